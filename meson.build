@@ -1,0 +1,62 @@
+project('transect', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'debug=true', 'optimization=3'])
+
+cc = meson.get_compiler('c')
+python = find_program('python3')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  '-DTR_VERSION="@0@"'.format(meson.project_version()),
+  # A fused multiply-add rounds differently, and the same pixel must read the same on every device.
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+                             '-Wformat=2', '-Wwrite-strings', '-Wno-format-truncation'),
+  language: 'c')
+
+# Each room adds its files and libraries to these.
+core_sources = []
+core_dependencies = [dependency('threads'), cc.find_library('m', required: false)]
+
+subdir('src/base')
+subdir('src/model')
+subdir('src/load')
+subdir('kernels')
+subdir('src/compute')
+subdir('src/engine')
+subdir('src/export')
+subdir('src/lab')
+subdir('src/view')
+subdir('src/cli')
+
+core_includes = include_directories('src')
+core_library = static_library('transect-core', core_sources,
+  include_directories: core_includes, dependencies: core_dependencies)
+core = declare_dependency(link_with: core_library, include_directories: core_includes,
+  dependencies: core_dependencies)
+
+gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'), include_type: 'system')
+adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'),
+  include_type: 'system')
+if gtk.found() and adwaita.found()
+  gnome = import('gnome')
+  app_sources = []
+  app_dependencies = [core, gtk, adwaita]
+  app_arguments = []
+  subdir('data')
+  subdir('ui')
+  subdir('src/app')
+  if app_sources.length() > 0
+    executable('transect', app_sources, dependencies: app_dependencies, c_args: app_arguments,
+      install: true)
+  endif
+endif
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+endif

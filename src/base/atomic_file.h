@@ -1,0 +1,24 @@
+/* Writes a file whole or not at all: into a neighbour, which takes its place at the end. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct tr_atomic_file tr_atomic_file;
+
+/* A symbolic link is followed, an old file's permissions are kept, and a pipe or a device is
+ * written directly. End with exactly one of commit and abandon. */
+tr_atomic_file *tr_atomic_file_open(const char *path, tr_error *error);
+bool tr_atomic_file_write(tr_atomic_file *file, const void *bytes, size_t length, tr_error *error);
+bool tr_atomic_file_commit(tr_atomic_file *file, tr_error *error);
+void tr_atomic_file_abandon(tr_atomic_file *file);
+
+/* All of the above in one call. */
+bool tr_write_file(const char *path, const void *bytes, size_t length, tr_error *error);
+
+/* Writes every byte to an open descriptor. */
+bool tr_write_all(int descriptor, const void *bytes, size_t length, tr_error *error);
+
+/* True if both paths lead to one existing file, by whatever links. */
+bool tr_same_file(const char *first, const char *second);

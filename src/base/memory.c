@@ -1,0 +1,57 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define PAGE_BYTES ((size_t)4096)
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+
+static void *checked(void *memory, uint64_t count, size_t item_size, tr_error *error)
+{
+    if (!memory)
+        tr_error_set(error, TR_ERROR_MEMORY, "out of memory (%.1f MiB more were needed)",
+                     (double)count * (double)item_size / (1 << 20));
+    return memory;
+}
+
+static bool total_bytes(uint64_t count, size_t item_size, size_t *bytes)
+{
+    return !__builtin_mul_overflow(TR_MAX(count, 1), TR_MAX(item_size, 1), bytes);
+}
+
+void *tr_alloc(uint64_t count, size_t item_size, tr_error *error)
+{
+    size_t bytes;
+    void *memory = total_bytes(count, item_size, &bytes) ? calloc(1, bytes) : NULL;
+    return checked(memory, count, item_size, error);
+}
+
+void *tr_alloc_pages(uint64_t bytes, tr_error *error)
+{
+    const bool huge = bytes >= 2 * HUGE_PAGE_BYTES;
+    void *memory = NULL;
+    size_t size;
+    if (!total_bytes(bytes, 1, &size) ||
+        posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : PAGE_BYTES, size) != 0)
+        return checked(NULL, bytes, 1, error);
+    if (huge)
+        madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
+void *tr_resize(void *items, uint64_t count, size_t item_size, tr_error *error)
+{
+    size_t bytes;
+    void *memory = total_bytes(count, item_size, &bytes) ? realloc(items, bytes) : NULL;
+    return checked(memory, count, item_size, error);
+}
+
+char *tr_copy_string(const char *text, tr_error *error)
+{
+    const size_t size = strlen(text) + 1;
+    char *copy = tr_alloc(size, 1, error);
+    if (copy)
+        memcpy(copy, text, size);
+    return copy;
+}

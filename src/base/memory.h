@@ -1,0 +1,28 @@
+/* Allocation with checked sizes. Everything here is released with free(). */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Zeroed room for `count` items, or NULL with an error. A count of 0 is not a failure. */
+void *tr_alloc(uint64_t count, size_t item_size, tr_error *error);
+
+/* Room for pixels: not zeroed, page-aligned, and on huge pages where the system offers them. */
+void *tr_alloc_pages(uint64_t bytes, tr_error *error);
+
+/* Like realloc: on failure `items` is untouched and still the caller's. */
+void *tr_resize(void *items, uint64_t count, size_t item_size, tr_error *error);
+
+char *tr_copy_string(const char *text, tr_error *error);
+
+static inline uint64_t tr_divide_up(uint64_t value, uint64_t divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+static inline uint64_t tr_round_up(uint64_t value, uint64_t multiple)
+{
+    return tr_divide_up(value, multiple) * multiple;
+}

@@ -1,0 +1,113 @@
+#include "base/number.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <float.h>
+#include <inttypes.h>
+#include <locale.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* digits × 10^exponent */
+typedef struct {
+    uint64_t digits;
+    int32_t exponent;
+} decimal;
+
+static locale_t c_locale;
+
+static void make_c_locale(void)
+{
+    c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
+double tr_strtod(const char *text, char **end)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_c_locale);
+    return strtod_l(text, end, c_locale);
+}
+
+bool tr_parse_double(const char *text, double *value)
+{
+    char *end;
+    *value = tr_strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(*value);
+}
+
+bool tr_parse_integer(const char *text, int64_t low, int64_t high, int64_t *value)
+{
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    return end != text && *end == '\0' && errno == 0 && *value >= low && *value <= high;
+}
+
+static decimal round_to_digits(double value, int32_t count)
+{
+    char text[64];
+    snprintf(text, sizeof text, "%.*e", count - 1, value);
+    decimal rounded = {0};
+    const char *cursor = text;
+    for (; *cursor != 'e'; cursor++)
+        if (isdigit((unsigned char)*cursor))
+            rounded.digits = rounded.digits * 10 + (uint64_t)(*cursor - '0');
+    rounded.exponent = (int32_t)strtol(cursor + 1, NULL, 10) - (count - 1);
+    return rounded;
+}
+
+static bool reads_back(decimal candidate, double value)
+{
+    char text[48];
+    snprintf(text, sizeof text, "%" PRIu64 "e%" PRId32, candidate.digits, candidate.exponent);
+    return tr_strtod(text, NULL) == value;
+}
+
+static decimal shortest_decimal(double value)
+{
+    if (value < 0x1p53 && value == floor(value))
+        return (decimal){.digits = (uint64_t)value};
+    int unused;
+    const bool power_of_two = frexp(value, &unused) == 0.5;
+    /* A shorter form of a normal number shows as zeros at the end of its 15 digits. */
+    for (int32_t count = value < DBL_MIN ? 1 : 15; count < 17; count++) {
+        decimal candidate = round_to_digits(value, count);
+        if (reads_back(candidate, value))
+            return candidate;
+        /* Doubles lie twice as far apart above a power of two, so the farther decimal may do. */
+        candidate.digits++;
+        if (power_of_two && reads_back(candidate, value))
+            return candidate;
+    }
+    return round_to_digits(value, 17);
+}
+
+char *tr_format_double(double value, char text[TR_NUMBER_SIZE])
+{
+    if (value == 0 || !isfinite(value)) {
+        const char *infinity = value < 0 ? "-inf" : "inf";
+        snprintf(text, TR_NUMBER_SIZE, "%s", value == 0 ? "0" : isnan(value) ? "nan" : infinity);
+        return text;
+    }
+    decimal number = shortest_decimal(fabs(value));
+    for (; number.digits % 10 == 0; number.digits /= 10)
+        number.exponent++;
+    char digits[24];
+    const int32_t count = snprintf(digits, sizeof digits, "%" PRIu64, number.digits);
+    const int32_t point = count + number.exponent; /* digits before the decimal point */
+    const char *sign = value < 0 ? "-" : "";
+    static const char zeros[] = "0000000000000000";
+    if (point < -3 || point > 16)
+        snprintf(text, TR_NUMBER_SIZE, "%s%c%s%se%+03" PRId32, sign, digits[0],
+                 count > 1 ? "." : "", digits + 1, point - 1);
+    else if (point <= 0)
+        snprintf(text, TR_NUMBER_SIZE, "%s0.%.*s%s", sign, -point, zeros, digits);
+    else if (point < count)
+        snprintf(text, TR_NUMBER_SIZE, "%s%.*s.%s", sign, point, digits, digits + point);
+    else
+        snprintf(text, TR_NUMBER_SIZE, "%s%s%.*s", sign, digits, point - count, zeros);
+    return text;
+}

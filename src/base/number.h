@@ -1,0 +1,19 @@
+/* Numbers to and from text, the same in every locale. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TR_NUMBER_SIZE 32
+
+/* Writes the fewest digits that read back to `value`, with an exponent only below 1e-4 and from
+ * 1e16. Returns `text`. */
+char *tr_format_double(double value, char text[TR_NUMBER_SIZE]);
+
+/* strtod, with a decimal point whatever the locale. */
+double tr_strtod(const char *text, char **end);
+
+/* True if the whole of `text` is one finite number, or one decimal integer from `low` to `high`. */
+bool tr_parse_double(const char *text, double *value);
+bool tr_parse_integer(const char *text, int64_t low, int64_t high, int64_t *value);

@@ -1,0 +1,51 @@
+/* The options of both programs, parsed by one table so that they mean the same in each. */
+#pragma once
+
+#include "export/export.h"
+#include "load/source.h"
+#include "model/request.h"
+
+/* Options come in groups, and each command takes some of the groups. */
+enum {
+    TR_OPTIONS_LOAD = 1 << 0,   /* --frame --raw --as-stored --scale */
+    TR_OPTIONS_VALUES = 1 << 1, /* --channel --weights --linear */
+    TR_OPTIONS_DEVICE = 1 << 2,
+    TR_OPTIONS_REGION = 1 << 3,
+    TR_OPTIONS_AXIS = 1 << 4,
+    TR_OPTIONS_NORMAL = 1 << 5, /* --as --green --rebuild-z --height-scale */
+    TR_OPTIONS_STYLE = 1 << 6,  /* --delimiter --decimal-comma */
+    TR_OPTIONS_OUTPUT = 1 << 7, /* --format -o */
+    TR_OPTIONS_TIMING = 1 << 8,
+    TR_OPTIONS_BENCH = 1 << 9,
+    TR_OPTIONS_WINDOW = TR_OPTIONS_LOAD | TR_OPTIONS_VALUES | TR_OPTIONS_DEVICE |
+                        TR_OPTIONS_REGION | TR_OPTIONS_NORMAL | TR_OPTIONS_STYLE,
+};
+
+/* Strings point into the arguments. */
+typedef struct {
+    tr_request request;
+    tr_load_options load;
+    uint32_t frame;
+    bool frame_given;
+    bool all_frames;
+    tr_export_style style;
+    bool format_given;
+    const char *output;
+    bool timing;
+    uint32_t size; /* 0 for a sweep */
+    tr_sample sample;
+    bool sample_given;
+    uint32_t iterations; /* 0 for the experiment's own number */
+    bool help;
+    bool version;
+    char **operands;
+    uint32_t operand_count;
+} tr_options;
+
+/* Parses `arguments`, which leave out the program's name, and moves the operands to their front.
+ * --help and --version are always taken. Every failure is TR_ERROR_USAGE. */
+bool tr_options_parse(int count, char **arguments, uint32_t groups, tr_options *options,
+                      tr_error *error);
+
+/* Appends the help for the options in `groups`, a line or two each. */
+void tr_options_help(uint32_t groups, tr_text *out);

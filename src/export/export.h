@@ -1,0 +1,49 @@
+/* Tables as CSV, JSON or aligned text. Both programs write through here, so their bytes agree. */
+#pragma once
+
+#include "base/text.h"
+#include "model/result.h"
+
+typedef enum {
+    TR_FORMAT_CSV,
+    TR_FORMAT_JSON,
+    TR_FORMAT_TEXT,
+} tr_format;
+
+/* Indexed by tr_format, and ending in NULL. */
+extern const char *const tr_format_names[];
+
+/* {0} is plain CSV. */
+typedef struct {
+    tr_format format;
+    char delimiter; /* 0 for ',', or for ';' with a decimal comma */
+    bool decimal_comma;
+} tr_export_style;
+
+/* Where a table came from. JSON always records it; the other formats only as leading columns. */
+typedef struct {
+    const char *file; /* may be NULL */
+    uint32_t frame;
+} tr_origin;
+
+/* Writes tables of the same columns, one after another, as one document. Fill in the first four
+ * fields and zero the rest. Between calls `out` may be drained. Check it with tr_text_ok(). */
+typedef struct {
+    tr_text *out;
+    tr_export_style style;
+    bool file_column;
+    bool frame_column;
+    uint64_t tables_written;
+    uint64_t rows_written;
+    tr_text runs; /* JSON's account of each result, which follows the rows */
+} tr_exporter;
+
+void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_origin origin);
+void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_origin origin);
+
+/* Ends the document and frees what the exporter holds. */
+void tr_exporter_finish(tr_exporter *exporter);
+
+/* One result as a whole document, appended to `out`. */
+bool tr_export_result(const tr_result *result, tr_origin origin, tr_export_style style,
+                      tr_text *out, tr_error *error);

@@ -1,0 +1,98 @@
+/* One decoded frame, as displayed: immutable, reference-counted, samples in their own type. */
+#pragma once
+
+#include "base/error.h"
+#include "model/rect.h"
+#include "model/scale.h"
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TR_MAX_SIDE (UINT32_C(1) << 20)
+#define TR_MAX_PIXELS (UINT64_C(1) << 32)
+
+typedef enum {
+    TR_SAMPLE_U8,
+    TR_SAMPLE_U16,
+    TR_SAMPLE_F32,
+    TR_SAMPLE_F64,
+} tr_sample;
+
+/* Indexed by tr_sample, and ending in NULL. */
+extern const char *const tr_sample_names[];
+
+static inline size_t tr_sample_size(tr_sample sample)
+{
+    return (size_t)1 << sample;
+}
+
+static inline bool tr_sample_is_float(tr_sample sample)
+{
+    return sample >= TR_SAMPLE_F32;
+}
+
+typedef struct {
+    uint32_t width;
+    uint32_t height;
+    uint32_t channels; /* interleaved: 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
+    tr_sample sample;
+    uint32_t bits;      /* per sample in the file */
+    double full_scale;  /* what the file calls white: 4095 at 12 bits, 1 for floats */
+    bool whole_numbers; /* integers, even if they are signed or wide and so held as floats */
+    tr_scale scale;     /* stored in the file */
+    char notes[256];    /* what was done on the way in, as "turned 90° clockwise; inverted" */
+} tr_image_info;
+
+typedef struct {
+    tr_image_info info;
+    uint64_t id;      /* never reused, so it can key a cache */
+    size_t row_bytes; /* rows run from the top, with no padding */
+    void *pixels;     /* written only by the image's maker, before it is shared */
+    atomic_uint references;
+    atomic_int has_negative; /* see tr_image_has_negative() */
+} tr_image;
+
+/* Appends to `notes`. */
+void tr_image_info_add_note(tr_image_info *info, const char *format, ...) TR_PRINTF(2);
+
+/* Refuses an empty image and one beyond the limits above. */
+bool tr_image_check_size(uint64_t width, uint64_t height, tr_error *error);
+
+/* An image with one reference and unwritten pixels. A `bits` or `full_scale` of 0 becomes the
+ * sample type's own, and u8 and u16 are always whole numbers. */
+tr_image *tr_image_new(const tr_image_info *info, tr_error *error);
+
+/* Both accept NULL, and may be called from any thread. */
+tr_image *tr_image_ref(tr_image *image);
+void tr_image_unref(tr_image *image);
+
+static inline tr_rect tr_image_bounds(const tr_image *image)
+{
+    return (tr_rect){0, 0, image->info.width, image->info.height};
+}
+
+static inline void *tr_image_row(const tr_image *image, uint32_t y)
+{
+    return (uint8_t *)image->pixels + (size_t)y * image->row_bytes;
+}
+
+static inline double tr_image_sample(const tr_image *image, uint32_t x, uint32_t y,
+                                     uint32_t channel)
+{
+    const void *row = tr_image_row(image, y);
+    const size_t index = (size_t)x * image->info.channels + channel;
+    switch (image->info.sample) {
+    case TR_SAMPLE_U8:
+        return ((const uint8_t *)row)[index];
+    case TR_SAMPLE_U16:
+        return ((const uint16_t *)row)[index];
+    case TR_SAMPLE_F32:
+        return ((const float *)row)[index];
+    default:
+        return ((const double *)row)[index];
+    }
+}
+
+/* Whether any finite sample is below zero. The first call looks; later ones remember. */
+bool tr_image_has_negative(tr_image *image);

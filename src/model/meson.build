@@ -1,0 +1,9 @@
+core_sources += files(
+  'image.c',
+  'rect.c',
+  'request.c',
+  'result.c',
+  'scale.c',
+  'table.c',
+  'values.c',
+)

@@ -1,0 +1,49 @@
+/* What to measure, and where. A plain value: copy it freely. {0} is the column profile of the
+ * whole image on the automatic device. */
+#pragma once
+
+#include "model/rect.h"
+#include "model/scale.h"
+#include "model/values.h"
+
+#define TR_DEVICE_ID_SIZE 16
+
+typedef enum {
+    TR_OP_PROFILE,
+    TR_OP_NORMAL,
+    TR_OP_COUNT,
+} tr_op;
+
+typedef enum {
+    TR_AXIS_DEFAULT, /* columns for a profile, the whole region for a normal */
+    TR_AXIS_COLUMNS,
+    TR_AXIS_ROWS,
+} tr_axis;
+
+typedef enum {
+    TR_SURFACE_AUTO, /* a map if the image is in colour, heights if it is grey */
+    TR_SURFACE_MAP,
+    TR_SURFACE_HEIGHT,
+} tr_surface;
+
+/* Indexed by the enums, and ending in NULL. */
+extern const char *const tr_axis_names[];
+extern const char *const tr_surface_names[];
+
+typedef struct {
+    tr_surface surface;
+    bool green_down;
+    bool rebuild_z;
+    bool has_height_scale; /* otherwise 1, or 1/257 for 16-bit samples */
+    double height_scale;
+} tr_normal_options;
+
+typedef struct {
+    tr_op op;
+    tr_axis axis;
+    tr_rect region; /* empty for the whole image */
+    tr_values values;
+    tr_scale scale; /* unset for the image's own */
+    tr_normal_options normal;
+    char device[TR_DEVICE_ID_SIZE]; /* an id, "gpu", "cpu" or "host"; empty or "auto" for either */
+} tr_request;

@@ -1,0 +1,45 @@
+#include "model/scale.h"
+
+#include "base/error.h"
+#include "base/number.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *usual_spelling(const char *unit)
+{
+    static const char *const spellings[][2] = {
+        {"\u00b5m", "um"},    {"\u03bcm", "um"},      {"\xb5m", "um"},
+        {"micron", "um"},     {"microns", "um"},      {"micrometer", "um"},
+        {"micrometre", "um"}, {"nanometer", "nm"},    {"nanometre", "nm"},
+        {"millimeter", "mm"}, {"millimetre", "mm"},   {"centimeter", "cm"},
+        {"centimetre", "cm"}, {"meter", "m"},         {"metre", "m"},
+        {"inches", "inch"},   {"\u00c5", "angstrom"}, {"\u212b", "angstrom"},
+        {"pixel", ""},        {"pixels", ""},         {"px", ""},
+    };
+    for (size_t i = 0; i < TR_COUNT(spellings); i++)
+        if (strcasecmp(unit, spellings[i][0]) == 0)
+            return spellings[i][1];
+    return unit;
+}
+
+bool tr_scale_set(tr_scale *scale, double x, double y, const char *unit)
+{
+    unit = usual_spelling(unit);
+    const size_t length = strspn(unit, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    if (!(x > 0 && y > 0 && isfinite(x) && isfinite(y)) || length == 0 || unit[length] != '\0' ||
+        length >= sizeof scale->unit)
+        return false;
+    tr_scale made = {.x = x, .y = y};
+    memcpy(made.unit, unit, length);
+    *scale = made;
+    return true;
+}
+
+bool tr_scale_parse(tr_scale *scale, const char *text)
+{
+    char *unit;
+    const double size = tr_strtod(text, &unit);
+    return tr_scale_set(scale, size, size, unit + strspn(unit, " "));
+}

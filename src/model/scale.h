@@ -1,0 +1,24 @@
+/* The physical size of a pixel. */
+#pragma once
+
+#include <stdbool.h>
+
+/* {0} means none. The unit is ASCII letters, because it becomes part of a column's name. */
+typedef struct {
+    double x;
+    double y;
+    char unit[16];
+} tr_scale;
+
+static inline bool tr_scale_is_set(const tr_scale *scale)
+{
+    return scale->x > 0;
+}
+
+/* Sets a scale, spelling the unit our way ("µm" and "micron" are "um"). False, with `scale`
+ * untouched, unless both sizes are positive and finite and the unit is a word other than "pixel".
+ */
+bool tr_scale_set(tr_scale *scale, double x, double y, const char *unit);
+
+/* The same from text such as "3.45um" or "3.45 µm". */
+bool tr_scale_parse(tr_scale *scale, const char *text);

@@ -1,0 +1,93 @@
+#include "model/table.h"
+
+#include "base/memory.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void tr_table_add_columns(tr_table *table, const char *format, ...)
+{
+    assert(table->cell_count == 0);
+    char list[TR_MAX_COLUMNS * TR_COLUMN_NAME_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(list, sizeof list, format, arguments);
+    va_end(arguments);
+    char *rest;
+    for (const char *name = strtok_r(list, ",", &rest); name; name = strtok_r(NULL, ",", &rest)) {
+        assert(table->column_count < TR_MAX_COLUMNS);
+        snprintf(table->names[table->column_count++], TR_COLUMN_NAME_SIZE, "%s", name);
+    }
+}
+
+static bool make_room(tr_table *table)
+{
+    if (table->cell_count < table->capacity)
+        return true;
+    tr_error unused;
+    const size_t capacity = TR_MAX(2 * table->capacity, 64);
+    tr_cell *cells = tr_resize(table->cells, capacity, sizeof *cells, &unused);
+    if (!cells)
+        return false;
+    table->cells = cells;
+    table->capacity = capacity;
+    return true;
+}
+
+void tr_table_add(tr_table *table, tr_cell cell)
+{
+    tr_error unused;
+    if (table->out_of_memory || !make_room(table) ||
+        (cell.kind == TR_CELL_TEXT && !(cell.text = tr_copy_string(cell.text, &unused))))
+        table->out_of_memory = true;
+    else
+        table->cells[table->cell_count++] = cell;
+}
+
+bool tr_table_ok(const tr_table *table, tr_error *error)
+{
+    return !table->out_of_memory || tr_fail(error, TR_ERROR_MEMORY, "out of memory");
+}
+
+void tr_table_clear(tr_table *table)
+{
+    for (size_t i = 0; i < table->cell_count; i++)
+        if (table->cells[i].kind == TR_CELL_TEXT)
+            free((char *)table->cells[i].text);
+    free(table->cells);
+    *table = (tr_table){0};
+}
+
+int32_t tr_table_find(const tr_table *table, const char *name)
+{
+    for (uint32_t column = 0; column < table->column_count; column++)
+        if (strcmp(table->names[column], name) == 0)
+            return (int32_t)column;
+    return -1;
+}
+
+double tr_table_number(const tr_table *table, size_t row, int32_t column)
+{
+    const tr_cell cell = column < 0 ? tr_cell_empty() : tr_table_cell(table, row, (uint32_t)column);
+    switch (cell.kind) {
+    case TR_CELL_INTEGER:
+        return (double)cell.integer;
+    case TR_CELL_UNSIGNED:
+        return (double)cell.unsigned_integer;
+    case TR_CELL_REAL:
+        return cell.real;
+    case TR_CELL_BOOLEAN:
+        return cell.boolean;
+    default:
+        return NAN;
+    }
+}
+
+double tr_table_get(const tr_table *table, size_t row, const char *name)
+{
+    return tr_table_number(table, row, tr_table_find(table, name));
+}

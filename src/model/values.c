@@ -1,0 +1,69 @@
+#include "model/values.h"
+
+#include <math.h>
+
+const char *const tr_channel_names[] = {"luma", "red", "green", "blue", "alpha", NULL};
+const char *const tr_weights_names[] = {"709", "601", "equal", NULL};
+
+bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix, tr_error *error)
+{
+    static const tr_mix lumas[] = {
+        [TR_WEIGHTS_709] = {.weights = {2126, 7152, 722}, .divisor = 10000},
+        [TR_WEIGHTS_601] = {.weights = {299, 587, 114}, .divisor = 1000},
+        [TR_WEIGHTS_EQUAL] = {.weights = {1, 1, 1}, .divisor = 3},
+    };
+    const bool colour = info->channels >= 3;
+    const bool alpha = values->channel == TR_CHANNEL_ALPHA;
+    if (alpha && info->channels % 2 != 0)
+        return tr_fail(error, TR_ERROR_INPUT, "the image has no alpha channel");
+    if (colour && values->channel == TR_CHANNEL_LUMA) {
+        *mix = lumas[values->weights];
+    } else {
+        const uint32_t primary = colour ? values->channel - TR_CHANNEL_RED : 0;
+        *mix = (tr_mix){.divisor = 1, .picked = alpha ? info->channels - 1 : primary};
+        mix->weights[mix->picked] = 1;
+    }
+    /* Alpha is coverage, and never sRGB-encoded. */
+    mix->linear = values->linear && !alpha;
+    return true;
+}
+
+double tr_srgb_to_linear(double encoded)
+{
+    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+static double decoded_sample(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y,
+                             uint32_t channel)
+{
+    const double sample = tr_image_sample(image, x, y, channel);
+    return mix->linear ? tr_srgb_to_linear(sample / image->info.full_scale) : sample;
+}
+
+double tr_mix_pixel(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y)
+{
+    if (mix->divisor == 1)
+        return decoded_sample(mix, image, x, y, mix->picked);
+    const double red = decoded_sample(mix, image, x, y, 0);
+    const double green = decoded_sample(mix, image, x, y, 1);
+    const double blue = decoded_sample(mix, image, x, y, 2);
+    if (red == green && green == blue)
+        return green;
+    return (mix->weights[0] * red + mix->weights[1] * green + mix->weights[2] * blue) /
+           mix->divisor;
+}
+
+void tr_values_add_notes(const tr_values *values, tr_image_info *info)
+{
+    static const char *const weights[] = {"Rec. 709", "Rec. 601", "equal weights"};
+    const bool alpha = values->channel == TR_CHANNEL_ALPHA;
+    const bool colour = info->channels >= 3;
+    if (values->linear && !alpha)
+        tr_image_info_add_note(info, "sRGB decoded");
+    if (colour && values->channel == TR_CHANNEL_LUMA)
+        tr_image_info_add_note(info, "made luma (%s)", weights[values->weights]);
+    else if (colour || alpha)
+        tr_image_info_add_note(info, "%s channel", tr_channel_names[values->channel]);
+    if (!alpha && info->channels % 2 == 0)
+        tr_image_info_add_note(info, "alpha ignored");
+}

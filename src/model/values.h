@@ -1,0 +1,49 @@
+/* How a pixel's samples become the one value that is measured. */
+#pragma once
+
+#include "model/image.h"
+
+typedef enum {
+    TR_CHANNEL_LUMA,
+    TR_CHANNEL_RED,
+    TR_CHANNEL_GREEN,
+    TR_CHANNEL_BLUE,
+    TR_CHANNEL_ALPHA,
+} tr_channel;
+
+typedef enum {
+    TR_WEIGHTS_709,
+    TR_WEIGHTS_601,
+    TR_WEIGHTS_EQUAL,
+} tr_weights;
+
+/* Indexed by the enums, and ending in NULL. */
+extern const char *const tr_channel_names[];
+extern const char *const tr_weights_names[];
+
+/* What the user chose. {0} is Rec. 709 luma of the stored samples. */
+typedef struct {
+    tr_channel channel;
+    tr_weights weights;
+    bool linear;
+} tr_values;
+
+/* That choice worked out for one image: value = Σ weights[c] × sample[c] / divisor. The weights
+ * are integers, so the luma of integer samples is summed exactly and divided once, at the end. */
+typedef struct {
+    uint32_t weights[4];
+    uint32_t divisor; /* 1 when a single channel is picked */
+    uint32_t picked;  /* that channel */
+    bool linear;      /* samples are first divided by full scale and decoded from sRGB */
+} tr_mix;
+
+/* Fails if the image lacks the channel. Red, green and blue of a grey image are its grey. */
+bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix, tr_error *error);
+
+/* One pixel's value, as the reductions see it. NaN and infinities come back as they are. */
+double tr_mix_pixel(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y);
+
+double tr_srgb_to_linear(double encoded);
+
+/* Adds to the notes what `values` does to such an image, as "made luma (Rec. 709)". */
+void tr_values_add_notes(const tr_values *values, tr_image_info *info);

@@ -1,0 +1,8 @@
+# Each test_NAME.c is a cmocka program, which tests/test_programs.py runs.
+foreach name : [
+  'number',
+]
+  executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
+endforeach
+
+subdir('view')
