@@ -1,0 +1,42 @@
+load_sources = files(
+  'colour.c',
+  'format.c',
+  'formats/jpeg.c',
+  'formats/png.c',
+  'formats/raw.c',
+  'formats/stb.c',
+  'formats/stb_image.c',
+  'formats/tga.c',
+  'gzip.c',
+  'input.c',
+  'orientation.c',
+  'raster.c',
+  'samples.c',
+  'sniff.c',
+  'source.c',
+)
+
+# Only stb's header is used. Not every distribution gives it a pkg-config file.
+stb = dependency('stb', required: false, include_type: 'system')
+if not stb.found()
+  cc.has_header('stb_image.h', required: true)
+endif
+load_dependencies = [stb.partial_dependency(compile_args: true), dependency('zlib')]
+
+# option: [pkg-config name, version, macro, sources]
+optional_decoders = {
+  'libdeflate': ['libdeflate', '>= 1.0', 'TR_HAVE_LIBDEFLATE', []],
+  'libjpeg': ['libjpeg', '>= 1.5', 'TR_HAVE_LIBJPEG', ['formats/jpeg_turbo.c']],
+}
+foreach option, decoder : optional_decoders
+  library = dependency(decoder[0], version: decoder[1], required: get_option(option),
+    include_type: 'system')
+  if library.found()
+    load_sources += files(decoder[3])
+    load_dependencies += [library, declare_dependency(compile_args: '-D' + decoder[2])]
+  endif
+  summary(option, library.found(), section: 'Decoders', bool_yn: true)
+endforeach
+
+core_sources += load_sources
+core_dependencies += load_dependencies

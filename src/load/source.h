@@ -42,3 +42,18 @@ bool tr_source_describe(tr_source *source, uint32_t frame, tr_image_info *info, 
 
 /* Decodes one frame. The caller owns the reference. */
 tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progress, tr_error *error);
+
+/* What the user must be told about the frame last described or read, even where nobody shows the
+ * notes, such as that its integers were rounded. NULL if there is nothing. The source owns it. */
+const char *tr_source_warning(const tr_source *source);
+
+/* Streaming. Like tr_source_describe(), and makes `frame` the one that tr_source_read_rows() reads.
+ * `band_rows` becomes 0 if the frame can only be decoded whole. Otherwise it is the natural height
+ * of a band: reading such bands, each starting at a multiple of it, wastes no work. */
+bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *info,
+                            uint32_t *band_rows, tr_error *error);
+
+/* Writes `count` displayed rows from `first`, laid out as in a tr_image. Any number of threads may
+ * call this at once, while nothing else is done with the source. */
+bool tr_source_read_rows(const tr_source *source, uint32_t first, uint32_t count, void *pixels,
+                         tr_error *error);

@@ -1,0 +1,43 @@
+/* Palettes and inks, which become grey or RGB on the way in. */
+#pragma once
+
+#include "model/image.h"
+
+typedef struct {
+    uint8_t red;
+    uint8_t green;
+    uint8_t blue;
+    uint8_t alpha;
+} tr_colour;
+
+/* The channels that these colours need: one if all are opaque greys, and so on up to four. */
+uint32_t tr_palette_channels(const tr_colour *colours, uint32_t count);
+
+/* Describes 8-bit samples in that many channels, and notes the look-up. */
+void tr_palette_describe(uint32_t channels, tr_image_info *info);
+
+static inline void tr_colour_store(tr_colour colour, uint32_t channels, uint8_t *pixel)
+{
+    pixel[0] = colour.red;
+    if (channels >= 3) {
+        pixel[1] = colour.green;
+        pixel[2] = colour.blue;
+    }
+    if (channels % 2 == 0)
+        pixel[channels - 1] = colour.alpha;
+}
+
+/* Fails if the palette has no such entry. */
+bool tr_palette_check_index(uint32_t index, uint32_t colour_count, tr_error *error);
+
+/* Writes `count` pixels for as many indices. */
+bool tr_palette_look_up(const tr_colour *colours, uint32_t colour_count, const uint8_t *indices,
+                        size_t count, uint32_t channels, uint8_t *pixels, tr_error *error);
+
+#define TR_CMYK_NOTE "CMYK converted to RGB"
+
+/* The light that an ink and the black leave of `full_scale`, to the nearest level. */
+static inline uint32_t tr_light_from_inks(uint32_t ink, uint32_t black, uint32_t full_scale)
+{
+    return ((full_scale - ink) * (full_scale - black) + full_scale / 2) / full_scale;
+}
