@@ -66,10 +66,41 @@ static bool reads_back(decimal candidate, double value)
     return tr_strtod(text, NULL) == value;
 }
 
+#ifdef __SIZEOF_INT128__
+/* The same search in exact integers, some twenty times faster, for the sizes that means have. */
+static bool shortest_by_integers(double value, decimal *shortest)
+{
+    int exponent;
+    const uint64_t significand = (uint64_t)(frexp(value, &exponent) * 0x1p53);
+    if (value < 1e-3 || value >= 1e14 || significand == UINT64_C(1) << 52)
+        return false;
+    const int32_t shift = 53 - exponent;
+    unsigned __int128 power = 1;
+    int32_t places = 0;
+    for (; (significand * power) >> shift < UINT64_C(100000000000000); places++)
+        power *= 10;
+    for (;; places++, power *= 10) {
+        const unsigned __int128 scaled = significand * power;
+        const unsigned __int128 half = (unsigned __int128)1 << (shift - 1);
+        const unsigned __int128 nearest = (scaled + half - 1 + (scaled >> shift & 1)) >> shift;
+        const unsigned __int128 back = nearest << shift;
+        if (2 * (back > scaled ? back - scaled : scaled - back) < power) {
+            *shortest = (decimal){(uint64_t)nearest, -places};
+            return true;
+        }
+    }
+}
+#else
+#define shortest_by_integers(value, shortest) false
+#endif
+
 static decimal shortest_decimal(double value)
 {
     if (value < 0x1p53 && value == floor(value))
         return (decimal){.digits = (uint64_t)value};
+    decimal found;
+    if (shortest_by_integers(value, &found))
+        return found;
     int unused;
     const bool power_of_two = frexp(value, &unused) == 0.5;
     /* A shorter form of a normal number shows as zeros at the end of its 15 digits. */
@@ -85,6 +116,19 @@ static decimal shortest_decimal(double value)
     return round_to_digits(value, 17);
 }
 
+size_t tr_format_unsigned(uint64_t value, char text[TR_NUMBER_SIZE])
+{
+    char digits[20];
+    size_t first = sizeof digits;
+    do
+        digits[--first] = (char)('0' + value % 10);
+    while ((value /= 10) > 0);
+    const size_t length = sizeof digits - first;
+    memcpy(text, digits + first, length);
+    text[length] = '\0';
+    return length;
+}
+
 char *tr_format_double(double value, char text[TR_NUMBER_SIZE])
 {
     if (value == 0 || !isfinite(value)) {
@@ -95,19 +139,22 @@ char *tr_format_double(double value, char text[TR_NUMBER_SIZE])
     decimal number = shortest_decimal(fabs(value));
     for (; number.digits % 10 == 0; number.digits /= 10)
         number.exponent++;
-    char digits[24];
-    const int32_t count = snprintf(digits, sizeof digits, "%" PRIu64, number.digits);
+    char digits[TR_NUMBER_SIZE];
+    const int32_t count = (int32_t)tr_format_unsigned(number.digits, digits);
     const int32_t point = count + number.exponent; /* digits before the decimal point */
-    const char *sign = value < 0 ? "-" : "";
-    static const char zeros[] = "0000000000000000";
-    if (point < -3 || point > 16)
-        snprintf(text, TR_NUMBER_SIZE, "%s%c%s%se%+03" PRId32, sign, digits[0],
-                 count > 1 ? "." : "", digits + 1, point - 1);
-    else if (point <= 0)
-        snprintf(text, TR_NUMBER_SIZE, "%s0.%.*s%s", sign, -point, zeros, digits);
-    else if (point < count)
-        snprintf(text, TR_NUMBER_SIZE, "%s%.*s.%s", sign, point, digits, digits + point);
-    else
-        snprintf(text, TR_NUMBER_SIZE, "%s%s%.*s", sign, digits, point - count, zeros);
+    char *next = text;
+    if (value < 0)
+        *next++ = '-';
+    if (point < -3 || point > 16) {
+        snprintf(next, TR_NUMBER_SIZE - 1, "%c%s%se%+03" PRId32, digits[0], count > 1 ? "." : "",
+                 digits + 1, point - 1);
+        return text;
+    }
+    for (int32_t place = point > 0 ? 0 : point - 1; place < count || place < point; place++) {
+        if (place == point)
+            *next++ = '.';
+        *next++ = (char)(place >= 0 && place < count ? digits[place] : '0');
+    }
+    *next = '\0';
     return text;
 }

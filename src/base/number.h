@@ -11,6 +11,9 @@
  * 1e16. Returns `text`. */
 char *tr_format_double(double value, char text[TR_NUMBER_SIZE]);
 
+/* Writes the digits, and returns how many. */
+size_t tr_format_unsigned(uint64_t value, char text[TR_NUMBER_SIZE]);
+
 /* strtod, with a decimal point whatever the locale. */
 double tr_strtod(const char *text, char **end);
 

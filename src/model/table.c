@@ -9,42 +9,56 @@
 #include <stdlib.h>
 #include <string.h>
 
+void tr_table_add_column(tr_table *table, const char *name)
+{
+    assert(table->cell_count == 0 && table->column_count < TR_MAX_COLUMNS);
+    snprintf(table->names[table->column_count++], TR_COLUMN_NAME_SIZE, "%s", name);
+}
+
 void tr_table_add_columns(tr_table *table, const char *format, ...)
 {
-    assert(table->cell_count == 0);
     char list[TR_MAX_COLUMNS * TR_COLUMN_NAME_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(list, sizeof list, format, arguments);
     va_end(arguments);
     char *rest;
-    for (const char *name = strtok_r(list, ",", &rest); name; name = strtok_r(NULL, ",", &rest)) {
-        assert(table->column_count < TR_MAX_COLUMNS);
-        snprintf(table->names[table->column_count++], TR_COLUMN_NAME_SIZE, "%s", name);
-    }
+    for (const char *name = strtok_r(list, ",", &rest); name; name = strtok_r(NULL, ",", &rest))
+        tr_table_add_column(table, name);
 }
 
-static bool make_room(tr_table *table)
+static bool grow(tr_table *table, size_t capacity)
 {
-    if (table->cell_count < table->capacity)
-        return true;
     tr_error unused;
-    const size_t capacity = TR_MAX(2 * table->capacity, 64);
     tr_cell *cells = tr_resize(table->cells, capacity, sizeof *cells, &unused);
-    if (!cells)
+    if (!cells) {
+        table->out_of_memory = true;
         return false;
+    }
     table->cells = cells;
     table->capacity = capacity;
     return true;
 }
 
-void tr_table_add(tr_table *table, tr_cell cell)
+void tr_table_reserve(tr_table *table, size_t rows)
 {
-    tr_error unused;
-    if (table->out_of_memory || !make_room(table) ||
-        (cell.kind == TR_CELL_TEXT && !(cell.text = tr_copy_string(cell.text, &unused))))
-        table->out_of_memory = true;
-    else
+    const size_t needed = table->cell_count + rows * table->column_count;
+    if (needed > table->capacity)
+        grow(table, needed);
+}
+
+void tr_table_add_slowly(tr_table *table, tr_cell cell)
+{
+    if (table->out_of_memory ||
+        (table->cell_count == table->capacity && !grow(table, TR_MAX(2 * table->capacity, 64))))
+        return;
+    if (cell.kind == TR_CELL_TEXT) {
+        tr_error unused;
+        cell.text = tr_copy_string(cell.text, &unused);
+        table->has_text = true;
+        table->out_of_memory = !cell.text;
+    }
+    if (!table->out_of_memory)
         table->cells[table->cell_count++] = cell;
 }
 
@@ -55,7 +69,7 @@ bool tr_table_ok(const tr_table *table, tr_error *error)
 
 void tr_table_clear(tr_table *table)
 {
-    for (size_t i = 0; i < table->cell_count; i++)
+    for (size_t i = 0; table->has_text && i < table->cell_count; i++)
         if (table->cells[i].kind == TR_CELL_TEXT)
             free((char *)table->cells[i].text);
     free(table->cells);

@@ -69,12 +69,29 @@ typedef struct {
     size_t cell_count;
     size_t capacity;
     tr_cell *cells;
+    bool has_text;
     bool out_of_memory;
 } tr_table;
 
+void tr_table_add_column(tr_table *table, const char *name);
+
 /* Adds the columns in a comma-separated list, formatted as by printf. */
 void tr_table_add_columns(tr_table *table, const char *format, ...) TR_PRINTF(2);
-void tr_table_add(tr_table *table, tr_cell cell);
+
+/* Makes room for this many more rows at once. Adding cells does so anyway, in steps. */
+void tr_table_reserve(tr_table *table, size_t rows);
+
+/* Use tr_table_add(), which comes here only for text or for more room. */
+void tr_table_add_slowly(tr_table *table, tr_cell cell);
+
+static inline void tr_table_add(tr_table *table, tr_cell cell)
+{
+    if (table->cell_count < table->capacity && cell.kind != TR_CELL_TEXT)
+        table->cells[table->cell_count++] = cell;
+    else
+        tr_table_add_slowly(table, cell);
+}
+
 bool tr_table_ok(const tr_table *table, tr_error *error);
 
 /* Frees the cells and leaves {0}. */

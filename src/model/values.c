@@ -1,5 +1,7 @@
 #include "model/values.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 
 const char *const tr_channel_names[] = {"luma", "red", "green", "blue", "alpha", NULL};
@@ -31,6 +33,14 @@ bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix,
 double tr_srgb_to_linear(double encoded)
 {
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+double *tr_srgb_table_new(double full_scale, tr_error *error)
+{
+    double *table = tr_alloc(TR_SRGB_TABLE_SIZE, sizeof *table, error);
+    for (uint32_t sample = 0; table && sample < TR_SRGB_TABLE_SIZE; sample++)
+        table[sample] = tr_srgb_to_linear(sample / full_scale);
+    return table;
 }
 
 static double decoded_sample(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y,

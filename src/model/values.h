@@ -45,5 +45,9 @@ double tr_mix_pixel(const tr_mix *mix, const tr_image *image, uint32_t x, uint32
 
 double tr_srgb_to_linear(double encoded);
 
+/* The linear value of every integer sample, for the caller to free. */
+#define TR_SRGB_TABLE_SIZE 65536
+double *tr_srgb_table_new(double full_scale, tr_error *error);
+
 /* Adds to the notes what `values` does to such an image, as "made luma (Rec. 709)". */
 void tr_values_add_notes(const tr_values *values, tr_image_info *info);
