@@ -1,0 +1,17 @@
+kernel_files = files(
+  'ceiling.cl',
+  'fold.cl',
+  'normal.cl',
+  'pixels.cl',
+  'real.cl',
+  'sums.cl',
+  'sums_cpu.cl',
+  'sums_gpu.cl',
+  '../src/compute/shared.h',
+)
+subdir('lab')
+
+core_sources += custom_target('kernel-sources',
+  input: kernel_files,
+  output: 'kernel_sources.c',
+  command: [python, files('../tools/embed-kernels'), '@OUTPUT@', '@INPUT@'])

@@ -1,0 +1,28 @@
+core_dependencies += dependency('OpenCL')
+
+core_sources += files(
+  'job.c',
+  'normal.c',
+  'operations.c',
+  'profile.c',
+  'sums_check.c',
+  'tally.c',
+  'host/bands.c',
+  'host/ceiling.c',
+  'host/device.c',
+  'host/fold.c',
+  'host/normal.c',
+  'host/sums.c',
+  'host/values.c',
+  'opencl/ceiling.c',
+  'opencl/device.c',
+  'opencl/discovery.c',
+  'opencl/fold.c',
+  'opencl/normal.c',
+  'opencl/pass.c',
+  'opencl/program.c',
+  'opencl/queue.c',
+  'opencl/resident.c',
+  'opencl/status.c',
+  'opencl/sums.c',
+)

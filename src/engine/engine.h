@@ -32,6 +32,14 @@ const tr_device_list *tr_engine_devices(tr_engine *engine);
 const tr_device_info *tr_device_list_find(const tr_device_list *list, const char *name,
                                           tr_error *error);
 
+/* The device of that name, started if need be, for the lab's own launches. The engine owns it.
+ * Starting it is added to `timing`. */
+struct tr_device *tr_engine_start(tr_engine *engine, const char *name, tr_timing *timing,
+                                  tr_error *error);
+
+/* Stops a device that has failed, so that its next use starts it afresh. */
+void tr_engine_stop(tr_engine *engine, struct tr_device *device);
+
 /* Runs a request on the device it names and no other; "auto" is whichever would finish this one
  * job first. The image stays on that device, and referenced, until the device is given another.
  * The caller owns the result. */

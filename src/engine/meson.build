@@ -1,0 +1,4 @@
+core_sources += files(
+  'analyse.c',
+  'engine.c',
+)

@@ -1,0 +1,209 @@
+/* From the bytes of an image to the values that are measured. Every operation reads through here.
+ *
+ * Built with SAMPLE_BYTES (1 and 2 are integers, 4 and 8 floats), CHANNELS, LINEAR, CORRECTED,
+ * GPU_SHAPE and GROUP, the size of every work-group: a power of two, and 1 in the CPU shape. */
+
+#define EXACT (SAMPLE_BYTES <= 2 && !LINEAR && !CORRECTED)
+#define PLAIN_GREY (CHANNELS == 1 && !LINEAR && !CORRECTED)
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+
+#if SAMPLE_BYTES == 1
+typedef uchar sample;
+#define sample_to_real(s) real_from_long((int)(s))
+#elif SAMPLE_BYTES == 2
+typedef ushort sample;
+#define sample_to_real(s) real_from_long((int)(s))
+#elif SAMPLE_BYTES == 4
+typedef float sample;
+#define sample_to_real(s) real_from_float(s)
+#else
+typedef ulong sample;
+#define sample_to_real(s) real_from_bits(s)
+#endif
+
+/* An exact value is the weighted sum of integer samples: the host divides by the divisor. */
+#if EXACT
+typedef uint value;
+typedef ulong total;
+#define TOTAL_ZERO 0
+#define total_add(a, b) ((a) + (b))
+#define value_is_finite(v) true
+#define value_to_real(v) real_from_long((int)(v))
+#else
+typedef real value;
+typedef real total;
+#define TOTAL_ZERO REAL_ZERO
+#define total_add(a, b) real_add(a, b)
+#define value_is_finite(v) real_is_finite(v)
+#define value_to_real(v) (v)
+#endif
+
+typedef struct {
+    global const uchar *pixels;
+    global const uchar *correction; /* an offset and a gain for each pixel */
+    global const real *decoded;     /* sRGB to linear, for every integer sample */
+    tr_piece piece;
+} view;
+
+/* The first parameters of every kernel that reads pixels, and its first statement. */
+#define VIEW_PARAMETERS                                                                            \
+    global const uchar *restrict pixels, global const uchar *restrict correction,                  \
+        global const real *restrict decoded, const tr_piece piece
+#define OPEN_VIEW const view opened = {pixels, correction, decoded, piece}, *const image = &opened
+
+/* Shares `count` indices among all work-items: interleaved on a GPU, in runs on a CPU. */
+#if GPU_SHAPE
+#define FOR_MY_SHARE(index, count)                                                                 \
+    for (uint index = get_global_id(0); index < (count); index += get_global_size(0))
+#else
+#define SHARE_START(item, count) ((uint)((ulong)(count) * (item) / get_global_size(0)))
+#define FOR_MY_SHARE(index, count)                                                                 \
+    for (uint index = SHARE_START(get_global_id(0), count),                                        \
+              index##_end = SHARE_START(get_global_id(0) + 1, count);                              \
+         index < index##_end; index++)
+#endif
+
+INLINE global const sample *row_at(const view *image, uint y)
+{
+    return (global const sample *)(image->pixels + (y - image->piece.top_row) * image->piece.pitch);
+}
+
+#if LINEAR && SAMPLE_BYTES > 2
+static real srgb_to_linear(real encoded)
+{
+#if HAS_FP64
+    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+#else
+    if (!real_is_finite(encoded) || !real_less(real_from_bits(0x3FA4B5DCC63F1412), encoded))
+        return real_mul(encoded, real_from_bits(0x3FB3D0722149B580)); /* ≤ 0.04045: / 12.92 */
+    const real base = real_mul(real_add(encoded, real_from_bits(0x3FAC28F5C28F5C29)), /* + 0.055 */
+                               real_from_bits(0x3FEE54EDCD0AEB60));                   /* / 1.055 */
+    /* A float's pow is too coarse. With r near base^-0.2 and e = 1 - base r⁵, the power 2.4 is
+     * (base r)³ (1 + 0.6 e). */
+    const real root = real_from_float(pow(real_to_float(base), -0.2f));
+    const real square = real_mul(root, root), product = real_mul(base, root);
+    const real miss = real_sub(REAL_ONE, real_mul(product, real_mul(square, square)));
+    const real cube = real_mul(product, real_mul(product, product));
+    return real_mul(cube, real_add_product(REAL_ONE, real_from_float(0.6f), miss));
+#endif
+}
+#endif
+
+INLINE real decode(const view *image, sample stored)
+{
+#if !LINEAR
+    return sample_to_real(stored);
+#elif SAMPLE_BYTES <= 2
+    return image->decoded[stored];
+#else
+    return srgb_to_linear(real_mul(sample_to_real(stored), image->piece.inverse_full_scale));
+#endif
+}
+
+INLINE real mix_real(const view *image, const sample *pixel)
+{
+#if CHANNELS >= 3
+    if (image->piece.picked == TR_PICK_LUMA) {
+        const real red = decode(image, pixel[0]), green = decode(image, pixel[1]);
+        const real blue = decode(image, pixel[2]);
+        real sum = real_mul(real_from_long((int)image->piece.weights[0]), red);
+        sum = real_add_product(sum, real_from_long((int)image->piece.weights[1]), green);
+        sum = real_add_product(sum, real_from_long((int)image->piece.weights[2]), blue);
+        if (real_equal(red, green) && real_equal(green, blue))
+            return green;
+        return real_divide(sum, image->piece.divisor, image->piece.inverse_divisor);
+    }
+#endif
+    /* Not pixel[picked]: an index known only at run time would push the pixel out of registers. */
+    sample picked = pixel[0];
+#pragma unroll
+    for (uint channel = 1; channel < CHANNELS; channel++)
+        picked = channel == image->piece.picked ? pixel[channel] : picked;
+    return decode(image, picked);
+}
+
+/* The value of the pixel at x, y, whose samples are already loaded. */
+INLINE value value_of(const view *image, const sample *pixel, uint x, uint y)
+{
+#if EXACT && CHANNELS == 1
+    return pixel[0];
+#elif EXACT
+    uint sum = 0;
+#pragma unroll
+    for (uint channel = 0; channel < CHANNELS; channel++)
+        sum += image->piece.weights[channel] * pixel[channel];
+    return sum;
+#elif CORRECTED
+    const ulong row = (y - image->piece.top_row) * image->piece.correction_pitch;
+    global const real *pair =
+        (global const real *)(image->correction + row) + 2 * min(x, image->piece.image_width - 1);
+    return real_mul(real_sub(mix_real(image, pixel), pair[0]), pair[1]);
+#else
+    return mix_real(image, pixel);
+#endif
+}
+
+INLINE value value_at(const view *image, uint x, uint y)
+{
+    global const sample *stored = row_at(image, y) + (size_t)x * CHANNELS;
+    sample pixel[CHANNELS];
+#pragma unroll
+    for (uint channel = 0; channel < CHANNELS; channel++)
+        pixel[channel] = stored[channel];
+    return value_of(image, pixel, x, y);
+}
+
+#if GPU_SHAPE
+
+/* A chunk is the pixels in one 16-byte load a channel. Rows are padded to whole chunks. */
+#define CHUNK (16 / SAMPLE_BYTES)
+
+typedef struct {
+    uint words[4 * CHANNELS];
+} chunk;
+
+INLINE chunk load_chunk(const view *image, uint index, uint y)
+{
+    global const uint4 *stored = (global const uint4 *)row_at(image, y) + index * CHANNELS;
+    chunk loaded;
+#pragma unroll
+    for (uint i = 0; i < CHANNELS; i++) {
+        const uint4 words = stored[i];
+        loaded.words[4 * i] = words.x;
+        loaded.words[4 * i + 1] = words.y;
+        loaded.words[4 * i + 2] = words.z;
+        loaded.words[4 * i + 3] = words.w;
+    }
+    return loaded;
+}
+
+INLINE sample chunk_sample(const chunk *loaded, uint position)
+{
+#if SAMPLE_BYTES == 1
+    return (uchar)(loaded->words[position / 4] >> 8 * (position % 4));
+#elif SAMPLE_BYTES == 2
+    return (ushort)(loaded->words[position / 2] >> 16 * (position % 2));
+#elif SAMPLE_BYTES == 4
+    return as_float(loaded->words[position]);
+#else
+    return upsample(loaded->words[2 * position + 1], loaded->words[2 * position]);
+#endif
+}
+
+/* Pixel `lane` of chunk `index` in row y. */
+INLINE value chunk_value(const view *image, const chunk *loaded, uint lane, uint index, uint y)
+{
+    sample pixel[CHANNELS];
+#pragma unroll
+    for (uint channel = 0; channel < CHANNELS; channel++)
+        pixel[channel] = chunk_sample(loaded, lane * CHANNELS + channel);
+    return value_of(image, pixel, index * CHUNK + lane, y);
+}
+
+INLINE bool column_is_inside(const view *image, uint x)
+{
+    return x - image->piece.x < image->piece.width;
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* What both shapes of the column and row sums share: partial sums, and the kernel that adds them.
+ * In sums_finish a work-item takes one column or one row at a time. */
+
+#if EXACT && CHANNELS == 1
+typedef uint partial;
+#else
+typedef total partial;
+#endif
+
+/* A band of 8-bit grey is at most 256 rows on a GPU, so its column sums fit 16 bits. */
+#define PACKED (GPU_SHAPE && EXACT && CHANNELS == 1 && SAMPLE_BYTES == 1)
+#if PACKED
+typedef ushort column_partial;
+#else
+typedef partial column_partial;
+#endif
+
+/* `columns` is [band][stride] and `rows` is [tile][height]. The counts of finite values lie the
+ * same way, and are unused when values are exact. */
+#define PARTIAL_PARAMETERS                                                                         \
+    const tr_sums_layout layout, global column_partial *restrict columns,                          \
+        global partial *restrict rows, global uint *restrict column_counts,                        \
+        global uint *restrict row_counts
+
+/* Writes the totals of the columns and then the rows, and after them their counts. */
+KERNEL void sums_finish(VIEW_PARAMETERS, PARTIAL_PARAMETERS, global total *restrict totals)
+{
+    const uint lines = piece.width + piece.height;
+    FOR_MY_SHARE(line, lines)
+    {
+        total sum = TOTAL_ZERO;
+        uint count = 0;
+        if (line < piece.width) {
+#pragma unroll 16
+            for (uint band = 0; band < layout.bands; band++) {
+                const size_t at = (size_t)band * layout.stride + layout.lead + line;
+                sum = total_add(sum, columns[at]);
+                count += EXACT ? 0 : column_counts[at];
+            }
+        } else {
+#pragma unroll 8
+            for (uint tile = 0; tile < layout.tiles; tile++) {
+                const size_t at = (size_t)tile * piece.height + line - piece.width;
+                sum = total_add(sum, rows[at]);
+                count += EXACT ? 0 : row_counts[at];
+            }
+        }
+        totals[line] = sum;
+        if (!EXACT)
+            ((global uint *)(totals + lines))[line] = count;
+    }
+}

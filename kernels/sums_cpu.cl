@@ -1,0 +1,120 @@
+/* Column and row sums in one pass, shaped for a CPU.
+ *
+ * A work-group is one work-item, and takes a band of whole rows. It reads STEP rows side by side,
+ * 16 pixels at a time, into the band's own column sums, which stay in the core's cache. */
+
+#define STEP 4
+
+#if EXACT && CHANNELS == 1
+typedef uint16 partials;
+#define to_partials convert_uint16
+#elif EXACT
+typedef ulong16 partials;
+#else
+typedef double16 partials;
+#define to_partials convert_double16
+#endif
+
+#define ADD_HALVES(v) ((v).lo + (v).hi)
+#define ADD_LANES(v) ADD_HALVES(ADD_HALVES(ADD_HALVES(ADD_HALVES(v))))
+
+/* 16 values, with 0 in place of those that are not finite. `finite` is -1 for the others. */
+INLINE partials load_values(const view *image, uint x, uint y, int16 *finite)
+{
+#if PLAIN_GREY && SAMPLE_BYTES <= 2
+    return to_partials(vload16(0, row_at(image, y) + x));
+#elif PLAIN_GREY && SAMPLE_BYTES == 4 && KEEPS_TINY_FLOATS
+    const int16 bits = as_int16(vload16(0, row_at(image, y) + x));
+    *finite = (bits & 0x7F800000) != 0x7F800000;
+    return to_partials(as_float16(bits & *finite));
+#else
+    partial values[16];
+    int flags[16];
+#pragma unroll
+    for (uint lane = 0; lane < 16; lane++) {
+        const value pixel = value_at(image, x + lane, y);
+        flags[lane] = value_is_finite(pixel) ? -1 : 0;
+        values[lane] = flags[lane] ? pixel : 0;
+    }
+    *finite = vload16(0, flags);
+    return vload16(0, values);
+#endif
+}
+
+INLINE void add_rows(const view *image, uint y, const uint row_count, global partial *columns,
+                     global uint *column_counts, global partial *rows, global uint *row_counts)
+{
+    const uint left = image->piece.x, width = image->piece.width;
+    partials sums[STEP];
+    int16 counts[STEP];
+#pragma unroll
+    for (uint row = 0; row < STEP; row++) {
+        sums[row] = 0;
+        counts[row] = 0;
+    }
+    uint x = 0;
+    for (; x + 16 <= width; x += 16) {
+        partials down = 0;
+        int16 counted = 0;
+#pragma unroll
+        for (uint row = 0; row < STEP; row++) {
+            if (row >= row_count)
+                break;
+            int16 finite = 0;
+            const partials values = load_values(image, left + x, y + row, &finite);
+            down += values;
+            sums[row] += values;
+            counted -= finite;
+            counts[row] -= finite;
+        }
+        vstore16(vload16(0, columns + x) + down, 0, columns + x);
+        if (!EXACT)
+            vstore16(vload16(0, column_counts + x) + as_uint16(counted), 0, column_counts + x);
+    }
+#pragma unroll
+    for (uint row = 0; row < STEP; row++) {
+        if (row >= row_count)
+            break;
+        partial sum = ADD_LANES(sums[row]);
+        uint count = ADD_LANES(counts[row]);
+        for (uint rest = x; rest < width; rest++) {
+            const value pixel = value_at(image, left + rest, y + row);
+            if (!value_is_finite(pixel))
+                continue;
+            columns[rest] += pixel;
+            sum += pixel;
+            count++;
+            if (!EXACT)
+                column_counts[rest]++;
+        }
+        rows[row] = sum;
+        if (!EXACT)
+            row_counts[row] = count;
+    }
+}
+
+/* The host keeps a tile's width and a band's height within 65536, so 32 bits hold 16-bit sums. */
+KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
+{
+    const uint tile = get_group_id(0) % layout.tiles, band = get_group_id(0) / layout.tiles;
+    const uint left = tile * TR_CPU_TILE;
+    view tiled = {pixels, correction, decoded, piece};
+    tiled.piece.x += left;
+    tiled.piece.width = min(piece.width - left, (uint)TR_CPU_TILE);
+    columns += (size_t)band * layout.stride + left;
+    column_counts += (size_t)band * layout.stride + left;
+    rows += (size_t)tile * piece.height;
+    row_counts += (size_t)tile * piece.height;
+    for (uint x = 0; x < tiled.piece.width; x++) {
+        columns[x] = 0;
+        if (!EXACT)
+            column_counts[x] = 0;
+    }
+
+    const uint end = min((band + 1) * layout.band_rows, piece.height);
+    uint row = band * layout.band_rows;
+    for (; row + STEP <= end; row += STEP)
+        add_rows(&tiled, piece.y + row, STEP, columns, column_counts, rows + row, row_counts + row);
+    for (; row < end; row++)
+        add_rows(&tiled, piece.y + row, 1, columns, column_counts, rows + row, row_counts + row);
+}

@@ -1,0 +1,198 @@
+/* Column and row sums in one pass, shaped for a GPU.
+ *
+ * A work-group takes a tile: GROUP chunks across, one band of rows down. A work-item walks down
+ * its chunk, STEP rows at a time, with its columns' sums in registers. After each step the group's
+ * row sums meet in local memory. */
+
+#ifndef STEP
+#define STEP (CHANNELS > 1 || !HAS_FP64 ? 4 : EXACT ? 16 : 8)
+#endif
+
+/* The work-items that share the adding of one row, and how many partials each then takes. */
+#define TEAM (GROUP > STEP ? GROUP / STEP : 1)
+#define SHARE (GROUP / TEAM)
+/* Padding puts the rows of a step on different banks. */
+#define PADDED (GROUP + TEAM)
+
+typedef struct __attribute__((aligned(16))) {
+    column_partial sums[CHUNK];
+} column_chunk;
+
+typedef struct {
+#if PACKED
+    uint even[4], odd[4]; /* two 16-bit sums each */
+    uint inside[4];
+#else
+    partial sums[CHUNK];
+    uint counts[CHUNK];
+    bool inside[CHUNK];
+#endif
+} walker;
+
+typedef struct {
+    partial sums[STEP * PADDED], team_sums[STEP * TEAM];
+#if !EXACT
+    uint counts[STEP * PADDED], team_counts[STEP * TEAM];
+#endif
+} meeting;
+
+#if PACKED
+
+INLINE void start_walker(walker *mine, const view *image, uint index)
+{
+#pragma unroll
+    for (uint word = 0; word < 4; word++) {
+        mine->even[word] = mine->odd[word] = mine->inside[word] = 0;
+#pragma unroll
+        for (uint byte = 0; byte < 4; byte++)
+            if (column_is_inside(image, index * CHUNK + 4 * word + byte))
+                mine->inside[word] |= 0xFFU << 8 * byte;
+    }
+}
+
+INLINE partial add_chunk(walker *mine, const view *image, const chunk *loaded, uint index, uint y,
+                         uint *count)
+{
+    uint pairs = 0;
+#pragma unroll
+    for (uint word = 0; word < 4; word++) {
+        const uint bytes = loaded->words[word] & mine->inside[word];
+        const uint even = bytes & 0x00FF00FF, odd = bytes >> 8 & 0x00FF00FF;
+        mine->even[word] += even;
+        mine->odd[word] += odd;
+        pairs += even + odd;
+    }
+    return (pairs & 0xFFFF) + (pairs >> 16);
+}
+
+INLINE column_partial column_sum(const walker *mine, uint lane)
+{
+    return (ushort)((lane % 2 ? mine->odd[lane / 4] : mine->even[lane / 4]) >> 8 * (lane & 2));
+}
+
+#else
+
+INLINE void start_walker(walker *mine, const view *image, uint index)
+{
+#pragma unroll
+    for (uint lane = 0; lane < CHUNK; lane++) {
+        mine->sums[lane] = TOTAL_ZERO;
+        mine->counts[lane] = 0;
+        mine->inside[lane] = column_is_inside(image, index * CHUNK + lane);
+    }
+}
+
+/* Adds a chunk to the columns, and returns its part of the row. */
+INLINE partial add_chunk(walker *mine, const view *image, const chunk *loaded, uint index, uint y,
+                         uint *count)
+{
+    partial row = TOTAL_ZERO;
+#pragma unroll
+    for (uint lane = 0; lane < CHUNK; lane++) {
+        const value pixel = chunk_value(image, loaded, lane, index, y);
+        if (mine->inside[lane] && value_is_finite(pixel)) {
+            mine->sums[lane] = total_add(mine->sums[lane], pixel);
+            mine->counts[lane]++;
+            row = total_add(row, pixel);
+            ++*count;
+        }
+    }
+    return row;
+}
+
+#define column_sum(mine, lane) ((mine)->sums[lane])
+
+#endif
+
+/* All loads come first, so that they are in flight together. */
+INLINE void walk_step(walker *mine, const view *image, uint index, uint y, uint row_count,
+                      local meeting *group)
+{
+    chunk loaded[STEP];
+#pragma unroll
+    for (uint row = 0; row < STEP; row++)
+        loaded[row] = load_chunk(image, index, y + min(row, row_count - 1));
+#pragma unroll
+    for (uint row = 0; row < STEP; row++) {
+        uint count = 0;
+        partial sum = TOTAL_ZERO;
+        if (row < row_count)
+            sum = add_chunk(mine, image, &loaded[row], index, y + row, &count);
+        group->sums[row * PADDED + get_local_id(0)] = sum;
+#if !EXACT
+        group->counts[row * PADDED + get_local_id(0)] = count;
+#endif
+    }
+}
+
+INLINE void meet(local meeting *group, uint row_count, global partial *rows, global uint *counts)
+{
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint member = get_local_id(0); member < STEP * TEAM; member += GROUP) {
+        const uint first = member / TEAM * PADDED + member % TEAM;
+        partial sum = TOTAL_ZERO;
+#pragma unroll
+        for (uint i = 0; i < SHARE; i++)
+            sum = total_add(sum, group->sums[first + i * TEAM]);
+        group->team_sums[member] = sum;
+#if !EXACT
+        uint count = 0;
+#pragma unroll
+        for (uint i = 0; i < SHARE; i++)
+            count += group->counts[first + i * TEAM];
+        group->team_counts[member] = count;
+#endif
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint row = get_local_id(0); row < row_count; row += GROUP) {
+        partial sum = TOTAL_ZERO;
+#pragma unroll
+        for (uint i = 0; i < TEAM; i++)
+            sum = total_add(sum, group->team_sums[row * TEAM + i]);
+        rows[row] = sum;
+#if !EXACT
+        uint count = 0;
+#pragma unroll
+        for (uint i = 0; i < TEAM; i++)
+            count += group->team_counts[row * TEAM + i];
+        counts[row] = count;
+#endif
+    }
+}
+
+KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
+{
+    OPEN_VIEW;
+    local meeting group;
+    const uint tile = get_group_id(0) % layout.tiles, band = get_group_id(0) / layout.tiles;
+    const uint across = tile * GROUP + get_local_id(0);
+    const uint wanted = (piece.x - layout.lead) / CHUNK + across;
+    /* A work-item beyond the right edge rereads the last chunk, and finds no column inside. */
+    const uint index = min(wanted, (piece.x + piece.width - 1) / CHUNK);
+    walker mine;
+    start_walker(&mine, image, wanted);
+
+    const uint end = min((band + 1) * layout.band_rows, piece.height);
+    for (uint row = band * layout.band_rows; row < end; row += STEP) {
+        const uint row_count = min(end - row, (uint)STEP);
+        if (row_count == STEP)
+            walk_step(&mine, image, index, piece.y + row, STEP, &group);
+        else
+            walk_step(&mine, image, index, piece.y + row, row_count, &group);
+        const size_t at = (size_t)tile * piece.height + row;
+        meet(&group, row_count, rows + at, row_counts + at);
+    }
+
+    if (index != wanted)
+        return;
+    const size_t at = (size_t)band * layout.stride + across * CHUNK;
+    column_chunk sums;
+#pragma unroll
+    for (uint lane = 0; lane < CHUNK; lane++) {
+        sums.sums[lane] = column_sum(&mine, lane);
+#if !EXACT
+        column_counts[at + lane] = mine.counts[lane];
+#endif
+    }
+    *(global column_chunk *)(columns + at) = sums;
+}

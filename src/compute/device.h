@@ -1,0 +1,38 @@
+/* A started device: the reductions that every back end has. They return raw sums, which the
+ * operations turn into tables, so the arithmetic after the last pixel is written once. */
+#pragma once
+
+#include "compute/job.h"
+#include "compute/shared.h"
+
+typedef struct tr_device tr_device;
+
+/* The region's columns, then its rows. Zeroed by the caller. */
+typedef struct {
+    tr_total *totals;
+    uint32_t *counts; /* of finite values; may be left alone when the job is exact */
+} tr_sums;
+
+/* A reduction that keeps a tally gives one for the whole region (TR_AXIS_DEFAULT), or one for each
+ * of its columns or rows. It fills the caller's array. */
+static inline uint32_t tr_tally_count(const tr_job *job, tr_axis axis)
+{
+    return axis == TR_AXIS_COLUMNS ? job->region.width
+           : axis == TR_AXIS_ROWS  ? job->region.height
+                                   : 1;
+}
+
+typedef struct {
+    bool (*sums)(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error);
+    bool (*normal)(tr_device *device, const tr_job *job, const tr_normal_settings *settings,
+                   tr_axis axis, tr_normal_tally *tallies, tr_error *error);
+    /* Reads the region's whole rows, and adds up each one's bytes as little-endian 32-bit words. */
+    bool (*read_all)(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);
+    void (*close)(tr_device *device);
+} tr_backend;
+
+struct tr_device {
+    const tr_backend *backend;
+    tr_device_info info;
+    uint64_t checked_image; /* the last one whose sums were compared with the host's */
+};

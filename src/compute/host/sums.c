@@ -1,0 +1,218 @@
+/* Column and row sums in one pass. Each band has its own column sums, which stay in its core's
+ * cache, and reads STEP rows side by side. */
+#include "compute/host/internal.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    STEP = 4,
+    LANES = 16,
+    COLUMNS_PER_MERGE = 2048,
+};
+
+/* Grey integers are summed in 32 bits, which vectorises best. Everything else is summed in doubles,
+ * which hold the exact values of one line exactly: 2²⁰ of them stay below 2⁵⁰. */
+typedef struct {
+    tr_host_reader reader;
+    const tr_sums *sums;
+    bool narrow;
+    uint32_t bands;
+    size_t stride;
+    double *columns;  /* [band][stride], unless narrow */
+    uint32_t *words;  /* [band][stride]: the sums if narrow, else the values skipped */
+    bool *band_begun; /* each band zeroes its own memory, so that its own core has it */
+} summing;
+
+TR_INLINE void add_integers(const uint8_t *stored, size_t pitch, bool wide, uint32_t rows,
+                            uint32_t width, uint32_t *restrict columns, tr_total *row_totals)
+{
+    uint32_t sums[STEP] = {0};
+    for (size_t x = 0; x < width; x++) {
+        uint32_t down = 0;
+        for (size_t row = 0; row < rows; row++) {
+            const void *line = stored + row * pitch;
+            const uint32_t value = wide ? ((const uint16_t *)line)[x] : ((const uint8_t *)line)[x];
+            sums[row] += value;
+            down += value;
+        }
+        columns[x] += down;
+    }
+    for (uint32_t row = 0; row < rows; row++)
+        row_totals[row].whole += sums[row];
+}
+
+TR_VECTORISED static void add_integer_rows(const tr_image *image, tr_rect tile, uint32_t *columns,
+                                           tr_total *row_totals)
+{
+    const bool wide = image->info.sample == TR_SAMPLE_U16;
+    const size_t pitch = image->row_bytes;
+    for (uint32_t row = 0; row < tile.height;) {
+        const uint8_t *stored = (uint8_t *)tr_image_row(image, tile.y + row) + (tile.x << wide);
+        const bool full = row + STEP <= tile.height;
+        if (full && wide)
+            add_integers(stored, pitch, true, STEP, tile.width, columns, row_totals + row);
+        else if (full)
+            add_integers(stored, pitch, false, STEP, tile.width, columns, row_totals + row);
+        else
+            add_integers(stored, pitch, wide, 1, tile.width, columns, row_totals + row);
+        row += full ? STEP : 1;
+    }
+}
+
+/* STEP rows of floats, for as long as all are finite. Returns how many columns that was. */
+TR_VECTORISED static uint32_t add_finite_floats(const tr_image *image, uint32_t left, uint32_t y,
+                                                uint32_t width, double *restrict columns,
+                                                double row_sums[STEP])
+{
+    enum {
+        BLOCK = 128
+    };
+    const float *stored = (const float *)tr_image_row(image, y) + left;
+    const size_t pitch = image->info.width;
+    double sums[STEP][LANES] = {{0}};
+    size_t x = 0;
+    for (; x + BLOCK <= width; x += BLOCK) {
+        uint32_t unusable = 0;
+        for (size_t i = x; i < x + BLOCK; i++)
+            for (size_t row = 0; row < STEP; row++)
+                unusable |= !(fabsf(stored[row * pitch + i]) <= FLT_MAX);
+        if (unusable)
+            break;
+        for (size_t i = x; i < x + BLOCK; i += LANES)
+#pragma GCC unroll 1
+            for (size_t lane = 0; lane < LANES; lane++) {
+                double down = columns[i + lane];
+                for (size_t row = 0; row < STEP; row++) {
+                    sums[row][lane] += stored[row * pitch + i + lane];
+                    down += stored[row * pitch + i + lane];
+                }
+                columns[i + lane] = down;
+            }
+    }
+    for (size_t row = 0; row < STEP; row++)
+        row_sums[row] = tr_host_add_up(sums[row], LANES);
+    return (uint32_t)x;
+}
+
+/* Adds a run of values to the columns, and returns its sum. */
+TR_VECTORISED static double add_values(double *restrict values, uint32_t count,
+                                       double *restrict columns, uint32_t *restrict skipped,
+                                       uint32_t *row_count)
+{
+    uint32_t unusable = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool finite = fabs(values[i]) <= DBL_MAX;
+        values[i] = finite ? values[i] : 0;
+        columns[i] += values[i];
+        skipped[i] += !finite;
+        unusable += !finite;
+    }
+    *row_count += count - unusable;
+    return tr_host_add_up(values, count);
+}
+
+static void add_rows(const summing *work, uint32_t band, uint32_t y, uint32_t rows)
+{
+    const tr_job *job = work->reader.job;
+    const tr_rect region = job->region;
+    const tr_image_info *info = &job->image->info;
+    double *columns = work->columns + band * work->stride;
+    uint32_t *skipped = work->words + band * work->stride;
+    double sums[STEP] = {0}, values[TR_RUN];
+    uint32_t counts[STEP] = {0}, done = 0;
+    if (rows == STEP && info->sample == TR_SAMPLE_F32 && info->channels == 1 && !job->mix.linear &&
+        !job->correction)
+        done = add_finite_floats(job->image, region.x, y, region.width, columns, sums);
+    for (uint32_t x = done; x < region.width; x += TR_RUN)
+        for (uint32_t row = 0; row < rows; row++) {
+            const uint32_t count = TR_MIN(region.width - x, TR_RUN);
+            tr_host_read_values(&work->reader, region.x + x, y + row, count, values);
+            sums[row] += add_values(values, count, columns + x, skipped + x, &counts[row]);
+        }
+    for (uint32_t row = 0; row < rows; row++) {
+        const uint32_t line = region.width + y + row - region.y;
+        work->sums->totals[line] = tr_job_total(job, sums[row]);
+        work->sums->counts[line] = done + counts[row];
+    }
+}
+
+static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
+{
+    const summing *work = context;
+    const tr_rect region = work->reader.job->region;
+    uint32_t *words = work->words + band * work->stride;
+    if (!work->band_begun[band]) {
+        work->band_begun[band] = true;
+        memset(words, 0, region.width * sizeof *words);
+        if (!work->narrow)
+            memset(work->columns + band * work->stride, 0, region.width * sizeof *work->columns);
+    }
+    if (!work->narrow) {
+        for (uint32_t y = top; y < bottom; y += STEP)
+            add_rows(work, band, y, TR_MIN(bottom - y, STEP));
+        return;
+    }
+    for (uint32_t x = 0; x < region.width; x += TR_CPU_TILE) {
+        const tr_rect tile = {region.x + (int32_t)x, (int32_t)top,
+                              TR_MIN(region.width - x, TR_CPU_TILE), bottom - top};
+        add_integer_rows(work->reader.job->image, tile, words + x,
+                         work->sums->totals + region.width + (top - region.y));
+    }
+}
+
+static void merge_columns(void *context, uint32_t block, uint32_t thread)
+{
+    (void)thread;
+    const summing *work = context;
+    const tr_job *job = work->reader.job;
+    const size_t left = (size_t)block * COLUMNS_PER_MERGE;
+    const size_t count = TR_MIN(job->region.width - left, COLUMNS_PER_MERGE);
+    double sums[COLUMNS_PER_MERGE] = {0};
+    uint64_t words[COLUMNS_PER_MERGE] = {0};
+    for (size_t band = 0; band < work->bands; band++) {
+        for (size_t x = 0; x < count; x++)
+            words[x] += work->words[band * work->stride + left + x];
+        for (size_t x = 0; !work->narrow && x < count; x++)
+            sums[x] += work->columns[band * work->stride + left + x];
+    }
+    for (size_t x = 0; x < count; x++) {
+        work->sums->totals[left + x] =
+            work->narrow ? (tr_total){.whole = words[x]} : tr_job_total(job, sums[x]);
+        work->sums->counts[left + x] = job->region.height - (work->narrow ? 0 : (uint32_t)words[x]);
+    }
+}
+
+bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error)
+{
+    tr_host *host = (tr_host *)device;
+    summing work = {
+        .sums = sums,
+        .narrow = tr_job_is_exact(job) && job->image->info.channels == 1,
+        .stride = tr_round_up(job->region.width, LANES),
+    };
+    const size_t column_bytes = work.narrow ? 0 : work.stride * sizeof *work.columns;
+    const size_t band_bytes = column_bytes + work.stride * sizeof *work.words;
+    /* 32 bits hold the sum of 65536 rows of 16-bit values. */
+    work.bands = TR_MAX(tr_host_band_count(job, band_bytes),
+                        (uint32_t)tr_divide_up(job->region.height, 65536));
+    uint8_t *memory = tr_host_scratch(host, work.bands * (band_bytes + sizeof(bool)), error);
+    if (!memory || !tr_host_reader_open(host, job, &work.reader, error))
+        return false;
+    work.columns = (double *)memory;
+    work.words = (uint32_t *)(memory + work.bands * column_bytes);
+    work.band_begun = memset(memory + work.bands * band_bytes, 0, work.bands * sizeof(bool));
+    if (!tr_host_for_bands(job, work.bands, visit, &work, error))
+        return false;
+
+    const double began = tr_clock_ms();
+    tr_parallel_for((uint32_t)tr_divide_up(job->region.width, COLUMNS_PER_MERGE), merge_columns,
+                    &work);
+    job->timing->kernel_ms += tr_clock_ms() - began;
+    return true;
+}

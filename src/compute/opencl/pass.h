@@ -1,0 +1,53 @@
+/* One pass of an operation over a job's region, cut into pieces that each lie in one buffer and
+ * finish long before a display's watchdog would fire. */
+#pragma once
+
+#include "compute/opencl/context.h"
+#include "compute/tally.h"
+
+typedef struct {
+    tr_cl_device *device;
+    const tr_job *job;
+    tr_cl_program *program;
+    uint32_t group;
+    tr_piece piece; /* the current one, and its buffers */
+    cl_mem pixels, correction, decoded;
+} tr_cl_pass;
+
+/* A kernel's VIEW_PARAMETERS. */
+#define TR_CL_VIEW(pass)                                                                           \
+    TR_CL_BUFFER((pass)->pixels), TR_CL_BUFFER((pass)->correction), TR_CL_BUFFER((pass)->decoded), \
+        TR_CL_VALUE((pass)->piece)
+
+/* Builds the operation's files after pixels.cl, for this job's kind of pixel. The recipe's group is
+ * for the GPU shape. */
+bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
+                      const tr_cl_recipe *recipe, tr_error *error);
+
+/* Calls `visit` for each piece, from the top. It must end by waiting for its launches. */
+typedef bool (*tr_cl_visit)(const tr_cl_pass *pass, void *context, tr_error *error);
+bool tr_cl_pass_run(tr_cl_pass *pass, tr_cl_visit visit, void *context, tr_error *error);
+
+/* How many work-groups keep the device busy. */
+uint32_t tr_cl_busy_groups(const tr_cl_pass *pass);
+
+/* How many to launch for a kernel that goes through `count` things with FOR_MY_SHARE. */
+uint32_t tr_cl_share_groups(const tr_cl_pass *pass, uint64_t count);
+
+/* A reduction that keeps a tally: its file goes before fold.cl. */
+typedef struct {
+    const tr_tally_kind *kind;
+    const char *file;
+    const char *options;
+    tr_cl_argument settings;
+    cl_mem extra; /* or NULL */
+} tr_cl_fold;
+
+/* Uses scratch slot 0. */
+bool tr_cl_run_fold(tr_device *device, const tr_job *job, const tr_cl_fold *fold, tr_axis axis,
+                    void *tallies, tr_error *error);
+
+bool tr_cl_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error);
+bool tr_cl_normal(tr_device *device, const tr_job *job, const tr_normal_settings *settings,
+                  tr_axis axis, tr_normal_tally *tallies, tr_error *error);
+bool tr_cl_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);

@@ -1,0 +1,161 @@
+/* Launches, copies and the buffers they use, each timed by its event. */
+#include "compute/opencl/context.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+double tr_cl_span_ms(cl_event first, cl_event last)
+{
+    cl_ulong start, end;
+    if (clGetEventProfilingInfo(first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) ||
+        clGetEventProfilingInfo(last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL))
+        return 0;
+    return end > start ? (double)(end - start) / 1e6 : 0;
+}
+
+void tr_cl_abandon(tr_cl_device *device)
+{
+    clFinish(device->queue);
+    while (device->pending_count > 0)
+        clReleaseEvent(device->pending[--device->pending_count]);
+}
+
+/* A launch that failed on the device says so only through its event. */
+static bool count_launches(tr_cl_device *device, tr_error *error)
+{
+    bool succeeded = true;
+    while (device->pending_count > 0) {
+        cl_event event = device->pending[--device->pending_count];
+        cl_int state = CL_COMPLETE;
+        const cl_int status =
+            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+        succeeded = succeeded && tr_cl_check(device, status, "clGetEventInfo", error) &&
+                    tr_cl_check(device, TR_MIN(state, 0), "a kernel", error);
+        device->timing->kernel_ms += tr_cl_span_ms(event, event);
+        clReleaseEvent(event);
+    }
+    return succeeded;
+}
+
+bool tr_cl_finish(tr_cl_device *device, tr_error *error)
+{
+    return tr_cl_check(device, clFinish(device->queue), "clFinish", error) &&
+           count_launches(device, error);
+}
+
+static bool enqueue(tr_cl_device *device, cl_kernel kernel, size_t groups, size_t group,
+                    tr_error *error)
+{
+    const size_t items = groups * group;
+    const cl_int status = clEnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &items, &group, 0,
+                                                 NULL, &device->pending[device->pending_count]);
+    device->pending_count += status == CL_SUCCESS;
+    return tr_cl_check(device, status, "clEnqueueNDRangeKernel", error);
+}
+
+bool tr_cl_launch(tr_cl_device *device, tr_cl_program *program, const char *kernel, size_t groups,
+                  const tr_cl_argument *arguments, tr_error *error)
+{
+    bool first_use;
+    cl_kernel handle = tr_cl_program_kernel(program, kernel, &first_use);
+    for (cl_uint i = 0; arguments[i].size > 0; i++)
+        if (!tr_cl_check(device, clSetKernelArg(handle, i, arguments[i].size, arguments[i].value),
+                         "clSetKernelArg", error))
+            return false;
+    if ((first_use || device->pending_count == TR_CL_PENDING_COUNT) && !tr_cl_finish(device, error))
+        return false;
+    if (!first_use)
+        return enqueue(device, handle, groups, tr_cl_program_group(program), error);
+
+    /* Drivers finish compiling at a kernel's first launch, and no event shows it. */
+    const double began = tr_clock_ms(), kernel_ms = device->timing->kernel_ms;
+    if (!enqueue(device, handle, groups, tr_cl_program_group(program), error) ||
+        !tr_cl_finish(device, error))
+        return false;
+    const double unexplained = tr_clock_ms() - began - (device->timing->kernel_ms - kernel_ms);
+    device->timing->build_ms += TR_MAX(unexplained, 0);
+    return true;
+}
+
+const void *tr_cl_read(tr_cl_device *device, cl_mem buffer, size_t bytes, tr_error *error)
+{
+    if (!tr_cl_pin(device, &device->readback, bytes, error))
+        return NULL;
+    cl_event event;
+    cl_int status = clEnqueueReadBuffer(device->queue, buffer, CL_FALSE, 0, bytes,
+                                        device->readback.memory, 0, NULL, &event);
+    if (!tr_cl_check(device, status, "clEnqueueReadBuffer", error))
+        return NULL;
+    status = clWaitForEvents(1, &event);
+    device->timing->readback_ms += tr_cl_span_ms(event, event);
+    clReleaseEvent(event);
+    const bool done =
+        tr_cl_check(device, status, "clWaitForEvents", error) && count_launches(device, error);
+    return done ? device->readback.memory : NULL;
+}
+
+bool tr_cl_write(tr_cl_device *device, cl_mem buffer, const void *data, size_t bytes,
+                 tr_error *error)
+{
+    const cl_int status =
+        clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, 0, bytes, data, 0, NULL, NULL);
+    return tr_cl_check(device, status, "clEnqueueWriteBuffer", error);
+}
+
+void tr_cl_release_buffer(cl_mem *buffer)
+{
+    if (*buffer)
+        clReleaseMemObject(*buffer);
+    *buffer = NULL;
+}
+
+/* With room to spare, so that a region growing under the pointer does not allocate at each step. */
+static size_t roomy(const tr_cl_device *device, size_t bytes)
+{
+    const uint64_t spare = TR_MIN(TR_MAX(bytes / 2, 1 << 16), 16 << 20);
+    return TR_MAX(bytes, TR_MIN(bytes + spare, device->base.info.max_buffer_bytes));
+}
+
+cl_mem tr_cl_scratch(tr_cl_device *device, uint32_t slot, size_t bytes, tr_error *error)
+{
+    if (device->scratch[slot] && device->scratch_bytes[slot] >= bytes)
+        return device->scratch[slot];
+    const double began = tr_clock_ms();
+    tr_cl_release_buffer(&device->scratch[slot]);
+    device->scratch_bytes[slot] = roomy(device, bytes);
+    cl_int status;
+    device->scratch[slot] = clCreateBuffer(device->context, CL_MEM_READ_WRITE,
+                                           device->scratch_bytes[slot], NULL, &status);
+    device->timing->start_ms += tr_clock_ms() - began;
+    return tr_cl_check(device, status, "clCreateBuffer", error) ? device->scratch[slot] : NULL;
+}
+
+void tr_cl_unpin(tr_cl_device *device, tr_cl_pinned *pinned)
+{
+    if (pinned->memory)
+        clEnqueueUnmapMemObject(device->queue, pinned->buffer, pinned->memory, 0, NULL, NULL);
+    tr_cl_release_buffer(&pinned->buffer);
+    *pinned = (tr_cl_pinned){0};
+}
+
+bool tr_cl_pin(tr_cl_device *device, tr_cl_pinned *pinned, size_t bytes, tr_error *error)
+{
+    if (pinned->memory && pinned->bytes >= bytes)
+        return true;
+    /* Launches that are still running must not be counted as this set-up's time. */
+    if (!tr_cl_finish(device, error))
+        return false;
+    const double began = tr_clock_ms();
+    tr_cl_unpin(device, pinned);
+    pinned->bytes = roomy(device, bytes);
+    cl_int status;
+    pinned->buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                    pinned->bytes, NULL, &status);
+    if (!tr_cl_check(device, status, "clCreateBuffer", error))
+        return false;
+    pinned->memory =
+        clEnqueueMapBuffer(device->queue, pinned->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           pinned->bytes, 0, NULL, NULL, &status);
+    device->timing->start_ms += tr_clock_ms() - began;
+    return tr_cl_check(device, status, "clEnqueueMapBuffer", error);
+}

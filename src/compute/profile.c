@@ -1,0 +1,69 @@
+/* Column and row profiles: both tables from one pass. */
+#include "compute/operations.h"
+
+#include "base/memory.h"
+#include "compute/sums_check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void warn_of_lost_sums(const tr_job *job, const tr_total *totals, uint32_t count,
+                              tr_result *result)
+{
+    if (tr_job_is_exact(job))
+        return;
+    double largest = 0;
+    for (uint32_t i = 0; i < count; i++)
+        largest = isfinite(totals[i].real) ? fmax(largest, fabs(totals[i].real)) : INFINITY;
+    if (isinf(largest))
+        tr_result_warn(result, "some sums are too large for a double, and are left empty");
+    else if (tr_job_is_whole(job) && largest > 0x1p53)
+        tr_result_warn(result, "some sums are beyond 2⁵³, and are rounded to 16 digits");
+}
+
+static bool fill_table(const tr_job *job, const tr_sums *sums, tr_result *result, tr_error *error)
+{
+    const tr_rect region = job->region;
+    const tr_axis axis = result->request.axis;
+    const bool rows = axis == TR_AXIS_ROWS;
+    const uint32_t first = rows ? region.width : 0, lines = tr_tally_count(job, axis);
+    const uint32_t start = (uint32_t)(rows ? region.y : region.x);
+    const uint32_t length = rows ? region.width : region.height;
+    const bool exact = tr_job_is_exact(job);
+    tr_table *table = &result->table;
+    tr_table_add_columns(table, "%s,sum,mean,count", rows ? "y" : "x");
+    tr_add_position_column(result);
+    tr_table_reserve(table, lines);
+    for (uint32_t line = 0; line < lines; line++) {
+        const tr_total sum = sums->totals[first + line];
+        const uint32_t count = exact ? length : sums->counts[first + line];
+        tr_table_add(table, tr_cell_integer(start + line));
+        tr_table_add(table, tr_job_sum_cell(job, sum));
+        tr_table_add(table, tr_job_mean_cell(job, sum, count));
+        tr_table_add(table, tr_cell_integer(count));
+        tr_add_position_cell(result, axis, start + line);
+    }
+    warn_of_lost_sums(job, sums->totals + first, lines, result);
+    return tr_table_ok(table, error);
+}
+
+bool tr_run_profile(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+{
+    if (result->request.axis == TR_AXIS_DEFAULT)
+        result->request.axis = TR_AXIS_COLUMNS;
+    tr_result *companion = result->companion = tr_result_new(&result->request, error);
+    if (!companion)
+        return false;
+    companion->request.axis = result->request.axis == TR_AXIS_ROWS ? TR_AXIS_COLUMNS : TR_AXIS_ROWS;
+
+    const uint32_t lines = job->region.width + job->region.height;
+    const tr_sums sums = {tr_alloc(lines, sizeof *sums.totals, error),
+                          tr_alloc(lines, sizeof *sums.counts, error)};
+    const bool done =
+        sums.totals && sums.counts && device->backend->sums(device, job, &sums, error) &&
+        tr_sums_check(device, job, &sums, error) && fill_table(job, &sums, result, error) &&
+        fill_table(job, &sums, companion, error);
+    free(sums.totals);
+    free(sums.counts);
+    return done;
+}
