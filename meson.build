@@ -39,6 +39,8 @@ core_library = static_library('transect-core', core_sources,
 core = declare_dependency(link_with: core_library, include_directories: core_includes,
   dependencies: core_dependencies)
 
+executable('transect-cli', cli_sources, dependencies: core, install: true)
+
 gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'), include_type: 'system')
 adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'),
   include_type: 'system')

@@ -1,0 +1,18 @@
+# The window takes the same options.
+core_sources += files(
+  'option_table.c',
+  'options.c',
+)
+
+cli_sources = files(
+  'batch.c',
+  'bench.c',
+  'commands.c',
+  'devices.c',
+  'help.c',
+  'info.c',
+  'main.c',
+  'measure.c',
+  'output.c',
+  'report.c',
+)

@@ -26,20 +26,23 @@ typedef struct {
     uint32_t frame;
 } tr_origin;
 
-/* Writes tables of the same columns, one after another, as one document. Fill in the first four
- * fields and zero the rest. Between calls `out` may be drained. Check it with tr_text_ok(). */
+/* Writes tables one after another as one document, with the columns of the first. Fill in the first
+ * four fields and zero the rest. Between calls `out` may be drained. Check it with tr_text_ok(). */
 typedef struct {
     tr_text *out;
     tr_export_style style;
     bool file_column;
     bool frame_column;
-    uint64_t tables_written;
+    tr_table header;
     uint64_t rows_written;
-    tr_text runs; /* JSON's account of each result, which follows the rows */
+    tr_text held; /* what must wait for the end: JSON's account of the runs, or unaligned text */
 } tr_exporter;
 
 void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_origin origin);
 void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_origin origin);
+
+/* The name of a column of `table` for which the document has no place, or NULL. */
+const char *tr_exporter_missing_column(const tr_exporter *exporter, const tr_table *table);
 
 /* Ends the document and frees what the exporter holds. */
 void tr_exporter_finish(tr_exporter *exporter);
@@ -47,3 +50,7 @@ void tr_exporter_finish(tr_exporter *exporter);
 /* One result as a whole document, appended to `out`. */
 bool tr_export_result(const tr_result *result, tr_origin origin, tr_export_style style,
                       tr_text *out, tr_error *error);
+
+/* Appends someone's text so that it cannot steer a terminal: control characters and bytes that are
+ * not UTF-8 become \xNN. */
+void tr_append_printable(tr_text *out, const char *text);

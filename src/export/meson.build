@@ -1,0 +1,8 @@
+core_sources += files(
+  'aligned.c',
+  'cells.c',
+  'csv.c',
+  'export.c',
+  'json.c',
+  'run_json.c',
+)

@@ -1,0 +1,67 @@
+/* transect-cli: finds the command, parses its options and runs it. */
+#include "cli/commands.h"
+#include "cli/report.h"
+#include "engine/engine.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+/* `command` is NULL for the whole program's. */
+static tr_exit print_about(const tr_command *command, bool version)
+{
+    tr_text text = {0};
+    if (version)
+        tr_text_append(&text, "transect-cli " TR_VERSION "\n");
+    else if (command)
+        tr_command_help(command, &text);
+    else
+        tr_program_help(&text);
+    tr_error error;
+    const bool written =
+        tr_text_ok(&text, &error) && tr_write_all(STDOUT_FILENO, text.data, text.length, &error);
+    if (!written)
+        tr_report("standard output", "%s", error.message);
+    tr_text_clear(&text);
+    return written ? TR_EXIT_OK : TR_EXIT_FAILED;
+}
+
+static tr_exit run(const tr_command *command, int count, char **arguments)
+{
+    tr_options options;
+    tr_error error;
+    if (!tr_options_parse(count, arguments, command->option_groups, &options, &error))
+        return tr_report_usage(command->name, "%s", error.message);
+    if (options.help || options.version)
+        return print_about(command, !options.help);
+    if (command->operands[0] && options.operand_count == 0)
+        return tr_report_usage(command->name, "%s needs %s", command->name, command->operands);
+    if (!command->operands[0] && options.operand_count > 0)
+        return tr_report_usage(command->name, "%s takes no file", command->name);
+    options.request.op = command->op;
+
+    tr_output output;
+    if (!tr_output_open(&output, &options))
+        return TR_EXIT_FAILED;
+    const tr_exit status = command->run(&options, &output);
+    return tr_output_close(&output) || status != TR_EXIT_OK ? status : TR_EXIT_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    /* A write beyond a size limit then fails like any other, and the half-written file goes. */
+    signal(SIGXFSZ, SIG_IGN);
+    tr_engine_prepare_process();
+    if (argc < 2)
+        return tr_report_usage(NULL, "a command is needed, such as `transect-cli profile FILE`");
+    const char *name = argv[1];
+    tr_command command;
+    if (tr_command_find(name, &command))
+        return run(&command, argc - 2, argv + 2);
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
+        return print_about(argc > 2 && tr_command_find(argv[2], &command) ? &command : NULL, false);
+    if (strcmp(name, "--version") == 0)
+        return print_about(NULL, true);
+    return tr_report_usage(NULL, "'%s' is not a command%s", name,
+                           name[0] == '-' ? "; options go after the command" : "");
+}

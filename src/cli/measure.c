@@ -1,0 +1,77 @@
+/* The commands that run an operation on each frame. */
+#include "cli/batch.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "cli/report.h"
+#include "engine/engine.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* On the host each lane has an engine. An OpenCL device is shared, and lanes take turns on it. */
+typedef struct {
+    tr_request request;
+    tr_engine **engines;
+    bool shared;
+    pthread_mutex_t turn;
+} measuring;
+
+static tr_result *analyse(measuring *all, uint32_t lane, tr_image *image, tr_error *error)
+{
+    if (all->shared)
+        pthread_mutex_lock(&all->turn);
+    tr_engine **engine = &all->engines[all->shared ? 0 : lane];
+    if (!*engine)
+        *engine = tr_engine_new(error);
+    tr_result *result = *engine ? tr_analyse(*engine, image, &all->request, NULL, error) : NULL;
+    if (all->shared)
+        pthread_mutex_unlock(&all->turn);
+    return result;
+}
+
+static bool measure(void *context, tr_item *item, tr_error *error)
+{
+    const double began = tr_clock_ms();
+    tr_image *image = tr_source_read(item->source, item->origin.frame, NULL, error);
+    item->load_ms = tr_clock_ms() - began;
+    item->result = image ? analyse(context, item->lane, image, error) : NULL;
+    tr_image_unref(image);
+    return item->result != NULL;
+}
+
+/* A missing device is said once, and before any file is decoded. */
+static bool choose_device(measuring *all, const tr_options *options, tr_error *error)
+{
+    char *device = all->request.device;
+    const bool automatic = device[0] == '\0' || strcmp(device, "auto") == 0;
+    /* A batch is limited by decoding, and each core reduces what it has just decoded. */
+    if (automatic && (options->operand_count > 1 || options->all_frames))
+        snprintf(device, TR_DEVICE_ID_SIZE, "host");
+    all->shared = !automatic && strcmp(device, "host") != 0;
+    if (!all->shared)
+        return true;
+    all->engines[0] = tr_engine_new(error);
+    return all->engines[0] &&
+           tr_device_list_find(tr_engine_devices(all->engines[0]), device, error) != NULL;
+}
+
+tr_exit tr_run_measure(const tr_options *options, tr_output *output)
+{
+    tr_error error;
+    measuring all = {.request = options->request,
+                     .engines = tr_alloc(tr_thread_count(), sizeof(tr_engine *), &error),
+                     .turn = PTHREAD_MUTEX_INITIALIZER};
+    tr_exit status = TR_EXIT_FAILED;
+    if (all.engines && choose_device(&all, options, &error))
+        status = tr_batch_run(options, output, true, measure, &all);
+    else
+        tr_report(NULL, "%s", error.message);
+    for (uint32_t lane = 0; all.engines && lane < tr_thread_count(); lane++)
+        tr_engine_free(all.engines[lane]);
+    free(all.engines);
+    return status;
+}

@@ -1,0 +1,214 @@
+/* Every option: its name, its help, and what it sets. */
+#include "cli/option_table.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The index of `value` among `names`, or -1. */
+static int32_t choose(const char *value, const char *const *names)
+{
+    for (int32_t i = 0; names[i]; i++)
+        if (names[i][0] && strcmp(value, names[i]) == 0)
+            return i;
+    return -1;
+}
+
+#define SET_CHOICE(field, value, names)                                                            \
+    (choose(value, names) >= 0 && ((field) = choose(value, names), true))
+
+static bool parse_numbers(const char *text, double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = tr_strtod(text, &end);
+        if (end == text || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0'))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool parse_count(const char *text, uint32_t low, uint32_t high, uint32_t *count)
+{
+    int64_t number;
+    const bool valid = tr_parse_integer(text, low, high, &number);
+    *count = (uint32_t)number;
+    return valid;
+}
+
+static bool is_whole(double number, double low)
+{
+    return number == floor(number) && number >= low && number <= INT32_MAX;
+}
+
+static bool set_axis(tr_options *options, const char *value)
+{
+    return SET_CHOICE(options->request.axis, value, tr_axis_names);
+}
+
+static bool set_region(tr_options *options, const char *value)
+{
+    double n[4];
+    if (!parse_numbers(value, n, 4) || !is_whole(n[0], INT32_MIN) || !is_whole(n[1], INT32_MIN) ||
+        !is_whole(n[2], 1) || !is_whole(n[3], 1))
+        return false;
+    options->request.region =
+        (tr_rect){(int32_t)n[0], (int32_t)n[1], (uint32_t)n[2], (uint32_t)n[3]};
+    return true;
+}
+
+static bool set_surface(tr_options *options, const char *value)
+{
+    return SET_CHOICE(options->request.normal.surface, value, tr_surface_names);
+}
+
+static bool set_green(tr_options *options, const char *value)
+{
+    static const char *const names[] = {"up", "down", NULL};
+    return SET_CHOICE(options->request.normal.green_down, value, names);
+}
+
+static bool set_height_scale(tr_options *options, const char *value)
+{
+    options->request.normal.has_height_scale = true;
+    return tr_parse_double(value, &options->request.normal.height_scale);
+}
+
+static bool set_frame(tr_options *options, const char *value)
+{
+    options->frame_given = true;
+    options->all_frames = strcmp(value, "all") == 0;
+    options->frame = 0;
+    return options->all_frames || parse_count(value, 0, UINT32_MAX, &options->frame);
+}
+
+static bool set_raw(tr_options *options, const char *value)
+{
+    tr_error unused;
+    return tr_raw_layout_parse(value, &options->load.raw, &unused);
+}
+
+static bool set_scale(tr_options *options, const char *value)
+{
+    return tr_scale_parse(&options->request.scale, value);
+}
+
+static bool set_channel(tr_options *options, const char *value)
+{
+    return SET_CHOICE(options->request.values.channel, value, tr_channel_names);
+}
+
+static bool set_weights(tr_options *options, const char *value)
+{
+    return SET_CHOICE(options->request.values.weights, value, tr_weights_names);
+}
+
+static bool set_device(tr_options *options, const char *value)
+{
+    char *device = options->request.device;
+    return value[0] && snprintf(device, TR_DEVICE_ID_SIZE, "%s", value) < TR_DEVICE_ID_SIZE;
+}
+
+static bool set_size(tr_options *options, const char *value)
+{
+    return parse_count(value, 1, 65536, &options->size);
+}
+
+static bool set_sample(tr_options *options, const char *value)
+{
+    options->sample_given = true;
+    return SET_CHOICE(options->sample, value, tr_sample_names) && options->sample != TR_SAMPLE_F64;
+}
+
+static bool set_iterations(tr_options *options, const char *value)
+{
+    return parse_count(value, 1, 1000000, &options->iterations);
+}
+
+static bool set_format(tr_options *options, const char *value)
+{
+    options->format_given = true;
+    return SET_CHOICE(options->style.format, value, tr_format_names);
+}
+
+static bool set_delimiter(tr_options *options, const char *value)
+{
+    const char *text = strcmp(value, "tab") == 0 || strcmp(value, "\\t") == 0 ? "\t" : value;
+    options->style.delimiter = text[0];
+    return strlen(text) == 1 && tr_utf8_length(text) == 1 && !strchr("\"\r\n", text[0]);
+}
+
+static bool set_output(tr_options *options, const char *value)
+{
+    options->output = strcmp(value, "-") == 0 ? NULL : value;
+    return value[0] != '\0';
+}
+
+#define SWITCH(function, field)                                                                    \
+    static bool function(tr_options *options, const char *value)                                   \
+    {                                                                                              \
+        (void)value;                                                                               \
+        options->field = true;                                                                     \
+        return true;                                                                               \
+    }
+
+SWITCH(set_rebuild_z, request.normal.rebuild_z)
+SWITCH(set_as_stored, load.as_stored)
+SWITCH(set_linear, request.values.linear)
+SWITCH(set_decimal_comma, style.decimal_comma)
+SWITCH(set_timing, timing)
+SWITCH(set_help, help)
+SWITCH(set_version, version)
+
+const tr_option tr_option_table[] = {
+    {"axis", "columns|rows", TR_OPTIONS_AXIS, set_axis, NULL,
+     "one row of the table for each column, or each row"},
+    {"region", "X,Y,W,H", TR_OPTIONS_REGION, set_region,
+     "X,Y,W,H in whole pixels, with W and H at least 1",
+     "only this rectangle; 0,0 is the top left pixel"},
+    {"as", "map|height", TR_OPTIONS_NORMAL, set_surface, NULL,
+     "read as normals (default for colour) or heights"},
+    {"green", "up|down", TR_OPTIONS_NORMAL, set_green, NULL,
+     "a normal map's green: up (OpenGL) or down (DirectX)"},
+    {"rebuild-z", NULL, TR_OPTIONS_NORMAL, set_rebuild_z, NULL,
+     "work out z from a two-channel normal map"},
+    {"height-scale", "S", TR_OPTIONS_NORMAL, set_height_scale, "a number",
+     "pixels of height per unit (1; for 16-bit, 1/257)"},
+    {"frame", "N|all", TR_OPTIONS_LOAD, set_frame, "a frame's number, from 0, or 'all'",
+     "the frame of a stack, counted from 0"},
+    {"raw", "WxH:TYPE[:OFFSET]", TR_OPTIONS_LOAD, set_raw,
+     "WxH:TYPE[:OFFSET], such as 640x480:u16le, with a TYPE such as u8, u16le, u16be or f32le",
+     "a headerless dump of u8, u16le, u16be, f32le, …"},
+    {"as-stored", NULL, TR_OPTIONS_LOAD, set_as_stored, NULL,
+     "neither turn nor invert the image as its file asks"},
+    {"scale", "SIZE UNIT", TR_OPTIONS_LOAD, set_scale, "a size and a unit, such as 3.45um",
+     "the size of a pixel, such as 3.45um"},
+    {"channel", "luma|red|green|blue|alpha", TR_OPTIONS_VALUES, set_channel, NULL,
+     "what is measured in a colour image (luma)"},
+    {"weights", "709|601|equal", TR_OPTIONS_VALUES, set_weights, NULL,
+     "how colour becomes luma (709)"},
+    {"linear", NULL, TR_OPTIONS_VALUES, set_linear, NULL, "decode sRGB to 0…1 first"},
+    {"device", "auto|gpu|cpu|host|ID", TR_OPTIONS_DEVICE, set_device, NULL,
+     "where to compute; `transect-cli devices` lists ids"},
+    {"size", "N", TR_OPTIONS_BENCH, set_size, "a whole number from 1 to 65536",
+     "one N×N size in place of a sweep"},
+    {"sample", "u8|u16|f32", TR_OPTIONS_BENCH, set_sample, NULL, "the type of the test images"},
+    {"iterations", "N", TR_OPTIONS_BENCH, set_iterations, "a whole number from 1 to 1000000",
+     "how many timed runs each median is taken from"},
+    {"format", "csv|json|text", TR_OPTIONS_OUTPUT, set_format, NULL,
+     "text on a terminal and CSV elsewhere, unless given"},
+    {"delimiter", "C", TR_OPTIONS_STYLE, set_delimiter, "one character, or 'tab'",
+     "between CSV cells: one character, or 'tab'"},
+    {"decimal-comma", NULL, TR_OPTIONS_STYLE, set_decimal_comma, NULL,
+     "write 1,5 for 1.5, with ; between cells"},
+    {"output", "FILE", TR_OPTIONS_OUTPUT, set_output, "a file's name",
+     "write the table here, whole or not at all"},
+    {"timing", NULL, TR_OPTIONS_TIMING, set_timing, NULL,
+     "the device and each phase, on standard error"},
+    {"help", NULL, 0, set_help, NULL, "show this help"},
+    {"version", NULL, 0, set_version, NULL, "show the version"},
+    {0},
+};

@@ -1,0 +1,98 @@
+/* The parser. Names are never abbreviated: a new option would break scripts that relied on that. */
+#include "cli/option_table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *const short_forms[][2] = {{"-o", "output"}, {"-h", "help"}};
+
+static bool is_taken(const tr_option *option, uint32_t groups)
+{
+    return option->group == 0 || option->group & groups;
+}
+
+/* Finds the option that an argument names, and any value attached to it. */
+static const tr_option *find_option(const char *argument, const char **attached)
+{
+    const char *name = argument[1] == '-' ? argument + 2 : "";
+    size_t length = strcspn(name, "=");
+    *attached = name[length] ? name + length + 1 : NULL;
+    for (size_t i = 0; i < TR_COUNT(short_forms); i++)
+        if (strncmp(argument, short_forms[i][0], 2) == 0) {
+            name = short_forms[i][1];
+            length = strlen(name);
+            *attached = argument[2] ? argument + 2 : NULL;
+        }
+    for (const tr_option *option = tr_option_table; option->name; option++)
+        if (strlen(option->name) == length && strncmp(option->name, name, length) == 0)
+            return option;
+    return NULL;
+}
+
+/* Applies the option at `*index`, and moves that past the values that it takes. */
+static bool take_option(int count, char **arguments, int *index, uint32_t groups,
+                        tr_options *options, tr_error *error)
+{
+    const char *value;
+    const tr_option *option = find_option(arguments[*index], &value);
+    if (!option)
+        return tr_fail(error, TR_ERROR_USAGE, "unknown option '%s'", arguments[*index]);
+    if (!is_taken(option, groups))
+        return tr_fail(error, TR_ERROR_USAGE, "--%s does not apply here", option->name);
+    if (!option->value)
+        return value ? tr_fail(error, TR_ERROR_USAGE, "--%s takes no value", option->name)
+                     : option->apply(options, NULL);
+
+    const char *expected = option->expected ? option->expected : option->value;
+    if (!value && *index + 1 == count)
+        return tr_fail(error, TR_ERROR_USAGE, "--%s needs %s", option->name, expected);
+    value = value ? value : arguments[++*index];
+    if (option->apply(options, value))
+        return true;
+    /* A value of two words, such as "3.45 um", may come as two arguments. */
+    if (strchr(option->value, ' ') && *index + 1 < count) {
+        char joined[128];
+        snprintf(joined, sizeof joined, "%s %s", value, arguments[++*index]);
+        if (option->apply(options, joined))
+            return true;
+    }
+    return tr_fail(error, TR_ERROR_USAGE, "--%s needs %s, not '%s'", option->name, expected, value);
+}
+
+bool tr_options_parse(int count, char **arguments, uint32_t groups, tr_options *options,
+                      tr_error *error)
+{
+    *options = (tr_options){.operands = arguments};
+    bool only_operands = false;
+    for (int index = 0; index < count; index++) {
+        char *argument = arguments[index];
+        if (only_operands || argument[0] != '-' || argument[1] == '\0')
+            arguments[options->operand_count++] = argument;
+        else if (strcmp(argument, "--") == 0)
+            only_operands = true;
+        else if (!take_option(count, arguments, &index, groups, options, error))
+            return false;
+    }
+    return true;
+}
+
+void tr_options_help(uint32_t groups, tr_text *out)
+{
+    enum {
+        HELP_COLUMN = 26
+    };
+    for (const tr_option *option = tr_option_table; option->name; option++) {
+        if (!is_taken(option, groups))
+            continue;
+        const size_t start = out->length;
+        tr_text_append(out, "  ");
+        for (size_t i = 0; i < TR_COUNT(short_forms); i++)
+            if (strcmp(option->name, short_forms[i][1]) == 0)
+                tr_text_printf(out, "%s, ", short_forms[i][0]);
+        tr_text_printf(out, "--%s %s", option->name, option->value ? option->value : "");
+        const int used = (int)(out->length - start);
+        const bool fits = used < HELP_COLUMN;
+        tr_text_printf(out, "%s%*s%s\n", fits ? "" : "\n", fits ? HELP_COLUMN - used : HELP_COLUMN,
+                       "", option->help);
+    }
+}

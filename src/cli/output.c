@@ -1,0 +1,68 @@
+#include "cli/output.h"
+
+#include "cli/report.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static bool fail(tr_output *output, const tr_error *error)
+{
+    tr_report(output->path ? output->path : "standard output", "%s", error->message);
+    output->failed = true;
+    return false;
+}
+
+static bool is_an_input(const tr_options *options)
+{
+    for (uint32_t i = 0; i < options->operand_count; i++) {
+        const char *input = options->operands[i];
+        if (tr_same_file(options->output, strcmp(input, "-") == 0 ? "/dev/stdin" : input))
+            return true;
+    }
+    return false;
+}
+
+bool tr_output_open(tr_output *output, const tr_options *options)
+{
+    *output = (tr_output){.exporter = {.out = &output->pending, .style = options->style},
+                          .path = options->output};
+    const bool for_spreadsheet = options->style.delimiter || options->style.decimal_comma;
+    if (!options->format_given && !for_spreadsheet && !output->path && isatty(STDOUT_FILENO))
+        output->exporter.style.format = TR_FORMAT_TEXT;
+    if (!output->path)
+        return true;
+    tr_error error;
+    if (is_an_input(options))
+        tr_error_set(&error, TR_ERROR_IO, "this is an input, and is not written over");
+    else
+        output->file = tr_atomic_file_open(output->path, &error);
+    return output->file || fail(output, &error);
+}
+
+bool tr_output_flush(tr_output *output)
+{
+    tr_text *text = &output->pending;
+    tr_error error;
+    const size_t length = text->length;
+    text->length = 0;
+    if (output->failed)
+        return false;
+    const bool written =
+        tr_text_ok(text, &error) &&
+        (output->file ? tr_atomic_file_write(output->file, text->data, length, &error)
+                      : tr_write_all(STDOUT_FILENO, text->data, length, &error));
+    return written || fail(output, &error);
+}
+
+bool tr_output_close(tr_output *output)
+{
+    tr_exporter_finish(&output->exporter);
+    const bool keep = tr_output_flush(output) && output->exporter.header.column_count > 0;
+    tr_text_clear(&output->pending);
+    tr_error error;
+    if (!keep)
+        tr_atomic_file_abandon(output->file);
+    else if (output->file && !tr_atomic_file_commit(output->file, &error))
+        fail(output, &error);
+    return !output->failed;
+}

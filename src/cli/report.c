@@ -1,0 +1,51 @@
+#include "cli/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static void write_line(const char *file, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
+static void write_line(const char *file, const char *format, va_list arguments)
+{
+    char message[1024];
+    vsnprintf(message, sizeof message, format, arguments);
+    tr_text line = {0};
+    if (file) {
+        tr_append_printable(&line, file);
+        tr_text_append(&line, ": ");
+    }
+    tr_append_printable(&line, message);
+    fprintf(stderr, "transect-cli: %s\n", line.out_of_memory || !line.data ? message : line.data);
+    tr_text_clear(&line);
+}
+
+void tr_report(const char *file, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(file, format, arguments);
+    va_end(arguments);
+}
+
+tr_exit tr_report_usage(const char *command, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(NULL, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "Try `transect-cli %s%s--help`.\n", command ? command : "", command ? " " : "");
+    return TR_EXIT_USAGE;
+}
+
+void tr_report_timing(const char *file, const tr_result *result, double load_ms)
+{
+    const tr_timing *timing = &result->timing;
+    tr_report(file,
+              "%s (%s): load %.3f ms; start %.3f ms, build %.3f ms, upload %.3f ms; "
+              "kernel %.3f ms (%.1f GB/s), readback %.3f ms, wall %.3f ms",
+              result->device.id, result->device.name, load_ms, timing->start_ms, timing->build_ms,
+              timing->upload_ms, timing->kernel_ms,
+              timing->kernel_ms > 0 ? tr_timing_gb_per_s(timing) : 0, timing->readback_ms,
+              timing->wall_ms);
+}

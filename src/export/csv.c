@@ -1,0 +1,43 @@
+#include "export/writer.h"
+
+#include <string.h>
+
+static char delimiter_of(const tr_export_style *style)
+{
+    if (style->delimiter)
+        return style->delimiter;
+    return style->decimal_comma ? ';' : ',';
+}
+
+static void write_cell(tr_exporter *exporter, tr_cell cell, char delimiter)
+{
+    char number[TR_NUMBER_SIZE], character[8];
+    const char *text = tr_cell_to_text(cell, exporter->style.decimal_comma, number);
+    const bool is_text = cell.kind == TR_CELL_TEXT;
+    const bool quoted = strchr(text, delimiter) || (is_text && strpbrk(text, "\"\r\n"));
+    tr_text *out = exporter->out;
+    if (!is_text && !quoted) {
+        tr_text_append(out, text);
+        return;
+    }
+    tr_text_append(out, quoted ? "\"" : "");
+    tr_text_append(out, is_text && tr_looks_like_formula(text) ? "'" : "");
+    while (*text) {
+        tr_text_append(out, *text == '"' ? "\"" : "");
+        tr_text_append(out, tr_next_character(&text, character));
+    }
+    tr_text_append(out, quoted ? "\"" : "");
+}
+
+static void write_row(tr_exporter *exporter, const tr_cell *cells)
+{
+    const char delimiter = delimiter_of(&exporter->style);
+    for (uint32_t column = 0; column < exporter->header.column_count; column++) {
+        if (column > 0)
+            tr_text_append_char(exporter->out, delimiter);
+        write_cell(exporter, cells[column], delimiter);
+    }
+    tr_text_append_char(exporter->out, '\n');
+}
+
+const tr_writer tr_csv_writer = {.row = write_row};

@@ -1,0 +1,100 @@
+/* Turns tables into rows under one header, and hands those to the format's writer. */
+#include "export/writer.h"
+
+const char *const tr_format_names[] = {"csv", "json", "text", NULL};
+
+static const tr_writer *writer_of(const tr_exporter *exporter)
+{
+    static const tr_writer *const writers[] = {&tr_csv_writer, &tr_json_writer, &tr_aligned_writer};
+    return writers[exporter->style.format];
+}
+
+static void begin(tr_exporter *exporter, const tr_table *table)
+{
+    tr_table *header = &exporter->header;
+    if (exporter->file_column)
+        tr_table_add_columns(header, "file");
+    if (exporter->frame_column)
+        tr_table_add_columns(header, "frame");
+    for (uint32_t column = 0; column < table->column_count; column++)
+        tr_table_add_column(header, table->names[column]);
+    if (writer_of(exporter)->begin) {
+        writer_of(exporter)->begin(exporter);
+        return;
+    }
+    tr_cell names[TR_MAX_COLUMNS];
+    for (uint32_t column = 0; column < header->column_count; column++)
+        names[column] = tr_cell_text(header->names[column]);
+    writer_of(exporter)->row(exporter, names);
+    exporter->rows_written++;
+}
+
+void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_origin origin)
+{
+    if (exporter->header.column_count == 0)
+        begin(exporter, table);
+    tr_cell cells[TR_MAX_COLUMNS];
+    uint32_t leading = 0;
+    tr_text file = {0};
+    if (exporter->file_column) {
+        /* "./" keeps it from being a formula, and still names the same file. */
+        const char *name = origin.file ? origin.file : "";
+        tr_text_printf(&file, "%s%s", tr_looks_like_formula(name) ? "./" : "", name);
+        cells[leading++] = tr_cell_text(file.data);
+    }
+    if (exporter->frame_column)
+        cells[leading++] = tr_cell_integer(origin.frame);
+
+    const uint32_t columns = exporter->header.column_count;
+    int32_t sources[TR_MAX_COLUMNS];
+    for (uint32_t column = leading; column < columns; column++)
+        sources[column] = tr_table_find(table, exporter->header.names[column]);
+    for (size_t row = 0, rows = tr_table_row_count(table); row < rows; row++) {
+        for (uint32_t column = leading; column < columns; column++)
+            cells[column] = sources[column] < 0
+                                ? tr_cell_empty()
+                                : tr_table_cell(table, row, (uint32_t)sources[column]);
+        writer_of(exporter)->row(exporter, cells);
+        exporter->rows_written++;
+    }
+    exporter->out->out_of_memory |= file.out_of_memory;
+    tr_text_clear(&file);
+}
+
+void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_origin origin)
+{
+    tr_exporter_add_table(exporter, &result->table, origin);
+    if (exporter->style.format != TR_FORMAT_JSON)
+        return;
+    const bool batch = exporter->file_column || exporter->frame_column;
+    if (batch)
+        tr_text_append(&exporter->held, exporter->held.length ? ",\n{" : "{");
+    tr_json_run(&exporter->held, result, origin);
+    if (batch)
+        tr_text_append_char(&exporter->held, '}');
+}
+
+const char *tr_exporter_missing_column(const tr_exporter *exporter, const tr_table *table)
+{
+    for (uint32_t column = 0; column < table->column_count; column++)
+        if (tr_table_find(&exporter->header, table->names[column]) < 0)
+            return table->names[column];
+    return NULL;
+}
+
+void tr_exporter_finish(tr_exporter *exporter)
+{
+    if (exporter->header.column_count > 0 && writer_of(exporter)->end)
+        writer_of(exporter)->end(exporter);
+    exporter->out->out_of_memory |= exporter->held.out_of_memory;
+    tr_text_clear(&exporter->held);
+}
+
+bool tr_export_result(const tr_result *result, tr_origin origin, tr_export_style style,
+                      tr_text *out, tr_error *error)
+{
+    tr_exporter exporter = {.out = out, .style = style};
+    tr_exporter_add_result(&exporter, result, origin);
+    tr_exporter_finish(&exporter);
+    return tr_text_ok(out, error);
+}
