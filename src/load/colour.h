@@ -36,8 +36,8 @@ bool tr_palette_look_up(const tr_colour *colours, uint32_t colour_count, const u
 
 #define TR_CMYK_NOTE "CMYK converted to RGB"
 
-/* The light that an ink and the black leave of `full_scale`, to the nearest level. */
-static inline uint32_t tr_light_from_inks(uint32_t ink, uint32_t black, uint32_t full_scale)
+/* The light that an ink and the black leave of `full_scale`. */
+static inline double tr_light_from_inks(double ink, double black, double full_scale)
 {
-    return ((full_scale - ink) * (full_scale - black) + full_scale / 2) / full_scale;
+    return (full_scale - ink) * (full_scale - black) / full_scale;
 }

@@ -70,5 +70,16 @@ bool tr_frame_set_size(tr_frame *frame, uint64_t width, uint64_t height, uint32_
 bool tr_frame_check_expansion(const tr_frame *frame, uint64_t decoded, uint64_t stored,
                               uint32_t expansion, tr_error *error);
 
+/* A product of sizes from a header, which stops at UINT64_MAX. */
+static inline uint64_t tr_product(uint64_t a, uint64_t b)
+{
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+/* Makes room for one more item in an array that holds `count` and has only ever grown this way.
+ * `array` is the address of its pointer, which starts as NULL. */
+bool tr_grow(void *array, uint64_t count, size_t item_size, tr_error *error);
+
 #define tr_fail_damaged(error, format_name, ...)                                                   \
     tr_fail(error, TR_ERROR_INPUT, "the " format_name " file is damaged: " __VA_ARGS__)

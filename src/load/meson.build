@@ -1,8 +1,13 @@
 load_sources = files(
   'colour.c',
   'format.c',
+  'formats/bmp.c',
+  'formats/gif.c',
+  'formats/hdr.c',
   'formats/jpeg.c',
+  'formats/npy.c',
   'formats/png.c',
+  'formats/pnm.c',
   'formats/raw.c',
   'formats/stb.c',
   'formats/stb_image.c',
@@ -25,6 +30,15 @@ load_dependencies = [stb.partial_dependency(compile_args: true), dependency('zli
 
 # option: [pkg-config name, version, macro, sources]
 optional_decoders = {
+  'tiff': ['libtiff-4', '>= 4.5', 'TR_HAVE_TIFF', [
+    'formats/tiff/description.c',
+    'formats/tiff/handle.c',
+    'formats/tiff/layout.c',
+    'formats/tiff/pages.c',
+    'formats/tiff/rows.c',
+    'formats/tiff/tiff.c',
+  ]],
+  'fits': ['cfitsio', '>= 3.47', 'TR_HAVE_FITS', ['formats/fits.c', 'formats/fits_values.c']],
   'libdeflate': ['libdeflate', '>= 1.0', 'TR_HAVE_LIBDEFLATE', []],
   'libjpeg': ['libjpeg', '>= 1.5', 'TR_HAVE_LIBJPEG', ['formats/jpeg_turbo.c']],
 }

@@ -87,14 +87,14 @@ static const foreign_format foreign_formats[] = {
 
 /* TGA and text have no signature, so they come last. */
 static const tr_format *const formats[] = {
-    &tr_format_png,  &tr_format_jpeg,
 #ifdef TR_HAVE_TIFF
     &tr_format_tiff,
 #endif
 #ifdef TR_HAVE_FITS
     &tr_format_fits,
 #endif
-    &tr_format_tga,
+    &tr_format_png,  &tr_format_jpeg, &tr_format_gif, &tr_format_bmp, &tr_format_hdr,
+    &tr_format_pnm,  &tr_format_pfm,  &tr_format_npy, &tr_format_tga,
 };
 
 static const foreign_format *find_foreign(const tr_head *head)

@@ -2,6 +2,7 @@
 
 #include "load/colour.h"
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
 
@@ -98,8 +99,8 @@ static void convert_inks(const uint8_t *inks, uint32_t count, uint8_t *pixels)
 {
     for (size_t x = 0; x < count; x++)
         for (size_t channel = 0; channel < 3; channel++)
-            pixels[3 * x + channel] = (uint8_t)tr_light_from_inks(
-                UINT8_MAX - inks[4 * x + channel], UINT8_MAX - inks[4 * x + 3], UINT8_MAX);
+            pixels[3 * x + channel] = (uint8_t)lrint(tr_light_from_inks(
+                UINT8_MAX - inks[4 * x + channel], UINT8_MAX - inks[4 * x + 3], UINT8_MAX));
 }
 
 static bool decode(decoder *self, const tr_image_info *info, uint8_t *pixels)

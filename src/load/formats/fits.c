@@ -1,0 +1,311 @@
+/* FITS. CFITSIO reads the headers and undoes tile compression; plain pixels come straight from the
+ * file. Every plane of every image is a frame. CFITSIO never sees the file's name. */
+#include "base/memory.h"
+#include "base/number.h"
+#include "load/formats/fits_values.h"
+#include "load/sniff.h"
+
+#include <fitsio.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#define BLOCK_BYTES 2880
+#define MOST_AXES 99
+
+typedef struct {
+    int number; /* CFITSIO's, from 1 */
+    char name[FLEN_VALUE];
+    uint32_t first_frame;
+    uint32_t planes;
+    uint64_t width;
+    uint64_t height;
+    uint64_t offset;
+    bool compressed;
+    uint64_t tile_rows;
+    bool top_down;
+    tr_fits_values values;
+    tr_scale scale;
+} fits_image;
+
+typedef struct {
+    fitsfile *file;
+    void *memory; /* CFITSIO keeps the addresses of these two */
+    size_t memory_bytes;
+    fits_image *images;
+    uint32_t image_count;
+    const fits_image *selected;
+    uint32_t plane;
+} fits_state;
+
+/* Even a reentrant CFITSIO shares its table of open files, and its decompressors keep static state.
+ */
+static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool sniff_fits(const tr_head *head)
+{
+    return tr_head_has(head, 0, "SIMPLE  =");
+}
+
+static bool check_status(int status, tr_error *error)
+{
+    if (status == 0)
+        return true;
+    char cause[FLEN_STATUS];
+    fits_get_errstatus(status, cause);
+    fits_clear_errmsg();
+    if (status == MEMORY_ALLOCATION)
+        return tr_fail(error, TR_ERROR_MEMORY, "out of memory");
+    if (status == END_OF_FILE || status == READ_ERROR || status == NO_END)
+        return tr_fail(error, TR_ERROR_INPUT, "the FITS file is cut off (%s)", cause);
+    return tr_fail_damaged(error, "FITS", "%s", cause);
+}
+
+/* A keyword's value as text, without quotes. False if it is missing. */
+static bool read_keyword(fitsfile *file, const char *key, char value[FLEN_VALUE])
+{
+    int status = 0;
+    value[0] = '\0';
+    return fits_read_key_str(file, key, value, NULL, &status) == 0;
+}
+
+/* Leaves `number` alone if the keyword is missing, and fails if it is no number. */
+static bool read_number(fitsfile *file, const char *key, double *number, tr_error *error)
+{
+    char value[FLEN_VALUE];
+    if (!read_keyword(file, key, value))
+        return true;
+    char *exponent = strpbrk(value, "Dd");
+    if (exponent)
+        *exponent = 'E';
+    return tr_parse_double(value, number) ||
+           tr_fail_damaged(error, "FITS", "its %s is not a number", key);
+}
+
+static bool read_keywords(fitsfile *file, fits_image *image, tr_error *error)
+{
+    tr_fits_values *values = &image->values;
+    char text[FLEN_VALUE];
+    values->scale = 1;
+    if (!read_number(file, "BSCALE", &values->scale, error) ||
+        !read_number(file, "BZERO", &values->zero, error))
+        return false;
+    values->has_blank = values->bitpix > 0 &&
+                        ((image->compressed && read_keyword(file, "ZBLANK", text)) ||
+                         read_keyword(file, "BLANK", text)) &&
+                        tr_parse_integer(text, INT64_MIN, INT64_MAX, &values->blank);
+    image->top_down = read_keyword(file, "ROWORDER", text) && strcasecmp(text, "TOP-DOWN") == 0;
+    read_keyword(file, "EXTNAME", image->name);
+    for (char *character = image->name; *character; character++)
+        if (*character < ' ' || *character > '~')
+            *character = '?';
+    int64_t tile_rows;
+    image->tile_rows =
+        read_keyword(file, "ZTILE2", text) && tr_parse_integer(text, 1, TR_MAX_SIDE, &tile_rows)
+            ? (uint64_t)tile_rows
+            : 1;
+    double x = 0;
+    double y = 0;
+    tr_error ignored;
+    if (read_number(file, "XPIXSZ", &x, &ignored) && read_number(file, "YPIXSZ", &y, &ignored))
+        tr_scale_set(&image->scale, x, y > 0 ? y : x, "um");
+    return true;
+}
+
+/* Adds the current unit if it is an image with pixels. `end` is where its padded data ends. */
+static bool add_image(tr_reader *reader, uint64_t start, uint64_t end, tr_error *error)
+{
+    fits_state *fits = reader->state;
+    fits_image image = {.first_frame = reader->frame_count, .offset = start};
+    int status = 0;
+    int type = ANY_HDU;
+    int axes = 0;
+    LONGLONG shape[MOST_AXES] = {0, 1};
+    fits_get_hdu_num(fits->file, &image.number);
+    fits_get_hdu_type(fits->file, &type, &status);
+    if (type == IMAGE_HDU)
+        fits_get_img_paramll(fits->file, MOST_AXES, &image.values.bitpix, &axes, shape, &status);
+    image.compressed = fits_is_compressed_image(fits->file, &status);
+    image.width = (uint64_t)shape[0];
+    image.height = (uint64_t)shape[1];
+    uint64_t planes = image.width > 0 && image.height > 0;
+    for (int axis = 2; axis < TR_MIN(axes, MOST_AXES); axis++)
+        planes = tr_product(planes, (uint64_t)shape[axis]);
+    if (!check_status(status, error))
+        return false;
+    if (planes == 0)
+        return tr_input_require(&reader->input, 0, end - TR_MIN(end, BLOCK_BYTES - 1), error);
+    if (!tr_encoding_is_valid(tr_fits_encoding(&image.values)))
+        return tr_fail_damaged(error, "FITS", "its BITPIX is %d", image.values.bitpix);
+    const uint64_t bytes = tr_product(tr_product(tr_product(image.width, image.height), planes),
+                                      (uint64_t)abs(image.values.bitpix) / 8);
+    if (!tr_input_require(&reader->input, start, image.compressed ? end - start : bytes, error))
+        return false;
+    if (planes > INT32_MAX - reader->frame_count)
+        return tr_fail_damaged(error, "FITS", "it has too many planes");
+    image.planes = (uint32_t)planes;
+    if (!read_keywords(fits->file, &image, error) ||
+        !tr_grow(&fits->images, fits->image_count, sizeof image, error))
+        return false;
+    fits->images[fits->image_count++] = image;
+    reader->frame_count += image.planes;
+    return true;
+}
+
+/* Anything else that follows the last unit is not ours to read. */
+static bool extension_starts_at(const tr_input *input, uint64_t offset)
+{
+    char start[8];
+    const size_t length = offset < input->length ? TR_MIN(sizeof start, input->length - offset) : 0;
+    tr_error ignored;
+    return length > 0 && tr_input_read(input, offset, start, length, &ignored) &&
+           memcmp(start, "XTENSION", length) == 0;
+}
+
+static bool list_images(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    fits_state *fits = reader->state;
+    int status = 0;
+    char path[32];
+    snprintf(path, sizeof path, "/dev/fd/%d", reader->input.descriptor);
+    fits->memory = (void *)reader->input.bytes;
+    fits->memory_bytes = reader->input.length;
+    if (fits->memory)
+        fits_open_memfile(&fits->file, "memory", READONLY, &fits->memory, &fits->memory_bytes, 0,
+                          NULL, &status);
+    else
+        fits_open_diskfile(&fits->file, path, READONLY, &status);
+    reader->frame_count = 0;
+    while (check_status(status, error) && tr_progress_check(progress, error)) {
+        LONGLONG header = 0;
+        LONGLONG start = 0;
+        LONGLONG end = 0;
+        fits_get_hduaddrll(fits->file, &header, &start, &end, &status);
+        if (!check_status(status, error) ||
+            !(end >= start || tr_fail_damaged(error, "FITS", "a unit has a negative size")) ||
+            !add_image(reader, (uint64_t)start, (uint64_t)end, error))
+            return false;
+        if (!extension_starts_at(&reader->input, (uint64_t)end))
+            return fits->image_count > 0 ||
+                   tr_fail(
+                       error, TR_ERROR_INPUT,
+                       "the FITS file holds no image, only headers or tables; or it is cut off");
+        fits_movrel_hdu(fits->file, 1, NULL, &status);
+    }
+    return false;
+}
+
+static bool open_fits(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    if (!tr_input_require(&reader->input, 0, BLOCK_BYTES, error))
+        return false;
+    pthread_mutex_lock(&library_lock);
+    const bool ok = list_images(reader, progress, error);
+    pthread_mutex_unlock(&library_lock);
+    return ok;
+}
+
+static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
+{
+    fits_state *fits = reader->state;
+    tr_frame *frame = &reader->frame;
+    const fits_image *image = fits->images;
+    while (index - image->first_frame >= image->planes)
+        image++;
+    fits->selected = image;
+    fits->plane = index - image->first_frame;
+    if (!tr_frame_set_size(frame, image->width, image->height, 1, error))
+        return false;
+    if (image->number > 1)
+        tr_image_info_add_note(&frame->info, "extension %d%s%s", image->number - 1,
+                               image->name[0] ? ", " : "", image->name);
+    tr_fits_describe(&image->values, &frame->info);
+    frame->info.scale = image->scale;
+    frame->orientation = image->top_down ? TR_ORIENTATION_UPRIGHT : TR_ORIENTATION_FLIPPED;
+    frame->band_rows = image->compressed ? (uint32_t)TR_MIN(image->tile_rows, image->height) : 1;
+    return tr_frame_check_expansion(frame, image->width * image->height * frame->info.bits / 8,
+                                    reader->input.length, TR_EXPANSION_UNBOUNDED, error);
+}
+
+static int native_type(int bitpix)
+{
+    switch (bitpix) {
+    case BYTE_IMG:
+        return TBYTE;
+    case SHORT_IMG:
+        return TSHORT;
+    case LONG_IMG:
+        return TINT;
+    case LONGLONG_IMG:
+        return TLONGLONG;
+    case FLOAT_IMG:
+        return TFLOAT;
+    default:
+        return TDOUBLE;
+    }
+}
+
+/* Gives the stored numbers, unscaled and in the host's byte order. */
+static bool decompress(const fits_state *fits, uint64_t first, size_t count, void *stored,
+                       tr_error *error)
+{
+    const int bitpix = fits->selected->values.bitpix;
+    float float_blank = NAN;
+    double double_blank = NAN;
+    void *blank = bitpix == FLOAT_IMG    ? (void *)&float_blank
+                  : bitpix == DOUBLE_IMG ? &double_blank
+                                         : NULL;
+    int status = 0;
+    int any_blank;
+    pthread_mutex_lock(&library_lock);
+    fits_movabs_hdu(fits->file, fits->selected->number, NULL, &status);
+    fits_set_bscale(fits->file, 1, 0, &status);
+    fits_read_img(fits->file, native_type(bitpix), (LONGLONG)first + 1, (LONGLONG)count, blank,
+                  stored, &any_blank, &status);
+    const bool ok = check_status(status, error);
+    pthread_mutex_unlock(&library_lock);
+    return ok;
+}
+
+static bool read_fits(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    const fits_state *fits = reader->state;
+    const fits_image *image = fits->selected;
+    const tr_image_info *info = &reader->frame.info;
+    const uint64_t first = (fits->plane * image->height + rows->first) * image->width;
+    const size_t count = image->width * rows->count;
+    const size_t size = info->bits / 8;
+    uint8_t *stored =
+        size == tr_sample_size(info->sample) ? rows->pixels : tr_alloc(count, size, error);
+    const bool ok =
+        stored && (image->compressed ? decompress(fits, first, count, stored, error)
+                                     : tr_input_read(&reader->input, image->offset + first * size,
+                                                     stored, count * size, error));
+    if (ok)
+        tr_fits_convert(&image->values, info->sample, !image->compressed || TR_HOST_IS_BIG_ENDIAN,
+                        stored, count, rows->pixels);
+    if (stored != rows->pixels)
+        free(stored);
+    return ok;
+}
+
+static void close_fits(tr_reader *reader)
+{
+    fits_state *fits = reader->state;
+    int status = 0;
+    pthread_mutex_lock(&library_lock);
+    if (fits->file)
+        fits_close_file(fits->file, &status);
+    pthread_mutex_unlock(&library_lock);
+    free(fits->images);
+}
+
+const tr_format tr_format_fits = {
+    .name = "fits",
+    .state_size = sizeof(fits_state),
+    .sniff = sniff_fits,
+    .open = open_fits,
+    .select = select_fits,
+    .read = read_fits,
+    .close = close_fits,
+};
