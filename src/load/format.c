@@ -17,6 +17,12 @@ bool tr_frame_set_size(tr_frame *frame, uint64_t width, uint64_t height, uint32_
     return true;
 }
 
+void tr_frame_warn(tr_frame *frame, const char *warning)
+{
+    frame->warning = warning;
+    tr_image_info_add_note(&frame->info, "%s", warning);
+}
+
 bool tr_frame_check_expansion(const tr_frame *frame, uint64_t decoded, uint64_t stored,
                               uint32_t expansion, tr_error *error)
 {

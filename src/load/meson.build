@@ -11,6 +11,10 @@ load_sources = files(
   'formats/raw.c',
   'formats/stb.c',
   'formats/stb_image.c',
+  'formats/text/cells.c',
+  'formats/text/encoding.c',
+  'formats/text/survey.c',
+  'formats/text/text.c',
   'formats/tga.c',
   'gzip.c',
   'input.c',
@@ -54,3 +58,7 @@ endforeach
 
 core_sources += load_sources
 core_dependencies += load_dependencies
+
+# The core so far, which is all that the fuzzer has to build.
+sources_up_to_load = core_sources
+dependencies_up_to_load = core_dependencies

@@ -94,7 +94,7 @@ static const tr_format *const formats[] = {
     &tr_format_fits,
 #endif
     &tr_format_png,  &tr_format_jpeg, &tr_format_gif, &tr_format_bmp, &tr_format_hdr,
-    &tr_format_pnm,  &tr_format_pfm,  &tr_format_npy, &tr_format_tga,
+    &tr_format_pnm,  &tr_format_pfm,  &tr_format_npy, &tr_format_tga, &tr_format_text,
 };
 
 static const foreign_format *find_foreign(const tr_head *head)

@@ -124,9 +124,8 @@ static bool check_wide_integers(tr_source *source, tr_progress *progress, tr_err
     }
     free(samples);
     if (rounded) {
-        frame->warning = "integers beyond 2^53 rounded to the nearest double";
         frame->info.whole_numbers = false;
-        tr_image_info_add_note(&frame->info, "%s", frame->warning);
+        tr_frame_warn(frame, TR_ROUNDED_WARNING);
     }
     return ok;
 }

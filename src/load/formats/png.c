@@ -179,10 +179,8 @@ static bool finish_description(tr_reader *reader, tr_error *error)
     if (png->colour_type == COLOUR_PALETTE)
         tr_palette_describe(tr_palette_channels(png->palette, png->palette_count), &frame->info);
     frame->info.channels += png->key.length > 0;
-    if (png->animated) {
-        frame->warning = "only the still image of this animated PNG is read";
-        tr_image_info_add_note(&frame->info, "%s", frame->warning);
-    }
+    if (png->animated)
+        tr_frame_warn(frame, "only the still image of this animated PNG is read");
     return tr_frame_check_expansion(frame, inflated_bytes(png, &frame->info), png->packed_bytes,
                                     TR_EXPANSION_DEFLATE, error);
 }

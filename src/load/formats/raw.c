@@ -75,10 +75,8 @@ static bool select_raw(tr_reader *reader, uint32_t index, tr_error *error)
         return false;
     tr_raster_describe(&raw->raster, &reader->frame);
     raw->raster.offset = layout->offset + index * tr_raster_bytes(&raw->raster);
-    if (raw->warning[0]) {
-        reader->frame.warning = raw->warning;
-        tr_image_info_add_note(&reader->frame.info, "%s", raw->warning);
-    }
+    if (raw->warning[0])
+        tr_frame_warn(&reader->frame, raw->warning);
     return true;
 }
 

@@ -34,10 +34,8 @@ static void describe_origin(const tiff_state *state, TIFF *tiff, const tr_tiff_p
         TR_MIN(resolution[0], resolution[1]) >= COARSEST_REAL_RESOLUTION)
         tr_scale_set(&frame->info.scale, MICROMETRES_A_CENTIMETRE / resolution[0],
                      MICROMETRES_A_CENTIMETRE / resolution[1], "um");
-    if (state->description.has_calibration) {
-        frame->warning = "ImageJ's calibration of the values not applied";
-        tr_image_info_add_note(&frame->info, "%s", frame->warning);
-    }
+    if (state->description.has_calibration)
+        tr_frame_warn(frame, "ImageJ's calibration of the values not applied");
 }
 
 static bool select_tiff(tr_reader *reader, uint32_t index, tr_error *error)
