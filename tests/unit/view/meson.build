@@ -1,0 +1,10 @@
+foreach name : [
+  'display',
+  'history',
+  'region_edit',
+  'series',
+  'ticks',
+  'viewport',
+]
+  executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
+endforeach

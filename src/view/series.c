@@ -1,0 +1,85 @@
+#include "view/series.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+bool tr_series_from_table(const tr_table *table, int32_t position_column, int32_t value_column,
+                          tr_series *series, tr_error *error)
+{
+    const size_t count = tr_table_row_count(table);
+    tr_series_point *points = tr_alloc(count, sizeof *points, error);
+    if (!points)
+        return false;
+    for (size_t row = 0; row < count; row++)
+        points[row] = (tr_series_point){tr_table_number(table, row, position_column),
+                                        tr_table_number(table, row, value_column)};
+    *series = (tr_series){count, points};
+    return true;
+}
+
+void tr_series_clear(tr_series *series)
+{
+    free(series->points);
+    *series = (tr_series){0};
+}
+
+static size_t count_before(const tr_series *series, double position)
+{
+    size_t low = 0;
+    size_t high = series->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (series->points[middle].position < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+tr_series tr_series_slice(const tr_series *series, double from, double to, size_t margin)
+{
+    const size_t before = count_before(series, from);
+    const size_t through = count_before(series, nextafter(to, INFINITY));
+    const size_t first = before - TR_MIN(before, margin);
+    const size_t end = TR_MIN(through + margin, series->count);
+    return end > first ? (tr_series){end - first, series->points + first} : (tr_series){0};
+}
+
+static void stretch(tr_extent *extent, double value)
+{
+    extent->low = fmin(extent->low, value);
+    extent->high = fmax(extent->high, value);
+}
+
+tr_range tr_series_value_range(const tr_series *series)
+{
+    tr_extent all = {NAN, NAN};
+    for (size_t i = 0; i < series->count; i++)
+        stretch(&all, series->points[i].value);
+    if (isnan(all.low))
+        return (tr_range){.from = 0, .to = 1};
+    double room = 0.08 * all.high - 0.08 * all.low;
+    /* Differences this small are rounding, which must not be magnified into a curve. */
+    if (room <= 1e-12 * fabs(all.high))
+        room = all.high == 0 ? 1 : 0.1 * fabs(all.high);
+    return (tr_range){.from = all.low - room, .to = all.high + room};
+}
+
+void tr_series_decimate(const tr_series *series, tr_range positions, tr_extent *columns,
+                        size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        columns[i] = (tr_extent){NAN, NAN};
+    double previous = NAN;
+    for (size_t i = 0; i < series->count; i++) {
+        const tr_series_point point = series->points[i];
+        const double column = tr_range_fraction(positions, point.position) * (double)count;
+        if (column >= 0 && column < (double)count && !isnan(point.value)) {
+            stretch(&columns[(size_t)column], point.value);
+            stretch(&columns[(size_t)column], previous);
+        }
+        previous = point.value;
+    }
+}
