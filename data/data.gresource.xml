@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/app/transect/Transect">
+    <file>samples/beam.png</file>
+    <file>samples/normal-map.png</file>
+    <file>samples/sensor.png</file>
+    <file>thumbnails/beam.png</file>
+    <file>thumbnails/normal-map.png</file>
+    <file>thumbnails/sensor.png</file>
+  </gresource>
+  <gresource prefix="/app/transect/Transect/icons/scalable/apps">
+    <file alias="app.transect.Transect.svg">icons/app.transect.Transect.svg</file>
+  </gresource>
+  <gresource prefix="/app/transect/Transect/icons/scalable/actions">
+    <file alias="tr-options-symbolic.svg">icons/tr-options-symbolic.svg</file>
+    <file alias="tr-pan-symbolic.svg">icons/tr-pan-symbolic.svg</file>
+    <file alias="tr-region-symbolic.svg">icons/tr-region-symbolic.svg</file>
+    <file alias="tr-sidebar-symbolic.svg">icons/tr-sidebar-symbolic.svg</file>
+    <file alias="tr-zoom-fit-symbolic.svg">icons/tr-zoom-fit-symbolic.svg</file>
+    <file alias="tr-zoom-in-symbolic.svg">icons/tr-zoom-in-symbolic.svg</file>
+    <file alias="tr-zoom-out-symbolic.svg">icons/tr-zoom-out-symbolic.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,117 @@
+#include "app/actions/actions.h"
+
+#include "app/canvas/tools.h"
+#include "app/widgets.h"
+
+typedef struct {
+    TrWindow *window;
+    const tr_action *row;
+    GSimpleAction *action;
+} installed;
+
+bool tr_window_has_image(TrWindow *window)
+{
+    return window->session->document.image != NULL;
+}
+
+bool tr_window_has_profile(TrWindow *window)
+{
+    return tr_session_profile(window->session, TR_AXIS_COLUMNS) != NULL;
+}
+
+static GVariant *state_of(const tr_action *row, TrWindow *window)
+{
+    if (row->chosen)
+        return g_variant_new_string(row->chosen(window));
+    return row->is_on ? g_variant_new_boolean(row->is_on(window)) : NULL;
+}
+
+static void refresh(gpointer data)
+{
+    const installed *self = data;
+    const tr_action *row = self->row;
+    g_simple_action_set_enabled(self->action, !row->is_enabled || row->is_enabled(self->window));
+    GVariant *state = state_of(row, self->window);
+    if (state)
+        g_simple_action_set_state(self->action, state);
+}
+
+static void activated(installed *self, GVariant *parameter)
+{
+    /* An action may close the window. */
+    g_object_ref(self->action);
+    g_object_ref(self->window);
+    if (self->row->choose)
+        self->row->choose(self->window, g_variant_get_string(parameter, NULL));
+    else
+        self->row->activate(self->window);
+    if (self->row->is_on)
+        refresh(self);
+    g_object_unref(self->window);
+    g_object_unref(self->action);
+}
+
+static void add_keys(GtkShortcutController *controller, const char *keys, const char *name,
+                     const char *target)
+{
+    g_autofree char *full_name = g_strconcat("win.", name, NULL);
+    g_auto(GStrv) each = g_strsplit(keys, " ", -1);
+    /* Backwards, because menus show the key that was added last. */
+    for (guint i = g_strv_length(each); i-- > 0;) {
+        GtkShortcut *shortcut = gtk_shortcut_new(gtk_shortcut_trigger_parse_string(each[i]),
+                                                 gtk_named_action_new(full_name));
+        if (target)
+            gtk_shortcut_set_arguments(shortcut, g_variant_new_string(target));
+        gtk_shortcut_controller_add_shortcut(controller, shortcut);
+    }
+}
+
+static void install(TrWindow *window, const tr_action *row)
+{
+    GVariant *state = state_of(row, window);
+    const GVariantType *parameter = row->choose ? G_VARIANT_TYPE_STRING : NULL;
+    g_autoptr(GSimpleAction) action =
+        state ? g_simple_action_new_stateful(row->name, parameter, state)
+              : g_simple_action_new(row->name, parameter);
+    installed *self = tr_state_new(action, sizeof *self);
+    *self = (installed){window, row, action};
+    g_signal_connect_swapped(action, "activate", G_CALLBACK(activated), self);
+    g_action_map_add_action(G_ACTION_MAP(window), G_ACTION(action));
+    tr_watch(window->session, "changed", window, refresh, self);
+    tr_watch(window->view, "changed", window, refresh, self);
+    tr_watch(window->loader, "changed", window, refresh, self);
+}
+
+void tr_actions_install(TrWindow *window)
+{
+    /* Unlike an application's accelerators, these let a text entry have its keys first. */
+    GtkEventController *controller = gtk_shortcut_controller_new();
+    gtk_widget_add_controller(GTK_WIDGET(window), controller);
+    GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(controller);
+    for (const tr_action_group *const *group = tr_action_groups; *group; group++)
+        for (size_t i = 0; i < (*group)->count; i++) {
+            const tr_action *row = &(*group)->actions[i];
+            install(window, row);
+            if (row->keys)
+                add_keys(keys, row->keys, row->name, NULL);
+        }
+    for (const tr_tool *const *tool = tr_tools; *tool; tool++)
+        add_keys(keys, (*tool)->key, "tool", (*tool)->name);
+}
+
+GMenuModel *tr_actions_menu(tr_menu menu)
+{
+    GMenu *whole = g_menu_new();
+    for (const tr_action_group *const *group = tr_action_groups; *group; group++) {
+        g_autoptr(GMenu) section = g_menu_new();
+        for (size_t i = 0; i < (*group)->count; i++) {
+            const tr_action *row = &(*group)->actions[i];
+            g_autofree char *name = g_strconcat("win.", row->name, NULL);
+            if (row->menu == menu)
+                g_menu_append(section, _(row->title), name);
+        }
+        if (g_menu_model_get_n_items(G_MENU_MODEL(section)) > 0)
+            g_menu_append_section(whole, NULL, G_MENU_MODEL(section));
+    }
+    return G_MENU_MODEL(whole);
+}

@@ -1,0 +1,60 @@
+/* Everything that the user can ask for. One row makes the GAction, its keys, its menu item and its
+ * line in the shortcuts window. */
+#pragma once
+
+#include "app/window.h"
+
+#include <glib/gi18n.h>
+
+typedef enum {
+    TR_MENU_NONE,
+    TR_MENU_OPEN,
+    TR_MENU_EXPORT,
+    TR_MENU_MAIN,
+    TR_MENU_COUNT,
+} tr_menu;
+
+/* is_enabled, is_on and chosen are asked again whenever the session, view or loader changes. */
+typedef struct {
+    const char *name;  /* without "win." */
+    const char *title; /* marked with N_() */
+    const char *keys;  /* accelerators, with spaces between */
+    tr_menu menu;
+    void (*activate)(TrWindow *window);
+    bool (*is_enabled)(TrWindow *window); /* NULL for always */
+    bool (*is_on)(TrWindow *window);      /* makes it a toggle */
+
+    /* In place of title, keys and activate: a choice of one name among several. */
+    void (*choose)(TrWindow *window, const char *name);
+    const char *(*chosen)(TrWindow *window);
+} tr_action;
+
+/* A section of each menu that it has items in, and a heading in the shortcuts window. */
+typedef struct {
+    const char *title;
+    const tr_action *actions;
+    size_t count;
+    bool lists_tools; /* the canvas tools' keys go under its heading */
+} tr_action_group;
+
+extern const tr_action_group tr_actions_open;
+extern const tr_action_group tr_actions_export;
+extern const tr_action_group tr_actions_copy;
+extern const tr_action_group tr_actions_measure;
+extern const tr_action_group tr_actions_navigate;
+extern const tr_action_group tr_actions_view;
+extern const tr_action_group tr_actions_general;
+
+/* Ends in NULL. */
+extern const tr_action_group *const tr_action_groups[];
+
+void tr_actions_install(TrWindow *window);
+
+/* The caller owns the menu. */
+GMenuModel *tr_actions_menu(tr_menu menu);
+
+void tr_show_shortcuts(TrWindow *window);
+
+/* For is_enabled. */
+bool tr_window_has_image(TrWindow *window);
+bool tr_window_has_profile(TrWindow *window);

@@ -1,0 +1,78 @@
+/* Each table on screen, to a file. */
+#include "app/actions/actions.h"
+#include "app/actions/save.h"
+
+static bool write_columns(TrWindow *window, const char *path, tr_text *out, tr_error *error)
+{
+    return tr_save_result(window, tr_session_profile(window->session, TR_AXIS_COLUMNS),
+                          tr_save_style(window, path), out, error);
+}
+
+static bool write_rows(TrWindow *window, const char *path, tr_text *out, tr_error *error)
+{
+    return tr_save_result(window, tr_session_profile(window->session, TR_AXIS_ROWS),
+                          tr_save_style(window, path), out, error);
+}
+
+static bool write_normal(TrWindow *window, const char *path, tr_text *out, tr_error *error)
+{
+    return tr_save_result(window, window->session->measurements[TR_MEASURE_NORMAL].result,
+                          tr_save_style(window, path), out, error);
+}
+
+static bool write_timing(TrWindow *window, const char *path, tr_text *out, tr_error *error)
+{
+    const TrSession *session = window->session;
+    tr_table table = {0};
+    const bool made = tr_history_table(session->history, &session->devices, &table, error);
+    if (made) {
+        tr_exporter exporter = {.out = out, .style = tr_save_style(window, path)};
+        tr_exporter_add_table(&exporter, &table,
+                              (tr_origin){session->document.path, session->document.frame});
+        tr_exporter_finish(&exporter);
+    }
+    tr_table_clear(&table);
+    return made && tr_text_ok(out, error);
+}
+
+static void export_columns(TrWindow *window)
+{
+    static const tr_saveable what = {N_("Export Column Profile"), "-columns.csv", write_columns};
+    tr_save_as(window, &what);
+}
+
+static void export_rows(TrWindow *window)
+{
+    static const tr_saveable what = {N_("Export Row Profile"), "-rows.csv", write_rows};
+    tr_save_as(window, &what);
+}
+
+static void export_normal(TrWindow *window)
+{
+    static const tr_saveable what = {N_("Export Average Normal"), "-normal.csv", write_normal};
+    tr_save_as(window, &what);
+}
+
+static void export_timing(TrWindow *window)
+{
+    static const tr_saveable what = {N_("Export Timing History"), "-timing.csv", write_timing};
+    tr_save_as(window, &what);
+}
+
+static bool has_normal(TrWindow *window)
+{
+    return window->session->measurements[TR_MEASURE_NORMAL].result != NULL;
+}
+
+static const tr_action actions[] = {
+    {"export", N_("Export Column Profile…"), "<Control>e", TR_MENU_EXPORT,
+     .activate = export_columns, .is_enabled = tr_window_has_profile},
+    {"export-rows", N_("Export Row Profile…"), "<Control><Shift>e", TR_MENU_EXPORT,
+     .activate = export_rows, .is_enabled = tr_window_has_profile},
+    {"export-normal", N_("Export Average Normal…"), "<Control><Shift>n", TR_MENU_EXPORT,
+     .activate = export_normal, .is_enabled = has_normal},
+    {"export-timing", N_("Export Timing History…"), "<Control><Shift>t", TR_MENU_EXPORT,
+     .activate = export_timing, .is_enabled = tr_window_has_profile},
+};
+
+const tr_action_group tr_actions_export = {N_("Export"), actions, .count = TR_COUNT(actions)};

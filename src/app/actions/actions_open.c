@@ -1,0 +1,84 @@
+/* Opening files and samples. */
+#include "app/actions/actions.h"
+#include "app/actions/chooser.h"
+
+#include "base/atomic_file.h"
+
+static void open_chosen(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
+{
+    tr_window_open(window, path);
+}
+
+static void choose_file(TrWindow *window)
+{
+    GtkFileChooser *chooser = tr_chooser_new(window, _("Open Image"), GTK_FILE_CHOOSER_ACTION_OPEN);
+    tr_chooser_add_filter(chooser, _("Images and matrices"),
+                          "png jpg jpeg tif tiff btf fits fit fts fz fits.gz bmp tga gif hdr "
+                          "pbm pgm ppm pnm pfm npy txt csv tsv dat");
+    tr_chooser_add_filter(chooser, _("All files"), NULL);
+    tr_chooser_run(chooser, open_chosen, NULL);
+}
+
+/* Returns the copy's path, which the caller frees. */
+static char *copy_sample(const char *name, const char *folder, tr_error *error)
+{
+    g_autofree char *resource = g_strconcat(TR_RESOURCES "/samples/", name, NULL);
+    g_autoptr(GBytes) bytes = g_resources_lookup_data(resource, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return tr_write_file(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error)
+               ? g_steal_pointer(&path)
+               : NULL;
+}
+
+/* Through a real file, so that transect-cli can be given the same one. */
+static void open_sample(TrWindow *window, const char *name)
+{
+    tr_error error;
+    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "transect", "samples", NULL);
+    g_mkdir_with_parents(cache, 0700);
+    g_autofree char *path = copy_sample(name, cache, &error);
+    g_autofree char *spare = path ? NULL : g_dir_make_tmp("transect-XXXXXX", NULL);
+    if (spare)
+        path = copy_sample(name, spare, &error);
+    if (path)
+        tr_window_open(window, path);
+    else
+        tr_session_report(window->session, _("Could not copy %s to %s: %s"), name, cache,
+                          error.message);
+}
+
+static void open_beam(TrWindow *window)
+{
+    open_sample(window, "beam.png");
+}
+
+static void open_sensor(TrWindow *window)
+{
+    open_sample(window, "sensor.png");
+}
+
+static void open_normal_map(TrWindow *window)
+{
+    open_sample(window, "normal-map.png");
+}
+
+static bool is_loading(TrWindow *window)
+{
+    return tr_loader_busy_with(window->loader) != NULL;
+}
+
+static void cancel(TrWindow *window)
+{
+    tr_loader_cancel(window->loader);
+}
+
+static const tr_action actions[] = {
+    {"open", N_("Open Image…"), "<Control>o", .activate = choose_file},
+    {"cancel-open", N_("Cancel Opening"), "Escape", .activate = cancel, .is_enabled = is_loading},
+    {"open-beam", N_("Sample: Laser Beam"), "<Alt>1", TR_MENU_OPEN, .activate = open_beam},
+    {"open-sensor", N_("Sample: Sensor Frame"), "<Alt>2", TR_MENU_OPEN, .activate = open_sensor},
+    {"open-normal-map", N_("Sample: Normal Map"), "<Alt>3", TR_MENU_OPEN,
+     .activate = open_normal_map},
+};
+
+const tr_action_group tr_actions_open = {N_("Open"), actions, .count = TR_COUNT(actions)};

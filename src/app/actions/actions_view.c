@@ -1,0 +1,55 @@
+/* What the window shows. */
+#include "app/actions/actions.h"
+
+static bool plots_means(TrWindow *window)
+{
+    return !window->view->plot_sums;
+}
+
+static bool plots_sums(TrWindow *window)
+{
+    return window->view->plot_sums;
+}
+
+static void plot_means(TrWindow *window)
+{
+    tr_view_set_plot_sums(window->view, false);
+}
+
+static void plot_sums(TrWindow *window)
+{
+    tr_view_set_plot_sums(window->view, true);
+}
+
+static bool shows_sidebar(TrWindow *window)
+{
+    return window->view->sidebar;
+}
+
+static void toggle_sidebar(TrWindow *window)
+{
+    tr_view_set_sidebar(window->view, !window->view->sidebar);
+}
+
+static bool is_dark(G_GNUC_UNUSED TrWindow *window)
+{
+    return adw_style_manager_get_dark(adw_style_manager_get_default());
+}
+
+static void toggle_dark(TrWindow *window)
+{
+    adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
+                                       is_dark(window) ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                                       : ADW_COLOR_SCHEME_FORCE_DARK);
+}
+
+static const tr_action actions[] = {
+    {"plot-means", N_("Plot Means"), "m", .activate = plot_means, .is_on = plots_means},
+    {"plot-sums", N_("Plot Sums"), "s", .activate = plot_sums, .is_on = plots_sums},
+    {"sidebar", N_("Sidebar"), "F9", TR_MENU_MAIN, .activate = toggle_sidebar,
+     .is_on = shows_sidebar, .is_enabled = tr_window_has_image},
+    {"dark-style", N_("Dark Style"), "<Control>t", TR_MENU_MAIN, .activate = toggle_dark,
+     .is_on = is_dark},
+};
+
+const tr_action_group tr_actions_view = {N_("View"), actions, .count = TR_COUNT(actions)};

@@ -1,0 +1,10 @@
+/* Pointing, zooming and panning, which work the same on the image and on its profiles. */
+#pragma once
+
+#include "app/state/view.h"
+
+#include <gtk/gtk.h>
+
+/* `axis` is the one that a profile shares with the image, or TR_AXIS_DEFAULT for the image. The
+ * view must outlive the widget. */
+void tr_navigation_attach(GtkWidget *widget, TrView *view, tr_axis axis);

@@ -1,0 +1,39 @@
+/* The rectangle that is measured, with its handles. */
+#include "app/canvas/overlays.h"
+
+#include "view/region_edit.h"
+
+#define ROOM_FOR_HANDLES 28.0
+#define OFF_SCREEN 16.0
+
+/* Crisp, and near enough to the screen for cairo's fixed-point coordinates. */
+static tr_point snapped(const tr_viewport *viewport, tr_point point, double nudge)
+{
+    return (tr_point){round(tr_clamp(point.x, -OFF_SCREEN, viewport->width + OFF_SCREEN)) + nudge,
+                      round(tr_clamp(point.y, -OFF_SCREEN, viewport->height + OFF_SCREEN)) + nudge};
+}
+
+void tr_overlay_region(cairo_t *cr, const TrView *view)
+{
+    const tr_rect region = view->session->request.region;
+    if (tr_rect_is_empty(region))
+        return;
+    tr_point low;
+    tr_point high;
+    tr_region_corners(&view->viewport, region, &low, &high);
+    low = snapped(&view->viewport, low, -0.5);
+    high = snapped(&view->viewport, high, 0.5);
+    const tr_point size = {high.x - low.x, high.y - low.y};
+    cairo_rectangle(cr, low.x, low.y, size.x, size.y);
+    tr_overlay_stroke(cr);
+    if (fmax(size.x, size.y) < ROOM_FOR_HANDLES)
+        return;
+    for (int row = 0; row <= 2; row++)
+        for (int column = 0; column <= 2; column++) {
+            const bool crowded = (column == 1 && size.x < ROOM_FOR_HANDLES) ||
+                                 (row == 1 && size.y < ROOM_FOR_HANDLES);
+            if (!crowded && (row != 1 || column != 1))
+                tr_overlay_handle(
+                    cr, (tr_point){low.x + size.x * column / 2, low.y + size.y * row / 2});
+        }
+}

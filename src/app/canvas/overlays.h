@@ -1,0 +1,20 @@
+/* What is drawn over the image, in plain cairo and in the canvas's coordinates. */
+#pragma once
+
+#include "app/state/view.h"
+
+#include <cairo.h>
+
+typedef void tr_overlay(cairo_t *cr, const TrView *view);
+
+tr_overlay tr_overlay_region;
+tr_overlay tr_overlay_cursor;
+
+/* Every overlay, from the bottom up. */
+tr_overlay tr_draw_overlays;
+
+/* Strokes the path light on dark, so that it shows on any image. */
+void tr_overlay_stroke(cairo_t *cr);
+
+/* Something to take hold of. */
+void tr_overlay_handle(cairo_t *cr, tr_point at);

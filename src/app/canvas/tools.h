@@ -1,0 +1,33 @@
+/* What the first button does on the image. Each tool gets a button in the header and a key. */
+#pragma once
+
+#include "app/state/view.h"
+
+#include <gtk/gtk.h>
+
+/* A press and what has followed it. Points are in the canvas's coordinates. */
+typedef struct {
+    tr_point from;
+    tr_point previous;
+    tr_point to;
+    tr_request request; /* as it was at the press */
+} tr_drag;
+
+typedef struct {
+    const char *name; /* the target of the action win.tool */
+    const char *title;
+    const char *icon;
+    const char *key;
+    const char *(*cursor)(const TrView *view, tr_point at); /* a CSS cursor name */
+    void (*drag)(TrView *view, const tr_drag *drag);        /* at each move */
+    void (*click)(TrView *view, tr_point at);               /* a press that never moved; optional */
+} tr_tool;
+
+extern const tr_tool tr_tool_region;
+extern const tr_tool tr_tool_pan;
+
+/* Ends in NULL. */
+extern const tr_tool *const tr_tools[];
+
+/* Sends the canvas's pointer events to the view's tool. The view must outlive the canvas. */
+void tr_tools_attach(GtkWidget *canvas, TrView *view);

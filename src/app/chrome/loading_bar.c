@@ -1,0 +1,63 @@
+#include "app/chrome/chrome.h"
+
+/* Also how long a load may take before the bar shows at all. */
+#define TICK_MS 150
+
+typedef struct {
+    TrLoader *loader;
+    GtkWidget *box;
+    GtkWidget *label;
+    GtkWidget *progress;
+    guint timer;
+} loading_bar;
+
+static gboolean tick(gpointer data)
+{
+    const loading_bar *self = data;
+    const double fraction = tr_loader_progress(self->loader);
+    if (fraction > 0)
+        gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), fraction);
+    else
+        gtk_progress_bar_pulse(GTK_PROGRESS_BAR(self->progress));
+    gtk_widget_set_visible(self->box, TRUE);
+    return G_SOURCE_CONTINUE;
+}
+
+static void stop(loading_bar *self)
+{
+    g_clear_handle_id(&self->timer, g_source_remove);
+}
+
+static void update(gpointer data)
+{
+    loading_bar *self = data;
+    const char *name = tr_loader_busy_with(self->loader);
+    stop(self);
+    gtk_widget_set_visible(self->box, FALSE);
+    if (!name)
+        return;
+    tr_label_printf(self->label, _("Opening %s"), name);
+    self->timer = g_timeout_add(TICK_MS, tick, self);
+}
+
+GtkWidget *tr_loading_bar_new(TrLoader *loader)
+{
+    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 18, "halign", GTK_ALIGN_CENTER, "valign",
+                                  GTK_ALIGN_START, NULL);
+    gtk_widget_add_css_class(box, "osd");
+    gtk_widget_add_css_class(box, "loading-bar");
+    loading_bar *self = tr_state_new(box, sizeof *self);
+    *self = (loading_bar){loader, box, tr_label_new("", ""), gtk_progress_bar_new(), 0};
+    g_object_set(self->label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 30,
+                 "max-width-chars", 50, NULL);
+    tr_widget_describe(self->progress, _("Progress"));
+    GtkWidget *lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
+    gtk_box_append(GTK_BOX(lines), self->label);
+    gtk_box_append(GTK_BOX(lines), self->progress);
+    gtk_box_append(GTK_BOX(box), lines);
+    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_BUTTON, "label", _("Cancel"), "action-name",
+                                              "win.cancel-open", NULL));
+    g_signal_connect_swapped(box, "destroy", G_CALLBACK(stop), self);
+    tr_watch(loader, "changed", box, update, self);
+    return box;
+}

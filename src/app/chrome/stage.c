@@ -1,0 +1,111 @@
+/* Laid out by hand, since the profiles must be exactly as long as the canvas and in line with it.
+ */
+#include "app/canvas/canvas.h"
+#include "app/chrome/chrome.h"
+#include "app/plot/profile_plot.h"
+
+#define EDGE 16
+#define LEAST_CANVAS 120
+
+G_DECLARE_FINAL_TYPE(TrStage, tr_stage, TR, STAGE, GtkWidget)
+
+struct _TrStage {
+    GtkWidget parent;
+    GtkWidget *canvas;
+    GtkWidget *columns;
+    GtkWidget *rows;
+    GtkWidget *corner;
+};
+
+G_DEFINE_TYPE(TrStage, tr_stage, GTK_TYPE_WIDGET)
+
+static int least_size(GtkWidget *widget, GtkOrientation orientation)
+{
+    int least;
+    gtk_widget_measure(widget, orientation, -1, &least, NULL, NULL, NULL);
+    return least;
+}
+
+static void measure(GtkWidget *widget, GtkOrientation orientation, G_GNUC_UNUSED int for_size,
+                    int *minimum, int *natural, int *minimum_baseline, int *natural_baseline)
+{
+    *minimum = *natural = LEAST_CANVAS + 2 * EDGE + 2 * TR_PLOT_SIDE_MARGIN +
+                          least_size(TR_STAGE(widget)->corner, orientation);
+    *minimum_baseline = *natural_baseline = -1;
+}
+
+static void place(GtkWidget *child, GtkAllocation box)
+{
+    least_size(child, GTK_ORIENTATION_HORIZONTAL);
+    gtk_widget_size_allocate(child, &box, -1);
+}
+
+static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
+{
+    TrStage *self = TR_STAGE(widget);
+    const int corner_width = least_size(self->corner, GTK_ORIENTATION_HORIZONTAL);
+    const int corner_height = least_size(self->corner, GTK_ORIENTATION_VERTICAL);
+    const int rows_width = MAX(MIN(width / 5, 260), corner_width);
+    const int columns_height = CLAMP(height / 4, 72, 260);
+    const int rows_x = width - EDGE - rows_width;
+    const int columns_y = height - TR_PLOT_END_MARGIN - columns_height;
+    const int canvas_width = rows_x - TR_PLOT_SIDE_MARGIN - EDGE;
+    const int canvas_height = columns_y - TR_PLOT_END_MARGIN - EDGE;
+    place(self->canvas, (GtkAllocation){EDGE, EDGE, canvas_width, canvas_height});
+    place(self->columns, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
+    place(self->rows, (GtkAllocation){rows_x, EDGE, rows_width, canvas_height});
+    place(self->corner, (GtkAllocation){rows_x, columns_y + columns_height - corner_height,
+                                        rows_width, corner_height});
+}
+
+static void add_choice(GtkWidget *box, const char *label, const char *action, const char *tooltip)
+{
+    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", label, "action-name",
+                                              action, "tooltip-text", tooltip, NULL));
+}
+
+static GtkWidget *mean_or_sum_new(void)
+{
+    GtkWidget *box =
+        g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, "halign", GTK_ALIGN_CENTER, NULL);
+    gtk_widget_add_css_class(box, "linked");
+    gtk_widget_add_css_class(box, "compact");
+    add_choice(box, _("Mean"), "win.plot-means", _("Plot the Mean of Each Column and Row"));
+    add_choice(box, _("Sum"), "win.plot-sums", _("Plot the Sum of Each Column and Row"));
+    return box;
+}
+
+static GtkWidget *adopt(TrStage *self, GtkWidget *child)
+{
+    gtk_widget_set_parent(child, GTK_WIDGET(self));
+    return child;
+}
+
+GtkWidget *tr_stage_new(TrView *view)
+{
+    TrStage *self = g_object_new(tr_stage_get_type(), "hexpand", TRUE, "vexpand", TRUE, "overflow",
+                                 GTK_OVERFLOW_HIDDEN, NULL);
+    self->canvas = adopt(self, tr_canvas_new(view));
+    self->columns = adopt(self, tr_profile_plot_new(view, TR_AXIS_COLUMNS));
+    self->rows = adopt(self, tr_profile_plot_new(view, TR_AXIS_ROWS));
+    self->corner = adopt(self, mean_or_sum_new());
+    return GTK_WIDGET(self);
+}
+
+static void dispose(GObject *object)
+{
+    for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(object)));)
+        gtk_widget_unparent(child);
+    G_OBJECT_CLASS(tr_stage_parent_class)->dispose(object);
+}
+
+static void tr_stage_class_init(TrStageClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = dispose;
+    GTK_WIDGET_CLASS(klass)->measure = measure;
+    GTK_WIDGET_CLASS(klass)->size_allocate = allocate;
+}
+
+static void tr_stage_init(G_GNUC_UNUSED TrStage *self)
+{
+}

@@ -1,0 +1,134 @@
+#include "app/chrome/chrome.h"
+#include "app/wording.h"
+
+typedef struct {
+    TrView *view;
+    GtkWidget *pointer;
+    GtkWidget *region;
+    GtkWidget *spinner;
+    GtkWidget *activity;
+    GtkWidget *zoom;
+} status_bar;
+
+static void append_coordinate(GString *text, const char *name, double pixel, double size,
+                              const tr_scale *scale)
+{
+    if (isnan(pixel))
+        return;
+    g_string_append_printf(text, "%s %.0f", name, pixel);
+    if (tr_scale_is_set(scale))
+        g_string_append_printf(text, " (%g %s)", pixel * size, tr_say_unit(scale));
+    g_string_append(text, "   ");
+}
+
+static void append_pixel(GString *text, const TrSession *session, uint32_t x, uint32_t y)
+{
+    const tr_image *image = session->document.image;
+    const tr_mix mix = tr_session_mix(session);
+    const double value = tr_mix_pixel(&mix, image, x, y);
+    g_string_append_printf(text, _("value %s"), isnan(value) ? "NaN" : tr_say_value(value).text);
+    if (image->info.channels == 1)
+        return;
+    for (uint32_t channel = 0; channel < image->info.channels; channel++)
+        g_string_append_printf(text, "%s%s", channel ? " " : "   (",
+                               tr_say_value(tr_image_sample(image, x, y, channel)).text);
+    g_string_append(text, ")");
+}
+
+/* On a profile, the figure that is plotted there. */
+static void append_plotted(GString *text, const TrView *view, tr_axis axis, double position)
+{
+    const tr_result *result = tr_session_profile(view->session, axis);
+    if (!result)
+        return;
+    const double row = position - tr_table_number(&result->table, 0, 0);
+    if (!(row >= 0 && row < (double)tr_table_row_count(&result->table)))
+        return;
+    const double value =
+        tr_table_get(&result->table, (size_t)row, view->plot_sums ? "sum" : "mean");
+    g_string_append_printf(text, view->plot_sums ? _("sum %s") : _("mean %s"),
+                           tr_say_value(value).text);
+}
+
+static void show_pointer(const status_bar *self)
+{
+    const TrSession *session = self->view->session;
+    const tr_point at = self->view->cursor;
+    const tr_scale *scale = tr_session_scale(session);
+    g_autoptr(GString) text = g_string_new("");
+    append_coordinate(text, "x", at.x, scale->x, scale);
+    append_coordinate(text, "y", at.y, scale->y, scale);
+    if (!isnan(at.x) && !isnan(at.y))
+        append_pixel(text, session, (uint32_t)at.x, (uint32_t)at.y);
+    else if (!isnan(at.x))
+        append_plotted(text, self->view, TR_AXIS_COLUMNS, at.x);
+    else if (!isnan(at.y))
+        append_plotted(text, self->view, TR_AXIS_ROWS, at.y);
+    tr_label_printf(self->pointer, "%s", text->str);
+}
+
+static void show_activity(const status_bar *self)
+{
+    const TrSession *session = self->view->session;
+    const tr_words device = tr_say_device(&session->devices, session->device);
+    const bool busy = tr_session_is_busy(session);
+    gtk_spinner_set_spinning(GTK_SPINNER(self->spinner), busy);
+    tr_widget_set_class(self->spinner, "waiting", busy);
+    if (session->devices.count == 0)
+        tr_label_printf(self->activity, "%s", _("Finding devices"));
+    else if (busy)
+        tr_label_printf(self->activity, _("Measuring on %s"), device.text);
+    else if (tr_session_profile(session, TR_AXIS_COLUMNS))
+        tr_label_printf(self->activity, _("Measured on %s"), device.text);
+    else
+        tr_label_printf(self->activity, _("Failed on %s"), device.text);
+}
+
+static void update(gpointer data)
+{
+    const status_bar *self = data;
+    const tr_rect region = self->view->session->request.region;
+    if (!self->view->session->document.image)
+        return;
+    show_pointer(self);
+    show_activity(self);
+    if (tr_rect_is_empty(region))
+        tr_label_printf(self->region, "%s", _("Whole image"));
+    else
+        tr_label_printf(self->region, _("%u × %u at %d, %d"), region.width, region.height, region.x,
+                        region.y);
+    const double percent =
+        100 * self->view->viewport.zoom * gtk_widget_get_scale_factor(self->zoom);
+    tr_label_printf(self->zoom, "%s", tr_say_fixed(percent, percent < 10 ? 1 : 0, " %").text);
+}
+
+static GtkWidget *append(GtkWidget *box, GtkWidget *child)
+{
+    gtk_box_append(GTK_BOX(box), child);
+    return child;
+}
+
+GtkWidget *tr_status_bar_new(TrView *view)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
+    gtk_widget_add_css_class(box, "status-bar");
+    status_bar *self = tr_state_new(box, sizeof *self);
+    self->view = view;
+    self->pointer = append(box, tr_label_new("", "numeric"));
+    g_object_set(self->pointer, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
+                 "max-width-chars", 1, NULL);
+    self->region = append(box, tr_label_new("", "numeric"));
+    gtk_widget_set_tooltip_text(self->region, _("What is measured. Drag on the image to choose."));
+    self->spinner = append(box, gtk_spinner_new());
+    self->activity = append(box, tr_label_new("", "dim-label"));
+    gtk_label_set_width_chars(GTK_LABEL(self->activity), 17);
+    append(box, tr_icon_button_new("tr-zoom-out-symbolic", "win.zoom-out", _("Zoom Out")));
+    self->zoom = append(box, tr_label_new("", "numeric"));
+    g_object_set(self->zoom, "width-chars", 6, "xalign", 0.5, NULL);
+    append(box, tr_icon_button_new("tr-zoom-in-symbolic", "win.zoom-in", _("Zoom In")));
+    append(box, tr_icon_button_new("tr-zoom-fit-symbolic", "win.zoom-fit", _("Fit the Window")));
+    append(box, tr_icon_button_new("tr-sidebar-symbolic", "win.sidebar", _("Sidebar")));
+    tr_watch(view, "changed", box, update, self);
+    tr_watch(view->session, "changed", box, update, self);
+    return box;
+}

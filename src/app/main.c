@@ -1,0 +1,94 @@
+/* transect: the window. */
+#include "app/window.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <signal.h>
+
+enum {
+    EXIT_USAGE = 2
+};
+
+typedef struct {
+    tr_options options;
+    TrSession *session;
+    int status;
+} launch;
+
+static int print_help(void)
+{
+    tr_text text = {0};
+    tr_text_append(&text, "Usage: transect [OPTIONS] [FILE]\n\n"
+                          "Shows an image with its column and row profiles, measured live.\n"
+                          "transect-cli prints the same numbers without a window.\n\nOptions:\n");
+    tr_options_help(TR_OPTIONS_WINDOW, &text);
+    const bool printed = !text.out_of_memory && fputs(text.data, stdout) >= 0;
+    tr_text_clear(&text);
+    return printed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static bool parse(int argc, char **argv, tr_options *options, tr_error *error)
+{
+    if (!tr_options_parse(argc - 1, argv + 1, TR_OPTIONS_WINDOW, options, error))
+        return false;
+    return !options->all_frames ||
+           tr_fail(error, TR_ERROR_USAGE, "the window shows one frame: --frame takes its number");
+}
+
+static void activate(GtkApplication *application, launch *self)
+{
+    if (self->session)
+        return;
+    tr_error error;
+    self->session = tr_session_new(&self->options.request, &error);
+    if (!self->session) {
+        fprintf(stderr, "transect: %s\n", error.message);
+        self->status = EXIT_FAILURE;
+        return;
+    }
+    gtk_window_set_default_icon_name(TR_APP_ID);
+    gtk_window_present(GTK_WINDOW(tr_window_new(application, self->session, &self->options)));
+}
+
+static int run(launch *self)
+{
+    g_set_prgname("transect");
+    g_set_application_name("Transect");
+    if (!gtk_init_check()) {
+        fputs("transect: cannot open a display; transect-cli works without one\n", stderr);
+        return EXIT_FAILURE;
+    }
+    g_autoptr(AdwApplication) application =
+        adw_application_new(TR_APP_ID, G_APPLICATION_NON_UNIQUE);
+    g_signal_connect(application, "activate", G_CALLBACK(activate), self);
+    const int status = g_application_run(G_APPLICATION(application), 0, NULL);
+    if (self->session) {
+        /* The window goes at once, even if the worker is in the middle of a kernel build. */
+        gdk_display_flush(gdk_display_get_default());
+        tr_session_stop(self->session);
+        g_object_unref(self->session);
+    }
+    return status ? status : self->status;
+}
+
+int main(int argc, char **argv)
+{
+    tr_engine_prepare_process();
+    signal(SIGPIPE, SIG_IGN);
+    setlocale(LC_ALL, "");
+    bindtextdomain("transect", TR_LOCALE_DIR);
+    bind_textdomain_codeset("transect", "UTF-8");
+    textdomain("transect");
+
+    launch self = {0};
+    tr_error error;
+    if (!parse(argc, argv, &self.options, &error)) {
+        fprintf(stderr, "transect: %s\nTry 'transect --help'.\n", error.message);
+        return EXIT_USAGE;
+    }
+    if (self.options.help)
+        return print_help();
+    if (self.options.version)
+        return puts("transect " TR_VERSION) >= 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run(&self);
+}

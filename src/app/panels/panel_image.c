@@ -1,0 +1,82 @@
+/* What the file holds, what was done to it on the way in, and which values are measured. */
+#include "app/panels/controls.h"
+#include "app/panels/panel.h"
+#include "app/wording.h"
+
+typedef struct {
+    TrView *view;
+    GtkWidget *format;
+    GtkWidget *frame;
+    GtkWidget *scale;
+    GtkWidget *contrast;
+    GtkWidget *channel_row;
+    GtkWidget *weights_row;
+    GtkWidget *notes;
+    GtkWidget *notice;
+} image_panel;
+
+static void show_scale(const image_panel *self, const tr_scale *scale)
+{
+    gtk_widget_set_visible(gtk_widget_get_parent(self->scale), tr_scale_is_set(scale));
+    if (scale->x == scale->y)
+        tr_label_printf(self->scale, "%g %s", scale->x, tr_say_unit(scale));
+    else
+        tr_label_printf(self->scale, "%g × %g %s", scale->x, scale->y, tr_say_unit(scale));
+}
+
+static void update(gpointer data)
+{
+    static const char *const layouts[] = {N_("grey"), N_("grey and alpha"), N_("RGB"), N_("RGBA")};
+    const image_panel *self = data;
+    const TrSession *session = self->view->session;
+    const tr_document *document = &session->document;
+    if (!document->image)
+        return;
+    tr_image_info info = document->image->info;
+    g_autofree char *format = g_ascii_strup(document->format, -1);
+    tr_label_printf(self->format, "%s, %s", format, _(layouts[info.channels - 1]));
+    tr_label_printf(self->frame, _("%u of 0–%u"), document->frame, document->frame_count - 1);
+    gtk_widget_set_visible(gtk_widget_get_parent(self->frame), document->frame_count > 1);
+    show_scale(self, tr_session_scale(session));
+    tr_label_printf(self->contrast, _("%.5g to %.5g"), self->view->display.black,
+                    self->view->display.white);
+    gtk_widget_set_visible(self->channel_row, info.channels > 1);
+    gtk_widget_set_sensitive(self->weights_row, tr_session_mix(session).divisor != 1);
+    tr_values_add_notes(&session->request.values, &info);
+    tr_label_printf(self->notes, "%s", info.notes);
+    gtk_widget_set_visible(self->notes, info.notes[0] != '\0');
+    tr_panel_show_state(&session->measurements[TR_MEASURE_PROFILE], self->notice, self->notice);
+}
+
+GtkWidget *tr_panel_image(TrView *view)
+{
+    static const char *const channels[] = {N_("Luma"), N_("Red"),   N_("Green"),
+                                           N_("Blue"), N_("Alpha"), NULL};
+    static const char *const weights[] = {N_("Rec. 709"), N_("Rec. 601"), N_("Equal"), NULL};
+    TrSession *session = view->session;
+    tr_panel panel = tr_panel_new(_("Image"));
+    image_panel *self = tr_state_new(panel.root, sizeof *self);
+    self->view = view;
+    self->format = tr_panel_add_figure(panel.body, _("Format"));
+    self->frame = tr_panel_add_figure(panel.body, _("Frame"));
+    self->scale = tr_panel_add_figure(panel.body, _("Pixel size"));
+    self->contrast = tr_panel_add_figure(panel.body, _("Shown from"));
+    gtk_widget_set_tooltip_text(gtk_widget_get_parent(self->contrast),
+                                _("The samples shown as black and as white"));
+    self->channel_row = tr_panel_add_row(
+        panel.body, _("Channel"),
+        tr_request_choice_new(session, offsetof(tr_request, values.channel), channels));
+    self->notes = tr_paragraph_new("", "caption dim-label");
+    self->notice = tr_paragraph_new("", "caption warning");
+    gtk_box_append(GTK_BOX(panel.body), self->notes);
+    gtk_box_append(GTK_BOX(panel.body), self->notice);
+
+    tr_panel_add_options(&panel, _("How Samples Become Values"));
+    self->weights_row = tr_panel_add_row(
+        panel.options, _("Luma weights"),
+        tr_request_choice_new(session, offsetof(tr_request, values.weights), weights));
+    tr_panel_add_row(panel.options, _("Decode sRGB to linear"),
+                     tr_request_switch_new(session, offsetof(tr_request, values.linear)));
+    tr_watch(session, "changed", panel.root, update, self);
+    return panel.root;
+}

@@ -1,0 +1,15 @@
+#include "app/panels/panel.h"
+
+static tr_panel_builder *const panels[] = {
+    tr_panel_image,
+    tr_panel_normal,
+    tr_panel_timing,
+};
+
+GtkWidget *tr_sidebar_new(TrView *view)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    for (size_t i = 0; i < TR_COUNT(panels); i++)
+        gtk_box_append(GTK_BOX(box), panels[i](view));
+    return box;
+}

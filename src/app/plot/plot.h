@@ -1,0 +1,61 @@
+/* Plots from axes and series, in plain cairo, so that they draw on any surface. */
+#pragma once
+
+#include "view/series.h"
+#include "view/viewport.h"
+
+#include <gtk/gtk.h>
+
+typedef struct {
+    GdkRGBA ink;
+    GdkRGBA paper;
+    GdkRGBA accent;
+    const char *font_family;
+    double font_size;
+    bool dark;
+} tr_plot_theme;
+
+typedef struct {
+    tr_range range;
+    double least_step; /* between ticks: 1 for whole numbers, otherwise 0 */
+    bool unlabelled;
+} tr_plot_axis;
+
+typedef struct {
+    cairo_t *cr;
+    tr_plot_theme theme;
+    double width; /* of the area for data, whose top left is cr's origin; labels go outside it */
+    double height;
+    tr_plot_axis position;
+    tr_plot_axis value;
+    bool transposed;      /* positions run downwards and values to the right */
+    bool labels_at_right; /* for the upright axis */
+} tr_plot;
+
+typedef struct {
+    GdkRGBA colour;
+    bool filled; /* a tint between the curve and the position axis */
+} tr_curve_style;
+
+/* The widget's present colours and font. Valid while it is being drawn. */
+tr_plot_theme tr_plot_theme_of(GtkWidget *widget);
+
+/* Colours that tell curves apart, in light and dark. */
+GdkRGBA tr_plot_palette(const tr_plot_theme *theme, uint32_t index);
+void tr_plot_set_colour(cairo_t *cr, GdkRGBA colour, double opacity);
+
+tr_point tr_plot_point(const tr_plot *plot, double position, double value);
+
+/* The paper, the grid, the ticks and their labels. */
+void tr_plot_draw_axes(const tr_plot *plot);
+
+/* Restricts drawing to the area for data, until cairo_restore(). */
+void tr_plot_clip(const tr_plot *plot);
+
+/* A line through the points, or their envelope where there are more of them than pixels. */
+void tr_plot_draw_series(const tr_plot *plot, const tr_series *series, tr_curve_style style);
+
+/* Plain text in the current colour. `align` is the point of its box that is put `at`: {0, 0} is
+ * the top left and {1, 1} the bottom right. */
+void tr_plot_draw_text(const tr_plot *plot, const char *text, tr_point at, tr_point align);
+tr_point tr_plot_text_size(const tr_plot *plot, const char *text);

@@ -1,0 +1,15 @@
+/* The column or the row profile, on the image's own axis. */
+#pragma once
+
+#include "app/state/view.h"
+
+#include <gtk/gtk.h>
+
+/* The widget's box is the area for data, and must be exactly as wide (for columns) or as high (for
+ * rows) as the canvas. Its labels are drawn outside it, within these margins. */
+#define TR_PLOT_SIDE_MARGIN 62
+#define TR_PLOT_END_MARGIN 26
+
+G_DECLARE_FINAL_TYPE(TrProfilePlot, tr_profile_plot, TR, PROFILE_PLOT, GtkWidget)
+
+GtkWidget *tr_profile_plot_new(TrView *view, tr_axis axis);

@@ -1,0 +1,21 @@
+/* What the window measures whenever the image or the request changes. */
+#pragma once
+
+#include "model/result.h"
+
+/* In the order in which they run. All but the first give way to a newer request. */
+typedef enum {
+    TR_MEASURE_PROFILE,
+    TR_MEASURE_NORMAL,
+    TR_MEASURE_COUNT,
+} tr_measure;
+
+/* The latest answer for one of them: a result, an error, or neither yet. */
+typedef struct {
+    tr_result *result;
+    tr_error error;
+    bool stale; /* it answers an older request, and a new answer is on its way */
+} tr_measurement;
+
+/* The request for one measurement, made from what the user has chosen. */
+tr_request tr_measure_request(tr_measure measure, const tr_request *chosen);

@@ -1,0 +1,296 @@
+#include "app/state/session.h"
+
+#include <glib/gi18n.h>
+
+/* A pause between repeats, so that the chart can be read and drawing does not skew the times. */
+#define REPEAT_PAUSE_MS 40
+
+G_STATIC_ASSERT(TR_MEASURE_COUNT <= TR_MAX_JOB_STEPS);
+
+G_DEFINE_TYPE(TrSession, tr_session, G_TYPE_OBJECT)
+
+/* What the worker's thread hands to the main one. */
+typedef struct {
+    TrSession *session;
+    tr_device_list *devices; /* or else an outcome */
+    tr_outcome outcome;
+} delivery;
+
+void tr_session_report(TrSession *session, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    g_signal_emit_by_name(session, "problem", valid);
+}
+
+static void submit(TrSession *session, uint32_t measure_count)
+{
+    if (!session->worker || !session->document.image || session->devices.count == 0)
+        return;
+    tr_job job = {
+        .serial = session->serial, .image = session->document.image, .step_count = measure_count};
+    for (uint32_t measure = 0; measure < measure_count; measure++)
+        job.steps[measure] = (tr_job_step){measure, tr_measure_request(measure, &session->request)};
+    tr_worker_submit(session->worker, &job);
+}
+
+static void measure_again(TrSession *session)
+{
+    session->serial++;
+    session->repeating = false;
+    g_clear_handle_id(&session->repeat_timer, g_source_remove);
+    for (size_t i = 0; i < TR_MEASURE_COUNT; i++)
+        session->measurements[i].stale = session->document.image != NULL;
+    submit(session, TR_MEASURE_COUNT);
+}
+
+/* Answers that are on their way are for another image or device, and will not be shown. */
+static void abandon_jobs(TrSession *session)
+{
+    session->oldest_wanted = session->serial + 1;
+    if (session->worker)
+        tr_worker_cancel(session->worker);
+}
+
+static void repeat_now(gpointer data)
+{
+    TrSession *session = data;
+    session->repeat_timer = 0;
+    session->repeating = true;
+    submit(session, TR_MEASURE_PROFILE + 1);
+}
+
+bool tr_session_is_busy(const TrSession *session)
+{
+    for (size_t i = 0; i < TR_MEASURE_COUNT; i++)
+        if (session->measurements[i].stale)
+            return true;
+    return false;
+}
+
+static void repeat_when_idle(TrSession *session)
+{
+    const bool idle = !session->repeating && !session->repeat_timer && !tr_session_is_busy(session);
+    if (idle && session->repeat && session->measurements[TR_MEASURE_PROFILE].result)
+        session->repeat_timer = g_timeout_add_once(REPEAT_PAUSE_MS, repeat_now, session);
+}
+
+static void accept_outcome(TrSession *session, const tr_outcome *outcome)
+{
+    if (outcome->serial < session->oldest_wanted)
+        return;
+    tr_measurement *measurement = &session->measurements[outcome->tag];
+    tr_result_unref(measurement->result);
+    *measurement = (tr_measurement){.result = tr_result_ref(outcome->result),
+                                    .error = outcome->error,
+                                    .stale = outcome->serial != session->serial};
+    if (outcome->tag == TR_MEASURE_PROFILE) {
+        session->repeating = false;
+        if (outcome->result)
+            tr_history_add(session->history, session->device, outcome->result);
+        else
+            tr_session_report(session, _("Could not measure on %s: %s"),
+                              session->devices.devices[session->device].name,
+                              outcome->error.message);
+    }
+    repeat_when_idle(session);
+    g_signal_emit_by_name(session, "changed::results");
+}
+
+static void use_device(TrSession *session, uint32_t device)
+{
+    session->device = device;
+    g_strlcpy(session->request.device, session->devices.devices[device].id, TR_DEVICE_ID_SIZE);
+    abandon_jobs(session);
+    measure_again(session);
+}
+
+static void accept_devices(TrSession *session, const tr_device_list *devices)
+{
+    tr_error error;
+    const tr_device_info *found = tr_device_list_find(devices, session->request.device, &error);
+    if (!found) {
+        tr_error unused;
+        found = tr_device_list_find(devices, "auto", &unused);
+        tr_session_report(session, _("Using %s, not the device asked for: %s"), found->name,
+                          error.message);
+    }
+    session->devices = *devices;
+    use_device(session, (uint32_t)(found - devices->devices));
+    g_signal_emit_by_name(session, "changed::devices");
+}
+
+static gboolean deliver(gpointer data)
+{
+    delivery *parcel = data;
+    if (parcel->session->worker && parcel->devices)
+        accept_devices(parcel->session, parcel->devices);
+    else if (parcel->session->worker)
+        accept_outcome(parcel->session, &parcel->outcome);
+    tr_result_unref(parcel->outcome.result);
+    g_object_unref(parcel->session);
+    g_free(parcel->devices);
+    g_free(parcel);
+    return G_SOURCE_REMOVE;
+}
+
+/* Ahead of drawing, so that an answer is in the very next frame. */
+static void post(delivery parcel)
+{
+    g_object_ref(parcel.session);
+    g_idle_add_full(G_PRIORITY_DEFAULT, deliver, g_memdup2(&parcel, sizeof parcel), NULL);
+}
+
+static void post_devices(void *session, const tr_device_list *devices)
+{
+    post((delivery){.session = session, .devices = g_memdup2(devices, sizeof *devices)});
+}
+
+static void post_outcome(void *session, const tr_outcome *outcome)
+{
+    post((delivery){.session = session, .outcome = *outcome});
+}
+
+static void forget_results(TrSession *session)
+{
+    for (size_t i = 0; i < TR_MEASURE_COUNT; i++) {
+        tr_result_unref(session->measurements[i].result);
+        session->measurements[i] = (tr_measurement){0};
+    }
+    memset(session->history, 0, sizeof *session->history);
+}
+
+/* Gives up, aloud, whatever in the request the open image cannot satisfy. */
+static void fit_request_to_image(TrSession *session)
+{
+    const tr_document *document = &session->document;
+    tr_request *request = &session->request;
+    if (!document->image)
+        return;
+    tr_mix mix;
+    tr_error error;
+    if (!tr_mix_for(&request->values, &document->image->info, &mix, &error)) {
+        request->values.channel = TR_CHANNEL_LUMA;
+        tr_session_report(session, _("%s: %s, so its luma is measured"), document->name,
+                          error.message);
+    }
+    const tr_rect asked = request->region;
+    request->region = tr_rect_intersect(asked, tr_image_bounds(document->image));
+    if (tr_rect_is_empty(asked) || tr_rect_equal(asked, request->region))
+        return;
+    if (tr_rect_is_empty(request->region))
+        tr_session_report(session, _("%s: the region is outside the image, so all is measured"),
+                          document->name);
+    else
+        tr_session_report(session, _("%s: the region was clipped to the image"), document->name);
+}
+
+void tr_session_set_document(TrSession *session, tr_document *document)
+{
+    const tr_image *old = session->document.image;
+    if (old && !tr_rect_equal(tr_image_bounds(old), tr_image_bounds(document->image)))
+        session->request.region = (tr_rect){0};
+    abandon_jobs(session);
+    forget_results(session);
+    tr_document_clear(&session->document);
+    session->document = *document;
+    *document = (tr_document){0};
+    fit_request_to_image(session);
+    measure_again(session);
+    g_signal_emit_by_name(session, "changed::document");
+}
+
+void tr_session_set_request(TrSession *session, const tr_request *request)
+{
+    session->request = *request;
+    fit_request_to_image(session);
+    measure_again(session);
+    g_signal_emit_by_name(session, "changed::request");
+}
+
+void tr_session_set_region(TrSession *session, tr_rect region)
+{
+    if (tr_rect_equal(region, session->request.region))
+        return;
+    tr_request request = session->request;
+    request.region = region;
+    tr_session_set_request(session, &request);
+}
+
+void tr_session_set_device(TrSession *session, uint32_t device)
+{
+    g_return_if_fail(device < session->devices.count);
+    if (device == session->device)
+        return;
+    use_device(session, device);
+    g_signal_emit_by_name(session, "changed::request");
+}
+
+void tr_session_set_repeat(TrSession *session, bool repeat)
+{
+    session->repeat = repeat;
+    g_clear_handle_id(&session->repeat_timer, g_source_remove);
+    repeat_when_idle(session);
+    g_signal_emit_by_name(session, "changed::repeat");
+}
+
+tr_result *tr_session_profile(const TrSession *session, tr_axis axis)
+{
+    tr_result *columns = session->measurements[TR_MEASURE_PROFILE].result;
+    return columns && axis == TR_AXIS_ROWS ? columns->companion : columns;
+}
+
+const tr_scale *tr_session_scale(const TrSession *session)
+{
+    return tr_scale_is_set(&session->request.scale) ? &session->request.scale
+                                                    : &session->document.image->info.scale;
+}
+
+tr_mix tr_session_mix(const TrSession *session)
+{
+    tr_mix mix = {.divisor = 1};
+    tr_error unused;
+    tr_mix_for(&session->request.values, &session->document.image->info, &mix, &unused);
+    return mix;
+}
+
+TrSession *tr_session_new(const tr_request *request, tr_error *error)
+{
+    g_autoptr(TrSession) session = g_object_new(tr_session_get_type(), NULL);
+    session->request = *request;
+    session->worker =
+        tr_worker_start((tr_worker_listener){post_devices, post_outcome, session}, error);
+    return session->worker ? g_steal_pointer(&session) : NULL;
+}
+
+void tr_session_stop(TrSession *session)
+{
+    g_clear_handle_id(&session->repeat_timer, g_source_remove);
+    g_clear_pointer(&session->worker, tr_worker_stop);
+}
+
+static void finalize(GObject *object)
+{
+    TrSession *session = TR_SESSION(object);
+    forget_results(session);
+    tr_document_clear(&session->document);
+    g_free(session->history);
+    G_OBJECT_CLASS(tr_session_parent_class)->finalize(object);
+}
+
+static void tr_session_class_init(TrSessionClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    g_signal_new("changed", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST | G_SIGNAL_DETAILED, 0,
+                 NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("problem", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void tr_session_init(TrSession *self)
+{
+    self->history = g_new0(tr_history, 1);
+}

@@ -1,0 +1,67 @@
+/* What is being measured, and the answers: the window's state, apart from any widget.
+ *
+ * Read the fields freely, and change them only through the functions. Signals:
+ *   changed::document, changed::request, changed::devices, changed::results, changed::repeat
+ *   problem (const char *message), for the user to read */
+#pragma once
+
+#include "app/state/document.h"
+#include "app/state/measurements.h"
+#include "engine/worker.h"
+#include "view/history.h"
+
+#include <glib-object.h>
+
+G_DECLARE_FINAL_TYPE(TrSession, tr_session, TR, SESSION, GObject)
+
+struct _TrSession {
+    GObject parent;
+    tr_document document;
+    tr_request request;     /* its region lies inside the image, and its device is an id */
+    tr_device_list devices; /* empty until they have been found */
+    uint32_t device;        /* the request's, as an index into them */
+    tr_measurement measurements[TR_MEASURE_COUNT];
+    tr_history *history; /* of the profile */
+    bool repeat;
+
+    /* Private. Each change of image or request has the next serial, and so do its jobs. */
+    tr_worker *worker;
+    uint64_t serial;
+    uint64_t oldest_wanted;
+    bool repeating;
+    guint repeat_timer;
+};
+
+/* Starts looking for devices. `request` is as the command line gave it. */
+TrSession *tr_session_new(const tr_request *request, tr_error *error);
+
+/* Waits for the worker to end. Call it before the last reference goes and main() returns. */
+void tr_session_stop(TrSession *session);
+
+/* Takes over the document's contents. A region is kept if the size stays the same. */
+void tr_session_set_document(TrSession *session, tr_document *document);
+
+/* Pass a changed copy of session->request. Its device is set by tr_session_set_device() alone. */
+void tr_session_set_request(TrSession *session, const tr_request *request);
+
+/* An empty region is the whole image. */
+void tr_session_set_region(TrSession *session, tr_rect region);
+void tr_session_set_device(TrSession *session, uint32_t device);
+
+/* Runs the profile again and again, for its timing. */
+void tr_session_set_repeat(TrSession *session, bool repeat);
+
+/* The profile along TR_AXIS_COLUMNS or TR_AXIS_ROWS, or NULL. Valid until the next change. */
+tr_result *tr_session_profile(const TrSession *session, tr_axis axis);
+
+/* Whether any measurement is stale. */
+bool tr_session_is_busy(const TrSession *session);
+
+/* The request's scale, or else the open image's own. It may be unset. */
+const tr_scale *tr_session_scale(const TrSession *session);
+
+/* How the open image's samples become values. */
+tr_mix tr_session_mix(const TrSession *session);
+
+/* Tells the user what went wrong. The text need not be valid UTF-8. */
+void tr_session_report(TrSession *session, const char *format, ...) TR_PRINTF(2);

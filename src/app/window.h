@@ -1,0 +1,47 @@
+/* The window: it puts the parts together, and is what actions act on. */
+#pragma once
+
+#include "app/state/loader.h"
+#include "app/state/view.h"
+#include "cli/options.h"
+
+#include <adwaita.h>
+
+#define TR_APP_ID "app.transect.Transect"
+#define TR_RESOURCES "/app/transect/Transect"
+
+G_DECLARE_FINAL_TYPE(TrWindow, tr_window, TR, WINDOW, AdwApplicationWindow)
+
+struct _TrWindow {
+    AdwApplicationWindow parent;
+    TrSession *session;
+    TrView *view;
+    TrLoader *loader;
+    tr_export_style style;
+    bool as_stored;
+
+    /* Private: from the template. The toasts are NULL once the window has closed. */
+    AdwToastOverlay *toasts;
+    AdwWindowTitle *title;
+    GtkStack *pages;
+    AdwBin *welcome;
+    GtkWidget *sidebar;
+};
+
+/* Opens the first of the options' files, if there is one. */
+TrWindow *tr_window_new(GtkApplication *application, TrSession *session, const tr_options *options);
+
+/* Opens a file's first frame. */
+void tr_window_open(TrWindow *window, const char *path);
+
+/* Opens files that are dropped on the overlay. */
+void tr_window_accept_drops(TrWindow *window, GtkOverlay *overlay);
+
+/* The file's path, owned by the file; or NULL, once the user has been told that it has none. */
+const char *tr_window_local_path(TrWindow *window, GFile *file);
+
+/* A passing word, as plain text. Problems go to tr_session_report(). */
+void tr_window_toast(TrWindow *window, const char *format, ...) TR_PRINTF(2);
+
+/* Says so if only one of `count` files is being opened. */
+void tr_window_note_file_count(TrWindow *window, uint32_t count);

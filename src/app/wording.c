@@ -1,0 +1,75 @@
+#include "app/wording.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define DASH "–"
+
+tr_words tr_say(const char *format, ...)
+{
+    tr_words words;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    const char *end;
+    g_utf8_validate(words.text, -1, &end);
+    words.text[end - words.text] = '\0';
+    return words;
+}
+
+tr_words tr_say_value(double value)
+{
+    if (isnan(value))
+        return tr_say(DASH);
+    return value == floor(value) && fabs(value) < 0x1p53 ? tr_say("%.0f", value)
+                                                         : tr_say("%.7g", value);
+}
+
+tr_words tr_say_fixed(double value, int decimals, const char *unit)
+{
+    if (isnan(value))
+        return tr_say(DASH);
+    const bool rounds_to_zero = fabs(value) < 0.5 * pow(10, -decimals);
+    return tr_say("%.*f%s", decimals, rounds_to_zero ? 0 : value, unit);
+}
+
+tr_words tr_say_rounded(double value, const char *unit)
+{
+    const double size = fabs(value);
+    return tr_say_fixed(value, size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2, unit);
+}
+
+tr_words tr_say_duration(double milliseconds)
+{
+    if (milliseconds >= 999.5)
+        return tr_say_rounded(milliseconds / 1000, " s");
+    if (milliseconds >= 0.9995)
+        return tr_say_rounded(milliseconds, " ms");
+    return tr_say_rounded(milliseconds > 0 ? milliseconds * 1000 : NAN, " µs");
+}
+
+const char *tr_say_device_kind(tr_device_kind kind)
+{
+    static const char *const names[] = {[TR_DEVICE_GPU] = N_("GPU"),
+                                        [TR_DEVICE_CPU] = N_("CPU"),
+                                        [TR_DEVICE_OTHER] = N_("Other"),
+                                        [TR_DEVICE_HOST] = N_("Host")};
+    return _(names[kind]);
+}
+
+tr_words tr_say_device(const tr_device_list *devices, uint32_t index)
+{
+    const tr_device_info *device = &devices->devices[index];
+    uint32_t alike = 0;
+    for (uint32_t i = 0; i < devices->count; i++)
+        alike += devices->devices[i].kind == device->kind;
+    const char *kind = tr_say_device_kind(device->kind);
+    return alike == 1 ? tr_say("%s", kind)
+                      : tr_say("%s %s", kind, device->id + strcspn(device->id, "0123456789"));
+}
+
+const char *tr_say_unit(const tr_scale *scale)
+{
+    return g_str_equal(scale->unit, "um") ? "µm" : scale->unit;
+}

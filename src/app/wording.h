@@ -1,0 +1,29 @@
+/* Numbers and devices as the window writes them, in the user's locale. Files never go through here.
+ */
+#pragma once
+
+#include "engine/engine.h"
+
+/* Returned by value, so `tr_say_value(v).text` can be passed straight to printf. */
+typedef struct {
+    char text[64];
+} tr_words;
+
+tr_words tr_say(const char *format, ...) TR_PRINTF(1);
+
+/* The numbers below are a dash if they are NaN. A whole number has every digit, others seven. */
+tr_words tr_say_value(double value);
+tr_words tr_say_fixed(double value, int decimals, const char *unit);
+
+/* Three significant digits. */
+tr_words tr_say_rounded(double value, const char *unit);
+tr_words tr_say_duration(double milliseconds);
+
+/* "GPU", "CPU", "Host". */
+const char *tr_say_device_kind(tr_device_kind kind);
+
+/* The same, with the number of its id if there are several of the kind. */
+tr_words tr_say_device(const tr_device_list *devices, uint32_t index);
+
+/* A scale's unit, with µ for u. */
+const char *tr_say_unit(const tr_scale *scale);
