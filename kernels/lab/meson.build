@@ -1,0 +1,4 @@
+kernel_files += files(
+  'common.cl',
+  'sums.cl',
+)

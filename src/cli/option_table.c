@@ -114,7 +114,18 @@ static bool set_device(tr_options *options, const char *value)
 
 static bool set_size(tr_options *options, const char *value)
 {
-    return parse_count(value, 1, 65536, &options->size);
+    char width[TR_NUMBER_SIZE];
+    const char *cross = strchr(value, 'x');
+    const int length = (int)strcspn(value, "x");
+    return snprintf(width, sizeof width, "%.*s", length, value) < TR_NUMBER_SIZE &&
+           parse_count(width, 1, 65536, &options->width) &&
+           parse_count(cross ? cross + 1 : value, 1, 65536, &options->height);
+}
+
+static bool set_variants(tr_options *options, const char *value)
+{
+    options->variants = value;
+    return value[0] != '\0';
 }
 
 static bool set_sample(tr_options *options, const char *value)
@@ -193,8 +204,10 @@ const tr_option tr_option_table[] = {
     {"linear", NULL, TR_OPTIONS_VALUES, set_linear, NULL, "decode sRGB to 0…1 first"},
     {"device", "auto|gpu|cpu|host|ID", TR_OPTIONS_DEVICE, set_device, NULL,
      "where to compute; `transect-cli devices` lists ids"},
-    {"size", "N", TR_OPTIONS_BENCH, set_size, "a whole number from 1 to 65536",
-     "one N×N size in place of a sweep"},
+    {"variant", "NAME[,NAME]", TR_OPTIONS_BENCH, set_variants, "the names of variants",
+     "only these variants of the experiment"},
+    {"size", "N|WxH", TR_OPTIONS_BENCH, set_size, "N or WxH, in whole numbers from 1 to 65536",
+     "one N×N or W×H size in place of a sweep"},
     {"sample", "u8|u16|f32", TR_OPTIONS_BENCH, set_sample, NULL, "the type of the test images"},
     {"iterations", "N", TR_OPTIONS_BENCH, set_iterations, "a whole number from 1 to 1000000",
      "how many timed runs each median is taken from"},

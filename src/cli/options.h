@@ -32,7 +32,8 @@ typedef struct {
     bool format_given;
     const char *output;
     bool timing;
-    uint32_t size; /* 0 for a sweep */
+    uint32_t width, height; /* 0 for a sweep */
+    const char *variants;
     tr_sample sample;
     bool sample_given;
     uint32_t iterations; /* 0 for the experiment's own number */

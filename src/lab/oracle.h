@@ -1,0 +1,61 @@
+/* The right answers, by the plainest loops over the pixels, sharing no code with what they check.
+ * Each is worked out when first asked for, and kept. */
+#pragma once
+
+#include "model/image.h"
+
+#define TR_LAB_LARGEST_STEP 8
+
+typedef struct {
+    double sum;       /* of the finite values; exact for integers */
+    double magnitude; /* of their absolute values */
+} tr_lab_line;
+
+/* Of the finite values. Positions count pixels in reading order, and the first of equals wins. */
+typedef struct {
+    uint64_t count;
+    double mean, sd;
+    double min, max;
+    double runner_up; /* the largest value below `max`, or −∞ */
+    uint64_t min_at, max_at;
+} tr_lab_summary;
+
+typedef struct {
+    double x, y, z; /* the sum of the unit normals */
+    uint64_t count;
+} tr_lab_normal;
+
+/* Starts with an image, which it owns, and nothing else. */
+typedef struct {
+    tr_image *image;
+    tr_lab_line *lines;
+    bool has_checksum, has_summary, has_normal[TR_LAB_LARGEST_STEP + 1];
+    uint32_t checksum;
+    tr_lab_summary summary;
+    tr_lab_normal normals[TR_LAB_LARGEST_STEP + 1];
+} tr_lab_oracle;
+
+/* Leaves {0}. */
+void tr_lab_oracle_clear(tr_lab_oracle *oracle);
+
+/* The columns, then the rows. */
+const tr_lab_line *tr_lab_oracle_lines(tr_lab_oracle *oracle, tr_error *error);
+
+/* Each row's bytes, added up as little-endian 32-bit words. */
+uint32_t tr_lab_oracle_checksum(tr_lab_oracle *oracle);
+
+const tr_lab_summary *tr_lab_oracle_summary(tr_lab_oracle *oracle);
+
+/* Over every `step`th pixel of every `step`th row: of a normal map, or of grey read as heights. */
+const tr_lab_normal *tr_lab_oracle_normal(tr_lab_oracle *oracle, uint32_t step);
+
+/* The default scale of grey read as heights. */
+static inline double tr_lab_height_scale(const tr_image *image)
+{
+    return image->info.sample == TR_SAMPLE_U16 ? 1.0 / 257 : 1;
+}
+
+/* Counts the values in each of `bins` bins, between `bins` + 1 rising edges. A bin is half-open,
+ * but for the last. The caller frees the counts. */
+uint64_t *tr_lab_oracle_histogram(const tr_lab_oracle *oracle, const double *edges, uint32_t bins,
+                                  tr_error *error);

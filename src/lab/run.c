@@ -1,0 +1,172 @@
+/* Goes through a plan: each size, on each device, under each setting, each variant. Variants that
+ * are compared thus run one straight after the other. */
+#include "lab/plan.h"
+
+#include "lab/images.h"
+#include "lab/product.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    tr_engine *engine;
+    const tr_lab_plan *plan;
+    tr_progress *progress;
+    tr_lab_listener listener;
+    void *context;
+    uint32_t device_count;
+    const tr_device_info *devices[TR_MAX_DEVICES];
+    uint64_t work_done, work;
+
+    tr_lab_size size;
+    tr_lab_oracle grey, map; /* at that size; each image is made when first needed */
+    double ceiling_gb_per_s; /* at that size, on the current device */
+} running;
+
+static bool find_devices(running *run, tr_error *error)
+{
+    const tr_lab_plan *plan = run->plan;
+    const tr_device_list *list = tr_engine_devices(run->engine);
+    for (uint32_t i = 0; i < (plan->device_count ? plan->device_count : list->count); i++) {
+        const tr_device_info *info = plan->device_count
+                                         ? tr_device_list_find(list, plan->devices[i], error)
+                                         : &list->devices[i];
+        if (!info)
+            return false;
+        uint32_t at = 0;
+        while (at < run->device_count && run->devices[at] != info)
+            at++;
+        run->devices[at] = info;
+        run->device_count = TR_MAX(run->device_count, at + 1);
+    }
+    return true;
+}
+
+static tr_lab_oracle *oracle_for(running *run, const tr_lab_variant *variant, tr_error *error)
+{
+    const tr_lab_plan *plan = run->plan;
+    const bool map = tr_lab_plan_wants_map(plan, variant);
+    tr_lab_oracle *oracle = map ? &run->map : &run->grey;
+    if (oracle->image)
+        return oracle;
+    if (plan->image)
+        oracle->image = map ? tr_image_ref(plan->image) : tr_lab_to_grey(plan->image, error);
+    else if (map)
+        oracle->image = tr_lab_normal_map(
+            run->size, variant->input == TR_LAB_MAP ? TR_SAMPLE_U8 : plan->sample, error);
+    else
+        oracle->image = tr_lab_noise(run->size, plan->sample, error);
+    return oracle->image ? oracle : NULL;
+}
+
+static tr_lab_point untimed_point(const tr_lab_trial *trial, const tr_device_info *device)
+{
+    const tr_image_info *info = &trial->image->info;
+    tr_lab_point point = {.variant = trial->variant->name,
+                          .setting = trial->setting,
+                          .device_kind = device->kind,
+                          .sample = info->sample,
+                          .channels = info->channels,
+                          .size = {info->width, info->height}};
+    snprintf(point.device, sizeof point.device, "%s", device->id);
+    point.median_ms = point.q1_ms = point.q3_ms = point.kernel_ms = point.wall_ms = NAN;
+    point.upload_ms = point.download_ms = point.setup_ms = NAN;
+    point.gb_per_s = point.ceiling_share = point.error_deg = NAN;
+    return point;
+}
+
+/* By name, because an operation that failed has stopped its device already. */
+static void stop_device(running *run, const char *id)
+{
+    tr_timing unused = {0};
+    tr_error ignored;
+    tr_engine_stop(run->engine, tr_engine_start(run->engine, id, &unused, &ignored));
+}
+
+static bool run_point(running *run, const tr_device_info *device, const tr_lab_setting *setting,
+                      const tr_lab_variant *variant, tr_error *error)
+{
+    tr_lab_oracle *oracle = oracle_for(run, variant, error);
+    if (!oracle)
+        return false;
+    tr_timing starting = {0};
+    tr_lab_trial trial = {.variant = variant,
+                          .setting = setting,
+                          .image = oracle->image,
+                          .oracle = oracle,
+                          .engine = run->engine,
+                          .device = tr_engine_start(run->engine, device->id, &starting, error),
+                          .progress = run->progress};
+    tr_lab_point point = untimed_point(&trial, device);
+    trial.point = &point;
+    if (!trial.device) {
+        point.status = TR_LAB_FAILED;
+        snprintf(point.reason, sizeof point.reason, "%s", error->message);
+    } else if (!tr_lab_measure(&trial, run->plan, error)) {
+        return false;
+    } else if (point.status == TR_LAB_FAILED) {
+        stop_device(run, device->id);
+    }
+    if (variant == &tr_lab_read_ceiling)
+        run->ceiling_gb_per_s = point.gb_per_s;
+    point.ceiling_share = point.gb_per_s / run->ceiling_gb_per_s;
+    return run->listener(run->context, &point, error);
+}
+
+/* A guess at how long a point takes: its budget, and more for a large image. */
+static uint64_t work_at(tr_lab_size size)
+{
+    return 1 + ((uint64_t)size.width * size.height >> 22);
+}
+
+/* With `rehearsing`, only counts the work. */
+static bool run_device(running *run, const tr_device_info *device, bool rehearsing, tr_error *error)
+{
+    const tr_lab_experiment *experiment = run->plan->experiment;
+    const tr_lab_setting *setting = experiment->settings;
+    run->ceiling_gb_per_s = NAN;
+    do {
+        for (const tr_lab_variant *const *variant = experiment->variants; *variant; variant++) {
+            /* What the host can never run is listed once, not under each setting. */
+            const bool never = device->kind == TR_DEVICE_HOST && !(*variant)->runs_on_host;
+            if (!tr_lab_plan_chooses(run->plan, *variant) ||
+                (never && setting != experiment->settings))
+                continue;
+            *(rehearsing ? &run->work : &run->work_done) += never ? 0 : work_at(run->size);
+            if (!rehearsing && !(run_point(run, device, never ? NULL : setting, *variant, error) &&
+                                 tr_progress_step(run->progress, run->work_done, run->work, error)))
+                return false;
+        }
+    } while (setting && (++setting)->name);
+    return true;
+}
+
+static bool run_sizes(running *run, const tr_lab_size *sizes, bool rehearsing, tr_error *error)
+{
+    bool going = true;
+    for (; going && sizes->width > 0; sizes++) {
+        run->size = *sizes;
+        for (uint32_t i = 0; going && i < run->device_count; i++)
+            going = run_device(run, run->devices[i], rehearsing, error);
+        tr_lab_oracle_clear(&run->grey);
+        tr_lab_oracle_clear(&run->map);
+    }
+    return going;
+}
+
+bool tr_lab_run(tr_engine *engine, const tr_lab_plan *plan, tr_progress *progress,
+                tr_lab_listener listener, void *context, tr_error *error)
+{
+    running run = {.engine = engine,
+                   .plan = plan,
+                   .progress = progress,
+                   .listener = listener,
+                   .context = context};
+    tr_lab_size one[2] = {plan->size};
+    if (plan->image)
+        one[0] = (tr_lab_size){plan->image->info.width, plan->image->info.height};
+    const tr_lab_size *sizes = one[0].width > 0 ? one : plan->experiment->sweep;
+    return tr_lab_plan_check(plan, error) && find_devices(&run, error) &&
+           run_sizes(&run, sizes, true, error) && run_sizes(&run, sizes, false, error);
+}
