@@ -61,7 +61,8 @@ static void add_device(device_switch *self, uint32_t index)
     GtkWidget *choice =
         g_object_new(GTK_TYPE_CHECK_BUTTON, "child", two_lines_new(device->name, detail), NULL);
     aim(choice, device);
-    tr_widget_describe(choice, gtk_widget_get_tooltip_text(choice));
+    g_autofree char *name = g_utf8_make_valid(device->name, -1);
+    tr_widget_describe(choice, name);
     gtk_box_append(GTK_BOX(self->list), choice);
     if (self->kinds[device->kind])
         return;
