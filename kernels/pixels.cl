@@ -144,9 +144,9 @@ INLINE value value_of(const view *image, const sample *pixel, uint x, uint y)
 #endif
 }
 
-INLINE value value_at(const view *image, uint x, uint y)
+INLINE value value_at(const view *image, size_t x, uint y)
 {
-    global const sample *stored = row_at(image, y) + (size_t)x * CHANNELS;
+    global const sample *stored = row_at(image, y) + x * CHANNELS;
     sample pixel[CHANNELS];
 #pragma unroll
     for (uint channel = 0; channel < CHANNELS; channel++)
@@ -205,5 +205,40 @@ INLINE bool column_is_inside(const view *image, uint x)
 {
     return x - image->piece.x < image->piece.width;
 }
+
+#define FIRST_CHUNK(piece) ((piece).x / CHUNK)
+#define CHUNKS_ACROSS(piece) (((piece).x + (piece).width - 1) / CHUNK - FIRST_CHUNK(piece) + 1)
+
+/* Runs `statement` with each finite value `name` in this work-item's share of the piece, for
+ * operations to which positions and order mean nothing. It stops soon after `enough` is true. */
+#define FOR_MY_VALUES(name, enough, statement)                                                     \
+    FOR_MY_SHARE(share, CHUNKS_ACROSS(piece) * piece.height)                                       \
+    {                                                                                              \
+        const uint y = piece.y + share / CHUNKS_ACROSS(piece);                                     \
+        const uint index = FIRST_CHUNK(piece) + share % CHUNKS_ACROSS(piece);                      \
+        const chunk loaded = load_chunk(image, index, y);                                          \
+        _Pragma("unroll") for (uint lane = 0; lane < CHUNK; lane++)                                \
+        {                                                                                          \
+            const value name = chunk_value(image, &loaded, lane, index, y);                        \
+            if (column_is_inside(image, index * CHUNK + lane) && value_is_finite(name))            \
+                statement;                                                                         \
+        }                                                                                          \
+        if (enough)                                                                                \
+            break;                                                                                 \
+    }
+
+#else
+
+#define FOR_MY_VALUES(name, enough, statement)                                                     \
+    FOR_MY_SHARE(share, piece.height)                                                              \
+    {                                                                                              \
+        for (size_t x = piece.x; x < piece.x + piece.width; x++) {                                 \
+            const value name = value_at(image, x, piece.y + share);                                \
+            if (value_is_finite(name))                                                             \
+                statement;                                                                         \
+        }                                                                                          \
+        if (enough)                                                                                \
+            break;                                                                                 \
+    }
 
 #endif

@@ -60,6 +60,7 @@ typedef double real;
 #define real_to_float(number) ((float)(number))
 #define real_truncate(number) ((int)(number))
 #define real_is_finite(number) (fabs(number) <= DBL_MAX)
+#define real_size(number) fabs(number)
 #define real_less(a, b) ((a) < (b))
 #define real_equal(a, b) ((a) == (b))
 #define real_add(a, b) ((a) + (b))
@@ -123,6 +124,8 @@ INLINE long order_of(real number)
     const long size = (long)(number.bits & ~SIGN_BIT);
     return number.bits & SIGN_BIT ? -size : size;
 }
+
+#define real_size(number) real_from_bits((number).bits & ~SIGN_BIT)
 
 /* Neither may be given NaN. */
 #define real_less(a, b) (order_of(a) < order_of(b))

@@ -124,6 +124,8 @@ static void write_item(batch *all, const tr_item *item, const tr_error *error)
     const uint32_t frames = tr_source_frame_count(item->source);
     if (all->note_frames && !all->options->frame_given && frames > 1)
         tr_report(item->origin.file, "note: this is frame 0 of %u frames; see --frame", frames);
+    if (tr_source_warning(item->source))
+        tr_report(item->origin.file, "%swarning: %s", frame, tr_source_warning(item->source));
     if (item->result)
         write_result(all, item, frame);
     else

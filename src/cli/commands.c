@@ -12,7 +12,10 @@ enum {
 
 /* What an operation takes besides the options that all do. */
 static const uint32_t own_options[TR_OP_COUNT] = {
-    [TR_OP_PROFILE] = TR_OPTIONS_AXIS,
+    [TR_OP_PROFILE] = TR_OPTIONS_AXIS | TR_OPTIONS_SPREAD,
+    [TR_OP_HISTOGRAM] = TR_OPTIONS_BINS,
+    [TR_OP_ANY] = TR_OPTIONS_ABOVE,
+    [TR_OP_SPOT] = TR_OPTIONS_ABOVE | TR_OPTIONS_AT,
     [TR_OP_NORMAL] = TR_OPTIONS_AXIS | TR_OPTIONS_NORMAL,
 };
 

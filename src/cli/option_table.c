@@ -60,6 +60,37 @@ static bool set_region(tr_options *options, const char *value)
     return true;
 }
 
+static bool set_bins(tr_options *options, const char *value)
+{
+    return parse_count(value, 1, TR_MAX_BINS, &options->request.histogram.bins);
+}
+
+static bool set_range(tr_options *options, const char *value)
+{
+    double n[2];
+    if (!parse_numbers(value, n, 2) || n[0] >= n[1])
+        return false;
+    tr_histogram_options *histogram = &options->request.histogram;
+    *histogram = (tr_histogram_options){histogram->bins, true, n[0], n[1]};
+    return true;
+}
+
+static bool set_above(tr_options *options, const char *value)
+{
+    options->request.has_above = true;
+    return tr_parse_double(value, &options->request.above);
+}
+
+static bool set_at(tr_options *options, const char *value)
+{
+    double n[2];
+    if (!parse_numbers(value, n, 2) || !is_whole(n[0], INT32_MIN) || !is_whole(n[1], INT32_MIN))
+        return false;
+    options->request.spot =
+        (tr_spot_options){.has_start = true, .x = (int32_t)n[0], .y = (int32_t)n[1]};
+    return true;
+}
+
 static bool set_surface(tr_options *options, const char *value)
 {
     return SET_CHOICE(options->request.normal.surface, value, tr_surface_names);
@@ -166,6 +197,7 @@ static bool set_output(tr_options *options, const char *value)
         return true;                                                                               \
     }
 
+SWITCH(set_spread, request.spread)
 SWITCH(set_rebuild_z, request.normal.rebuild_z)
 SWITCH(set_as_stored, load.as_stored)
 SWITCH(set_linear, request.values.linear)
@@ -180,6 +212,15 @@ const tr_option tr_option_table[] = {
     {"region", "X,Y,W,H", TR_OPTIONS_REGION, set_region,
      "X,Y,W,H in whole pixels, with W and H at least 1",
      "only this rectangle; 0,0 is the top left pixel"},
+    {"spread", NULL, TR_OPTIONS_SPREAD, set_spread, NULL, "add the columns min, max and sd"},
+    {"bins", "N", TR_OPTIONS_BINS, set_bins, "a whole number from 1 to 1048576",
+     "how many bins (256; fewer if integers need no more)"},
+    {"range", "LO,HI", TR_OPTIONS_BINS, set_range, "LO,HI with LO below HI",
+     "the values to count (the minimum to the maximum)"},
+    {"at", "X,Y", TR_OPTIONS_AT, set_at, "X,Y in whole pixels",
+     "a pixel of the spot (the brightest)"},
+    {"above", "T", TR_OPTIONS_ABOVE, set_above, "a number",
+     "the threshold (any: 0; spot: halfway up the values)"},
     {"as", "map|height", TR_OPTIONS_NORMAL, set_surface, NULL,
      "read as normals (default for colour) or heights"},
     {"green", "up|down", TR_OPTIONS_NORMAL, set_green, NULL,

@@ -17,6 +17,10 @@ enum {
     TR_OPTIONS_OUTPUT = 1 << 7, /* --format -o */
     TR_OPTIONS_TIMING = 1 << 8,
     TR_OPTIONS_BENCH = 1 << 9,
+    TR_OPTIONS_SPREAD = 1 << 10,
+    TR_OPTIONS_BINS = 1 << 11, /* --bins --range */
+    TR_OPTIONS_ABOVE = 1 << 12,
+    TR_OPTIONS_AT = 1 << 13,
     TR_OPTIONS_WINDOW = TR_OPTIONS_LOAD | TR_OPTIONS_VALUES | TR_OPTIONS_DEVICE |
                         TR_OPTIONS_REGION | TR_OPTIONS_NORMAL | TR_OPTIONS_STYLE,
 };

@@ -22,12 +22,37 @@ static inline uint32_t tr_tally_count(const tr_job *job, tr_axis axis)
                                    : 1;
 }
 
+typedef bool tr_reduce_sums(tr_device *device, const tr_job *job, const tr_sums *sums,
+                            tr_error *error);
+typedef bool tr_reduce_normal(tr_device *device, const tr_job *job,
+                              const tr_normal_settings *settings, tr_axis axis,
+                              tr_normal_tally *tallies, tr_error *error);
+typedef bool tr_reduce_stats(tr_device *device, const tr_job *job, tr_axis axis,
+                             tr_stats_tally *tallies, tr_error *error);
+
+/* Adds to `counts`. There is one more threshold than there are bins. */
+typedef bool tr_reduce_histogram(tr_device *device, const tr_job *job, const tr_bins *bins,
+                                 const double *thresholds, uint64_t *counts, tr_error *error);
+
+/* Whether a finite value is at least `least`. */
+typedef bool tr_reduce_any(tr_device *device, const tr_job *job, double least, bool *found,
+                           tr_error *error);
+
+/* `mask`, unless NULL, gets a byte for each pixel of the region: 1 in the spot, else 0. */
+typedef bool tr_reduce_spot(tr_device *device, const tr_job *job, const tr_spot_settings *settings,
+                            tr_spot_tally *tally, uint8_t *mask, tr_error *error);
+
+/* Reads the region's whole rows, and adds up each one's bytes as little-endian 32-bit words. */
+typedef bool tr_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);
+
 typedef struct {
-    bool (*sums)(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error);
-    bool (*normal)(tr_device *device, const tr_job *job, const tr_normal_settings *settings,
-                   tr_axis axis, tr_normal_tally *tallies, tr_error *error);
-    /* Reads the region's whole rows, and adds up each one's bytes as little-endian 32-bit words. */
-    bool (*read_all)(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);
+    tr_reduce_sums *sums;
+    tr_reduce_normal *normal;
+    tr_reduce_stats *stats;
+    tr_reduce_histogram *histogram;
+    tr_reduce_any *any;
+    tr_reduce_spot *spot;
+    tr_read_all *read_all;
     void (*close)(tr_device *device);
 } tr_backend;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "compute/shared.h"
 #include "model/result.h"
 
 typedef struct {
@@ -62,6 +63,13 @@ static inline uint64_t tr_job_bytes(const tr_job *job, tr_rect part)
 /* The cells for a sum, with every digit if it is whole, and for its mean over `count` values. */
 tr_cell tr_job_sum_cell(const tr_job *job, tr_total sum);
 tr_cell tr_job_mean_cell(const tr_job *job, tr_total sum, uint64_t count);
+
+/* The same for a sum from a tally. */
+tr_cell tr_job_wide_sum_cell(const tr_job *job, tr_wide_sum sum);
+tr_cell tr_job_wide_mean_cell(const tr_job *job, tr_wide_sum sum, uint64_t count);
+
+/* The smallest of a device's values whose measured value is at least `least`. */
+double tr_job_threshold(const tr_job *job, double least);
 
 /* One pixel's measured value, worked out here and already divided. It may not be finite. */
 double tr_job_value(const tr_job *job, uint32_t x, uint32_t y);

@@ -116,7 +116,7 @@ bool tr_run_normal(tr_device *device, const tr_job *job, tr_result *result, tr_e
     bool done =
         tallies && device->backend->normal(device, job, &settings, request->axis, tallies, error);
     if (done) {
-        tr_tallies_merge(&tr_normal_tally_kind, &all, tallies, count, true, job);
+        tr_tallies_merge(&tr_normal_tally_kind, &all, tallies, count, true);
         done = tr_check_visited(device, job, all.count + all.skipped, error);
     }
     if (done) {

@@ -3,6 +3,13 @@
 const tr_operation tr_operations[TR_OP_COUNT] = {
     [TR_OP_PROFILE] = {"profile", "Sum and average each column or row", "x (or y),sum,mean,count",
                        tr_run_profile, 0.2},
+    [TR_OP_STATS] = {"stats", "Count, mean, sd, and the darkest and brightest pixel",
+                     TR_STATS_COLUMNS, tr_run_stats, 0.7},
+    [TR_OP_HISTOGRAM] = {"histogram", "Count the pixels in bins of value", "from,to,count",
+                         tr_run_histogram, 2},
+    [TR_OP_ANY] = {"any", "Say whether any pixel is above a value", "any", tr_run_any, 0.3},
+    [TR_OP_SPOT] = {"spot", "Find a bright feature's area, flux and centroid", TR_SPOT_COLUMNS,
+                    tr_run_spot, 0.7},
     [TR_OP_NORMAL] = {"normal", "Average the normals of a normal map or a height field",
                       "nx,ny,nz,length,tilt_deg,azimuth_deg,count", tr_run_normal, 3},
 };

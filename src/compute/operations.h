@@ -18,7 +18,21 @@ typedef struct {
 
 extern const tr_operation tr_operations[TR_OP_COUNT];
 
-tr_operation_run tr_run_profile, tr_run_normal;
+#define TR_STATS_COLUMNS "count,skipped,sum,mean,sd,min,min_x,min_y,max,max_x,max_y"
+#define TR_SPOT_COLUMNS                                                                            \
+    "count,sum,mean,centroid_x,centroid_y,left,top,width,height,start_x,start_y,above"
+
+tr_operation_run tr_run_profile, tr_run_stats, tr_run_histogram, tr_run_any, tr_run_spot,
+    tr_run_normal;
+
+/* Statistics of the region, or of each column or row, checked for having seen every pixel. */
+bool tr_gather_stats(tr_device *device, const tr_job *job, tr_axis axis, tr_stats_tally *tallies,
+                     tr_error *error);
+
+/* Measured values from such a tally; NaN if it has too few. */
+double tr_stats_min(const tr_job *job, const tr_stats_tally *tally);
+double tr_stats_max(const tr_job *job, const tr_stats_tally *tally);
+double tr_stats_sd(const tr_job *job, const tr_stats_tally *tally);
 
 /* Adds the column `position_UNIT`, and its cell for a column or row. Neither does anything unless
  * the request has a scale. */

@@ -21,7 +21,9 @@ static void warn_of_lost_sums(const tr_job *job, const tr_total *totals, uint32_
         tr_result_warn(result, "some sums are beyond 2⁵³, and are rounded to 16 digits");
 }
 
-static bool fill_table(const tr_job *job, const tr_sums *sums, tr_result *result, tr_error *error)
+/* `spread` is NULL unless it was asked for. */
+static void fill_table(const tr_job *job, const tr_sums *sums, const tr_stats_tally *spread,
+                       tr_result *result)
 {
     const tr_rect region = job->region;
     const tr_axis axis = result->request.axis;
@@ -31,7 +33,8 @@ static bool fill_table(const tr_job *job, const tr_sums *sums, tr_result *result
     const uint32_t length = rows ? region.width : region.height;
     const bool exact = tr_job_is_exact(job);
     tr_table *table = &result->table;
-    tr_table_add_columns(table, "%s,sum,mean,count", rows ? "y" : "x");
+    tr_table_add_columns(table, "%s,sum,mean,count%s", rows ? "y" : "x",
+                         spread ? ",min,max,sd" : "");
     tr_add_position_column(result);
     tr_table_reserve(table, lines);
     for (uint32_t line = 0; line < lines; line++) {
@@ -41,10 +44,30 @@ static bool fill_table(const tr_job *job, const tr_sums *sums, tr_result *result
         tr_table_add(table, tr_job_sum_cell(job, sum));
         tr_table_add(table, tr_job_mean_cell(job, sum, count));
         tr_table_add(table, tr_cell_integer(count));
+        if (spread) {
+            tr_table_add(table, tr_cell_real(tr_stats_min(job, &spread[line])));
+            tr_table_add(table, tr_cell_real(tr_stats_max(job, &spread[line])));
+            tr_table_add(table, tr_cell_real(tr_stats_sd(job, &spread[line])));
+        }
         tr_add_position_cell(result, axis, start + line);
     }
     warn_of_lost_sums(job, sums->totals + first, lines, result);
-    return tr_table_ok(table, error);
+}
+
+static bool finish_axis(tr_device *device, const tr_job *job, const tr_sums *sums,
+                        tr_result *result, tr_error *error)
+{
+    const tr_axis axis = result->request.axis;
+    tr_stats_tally *spread = NULL;
+    bool done = true;
+    if (result->request.spread) {
+        spread = tr_alloc(tr_tally_count(job, axis), sizeof *spread, error);
+        done = spread && tr_gather_stats(device, job, axis, spread, error);
+    }
+    if (done)
+        fill_table(job, sums, spread, result);
+    free(spread);
+    return done && tr_table_ok(&result->table, error);
 }
 
 bool tr_run_profile(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
@@ -59,10 +82,11 @@ bool tr_run_profile(tr_device *device, const tr_job *job, tr_result *result, tr_
     const uint32_t lines = job->region.width + job->region.height;
     const tr_sums sums = {tr_alloc(lines, sizeof *sums.totals, error),
                           tr_alloc(lines, sizeof *sums.counts, error)};
-    const bool done =
-        sums.totals && sums.counts && device->backend->sums(device, job, &sums, error) &&
-        tr_sums_check(device, job, &sums, error) && fill_table(job, &sums, result, error) &&
-        fill_table(job, &sums, companion, error);
+    const bool done = sums.totals && sums.counts &&
+                      device->backend->sums(device, job, &sums, error) &&
+                      tr_sums_check(device, job, &sums, error) &&
+                      finish_axis(device, job, &sums, result, error) &&
+                      finish_axis(device, job, &sums, companion, error);
     free(sums.totals);
     free(sums.counts);
     return done;

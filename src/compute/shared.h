@@ -9,6 +9,13 @@
 typedef double real;
 #define INLINE static inline
 #define real_add(a, b) ((a) + (b))
+#define real_sub(a, b) ((a) - (b))
+#define real_mul(a, b) ((a) * (b))
+#define real_add_product(sum, a, b) ((sum) + (a) * (b))
+#define real_less(a, b) ((a) < (b))
+#define real_equal(a, b) ((a) == (b))
+#define real_size(a) __builtin_fabs(a)
+#define real_from_long(a) ((double)(a))
 #endif
 
 #define TR_PICK_LUMA 4
@@ -60,6 +67,122 @@ INLINE void tr_normal_tally_merge(tr_normal_tally *mine, const tr_normal_tally *
     mine->count += other->count;
     mine->skipped += other->skipped;
     mine->off_unit += other->off_unit;
+}
+
+/* A sum and what rounding has dropped from it. Together they hold any sum of integers exactly. */
+typedef struct {
+    real rounded, rest;
+} tr_wide_sum;
+
+INLINE void tr_wide_sum_merge(tr_wide_sum *mine, const tr_wide_sum *other)
+{
+    const real sum = real_add(mine->rounded, other->rounded);
+    const real taken = real_sub(sum, mine->rounded);
+    const real dropped =
+        real_add(real_sub(mine->rounded, real_sub(sum, taken)), real_sub(other->rounded, taken));
+    mine->rounded = sum;
+    mine->rest = real_add(real_add(mine->rest, other->rest), dropped);
+}
+
+/* Deviations are from `pivot`, one of the values, so that 60000 ± 1 loses no digits. */
+typedef struct {
+    tr_wide_sum sum;
+    real pivot, deviations, squares;
+    real min, max;
+    uint64_t count, skipped;
+    uint32_t min_at, max_at; /* y × the image's width + x */
+} tr_stats_tally;
+
+INLINE void tr_stats_tally_move_pivot(tr_stats_tally *tally, real pivot)
+{
+    const real shift = real_sub(tally->pivot, pivot);
+    const real moved =
+        real_add_product(tally->deviations, real_from_long((long)tally->count), shift);
+    tally->squares = real_add_product(tally->squares, shift, real_add(tally->deviations, moved));
+    tally->deviations = moved;
+    tally->pivot = pivot;
+}
+
+INLINE void tr_stats_tally_merge(tr_stats_tally *mine, tr_stats_tally other)
+{
+    other.skipped = mine->skipped += other.skipped;
+    if (other.count == 0)
+        return;
+    if (mine->count == 0) {
+        *mine = other;
+        return;
+    }
+    /* The pivot nearer to the joint mean stays, so one wild pixel cannot cost the rest digits. */
+    const real both = real_add(mine->deviations, other.deviations);
+    const real gap = real_sub(other.pivot, mine->pivot);
+    const real from_mine = real_add_product(both, real_from_long((long)other.count), gap);
+    const real from_other = real_add_product(both, real_from_long(-(long)mine->count), gap);
+    if (real_less(real_size(from_other), real_size(from_mine)))
+        tr_stats_tally_move_pivot(mine, other.pivot);
+    else
+        tr_stats_tally_move_pivot(&other, mine->pivot);
+    mine->deviations = real_add(mine->deviations, other.deviations);
+    mine->squares = real_add(mine->squares, other.squares);
+    mine->count += other.count;
+    tr_wide_sum_merge(&mine->sum, &other.sum);
+    if (real_less(other.min, mine->min) ||
+        (real_equal(other.min, mine->min) && other.min_at < mine->min_at)) {
+        mine->min = other.min;
+        mine->min_at = other.min_at;
+    }
+    if (real_less(mine->max, other.max) ||
+        (real_equal(other.max, mine->max) && other.max_at < mine->max_at)) {
+        mine->max = other.max;
+        mine->max_at = other.max_at;
+    }
+}
+
+/* Bin k holds the values from thresholds[k] up to, but without, thresholds[k + 1]. A value's bin is
+ * usually (value − origin) × bins_per_unit, and the thresholds have the last word. */
+typedef struct {
+    real origin, bins_per_unit;
+    uint32_t count, unused;
+} tr_bins;
+
+/* A spot is sought within a box: the job's region. */
+typedef struct {
+    real least; /* the smallest value that is above the threshold */
+    uint32_t x, y, width, height;
+    uint32_t start; /* as an index into the box */
+    uint32_t unused;
+} tr_spot_settings;
+
+/* Coordinates are from the box's corner. */
+typedef struct {
+    tr_wide_sum sum;
+    real sum_x, sum_y; /* weighted by value */
+    uint64_t count, skipped;
+    uint32_t left, top, right, bottom; /* all inside the spot */
+} tr_spot_tally;
+
+INLINE void tr_spot_tally_merge(tr_spot_tally *mine, const tr_spot_tally *other)
+{
+    tr_wide_sum_merge(&mine->sum, &other->sum);
+    mine->sum_x = real_add(mine->sum_x, other->sum_x);
+    mine->sum_y = real_add(mine->sum_y, other->sum_y);
+    mine->count += other->count;
+    mine->skipped += other->skipped;
+    mine->left = other->left < mine->left ? other->left : mine->left;
+    mine->top = other->top < mine->top ? other->top : mine->top;
+    mine->right = other->right > mine->right ? other->right : mine->right;
+    mine->bottom = other->bottom > mine->bottom ? other->bottom : mine->bottom;
+}
+
+INLINE void tr_spot_tally_add(tr_spot_tally *mine, real weight, uint32_t x, uint32_t y)
+{
+    mine->sum.rounded = real_add(mine->sum.rounded, weight);
+    mine->sum_x = real_add_product(mine->sum_x, weight, real_from_long((int)x));
+    mine->sum_y = real_add_product(mine->sum_y, weight, real_from_long((int)y));
+    mine->count++;
+    mine->left = x < mine->left ? x : mine->left;
+    mine->top = y < mine->top ? y : mine->top;
+    mine->right = x > mine->right ? x : mine->right;
+    mine->bottom = y > mine->bottom ? y : mine->bottom;
 }
 
 #endif

@@ -1,32 +1,43 @@
 #include "compute/tally.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-static void start_normal(void *tally)
+static void merge_normal(void *tally, const void *other)
 {
-    *(tr_normal_tally *)tally = (tr_normal_tally){0};
-}
-
-static void merge_normal(void *tally, const void *other, const tr_job *job)
-{
-    (void)job;
     tr_normal_tally_merge(tally, other);
 }
 
-const tr_tally_kind tr_normal_tally_kind = {sizeof(tr_normal_tally), start_normal, merge_normal};
+static void merge_stats(void *tally, const void *other)
+{
+    tr_stats_tally_merge(tally, *(const tr_stats_tally *)other);
+}
+
+static void merge_spot(void *tally, const void *other)
+{
+    tr_spot_tally_merge(tally, other);
+}
+
+static const tr_normal_tally no_normals;
+static const tr_stats_tally no_values;
+static const tr_spot_tally no_spot = {.left = UINT32_MAX, .top = UINT32_MAX};
+
+const tr_tally_kind tr_normal_tally_kind = {sizeof no_normals, &no_normals, merge_normal};
+const tr_tally_kind tr_stats_tally_kind = {sizeof no_values, &no_values, merge_stats};
+const tr_tally_kind tr_spot_tally_kind = {sizeof no_spot, &no_spot, merge_spot};
 
 void tr_tallies_start(const tr_tally_kind *kind, void *tallies, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        kind->start((uint8_t *)tallies + i * kind->size);
+        memcpy((uint8_t *)tallies + i * kind->size, kind->empty, kind->size);
 }
 
 void tr_tallies_merge(const tr_tally_kind *kind, void *tallies, const void *others, size_t count,
-                      bool into_one, const tr_job *job)
+                      bool into_one)
 {
     for (size_t i = 0; i < count; i++)
         kind->merge((uint8_t *)tallies + (into_one ? 0 : i * kind->size),
-                    (const uint8_t *)others + i * kind->size, job);
+                    (const uint8_t *)others + i * kind->size);
 }
 
 bool tr_check_visited(const tr_device *device, const tr_job *job, uint64_t visited, tr_error *error)

@@ -52,6 +52,16 @@ static void write_request(tr_text *out, const tr_request *request)
         numbers(out, "scale", (const double[]){request->scale.x, request->scale.y}, 2);
         member(out, "unit", tr_cell_text(request->scale.unit));
     }
+    if (request->op == TR_OP_PROFILE)
+        member(out, "spread", tr_cell_boolean(request->spread));
+    if (request->op == TR_OP_ANY || request->op == TR_OP_SPOT)
+        member(out, "above", request->has_above ? tr_cell_real(request->above) : tr_cell_empty());
+    if (request->op == TR_OP_SPOT && request->spot.has_start)
+        numbers(out, "at", (const double[]){request->spot.x, request->spot.y}, 2);
+    if (request->op == TR_OP_HISTOGRAM && request->histogram.has_range) {
+        member(out, "bins", tr_cell_integer(request->histogram.bins));
+        numbers(out, "range", (const double[]){request->histogram.low, request->histogram.high}, 2);
+    }
     if (request->op == TR_OP_NORMAL)
         write_normal_options(out, &request->normal);
 }

@@ -10,6 +10,10 @@
 
 typedef enum {
     TR_OP_PROFILE,
+    TR_OP_STATS,
+    TR_OP_HISTOGRAM,
+    TR_OP_ANY,
+    TR_OP_SPOT,
     TR_OP_NORMAL,
     TR_OP_COUNT,
 } tr_op;
@@ -38,12 +42,31 @@ typedef struct {
     double height_scale;
 } tr_normal_options;
 
+#define TR_MAX_BINS (UINT32_C(1) << 20)
+
+typedef struct {
+    uint32_t bins;  /* 0 for 256, or for as many of a whole width as integers need */
+    bool has_range; /* otherwise from the minimum to the maximum */
+    double low, high;
+} tr_histogram_options;
+
+typedef struct {
+    bool has_start; /* otherwise the brightest pixel */
+    int32_t x, y;
+    bool wants_mask; /* see tr_result */
+} tr_spot_options;
+
 typedef struct {
     tr_op op;
     tr_axis axis;
     tr_rect region; /* empty for the whole image */
     tr_values values;
     tr_scale scale; /* unset for the image's own */
+    bool spread;    /* a profile also gives min, max and sd */
+    bool has_above; /* otherwise 0 for `any`, and halfway up the values for a spot */
+    double above;
+    tr_histogram_options histogram;
+    tr_spot_options spot;
     tr_normal_options normal;
     char device[TR_DEVICE_ID_SIZE]; /* an id, "gpu", "cpu" or "host"; empty or "auto" for either */
 } tr_request;

@@ -40,6 +40,7 @@ void tr_result_unref(tr_result *result)
     while (result && atomic_fetch_sub(&result->references, 1) == 1) {
         tr_result *companion = result->companion;
         tr_table_clear(&result->table);
+        tr_image_unref(result->mask);
         free(result);
         result = companion;
     }

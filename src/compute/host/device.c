@@ -49,6 +49,10 @@ tr_device *tr_host_open(tr_error *error)
     static const tr_backend backend = {
         .sums = tr_host_sums,
         .normal = tr_host_normal,
+        .stats = tr_host_stats,
+        .histogram = tr_host_histogram,
+        .any = tr_host_any,
+        .spot = tr_host_spot,
         .read_all = tr_host_read_all,
         .close = close_host,
     };

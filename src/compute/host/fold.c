@@ -51,8 +51,7 @@ bool tr_host_run_fold(tr_device *device, const tr_job *job, const tr_host_fold *
         return false;
     const double began = tr_clock_ms();
     for (uint32_t band = 0; band < bands; band++)
-        tr_tallies_merge(fold->kind, tallies, work.tallies + band * work.band_bytes, count, false,
-                         job);
+        tr_tallies_merge(fold->kind, tallies, work.tallies + band * work.band_bytes, count, false);
     job->timing->kernel_ms += tr_clock_ms() - began;
     return true;
 }

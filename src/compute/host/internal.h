@@ -81,7 +81,10 @@ TR_INLINE double tr_host_add_up(const double *numbers, uint32_t count)
     return sum;
 }
 
-bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error);
-bool tr_host_normal(tr_device *device, const tr_job *job, const tr_normal_settings *settings,
-                    tr_axis axis, tr_normal_tally *tallies, tr_error *error);
-bool tr_host_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);
+tr_reduce_sums tr_host_sums;
+tr_reduce_normal tr_host_normal;
+tr_reduce_stats tr_host_stats;
+tr_reduce_histogram tr_host_histogram;
+tr_reduce_any tr_host_any;
+tr_reduce_spot tr_host_spot;
+tr_read_all tr_host_read_all;

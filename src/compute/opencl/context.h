@@ -101,6 +101,9 @@ const void *tr_cl_read(tr_cl_device *device, cl_mem buffer, size_t bytes, tr_err
 bool tr_cl_write(tr_cl_device *device, cl_mem buffer, const void *data, size_t bytes,
                  tr_error *error);
 
+/* Queues the zeroing of a buffer's start. */
+bool tr_cl_clear(tr_cl_device *device, cl_mem buffer, size_t bytes, tr_error *error);
+
 /* Waits for all that is queued. */
 bool tr_cl_finish(tr_cl_device *device, tr_error *error);
 

@@ -94,6 +94,10 @@ tr_device *tr_opencl_open(const tr_device_info *info, tr_error *error)
     static const tr_backend backend = {
         .sums = tr_cl_sums,
         .normal = tr_cl_normal,
+        .stats = tr_cl_stats,
+        .histogram = tr_cl_histogram,
+        .any = tr_cl_any,
+        .spot = tr_cl_spot,
         .read_all = tr_cl_read_all,
         .close = close_device,
     };

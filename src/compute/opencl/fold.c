@@ -71,7 +71,7 @@ static bool fold_piece(const tr_cl_pass *pass, void *context, tr_error *error)
         return false;
     const size_t first = work->axis == TR_AXIS_ROWS ? pass->piece.y - pass->job->region.y : 0;
     tr_tallies_merge(fold->kind, work->tallies + first * size, read, count,
-                     work->axis == TR_AXIS_DEFAULT, pass->job);
+                     work->axis == TR_AXIS_DEFAULT);
     return true;
 }
 

@@ -87,7 +87,7 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
 /* A compute unit of the slowest GPUs does the costliest of our steps on 2²² pixels in about a tenth
  * of a second; doubles made of integers cost some thirty times more. A CPU has no watchdog, and is
  * limited only so that a cancellation is noticed. */
-static uint64_t pixels_per_piece(const tr_cl_device *device)
+uint64_t tr_cl_pixels_per_launch(const tr_cl_device *device)
 {
     const tr_device_info *info = &device->base.info;
     const uint32_t per_unit = !device->gpu_shape ? 26 : info->has_fp64 ? 22 : 17;
@@ -111,7 +111,8 @@ bool tr_cl_pass_run(tr_cl_pass *pass, tr_cl_visit visit, void *context, tr_error
     const tr_job *job = pass->job;
     const uint32_t band_rows = pass->device->pixels.band_rows;
     const uint32_t end = (uint32_t)job->region.y + job->region.height;
-    const uint64_t piece_rows = tr_divide_up(pixels_per_piece(pass->device), job->region.width);
+    const uint64_t piece_rows =
+        tr_divide_up(tr_cl_pixels_per_launch(pass->device), job->region.width);
     tr_piece *piece = &pass->piece;
     for (piece->y = (uint32_t)job->region.y; piece->y < end; piece->y += piece->height) {
         const uint32_t band = piece->y / band_rows;
@@ -137,4 +138,11 @@ uint32_t tr_cl_share_groups(const tr_cl_pass *pass, uint64_t count)
 {
     const uint32_t per_group = pass->device->gpu_shape ? pass->group : 1024;
     return (uint32_t)TR_MIN(tr_divide_up(count, per_group), 8 * tr_cl_busy_groups(pass));
+}
+
+uint32_t tr_cl_value_groups(const tr_cl_pass *pass)
+{
+    const uint64_t area = (uint64_t)pass->piece.width * pass->piece.height;
+    const uint64_t least = pass->device->gpu_shape ? 32 * pass->group : 1 << 16;
+    return (uint32_t)TR_MIN(tr_divide_up(area, least), 2 * tr_cl_busy_groups(pass));
 }

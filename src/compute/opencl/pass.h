@@ -28,11 +28,17 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
 typedef bool (*tr_cl_visit)(const tr_cl_pass *pass, void *context, tr_error *error);
 bool tr_cl_pass_run(tr_cl_pass *pass, tr_cl_visit visit, void *context, tr_error *error);
 
+/* The most that one launch may take on. */
+uint64_t tr_cl_pixels_per_launch(const tr_cl_device *device);
+
 /* How many work-groups keep the device busy. */
 uint32_t tr_cl_busy_groups(const tr_cl_pass *pass);
 
 /* How many to launch for a kernel that goes through `count` things with FOR_MY_SHARE. */
 uint32_t tr_cl_share_groups(const tr_cl_pass *pass, uint64_t count);
+
+/* The same for one that goes through the piece with FOR_MY_VALUES. */
+uint32_t tr_cl_value_groups(const tr_cl_pass *pass);
 
 /* A reduction that keeps a tally: its file goes before fold.cl. */
 typedef struct {
@@ -47,7 +53,10 @@ typedef struct {
 bool tr_cl_run_fold(tr_device *device, const tr_job *job, const tr_cl_fold *fold, tr_axis axis,
                     void *tallies, tr_error *error);
 
-bool tr_cl_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error);
-bool tr_cl_normal(tr_device *device, const tr_job *job, const tr_normal_settings *settings,
-                  tr_axis axis, tr_normal_tally *tallies, tr_error *error);
-bool tr_cl_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);
+tr_reduce_sums tr_cl_sums;
+tr_reduce_normal tr_cl_normal;
+tr_reduce_stats tr_cl_stats;
+tr_reduce_histogram tr_cl_histogram;
+tr_reduce_any tr_cl_any;
+tr_reduce_spot tr_cl_spot;
+tr_read_all tr_cl_read_all;

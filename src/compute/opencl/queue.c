@@ -102,6 +102,17 @@ bool tr_cl_write(tr_cl_device *device, cl_mem buffer, const void *data, size_t b
     return tr_cl_check(device, status, "clEnqueueWriteBuffer", error);
 }
 
+/* Not clEnqueueFillBuffer, whose bytes Oclgrind takes for unwritten. */
+bool tr_cl_clear(tr_cl_device *device, cl_mem buffer, size_t bytes, tr_error *error)
+{
+    static uint8_t zeros[1 << 16];
+    cl_int status = CL_SUCCESS;
+    for (size_t at = 0; status == CL_SUCCESS && at < bytes; at += sizeof zeros)
+        status = clEnqueueWriteBuffer(device->queue, buffer, CL_FALSE, at,
+                                      TR_MIN(bytes - at, sizeof zeros), zeros, 0, NULL, NULL);
+    return tr_cl_check(device, status, "clEnqueueWriteBuffer", error);
+}
+
 void tr_cl_release_buffer(cl_mem *buffer)
 {
     if (*buffer)

@@ -1,0 +1,10 @@
+#include "compute/opencl/pass.h"
+
+bool tr_cl_stats(tr_device *device, const tr_job *job, tr_axis axis, tr_stats_tally *tallies,
+                 tr_error *error)
+{
+    const uint32_t no_settings = 0;
+    const tr_cl_fold fold = {
+        .kind = &tr_stats_tally_kind, .file = "stats.cl", .settings = TR_CL_VALUE(no_settings)};
+    return tr_cl_run_fold(device, job, &fold, axis, tallies, error);
+}
