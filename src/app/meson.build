@@ -51,7 +51,6 @@ app_sources += files(
   'window.c',
   'window_drop.c',
   'wording.c',
-  '../engine/worker.c',
 )
 
 app_arguments += [

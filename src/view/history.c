@@ -22,10 +22,16 @@ void tr_history_add(tr_history *history, uint32_t device, const tr_result *resul
         (tr_run){device, result->request.region, result->timing};
     tr_device_history *own = &history->devices[device];
     own->latest[own->count++ % TR_HISTORY_MEDIAN_RUNS] = result->timing;
-    own->once.start_ms += result->timing.start_ms;
-    own->once.build_ms += result->timing.build_ms;
-    if (result->timing.upload_ms > 0)
-        own->once.upload_ms = result->timing.upload_ms;
+    tr_history_add_costs(history, device, &result->timing);
+}
+
+void tr_history_add_costs(tr_history *history, uint32_t device, const tr_timing *timing)
+{
+    tr_timing *once = &history->devices[device].once;
+    once->start_ms += timing->start_ms;
+    once->build_ms += timing->build_ms;
+    if (timing->upload_ms > 0)
+        once->upload_ms = timing->upload_ms;
 }
 
 uint64_t tr_history_first(const tr_history *history)

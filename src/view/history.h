@@ -31,6 +31,9 @@ typedef struct {
 /* Only like is compared with like: a run over other pixels or values starts the medians afresh. */
 void tr_history_add(tr_history *history, uint32_t device, const tr_result *result);
 
+/* Counts only what is paid once, for a result that is not a run to be charted. */
+void tr_history_add_costs(tr_history *history, uint32_t device, const tr_timing *timing);
+
 /* Runs are numbered from 0. This is the first that is still kept. */
 uint64_t tr_history_first(const tr_history *history);
 const tr_run *tr_history_run(const tr_history *history, uint64_t number);

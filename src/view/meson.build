@@ -1,4 +1,5 @@
 core_sources += files(
+  '../engine/worker.c',
   'display.c',
   'history.c',
   'region_edit.c',

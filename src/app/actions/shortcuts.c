@@ -1,51 +1,55 @@
-/* The shortcuts window, which GTK can only build from XML. */
+/* The list of keys. GtkShortcutsWindow cannot scroll, and this list outgrows a small screen. */
 #include "app/actions/actions.h"
 
 #include "app/canvas/tools.h"
 
-static void open_child(GString *xml, const char *type, const char *title)
-{
-    g_autofree char *text = g_markup_printf_escaped(
-        "<child><object class='%s'><property name='title'>%s</property>", type, title);
-    g_string_append(xml, text);
-}
-
-static void add_shortcut(GString *xml, const char *title, const char *keys)
+static void add_row(AdwPreferencesGroup *group, const char *title, GtkWidget *how)
 {
     g_autofree char *plain = g_strdup(_(title));
     if (g_str_has_suffix(plain, "…"))
         plain[strlen(plain) - strlen("…")] = '\0';
-    g_autofree char *first = g_strndup(keys, strcspn(keys, " "));
-    g_autofree char *escaped = g_markup_escape_text(first, -1);
-    open_child(xml, "GtkShortcutsShortcut", plain);
-    g_string_append_printf(xml, "<property name='accelerator'>%s</property></object></child>",
-                           escaped);
+    AdwActionRow *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title", plain, NULL);
+    gtk_widget_set_valign(how, GTK_ALIGN_CENTER);
+    adw_action_row_add_suffix(row, how);
+    adw_preferences_group_add(group, GTK_WIDGET(row));
 }
 
-static void add_group(GString *xml, const tr_action_group *group)
+static void add_keys(AdwPreferencesGroup *group, const char *title, const char *keys)
 {
-    open_child(xml, "GtkShortcutsGroup", _(group->title));
-    for (const tr_tool *const *tool = tr_tools; group->lists_tools && *tool; tool++)
-        add_shortcut(xml, (*tool)->title, (*tool)->key);
-    for (size_t i = 0; i < group->count; i++)
-        if (group->actions[i].keys)
-            add_shortcut(xml, group->actions[i].title, group->actions[i].keys);
-    g_string_append(xml, "</object></child>");
+    g_autofree char *first = g_strndup(keys, strcspn(keys, " "));
+    add_row(group, title, gtk_shortcut_label_new(first));
+}
+
+static AdwPreferencesGroup *add_heading(AdwPreferencesPage *page, const char *title)
+{
+    AdwPreferencesGroup *group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL);
+    adw_preferences_page_add(page, group);
+    return group;
+}
+
+static void add_actions(AdwPreferencesPage *page, const tr_action_group *actions)
+{
+    AdwPreferencesGroup *group = add_heading(page, _(actions->title));
+    for (const tr_tool *const *tool = tr_tools; actions->lists_tools && *tool; tool++)
+        add_keys(group, (*tool)->title, (*tool)->key);
+    for (size_t i = 0; i < actions->count; i++)
+        if (actions->actions[i].keys)
+            add_keys(group, actions->actions[i].title, actions->actions[i].keys);
 }
 
 void tr_show_shortcuts(TrWindow *window)
 {
-    g_autoptr(GString) xml =
-        g_string_new("<interface><object class='GtkShortcutsWindow' id='shortcuts'>"
-                     "<child><object class='GtkShortcutsSection'>"
-                     "<property name='section-name'>all</property>"
-                     "<property name='max-height'>11</property>");
+    AdwPreferencesPage *page = ADW_PREFERENCES_PAGE(adw_preferences_page_new());
     for (const tr_action_group *const *group = tr_action_groups; *group; group++)
-        add_group(xml, *group);
-    g_string_append(xml, "</object></child></object></interface>");
-    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml->str, -1);
-    GObject *shortcuts = gtk_builder_get_object(builder, "shortcuts");
-    g_object_set(shortcuts, "transient-for", window, "modal", TRUE, "destroy-with-parent", TRUE,
-                 NULL);
+        add_actions(page, *group);
+    AdwPreferencesGroup *pointer = add_heading(page, _("Pointer"));
+    add_row(pointer, N_("Zoom"), gtk_label_new(_("Scroll or pinch")));
+    add_row(pointer, N_("Pan"), gtk_label_new(_("Drag a profile, or drag with the middle button")));
+    AdwPreferencesWindow *shortcuts = g_object_new(
+        ADW_TYPE_PREFERENCES_WINDOW, "title", _("Keyboard Shortcuts"), "transient-for", window,
+        "destroy-with-parent", TRUE, "default-width", 520, "default-height", 560, NULL);
+    gtk_widget_add_css_class(GTK_WIDGET(shortcuts), "keys");
+    adw_preferences_window_add(shortcuts, page);
     gtk_window_present(GTK_WINDOW(shortcuts));
 }

@@ -16,7 +16,7 @@ void tr_draw_overlays(cairo_t *cr, const TrView *view)
 
 void tr_overlay_stroke(cairo_t *cr)
 {
-    cairo_set_source_rgba(cr, 0, 0, 0, 0.45);
+    cairo_set_source_rgba(cr, 0, 0, 0, 0.6);
     cairo_set_line_width(cr, 3);
     cairo_stroke_preserve(cr);
     cairo_set_source_rgb(cr, 0.97, 0.83, 0.18);

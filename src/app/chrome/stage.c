@@ -15,6 +15,8 @@ struct _TrStage {
     GtkWidget *columns;
     GtkWidget *rows;
     GtkWidget *corner;
+    GtkWidget *excuse;
+    const TrSession *session;
 };
 
 G_DEFINE_TYPE(TrStage, tr_stage, GTK_TYPE_WIDGET)
@@ -36,6 +38,7 @@ static void measure(GtkWidget *widget, GtkOrientation orientation, G_GNUC_UNUSED
 
 static void place(GtkWidget *child, GtkAllocation box)
 {
+    /* GTK insists that a widget is measured before it is placed. */
     least_size(child, GTK_ORIENTATION_HORIZONTAL);
     gtk_widget_size_allocate(child, &box, -1);
 }
@@ -53,6 +56,7 @@ static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int
     const int canvas_height = columns_y - TR_PLOT_END_MARGIN - EDGE;
     place(self->canvas, (GtkAllocation){EDGE, EDGE, canvas_width, canvas_height});
     place(self->columns, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
+    place(self->excuse, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
     place(self->rows, (GtkAllocation){rows_x, EDGE, rows_width, canvas_height});
     place(self->corner, (GtkAllocation){rows_x, columns_y + columns_height - corner_height,
                                         rows_width, corner_height});
@@ -75,6 +79,16 @@ static GtkWidget *mean_or_sum_new(void)
     return box;
 }
 
+/* Empty plots would look broken for the seconds that a first kernel build takes. */
+static void show_excuse(gpointer data)
+{
+    const TrStage *self = data;
+    const tr_measurement *profile = &self->session->measurements[TR_MEASURE_PROFILE];
+    const bool waiting = profile->stale && !profile->result;
+    tr_label_printf(self->excuse, "%s", waiting ? _("Getting the device ready…") : "");
+    tr_widget_set_class(self->excuse, "waiting", waiting);
+}
+
 static GtkWidget *adopt(TrStage *self, GtkWidget *child)
 {
     gtk_widget_set_parent(child, GTK_WIDGET(self));
@@ -89,6 +103,11 @@ GtkWidget *tr_stage_new(TrView *view)
     self->columns = adopt(self, tr_profile_plot_new(view, TR_AXIS_COLUMNS));
     self->rows = adopt(self, tr_profile_plot_new(view, TR_AXIS_ROWS));
     self->corner = adopt(self, mean_or_sum_new());
+    self->excuse = adopt(self, tr_label_new("", "patience"));
+    g_object_set(self->excuse, "xalign", 0.5, "can-target", FALSE, "ellipsize", PANGO_ELLIPSIZE_END,
+                 NULL);
+    self->session = view->session;
+    tr_watch(view->session, "changed", self, show_excuse, self);
     return GTK_WIDGET(self);
 }
 

@@ -120,6 +120,7 @@ GtkWidget *tr_status_bar_new(TrView *view)
     self->region = append(box, tr_label_new("", "numeric"));
     gtk_widget_set_tooltip_text(self->region, _("What is measured. Drag on the image to choose."));
     self->spinner = append(box, gtk_spinner_new());
+    gtk_widget_add_css_class(self->spinner, "patience");
     self->activity = append(box, tr_label_new("", "dim-label"));
     gtk_label_set_width_chars(GTK_LABEL(self->activity), 17);
     append(box, tr_icon_button_new("tr-zoom-out-symbolic", "win.zoom-out", _("Zoom Out")));

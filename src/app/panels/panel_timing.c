@@ -33,9 +33,7 @@ static void update(gpointer data)
     const tr_measurement *profile = &self->session->measurements[TR_MEASURE_PROFILE];
     const tr_result *result = profile->result;
     const tr_timing latest = result ? result->timing : (tr_timing){0};
-    const tr_timing once =
-        result ? history->devices[tr_history_run(history, history->count - 1)->device].once
-               : latest;
+    const tr_timing once = result ? history->devices[history->device].once : latest;
     tr_label_printf(self->device, "%s", result ? result->device.name : "");
     tr_label_printf(self->speed, "%s", tr_say_rounded(tr_timing_gb_per_s(&latest), " GB/s").text);
     for (size_t i = 0; i < TR_COUNT(phases); i++) {

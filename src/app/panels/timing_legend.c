@@ -69,8 +69,10 @@ static void show_ratio(const legend *self)
         tr_label_printf(self->remark, "%s", _("Switch device (Ctrl+D) to compare"));
         return;
     }
-    tr_label_printf(self->ratio, "%s %s %s", tr_say_device(devices, found.faster).text,
-                    say_ratio(found.kernel_ratio).text, tr_say_device(devices, found.slower).text);
+    g_autofree char *markup = g_markup_printf_escaped(
+        "%s <b>%s</b> %s", tr_say_device(devices, found.faster).text,
+        say_ratio(found.kernel_ratio).text, tr_say_device(devices, found.slower).text);
+    gtk_label_set_markup(GTK_LABEL(self->ratio), markup);
     tr_label_printf(self->remark, _("in kernel speed, and %s by wall time"),
                     say_ratio(found.wall_ratio).text);
 }
@@ -100,7 +102,7 @@ GtkWidget *tr_timing_legend_new(TrSession *session)
     legend *self = tr_state_new(box, sizeof *self);
     self->session = session;
     self->rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-    self->ratio = tr_label_new("", "title-3 numeric ratio");
+    self->ratio = tr_label_new("", "numeric ratio");
     self->remark = tr_paragraph_new("", "caption dim-label numeric");
     gtk_label_set_xalign(GTK_LABEL(self->ratio), 0.5F);
     gtk_label_set_xalign(GTK_LABEL(self->remark), 0.5F);

@@ -4,6 +4,7 @@
 #define TINT 0.12
 /* Beyond this many points to a pixel an antialiased line is slow, and shows nothing more. */
 #define DENSE 1.5
+#define ALWAYS_AFFORDABLE 1024
 /* With this many pixels to a point, each gets a dot. */
 #define SPARSE 10.0
 /* Cairo's coordinates are fixed-point, and wrap not far beyond this. */
@@ -108,7 +109,7 @@ void tr_plot_draw_series(const tr_plot *plot, const tr_series *series, tr_curve_
     const double spacing =
         visible.count > 1 ? covered * length / (double)(visible.count - 1) : length;
     tr_plot_clip(plot);
-    if (spacing < 1 / DENSE)
+    if (spacing < 1 / DENSE && visible.count > ALWAYS_AFFORDABLE)
         draw_envelope(plot, &visible, style, (size_t)length);
     else
         draw_line(plot, &visible, style, spacing >= SPARSE);

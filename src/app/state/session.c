@@ -95,6 +95,8 @@ static void accept_outcome(TrSession *session, const tr_outcome *outcome)
             tr_session_report(session, _("Could not measure on %s: %s"),
                               session->devices.devices[session->device].name,
                               outcome->error.message);
+    } else if (outcome->result) {
+        tr_history_add_costs(session->history, session->device, &outcome->result->timing);
     }
     repeat_when_idle(session);
     g_signal_emit_by_name(session, "changed::results");

@@ -5,6 +5,7 @@ foreach name : [
   'series',
   'ticks',
   'viewport',
+  'worker',
 ]
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
 endforeach
