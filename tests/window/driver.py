@@ -1,0 +1,168 @@
+"""Drives the window as a user would, with the real pointer and keys, and waits on what it shows."""
+import os
+import re
+import subprocess
+import time
+
+from desktop import PATIENCE, Box, wait_for
+from support import BUILD
+
+PROGRAM = BUILD / "transect"
+PASSED_ON = ("ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "OCL_ICD_VENDORS")
+SETTINGS = "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-recent-files-enabled=0\n"
+
+
+class Window:
+    """A running `transect`. Patterns are regular expressions for a whole accessible name."""
+
+    def __init__(self, desktop, folder, arguments, env):
+        self.desktop, self.folder, self.id, self.root = desktop, folder, None, None
+        home = folder / "home"
+        (home / ".config/gtk-4.0").mkdir(parents=True, exist_ok=True)
+        (home / ".config/gtk-4.0/settings.ini").write_text(SETTINGS)
+        self.scale = int(env.get("GDK_SCALE", 1))
+        self.log = folder / "transect.log"
+        inherited = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+        env = {**desktop.env, **inherited,
+               "HOME": str(home), "G_DEBUG": "fatal-warnings", "POCL_DEVICES": "pthread",
+               "POCL_CACHE_DIR": str(desktop.folder / "pocl"), **env}
+        with open(self.log, "wb") as log:
+            self.process = subprocess.Popen([PROGRAM, *map(str, arguments)], env=env, cwd=folder,
+                                            stdout=log, stderr=log)
+
+    def attach(self):
+        self.id = self.until(lambda: self.desktop.window("Transect$"), "the window")
+        self.root = self.until(lambda: self.desktop.application(self.process.pid), "AT-SPI")
+        self.rest()
+
+    def quit(self):
+        """Leave by the keyboard, which must end the program cleanly and without a warning."""
+        self.rest()
+        self.key("ctrl+q")
+        status = self.process.wait(PATIENCE)
+        log = self.log.read_text(errors="replace")
+        assert status == 0 and not re.search("WARNING|CRITICAL|runtime error", log), log
+
+    # Reading
+
+    def until(self, condition, what):
+        def alive_and_true():
+            assert self.process.poll() is None, self.log.read_text(errors="replace")
+            return condition()
+        return wait_for(alive_and_true, lambda: f"{what}; the window shows {self.names()}")
+
+    def names(self):
+        """All that can be read, less the widgets that go by the name of their class."""
+        found = self.root.walk() if self.root else []
+        return [name for name, _ in found if not re.fullmatch(r"((Gtk|Adw|Tr)[A-Z]\w+)?", name)]
+
+    def lookup(self, pattern, role=None):
+        """The first widget that matches now, or None."""
+        return next((node for name, node in self.root.walk()
+                     if re.fullmatch(pattern, name, re.S) and (not role or node.role == role)),
+                    None)
+
+    def find(self, pattern, role=None):
+        return self.until(lambda: self.lookup(pattern, role), repr(pattern))
+
+    def gone(self, pattern):
+        self.until(lambda: not self.lookup(pattern), f"{pattern!r} to go")
+
+    def figure(self, title):
+        """The text at the right of a title in the sidebar."""
+        return self.find(title, "label").parent.children[-1].name
+
+    def measured(self, region=None, device=".*"):
+        """Wait until the numbers on screen are for this (x, y, width, height) and device."""
+        self.find("{2} × {3} at {0}, {1}".format(*region) if region else "Whole image")
+        self.find(f"Measured on {device}")
+
+    def box(self, pattern, role=None):
+        """Where a widget is on the screen, once it has been laid out."""
+        node = self.find(pattern, role)
+        self.until(lambda: node.box.width > 0, f"{pattern!r} to have a size")
+        frame, content, own = self.desktop.geometry(self.id), self.root.children[0].box, node.box
+        border = (frame.width - content.width * self.scale) // 2
+        return Box(frame.x + border + own.x * self.scale, frame.y + border + own.y * self.scale,
+                   own.width * self.scale, own.height * self.scale)
+
+    def picture(self, name):
+        """The pixels of "Image", "Column profile" or "Row profile"."""
+        return self.desktop.screenshot(self.box(name, "image"))
+
+    def locator(self, shape, zoom=1):
+        """A map from (x, y) in an image of this NumPy shape to the screen, when it is centred at
+        `zoom` times the size that fits."""
+        canvas, (height, width) = self.box("Image", "image"), shape[:2]
+        size = zoom * min(canvas.width / width, canvas.height / height)
+        return lambda x, y: (int(canvas.x + canvas.width / 2 + (x + 0.5 - width / 2) * size),
+                             int(canvas.y + canvas.height / 2 + (y + 0.5 - height / 2) * size))
+
+    # Acting
+
+    def key(self, *keys):
+        self.desktop.xdotool("key", *keys)
+
+    def point(self, at):
+        self.desktop.xdotool("mousemove", *at)
+
+    def rest(self):
+        """Put the pointer where it points at nothing: keys go to the window beneath it."""
+        frame = self.desktop.geometry(self.id)
+        self.point((frame.x + 10, frame.y + frame.height - 20))
+
+    def click(self, pattern, role=None):
+        box = self.box(pattern, role)
+        self.desktop.xdotool("mousemove", box.x + box.width // 2, box.y + box.height // 2,
+                             "click", 1)
+
+    def drag(self, start, end, button=1, release=True):
+        middle = [(a + b) // 2 for a, b in zip(start, end)]
+        self.desktop.xdotool("mousemove", *start, "mousedown", button, "mousemove", *middle,
+                             "mousemove", *end, *["mouseup", button] * release)
+
+    def resize(self, width, height):
+        self.desktop.xdotool("windowsize", self.id, width, height)
+        self.until(lambda: 0 <= width - self.root.children[0].box.width * self.scale < 30,
+                   "the new size")
+        self.rest()
+
+    def answer_dialog(self, title, select, path, replace=False):
+        dialog = self.until(lambda: self.desktop.window(title), f"the dialog {title!r}")
+        frame = self.desktop.geometry(dialog)
+        self.point((frame.x + frame.width // 2, frame.y + frame.height - 12))
+        self.desktop.xdotool("windowfocus", "--sync", dialog, "key", select, "type", "--delay", 1,
+                             "--", path)
+
+        def accepted():
+            # The chooser ignores Return until it has read the folder, and does not say when.
+            time.sleep(0.2)
+            if replace and (button := self.lookup("_?Replace", "button")):
+                button.call("org.a11y.atspi.Action", "DoAction", "(i)", 0)
+            elif self.desktop.window(title):
+                self.key("Return")
+            return not self.desktop.window(title)
+        self.until(accepted, "the dialog to close")
+        self.desktop.xdotool("windowfocus", "--sync", self.id)
+        self.rest()
+
+    def open(self, path):
+        self.key("ctrl+o")
+        self.answer_dialog("^Open Image$", "ctrl+l", path)
+
+    def export(self, name, key="ctrl+e"):
+        """Export through the dialog into the test's folder, and return the bytes written."""
+        path = self.folder / name
+        self.key(key)
+        self.answer_dialog("^Export ", "ctrl+a", path)
+        self.until(path.exists, "the exported file")
+        return path.read_bytes()
+
+    def copy(self, key="ctrl+c"):
+        """The table that this key puts on the clipboard."""
+        subprocess.run(["xclip", "-selection", "clipboard"], input=b"nothing", check=True,
+                       env=self.desktop.env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.until(lambda: self.desktop.clipboard() == b"nothing", "an empty clipboard")
+        self.key(key)
+        self.until(lambda: b"\t" in self.desktop.clipboard(), "the clipboard")
+        return self.desktop.clipboard()
