@@ -1,0 +1,14 @@
+# Needs no test library, so that it can be taken to any machine with a device to check.
+executable('conformance',
+  files(
+    'check_any.c',
+    'check_histogram.c',
+    'check_normal.c',
+    'check_profile.c',
+    'check_spot.c',
+    'check_stats.c',
+    'main.c',
+    'scene.c',
+    'trial.c',
+  ),
+  dependencies: core)

@@ -1,0 +1,133 @@
+/* Every operation, on every kind of pixel and every device, against a naive oracle.
+ *
+ * conformance [device=ID] [op=NAME] [formats=A,B] [pixels=MOST] [random=CASES] [seed=N] */
+#include "trial.h"
+
+#include "compute/operations.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static check *const checks[TR_OP_COUNT] = {
+    [TR_OP_PROFILE] = check_profile,     [TR_OP_STATS] = check_stats,
+    [TR_OP_HISTOGRAM] = check_histogram, [TR_OP_ANY] = check_any,
+    [TR_OP_SPOT] = check_spot,           [TR_OP_NORMAL] = check_normal,
+};
+
+/* One off each size at which a kernel changes step: chunks of 2 to 16 pixels, steps of 4 to 16
+ * rows, bands of 256 rows, tiles of 256 to 2048 and 16384 columns, and 65536 rows or columns of
+ * 16-bit values, whose sum then passes 2³². */
+static const struct {
+    uint32_t width, height;
+    pattern fill;
+} fixed[] = {
+    {1, 1, NOISE},       {1, 37, NOISE},          {41, 1, NOISE},        {2, 3, HOLES},
+    {15, 17, LEVELS},    {16, 16, SATURATED},     {17, 15, PEDESTAL},    {31, 29, SPIRAL},
+    {33, 7, HOLES},      {3, 257, SATURATED},     {257, 3, NOISE},       {2049, 1, LEVELS},
+    {127, 129, NOISE},   {255, 33, LEVELS},       {511, 5, NOISE},       {513, 255, PEDESTAL},
+    {1023, 9, HOLES},    {1025, 31, NOISE},       {2047, 17, NOISE},     {2049, 18, SATURATED},
+    {16385, 5, NOISE},   {301, 293, SPIRAL},      {2, 70001, SATURATED}, {70001, 2, SATURATED},
+    {1009, 601, LEVELS}, {1031, 4099, SATURATED}, {2048, 2048, SPIRAL},  {4099, 4111, NOISE},
+};
+
+typedef struct {
+    const char *device, *op, *formats;
+    uint64_t pixels, random_cases, seed;
+    tr_engine *engine;
+    uint32_t passed, failed;
+} suite;
+
+static const char *setting(int argc, char **argv, const char *key, const char *usual)
+{
+    for (int i = 1; i < argc; i++)
+        if (strncmp(argv[i], key, strlen(key)) == 0)
+            return argv[i] + strlen(key);
+    return usual;
+}
+
+static bool is_listed(const char *list, const char *name)
+{
+    char padded[256], word[64];
+    snprintf(padded, sizeof padded, ",%s,", list);
+    snprintf(word, sizeof word, ",%s,", name);
+    return list[0] == '\0' || strstr(padded, word);
+}
+
+static void try_everywhere(suite *all, scene *made, const char *description)
+{
+    const tr_device_list *list = tr_engine_devices(all->engine);
+    const uint64_t random = made->random;
+    for (const tr_device_info *device = list->devices; device < list->devices + list->count;
+         device++)
+        for (tr_op op = 0; op < TR_OP_COUNT; op++) {
+            if (!is_listed(all->op, tr_operations[op].name) ||
+                !(is_listed(all->device, device->id) ||
+                  is_listed(all->device, tr_device_kind_name(device->kind))))
+                continue;
+            trial test = {.engine = all->engine, .scene = made, .request = made->request};
+            const tr_rect region = test.request.region;
+            test.request.op = op;
+            memcpy(test.request.device, device->id, sizeof device->id);
+            snprintf(test.name, sizeof test.name, "%s on %s, %s, region %d,%d,%u,%u",
+                     tr_operations[op].name, device->id, description, region.x, region.y,
+                     region.width, region.height);
+            made->random = random + op;
+            if (checks[op])
+                checks[op](&test);
+            else
+                trial_fail(&test, "this operation has no check");
+            *(test.failed ? &all->failed : &all->passed) += 1;
+        }
+}
+
+static void try_scene(suite *all, const pixel_format *format, pattern fill, uint32_t width,
+                      uint32_t height)
+{
+    const uint64_t seed = next_random(&all->seed);
+    if ((uint64_t)width * height > all->pixels || !is_listed(all->formats, format->name))
+        return;
+    scene made = scene_make(format, fill, width, height, seed);
+    char description[64];
+    snprintf(description, sizeof description, "%s %u×%u pattern %d", format->name, width, height,
+             fill);
+    try_everywhere(all, &made, description);
+    tr_rect *region = &made.request.region;
+    region->x = (int32_t)random_below(&made.random, (width + 1) / 2);
+    region->y = (int32_t)random_below(&made.random, (height + 1) / 2);
+    region->width = 1 + random_below(&made.random, width - region->x);
+    region->height = 1 + random_below(&made.random, height - region->y);
+    try_everywhere(all, &made, description);
+    scene_free(&made);
+}
+
+int main(int argc, char **argv)
+{
+    tr_engine_prepare_process();
+    tr_error error;
+    suite all = {
+        .device = setting(argc, argv, "device=", ""),
+        .op = setting(argc, argv, "op=", ""),
+        .formats = setting(argc, argv, "formats=", ""),
+        .pixels = strtoull(setting(argc, argv, "pixels=", "200000"), NULL, 10),
+        .random_cases = strtoull(setting(argc, argv, "random=", "12"), NULL, 10),
+        .seed = strtoull(setting(argc, argv, "seed=", "1"), NULL, 10),
+        .engine = tr_engine_new(&error),
+    };
+    if (!all.engine)
+        return 1;
+    for (const pixel_format *format = pixel_formats; format < pixel_formats + pixel_format_count;
+         format++) {
+        for (size_t i = 0; i < TR_COUNT(fixed); i++)
+            try_scene(&all, format, fixed[i].fill, fixed[i].width, fixed[i].height);
+        for (uint64_t i = 0; i < all.random_cases; i++) {
+            const uint32_t area = (uint32_t)TR_MIN(all.pixels, 40000);
+            const uint32_t width = 1 + random_below(&all.seed, TR_MIN(area, i % 2 ? 3000 : 200));
+            const uint32_t height = 1 + random_below(&all.seed, TR_MIN(area / width, 600));
+            try_scene(&all, format, random_below(&all.seed, PATTERN_COUNT), width, height);
+        }
+    }
+    tr_engine_free(all.engine);
+    printf("conformance: %u cases agree, %u differ\n", all.passed, all.failed);
+    return all.failed > 0 || all.passed == 0;
+}

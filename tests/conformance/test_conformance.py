@@ -1,0 +1,71 @@
+"""Runs the conformance program on each device, and on devices made to act as lesser ones.
+
+PoCL takes over a second to build each kernel for each kind of pixel, so every kind goes through the
+sums and the normals there, and the rest is shared out. Run the program with no arguments for all.
+"""
+import os
+import subprocess
+
+import pytest
+
+from support import BUILD
+
+PROGRAM = BUILD / "tests/conformance/conformance"
+OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--check-api"]
+OTHERS = "op=stats,histogram,any,spot"
+
+
+def conform(*arguments, limits="", under=(), env=None):
+    done = subprocess.run([*under, PROGRAM, *arguments], capture_output=True, text=True,
+                          errors="replace",
+                          env={**os.environ, "TRANSECT_OPENCL": limits, **(env or {})})
+    # Oclgrind reports on standard error, and leaves the exit status alone.
+    assert (done.returncode, done.stderr[:3000]) == (0, ""), done.stdout[-3000:]
+
+
+def test_host():
+    conform("device=host")
+
+
+def test_host_with_large_images_and_many_threads():
+    conform("device=host", "formats=u16", "pixels=5000000", "random=0",
+            env={"TRANSECT_THREADS": "7"})
+
+
+@pytest.mark.parametrize("op", ["profile", "normal"])
+def test_opencl_with_every_kind_of_pixel(op):
+    conform("device=cpu,gpu", f"op={op}")
+
+
+@pytest.mark.parametrize("formats", ["u8,u16", "f32,f64", "rgb8"])
+def test_opencl_with_every_operation(formats):
+    conform("device=cpu,gpu", OTHERS, f"formats={formats}")
+
+
+@pytest.mark.parametrize("shape", ["cpu-shape", "gpu-shape"])
+def test_full_tiles_and_bands(shape):
+    conform("device=cpu", "op=profile,stats", "formats=u8,u16,f32", "pixels=700000", "random=4",
+            limits=shape)
+
+
+def test_images_beyond_a_buffer_go_in_bands_and_beyond_memory_in_turns():
+    conform("device=cpu", "formats=u16", "op=profile,stats,histogram,any,normal", "pixels=700000",
+            limits="max-buffer=4000000,memory=1100000")
+
+
+def test_without_fp64_and_with_small_groups():
+    conform("device=cpu", "formats=f32,f64", "op=profile,stats,histogram,normal", "pixels=20000",
+            "random=4", limits="no-fp64,max-group=4")
+
+
+@pytest.mark.parametrize("arguments", [
+    ["op=profile"], ["op=normal", "formats=u16,f32,rgb8"], [OTHERS, "formats=u8,f32"],
+], ids=" ".join)
+def test_gpu_shape_under_oclgrind(arguments):
+    conform("device=gpu", "pixels=600", "random=1", *arguments,
+            under=[*OCLGRIND, "--uninitialized"])
+
+
+def test_cpu_shape_under_oclgrind():
+    conform("device=gpu", "pixels=600", "random=1", "formats=u8,f32", limits="cpu-shape",
+            under=OCLGRIND)
