@@ -5,9 +5,25 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
+
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("TRANSECT_BUILD", ROOT / "build")).resolve()
 CLI = BUILD / "transect-cli"
+
+IMAGEJ_EXAMPLE = np.array([[10, 20, 30, 40, 50], [11, 25, 90, 41, 52], [13, 22, 200, 47, 55],
+                           [17, 28, 35, 100, 59]], np.uint8)
+
+
+def save(folder, pixels, name="image.npy"):
+    np.save(folder / name, pixels)
+    return folder / name
+
+
+def german_locale(folder):
+    """The environment of a locale that writes 1,5 for 1.5, compiled into `folder`."""
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
 
 
 def run(*arguments, env=None, **options):
