@@ -3,7 +3,11 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
+#ifdef SIMULATED
+#define INLINE static
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 #define SIGN_BIT 0x8000000000000000UL
 #define INFINITY_BITS 0x7FF0000000000000UL
@@ -51,7 +55,7 @@ INLINE ulong widen_float(float number)
 typedef double real;
 
 #define real_from_bits(bits) as_double((ulong)(bits))
-#define real_from_long(number) ((double)(number))
+#define real_from_long(number) ((double)(long)(number))
 #if KEEPS_TINY_FLOATS
 #define real_from_float(number) ((double)(number))
 #else

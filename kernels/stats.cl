@@ -111,7 +111,7 @@ INLINE void merge_integers(tally *mine, const view *image, integers all)
 {
     if (all.count == 0)
         return;
-    /* About the integer nearest below the mean, where the sums are smallest. */
+    /* About an integer near the mean, where the sums are smallest. */
     const ulong pivot = (uint)((float)all.sum / all.count);
     tally more = tally_start();
     more.sum.rounded = real_from_long(all.sum);

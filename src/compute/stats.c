@@ -30,12 +30,14 @@ double tr_stats_sd(const tr_job *job, const tr_stats_tally *tally)
 {
     if (tally->count < 2 || !isfinite(tally->squares))
         return NAN;
-    /* Deviations below 1e-154 have no squares, and then 0 would be a wrong answer. */
-    if (tally->squares < 1e-290 && tally->min != tally->max)
-        return NAN;
+    if (tally->min == tally->max)
+        return 0;
     const long double count = (long double)tally->count, deviations = tally->deviations;
     const long double about_mean = tally->squares - deviations * deviations / count;
-    return (double)(sqrtl(fmaxl(about_mean, 0) / (count - 1)) / tr_job_divisor(job));
+    /* Deviations below 1e-154 have no squares, and then 0 would be a wrong answer. */
+    if (about_mean < 1e-290)
+        return NAN;
+    return (double)(sqrtl(about_mean / (count - 1)) / tr_job_divisor(job));
 }
 
 static void add_extreme(tr_table *table, double value, uint32_t at, uint32_t width)

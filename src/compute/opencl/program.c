@@ -83,12 +83,14 @@ static bool compile(tr_cl_device *device, tr_cl_program *program, tr_error *erro
     if (!tr_cl_check(device, status, "clCreateProgramWithSource", error))
         return false;
 
+    /* Oclgrind cannot run some of the instructions that its own optimiser and inliner make. */
+    const bool simulated = strcmp(device->base.info.platform, "Oclgrind") == 0;
     /* Without -w, some drivers print their count of warnings on our standard error. */
     char options[sizeof recipe->options + 128];
     snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -w -DHAS_FP64=%d -DKEEPS_TINY_FLOATS=%d -DGPU_SHAPE=%d -DGROUP=%u %s",
+             "-cl-std=CL1.2 -w -DHAS_FP64=%d -DKEEPS_TINY_FLOATS=%d -DGPU_SHAPE=%d -DGROUP=%u %s%s",
              device->base.info.has_fp64, device->keeps_tiny_floats, device->gpu_shape,
-             program->group, recipe->options);
+             program->group, recipe->options, simulated ? " -cl-opt-disable -DSIMULATED" : "");
     status = clBuildProgram(program->handle, 1, &device->id, options, NULL, NULL);
     if (status == CL_BUILD_PROGRAM_FAILURE)
         return fail_with_log(device, program, error);
