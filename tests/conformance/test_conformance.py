@@ -12,6 +12,7 @@ from support import BUILD
 
 PROGRAM = BUILD / "tests/conformance/conformance"
 OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--check-api"]
+OPERATIONS = ["profile", "stats", "histogram", "any", "spot", "normal"]
 OTHERS = "op=stats,histogram,any,spot"
 
 
@@ -58,12 +59,16 @@ def test_without_fp64_and_with_small_groups():
             "random=4", limits="no-fp64,max-group=4")
 
 
-@pytest.mark.parametrize("arguments", [
-    ["op=profile"], ["op=normal", "formats=u16,f32,rgb8"], [OTHERS, "formats=u8,f32"],
-], ids=" ".join)
-def test_gpu_shape_under_oclgrind(arguments):
-    conform("device=gpu", "pixels=600", "random=1", *arguments,
-            under=[*OCLGRIND, "--uninitialized"])
+# One operation a run: Oclgrind takes a reused buffer for unwritten beyond the host's last write.
+@pytest.mark.parametrize("op", OPERATIONS)
+def test_gpu_shape_under_oclgrind(op):
+    conform("device=gpu", f"op={op}", "formats=u8,f32,rgb8", "pixels=800", "random=1",
+            limits="max-group=32", under=[*OCLGRIND, "--uninitialized"])
+
+
+def test_gpu_shape_at_its_full_group_size_under_oclgrind():
+    conform("device=gpu", "op=profile,stats", "formats=u16", "pixels=300", "random=0",
+            under=OCLGRIND)
 
 
 def test_cpu_shape_under_oclgrind():
