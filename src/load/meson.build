@@ -43,6 +43,7 @@ optional_decoders = {
     'formats/tiff/tiff.c',
   ]],
   'fits': ['cfitsio', '>= 3.47', 'TR_HAVE_FITS', ['formats/fits.c', 'formats/fits_values.c']],
+  'libpng': ['libpng', '>= 1.6', 'TR_HAVE_LIBPNG', ['formats/png_large.c']],
   'libdeflate': ['libdeflate', '>= 1.0', 'TR_HAVE_LIBDEFLATE', []],
   'libjpeg': ['libjpeg', '>= 1.5', 'TR_HAVE_LIBJPEG', ['formats/jpeg_turbo.c']],
 }

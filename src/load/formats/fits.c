@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define BLOCK_BYTES 2880
+#define CARD_BYTES 80
 #define MOST_AXES 99
 
 typedef struct {
@@ -112,6 +113,27 @@ static bool read_keywords(fitsfile *file, fits_image *image, tr_error *error)
     return true;
 }
 
+/* CFITSIO's name for the stored type; 0 if there is no such BITPIX. */
+static int native_type(int bitpix)
+{
+    switch (bitpix) {
+    case BYTE_IMG:
+        return TBYTE;
+    case SHORT_IMG:
+        return TSHORT;
+    case LONG_IMG:
+        return TINT;
+    case LONGLONG_IMG:
+        return TLONGLONG;
+    case FLOAT_IMG:
+        return TFLOAT;
+    case DOUBLE_IMG:
+        return TDOUBLE;
+    default:
+        return 0;
+    }
+}
+
 /* Adds the current unit if it is an image with pixels. `end` is where its padded data ends. */
 static bool add_image(tr_reader *reader, uint64_t start, uint64_t end, tr_error *error)
 {
@@ -135,7 +157,7 @@ static bool add_image(tr_reader *reader, uint64_t start, uint64_t end, tr_error 
         return false;
     if (planes == 0)
         return tr_input_require(&reader->input, 0, end - TR_MIN(end, BLOCK_BYTES - 1), error);
-    if (!tr_encoding_is_valid(tr_fits_encoding(&image.values)))
+    if (native_type(image.values.bitpix) == 0)
         return tr_fail_damaged(error, "FITS", "its BITPIX is %d", image.values.bitpix);
     const uint64_t bytes = tr_product(tr_product(tr_product(image.width, image.height), planes),
                                       (uint64_t)abs(image.values.bitpix) / 8);
@@ -160,6 +182,30 @@ static bool extension_starts_at(const tr_input *input, uint64_t offset)
     tr_error ignored;
     return length > 0 && tr_input_read(input, offset, start, length, &ignored) &&
            memcmp(start, "XTENSION", length) == 0;
+}
+
+/* CFITSIO divides by the sizes of a compressed image as soon as it meets them. */
+static bool check_compression(const tr_input *input, uint64_t header, tr_error *error)
+{
+    tr_cursor cursor = {.input = input, .position = header};
+    char card[CARD_BYTES + 1] = "";
+    bool bad_size = false;
+    bool bad_block = false;
+    bool is_rice = false;
+    while (strncmp(card, "END     ", 8) != 0) {
+        if (!tr_cursor_read(&cursor, card, CARD_BYTES, error))
+            return false;
+        const char *value = strchrnul(card, '=');
+        const double number = *value ? tr_strtod(value + 1 + strspn(value + 1, " '"), NULL) : 0;
+        const bool is_size = number >= 1 && number <= INT32_MAX;
+        bad_size |=
+            !is_size && (strncasecmp(card, "ZTILE", 5) == 0 || strncasecmp(card, "ZNAXIS", 6) == 0);
+        bad_block |= !is_size && strncasecmp(card, "ZVAL1", 5) == 0;
+        is_rice |= strncasecmp(card, "ZCMPTYPE", 8) == 0 && strcasestr(card, "RICE");
+    }
+    return !(bad_size || (is_rice && bad_block)) ||
+           tr_fail_damaged(error, "FITS",
+                           "a compressed image or its tiles have an impossible size");
 }
 
 static bool list_images(tr_reader *reader, tr_progress *progress, tr_error *error)
@@ -190,6 +236,8 @@ static bool list_images(tr_reader *reader, tr_progress *progress, tr_error *erro
                    tr_fail(
                        error, TR_ERROR_INPUT,
                        "the FITS file holds no image, only headers or tables; or it is cut off");
+        if (!check_compression(&reader->input, (uint64_t)end, error))
+            return false;
         fits_movrel_hdu(fits->file, 1, NULL, &status);
     }
     return false;
@@ -225,24 +273,6 @@ static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
     frame->band_rows = image->compressed ? (uint32_t)TR_MIN(image->tile_rows, image->height) : 1;
     return tr_frame_check_expansion(frame, image->width * image->height * frame->info.bits / 8,
                                     reader->input.length, TR_EXPANSION_UNBOUNDED, error);
-}
-
-static int native_type(int bitpix)
-{
-    switch (bitpix) {
-    case BYTE_IMG:
-        return TBYTE;
-    case SHORT_IMG:
-        return TSHORT;
-    case LONG_IMG:
-        return TINT;
-    case LONGLONG_IMG:
-        return TLONGLONG;
-    case FLOAT_IMG:
-        return TFLOAT;
-    default:
-        return TDOUBLE;
-    }
 }
 
 /* Gives the stored numbers, unscaled and in the host's byte order. */

@@ -105,13 +105,24 @@ static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
     return frame->info.width > 0 || tr_fail_damaged(error, "JPEG", "it has no frame header");
 }
 
+static bool read_jpeg(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+#ifdef TR_HAVE_LIBJPEG
+    return tr_jpeg_turbo_read(reader, rows, error);
+#else
+    const tr_image_info *info = &reader->frame.info;
+    const tr_stb_request request = {.input = &reader->input,
+                                    .width = info->width,
+                                    .height = info->height,
+                                    .channels = info->channels,
+                                    .progress = rows->progress};
+    return tr_stb_deliver(tr_stb_decode(&request, error), reader, rows);
+#endif
+}
+
 const tr_format tr_format_jpeg = {
     .name = "jpeg",
     .sniff = sniff_jpeg,
     .open = open_jpeg,
-#ifdef TR_HAVE_LIBJPEG
-    .read = tr_jpeg_turbo_read,
-#else
-    .read = tr_stb_read,
-#endif
+    .read = read_jpeg,
 };

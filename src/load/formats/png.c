@@ -1,6 +1,7 @@
 /* PNG. We read and verify the chunks, and hand stb_image the header and the pixels alone. */
 #include "base/memory.h"
 #include "load/colour.h"
+#include "load/formats/png_large.h"
 #include "load/formats/stb.h"
 #include "load/sniff.h"
 
@@ -269,28 +270,59 @@ static uint8_t *decode(const tr_reader *reader, tr_progress *progress, tr_error 
     return pixels;
 }
 
+/* Both decoders stretch fewer than 8 bits to 0…255 by repeating them. */
+static void undo_stretch(uint32_t depth, uint8_t *samples, size_t count)
+{
+    for (size_t i = 0; depth < 8 && i < count; i++)
+        samples[i] >>= 8 - depth;
+}
+
+static bool read_large(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+#ifdef TR_HAVE_LIBPNG
+    const png_state *png = reader->state;
+    const tr_image_info *info = &reader->frame.info;
+    if (!tr_png_read_large(reader, rows, error))
+        return false;
+    if (png->key.length > 0)
+        undo_stretch(png->depth, rows->pixels, tr_row_bytes(info) * info->height);
+    if (png->colour_type != COLOUR_PALETTE)
+        return true;
+    uint8_t *indices = tr_alloc(info->width, 1, error);
+    bool ok = indices != NULL;
+    for (size_t y = 0; ok && y < info->height; y++) {
+        uint8_t *row = rows->pixels + y * tr_row_bytes(info);
+        ok = tr_palette_look_up(png->palette, png->palette_count, memcpy(indices, row, info->width),
+                                info->width, info->channels, row, error);
+    }
+    free(indices);
+    return ok;
+#else
+    (void)reader;
+    (void)rows;
+    return tr_fail(
+        error, TR_ERROR_INPUT,
+        "this build was made without libpng, which a PNG of over 1 GiB needs; save it as TIFF");
+#endif
+}
+
 static bool read_png(const tr_reader *reader, const tr_rows *rows, tr_error *error)
 {
     const png_state *png = reader->state;
     const tr_image_info *info = &reader->frame.info;
     const size_t count = (size_t)info->width * info->height;
     const size_t bytes = tr_row_bytes(info) * info->height;
-    if (bytes > 1 << 30 || png->packed_bytes > 1 << 30)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "a PNG of more than 1 GiB cannot be decoded; save it as TIFF");
+    if (TR_MAX(bytes, png->packed_bytes) > TR_STB_MOST_BYTES)
+        return read_large(reader, rows, error);
     uint8_t *pixels = decode(reader, rows->progress, error);
     if (!pixels)
         return false;
     const bool indexed = png->colour_type == COLOUR_PALETTE;
-    /* stb_image stretches fewer than 8 bits to 0…255 by repeating them. */
-    for (size_t i = 0; png->depth < 8 && i < (indexed ? count : bytes); i++)
-        pixels[i] >>= 8 - png->depth;
-    bool ok = true;
-    if (indexed)
-        ok = tr_palette_look_up(png->palette, png->palette_count, pixels, count, info->channels,
-                                rows->pixels, error);
-    else
-        memcpy(rows->pixels, pixels, bytes);
+    undo_stretch(png->depth, pixels, indexed ? count : bytes);
+    if (!indexed)
+        return tr_stb_deliver(pixels, reader, rows);
+    const bool ok = tr_palette_look_up(png->palette, png->palette_count, pixels, count,
+                                       info->channels, rows->pixels, error);
     free(pixels);
     return ok;
 }

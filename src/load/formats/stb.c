@@ -17,6 +17,7 @@
 typedef struct {
     const tr_stb_request *request;
     tr_cursor cursor;
+    bool started;
     bool failed;
     tr_error *error;
 } stream;
@@ -40,6 +41,11 @@ static int read_bytes(void *user, char *bytes, int size)
     if (size <= 0 ||
         !report(from, cursor->position, from->request->inflated_bytes ? 5 * length : length))
         return 0;
+    if (!from->started && from->request->header) {
+        from->started = true;
+        memcpy(bytes, from->request->header, from->request->header_bytes);
+        return (int)from->request->header_bytes;
+    }
     /* stb_image asks only when it needs a byte, and would take zeros for an answer. */
     const size_t count =
         tr_cursor_at_end(cursor) ? 1 : TR_MIN((size_t)size, length - cursor->position);
@@ -108,7 +114,9 @@ static void explain_failure(tr_error *error)
 uint8_t *tr_stb_decode(const tr_stb_request *request, tr_error *error)
 {
     static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
-    stream from = {.request = request, .cursor = {.input = request->input}, .error = error};
+    stream from = {.request = request,
+                   .cursor = {.input = request->input, .position = request->offset},
+                   .error = error};
     const int wanted = (int)request->channels;
     int width = 0;
     int height = 0;
@@ -131,18 +139,11 @@ uint8_t *tr_stb_decode(const tr_stb_request *request, tr_error *error)
     return NULL;
 }
 
-bool tr_stb_read(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+bool tr_stb_deliver(uint8_t *pixels, const tr_reader *reader, const tr_rows *rows)
 {
-    const tr_image_info *info = &reader->frame.info;
-    const tr_stb_request request = {.input = &reader->input,
-                                    .width = info->width,
-                                    .height = info->height,
-                                    .channels = info->channels,
-                                    .progress = rows->progress};
-    uint8_t *pixels = tr_stb_decode(&request, error);
     if (!pixels)
         return false;
-    memcpy(rows->pixels, pixels, tr_row_bytes(info) * info->height);
+    memcpy(rows->pixels, pixels, tr_row_bytes(&reader->frame.info) * rows->count);
     free(pixels);
     return true;
 }

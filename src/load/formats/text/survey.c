@@ -158,12 +158,18 @@ static bool fail_word(const line_summary *summary, tr_error *error)
                    summary->word.line, summary->word_column + 1, quote(summary->word.text, text));
 }
 
+static bool starts_with_number(const line_summary *summary)
+{
+    return summary->word_column > summary->first_filled ||
+           strchr("+-.0123456789", *summary->word.text.start);
+}
+
 /* Text beside the matrix is a title or a footer, unless it looks like a row with a slip in it. */
 static bool looks_like_row(const line_summary *summary, size_t cells)
 {
     const size_t width = summary->end_filled - summary->first_filled;
     return summary->cells == cells && summary->numbers > 0 &&
-           (summary->word_column > summary->first_filled || 2 * summary->numbers > width);
+           (starts_with_number(summary) || 2 * summary->numbers > width);
 }
 
 typedef struct {
@@ -221,6 +227,7 @@ static bool scan_line(scan *state, tr_span line, size_t number, tr_error *error)
         return add_row(state, (tr_text_row){line, number, summary.cells}, &summary, error);
     }
     if (survey->row_count == 0) {
+        /* One such line may be a setting, but two in a row are the start of the matrix. */
         if (looks_like_row(&state->text_line, summary.cells) &&
             looks_like_row(&summary, summary.cells) && state->text_line.numbers > 2)
             return fail_word(&state->text_line, error);
@@ -231,10 +238,9 @@ static bool scan_line(scan *state, tr_span line, size_t number, tr_error *error)
     if (survey->lines_below++ == 0)
         state->text_line = summary;
     /* A last row that was cut off may have any number of cells, but starts with a number. */
-    const bool starts_as_row = summary.word_column > summary.first_filled ||
-                               strchr("+-.0123456789", *summary.word.text.start);
-    return !(looks_like_row(&summary, survey->rows[0].cells) ||
-             (starts_as_row && summary.word_column + 1 == summary.cells)) ||
+    const bool cut_off = summary.numbers > 0 && starts_with_number(&summary) &&
+                         summary.word_column + 1 == summary.cells;
+    return !(looks_like_row(&summary, survey->rows[0].cells) || cut_off) ||
            fail_word(&summary, error);
 }
 

@@ -54,7 +54,7 @@ static bool is_print_resolution(const char *unit, double resolution)
     return false;
 }
 
-static tr_tiff_description parse_imagej(const char *text, const double resolution[2])
+static tr_tiff_description parse_imagej(const char *text, const double pixel_size[2])
 {
     const char *end = text + strlen(text);
     tr_tiff_description description = {.is_imagej = true,
@@ -63,10 +63,10 @@ static tr_tiff_description parse_imagej(const char *text, const double resolutio
     char y_unit[VALUE_SIZE];
     if (find_value(text, end, "\nimages=", "\r\n", value))
         description.images = strtoull(value, NULL, 10);
-    if (find_value(text, end, "\nunit=", "\r\n", value) && resolution[0] > 0 &&
-        !is_print_resolution(value, resolution[0])) {
+    if (find_value(text, end, "\nunit=", "\r\n", value) && pixel_size[0] > 0 &&
+        !is_print_resolution(value, 1 / pixel_size[0])) {
         const bool has_y_unit = find_value(text, end, "\nyunit=", "\r\n", y_unit);
-        description.scale = make_scale(1 / resolution[0], value, 1 / resolution[resolution[1] > 0],
+        description.scale = make_scale(pixel_size[0], value, pixel_size[pixel_size[1] > 0],
                                        has_y_unit ? y_unit : value);
     }
     return description;
@@ -112,14 +112,15 @@ static uint64_t count_samples(const char *shape)
     return samples;
 }
 
-tr_tiff_description tr_tiff_parse_description(const char *text, const double resolution[2])
+tr_tiff_description tr_tiff_parse_description(const char *text, const double pixel_size[2])
 {
-    static const char shaped[] = "{\"shape\": [";
+    static const char shape_key[] = "\"shape\": [";
     if (strncmp(text, "ImageJ=", 7) == 0)
-        return parse_imagej(text, resolution);
+        return parse_imagej(text, pixel_size);
     if (strstr(text, "<OME") || strstr(text, ":OME"))
         return (tr_tiff_description){.scale = parse_ome(text)};
-    if (strncmp(text, shaped, sizeof shaped - 1) == 0 && strstr(text, "\"truncated\": true"))
-        return (tr_tiff_description){.samples = count_samples(text + sizeof shaped - 1)};
+    const char *shape = strstr(text, shape_key);
+    if (text[0] == '{' && shape && strstr(text, "\"truncated\": true"))
+        return (tr_tiff_description){.samples = count_samples(shape + sizeof shape_key - 1)};
     return (tr_tiff_description){0};
 }

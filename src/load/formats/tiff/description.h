@@ -13,5 +13,5 @@ typedef struct {
     tr_scale scale;
 } tr_tiff_description;
 
-/* `resolution` is the first page's, in pixels a unit. */
-tr_tiff_description tr_tiff_parse_description(const char *text, const double resolution[2]);
+/* `pixel_size` is the first page's, in a unit that the text may name. */
+tr_tiff_description tr_tiff_parse_description(const char *text, const double pixel_size[2]);

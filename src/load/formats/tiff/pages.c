@@ -55,13 +55,13 @@ static bool affects_values(uint64_t tag)
     return false;
 }
 
-static bool read_rational(const walker *walk, uint64_t offset, double *value, tr_error *error)
+static bool read_reciprocal(const walker *walk, uint64_t offset, double *value, tr_error *error)
 {
     uint8_t bytes[8];
     if (!tr_input_read(walk->cursor.input, offset, bytes, sizeof bytes, error))
         return false;
-    const uint64_t divisor = tr_get_uint(bytes + 4, 4, walk->big_endian);
-    *value = divisor ? (double)tr_get_uint(bytes, 4, walk->big_endian) / (double)divisor : 0;
+    const uint64_t divisor = tr_get_uint(bytes, 4, walk->big_endian);
+    *value = divisor ? (double)tr_get_uint(bytes + 4, 4, walk->big_endian) / (double)divisor : 0;
     return true;
 }
 
@@ -105,8 +105,8 @@ static bool read_entry(walker *walk, directory *found, tr_error *error)
     case TIFFTAG_XRESOLUTION:
     case TIFFTAG_YRESOLUTION:
         return type != TIFF_RATIONAL || count != 1 ||
-               read_rational(walk, offset, &found->page.resolution[tag - TIFFTAG_XRESOLUTION],
-                             error);
+               read_reciprocal(walk, offset, &found->page.pixel_size[tag - TIFFTAG_XRESOLUTION],
+                               error);
     case TIFFTAG_DNGVERSION:
         return fail_camera_raw(error);
     case TAG_ZEISS_LSM: /* its offsets wrap round at 4 GiB */

@@ -9,7 +9,7 @@ typedef struct {
     uint64_t offset;
     uint32_t band;
     uint32_t band_count;  /* 0 unless the samples of a pixel are separate frames */
-    double resolution[2]; /* pixels a unit, in x and y, or 0; libtiff would round them to floats */
+    double pixel_size[2]; /* 1 / resolution in x and y, or 0; libtiff would round it to a float */
 } tr_tiff_page;
 
 typedef struct {

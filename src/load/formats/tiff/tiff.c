@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Pixels a centimetre. Anything coarser, or given in inches, is taken for a print resolution. */
-#define COARSEST_REAL_RESOLUTION 1000
+/* Pixels larger than this, or measured in inches, are taken for a print resolution. */
+#define LARGEST_REAL_PIXEL_UM 10
 #define MICROMETRES_A_CENTIMETRE 1e4
 
 typedef struct {
@@ -27,13 +27,13 @@ static bool sniff_tiff(const tr_head *head)
 static void describe_origin(const tiff_state *state, TIFF *tiff, const tr_tiff_page *page,
                             tr_frame *frame)
 {
-    const double *resolution = page->resolution;
+    const double x = MICROMETRES_A_CENTIMETRE * page->pixel_size[0];
+    const double y = MICROMETRES_A_CENTIMETRE * page->pixel_size[1];
     frame->info.scale = state->description.scale;
     if (!tr_scale_is_set(&frame->info.scale) &&
         tr_tiff_short(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH) == RESUNIT_CENTIMETER &&
-        TR_MIN(resolution[0], resolution[1]) >= COARSEST_REAL_RESOLUTION)
-        tr_scale_set(&frame->info.scale, MICROMETRES_A_CENTIMETRE / resolution[0],
-                     MICROMETRES_A_CENTIMETRE / resolution[1], "um");
+        TR_MAX(x, y) <= LARGEST_REAL_PIXEL_UM)
+        tr_scale_set(&frame->info.scale, x, y, "um");
     if (state->description.has_calibration)
         tr_frame_warn(frame, "ImageJ's calibration of the values not applied");
 }
@@ -64,7 +64,7 @@ static bool read_description(tiff_state *state, tr_error *error)
         return false;
     const char *text;
     if (TIFFGetField(handle->tiff, TIFFTAG_IMAGEDESCRIPTION, &text) && text)
-        state->description = tr_tiff_parse_description(text, state->pages.items[0].resolution);
+        state->description = tr_tiff_parse_description(text, state->pages.items[0].pixel_size);
     tr_tiff_give_back(&state->pool, handle);
     return true;
 }
