@@ -1,0 +1,67 @@
+"""Runs transect-cli on a file's bytes, and compares what it measures with an array."""
+import numpy as np
+
+from support import column, failure, parse, run
+
+CHANNELS = {
+    1: ["luma"],
+    2: ["red", "alpha"],
+    3: ["red", "green", "blue"],
+    4: ["red", "green", "blue", "alpha"]
+}
+
+
+class Reader:
+    """The file has no extension, so only its content can tell its format."""
+
+    def __init__(self, folder):
+        self.path = folder / "image"
+        self.warnings = ""
+
+    def table(self, *arguments):
+        done = run(*arguments, self.path)
+        self.warnings = done.stderr.decode()
+        assert done.returncode == 0, self.warnings
+        return parse(done.stdout)
+
+    def info(self, data, *options):
+        self.path.write_bytes(data)
+        return self.table("info", *options)[0]
+
+    def gives(self, data, expected, *options, within=0):
+        """Checks the size, and each channel's sums and counts along both axes. Returns the info."""
+        expected = np.atleast_3d(np.asarray(expected, dtype=float))
+        info = self.info(data, *options)
+        assert tuple(int(info[key]) for key in ("height", "width", "channels")) == expected.shape
+        for index, channel in enumerate(CHANNELS[expected.shape[2]]):
+            finite = np.isfinite(expected[..., index])
+            values = np.where(finite, expected[..., index], 0)
+            rounding = 0 if (values == values.round()).all() else 1e-12
+            for axis, name in enumerate(["columns", "rows"]):
+                rows = self.table("profile", "--device", "host", "--axis", name, "--channel",
+                                  channel, *options)
+                assert column(rows, "count") == finite.sum(axis).tolist()
+                error = np.abs(column(rows, "sum") - values.sum(axis))
+                assert (error <= within * finite.sum(axis) + rounding * abs(values).sum(axis)).all()
+        return info
+
+    def gives_frames(self, data, frames, *options):
+        for index, frame in enumerate(frames):
+            info = self.gives(data, frame, "--frame", index, *options)
+            assert int(info["frames"]) == len(frames)
+        return info
+
+    def refuses(self, data, cause, *options):
+        self.path.write_bytes(data)
+        message = failure("profile", "--device", "host", *options, self.path)
+        assert message.startswith(f"transect-cli: {self.path}: ") and message.count("\n") == 1
+        assert cause in message
+
+
+def displayed(array, orientation):
+    """The stored array as an EXIF or TIFF orientation shows it."""
+    turned = array.swapaxes(0, 1)
+    return [
+        array, array[:, ::-1], array[::-1, ::-1], array[::-1], turned, turned[:, ::-1],
+        turned[::-1, ::-1], turned[::-1]
+    ][orientation - 1]
