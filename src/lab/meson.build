@@ -1,6 +1,13 @@
 core_sources += files(
   '../compute/opencl/workbench.c',
+  'experiments/any.c',
+  'experiments/argmin.c',
+  'experiments/barrier.c',
+  'experiments/crossover.c',
+  'experiments/reductions.c',
+  'experiments/subsampling.c',
   'experiments/sums.c',
+  'experiments/transfer.c',
   'images.c',
   'oracle.c',
   'plan.c',

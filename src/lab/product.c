@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool whole_image(tr_lab_trial *trial, tr_job *job, tr_error *error)
@@ -64,4 +66,93 @@ bool tr_lab_run_sums(tr_lab_trial *trial, tr_error *error)
 bool tr_lab_check_both_sums(tr_lab_trial *trial, tr_error *error)
 {
     return tr_lab_check_sums(trial, trial->memory, 0, line_count(trial), error);
+}
+
+bool tr_lab_analyse(tr_lab_trial *trial, tr_request request, tr_error *error)
+{
+    /* An operation that fails stops its device, which no workbench may outlive. */
+    tr_workbench_close(trial->bench);
+    trial->bench = NULL;
+    snprintf(request.device, sizeof request.device, "%s", trial->point->device);
+    tr_result_unref(trial->result);
+    trial->result = tr_analyse(trial->engine, trial->image, &request, trial->progress, error);
+    if (trial->result)
+        trial->timing = trial->result->timing;
+    return trial->result != NULL;
+}
+
+bool tr_lab_run_any(tr_lab_trial *trial, tr_error *error)
+{
+    const tr_request request = {.op = TR_OP_ANY, .has_above = true, .above = trial->threshold};
+    if (!tr_lab_analyse(trial, request, error))
+        return false;
+    trial->number = tr_table_get(&trial->result->table, 0, "any") == 1;
+    return true;
+}
+
+bool tr_lab_check_any(tr_lab_trial *trial, tr_error *error)
+{
+    const bool expected = tr_lab_oracle_summary(trial->oracle)->max > trial->threshold;
+    return trial->number == expected || tr_lab_wrong(error, "its flag is %llu, not %d",
+                                                     (unsigned long long)trial->number, expected);
+}
+
+bool tr_lab_run_stats(tr_lab_trial *trial, tr_error *error)
+{
+    if (!tr_lab_analyse(trial, (tr_request){.op = TR_OP_STATS}, error))
+        return false;
+    const tr_table *table = &trial->result->table;
+    const double at = tr_table_get(table, 0, "min_y") * trial->image->info.width +
+                      tr_table_get(table, 0, "min_x");
+    trial->number = isnan(at) ? TR_LAB_NOWHERE : (uint64_t)at;
+    return true;
+}
+
+bool tr_lab_check_argmin(tr_lab_trial *trial, tr_error *error)
+{
+    const tr_lab_summary *summary = tr_lab_oracle_summary(trial->oracle);
+    const uint64_t expected = summary->count > 0 ? summary->min_at : TR_LAB_NOWHERE;
+    return trial->number == expected ||
+           tr_lab_wrong(error, "it puts the minimum at pixel %lld, not %lld",
+                        (long long)trial->number, (long long)expected);
+}
+
+bool tr_lab_run_normal(tr_lab_trial *trial, tr_error *error)
+{
+    return tr_lab_analyse(trial, (tr_request){.op = TR_OP_NORMAL}, error);
+}
+
+bool tr_lab_compare_normal(tr_lab_trial *trial, tr_lab_normal sum, uint32_t step, double tolerance,
+                           tr_error *error)
+{
+    const tr_lab_normal *expected = tr_lab_oracle_normal(trial->oracle, step);
+    if (sum.count != expected->count)
+        return tr_lab_wrong(error, "it counts %llu normals, not %llu",
+                            (unsigned long long)sum.count, (unsigned long long)expected->count);
+    const double off = hypot(hypot(sum.x - expected->x, sum.y - expected->y), sum.z - expected->z);
+    if (!(off <= tolerance * (double)sum.count))
+        return tr_lab_wrong(error, "its mean normal is off by %.3g", off / (double)sum.count);
+
+    const tr_lab_normal *full = tr_lab_oracle_normal(trial->oracle, 1);
+    const double cross =
+        hypot(hypot(sum.y * full->z - sum.z * full->y, sum.z * full->x - sum.x * full->z),
+              sum.x * full->y - sum.y * full->x);
+    const double dot = sum.x * full->x + sum.y * full->y + sum.z * full->z;
+    trial->point->error_deg = sum.count > 0 ? atan2(cross, dot) * 180 / M_PI : NAN;
+    return true;
+}
+
+bool tr_lab_check_normal(tr_lab_trial *trial, tr_error *error)
+{
+    const tr_table *table = &trial->result->table;
+    const double count = tr_table_get(table, 0, "count");
+    tr_lab_normal sum = {.count = (uint64_t)count};
+    /* Normals that cancel have no direction. */
+    if (!isnan(tr_table_get(table, 0, "nx"))) {
+        const double length = count * tr_table_get(table, 0, "length");
+        sum.x = length * tr_table_get(table, 0, "nx");
+        sum.y = length * tr_table_get(table, 0, "ny");
+        sum.z = length * tr_table_get(table, 0, "nz");
+    }
+    return tr_lab_compare_normal(trial, sum, 1, 1e-6, error);
 }
