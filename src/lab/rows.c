@@ -15,7 +15,7 @@ const char *tr_lab_status_name(tr_lab_status status)
 /* To six significant digits, which is more than any clock here repeats to. */
 static tr_cell figure(double value)
 {
-    if (!(value > 1e-12 && value < 1e5))
+    if (!(value > 1e-17 && value < 1e5))
         return tr_cell_real(value);
     const double scale = pow(10, 5 - floor(log10(value)));
     return tr_cell_real(round(value * scale) / scale);

@@ -11,6 +11,8 @@
 enum {
     MOST_BUDGETED_RUNS = 1000,
     LEAST_RUNS = 5,
+    WARM_UP_MS = 2,
+    LONG_RUN_MS = 20,
     SINGLE_SIZE_BUDGETS = 8, /* one size can afford to be timed for longer than a sweep's many */
     PATIENCE = 6,            /* in budgets: after this, even fewer than LEAST_RUNS will do */
 };
@@ -71,6 +73,16 @@ static bool set_up(tr_lab_trial *trial, tr_error *error)
         return false;
     trial->point->setup_ms = prepared_ms + trial->timing.build_ms + trial->timing.start_ms;
     return check(trial, error);
+}
+
+/* The device has sat idle during the check. A long run wakes it by itself. */
+static bool warm_up(tr_lab_trial *trial, tr_error *error)
+{
+    const double began = tr_clock_ms();
+    while (trial->timing.kernel_ms < LONG_RUN_MS && tr_clock_ms() - began < WARM_UP_MS)
+        if (!run_once(trial, error))
+            return false;
+    return true;
 }
 
 static bool wants_more(const tr_lab_plan *plan, uint32_t runs, double elapsed_ms)
@@ -149,7 +161,8 @@ static bool time_and_check(tr_lab_trial *trial, const tr_lab_plan *plan, tr_erro
 
 bool tr_lab_measure(tr_lab_trial *trial, const tr_lab_plan *plan, tr_error *error)
 {
-    const bool timed = set_up(trial, error) && time_and_check(trial, plan, error);
+    const bool timed =
+        set_up(trial, error) && warm_up(trial, error) && time_and_check(trial, plan, error);
     tr_workbench_close(trial->bench);
     tr_result_unref(trial->result);
     free(trial->memory);

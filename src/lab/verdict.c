@@ -116,11 +116,14 @@ void tr_lab_verdict(const tr_lab_report *report, char verdict[TR_LAB_VERDICT_SIZ
         tr_text clause = {0};
         if (is_first_of_its_device(report, i))
             judge_device(report, device, &clause);
-        if (clause.length > 0 && sentence.length == 0)
-            tr_text_printf(&sentence, "At %u×%u, on %s %s", size.width, size.height, device,
-                           clause.data);
-        else if (clause.length > 0)
-            tr_text_printf(&sentence, "; on %s %s", device, clause.data);
+        if (clause.length > 0) {
+            if (sentence.length == 0)
+                tr_text_printf(&sentence, "At %u×%u ", size.width, size.height);
+            else
+                tr_text_append(&sentence, "; ");
+            const bool host = report->points[i].device_kind == TR_DEVICE_HOST;
+            tr_text_printf(&sentence, "on %s, %s", host ? "the host" : device, clause.data);
+        }
         tr_text_clear(&clause);
     }
     if (sentence.length == 0)
