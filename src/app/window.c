@@ -13,6 +13,11 @@ G_DEFINE_TYPE(TrWindow, tr_window, ADW_TYPE_APPLICATION_WINDOW)
 static const char *const slots[] = {"open",  "tools",   "devices",   "export", "menu",
                                     "above", "overlay", "workspace", "stage",  "panels"};
 
+static gpointer slot(TrWindow *self, const char *name)
+{
+    return gtk_widget_get_template_child(GTK_WIDGET(self), tr_window_get_type(), name);
+}
+
 void tr_window_open(TrWindow *window, const char *path)
 {
     tr_loader_open(window->loader, path, &(tr_load_options){.as_stored = window->as_stored}, 0);
@@ -80,21 +85,20 @@ static void show_document(gpointer data)
 static void show_page(gpointer data)
 {
     TrWindow *self = data;
-    if (self->session->document.image)
+    if (gtk_stack_get_visible_child(self->pages) != GTK_WIDGET(self->welcome))
+        return;
+    if (self->session->document.image) {
         gtk_stack_set_visible_child_name(self->pages, "workspace");
-    else if (!tr_loader_busy_with(self->loader) && !adw_bin_get_child(self->welcome))
+        gtk_widget_child_focus(slot(self, "stage"), GTK_DIR_TAB_FORWARD);
+    } else if (!tr_loader_busy_with(self->loader) && !adw_bin_get_child(self->welcome)) {
         adw_bin_set_child(self->welcome, tr_welcome_new());
+    }
 }
 
 static void show_sidebar(gpointer data)
 {
     const TrWindow *self = data;
     gtk_widget_set_visible(self->sidebar, self->view->sidebar);
-}
-
-static gpointer slot(TrWindow *self, const char *name)
-{
-    return gtk_widget_get_template_child(GTK_WIDGET(self), tr_window_get_type(), name);
 }
 
 static void set_menu(TrWindow *self, const char *name, tr_menu menu)

@@ -30,7 +30,7 @@ static void append_pixel(GString *text, const TrSession *session, uint32_t x, ui
     if (image->info.channels == 1)
         return;
     for (uint32_t channel = 0; channel < image->info.channels; channel++)
-        g_string_append_printf(text, "%s%s", channel ? " " : "   (",
+        g_string_append_printf(text, "%s%s", channel ? "  " : "   (",
                                tr_say_value(tr_image_sample(image, x, y, channel)).text);
     g_string_append(text, ")");
 }

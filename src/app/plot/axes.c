@@ -52,26 +52,28 @@ static void fill(const tr_plot *plot, double opacity, double x, double y, double
     cairo_fill(plot->cr);
 }
 
-/* As many as there is room for side by side. */
-static tr_ticks level_ticks(const tr_plot *plot, const tr_plot_axis *axis)
+/* About `spacing` apart, but closer if that is the only way to show a scale. */
+static tr_ticks ticks_along(const tr_plot_axis *axis, double length, double spacing)
 {
-    const double intervals = fmax(plot->width / (6 * plot->theme.font_size), 3);
-    const tr_ticks ticks = tr_ticks_for(axis->range, intervals, axis->least_step);
-    if (ticks.count < 2)
-        return ticks;
-    const double widest = fmax(tr_plot_text_size(plot, ticks.ticks[0].label).x,
-                               tr_plot_text_size(plot, ticks.ticks[ticks.count - 1].label).x);
-    return tr_ticks_for(axis->range, fmin(intervals, plot->width / (widest + LABEL_GAP)),
-                        axis->least_step);
+    tr_ticks ticks = tr_ticks_for(axis->range, length / spacing, axis->least_step);
+    for (int intervals = 3; ticks.count < 2 && intervals <= 5; intervals++)
+        ticks = tr_ticks_for(axis->range, intervals, axis->least_step);
+    return ticks;
 }
 
 static void draw_level_axis(const tr_plot *plot, const tr_plot_axis *axis)
 {
-    const tr_ticks ticks = level_ticks(plot, axis);
+    const double spacing = plot->theme.font_size * (plot->transposed ? 3.5 : 6);
+    const tr_ticks ticks = ticks_along(axis, plot->width, spacing);
+    double free_from = -INFINITY;
     for (uint32_t i = 0; i < ticks.count; i++) {
         const double at = tr_range_fraction(axis->range, ticks.ticks[i].value) * plot->width;
         const double x = fmin(floor(at), plot->width - 1);
+        const double half_label = tr_plot_text_size(plot, ticks.ticks[i].label).x / 2;
         fill(plot, 0.08, x, 0, 1, plot->height);
+        if (x - half_label < free_from)
+            continue;
+        free_from = x + half_label + LABEL_GAP;
         fill(plot, 0.4, x, plot->height, 1, TICK_LENGTH);
         tr_plot_set_colour(plot->cr, plot->theme.ink, 0.75);
         tr_plot_draw_text(plot, ticks.ticks[i].label, (tr_point){x + 0.5, plot->height + LABEL_GAP},
@@ -82,7 +84,7 @@ static void draw_level_axis(const tr_plot *plot, const tr_plot_axis *axis)
 static void draw_upright_axis(const tr_plot *plot, const tr_plot_axis *axis)
 {
     const double spacing = plot->theme.font_size * (plot->transposed ? 4 : 2);
-    const tr_ticks ticks = tr_ticks_for(axis->range, plot->height / spacing, axis->least_step);
+    const tr_ticks ticks = ticks_along(axis, plot->height, spacing);
     const bool right = plot->labels_at_right;
     for (uint32_t i = 0; i < ticks.count; i++) {
         const double fraction = tr_range_fraction(axis->range, ticks.ticks[i].value);
