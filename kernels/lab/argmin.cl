@@ -36,7 +36,7 @@ KERNEL void pair_keys(global ulong *keys, ulong count)
     for (size_t at = get_global_id(0); at < (count); at += get_global_size(0))
 #else
 #define FOR_MY_SHARE(at, count)                                                                    \
-    for (size_t at = (count) * get_global_id(0) / get_global_size(0),                              \
+    for (size_t at = (count)*get_global_id(0) / get_global_size(0),                                \
                 end = (count) * (get_global_id(0) + 1) / get_global_size(0);                       \
          at < end; at++)
 #endif
@@ -47,7 +47,7 @@ KERNEL void reduce_in_groups(global const sample *pixels, ulong count, global ul
     local ulong shared[GROUP];
     ulong least = NO_KEY;
     FOR_MY_SHARE(at, count)
-        least = min(least, key_at(pixels, at));
+    least = min(least, key_at(pixels, at));
     REDUCE_IN_GROUP(shared, least, min);
     if (get_local_id(0) == 0)
         keys[get_group_id(0)] = shared[0];

@@ -119,18 +119,25 @@ def under_oclgrind(*arguments, options=()):
                            "gpu", "--iterations", "1"], capture_output=True, timeout=120)
 
 
-@pytest.mark.parametrize("arguments", [
-    ("sums", "--size", "37x35"),
-    ("sums", "--size", "5x260", "--sample", "f32"),
-    ("barrier", "--size", "3x2"),
-    ("normal", "--size", "270x9"),
-    ("normal", "--size", "19x17", "--sample", "f32"),
-    ("any", "--size", "37x15", "--variant", "two-stage,atomic"),
-    ("argmin", "--size", "73x31"),
-    ("transfer", "--size", "37x15"),
+# Variants with a buffer between two kernels run alone: Oclgrind takes a buffer whose address was
+# another's for unwritten.
+@pytest.mark.parametrize("experiment, variants, size, sample", [
+    ("sums", "per-column,per-row,constant", "37x35", "u16"),
+    ("sums", "transpose", "37x35", "u8"),
+    ("sums", "transpose", "5x70", "f32"),
+    ("barrier", "private,local,arguments,constant,double-buffered", "3x2", "u16"),
+    ("normal", "full,subsample-2,subsample-8", "70x9", "u8"),
+    ("normal", "full,subsample-4", "19x17", "f32"),
+    ("any", "two-stage", "37x15", "u8"),
+    ("any", "atomic", "37x15", "f32"),
+    ("argmin", "work-group", "37x31", "f32"),
+    ("argmin", "pairwise", "37x31", "u16"),
+    ("transfer", "pageable,pinned,mapped", "37x15", "u8"),
 ])
-def test_kernels_are_clean_under_oclgrind(arguments):
-    done = under_oclgrind(*arguments)
+def test_kernels_are_clean_under_oclgrind(experiment, variants, size, sample):
+    group = "4" if experiment == "barrier" else "16"
+    done = under_oclgrind(experiment, "--variant", variants, "--size", size, "--sample", sample,
+                          options=("--max-wgsize", group))
     assert done.returncode == 0 and len(done.stderr.splitlines()) == 1, done.stderr.decode()
     assert_all_timed(parse(done.stdout))
 

@@ -12,6 +12,7 @@
 enum {
     MOST_BUFFERS = 6,
     MOST_ARGUMENTS = 12,
+    PATTERN_BYTES = 4 << 20,
 };
 
 struct tr_workbench_buffer {
@@ -121,13 +122,18 @@ static tr_workbench_buffer *create(tr_workbench *bench, cl_mem_flags flags, void
 tr_workbench_buffer *tr_workbench_buffer_new(tr_workbench *bench, uint64_t bytes, tr_error *error)
 {
     tr_workbench_buffer *buffer = create(bench, CL_MEM_READ_WRITE, NULL, bytes, error);
-    if (!buffer)
-        return NULL;
-    const uint64_t pattern = UINT64_C(0x5A5A5A5A5A5A5A5A);
-    const cl_int status = clEnqueueFillBuffer(bench->device->queue, buffer->memory, &pattern,
-                                              bytes % 8 ? 1 : 8, 0, bytes, 0, NULL, NULL);
-    const bool filled = tr_cl_check(bench->device, status, "clEnqueueFillBuffer", error) &&
-                        tr_cl_finish(bench->device, error);
+    /* Written from here, because Oclgrind's checks do not follow clEnqueueFillBuffer. */
+    const size_t piece = TR_MIN(bytes, PATTERN_BYTES);
+    void *pattern = buffer ? tr_alloc(piece, 1, error) : NULL;
+    bool filled = pattern && memset(pattern, 0x5A, piece);
+    for (size_t at = 0; filled && at < bytes; at += piece)
+        filled =
+            tr_cl_check(bench->device,
+                        clEnqueueWriteBuffer(bench->device->queue, buffer->memory, CL_TRUE, at,
+                                             TR_MIN(piece, bytes - at), pattern, 0, NULL, NULL),
+                        "clEnqueueWriteBuffer", error);
+    free(pattern);
+    filled = filled && tr_cl_finish(bench->device, error);
     return filled ? buffer : NULL;
 }
 
