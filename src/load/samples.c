@@ -58,10 +58,10 @@ static void unpack_direct(tr_encoding encoding, const void *stored, size_t count
 }
 
 /* Half precision has 5 bits of exponent, and Adobe's 24-bit float has 7. */
-static double small_float(uint64_t word, uint32_t bits)
+static double small_float(uint64_t word, bool half)
 {
-    const int exponent_bits = bits == 16 ? 5 : 7;
-    const int fraction_bits = (int)bits - 1 - exponent_bits;
+    const int exponent_bits = half ? 5 : 7;
+    const int fraction_bits = half ? 10 : 16;
     const int top = (1 << exponent_bits) - 1;
     const int exponent = (int)(word >> fraction_bits) & top;
     const uint32_t fraction = word & ((1U << fraction_bits) - 1);
@@ -69,15 +69,16 @@ static double small_float(uint64_t word, uint32_t bits)
     double size = ldexp(significand, TR_MAX(exponent, 1) - top / 2 - fraction_bits);
     if (exponent == top)
         size = fraction ? NAN : INFINITY;
-    return word >> (bits - 1) ? -size : size;
+    return word >> (exponent_bits + fraction_bits) ? -size : size;
 }
 
 static inline double word_value(tr_stored_kind kind, uint32_t bits, uint64_t word)
 {
     if (kind == TR_STORED_FLOAT)
-        return small_float(word, bits);
+        return small_float(word, bits == 16);
+    const uint32_t spare = (64 - bits) % 64;
     if (kind == TR_STORED_SIGNED)
-        return (double)((int64_t)(word << (64 - bits)) >> (64 - bits));
+        return (double)((int64_t)(word << spare) >> spare);
     return bits < 64 ? (double)(int64_t)word : (double)word;
 }
 

@@ -98,10 +98,10 @@ const char *tr_source_warning(const tr_source *source)
 
 static uint32_t band_height(const tr_frame *frame)
 {
-    if (frame->band_rows == 0)
-        return frame->info.height;
-    const uint64_t runs = BAND_BYTES / (tr_row_bytes(&frame->info) * frame->band_rows);
-    return (uint32_t)TR_MIN(TR_MAX(runs, 1) * frame->band_rows, frame->info.height);
+    const uint32_t run = frame->band_rows ? frame->band_rows : frame->info.height;
+    const uint64_t runs = BAND_BYTES / TR_MAX(tr_row_bytes(&frame->info) * run, 1);
+    const uint32_t rows = (uint32_t)TR_MIN(TR_MAX(runs, 1) * run, frame->info.height);
+    return TR_MAX(rows, 1);
 }
 
 /* Only the samples can tell whether a double holds a frame of 64-bit integers exactly. */

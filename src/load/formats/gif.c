@@ -15,6 +15,7 @@ enum {
     BLOCK_IMAGE = 0x2c,
     BLOCK_END = 0x3b,
     EXTENSION_CONTROL = 0xf9,
+    EXTENSION_APPLICATION = 0xff,
     FLAG_PALETTE = 0x80,
     FLAG_INTERLACED = 0x40,
     DISPOSE_TO_BACKGROUND = 2,
@@ -42,6 +43,7 @@ typedef struct {
     gif_palette palette;
     tr_colour background;
     bool coloured;
+    bool animated; /* it has a delay, or an application block such as the one for looping */
     gif_frame *frames;
     uint32_t selected;
     tr_colour *canvas; /* as frame `next` finds it, so that playing forwards costs a frame a step */
@@ -86,12 +88,13 @@ static bool skip_sub_blocks(tr_cursor *cursor, tr_error *error)
     return false;
 }
 
-static bool read_extension(tr_cursor *cursor, gif_frame *frame, tr_error *error)
+static bool read_extension(gif_state *gif, tr_cursor *cursor, gif_frame *frame, tr_error *error)
 {
     uint8_t label;
     uint8_t control[5];
     if (!tr_cursor_byte(cursor, &label, error))
         return false;
+    gif->animated |= label == EXTENSION_APPLICATION;
     if (label == EXTENSION_CONTROL) {
         if (!tr_cursor_read(cursor, control, sizeof control, error))
             return false;
@@ -99,6 +102,7 @@ static bool read_extension(tr_cursor *cursor, gif_frame *frame, tr_error *error)
         frame->disposal = control[1] >> 2 & 7;
         frame->has_transparency = control[1] & 1;
         frame->transparent = control[4];
+        gif->animated |= tr_get_le(control + 2, 2) > 0;
     }
     return skip_sub_blocks(cursor, error);
 }
@@ -162,8 +166,12 @@ static bool open_gif(tr_reader *reader, tr_progress *progress, tr_error *error)
     reader->frame_count = 0;
     gif_frame frame = {0};
     for (uint8_t block = 0; block != BLOCK_END;) {
+        /* Some writers leave the end mark off a still image. */
+        if (tr_cursor_at_end(&cursor) && block == BLOCK_IMAGE && reader->frame_count == 1 &&
+            !gif->animated)
+            break;
         if (!tr_progress_check(progress, error) || !tr_cursor_byte(&cursor, &block, error) ||
-            (block == BLOCK_EXTENSION && !read_extension(&cursor, &frame, error)) ||
+            (block == BLOCK_EXTENSION && !read_extension(gif, &cursor, &frame, error)) ||
             (block == BLOCK_IMAGE && !add_frame(reader, &cursor, &frame, error)))
             return false;
         if (block != BLOCK_EXTENSION && block != BLOCK_IMAGE && block != BLOCK_END && block != 0)

@@ -135,17 +135,26 @@ static bool normalise(tr_span cell, tr_decimal_mark mark, bool spaced_groups, ch
     return digits > 0 && tr_span_is_empty(cell);
 }
 
-static bool parse_short_integer(tr_span cell, double *value)
+/* The usual number, without strtod: both sides of the division are exact, so it rounds once. */
+static bool parse_short(tr_span cell, tr_decimal_mark mark, double *value)
 {
     if (cell.end - cell.start > MOST_EXACT_DIGITS)
         return false;
-    int64_t integer = 0;
-    for (const char *digit = cell.start; digit < cell.end; digit++) {
-        if (!is_digit(*digit))
+    int64_t digits = 0;
+    int64_t divisor = 1;
+    bool in_fraction = false;
+    for (const char *at = cell.start; at < cell.end; at++) {
+        if (is_digit(*at)) {
+            digits = 10 * digits + (*at - '0');
+            divisor *= in_fraction ? 10 : 1;
+        } else if (*at == (mark == TR_MARK_POINT ? '.' : ',') && !in_fraction &&
+                   at + 1 < cell.end) {
+            in_fraction = true;
+        } else {
             return false;
-        integer = 10 * integer + (*digit - '0');
+        }
     }
-    *value = (double)integer;
+    *value = (double)digits / (double)divisor;
     return true;
 }
 
@@ -153,7 +162,7 @@ static bool parse_size(tr_span cell, tr_decimal_mark mark, bool spaced_groups, d
 {
     if (tr_span_is_empty(cell) || cell.end - cell.start >= NUMBER_SIZE)
         return false;
-    if (parse_short_integer(cell, value))
+    if (parse_short(cell, mark, value))
         return true;
     char text[NUMBER_SIZE];
     if (normalise(cell, mark, spaced_groups, text))

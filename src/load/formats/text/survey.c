@@ -4,6 +4,7 @@
 #include "load/format.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #define SAMPLED_LINES 64
 #define SAMPLED_BYTES 65536
@@ -46,8 +47,8 @@ static bool next_line(const char **cursor, tr_span *line)
 /* A cell, short and safe enough for a message. */
 static const char *quote(tr_span cell, char text[QUOTED_SIZE])
 {
-    const size_t length = TR_MIN((size_t)(cell.end - cell.start), QUOTED_SIZE - 1);
-    *(char *)mempcpy(text, cell.start, length) = '\0';
+    snprintf(text, QUOTED_SIZE, "%.*s", (int)TR_MIN(cell.end - cell.start, QUOTED_SIZE),
+             cell.start);
     for (char *at = text; *at; at += TR_MAX(tr_utf8_length(at), 1))
         if ((unsigned char)*at < ' ' || *at == 0x7f || tr_utf8_length(at) == 0)
             *at = '?';
