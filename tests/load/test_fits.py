@@ -113,3 +113,13 @@ def test_impossible_compression_is_refused(reader, key, value):
     data = w.fits(fits.PrimaryHDU(), fits.CompImageHDU(IMAGE))
     at = data.index(f"{key:8}=".encode()) + 10
     reader.refuses(data[:at] + f"{value:20}".encode() + data[at + 20:], "damaged")
+
+
+def test_tile_of_an_impossible_length_is_refused(reader):
+    data = w.fits(fits.PrimaryHDU(), fits.CompImageHDU(IMAGE))
+    table_start = 2 * 2880
+    reader.refuses(data[:table_start] + b"\xff\xff\xab\0" + data[table_start + 4:], "outside")
+
+
+def test_long_value_that_is_no_number_is_refused(reader):
+    reader.refuses(w.fits_by_hand(8, (1, 1), b"\0", BLANK="7x" * 25), "must be a number")

@@ -12,6 +12,7 @@
 
 #define BLOCK_BYTES 2880
 #define CARD_BYTES 80
+#define LONGEST_NUMBER 26
 #define MOST_AXES 99
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     uint64_t height;
     uint64_t offset;
     bool compressed;
+    bool tiles_checked;
     uint64_t tile_rows;
     bool top_down;
     tr_fits_values values;
@@ -184,8 +186,24 @@ static bool extension_starts_at(const tr_input *input, uint64_t offset)
            memcmp(start, "XTENSION", length) == 0;
 }
 
+/* CFITSIO overruns its message buffer when such a keyword has a long value that is no number. */
+static bool is_overlong_number(const char *card)
+{
+    static const char *const keys[] = {"BITPIX",   "NAXIS",   "PCOUNT", "GCOUNT", "TFIELDS",
+                                       "THEAP",    "ZBITPIX", "ZNAXIS", "ZTILE",  "ZVAL",
+                                       "ZDITHER0", "ZBLANK",  "BLANK",  "TNULL"};
+    const char *value = strchrnul(card, '=');
+    value += strspn(value, "= ");
+    const size_t length =
+        *value == '\'' ? strcspn(value + 1, "'") : strcspn(value, *value == '(' ? ")" : " /");
+    for (size_t i = 0; length > LONGEST_NUMBER && i < TR_COUNT(keys); i++)
+        if (strncasecmp(card, keys[i], strlen(keys[i])) == 0)
+            return true;
+    return false;
+}
+
 /* CFITSIO divides by the sizes of a compressed image as soon as it meets them. */
-static bool check_compression(const tr_input *input, uint64_t header, tr_error *error)
+static bool check_header(const tr_input *input, uint64_t header, tr_error *error)
 {
     tr_cursor cursor = {.input = input, .position = header};
     char card[CARD_BYTES + 1] = "";
@@ -195,6 +213,8 @@ static bool check_compression(const tr_input *input, uint64_t header, tr_error *
     while (strncmp(card, "END     ", 8) != 0) {
         if (!tr_cursor_read(&cursor, card, CARD_BYTES, error))
             return false;
+        if (is_overlong_number(card))
+            return tr_fail_damaged(error, "FITS", "a keyword that must be a number is not one");
         const char *value = strchrnul(card, '=');
         const double number = *value ? tr_strtod(value + 1 + strspn(value + 1, " '"), NULL) : 0;
         const bool is_size = number >= 1 && number <= INT32_MAX;
@@ -236,7 +256,7 @@ static bool list_images(tr_reader *reader, tr_progress *progress, tr_error *erro
                    tr_fail(
                        error, TR_ERROR_INPUT,
                        "the FITS file holds no image, only headers or tables; or it is cut off");
-        if (!check_compression(&reader->input, (uint64_t)end, error))
+        if (!check_header(&reader->input, (uint64_t)end, error))
             return false;
         fits_movrel_hdu(fits->file, 1, NULL, &status);
     }
@@ -245,7 +265,8 @@ static bool list_images(tr_reader *reader, tr_progress *progress, tr_error *erro
 
 static bool open_fits(tr_reader *reader, tr_progress *progress, tr_error *error)
 {
-    if (!tr_input_require(&reader->input, 0, BLOCK_BYTES, error))
+    if (!tr_input_require(&reader->input, 0, BLOCK_BYTES, error) ||
+        !check_header(&reader->input, 0, error))
         return false;
     pthread_mutex_lock(&library_lock);
     const bool ok = list_images(reader, progress, error);
@@ -253,13 +274,43 @@ static bool open_fits(tr_reader *reader, tr_progress *progress, tr_error *error)
     return ok;
 }
 
+/* CFITSIO allocates whatever length the table gives a tile. */
+static bool check_tiles(const tr_reader *reader, fits_image *image, tr_error *error)
+{
+    fitsfile *file = ((const fits_state *)reader->state)->file;
+    int status = 0;
+    int columns = 0;
+    LONGLONG tiles = 0;
+    bool inside = true;
+    pthread_mutex_lock(&library_lock);
+    fits_movabs_hdu(file, image->number, NULL, &status);
+    fits_get_num_cols(file, &columns, &status);
+    fits_get_num_rowsll(file, &tiles, &status);
+    for (int column = 1; column <= columns; column++) {
+        int type = 0; /* negative if the column's cells vary in length */
+        fits_get_coltypell(file, column, &type, NULL, NULL, &status);
+        for (LONGLONG tile = 1; type < 0 && tile <= tiles && inside && status == 0; tile++) {
+            LONGLONG length = 0;
+            LONGLONG offset = 0;
+            fits_read_descriptll(file, column, tile, &length, &offset, &status);
+            inside = TR_MAX((uint64_t)length, (uint64_t)offset) <= reader->input.length;
+        }
+    }
+    image->tiles_checked = check_status(status, error) &&
+                           (inside || tr_fail_damaged(error, "FITS", "a tile lies outside it"));
+    pthread_mutex_unlock(&library_lock);
+    return image->tiles_checked;
+}
+
 static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
 {
     fits_state *fits = reader->state;
     tr_frame *frame = &reader->frame;
-    const fits_image *image = fits->images;
+    fits_image *image = fits->images;
     while (index - image->first_frame >= image->planes)
         image++;
+    if (image->compressed && !image->tiles_checked && !check_tiles(reader, image, error))
+        return false;
     fits->selected = image;
     fits->plane = index - image->first_frame;
     if (!tr_frame_set_size(frame, image->width, image->height, 1, error))
