@@ -135,7 +135,10 @@ INLINE long order_of(real number)
 #define real_less(a, b) (order_of(a) < order_of(b))
 #define real_equal(a, b) (order_of(a) == order_of(b))
 
-static real real_add(real a, real b)
+/* Inlined at every use, these two would take a compiler minutes. */
+#define CALLED static __attribute__((noinline))
+
+CALLED real real_add(real a, real b)
 {
     const bool swap = (a.bits & ~SIGN_BIT) < (b.bits & ~SIGN_BIT);
     const real large = real_from_bits(swap ? b.bits : a.bits);
@@ -154,7 +157,7 @@ INLINE real real_sub(real a, real b)
     return real_add(a, real_from_bits(b.bits ^ SIGN_BIT));
 }
 
-static real real_mul(real a, real b)
+CALLED real real_mul(real a, real b)
 {
     if (!real_is_finite(a) || !real_is_finite(b))
         return real_from_bits(NAN_BITS);
@@ -186,9 +189,6 @@ static real real_rsqrt(real number)
 
 #define REAL_ZERO real_from_bits(0)
 #define REAL_ONE real_from_float(1.0f)
-#define REAL_NAN real_from_bits(NAN_BITS)
-#define REAL_INFINITY real_from_bits(INFINITY_BITS)
-#define REAL_MINUS_INFINITY real_from_bits(SIGN_BIT | INFINITY_BITS)
 
 /* sum + a × b, rounded twice. */
 #define real_add_product(sum, a, b) real_add(sum, real_mul(a, b))

@@ -7,36 +7,13 @@ typedef uint settings; /* there are none */
 
 INLINE tally tally_start(void)
 {
-    const tally empty = {{REAL_ZERO, REAL_ZERO}, REAL_ZERO,          REAL_ZERO, REAL_ZERO,
-                         REAL_INFINITY,          REAL_MINUS_INFINITY};
+    const tally empty = {{REAL_ZERO}};
     return empty;
 }
 
 #define tally_merge tr_stats_tally_merge
 
-/* A work-item meets its pixels in reading order, so of equal extremes it keeps the first. */
-INLINE void add_value(tally *mine, value pixel, uint at)
-{
-    if (!value_is_finite(pixel)) {
-        mine->skipped++;
-        return;
-    }
-    const real number = value_to_real(pixel);
-    if (mine->count++ == 0)
-        mine->pivot = number;
-    const real deviation = real_sub(number, mine->pivot);
-    mine->sum.rounded = real_add(mine->sum.rounded, number);
-    mine->deviations = real_add(mine->deviations, deviation);
-    mine->squares = real_add_product(mine->squares, deviation, deviation);
-    if (real_less(number, mine->min)) {
-        mine->min = number;
-        mine->min_at = at;
-    }
-    if (real_less(mine->max, number)) {
-        mine->max = number;
-        mine->max_at = at;
-    }
-}
+#define add_value(mine, pixel, at) tr_stats_tally_add(mine, value_to_real(pixel), at)
 
 INLINE void tally_add(tally *mine, const view *image, const settings *options,
                       global const uint *extra, uint x, uint y)

@@ -5,7 +5,7 @@
  * row sums meet in local memory. */
 
 #ifndef STEP
-#define STEP (CHANNELS > 1 || !HAS_FP64 ? 4 : EXACT ? 16 : 8)
+#define STEP (CHANNELS > 1 || !HAS_FP64 ? 4 : 8)
 #endif
 
 /* The work-items that share the adding of one row, and how many partials each then takes. */

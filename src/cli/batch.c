@@ -1,5 +1,6 @@
 #include "cli/batch.h"
 
+#include "base/clock.h"
 #include "base/parallel.h"
 #include "cli/report.h"
 
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Frames are worked on side by side only while together they hold less than this. */
 #define MOST_BYTES_IN_FLIGHT (UINT64_C(1) << 30)
@@ -24,6 +26,7 @@ typedef struct {
     uint64_t tickets, written; /* items handed out, and items whose turn is over */
     uint64_t bytes_in_flight;
     bool failed, stopped;
+    double next_progress_ms;
     char device[TR_DEVICE_ID_SIZE]; /* the last one named to the user */
 } batch;
 
@@ -133,6 +136,22 @@ static void write_item(batch *all, const tr_item *item, const tr_error *error)
     tr_output_flush(all->output);
 }
 
+/* Only once a batch has taken a while, and never in among the rows of a table. */
+static void show_progress(batch *all, const tr_item *item)
+{
+    const double now = tr_clock_ms();
+    const bool rows_on_terminal = !all->output->file && isatty(STDOUT_FILENO) &&
+                                  all->output->exporter.style.format != TR_FORMAT_TEXT;
+    if (now < all->next_progress_ms || rows_on_terminal || !isatty(STDERR_FILENO))
+        return;
+    all->next_progress_ms = now + 100;
+    char frames[48] = "";
+    if (all->options->all_frames && item->source)
+        snprintf(frames, sizeof frames, ", frame %u of %u", item->origin.frame + 1,
+                 tr_source_frame_count(item->source));
+    tr_report_status("file %u of %u%s", item->file_index + 1, all->options->operand_count, frames);
+}
+
 static void write_in_turn(batch *all, uint64_t ticket, const tr_item *item, const tr_error *error)
 {
     pthread_mutex_lock(&all->lock);
@@ -141,6 +160,7 @@ static void write_in_turn(batch *all, uint64_t ticket, const tr_item *item, cons
     pthread_mutex_unlock(&all->lock);
 
     write_item(all, item, error);
+    show_progress(all, item);
 
     pthread_mutex_lock(&all->lock);
     all->written++;
@@ -160,6 +180,7 @@ static void run_lane(void *context, uint32_t index, uint32_t thread)
     while (take_item(all, &mine, &file, &frame, &ticket)) {
         tr_item item = {.source = open_file(all, &mine, file),
                         .origin = {all->options->operands[file], frame},
+                        .file_index = file,
                         .lane = index};
         tr_error error = mine.error;
         const bool done = item.source && work_within_memory(all, &item, &error);
@@ -191,10 +212,12 @@ tr_exit tr_batch_run(const tr_options *options, tr_output *output, bool note_fra
                  .note_frames = note_frames,
                  .work = work,
                  .context = context,
+                 .next_progress_ms = tr_clock_ms() + 500,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER};
     output->exporter.file_column = options->operand_count > 1;
     output->exporter.frame_column = options->all_frames;
     tr_parallel_for(count_lanes(options), run_lane, &all);
+    tr_report_clear_status();
     return all.failed ? TR_EXIT_FAILED : TR_EXIT_OK;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     tr_source *source;
     tr_origin origin;
+    uint32_t file_index;
     uint32_t lane; /* below tr_thread_count(), and never the same for two items at once */
     tr_table table;
     tr_result *result; /* in place of the table */

@@ -4,39 +4,24 @@
 
 #include <string.h>
 
-enum {
-    TABLE = TR_OPTIONS_STYLE | TR_OPTIONS_OUTPUT,
-    READING = TABLE | TR_OPTIONS_LOAD | TR_OPTIONS_VALUES,
-    MEASURING = READING | TR_OPTIONS_DEVICE | TR_OPTIONS_REGION | TR_OPTIONS_TIMING,
-};
-
-/* What an operation takes besides the options that all do. */
-static const uint32_t own_options[TR_OP_COUNT] = {
-    [TR_OP_PROFILE] = TR_OPTIONS_AXIS | TR_OPTIONS_SPREAD,
-    [TR_OP_HISTOGRAM] = TR_OPTIONS_BINS,
-    [TR_OP_ANY] = TR_OPTIONS_ABOVE,
-    [TR_OP_SPOT] = TR_OPTIONS_ABOVE | TR_OPTIONS_AT,
-    [TR_OP_NORMAL] = TR_OPTIONS_AXIS | TR_OPTIONS_NORMAL,
-};
-
 static const tr_command others[] = {
     {.name = "info",
      .operands = "FILE…",
      .summary = "Describe each file, and what is done to it on the way in",
      .columns = TR_INFO_COLUMNS,
-     .option_groups = READING,
+     .option_groups = TR_OPTIONS_READING,
      .run = tr_run_info},
     {.name = "devices",
      .operands = "",
      .summary = "List the devices that can compute",
      .columns = TR_DEVICES_COLUMNS,
-     .option_groups = TABLE,
+     .option_groups = TR_OPTIONS_TABLE,
      .run = tr_run_devices},
     {.name = "bench",
      .operands = "EXPERIMENT [FILE]",
      .summary = "Time competing kernels on each device",
      .columns = "experiment,variant,device,sample,width,height,median_ms,gb_per_s,verified,…",
-     .option_groups = TABLE | TR_OPTIONS_LOAD | TR_OPTIONS_DEVICE | TR_OPTIONS_BENCH,
+     .option_groups = TR_OPTIONS_TABLE | TR_OPTIONS_LOAD | TR_OPTIONS_DEVICE | TR_OPTIONS_BENCH,
      .run = tr_run_bench,
      .more_help = tr_bench_help},
 };
@@ -54,7 +39,7 @@ bool tr_command_at(uint32_t index, tr_command *command)
                             .operands = "FILE…",
                             .summary = operation->summary,
                             .columns = operation->columns,
-                            .option_groups = MEASURING | own_options[index],
+                            .option_groups = tr_options_of((tr_op)index),
                             .op = (tr_op)index,
                             .run = tr_run_measure};
     return true;

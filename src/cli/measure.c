@@ -66,12 +66,14 @@ tr_exit tr_run_measure(const tr_options *options, tr_output *output)
                      .engines = tr_alloc(tr_thread_count(), sizeof(tr_engine *), &error),
                      .turn = PTHREAD_MUTEX_INITIALIZER};
     tr_exit status = TR_EXIT_FAILED;
-    if (all.engines && choose_device(&all, options, &error))
+    if (all.engines && choose_device(&all, options, &error) &&
+        tr_options_load_correction(options, &all.request.correction, &error))
         status = tr_batch_run(options, output, true, measure, &all);
     else
         tr_report(NULL, "%s", error.message);
     for (uint32_t lane = 0; all.engines && lane < tr_thread_count(); lane++)
         tr_engine_free(all.engines[lane]);
     free(all.engines);
+    tr_correction_unref(all.request.correction);
     return status;
 }

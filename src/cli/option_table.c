@@ -60,6 +60,43 @@ static bool set_region(tr_options *options, const char *value)
     return true;
 }
 
+static bool set_shape(tr_options *options, const char *value, tr_shape_kind kind, size_t count)
+{
+    tr_shape *shape = &options->request.shape;
+    double n[4] = {0};
+    if (!parse_numbers(value, n, count) || (shape->kind != TR_SHAPE_REGION && shape->kind != kind))
+        return false;
+    *shape = (tr_shape){kind, {n[0], n[1]}, {n[2], n[3]}, shape->width};
+    return fmax(fmax(fabs(n[0]), fabs(n[1])), fmax(fabs(n[2]), fabs(n[3]))) <= TR_MAX_COORDINATE;
+}
+
+static bool set_line(tr_options *options, const char *value)
+{
+    return set_shape(options, value, TR_SHAPE_LINE, 4);
+}
+
+static bool set_radial(tr_options *options, const char *value)
+{
+    return set_shape(options, value, TR_SHAPE_RADIAL, 2);
+}
+
+static bool set_width(tr_options *options, const char *value)
+{
+    return parse_count(value, 1, TR_MAX_LINE_WIDTH, &options->request.shape.width);
+}
+
+static bool set_dark(tr_options *options, const char *value)
+{
+    options->dark = value;
+    return value[0] != '\0';
+}
+
+static bool set_flat(tr_options *options, const char *value)
+{
+    options->flat = value;
+    return value[0] != '\0';
+}
+
 static bool set_bins(tr_options *options, const char *value)
 {
     return parse_count(value, 1, TR_MAX_BINS, &options->request.histogram.bins);
@@ -207,8 +244,14 @@ SWITCH(set_help, help)
 SWITCH(set_version, version)
 
 const tr_option tr_option_table[] = {
-    {"axis", "columns|rows", TR_OPTIONS_AXIS, set_axis, NULL,
-     "one row of the table for each column, or each row"},
+    {"axis", "columns|rows|frames", TR_OPTIONS_AXIS, set_axis, NULL,
+     "what a row of the table stands for (frames: profile)"},
+    {"line", "X0,Y0,X1,Y1", TR_OPTIONS_SHAPE, set_line,
+     "X0,Y0,X1,Y1 near the image, and no --radial", "along this line, in steps of about a pixel"},
+    {"width", "N", TR_OPTIONS_SHAPE, set_width, "a whole number from 1 to 10000",
+     "average N such lines, one pixel apart"},
+    {"radial", "X,Y", TR_OPTIONS_SHAPE, set_radial, "X,Y near the image, and no --line",
+     "in rings about this point"},
     {"region", "X,Y,W,H", TR_OPTIONS_REGION, set_region,
      "X,Y,W,H in whole pixels, with W and H at least 1",
      "only this rectangle; 0,0 is the top left pixel"},
@@ -243,6 +286,9 @@ const tr_option tr_option_table[] = {
     {"weights", "709|601|equal", TR_OPTIONS_VALUES, set_weights, NULL,
      "how colour becomes luma (709)"},
     {"linear", NULL, TR_OPTIONS_VALUES, set_linear, NULL, "decode sRGB to 0…1 first"},
+    {"dark", "FILE", TR_OPTIONS_CORRECTION, set_dark, "a file's name", "subtract this dark frame"},
+    {"flat", "FILE", TR_OPTIONS_CORRECTION, set_flat, "a file's name",
+     "divide by this flat field, less the dark, over its mean"},
     {"device", "auto|gpu|cpu|host|ID", TR_OPTIONS_DEVICE, set_device, NULL,
      "where to compute; `transect-cli devices` lists ids"},
     {"variant", "NAME[,NAME]", TR_OPTIONS_BENCH, set_variants, "the names of variants",

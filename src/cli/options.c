@@ -59,6 +59,38 @@ static bool take_option(int count, char **arguments, int *index, uint32_t groups
     return tr_fail(error, TR_ERROR_USAGE, "--%s needs %s, not '%s'", option->name, expected, value);
 }
 
+uint32_t tr_options_of(tr_op op)
+{
+    static const uint32_t own[TR_OP_COUNT] = {
+        [TR_OP_PROFILE] = TR_OPTIONS_AXIS | TR_OPTIONS_SHAPE | TR_OPTIONS_SPREAD,
+        [TR_OP_HISTOGRAM] = TR_OPTIONS_BINS,
+        [TR_OP_ANY] = TR_OPTIONS_ABOVE,
+        [TR_OP_SPOT] = TR_OPTIONS_ABOVE | TR_OPTIONS_AT,
+        [TR_OP_NORMAL] = TR_OPTIONS_AXIS | TR_OPTIONS_NORMAL,
+    };
+    return own[op] | TR_OPTIONS_READING | TR_OPTIONS_CORRECTION | TR_OPTIONS_DEVICE |
+           TR_OPTIONS_REGION | TR_OPTIONS_TIMING;
+}
+
+/* Refuses options that contradict each other, and settles what one implies. */
+static bool reconcile(tr_options *options, uint32_t groups, tr_error *error)
+{
+    const tr_request *request = &options->request;
+    if (request->shape.width > 0 && request->shape.kind != TR_SHAPE_LINE)
+        return tr_fail(error, TR_ERROR_USAGE, "--width needs --line");
+    if (request->shape.kind != TR_SHAPE_REGION && request->axis != TR_AXIS_DEFAULT)
+        return tr_fail(error, TR_ERROR_USAGE, "a line or a radial profile has no --axis");
+    if (request->axis != TR_AXIS_FRAMES)
+        return true;
+    if (!(groups & TR_OPTIONS_SPREAD))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "--axis frames is for profile; here, use --frame all");
+    if (options->frame_given && !options->all_frames)
+        return tr_fail(error, TR_ERROR_USAGE, "--axis frames takes every frame, not one --frame");
+    options->frame_given = options->all_frames = true;
+    return true;
+}
+
 bool tr_options_parse(int count, char **arguments, uint32_t groups, tr_options *options,
                       tr_error *error)
 {
@@ -73,7 +105,39 @@ bool tr_options_parse(int count, char **arguments, uint32_t groups, tr_options *
         else if (!take_option(count, arguments, &index, groups, options, error))
             return false;
     }
-    return true;
+    return reconcile(options, groups, error);
+}
+
+static bool load_frame(const char *path, const char *role, const tr_load_options *options,
+                       tr_reference_frame *frame, tr_error *error)
+{
+    if (!path)
+        return true;
+    tr_source *source = tr_source_open(path, options, NULL, error);
+    const uint32_t frames = source ? tr_source_frame_count(source) : 0;
+    if (frames > 1)
+        tr_error_set(error, TR_ERROR_INPUT, "it has %u frames; average them into one first",
+                     frames);
+    *frame = (tr_reference_frame){frames == 1 ? tr_source_read(source, 0, NULL, error) : NULL,
+                                  (char *)path};
+    tr_source_close(source);
+    return frame->image ||
+           tr_fail(error, error->kind, "%s: as the %s: %s", path, role, error->message);
+}
+
+bool tr_options_load_correction(const tr_options *options, tr_correction **correction,
+                                tr_error *error)
+{
+    tr_reference_frame dark = {0}, flat = {0};
+    *correction = NULL;
+    if (!options->dark && !options->flat)
+        return true;
+    if (load_frame(options->dark, "dark frame", &options->load, &dark, error) &&
+        load_frame(options->flat, "flat field", &options->load, &flat, error))
+        *correction = tr_correction_new(dark, flat, error);
+    tr_image_unref(dark.image);
+    tr_image_unref(flat.image);
+    return *correction != NULL;
 }
 
 void tr_options_help(uint32_t groups, tr_text *out)

@@ -21,6 +21,10 @@ enum {
     TR_OPTIONS_BINS = 1 << 11, /* --bins --range */
     TR_OPTIONS_ABOVE = 1 << 12,
     TR_OPTIONS_AT = 1 << 13,
+    TR_OPTIONS_SHAPE = 1 << 14,      /* --line --width --radial */
+    TR_OPTIONS_CORRECTION = 1 << 15, /* --dark --flat */
+    TR_OPTIONS_TABLE = TR_OPTIONS_STYLE | TR_OPTIONS_OUTPUT,
+    TR_OPTIONS_READING = TR_OPTIONS_TABLE | TR_OPTIONS_LOAD | TR_OPTIONS_VALUES,
     TR_OPTIONS_WINDOW = TR_OPTIONS_LOAD | TR_OPTIONS_VALUES | TR_OPTIONS_DEVICE |
                         TR_OPTIONS_REGION | TR_OPTIONS_NORMAL | TR_OPTIONS_STYLE,
 };
@@ -29,6 +33,7 @@ enum {
 typedef struct {
     tr_request request;
     tr_load_options load;
+    const char *dark, *flat; /* see tr_options_load_correction() */
     uint32_t frame;
     bool frame_given;
     bool all_frames;
@@ -51,6 +56,14 @@ typedef struct {
  * --help and --version are always taken. Every failure is TR_ERROR_USAGE. */
 bool tr_options_parse(int count, char **arguments, uint32_t groups, tr_options *options,
                       tr_error *error);
+
+/* The groups that an operation takes. */
+uint32_t tr_options_of(tr_op op);
+
+/* Reads --dark and --flat, as the images are read. `*correction` is the caller's, and NULL if
+ * neither was given. The error names the file. */
+bool tr_options_load_correction(const tr_options *options, tr_correction **correction,
+                                tr_error *error);
 
 /* Appends the help for the options in `groups`, a line or two each. */
 void tr_options_help(uint32_t groups, tr_text *out);

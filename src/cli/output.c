@@ -12,14 +12,17 @@ static bool fail(tr_output *output, const tr_error *error)
     return false;
 }
 
+static bool is_output(const tr_options *options, const char *input)
+{
+    return input && tr_same_file(options->output, strcmp(input, "-") == 0 ? "/dev/stdin" : input);
+}
+
 static bool is_an_input(const tr_options *options)
 {
-    for (uint32_t i = 0; i < options->operand_count; i++) {
-        const char *input = options->operands[i];
-        if (tr_same_file(options->output, strcmp(input, "-") == 0 ? "/dev/stdin" : input))
+    for (uint32_t i = 0; i < options->operand_count; i++)
+        if (is_output(options, options->operands[i]))
             return true;
-    }
-    return false;
+    return is_output(options, options->dark) || is_output(options, options->flat);
 }
 
 bool tr_output_open(tr_output *output, const tr_options *options)

@@ -3,6 +3,26 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+static bool status_shown;
+
+void tr_report_clear_status(void)
+{
+    if (status_shown)
+        fputs("\r\033[K", stderr);
+    status_shown = false;
+}
+
+void tr_report_status(const char *format, ...)
+{
+    char status[128];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(status, sizeof status, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\r%s\033[K", status);
+    status_shown = true;
+}
+
 static void write_line(const char *file, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
@@ -10,6 +30,7 @@ static void write_line(const char *file, const char *format, va_list arguments)
 {
     char message[1024];
     vsnprintf(message, sizeof message, format, arguments);
+    tr_report_clear_status();
     tr_text line = {0};
     if (file) {
         tr_append_printable(&line, file);

@@ -30,6 +30,13 @@ typedef bool tr_reduce_normal(tr_device *device, const tr_job *job,
 typedef bool tr_reduce_stats(tr_device *device, const tr_job *job, tr_axis axis,
                              tr_stats_tally *tallies, tr_error *error);
 
+/* These add to a tally for each step or ring. `centres` holds each step's x and y. A line's tallies
+ * are of measured values, and never need dividing. */
+typedef bool tr_reduce_line(tr_device *device, const tr_job *job, const tr_line_settings *line,
+                            const double *centres, tr_stats_tally *tallies, tr_error *error);
+typedef bool tr_reduce_radial(tr_device *device, const tr_job *job, const tr_rings *rings,
+                              tr_stats_tally *tallies, tr_error *error);
+
 /* Adds to `counts`. There is one more threshold than there are bins. */
 typedef bool tr_reduce_histogram(tr_device *device, const tr_job *job, const tr_bins *bins,
                                  const double *thresholds, uint64_t *counts, tr_error *error);
@@ -49,6 +56,8 @@ typedef struct {
     tr_reduce_sums *sums;
     tr_reduce_normal *normal;
     tr_reduce_stats *stats;
+    tr_reduce_line *line;
+    tr_reduce_radial *radial;
     tr_reduce_histogram *histogram;
     tr_reduce_any *any;
     tr_reduce_spot *spot;

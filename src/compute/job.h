@@ -31,7 +31,13 @@ static inline uint32_t tr_job_divisor(const tr_job *job)
 static inline bool tr_job_is_whole(const tr_job *job)
 {
     return job->image->info.whole_numbers && job->mix.divisor == 1 && !job->mix.linear &&
-           !job->correction;
+           (!job->correction || job->correction->info.whole_numbers);
+}
+
+/* For messages. */
+static inline const char *tr_job_area_name(const tr_job *job)
+{
+    return tr_rect_equal(job->region, tr_image_bounds(job->image)) ? "image" : "region";
 }
 
 /* A sum as a device gives it: `whole` if the job is exact, else `real`. */

@@ -94,6 +94,8 @@ static void warn(const tr_normal_tally *all, tr_result *result)
             tr_result_warn(result, "read as heights, so the options for normal maps do nothing");
         return;
     }
+    if (result->request.correction)
+        tr_result_warn(result, "read as a normal map, so the dark and flat frames do nothing");
     if (options->has_height_scale)
         tr_result_warn(result, "read as a normal map, so the height scale does nothing");
     if (all->off_unit > all->count / 4 || all->skipped > all->count)

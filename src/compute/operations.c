@@ -1,8 +1,10 @@
 #include "compute/operations.h"
 
 const tr_operation tr_operations[TR_OP_COUNT] = {
-    [TR_OP_PROFILE] = {"profile", "Sum and average each column or row", "x (or y),sum,mean,count",
-                       tr_run_profile, 0.2},
+    [TR_OP_PROFILE] =
+        {"profile", "Average along columns, rows, frames, a line or rings",
+         "x (or y, frame, radius),sum,mean,count; for a line, distance,x,y,mean,count",
+         tr_run_profile, 0.2},
     [TR_OP_STATS] = {"stats", "Count, mean, sd, and the darkest and brightest pixel",
                      TR_STATS_COLUMNS, tr_run_stats, 0.7},
     [TR_OP_HISTOGRAM] = {"histogram", "Count the pixels in bins of value", "from,to,count",

@@ -25,9 +25,20 @@ extern const tr_operation tr_operations[TR_OP_COUNT];
 tr_operation_run tr_run_profile, tr_run_stats, tr_run_histogram, tr_run_any, tr_run_spot,
     tr_run_normal;
 
+/* The profiles that tr_run_profile hands on. */
+tr_operation_run tr_run_line, tr_run_radial;
+
 /* Statistics of the region, or of each column or row, checked for having seen every pixel. */
 bool tr_gather_stats(tr_device *device, const tr_job *job, tr_axis axis, tr_stats_tally *tallies,
                      tr_error *error);
+
+bool tr_check_stats(const tr_device *device, const tr_job *job, const tr_stats_tally *tallies,
+                    uint32_t count, tr_error *error);
+
+/* Add the cells min, max and sd; and sum, mean and count, with those after them if `spread`. */
+void tr_add_spread_cells(tr_table *table, const tr_job *job, const tr_stats_tally *tally);
+void tr_add_tally_cells(tr_table *table, const tr_job *job, const tr_stats_tally *tally,
+                        bool spread);
 
 /* Measured values from such a tally; NaN if it has too few. */
 double tr_stats_min(const tr_job *job, const tr_stats_tally *tally);

@@ -1,4 +1,4 @@
-/* Column and row profiles: both tables from one pass. */
+/* Profiles of the region: columns and rows from one pass, or one row for a frame. */
 #include "compute/operations.h"
 
 #include "base/memory.h"
@@ -44,11 +44,8 @@ static void fill_table(const tr_job *job, const tr_sums *sums, const tr_stats_ta
         tr_table_add(table, tr_job_sum_cell(job, sum));
         tr_table_add(table, tr_job_mean_cell(job, sum, count));
         tr_table_add(table, tr_cell_integer(count));
-        if (spread) {
-            tr_table_add(table, tr_cell_real(tr_stats_min(job, &spread[line])));
-            tr_table_add(table, tr_cell_real(tr_stats_max(job, &spread[line])));
-            tr_table_add(table, tr_cell_real(tr_stats_sd(job, &spread[line])));
-        }
+        if (spread)
+            tr_add_spread_cells(table, job, &spread[line]);
         tr_add_position_cell(result, axis, start + line);
     }
     warn_of_lost_sums(job, sums->totals + first, lines, result);
@@ -70,7 +67,8 @@ static bool finish_axis(tr_device *device, const tr_job *job, const tr_sums *sum
     return done && tr_table_ok(&result->table, error);
 }
 
-bool tr_run_profile(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+static bool run_columns_and_rows(tr_device *device, const tr_job *job, tr_result *result,
+                                 tr_error *error)
 {
     if (result->request.axis == TR_AXIS_DEFAULT)
         result->request.axis = TR_AXIS_COLUMNS;
@@ -90,4 +88,30 @@ bool tr_run_profile(tr_device *device, const tr_job *job, tr_result *result, tr_
     free(sums.totals);
     free(sums.counts);
     return done;
+}
+
+static bool run_frame(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+{
+    tr_stats_tally all;
+    if (!tr_gather_stats(device, job, TR_AXIS_DEFAULT, &all, error))
+        return false;
+    const bool spread = result->request.spread;
+    tr_table_add_columns(&result->table, "sum,mean,count%s", spread ? ",min,max,sd" : "");
+    tr_add_tally_cells(&result->table, job, &all, spread);
+    return tr_table_ok(&result->table, error);
+}
+
+bool tr_run_profile(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+{
+    tr_request *request = &result->request;
+    if (request->shape.kind == TR_SHAPE_REGION)
+        return (request->axis == TR_AXIS_FRAMES ? run_frame : run_columns_and_rows)(device, job,
+                                                                                    result, error);
+    const tr_shape *shape = &request->shape;
+    const double reach =
+        fabs(shape->from.x) + fabs(shape->from.y) + fabs(shape->to.x) + fabs(shape->to.y);
+    if (!(reach <= 4 * TR_MAX_COORDINATE) || shape->width > TR_MAX_LINE_WIDTH)
+        return tr_fail(error, TR_ERROR_USAGE, "the shape is too far from the image, or too wide");
+    request->axis = TR_AXIS_DEFAULT;
+    return (shape->kind == TR_SHAPE_LINE ? tr_run_line : tr_run_radial)(device, job, result, error);
 }

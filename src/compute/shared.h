@@ -5,6 +5,7 @@
 #define TR_SHARED_H
 
 #ifndef __OPENCL_VERSION__
+#include <stdbool.h>
 #include <stdint.h>
 typedef double real;
 #define INLINE static inline
@@ -16,6 +17,9 @@ typedef double real;
 #define real_equal(a, b) ((a) == (b))
 #define real_size(a) __builtin_fabs(a)
 #define real_from_long(a) ((double)(a))
+#define real_from_float(a) ((double)(a))
+#define real_truncate(a) ((int)(a))
+#define real_is_finite(a) __builtin_isfinite(a)
 #endif
 
 #define TR_PICK_LUMA 4
@@ -93,6 +97,32 @@ typedef struct {
     uint32_t min_at, max_at; /* y × the image's width + x */
 } tr_stats_tally;
 
+/* Values must come in reading order, for the first of equal extremes to win. Zeros are an empty
+ * tally. */
+INLINE void tr_stats_tally_add(tr_stats_tally *mine, real number, uint32_t at)
+{
+    if (!real_is_finite(number)) {
+        mine->skipped++;
+        return;
+    }
+    if (mine->count++ == 0) {
+        mine->pivot = mine->min = mine->max = number;
+        mine->min_at = mine->max_at = at;
+    }
+    const real deviation = real_sub(number, mine->pivot);
+    mine->sum.rounded = real_add(mine->sum.rounded, number);
+    mine->deviations = real_add(mine->deviations, deviation);
+    mine->squares = real_add_product(mine->squares, deviation, deviation);
+    if (real_less(number, mine->min)) {
+        mine->min = number;
+        mine->min_at = at;
+    }
+    if (real_less(mine->max, number)) {
+        mine->max = number;
+        mine->max_at = at;
+    }
+}
+
 INLINE void tr_stats_tally_move_pivot(tr_stats_tally *tally, real pivot)
 {
     const real shift = real_sub(tally->pivot, pivot);
@@ -135,6 +165,79 @@ INLINE void tr_stats_tally_merge(tr_stats_tally *mine, tr_stats_tally other)
         mine->max = other.max;
         mine->max_at = other.max_at;
     }
+}
+
+typedef struct {
+    real across_x, across_y;       /* a unit vector at right angles to the line */
+    real middle;                   /* (width − 1) / 2 */
+    real left, top, right, bottom; /* the centres of the outermost pixels that may be read */
+    real tolerance;                /* a point this near a pixel's centre is on it */
+    uint32_t steps, width;
+} tr_line_settings;
+
+/* A point, as a pixel and the fractions of the way to the next ones. */
+typedef struct {
+    real right, down;
+    uint32_t x, y;
+} tr_line_point;
+
+INLINE bool tr_line_split(real place, real low, real high, real tolerance, uint32_t *pixel,
+                          real *fraction)
+{
+    const real nudged = real_add(place, tolerance);
+    if (real_less(nudged, low) || !real_less(place, real_add(high, tolerance)))
+        return false;
+    *pixel = real_truncate(nudged);
+    *fraction = real_sub(place, real_from_long((int)*pixel));
+    if (real_less(*fraction, tolerance) || !real_less(place, high))
+        *fraction = real_from_long(0);
+    return true;
+}
+
+/* Point number `across` of the step with this centre. False if it is outside. */
+INLINE bool tr_line_locate(const tr_line_settings *line, real x, real y, uint32_t across,
+                           tr_line_point *point)
+{
+    const real offset = real_sub(real_from_long((int)across), line->middle);
+    return tr_line_split(real_add_product(x, offset, line->across_x), line->left, line->right,
+                         line->tolerance, &point->x, &point->right) &&
+           tr_line_split(real_add_product(y, offset, line->across_y), line->top, line->bottom,
+                         line->tolerance, &point->y, &point->down);
+}
+
+/* The rings about x, y that a region touches. They are told apart by squares of distances, which
+ * every device works out alike. */
+typedef struct {
+    real x, y;
+    uint32_t first, count;
+} tr_rings;
+
+INLINE real tr_rings_square(const tr_rings *rings, int x, int y)
+{
+    const real dx = real_sub(real_from_long(x), rings->x),
+               dy = real_sub(real_from_long(y), rings->y);
+    return real_add_product(real_mul(dx, dx), dy, dy);
+}
+
+INLINE real tr_ring_start(uint32_t ring)
+{
+    const real radius = real_from_float(ring > 0 ? (float)ring - 0.5F : 0.0F);
+    return real_mul(radius, radius);
+}
+
+INLINE bool tr_ring_holds(uint32_t ring, real square)
+{
+    return !real_less(square, tr_ring_start(ring)) && real_less(square, tr_ring_start(ring + 1));
+}
+
+/* The ring that holds `square`, found by walking from one nearby. */
+INLINE uint32_t tr_ring_near(uint32_t ring, real square)
+{
+    while (real_less(square, tr_ring_start(ring)))
+        ring--;
+    while (!real_less(square, tr_ring_start(ring + 1)))
+        ring++;
+    return ring;
 }
 
 /* Bin k holds the values from thresholds[k] up to, but without, thresholds[k + 1]. A value's bin is

@@ -130,9 +130,8 @@ bool tr_run_spot(tr_device *device, const tr_job *job, tr_result *result, tr_err
     const tr_spot_options *start = &request->spot;
     if (start->has_start &&
         tr_rect_is_empty(tr_rect_intersect((tr_rect){start->x, start->y, 1, 1}, job->region)))
-        return tr_fail(
-            error, TR_ERROR_INPUT, "the start %d,%d is outside the %s", start->x, start->y,
-            tr_rect_equal(job->region, tr_image_bounds(job->image)) ? "image" : "region");
+        return tr_fail(error, TR_ERROR_INPUT, "the start %d,%d is outside the %s", start->x,
+                       start->y, tr_job_area_name(job));
     tr_spot_tally spot = {0};
     tr_rect box = {0};
     if (!choose_defaults(device, job, request, error) ||

@@ -5,15 +5,20 @@
 
 #include <math.h>
 
+bool tr_check_stats(const tr_device *device, const tr_job *job, const tr_stats_tally *tallies,
+                    uint32_t count, tr_error *error)
+{
+    uint64_t visited = 0;
+    for (uint32_t i = 0; i < count; i++)
+        visited += tallies[i].count + tallies[i].skipped;
+    return tr_check_visited(device, job, visited, error);
+}
+
 bool tr_gather_stats(tr_device *device, const tr_job *job, tr_axis axis, tr_stats_tally *tallies,
                      tr_error *error)
 {
-    if (!device->backend->stats(device, job, axis, tallies, error))
-        return false;
-    uint64_t visited = 0;
-    for (uint32_t i = 0; i < tr_tally_count(job, axis); i++)
-        visited += tallies[i].count + tallies[i].skipped;
-    return tr_check_visited(device, job, visited, error);
+    return device->backend->stats(device, job, axis, tallies, error) &&
+           tr_check_stats(device, job, tallies, tr_tally_count(job, axis), error);
 }
 
 double tr_stats_min(const tr_job *job, const tr_stats_tally *tally)
@@ -38,6 +43,23 @@ double tr_stats_sd(const tr_job *job, const tr_stats_tally *tally)
     if (about_mean < 1e-290)
         return NAN;
     return (double)(sqrtl(about_mean / (count - 1)) / tr_job_divisor(job));
+}
+
+void tr_add_spread_cells(tr_table *table, const tr_job *job, const tr_stats_tally *tally)
+{
+    tr_table_add(table, tr_cell_real(tr_stats_min(job, tally)));
+    tr_table_add(table, tr_cell_real(tr_stats_max(job, tally)));
+    tr_table_add(table, tr_cell_real(tr_stats_sd(job, tally)));
+}
+
+void tr_add_tally_cells(tr_table *table, const tr_job *job, const tr_stats_tally *tally,
+                        bool spread)
+{
+    tr_table_add(table, tr_job_wide_sum_cell(job, tally->sum));
+    tr_table_add(table, tr_job_wide_mean_cell(job, tally->sum, tally->count));
+    tr_table_add(table, tr_cell_unsigned(tally->count));
+    if (spread)
+        tr_add_spread_cells(table, job, tally);
 }
 
 static void add_extreme(tr_table *table, double value, uint32_t at, uint32_t width)

@@ -51,6 +51,15 @@ static bool run(tr_engine *engine, tr_job *job, tr_result *result, tr_error *err
     if (!tr_scale_is_set(&request->scale))
         request->scale = job->image->info.scale;
 
+    if (request->correction) {
+        const double began = tr_clock_ms();
+        job->correction =
+            tr_correction_plane(request->correction, &job->image->info, &request->values, error);
+        job->timing->start_ms += tr_clock_ms() - began;
+        if (!job->correction)
+            return false;
+    }
+
     const bool automatic = request->device[0] == '\0' || strcmp(request->device, "auto") == 0;
     const char *name = automatic ? quickest_device(engine, job, request->op) : request->device;
     tr_device *device = tr_engine_start(engine, name, job->timing, error);
@@ -74,7 +83,9 @@ tr_result *tr_analyse(tr_engine *engine, tr_image *image, const tr_request *requ
         return NULL;
     tr_timing *timing = &result->timing;
     tr_job job = {.image = image, .progress = progress, .timing = timing};
-    if (!run(engine, &job, result, error)) {
+    const bool done = run(engine, &job, result, error);
+    tr_image_unref(job.correction);
+    if (!done) {
         tr_result_unref(result);
         return NULL;
     }

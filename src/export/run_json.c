@@ -52,6 +52,19 @@ static void write_request(tr_text *out, const tr_request *request)
         numbers(out, "scale", (const double[]){request->scale.x, request->scale.y}, 2);
         member(out, "unit", tr_cell_text(request->scale.unit));
     }
+    const tr_correction *correction = request->correction;
+    if (correction) {
+        member(out, "dark", tr_cell_text(correction->dark.name));
+        member(out, "flat", tr_cell_text(correction->flat.name));
+    }
+    const tr_shape *shape = &request->shape;
+    const double points[] = {shape->from.x, shape->from.y, shape->to.x, shape->to.y};
+    if (shape->kind == TR_SHAPE_LINE) {
+        numbers(out, "line", points, 4);
+        member(out, "width", tr_cell_integer(shape->width));
+    } else if (shape->kind == TR_SHAPE_RADIAL) {
+        numbers(out, "radial", points, 2);
+    }
     if (request->op == TR_OP_PROFILE)
         member(out, "spread", tr_cell_boolean(request->spread));
     if (request->op == TR_OP_ANY || request->op == TR_OP_SPOT)

@@ -1,4 +1,5 @@
 core_sources += files(
+  'correction.c',
   'image.c',
   'rect.c',
   'request.c',

@@ -2,8 +2,10 @@
  * whole image on the automatic device. */
 #pragma once
 
+#include "model/correction.h"
 #include "model/rect.h"
 #include "model/scale.h"
+#include "model/shape.h"
 #include "model/values.h"
 
 #define TR_DEVICE_ID_SIZE 16
@@ -22,6 +24,7 @@ typedef enum {
     TR_AXIS_DEFAULT, /* columns for a profile, the whole region for a normal */
     TR_AXIS_COLUMNS,
     TR_AXIS_ROWS,
+    TR_AXIS_FRAMES, /* one row for this frame, which a caller gathers over a stack */
 } tr_axis;
 
 typedef enum {
@@ -60,10 +63,12 @@ typedef struct {
     tr_op op;
     tr_axis axis;
     tr_rect region; /* empty for the whole image */
+    tr_shape shape; /* of a profile; it sees only the region, and has no axis */
     tr_values values;
-    tr_scale scale; /* unset for the image's own */
-    bool spread;    /* a profile also gives min, max and sd */
-    bool has_above; /* otherwise 0 for `any`, and halfway up the values for a spot */
+    tr_correction *correction; /* or NULL. Borrowed, except in a result, which holds a reference */
+    tr_scale scale;            /* unset for the image's own */
+    bool spread;               /* a profile also gives min, max and sd */
+    bool has_above;            /* otherwise 0 for `any`, and halfway up the values for a spot */
     double above;
     tr_histogram_options histogram;
     tr_spot_options spot;

@@ -12,6 +12,7 @@ tr_result *tr_result_new(const tr_request *request, tr_error *error)
     tr_result *result = tr_alloc(1, sizeof *result, error);
     if (result) {
         result->request = *request;
+        tr_correction_ref(request->correction);
         atomic_init(&result->references, 1);
     }
     return result;
@@ -41,6 +42,7 @@ void tr_result_unref(tr_result *result)
         tr_result *companion = result->companion;
         tr_table_clear(&result->table);
         tr_image_unref(result->mask);
+        tr_correction_unref(result->request.correction);
         free(result);
         result = companion;
     }

@@ -27,7 +27,7 @@ typedef struct tr_result {
     uint32_t warning_count;
     char warnings[TR_MAX_WARNINGS][192];
     /* One pass gives both axes: this is the rows of a result by columns, and the reverse. Owned by
-     * this result; NULL for other operations, and in the companion itself. */
+     * this result; NULL for other operations and shapes, and in the companion itself. */
     struct tr_result *companion;
     /* If a spot's was wanted and it has pixels: a u8 image of its bounding box, 1 inside the spot
      * and 0 outside. Owned by this result. */

@@ -9,10 +9,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static check *const checks[TR_OP_COUNT] = {
-    [TR_OP_PROFILE] = check_profile,     [TR_OP_STATS] = check_stats,
-    [TR_OP_HISTOGRAM] = check_histogram, [TR_OP_ANY] = check_any,
-    [TR_OP_SPOT] = check_spot,           [TR_OP_NORMAL] = check_normal,
+static const struct {
+    const char *name;
+    tr_op op;
+    check *run;
+} checks[] = {
+    {"profile", TR_OP_PROFILE, check_profile},
+    {"line", TR_OP_PROFILE, check_line_profile},
+    {"radial", TR_OP_PROFILE, check_radial_profile},
+    {"stats", TR_OP_STATS, check_stats},
+    {"histogram", TR_OP_HISTOGRAM, check_histogram},
+    {"any", TR_OP_ANY, check_any},
+    {"spot", TR_OP_SPOT, check_spot},
+    {"normal", TR_OP_NORMAL, check_normal},
 };
 
 /* One off each size at which a kernel changes step: chunks of 2 to 16 pixels, steps of 4 to 16
@@ -60,23 +69,20 @@ static void try_everywhere(suite *all, scene *made, const char *description)
     const uint64_t random = made->random;
     for (const tr_device_info *device = list->devices; device < list->devices + list->count;
          device++)
-        for (tr_op op = 0; op < TR_OP_COUNT; op++) {
-            if (!is_listed(all->op, tr_operations[op].name) ||
+        for (size_t i = 0; i < TR_COUNT(checks); i++) {
+            if (!is_listed(all->op, checks[i].name) ||
                 !(is_listed(all->device, device->id) ||
                   is_listed(all->device, tr_device_kind_name(device->kind))))
                 continue;
             trial test = {.engine = all->engine, .scene = made, .request = made->request};
             const tr_rect region = test.request.region;
-            test.request.op = op;
+            test.request.op = checks[i].op;
             memcpy(test.request.device, device->id, sizeof device->id);
             snprintf(test.name, sizeof test.name, "%s on %s, %s, region %d,%d,%u,%u",
-                     tr_operations[op].name, device->id, description, region.x, region.y,
-                     region.width, region.height);
-            made->random = random + op;
-            if (checks[op])
-                checks[op](&test);
-            else
-                trial_fail(&test, "this operation has no check");
+                     checks[i].name, device->id, description, region.x, region.y, region.width,
+                     region.height);
+            made->random = random + i;
+            checks[i].run(&test);
             *(test.failed ? &all->failed : &all->passed) += 1;
         }
 }
@@ -101,6 +107,20 @@ static void try_scene(suite *all, const pixel_format *format, pattern fill, uint
     scene_free(&made);
 }
 
+static uint32_t count_unchecked_operations(void)
+{
+    uint32_t unchecked = 0;
+    for (tr_op op = 0; op < TR_OP_COUNT; op++) {
+        bool checked = false;
+        for (size_t i = 0; i < TR_COUNT(checks); i++)
+            checked = checked || checks[i].op == op;
+        if (!checked)
+            printf("FAILED %s has no check\n", tr_operations[op].name);
+        unchecked += !checked;
+    }
+    return unchecked;
+}
+
 int main(int argc, char **argv)
 {
     tr_engine_prepare_process();
@@ -113,6 +133,7 @@ int main(int argc, char **argv)
         .random_cases = strtoull(setting(argc, argv, "random=", "12"), NULL, 10),
         .seed = strtoull(setting(argc, argv, "seed=", "1"), NULL, 10),
         .engine = tr_engine_new(&error),
+        .failed = count_unchecked_operations(),
     };
     if (!all.engine)
         return 1;

@@ -18,6 +18,7 @@ const pixel_format pixel_formats[] = {
     {.name = "rgbf32", .sample = TR_SAMPLE_F32, .channels = 3},
     {.name = "linear8", .sample = TR_SAMPLE_U8, .channels = 3, .linear = true},
     {.name = "linearf32", .sample = TR_SAMPLE_F32, .channels = 1, .linear = true},
+    {.name = "corrected16", .sample = TR_SAMPLE_U16, .channels = 1, .corrected = true},
 };
 const size_t pixel_format_count = TR_COUNT(pixel_formats);
 
@@ -135,6 +136,36 @@ static void choose_values(scene *made)
     made->slack = format->linear || (luma && tr_sample_is_float(format->sample)) ? 1e-10 : 0;
 }
 
+/* A dark frame of 0 to 99, and a flat field that is now and then below it. */
+static void correct(scene *made)
+{
+    tr_error error;
+    tr_image *dark = tr_image_new(&made->image->info, &error);
+    tr_image *flat = tr_image_new(&made->image->info, &error);
+    if (!dark || !flat)
+        abort();
+    const size_t area = tr_rect_area(tr_image_bounds(dark));
+    uint16_t *darks = dark->pixels, *flats = flat->pixels;
+    long double mean = 0;
+    for (size_t i = 0; i < area; i++) {
+        darks[i] = (uint16_t)random_below(&made->random, 100);
+        flats[i] = (uint16_t)(i == 0 ? 3000 : random_below(&made->random, 1000));
+        mean += (long double)(flats[i] - darks[i]) / area;
+    }
+    for (size_t i = 0; i < area; i++)
+        made->values[i] =
+            flats[i] > darks[i]
+                ? (double)((made->values[i] - darks[i]) * mean / (flats[i] - darks[i]))
+                : NAN;
+    char name[] = "frame";
+    made->request.correction = tr_correction_new((tr_reference_frame){dark, name},
+                                                 (tr_reference_frame){flat, name}, &error);
+    made->whole = false;
+    made->slack = 1e-10;
+    tr_image_unref(dark);
+    tr_image_unref(flat);
+}
+
 scene scene_make(const pixel_format *format, pattern fill, uint32_t width, uint32_t height,
                  uint64_t seed)
 {
@@ -159,12 +190,15 @@ scene scene_make(const pixel_format *format, pattern fill, uint32_t width, uint3
         const double value = measure_pixel(made.image, &made.request.values, x, y);
         made.values[index] = isfinite(value) ? value : NAN;
     }
+    if (format->corrected)
+        correct(&made);
     return made;
 }
 
 void scene_free(scene *made)
 {
     tr_image_unref(made->image);
+    tr_correction_unref(made->request.correction);
     free(made->values);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     tr_sample sample;
     uint32_t channels;
     bool linear;
+    bool corrected;
     uint32_t integer_bits; /* of signed or wide integers that are held as floats */
 } pixel_format;
 

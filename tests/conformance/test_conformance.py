@@ -12,8 +12,8 @@ from support import BUILD
 
 PROGRAM = BUILD / "tests/conformance/conformance"
 OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--check-api"]
-OPERATIONS = ["profile", "stats", "histogram", "any", "spot", "normal"]
-OTHERS = "op=stats,histogram,any,spot"
+OPERATIONS = ["profile", "line", "radial", "stats", "histogram", "any", "spot", "normal"]
+OTHERS = "op=line,radial,stats,histogram,any,spot"
 
 
 def conform(*arguments, limits="", under=(), env=None):
@@ -50,8 +50,10 @@ def test_full_tiles_and_bands(shape):
 
 
 def test_images_beyond_a_buffer_go_in_bands_and_beyond_memory_in_turns():
-    conform("device=cpu", "formats=u16", "op=profile,stats,histogram,any,normal", "pixels=700000",
-            limits="max-buffer=4000000,memory=1100000")
+    conform("device=cpu", "formats=u16,corrected16", "op=profile,line,stats,normal",
+            "pixels=700000", "random=2", limits="memory=9000000")
+    conform("device=cpu", "formats=u16", "op=profile,line,radial,histogram,any,normal",
+            "pixels=700000", "random=2", limits="memory=1100000")
 
 
 def test_without_fp64_and_with_small_groups():

@@ -32,4 +32,5 @@ void expect_spread(trial *test, const tr_result *result, size_t row, const summa
 double threshold_near(const scene *made, double value);
 
 typedef void check(trial *test);
-check check_profile, check_stats, check_histogram, check_any, check_spot, check_normal;
+check check_profile, check_line_profile, check_radial_profile, check_stats, check_histogram,
+    check_any, check_spot, check_normal;

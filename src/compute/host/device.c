@@ -50,6 +50,8 @@ tr_device *tr_host_open(tr_error *error)
         .sums = tr_host_sums,
         .normal = tr_host_normal,
         .stats = tr_host_stats,
+        .line = tr_host_line,
+        .radial = tr_host_radial,
         .histogram = tr_host_histogram,
         .any = tr_host_any,
         .spot = tr_host_spot,

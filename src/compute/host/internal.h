@@ -84,6 +84,8 @@ TR_INLINE double tr_host_add_up(const double *numbers, uint32_t count)
 tr_reduce_sums tr_host_sums;
 tr_reduce_normal tr_host_normal;
 tr_reduce_stats tr_host_stats;
+tr_reduce_line tr_host_line;
+tr_reduce_radial tr_host_radial;
 tr_reduce_histogram tr_host_histogram;
 tr_reduce_any tr_host_any;
 tr_reduce_spot tr_host_spot;

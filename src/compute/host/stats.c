@@ -77,29 +77,6 @@ TR_VECTORISED static void add_to_one(double *values, uint32_t count, uint32_t at
     tr_stats_tally_merge(tally, run);
 }
 
-static void add_to_each(const double *values, uint32_t count, uint32_t at, tr_stats_tally *tallies)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        tr_stats_tally *tally = &tallies[i];
-        const double number = values[i];
-        if (!isfinite(number)) {
-            tally->skipped++;
-            continue;
-        }
-        if (tally->count++ == 0) {
-            tally->pivot = tally->min = tally->max = number;
-            tally->min_at = tally->max_at = at + i;
-        }
-        tally->sum.rounded += number;
-        tally->deviations += number - tally->pivot;
-        tally->squares += (number - tally->pivot) * (number - tally->pivot);
-        tally->min_at = number < tally->min ? at + i : tally->min_at;
-        tally->max_at = number > tally->max ? at + i : tally->max_at;
-        tally->min = TR_MIN(number, tally->min);
-        tally->max = TR_MAX(number, tally->max);
-    }
-}
-
 static void add_run(const tr_host_reader *reader, const void *settings, uint32_t x, uint32_t y,
                     uint32_t count, void *tallies, bool each)
 {
@@ -107,10 +84,10 @@ static void add_run(const tr_host_reader *reader, const void *settings, uint32_t
     double values[TR_RUN];
     tr_host_read_values(reader, x, y, count, values);
     const uint32_t at = y * reader->job->image->info.width + x;
-    if (each)
-        add_to_each(values, count, at, tallies);
-    else
+    if (!each)
         add_to_one(values, count, at, tallies);
+    for (uint32_t i = 0; each && i < count; i++)
+        tr_stats_tally_add((tr_stats_tally *)tallies + i, values[i], at + i);
 }
 
 bool tr_host_stats(tr_device *device, const tr_job *job, tr_axis axis, tr_stats_tally *tallies,

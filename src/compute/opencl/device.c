@@ -95,6 +95,8 @@ tr_device *tr_opencl_open(const tr_device_info *info, tr_error *error)
         .sums = tr_cl_sums,
         .normal = tr_cl_normal,
         .stats = tr_cl_stats,
+        .line = tr_cl_line,
+        .radial = tr_cl_radial,
         .histogram = tr_cl_histogram,
         .any = tr_cl_any,
         .spot = tr_cl_spot,

@@ -18,19 +18,34 @@ typedef struct {
     uint8_t *tallies;
 } folding;
 
+uint32_t tr_cl_tally_band_rows(const tr_cl_pass *pass, uint32_t count, size_t tally_size)
+{
+    const bool gpu = pass->device->gpu_shape;
+    const uint64_t wanted =
+        gpu ? tr_divide_up(2 * tr_cl_busy_groups(pass), tr_divide_up(count, pass->group))
+            : tr_cl_busy_groups(pass) / 2;
+    const uint64_t room = TR_MIN(MOST_COLUMN_BYTES, pass->device->base.info.max_buffer_bytes);
+    const uint64_t bands = TR_MIN(wanted, TR_MAX(room / (count * tally_size), 1));
+    return (uint32_t)TR_MAX(tr_divide_up(pass->piece.height, bands), LEAST_PIXELS_PER_ITEM);
+}
+
+bool tr_cl_merge_bands(const tr_cl_pass *pass, cl_mem tallies, uint32_t count, uint32_t bands,
+                       tr_error *error)
+{
+    const tr_cl_argument arguments[] = {
+        TR_CL_VALUE(count), TR_CL_VALUE(bands), TR_CL_BUFFER(tallies), {0}};
+    return bands == 1 || tr_cl_launch(pass->device, pass->program, "fold_finish",
+                                      tr_cl_share_groups(pass, count), arguments, error);
+}
+
 static uint32_t choose_band_rows(const tr_cl_pass *pass, const folding *work)
 {
     const tr_piece *piece = &pass->piece;
     const bool gpu = pass->device->gpu_shape;
     if (work->axis == TR_AXIS_ROWS)
         return 1;
-    if (work->axis == TR_AXIS_COLUMNS) {
-        const uint64_t tiles = gpu ? tr_divide_up(piece->width, pass->group) : 1;
-        const uint64_t room = TR_MIN(MOST_COLUMN_BYTES, pass->device->base.info.max_buffer_bytes);
-        const uint64_t bands = TR_MIN(tr_divide_up(2 * tr_cl_busy_groups(pass), tiles),
-                                      TR_MAX(room / (piece->width * work->fold->kind->size), 1));
-        return (uint32_t)TR_MAX(tr_divide_up(piece->height, bands), LEAST_PIXELS_PER_ITEM);
-    }
+    if (work->axis == TR_AXIS_COLUMNS)
+        return tr_cl_tally_band_rows(pass, piece->width, work->fold->kind->size);
     const uint32_t least = gpu ? LEAST_PIXELS_PER_ITEM * pass->group : LEAST_PIXELS_PER_CPU_GROUP;
     const uint64_t rows =
         TR_MAX(tr_divide_up(piece->height, (gpu ? 2 : 1) * tr_cl_busy_groups(pass)),
@@ -58,11 +73,7 @@ static bool fold_piece(const tr_cl_pass *pass, void *context, tr_error *error)
     if (!tr_cl_launch(device, pass->program, by_columns ? "fold_columns" : "fold_rows",
                       tiles * bands, arguments, error))
         return false;
-    const tr_cl_argument finishing[] = {
-        TR_CL_VALUE(width), TR_CL_VALUE(bands), TR_CL_BUFFER(partials), {0}};
-    if (by_columns && bands > 1 &&
-        !tr_cl_launch(device, pass->program, "fold_finish", tr_cl_share_groups(pass, width),
-                      finishing, error))
+    if (by_columns && !tr_cl_merge_bands(pass, partials, width, bands, error))
         return false;
 
     const uint32_t count = by_columns ? width : bands;

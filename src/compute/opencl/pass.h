@@ -53,9 +53,17 @@ typedef struct {
 bool tr_cl_run_fold(tr_device *device, const tr_job *job, const tr_cl_fold *fold, tr_axis axis,
                     void *tallies, tr_error *error);
 
+/* For a kernel that leaves `count` tallies for each band of rows: the rows in a band, and the
+ * launch that merges the bands into the first. */
+uint32_t tr_cl_tally_band_rows(const tr_cl_pass *pass, uint32_t count, size_t tally_size);
+bool tr_cl_merge_bands(const tr_cl_pass *pass, cl_mem tallies, uint32_t count, uint32_t bands,
+                       tr_error *error);
+
 tr_reduce_sums tr_cl_sums;
 tr_reduce_normal tr_cl_normal;
 tr_reduce_stats tr_cl_stats;
+tr_reduce_line tr_cl_line;
+tr_reduce_radial tr_cl_radial;
 tr_reduce_histogram tr_cl_histogram;
 tr_reduce_any tr_cl_any;
 tr_reduce_spot tr_cl_spot;

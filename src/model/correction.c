@@ -1,0 +1,142 @@
+#include "model/correction.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool keep_frame(tr_reference_frame *kept, tr_reference_frame given, tr_error *error)
+{
+    kept->image = tr_image_ref(given.image);
+    return !given.image || (kept->name = tr_copy_string(given.name, error));
+}
+
+tr_correction *tr_correction_new(tr_reference_frame dark, tr_reference_frame flat, tr_error *error)
+{
+    tr_correction *correction = tr_alloc(1, sizeof *correction, error);
+    if (!correction)
+        return NULL;
+    atomic_init(&correction->references, 1);
+    pthread_mutex_init(&correction->lock, NULL);
+    if (keep_frame(&correction->dark, dark, error) && keep_frame(&correction->flat, flat, error))
+        return correction;
+    tr_correction_unref(correction);
+    return NULL;
+}
+
+tr_correction *tr_correction_ref(tr_correction *correction)
+{
+    if (correction)
+        atomic_fetch_add(&correction->references, 1);
+    return correction;
+}
+
+void tr_correction_unref(tr_correction *correction)
+{
+    if (!correction || atomic_fetch_sub(&correction->references, 1) > 1)
+        return;
+    tr_image_unref(correction->dark.image);
+    tr_image_unref(correction->flat.image);
+    tr_image_unref(correction->plane);
+    free(correction->dark.name);
+    free(correction->flat.name);
+    pthread_mutex_destroy(&correction->lock);
+    free(correction);
+}
+
+static bool frame_fits(const tr_reference_frame *frame, const char *role, const tr_image_info *info,
+                       const tr_values *values, tr_mix *mix, tr_error *error)
+{
+    if (!frame->image)
+        return true;
+    const tr_image_info *own = &frame->image->info;
+    if (own->width != info->width || own->height != info->height)
+        return tr_fail(error, TR_ERROR_INPUT, "the image is %u×%u, but the %s %s is %u×%u",
+                       info->width, info->height, role, frame->name, own->width, own->height);
+    return tr_mix_for(values, own, mix, error) ||
+           tr_fail(error, TR_ERROR_INPUT, "the %s %s: %s", role, frame->name, error->message);
+}
+
+typedef struct {
+    const tr_correction *correction;
+    tr_mix dark_mix, flat_mix;
+    tr_image *plane;
+} filling;
+
+/* Leaves flat − dark where the gain will be. */
+static void fill_row(void *context, uint32_t y, uint32_t thread)
+{
+    (void)thread;
+    const filling *work = context;
+    const tr_image *dark = work->correction->dark.image, *flat = work->correction->flat.image;
+    double *pair = tr_image_row(work->plane, y);
+    for (uint32_t x = 0; x < work->plane->info.width; x++, pair += 2) {
+        pair[0] = dark ? tr_mix_pixel(&work->dark_mix, dark, x, y) : 0;
+        pair[1] = flat ? tr_mix_pixel(&work->flat_mix, flat, x, y) - pair[0] : 1;
+    }
+}
+
+static bool turn_into_gains(tr_image *plane, const char *name, tr_error *error)
+{
+    double *pairs = plane->pixels;
+    const uint64_t area = tr_rect_area(tr_image_bounds(plane));
+    long double sum = 0;
+    uint64_t count = 0;
+    for (uint64_t i = 0; i < area; i++)
+        if (isfinite(pairs[2 * i + 1])) {
+            sum += pairs[2 * i + 1];
+            count++;
+        }
+    if (!(sum > 0))
+        return tr_fail(error, TR_ERROR_INPUT, "the flat field %s is no brighter than the dark",
+                       name);
+    const double mean = (double)(sum / (long double)count);
+    for (uint64_t i = 0; i < area; i++) {
+        const double divisor = pairs[2 * i + 1];
+        pairs[2 * i + 1] = divisor > 0 && isfinite(divisor) ? mean / divisor : NAN;
+    }
+    return true;
+}
+
+static tr_image *make_plane(filling *work, const tr_image_info *info, tr_error *error)
+{
+    const tr_correction *correction = work->correction;
+    const tr_image_info layout = {
+        .width = info->width,
+        .height = info->height,
+        .channels = 2,
+        .sample = TR_SAMPLE_F64,
+        /* Whole numbers less whole numbers are whole. */
+        .whole_numbers = !correction->flat.image && correction->dark.image->info.whole_numbers &&
+                         work->dark_mix.divisor == 1,
+    };
+    work->plane = tr_image_new(&layout, error);
+    if (!work->plane)
+        return NULL;
+    tr_parallel_for(info->height, fill_row, work);
+    if (!correction->flat.image || turn_into_gains(work->plane, correction->flat.name, error))
+        return work->plane;
+    tr_image_unref(work->plane);
+    return NULL;
+}
+
+tr_image *tr_correction_plane(tr_correction *correction, const tr_image_info *info,
+                              const tr_values *values, tr_error *error)
+{
+    filling work = {.correction = correction};
+    if (!frame_fits(&correction->dark, "dark frame", info, values, &work.dark_mix, error) ||
+        !frame_fits(&correction->flat, "flat field", info, values, &work.flat_mix, error))
+        return NULL;
+    pthread_mutex_lock(&correction->lock);
+    const tr_values *made = &correction->plane_values;
+    if (!correction->plane || made->channel != values->channel ||
+        made->weights != values->weights || made->linear != values->linear) {
+        tr_image_unref(correction->plane);
+        correction->plane = make_plane(&work, info, error);
+        correction->plane_values = *values;
+    }
+    tr_image *plane = tr_image_ref(correction->plane);
+    pthread_mutex_unlock(&correction->lock);
+    return plane;
+}

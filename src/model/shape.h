@@ -1,0 +1,27 @@
+/* Where a profile is taken, other than along the region's columns or rows. */
+#pragma once
+
+#include <stdint.h>
+
+/* Coordinates may lie this far either side of 0, so outside any image. */
+#define TR_MAX_COORDINATE 2097152.0
+#define TR_MAX_LINE_WIDTH 10000
+
+typedef enum {
+    TR_SHAPE_REGION,
+    TR_SHAPE_LINE,
+    TR_SHAPE_RADIAL,
+} tr_shape_kind;
+
+/* A pixel's centre has whole-number coordinates. */
+typedef struct {
+    double x;
+    double y;
+} tr_point;
+
+typedef struct {
+    tr_shape_kind kind;
+    tr_point from; /* a line's start, or the centre of the rings */
+    tr_point to;
+    uint32_t width; /* of a line; 0 for 1 */
+} tr_shape;

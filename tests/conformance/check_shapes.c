@@ -1,0 +1,99 @@
+#include "trial.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Whole, half and any numbers, now and then outside the image. */
+static double some_coordinate(scene *made, uint32_t size)
+{
+    const double whole =
+        (double)random_below(&made->random, size + size / 4 + 2) - (size + 7) / 8.0;
+    const uint32_t kind = random_below(&made->random, 4);
+    return kind < 2 ? floor(whole) : kind == 2 ? floor(whole) + 0.5 : whole + 0.377;
+}
+
+static tr_point some_point(scene *made)
+{
+    const double x = some_coordinate(made, made->image->info.width);
+    return (tr_point){x, some_coordinate(made, made->image->info.height)};
+}
+
+/* Adds the point to `all` unless it is outside or touches a pixel that is not finite. */
+static void add_point(const trial *test, long double x, long double y, summary *all)
+{
+    const tr_rect region = test->request.region;
+    x = fabsl(x - roundl(x)) < 1e-9L ? roundl(x) : x;
+    y = fabsl(y - roundl(y)) < 1e-9L ? roundl(y) : y;
+    if (x < region.x || y < region.y || x > region.x + (region.width - 1.0L) ||
+        y > region.y + (region.height - 1.0L))
+        return;
+    long double value = 0, size = 0;
+    for (int64_t v = (int64_t)floorl(y); v <= (int64_t)ceill(y); v++)
+        for (int64_t u = (int64_t)floorl(x); u <= (int64_t)ceill(x); u++) {
+            value += (1 - fabsl(x - u)) * (1 - fabsl(y - v)) * value_at(test->scene, u, v);
+            size += fabs(value_at(test->scene, u, v));
+        }
+    if (isnan(value))
+        return;
+    all->count++;
+    all->sum += value;
+    all->size += size;
+}
+
+void check_line_profile(trial *test)
+{
+    tr_shape *shape = &test->request.shape;
+    shape->kind = TR_SHAPE_LINE;
+    shape->from = some_point(test->scene);
+    shape->to = some_point(test->scene);
+    shape->width = 1 + random_below(&test->scene->random, 6);
+    if (random_below(&test->scene->random, 4) == 0)
+        shape->to.y = shape->from.y;
+    const long double dx = shape->to.x - shape->from.x, dy = shape->to.y - shape->from.y;
+    const long double length = hypotl(dx, dy);
+    const uint32_t steps = (uint32_t)roundl(length) + 1;
+    tr_result *result = trial_run(test);
+    for (uint32_t step = 0; expect_rows(test, result, steps) && step < steps; step++) {
+        const long double part = steps > 1 ? (long double)step / (steps - 1) : 0;
+        const long double x = shape->from.x + part * dx, y = shape->from.y + part * dy;
+        summary wanted = {0};
+        for (uint32_t i = 0; i < shape->width; i++) {
+            const long double side = i - (shape->width - 1) / 2.0L;
+            add_point(test, length > 0 ? x + side * dy / length : x,
+                      length > 0 ? y - side * dx / length : y + side, &wanted);
+        }
+        expect_cell(test, result, step, "distance", part * length, 1e-9);
+        expect_cell(test, result, step, "x", x, 1e-9);
+        expect_cell(test, result, step, "y", y, 1e-9);
+        expect_cell(test, result, step, "count", wanted.count, 0);
+        expect_cell(test, result, step, "mean", wanted.sum / wanted.count, 1e-9L * wanted.size);
+    }
+    tr_result_unref(result);
+}
+
+void check_radial_profile(trial *test)
+{
+    const scene *made = test->scene;
+    const tr_point centre = some_point(test->scene);
+    test->request.shape = (tr_shape){.kind = TR_SHAPE_RADIAL, .from = centre};
+    const size_t most = 2 * ((size_t)made->image->info.width + made->image->info.height) + 8;
+    summary *rings = allocate(most, sizeof *rings);
+    size_t count = 0;
+    FOR_PIXELS(x, y, test->request.region)
+    {
+        const size_t ring = (size_t)roundl(hypotl(x - centre.x, y - centre.y));
+        count = TR_MAX(count, ring + 1);
+        if (isnan(value_at(made, x, y)))
+            continue;
+        rings[ring].count++;
+        rings[ring].sum += value_at(made, x, y);
+        rings[ring].size += fabs(value_at(made, x, y));
+    }
+    tr_result *result = trial_run(test);
+    for (size_t ring = 0; expect_rows(test, result, count) && ring < count; ring++) {
+        expect_cell(test, result, ring, "radius", ring, 0);
+        expect_sum(test, result, ring, &rings[ring]);
+    }
+    free(rings);
+    tr_result_unref(result);
+}
