@@ -1,4 +1,5 @@
 core_sources += files(
   'analyse.c',
   'engine.c',
+  'worker.c',
 )

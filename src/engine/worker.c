@@ -12,19 +12,21 @@ struct tr_worker {
     tr_progress progress;
     pthread_mutex_t lock; /* guards what follows, and writes to progress.cancelled */
     pthread_cond_t wake;
-    tr_job pending;  /* none while its image is NULL */
-    bool first_step; /* the running job is at its first step */
+    tr_worker_job pending; /* none while its image is NULL */
+    bool first_step;       /* the running job is at its first step */
     bool stopping;
 };
 
-static void drop_pending(tr_worker *worker)
+static void release_job(tr_worker_job *job)
 {
-    tr_image_unref(worker->pending.image);
-    worker->pending.image = NULL;
+    for (uint32_t i = 0; job->image && i < job->step_count; i++)
+        tr_correction_unref(job->steps[i].request.correction);
+    tr_image_unref(job->image);
+    job->image = NULL;
 }
 
 /* Waits for a job, and is false when it is time to stop. */
-static bool take_job(tr_worker *worker, tr_job *job)
+static bool take_job(tr_worker *worker, tr_worker_job *job)
 {
     pthread_mutex_lock(&worker->lock);
     while (!worker->pending.image && !worker->stopping)
@@ -46,7 +48,7 @@ static bool may_go_on(tr_worker *worker)
     return wanted;
 }
 
-static void run_step(tr_worker *worker, const tr_job *job, const tr_job_step *step)
+static void run_step(tr_worker *worker, const tr_worker_job *job, const tr_worker_step *step)
 {
     tr_outcome outcome = {.serial = job->serial, .tag = step->tag};
     outcome.result =
@@ -59,11 +61,11 @@ static void *work(void *data)
 {
     tr_worker *worker = data;
     worker->listener.devices_found(worker->listener.context, tr_engine_devices(worker->engine));
-    tr_job job;
+    tr_worker_job job;
     while (take_job(worker, &job)) {
         for (uint32_t i = 0; i < job.step_count && (i == 0 || may_go_on(worker)); i++)
             run_step(worker, &job, &job.steps[i]);
-        tr_image_unref(job.image);
+        release_job(&job);
     }
     return NULL;
 }
@@ -95,12 +97,14 @@ tr_worker *tr_worker_start(tr_worker_listener listener, tr_error *error)
     return NULL;
 }
 
-void tr_worker_submit(tr_worker *worker, const tr_job *job)
+void tr_worker_submit(tr_worker *worker, const tr_worker_job *job)
 {
     pthread_mutex_lock(&worker->lock);
-    drop_pending(worker);
+    release_job(&worker->pending);
     worker->pending = *job;
     tr_image_ref(job->image);
+    for (uint32_t i = 0; i < job->step_count; i++)
+        tr_correction_ref(job->steps[i].request.correction);
     if (!worker->first_step)
         atomic_store(&worker->progress.cancelled, true);
     pthread_cond_signal(&worker->wake);
@@ -110,7 +114,7 @@ void tr_worker_submit(tr_worker *worker, const tr_job *job)
 void tr_worker_cancel(tr_worker *worker)
 {
     pthread_mutex_lock(&worker->lock);
-    drop_pending(worker);
+    release_job(&worker->pending);
     atomic_store(&worker->progress.cancelled, true);
     pthread_mutex_unlock(&worker->lock);
 }

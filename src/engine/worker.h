@@ -4,20 +4,20 @@
 
 #include "engine/engine.h"
 
-#define TR_MAX_JOB_STEPS 16
+#define TR_MAX_WORKER_STEPS 16
 
 typedef struct {
     uint32_t tag; /* the caller's own; it comes back in the outcome */
     tr_request request;
-} tr_job_step;
+} tr_worker_step;
 
 /* The first step is let finish when a newer job arrives; the others are cancelled or skipped. */
 typedef struct {
     uint64_t serial; /* the caller's own, too */
     tr_image *image;
     uint32_t step_count;
-    tr_job_step steps[TR_MAX_JOB_STEPS];
-} tr_job;
+    tr_worker_step steps[TR_MAX_WORKER_STEPS];
+} tr_worker_job;
 
 typedef struct {
     uint64_t serial;
@@ -37,8 +37,9 @@ typedef struct tr_worker tr_worker;
 
 tr_worker *tr_worker_start(tr_worker_listener listener, tr_error *error);
 
-/* Copies the job and takes a reference to its image. Never waits for the running one. */
-void tr_worker_submit(tr_worker *worker, const tr_job *job);
+/* Copies the job and takes references to its image and corrections. Never waits for the running
+ * one. */
+void tr_worker_submit(tr_worker *worker, const tr_worker_job *job);
 
 /* Drops the pending job and cancels all of the running one, which may still give one outcome. */
 void tr_worker_cancel(tr_worker *worker);

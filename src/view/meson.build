@@ -1,5 +1,4 @@
 core_sources += files(
-  '../engine/worker.c',
   'display.c',
   'history.c',
   'region_edit.c',

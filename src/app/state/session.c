@@ -5,7 +5,7 @@
 /* A pause between repeats, so that the chart can be read and drawing does not skew the times. */
 #define REPEAT_PAUSE_MS 40
 
-G_STATIC_ASSERT(TR_MEASURE_COUNT <= TR_MAX_JOB_STEPS);
+G_STATIC_ASSERT(TR_MEASURE_COUNT <= TR_MAX_WORKER_STEPS);
 
 G_DEFINE_TYPE(TrSession, tr_session, G_TYPE_OBJECT)
 
@@ -30,10 +30,11 @@ static void submit(TrSession *session, uint32_t measure_count)
 {
     if (!session->worker || !session->document.image || session->devices.count == 0)
         return;
-    tr_job job = {
+    tr_worker_job job = {
         .serial = session->serial, .image = session->document.image, .step_count = measure_count};
     for (uint32_t measure = 0; measure < measure_count; measure++)
-        job.steps[measure] = (tr_job_step){measure, tr_measure_request(measure, &session->request)};
+        job.steps[measure] =
+            (tr_worker_step){measure, tr_measure_request(measure, &session->request)};
     tr_worker_submit(session->worker, &job);
 }
 

@@ -38,7 +38,8 @@ static void step_done(void *context, const tr_outcome *outcome)
 static void submit(const rig *self, uint64_t serial)
 {
     const tr_request request = {.device = "host"};
-    tr_worker_submit(self->worker, &(tr_job){serial, self->image, 2, {{0, request}, {1, request}}});
+    tr_worker_submit(self->worker,
+                     &(tr_worker_job){serial, self->image, 2, {{0, request}, {1, request}}});
 }
 
 static void expect_next(rig *self, uint64_t serial, uint32_t tag)
