@@ -13,12 +13,12 @@ typedef enum {
     TR_SHAPE_RADIAL,
 } tr_shape_kind;
 
-/* A pixel's centre has whole-number coordinates. */
 typedef struct {
     double x;
     double y;
 } tr_point;
 
+/* In image coordinates: a pixel's centre has whole numbers. */
 typedef struct {
     tr_shape_kind kind;
     tr_point from; /* a line's start, or the centre of the rings */

@@ -3,14 +3,10 @@
  * image coordinates a pixel's centre is a whole number. */
 #pragma once
 
+#include "model/shape.h"
 #include "view/range.h"
 
 #include <stdint.h>
-
-typedef struct {
-    double x;
-    double y;
-} tr_point;
 
 typedef struct {
     uint32_t image_width;
