@@ -23,10 +23,11 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *summary;
-    const char *columns; /* those that it adds to the common ones */
-    bool by_wall_clock;  /* what `median_ms` is; otherwise the kernels' own time */
-    tr_sample sample;    /* unless another is asked for */
-    double budget_ms;    /* for timing one point of a sweep */
+    const char *columns;   /* those that it adds to the common ones */
+    bool by_wall_clock;    /* what `median_ms` is; otherwise the kernels' own time */
+    bool compares_devices; /* rather than variants, so that a chart gives each device a colour */
+    tr_sample sample;      /* unless another is asked for */
+    double budget_ms;      /* for timing one point of a sweep */
     const tr_lab_variant *const *variants; /* ends with NULL */
     const tr_lab_size *sweep;              /* grows, and ends with {0} */
     const tr_lab_setting *settings;        /* ends with {0}; NULL if there is only one */

@@ -1,5 +1,6 @@
 core_sources += files(
   '../compute/opencl/workbench.c',
+  'chart.c',
   'experiments/any.c',
   'experiments/argmin.c',
   'experiments/barrier.c',

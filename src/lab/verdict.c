@@ -85,10 +85,10 @@ bool tr_lab_say_ranking(const tr_lab_report *report, tr_lab_query query, tr_text
     return true;
 }
 
-static bool is_first_of_its_device(const tr_lab_report *report, size_t index)
+static bool is_first_of_its_device(const tr_lab_report *report, const tr_lab_point *point)
 {
-    for (size_t i = 0; i < index; i++)
-        if (strcmp(report->points[i].device, report->points[index].device) == 0)
+    for (const tr_lab_point *earlier = report->points; earlier < point; earlier++)
+        if (strcmp(earlier->device, point->device) == 0)
             return false;
     return true;
 }
@@ -114,7 +114,7 @@ void tr_lab_verdict(const tr_lab_report *report, char verdict[TR_LAB_VERDICT_SIZ
     for (size_t i = 0; size.width > 0 && i < report->count; i++) {
         const char *device = report->points[i].device;
         tr_text clause = {0};
-        if (is_first_of_its_device(report, i))
+        if (is_first_of_its_device(report, &report->points[i]))
             judge_device(report, device, &clause);
         if (clause.length > 0) {
             if (sentence.length == 0)

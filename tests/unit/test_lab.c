@@ -185,7 +185,8 @@ UNIT_TEST(crossover_finds_the_size_and_the_uses)
                             "until one upload is used 4 times; on cpu0, the kernel takes 8 ms.");
 }
 
-/* Local pays 0.25 + 0.01 A, and private A / B: so local wins once A (1 / B − 0.01) > 0.25. */
+/* Local pays 0.25 + 0.01 A, and private A / B: so local is a tenth ahead once
+ * A (0.9 / B − 0.01) > 0.25 + 0.1 B. */
 UNIT_TEST(barrier_fits_the_overhead)
 {
     tr_lab_report report = {.experiment = tr_lab_experiment_find("barrier")};
@@ -195,8 +196,9 @@ UNIT_TEST(barrier_fits_the_overhead)
         add(&report, "gpu0", "local", 64, each, b + 0.25 + 0.01 * a);
         add(&report, "gpu0", "private", 64, each, b + a / b);
     }
-    expect_verdict(&report, "At 64×64 on gpu0, the barrier costs 250 µs a launch, and local beats "
-                            "private from A=1 at B=1, from A=4 at B=8 and from A=64 at B=64.");
+    expect_verdict(&report,
+                   "At 64×64 on gpu0, the barrier costs 250 µs a launch, and local beats "
+                   "private by a tenth from A=1 at B=1, from A=16 at B=8 and at no A at B=64.");
 }
 
 UNIT_TEST(any_few_points_have_a_verdict)

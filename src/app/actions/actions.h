@@ -43,6 +43,7 @@ extern const tr_action_group tr_actions_copy;
 extern const tr_action_group tr_actions_measure;
 extern const tr_action_group tr_actions_navigate;
 extern const tr_action_group tr_actions_view;
+extern const tr_action_group tr_actions_lab;
 extern const tr_action_group tr_actions_general;
 
 /* Ends in NULL. */

@@ -7,6 +7,7 @@ const tr_action_group *const tr_action_groups[] = {
     &tr_actions_measure,  //
     &tr_actions_navigate, //
     &tr_actions_view,     //
+    &tr_actions_lab,      //
     &tr_actions_general,  //
     NULL,
 };

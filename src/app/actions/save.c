@@ -59,7 +59,8 @@ static void save(TrWindow *window, const char *path, gconstpointer data)
     const tr_saveable *what = data;
     saving *job = g_new0(saving, 1);
     job->path = g_strdup(path);
-    const bool ready = tr_same_file(path, window->session->document.path)
+    const char *image = window->session->document.path;
+    const bool ready = image && tr_same_file(path, image)
                            ? tr_fail(&job->error, TR_ERROR_IO, "%s", _("it is the open image"))
                            : what->write(window, path, &job->text, &job->error);
     if (!ready) {
@@ -75,7 +76,8 @@ static void save(TrWindow *window, const char *path, gconstpointer data)
 
 void tr_save_as(TrWindow *window, const tr_saveable *what)
 {
-    const char *image = window->session->document.name;
+    const char *open = window->session->document.name;
+    const char *image = open ? open : "transect";
     const char *dot = strrchr(image, '.');
     g_autofree char *stem = g_strndup(image, dot ? (size_t)(dot - image) : strlen(image));
     g_autofree char *name = g_strconcat(stem, what->ending, NULL);

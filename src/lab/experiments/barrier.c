@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define LEAST_LEAD 0.1 /* less may be the other way round in the next run */
+
 enum {
     BATCH = 4,
 };
@@ -175,7 +177,7 @@ static const tr_lab_variant built_in =
     {                                                                                              \
         "A=" #a " B=" #b, a, b                                                                     \
     }
-#define SWEEP_A(b) SETTING(1, b), SETTING(4, b), SETTING(16, b), SETTING(64, b), SETTING(256, b)
+#define SWEEP_A(b) SETTING(1, b), SETTING(4, b), SETTING(16, b), SETTING(64, b)
 
 static const tr_lab_setting settings[] = {SWEEP_A(1), SWEEP_A(8), SWEEP_A(64), {0}};
 
@@ -210,16 +212,18 @@ static bool fit_overhead(const tr_lab_report *report, const char *device, double
     return true;
 }
 
-/* For each B, the A from which local stays ahead of private. */
+/* For each B, the A from which local stays clearly ahead of private. */
 static bool say_winners(const tr_lab_report *report, const char *device, tr_text *out)
 {
-    tr_text_append(out, "local beats private");
+    tr_text_append(out, "local beats private by a tenth");
     uint32_t since = 0;
     for (const tr_lab_setting *each = settings; each->name; each++) {
         double ms;
         if (!excess_over(report, device, &privately, each, &ms))
             return false;
-        since = ms >= 0 ? 0 : since ? since : each->shared_cost;
+        const double lead =
+            -ms / tr_lab_find(report, device, privately.name, each->name)->kernel_ms;
+        since = !(lead > LEAST_LEAD) ? 0 : since ? since : each->shared_cost;
         if (each[1].own_cost == each->own_cost)
             continue;
         tr_text_append(out, each->own_cost == settings->own_cost ? " "
@@ -256,11 +260,11 @@ static const tr_lab_size sweep[] = {{64, 64}, {256, 256}, {1024, 1024}, {0}};
 
 const tr_lab_experiment tr_lab_barrier = {
     .name = "barrier",
-    .summary = "Values that all work-items need cost A, and the rest of the work B",
+    .summary = "Ways to share values that cost A, when the rest of the work costs B",
     .columns = "shared_cost,own_cost,kernel_ms,wall_ms,setup_ms",
     .by_wall_clock = true,
     .sample = TR_SAMPLE_U16,
-    .budget_ms = 10,
+    .budget_ms = 6,
     .variants = variants,
     .sweep = sweep,
     .settings = settings,

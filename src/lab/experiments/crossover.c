@@ -128,6 +128,7 @@ const tr_lab_experiment tr_lab_crossover = {
     .summary = "CPU against GPU: from which size, or how many uses, the upload pays",
     .columns = "upload_ms,kernel_ms,download_ms,wall_ms,setup_ms",
     .by_wall_clock = true,
+    .compares_devices = true,
     .sample = TR_SAMPLE_U16,
     .budget_ms = 60,
     .variants = variants,
