@@ -3,15 +3,40 @@
 static const struct {
     tr_op op;
     tr_axis axis;
+    bool optional;
 } measures[TR_MEASURE_COUNT] = {
-    [TR_MEASURE_PROFILE] = {TR_OP_PROFILE, TR_AXIS_COLUMNS},
-    [TR_MEASURE_NORMAL] = {TR_OP_NORMAL, TR_AXIS_DEFAULT},
+    [TR_MEASURE_PROFILE] = {TR_OP_PROFILE, TR_AXIS_COLUMNS, false},
+    [TR_MEASURE_NORMAL] = {TR_OP_NORMAL, TR_AXIS_DEFAULT, false},
+    [TR_MEASURE_STATS] = {TR_OP_STATS, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_HISTOGRAM] = {TR_OP_HISTOGRAM, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_CLIPPED_RED] = {TR_OP_ANY, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_CLIPPED_GREEN] = {TR_OP_ANY, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_CLIPPED_BLUE] = {TR_OP_ANY, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_SPOT] = {TR_OP_SPOT, TR_AXIS_DEFAULT, true},
 };
 
-tr_request tr_measure_request(tr_measure measure, const tr_request *chosen)
+bool tr_measure_is_optional(tr_measure measure)
+{
+    return measures[measure].optional;
+}
+
+/* Clipping happened in the camera, so it is sought in the samples as the file has them. */
+static void seek_clipping(tr_request *request, tr_channel channel, const tr_image_info *info)
+{
+    request->values = (tr_values){.channel = info->channels < 3 ? TR_CHANNEL_LUMA : channel};
+    request->correction = NULL;
+    request->has_above = true;
+    request->above = info->full_scale - 1;
+}
+
+tr_request tr_measure_request(tr_measure measure, const tr_request *chosen,
+                              const tr_image_info *info)
 {
     tr_request request = *chosen;
     request.op = measures[measure].op;
     request.axis = measures[measure].axis;
+    request.spot.wants_mask = measure == TR_MEASURE_SPOT;
+    if (request.op == TR_OP_ANY)
+        seek_clipping(&request, TR_CHANNEL_RED + (measure - TR_MEASURE_CLIPPED_RED), info);
     return request;
 }

@@ -7,6 +7,12 @@
 typedef enum {
     TR_MEASURE_PROFILE,
     TR_MEASURE_NORMAL,
+    TR_MEASURE_STATS,
+    TR_MEASURE_HISTOGRAM,
+    TR_MEASURE_CLIPPED_RED, /* or grey */
+    TR_MEASURE_CLIPPED_GREEN,
+    TR_MEASURE_CLIPPED_BLUE,
+    TR_MEASURE_SPOT, /* last, since it alone may take seconds */
     TR_MEASURE_COUNT,
 } tr_measure;
 
@@ -18,4 +24,8 @@ typedef struct {
 } tr_measurement;
 
 /* The request for one measurement, made from what the user has chosen. */
-tr_request tr_measure_request(tr_measure measure, const tr_request *chosen);
+tr_request tr_measure_request(tr_measure measure, const tr_request *chosen,
+                              const tr_image_info *info);
+
+/* Whether it waits for tr_session_want(). */
+bool tr_measure_is_optional(tr_measure measure);

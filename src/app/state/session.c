@@ -26,26 +26,45 @@ void tr_session_report(TrSession *session, const char *format, ...)
     g_signal_emit_by_name(session, "problem", valid);
 }
 
-static void submit(TrSession *session, uint32_t measure_count)
+/* Whatever is stale, or the profile if it is being repeated. */
+static void submit(TrSession *session)
 {
-    if (!session->worker || !session->document.image || session->devices.count == 0)
+    tr_image *image = session->document.image;
+    if (!session->worker || !image || session->devices.count == 0)
         return;
-    tr_worker_job job = {
-        .serial = session->serial, .image = session->document.image, .step_count = measure_count};
-    for (uint32_t measure = 0; measure < measure_count; measure++)
-        job.steps[measure] =
-            (tr_worker_step){measure, tr_measure_request(measure, &session->request)};
-    tr_worker_submit(session->worker, &job);
+    tr_worker_job job = {.serial = session->serial, .image = image};
+    for (uint32_t measure = 0; measure < TR_MEASURE_COUNT; measure++)
+        if (session->measurements[measure].stale ||
+            (session->repeating && measure == TR_MEASURE_PROFILE))
+            job.steps[job.step_count++] = (tr_worker_step){
+                measure, tr_measure_request(measure, &session->request, &image->info)};
+    /* The worker lets a job's first step finish, which only the profile deserves. */
+    if (!session->profile_first || job.step_count == 0)
+        tr_worker_cancel(session->worker);
+    session->profile_first = job.step_count > 0 && job.steps[0].tag == TR_MEASURE_PROFILE;
+    if (job.step_count > 0)
+        tr_worker_submit(session->worker, &job);
 }
 
-static void measure_again(TrSession *session)
+static void measure_what_is_stale(TrSession *session)
 {
     session->serial++;
     session->repeating = false;
     g_clear_handle_id(&session->repeat_timer, g_source_remove);
-    for (size_t i = 0; i < TR_MEASURE_COUNT; i++)
-        session->measurements[i].stale = session->document.image != NULL;
-    submit(session, TR_MEASURE_COUNT);
+    submit(session);
+}
+
+static void mark_stale(TrSession *session, tr_measure measure)
+{
+    session->measurements[measure].stale = session->document.image && session->wanted[measure];
+    session->asked_at[measure] = session->serial + 1;
+}
+
+static void measure_again(TrSession *session)
+{
+    for (uint32_t measure = 0; measure < TR_MEASURE_COUNT; measure++)
+        mark_stale(session, measure);
+    measure_what_is_stale(session);
 }
 
 /* Answers that are on their way are for another image or device, and will not be shown. */
@@ -61,7 +80,7 @@ static void repeat_now(gpointer data)
     TrSession *session = data;
     session->repeat_timer = 0;
     session->repeating = true;
-    submit(session, TR_MEASURE_PROFILE + 1);
+    submit(session);
 }
 
 bool tr_session_is_busy(const TrSession *session)
@@ -81,13 +100,13 @@ static void repeat_when_idle(TrSession *session)
 
 static void accept_outcome(TrSession *session, const tr_outcome *outcome)
 {
-    if (outcome->serial < session->oldest_wanted)
+    if (outcome->serial < session->oldest_wanted || !session->wanted[outcome->tag])
         return;
     tr_measurement *measurement = &session->measurements[outcome->tag];
     tr_result_unref(measurement->result);
     *measurement = (tr_measurement){.result = tr_result_ref(outcome->result),
                                     .error = outcome->error,
-                                    .stale = outcome->serial != session->serial};
+                                    .stale = outcome->serial < session->asked_at[outcome->tag]};
     if (outcome->tag == TR_MEASURE_PROFILE) {
         session->repeating = false;
         if (outcome->result)
@@ -214,6 +233,28 @@ void tr_session_set_request(TrSession *session, const tr_request *request)
     g_signal_emit_by_name(session, "changed::request");
 }
 
+void tr_session_adjust(TrSession *session, tr_measure measure, const tr_request *request)
+{
+    session->request = *request;
+    mark_stale(session, measure);
+    measure_what_is_stale(session);
+    repeat_when_idle(session);
+    g_signal_emit_by_name(session, "changed::request");
+}
+
+void tr_session_want(TrSession *session, tr_measure measure, bool wanted)
+{
+    if (session->wanted[measure] == wanted)
+        return;
+    session->wanted[measure] = wanted;
+    tr_result_unref(session->measurements[measure].result);
+    session->measurements[measure] = (tr_measurement){0};
+    mark_stale(session, measure);
+    measure_what_is_stale(session);
+    repeat_when_idle(session);
+    g_signal_emit_by_name(session, "changed::results");
+}
+
 void tr_session_set_region(TrSession *session, tr_rect region)
 {
     if (tr_rect_equal(region, session->request.region))
@@ -296,4 +337,6 @@ static void tr_session_class_init(TrSessionClass *klass)
 static void tr_session_init(TrSession *self)
 {
     self->history = g_new0(tr_history, 1);
+    for (uint32_t measure = 0; measure < TR_MEASURE_COUNT; measure++)
+        self->wanted[measure] = !tr_measure_is_optional(measure);
 }

@@ -21,6 +21,7 @@ struct _TrSession {
     tr_device_list devices; /* empty until they have been found */
     uint32_t device;        /* the request's, as an index into them */
     tr_measurement measurements[TR_MEASURE_COUNT];
+    bool wanted[TR_MEASURE_COUNT];
     tr_history *history; /* of the profile */
     bool repeat;
 
@@ -28,7 +29,9 @@ struct _TrSession {
     tr_worker *worker;
     uint64_t serial;
     uint64_t oldest_wanted;
+    uint64_t asked_at[TR_MEASURE_COUNT]; /* the serial from which an answer is fresh */
     bool repeating;
+    bool profile_first; /* in the latest job */
     guint repeat_timer;
 };
 
@@ -43,6 +46,12 @@ void tr_session_set_document(TrSession *session, tr_document *document);
 
 /* Pass a changed copy of session->request. Its device is set by tr_session_set_device() alone. */
 void tr_session_set_request(TrSession *session, const tr_request *request);
+
+/* The same for a change that only one measurement depends on: the others are not run again. */
+void tr_session_adjust(TrSession *session, tr_measure measure, const tr_request *request);
+
+/* Starts or stops keeping an optional measurement up to date. Stopping cancels and forgets it. */
+void tr_session_want(TrSession *session, tr_measure measure, bool wanted);
 
 /* An empty region is the whole image. */
 void tr_session_set_region(TrSession *session, tr_rect region);
