@@ -12,6 +12,9 @@
     <file alias="app.transect.Transect.svg">icons/app.transect.Transect.svg</file>
   </gresource>
   <gresource prefix="/app/transect/Transect/icons/scalable/actions">
+    <file alias="tr-crosshair-symbolic.svg">icons/tr-crosshair-symbolic.svg</file>
+    <file alias="tr-line-symbolic.svg">icons/tr-line-symbolic.svg</file>
+    <file alias="tr-radial-symbolic.svg">icons/tr-radial-symbolic.svg</file>
     <file alias="tr-options-symbolic.svg">icons/tr-options-symbolic.svg</file>
     <file alias="tr-pan-symbolic.svg">icons/tr-pan-symbolic.svg</file>
     <file alias="tr-region-symbolic.svg">icons/tr-region-symbolic.svg</file>

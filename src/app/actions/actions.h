@@ -41,6 +41,7 @@ extern const tr_action_group tr_actions_open;
 extern const tr_action_group tr_actions_export;
 extern const tr_action_group tr_actions_copy;
 extern const tr_action_group tr_actions_measure;
+extern const tr_action_group tr_actions_shape;
 extern const tr_action_group tr_actions_navigate;
 extern const tr_action_group tr_actions_view;
 extern const tr_action_group tr_actions_lab;

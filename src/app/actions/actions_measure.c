@@ -63,7 +63,7 @@ static void choose_tool(TrWindow *window, const char *name)
 
 static bool has_region(TrWindow *window)
 {
-    return !tr_rect_is_empty(window->session->request.region);
+    return tr_session_selection_kind(window->session) != TR_SELECTION_NONE;
 }
 
 static void clear_region(TrWindow *window)

@@ -5,6 +5,7 @@ const tr_action_group *const tr_action_groups[] = {
     &tr_actions_export,   //
     &tr_actions_copy,     //
     &tr_actions_measure,  //
+    &tr_actions_shape,    //
     &tr_actions_navigate, //
     &tr_actions_view,     //
     &tr_actions_lab,      //

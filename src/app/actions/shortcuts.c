@@ -34,8 +34,13 @@ static void add_actions(AdwPreferencesPage *page, const tr_action_group *actions
     for (const tr_tool *const *tool = tr_tools; actions->lists_tools && *tool; tool++)
         add_keys(group, (*tool)->title, (*tool)->key);
     for (size_t i = 0; i < actions->count; i++)
-        if (actions->actions[i].keys)
+        if (actions->actions[i].keys && actions->actions[i].title)
             add_keys(group, actions->actions[i].title, actions->actions[i].keys);
+    if (actions != &tr_actions_shape)
+        return;
+    add_row(group, N_("Move by a Pixel"), gtk_label_new(_("Arrows")));
+    add_row(group, N_("Move by Ten Pixels"), gtk_label_new(_("Shift + arrows")));
+    add_row(group, N_("Move the End or Corner"), gtk_label_new(_("Ctrl + arrows")));
 }
 
 void tr_show_shortcuts(TrWindow *window)
@@ -46,6 +51,7 @@ void tr_show_shortcuts(TrWindow *window)
     AdwPreferencesGroup *pointer = add_heading(page, _("Pointer"));
     add_row(pointer, N_("Zoom"), gtk_label_new(_("Scroll or pinch")));
     add_row(pointer, N_("Pan"), gtk_label_new(_("Drag a profile, or drag with the middle button")));
+    add_row(pointer, N_("Snap a Line to 45°"), gtk_label_new(_("Hold Shift")));
     AdwPreferencesWindow *shortcuts = g_object_new(
         ADW_TYPE_PREFERENCES_WINDOW, "title", _("Keyboard Shortcuts"), "transient-for", window,
         "destroy-with-parent", TRUE, "default-width", 520, "default-height", 560, NULL);

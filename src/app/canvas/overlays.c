@@ -3,6 +3,7 @@
 static tr_overlay *const overlays[] = {
     tr_overlay_cursor,
     tr_overlay_region,
+    tr_overlay_shape,
 };
 
 void tr_draw_overlays(cairo_t *cr, const TrView *view)

@@ -8,6 +8,7 @@
 typedef void tr_overlay(cairo_t *cr, const TrView *view);
 
 tr_overlay tr_overlay_region;
+tr_overlay tr_overlay_shape;
 tr_overlay tr_overlay_cursor;
 
 /* Every overlay, from the bottom up. */

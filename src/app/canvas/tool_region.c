@@ -26,8 +26,8 @@ static void edit(TrView *view, const tr_drag *drag)
 {
     const tr_rect before = drag->request.region;
     const uint32_t edges = tr_region_grip(&view->viewport, before, drag->from);
-    tr_session_set_region(view->session,
-                          tr_region_drag(&view->viewport, before, edges, drag->from, drag->to));
+    const tr_rect after = tr_region_drag(&view->viewport, before, edges, drag->from, drag->to);
+    tr_session_select(view->session, (tr_selection){.region = after}, TR_EDIT_POINTER);
 }
 
 static void clear_if_outside(TrView *view, tr_point at)

@@ -5,9 +5,7 @@
 #define CLICK_SLACK 3.0
 
 const tr_tool *const tr_tools[] = {
-    &tr_tool_region,
-    &tr_tool_pan,
-    NULL,
+    &tr_tool_region, &tr_tool_line, &tr_tool_radial, &tr_tool_crosshair, &tr_tool_pan, NULL,
 };
 
 typedef struct {
@@ -32,7 +30,10 @@ static void show_cursor(gpointer data)
 
 static void hovered(dispatcher *self, double x, double y)
 {
+    const tr_tool *tool = tr_tools[self->view->tool];
     self->pointer = (tr_point){x, y};
+    if (!self->held && tool->hover)
+        tool->hover(self->view, self->pointer);
     show_cursor(self);
 }
 
@@ -42,22 +43,26 @@ static void pressed(dispatcher *self, double x, double y)
     gtk_widget_grab_focus(self->canvas);
     self->held = tr_tools[self->view->tool];
     self->moved = false;
-    self->drag = (tr_drag){at, at, at, self->view->session->request};
+    self->drag = (tr_drag){at, at, at, .request = self->view->session->request};
+    tr_session_end_edit(self->view->session);
 }
 
-static void dragged(dispatcher *self, double dx, double dy)
+static void dragged(dispatcher *self, double dx, double dy, GtkEventController *gesture)
 {
     self->moved = self->moved || hypot(dx, dy) >= CLICK_SLACK;
     if (!self->held || !self->moved)
         return;
     self->drag.previous = self->drag.to;
     self->drag.to = (tr_point){self->drag.from.x + dx, self->drag.from.y + dy};
+    self->drag.shift = gtk_event_controller_get_current_event_state(gesture) & GDK_SHIFT_MASK;
     self->held->drag(self->view, &self->drag);
 }
 
-static void released(dispatcher *self, double dx, double dy)
+static void released(dispatcher *self, double dx, double dy, GtkEventController *gesture)
 {
-    dragged(self, dx, dy);
+    dragged(self, dx, dy, gesture);
+    if (self->held && self->moved && self->held->drop)
+        self->held->drop(self->view);
     if (self->held && !self->moved && self->held->click)
         self->held->click(self->view, self->drag.from);
     self->held = NULL;
@@ -68,6 +73,14 @@ static void let_go(gpointer data)
 {
     dispatcher *self = data;
     self->held = NULL;
+}
+
+static void change_tool(gpointer data)
+{
+    const dispatcher *self = data;
+    if (tr_tools[self->view->tool] != &tr_tool_crosshair)
+        tr_session_drop_loose_crosshair(self->view->session);
+    show_cursor(data);
 }
 
 void tr_tools_attach(GtkWidget *canvas, TrView *view)
@@ -85,6 +98,6 @@ void tr_tools_attach(GtkWidget *canvas, TrView *view)
     GtkEventController *motion = gtk_event_controller_motion_new();
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(hovered), self);
     gtk_widget_add_controller(canvas, motion);
-    tr_watch(view, "changed::tool", drag, show_cursor, self);
+    tr_watch(view, "changed::tool", drag, change_tool, self);
     tr_watch(view->session, "changed::document", drag, let_go, self);
 }

@@ -1,6 +1,7 @@
 /* What the first button does on the image. Each tool gets a button in the header and a key. */
 #pragma once
 
+#include "app/state/selecting.h"
 #include "app/state/view.h"
 
 #include <gtk/gtk.h>
@@ -11,6 +12,7 @@ typedef struct {
     tr_point previous;
     tr_point to;
     tr_request request; /* as it was at the press */
+    bool shift;         /* is held now */
 } tr_drag;
 
 typedef struct {
@@ -21,9 +23,14 @@ typedef struct {
     const char *(*cursor)(const TrView *view, tr_point at); /* a CSS cursor name */
     void (*drag)(TrView *view, const tr_drag *drag);        /* at each move */
     void (*click)(TrView *view, tr_point at);               /* a press that never moved; optional */
+    void (*hover)(TrView *view, tr_point at);               /* a move with no press; optional */
+    void (*drop)(TrView *view);                             /* the end of a drag; optional */
 } tr_tool;
 
 extern const tr_tool tr_tool_region;
+extern const tr_tool tr_tool_line;
+extern const tr_tool tr_tool_radial;
+extern const tr_tool tr_tool_crosshair;
 extern const tr_tool tr_tool_pan;
 
 /* Ends in NULL. */

@@ -6,6 +6,7 @@ static const struct {
     bool optional;
 } measures[TR_MEASURE_COUNT] = {
     [TR_MEASURE_PROFILE] = {TR_OP_PROFILE, TR_AXIS_COLUMNS, false},
+    [TR_MEASURE_CROSS_COLUMN] = {TR_OP_PROFILE, TR_AXIS_ROWS, true},
     [TR_MEASURE_NORMAL] = {TR_OP_NORMAL, TR_AXIS_DEFAULT, false},
     [TR_MEASURE_STATS] = {TR_OP_STATS, TR_AXIS_DEFAULT, true},
     [TR_MEASURE_HISTOGRAM] = {TR_OP_HISTOGRAM, TR_AXIS_DEFAULT, true},
@@ -35,6 +36,8 @@ tr_request tr_measure_request(tr_measure measure, const tr_request *chosen,
     tr_request request = *chosen;
     request.op = measures[measure].op;
     request.axis = measures[measure].axis;
+    if (request.op != TR_OP_PROFILE)
+        request.shape = (tr_shape){0};
     request.spot.wants_mask = measure == TR_MEASURE_SPOT;
     if (request.op == TR_OP_ANY)
         seek_clipping(&request, TR_CHANNEL_RED + (measure - TR_MEASURE_CLIPPED_RED), info);

@@ -6,6 +6,7 @@
 /* In the order in which they run. All but the first give way to a newer request. */
 typedef enum {
     TR_MEASURE_PROFILE,
+    TR_MEASURE_CROSS_COLUMN, /* of a crosshair, whose row is the profile */
     TR_MEASURE_NORMAL,
     TR_MEASURE_STATS,
     TR_MEASURE_HISTOGRAM,

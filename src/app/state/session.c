@@ -26,6 +26,18 @@ void tr_session_report(TrSession *session, const char *format, ...)
     g_signal_emit_by_name(session, "problem", valid);
 }
 
+/* A crosshair's profiles are those of regions one pixel thick. */
+static tr_request request_for(const TrSession *session, tr_measure measure)
+{
+    const tr_image_info *info = &session->document.image->info;
+    const tr_crosshair crosshair = session->crosshair;
+    tr_request request = tr_measure_request(measure, &session->request, info);
+    if (crosshair.shown && request.op == TR_OP_PROFILE)
+        request.region = request.axis == TR_AXIS_ROWS ? (tr_rect){crosshair.x, 0, 1, info->height}
+                                                      : (tr_rect){0, crosshair.y, info->width, 1};
+    return request;
+}
+
 /* Whatever is stale, or the profile if it is being repeated. */
 static void submit(TrSession *session)
 {
@@ -36,8 +48,7 @@ static void submit(TrSession *session)
     for (uint32_t measure = 0; measure < TR_MEASURE_COUNT; measure++)
         if (session->measurements[measure].stale ||
             (session->repeating && measure == TR_MEASURE_PROFILE))
-            job.steps[job.step_count++] = (tr_worker_step){
-                measure, tr_measure_request(measure, &session->request, &image->info)};
+            job.steps[job.step_count++] = (tr_worker_step){measure, request_for(session, measure)};
     /* The worker lets a job's first step finish, which only the profile deserves. */
     if (!session->profile_first || job.step_count == 0)
         tr_worker_cancel(session->worker);
@@ -210,11 +221,25 @@ static void fit_request_to_image(TrSession *session)
         tr_session_report(session, _("%s: the region was clipped to the image"), document->name);
 }
 
+static void set_selection(TrSession *session, const tr_selection *selection)
+{
+    session->request.region = selection->region;
+    session->request.shape = selection->shape;
+    session->crosshair = selection->crosshair;
+    session->wanted[TR_MEASURE_CROSS_COLUMN] = selection->crosshair.shown;
+    if (selection->crosshair.shown)
+        return;
+    tr_result_unref(session->measurements[TR_MEASURE_CROSS_COLUMN].result);
+    session->measurements[TR_MEASURE_CROSS_COLUMN] = (tr_measurement){0};
+}
+
 void tr_session_set_document(TrSession *session, tr_document *document)
 {
     const tr_image *old = session->document.image;
-    if (old && !tr_rect_equal(tr_image_bounds(old), tr_image_bounds(document->image)))
-        session->request.region = (tr_rect){0};
+    if (old && !tr_rect_equal(tr_image_bounds(old), tr_image_bounds(document->image))) {
+        set_selection(session, &(tr_selection){0});
+        session->undo = (tr_undo){0};
+    }
     abandon_jobs(session);
     forget_results(session);
     tr_document_clear(&session->document);
@@ -255,13 +280,16 @@ void tr_session_want(TrSession *session, tr_measure measure, bool wanted)
     g_signal_emit_by_name(session, "changed::results");
 }
 
-void tr_session_set_region(TrSession *session, tr_rect region)
+void tr_session_put_selection(TrSession *session, const tr_selection *selection)
 {
-    if (tr_rect_equal(region, session->request.region))
-        return;
-    tr_request request = session->request;
-    request.region = region;
-    tr_session_set_request(session, &request);
+    const bool same_region = tr_rect_equal(selection->region, session->request.region);
+    set_selection(session, selection);
+    for (uint32_t measure = 0; session->document.image && measure < TR_MEASURE_COUNT; measure++)
+        if (!same_region || request_for(session, measure).op == TR_OP_PROFILE)
+            mark_stale(session, measure);
+    fit_request_to_image(session);
+    measure_what_is_stale(session);
+    g_signal_emit_by_name(session, "changed::request");
 }
 
 void tr_session_set_device(TrSession *session, uint32_t device)
@@ -283,6 +311,8 @@ void tr_session_set_repeat(TrSession *session, bool repeat)
 
 tr_result *tr_session_profile(const TrSession *session, tr_axis axis)
 {
+    if (session->crosshair.shown && axis == TR_AXIS_ROWS)
+        return session->measurements[TR_MEASURE_CROSS_COLUMN].result;
     tr_result *columns = session->measurements[TR_MEASURE_PROFILE].result;
     return columns && axis == TR_AXIS_ROWS ? columns->companion : columns;
 }

@@ -9,6 +9,7 @@
 #include "app/state/measurements.h"
 #include "engine/worker.h"
 #include "view/history.h"
+#include "view/selection.h"
 
 #include <glib-object.h>
 
@@ -18,6 +19,8 @@ struct _TrSession {
     GObject parent;
     tr_document document;
     tr_request request;     /* its region lies inside the image, and its device is an id */
+    tr_crosshair crosshair; /* narrows the profiles alone; the request then has no shape */
+    tr_undo undo;           /* see selecting.h */
     tr_device_list devices; /* empty until they have been found */
     uint32_t device;        /* the request's, as an index into them */
     tr_measurement measurements[TR_MEASURE_COUNT];
@@ -53,14 +56,18 @@ void tr_session_adjust(TrSession *session, tr_measure measure, const tr_request 
 /* Starts or stops keeping an optional measurement up to date. Stopping cancels and forgets it. */
 void tr_session_want(TrSession *session, tr_measure measure, bool wanted);
 
-/* An empty region is the whole image. */
+/* Changes the shape without a step to undo; selecting.h has the usual ways. */
+void tr_session_put_selection(TrSession *session, const tr_selection *selection);
+
+/* In place of any other shape. An empty region is the whole image. */
 void tr_session_set_region(TrSession *session, tr_rect region);
 void tr_session_set_device(TrSession *session, uint32_t device);
 
 /* Runs the profile again and again, for its timing. */
 void tr_session_set_repeat(TrSession *session, bool repeat);
 
-/* The profile along TR_AXIS_COLUMNS or TR_AXIS_ROWS, or NULL. Valid until the next change. */
+/* The profile along TR_AXIS_COLUMNS or TR_AXIS_ROWS, or NULL. Valid until the next change.
+ * A line or rings give the first and not the second; a crosshair gives its row, then its column. */
 tr_result *tr_session_profile(const TrSession *session, tr_axis axis);
 
 /* Whether any measurement is stale. */

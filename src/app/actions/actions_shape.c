@@ -1,0 +1,78 @@
+/* The shape, from the keyboard. */
+#include "app/actions/actions.h"
+
+#include "app/state/selecting.h"
+
+#define STRIDE 10
+
+static bool can_undo(TrWindow *window)
+{
+    return window->session->undo.undoable > 0;
+}
+
+static bool can_redo(TrWindow *window)
+{
+    return window->session->undo.redoable > 0;
+}
+
+static void undo(TrWindow *window)
+{
+    tr_session_undo(window->session);
+}
+
+static void redo(TrWindow *window)
+{
+    tr_session_redo(window->session);
+}
+
+static bool has_shape(TrWindow *window)
+{
+    return tr_window_has_image(window) &&
+           tr_session_selection_kind(window->session) != TR_SELECTION_NONE;
+}
+
+static void nudge(TrSession *session, tr_selection (*change)(tr_selection, tr_point, tr_rect),
+                  tr_point by)
+{
+    const tr_rect bounds = tr_image_bounds(session->document.image);
+    tr_session_select(session, change(tr_session_selection(session), by, bounds), TR_EDIT_KEYS);
+}
+
+#define NUDGE(name, change, dx, dy)                                                                \
+    static void name(TrWindow *window)                                                             \
+    {                                                                                              \
+        nudge(window->session, change, (tr_point){dx, dy});                                        \
+    }
+
+NUDGE(move_left, tr_selection_moved, -1, 0)
+NUDGE(move_right, tr_selection_moved, 1, 0)
+NUDGE(move_up, tr_selection_moved, 0, -1)
+NUDGE(move_down, tr_selection_moved, 0, 1)
+NUDGE(stride_left, tr_selection_moved, -STRIDE, 0)
+NUDGE(stride_right, tr_selection_moved, STRIDE, 0)
+NUDGE(stride_up, tr_selection_moved, 0, -STRIDE)
+NUDGE(stride_down, tr_selection_moved, 0, STRIDE)
+NUDGE(stretch_left, tr_selection_stretched, -1, 0)
+NUDGE(stretch_right, tr_selection_stretched, 1, 0)
+NUDGE(stretch_up, tr_selection_stretched, 0, -1)
+NUDGE(stretch_down, tr_selection_stretched, 0, 1)
+
+/* The arrows have no titles: the list of keys gives each four of them one line. */
+static const tr_action actions[] = {
+    {"undo", N_("Undo Shape"), "<Control>z", TR_MENU_MAIN, undo, .is_enabled = can_undo},
+    {"redo", N_("Redo Shape"), "<Control><Shift>z", TR_MENU_MAIN, redo, .is_enabled = can_redo},
+    {"move-left", .keys = "Left", .activate = move_left, .is_enabled = has_shape},
+    {"move-right", .keys = "Right", .activate = move_right, .is_enabled = has_shape},
+    {"move-up", .keys = "Up", .activate = move_up, .is_enabled = has_shape},
+    {"move-down", .keys = "Down", .activate = move_down, .is_enabled = has_shape},
+    {"stride-left", .keys = "<Shift>Left", .activate = stride_left, .is_enabled = has_shape},
+    {"stride-right", .keys = "<Shift>Right", .activate = stride_right, .is_enabled = has_shape},
+    {"stride-up", .keys = "<Shift>Up", .activate = stride_up, .is_enabled = has_shape},
+    {"stride-down", .keys = "<Shift>Down", .activate = stride_down, .is_enabled = has_shape},
+    {"stretch-left", .keys = "<Control>Left", .activate = stretch_left, .is_enabled = has_shape},
+    {"stretch-right", .keys = "<Control>Right", .activate = stretch_right, .is_enabled = has_shape},
+    {"stretch-up", .keys = "<Control>Up", .activate = stretch_up, .is_enabled = has_shape},
+    {"stretch-down", .keys = "<Control>Down", .activate = stretch_down, .is_enabled = has_shape},
+};
+
+const tr_action_group tr_actions_shape = {N_("Shape"), actions, .count = TR_COUNT(actions)};

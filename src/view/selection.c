@@ -1,0 +1,135 @@
+#include "view/selection.h"
+
+#include "view/range.h"
+
+#include <string.h>
+
+tr_selection_kind tr_selection_kind_of(const tr_selection *selection)
+{
+    if (selection->crosshair.shown)
+        return TR_SELECTION_CROSSHAIR;
+    if (selection->shape.kind != TR_SHAPE_REGION)
+        return selection->shape.kind == TR_SHAPE_LINE ? TR_SELECTION_LINE : TR_SELECTION_RADIAL;
+    return tr_rect_is_empty(selection->region) ? TR_SELECTION_NONE : TR_SELECTION_RECTANGLE;
+}
+
+static bool same_point(tr_point a, tr_point b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+bool tr_selection_equal(const tr_selection *a, const tr_selection *b)
+{
+    return tr_rect_equal(a->region, b->region) && a->shape.kind == b->shape.kind &&
+           same_point(a->shape.from, b->shape.from) && same_point(a->shape.to, b->shape.to) &&
+           a->shape.width == b->shape.width && a->crosshair.shown == b->crosshair.shown &&
+           a->crosshair.frozen == b->crosshair.frozen && a->crosshair.x == b->crosshair.x &&
+           a->crosshair.y == b->crosshair.y;
+}
+
+/* What is already outside may stay there, or come back. */
+static double allowed_shift(double shift, double a, double b, uint32_t size)
+{
+    return trunc(tr_clamp(shift, fmin(-fmin(a, b), 0), fmax(size - 1.0 - fmax(a, b), 0)));
+}
+
+static tr_point allowed(tr_point by, tr_point a, tr_point b, tr_rect bounds)
+{
+    return (tr_point){allowed_shift(by.x, a.x, b.x, bounds.width),
+                      allowed_shift(by.y, a.y, b.y, bounds.height)};
+}
+
+static tr_point shifted(tr_point point, tr_point by)
+{
+    return (tr_point){point.x + by.x, point.y + by.y};
+}
+
+static tr_point last_pixel(tr_rect region)
+{
+    return (tr_point){region.x + (region.width - 1.0), region.y + (region.height - 1.0)};
+}
+
+tr_selection tr_selection_moved(tr_selection selection, tr_point by, tr_rect bounds)
+{
+    tr_rect *region = &selection.region;
+    tr_shape *shape = &selection.shape;
+    tr_crosshair *crosshair = &selection.crosshair;
+    const tr_point pixel = {crosshair->x, crosshair->y};
+    switch (tr_selection_kind_of(&selection)) {
+    case TR_SELECTION_NONE:
+        break;
+    case TR_SELECTION_RECTANGLE:
+        by = allowed(by, (tr_point){region->x, region->y}, last_pixel(*region), bounds);
+        region->x += (int32_t)by.x;
+        region->y += (int32_t)by.y;
+        break;
+    case TR_SELECTION_LINE:
+        by = allowed(by, shape->from, shape->to, bounds);
+        shape->from = shifted(shape->from, by);
+        shape->to = shifted(shape->to, by);
+        break;
+    case TR_SELECTION_RADIAL:
+        shape->from = shifted(shape->from, allowed(by, shape->from, shape->from, bounds));
+        break;
+    case TR_SELECTION_CROSSHAIR:
+        by = shifted(pixel, allowed(by, pixel, pixel, bounds));
+        *crosshair = (tr_crosshair){true, true, (int32_t)by.x, (int32_t)by.y};
+        break;
+    }
+    return selection;
+}
+
+tr_selection tr_selection_stretched(tr_selection selection, tr_point by, tr_rect bounds)
+{
+    const tr_selection_kind kind = tr_selection_kind_of(&selection);
+    if (kind == TR_SELECTION_LINE) {
+        const tr_point end = selection.shape.to;
+        selection.shape.to = shifted(end, allowed(by, end, end, bounds));
+    } else if (kind == TR_SELECTION_RECTANGLE) {
+        tr_rect *region = &selection.region;
+        by = allowed(by, last_pixel(*region), last_pixel(*region), bounds);
+        region->width = (uint32_t)fmax(region->width + by.x, 1);
+        region->height = (uint32_t)fmax(region->height + by.y, 1);
+    } else {
+        return tr_selection_moved(selection, by, bounds);
+    }
+    return selection;
+}
+
+void tr_undo_record(tr_undo *undo, const tr_selection *before, tr_edit edit)
+{
+    const bool continued = edit != TR_EDIT_ONCE && edit == undo->under_way;
+    undo->under_way = edit;
+    undo->redoable = 0;
+    if (continued)
+        return;
+    if (undo->undoable == TR_UNDO_DEPTH)
+        memmove(undo->steps, undo->steps + 1, --undo->undoable * sizeof *undo->steps);
+    undo->steps[undo->undoable++] = *before;
+}
+
+static void exchange(tr_undo *undo, uint32_t step, tr_selection *current)
+{
+    const tr_selection other = undo->steps[step];
+    undo->steps[step] = *current;
+    *current = other;
+    undo->under_way = TR_EDIT_ONCE;
+}
+
+bool tr_undo_back(tr_undo *undo, tr_selection *current)
+{
+    if (undo->undoable == 0)
+        return false;
+    undo->redoable++;
+    exchange(undo, --undo->undoable, current);
+    return true;
+}
+
+bool tr_undo_forward(tr_undo *undo, tr_selection *current)
+{
+    if (undo->redoable == 0)
+        return false;
+    undo->redoable--;
+    exchange(undo, undo->undoable++, current);
+    return true;
+}
