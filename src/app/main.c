@@ -18,7 +18,7 @@ typedef struct {
 static int print_help(void)
 {
     tr_text text = {0};
-    tr_text_append(&text, "Usage: transect [OPTIONS] [FILE]\n\n"
+    tr_text_append(&text, "Usage: transect [OPTIONS] [FILE… | FOLDER]\n\n"
                           "Shows an image with its column and row profiles, measured live.\n"
                           "transect-cli prints the same numbers without a window.\n\nOptions:\n");
     tr_options_help(TR_OPTIONS_WINDOW, &text);

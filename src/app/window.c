@@ -2,6 +2,7 @@
 
 #include "app/actions/actions.h"
 #include "app/chrome/chrome.h"
+#include "app/frames/frames.h"
 #include "app/panels/panel.h"
 #include "app/wording.h"
 
@@ -10,8 +11,8 @@
 G_DEFINE_TYPE(TrWindow, tr_window, ADW_TYPE_APPLICATION_WINDOW)
 
 /* The template's containers that parts go into. */
-static const char *const slots[] = {"open",  "tools",   "devices",   "export", "menu",
-                                    "above", "overlay", "workspace", "stage",  "panels"};
+static const char *const slots[] = {"open",    "tools",     "devices", "export", "menu",  "above",
+                                    "overlay", "workspace", "stage",   "panels", "frames"};
 
 static gpointer slot(TrWindow *self, const char *name)
 {
@@ -20,7 +21,8 @@ static gpointer slot(TrWindow *self, const char *name)
 
 void tr_window_open(TrWindow *window, const char *path)
 {
-    tr_loader_open(window->loader, path, &(tr_load_options){.as_stored = window->as_stored}, 0);
+    tr_loader_open(window->loader, (const char *[]){path, NULL},
+                   &(tr_load_options){.as_stored = window->as_stored}, 0);
 }
 
 const char *tr_window_local_path(TrWindow *window, GFile *file)
@@ -50,12 +52,6 @@ void tr_window_toast(TrWindow *window, const char *format, ...)
     g_object_set_data_full(G_OBJECT(window->toasts), "tr-toast", g_object_ref(toast),
                            g_object_unref);
     adw_toast_overlay_add_toast(window->toasts, toast);
-}
-
-void tr_window_note_file_count(TrWindow *window, uint32_t count)
-{
-    if (count > 1)
-        tr_window_toast(window, _("Opening the first of %u files"), count);
 }
 
 static char *describe(const tr_document *document)
@@ -129,11 +125,9 @@ TrWindow *tr_window_new(GtkApplication *application, TrSession *session, const t
     self->loader = tr_loader_new(session);
     self->style = options->style;
     self->as_stored = options->load.as_stored;
-    if (options->operand_count > 0)
-        tr_loader_open(self->loader, options->operands[0], &options->load, options->frame);
-    tr_window_note_file_count(self, options->operand_count);
     tr_actions_install(self);
     add_parts(self);
+    tr_frames_attach(self, options);
     tr_window_accept_drops(self, slot(self, "overlay"));
     tr_watch(session, "changed::document", self, show_document, self);
     tr_watch(self->loader, "changed", self, show_page, self);

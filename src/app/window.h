@@ -28,11 +28,14 @@ struct _TrWindow {
     GtkWidget *sidebar;
 };
 
-/* Opens the first of the options' files, if there is one. */
+/* Opens the options' files, if there are any. */
 TrWindow *tr_window_new(GtkApplication *application, TrSession *session, const tr_options *options);
 
-/* Opens a file's first frame. */
+/* Opens a file's first frame, or a folder's first file. */
 void tr_window_open(TrWindow *window, const char *path);
+
+/* The same for a list of GFiles. False if nothing is being opened. */
+bool tr_window_open_files(TrWindow *window, GSList *files);
 
 /* Opens files that are dropped on the overlay. */
 void tr_window_accept_drops(TrWindow *window, GtkOverlay *overlay);
@@ -42,6 +45,3 @@ const char *tr_window_local_path(TrWindow *window, GFile *file);
 
 /* A passing word, as plain text. Problems go to tr_session_report(). */
 void tr_window_toast(TrWindow *window, const char *format, ...) TR_PRINTF(2);
-
-/* Says so if only one of `count` files is being opened. */
-void tr_window_note_file_count(TrWindow *window, uint32_t count);

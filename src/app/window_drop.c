@@ -2,15 +2,21 @@
 
 #include "app/widgets.h"
 
+bool tr_window_open_files(TrWindow *window, GSList *files)
+{
+    g_autofree const char **paths = g_new0(const char *, g_slist_length(files) + 1);
+    for (const char **path = paths; files; files = files->next)
+        if (!(*path++ = tr_window_local_path(window, files->data)))
+            return false;
+    if (paths[0])
+        tr_loader_open(window->loader, paths, &(tr_load_options){.as_stored = window->as_stored},
+                       0);
+    return paths[0] != NULL;
+}
+
 static gboolean dropped(TrWindow *window, const GValue *value)
 {
-    GSList *files = g_value_get_boxed(value);
-    const char *path = files ? tr_window_local_path(window, files->data) : NULL;
-    if (!path)
-        return FALSE;
-    tr_window_open(window, path);
-    tr_window_note_file_count(window, g_slist_length(files));
-    return TRUE;
+    return tr_window_open_files(window, g_value_get_boxed(value));
 }
 
 static gboolean is_hovering(G_GNUC_UNUSED GBinding *binding, const GValue *drop, GValue *visible,

@@ -38,6 +38,8 @@ typedef struct {
 } tr_action_group;
 
 extern const tr_action_group tr_actions_open;
+extern const tr_action_group tr_actions_correct;
+extern const tr_action_group tr_actions_frames;
 extern const tr_action_group tr_actions_export;
 extern const tr_action_group tr_actions_copy;
 extern const tr_action_group tr_actions_measure;

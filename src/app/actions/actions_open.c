@@ -1,6 +1,7 @@
 /* Opening files and samples. */
 #include "app/actions/actions.h"
 #include "app/actions/chooser.h"
+#include "app/frames/frames.h"
 
 #include "base/atomic_file.h"
 
@@ -9,14 +10,24 @@ static void open_chosen(TrWindow *window, const char *path, G_GNUC_UNUSED gconst
     tr_window_open(window, path);
 }
 
+GtkFileChooser *tr_image_chooser_new(TrWindow *window, const char *title)
+{
+    GtkFileChooser *chooser = tr_chooser_new(window, title, GTK_FILE_CHOOSER_ACTION_OPEN);
+    tr_chooser_add_filter(chooser, _("Images and matrices"),
+                          TR_IMAGE_SUFFIXES " " TR_MATRIX_SUFFIXES);
+    tr_chooser_add_filter(chooser, _("All files"), NULL);
+    return chooser;
+}
+
 static void choose_file(TrWindow *window)
 {
-    GtkFileChooser *chooser = tr_chooser_new(window, _("Open Image"), GTK_FILE_CHOOSER_ACTION_OPEN);
-    tr_chooser_add_filter(chooser, _("Images and matrices"),
-                          "png jpg jpeg tif tiff btf fits fit fts fz fits.gz bmp tga gif hdr "
-                          "pbm pgm ppm pnm pfm npy txt csv tsv dat");
-    tr_chooser_add_filter(chooser, _("All files"), NULL);
-    tr_chooser_run(chooser, open_chosen, NULL);
+    tr_chooser_run(tr_image_chooser_new(window, _("Open Image")), open_chosen, NULL);
+}
+
+static void choose_folder(TrWindow *window)
+{
+    tr_chooser_run(tr_chooser_new(window, _("Open Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER),
+                   open_chosen, NULL);
 }
 
 /* Returns the copy's path, which the caller frees. */
@@ -74,6 +85,8 @@ static void cancel(TrWindow *window)
 
 static const tr_action actions[] = {
     {"open", N_("Open Image…"), "<Control>o", .activate = choose_file},
+    {"open-folder", N_("Open Folder…"), "<Control><Shift>o", TR_MENU_OPEN,
+     .activate = choose_folder},
     {"cancel-open", N_("Cancel Opening"), "Escape", .activate = cancel, .is_enabled = is_loading},
     {"open-beam", N_("Sample: Laser Beam"), "<Alt>1", TR_MENU_OPEN, .activate = open_beam},
     {"open-sensor", N_("Sample: Sensor Frame"), "<Alt>2", TR_MENU_OPEN, .activate = open_sensor},

@@ -2,10 +2,12 @@
 
 const tr_action_group *const tr_action_groups[] = {
     &tr_actions_open,     //
+    &tr_actions_correct,  //
     &tr_actions_export,   //
     &tr_actions_copy,     //
     &tr_actions_measure,  //
     &tr_actions_shape,    //
+    &tr_actions_frames,   //
     &tr_actions_navigate, //
     &tr_actions_view,     //
     &tr_actions_lab,      //

@@ -1,6 +1,7 @@
 #include "app/actions/save.h"
 
 #include "app/actions/chooser.h"
+#include "app/frames/frames.h"
 #include "base/atomic_file.h"
 
 #include <glib/gi18n.h>
@@ -59,10 +60,8 @@ static void save(TrWindow *window, const char *path, gconstpointer data)
     const tr_saveable *what = data;
     saving *job = g_new0(saving, 1);
     job->path = g_strdup(path);
-    const char *image = window->session->document.path;
-    const bool ready = image && tr_same_file(path, image)
-                           ? tr_fail(&job->error, TR_ERROR_IO, "%s", _("it is the open image"))
-                           : what->write(window, path, &job->text, &job->error);
+    const bool ready = tr_window_may_write(window, path, &job->error) &&
+                       what->write(window, path, &job->text, &job->error);
     if (!ready) {
         conclude(window, job, false);
         return;

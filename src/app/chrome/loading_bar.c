@@ -58,6 +58,7 @@ GtkWidget *tr_loading_bar_new(TrLoader *loader)
     gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_BUTTON, "label", _("Cancel"), "action-name",
                                               "win.cancel-open", NULL));
     g_signal_connect_swapped(box, "destroy", G_CALLBACK(stop), self);
-    tr_watch(loader, "changed", box, update, self);
+    tr_watch(loader, "changed::open", box, update, self);
+    tr_watch(loader, "changed::load", box, update, self);
     return box;
 }

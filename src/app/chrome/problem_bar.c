@@ -38,6 +38,7 @@ GtkWidget *tr_problem_bar_new(TrSession *session, TrLoader *loader)
     gtk_box_append(GTK_BOX(bar), close);
     g_signal_connect_swapped(close, "clicked", G_CALLBACK(dismiss), bar);
     g_signal_connect_object(session, "problem", G_CALLBACK(show_problem), label, G_CONNECT_SWAPPED);
-    g_signal_connect_object(loader, "changed", G_CALLBACK(dismiss_on_open), bar, G_CONNECT_SWAPPED);
+    g_signal_connect_object(loader, "changed::open", G_CALLBACK(dismiss_on_open), bar,
+                            G_CONNECT_SWAPPED);
     return bar;
 }

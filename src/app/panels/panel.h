@@ -8,6 +8,7 @@
 typedef GtkWidget *tr_panel_builder(TrView *view);
 
 tr_panel_builder tr_panel_image;
+tr_panel_builder tr_panel_correction;
 tr_panel_builder tr_panel_normal;
 tr_panel_builder tr_panel_timing;
 

@@ -2,6 +2,7 @@
 
 static tr_panel_builder *const panels[] = {
     tr_panel_image,
+    tr_panel_correction,
     tr_panel_normal,
     tr_panel_timing,
 };

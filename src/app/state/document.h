@@ -1,11 +1,9 @@
 /* A frame of a file, and how it was read. */
 #pragma once
 
-#include "load/source.h"
+#include "app/state/sequence.h"
 
-#include <glib.h>
-
-/* {0} is no document. Once made, it owns its strings and a reference to its image. */
+/* {0} is no document. Once made, it owns its strings and references to its image and sequence. */
 typedef struct {
     char *path; /* as it was given, in the file system's encoding */
     char *name; /* for showing: valid UTF-8, without the folder */
@@ -14,12 +12,24 @@ typedef struct {
     uint32_t frame_count;
     const char *format;
     tr_image *image;
+    tr_sequence *sequence; /* the files that it is one of */
+    uint32_t file;         /* its index there */
+    tr_stamp stamp;
+    bool follows; /* stepped to, or newly written: it is looked at as the one before was */
 } tr_document;
 
-static inline void tr_document_clear(tr_document *document)
+/* Decodes a frame, so not on the GTK thread. On failure the document has all but an image. */
+bool tr_document_read(tr_document *document, tr_sequence *sequence, tr_place place,
+                      tr_progress *progress, tr_error *error);
+void tr_document_clear(tr_document *document);
+
+static inline tr_place tr_document_place(const tr_document *document)
 {
-    g_free(document->path);
-    g_free(document->name);
-    tr_image_unref(document->image);
-    *document = (tr_document){0};
+    return (tr_place){document->file, document->frame};
+}
+
+/* Whether there are other frames or files to step to. */
+static inline bool tr_document_is_one_of_many(const tr_document *document)
+{
+    return document->image && (document->frame_count > 1 || document->sequence->count > 1);
 }

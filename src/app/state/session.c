@@ -4,6 +4,8 @@
 
 /* A pause between repeats, so that the chart can be read and drawing does not skew the times. */
 #define REPEAT_PAUSE_MS 40
+/* How long a frame waits for its numbers before it is shown without them. */
+#define COMING_MS 300
 
 G_STATIC_ASSERT(TR_MEASURE_COUNT <= TR_MAX_WORKER_STEPS);
 
@@ -27,7 +29,7 @@ void tr_session_report(TrSession *session, const char *format, ...)
 }
 
 /* A crosshair's profiles are those of regions one pixel thick. */
-static tr_request request_for(const TrSession *session, tr_measure measure)
+tr_request tr_session_request_for(const TrSession *session, tr_measure measure)
 {
     const tr_image_info *info = &session->document.image->info;
     const tr_crosshair crosshair = session->crosshair;
@@ -41,14 +43,15 @@ static tr_request request_for(const TrSession *session, tr_measure measure)
 /* Whatever is stale, or the profile if it is being repeated. */
 static void submit(TrSession *session)
 {
-    tr_image *image = session->document.image;
+    tr_image *image = session->coming.image ? session->coming.image : session->document.image;
     if (!session->worker || !image || session->devices.count == 0)
         return;
     tr_worker_job job = {.serial = session->serial, .image = image};
     for (uint32_t measure = 0; measure < TR_MEASURE_COUNT; measure++)
         if (session->measurements[measure].stale ||
             (session->repeating && measure == TR_MEASURE_PROFILE))
-            job.steps[job.step_count++] = (tr_worker_step){measure, request_for(session, measure)};
+            job.steps[job.step_count++] =
+                (tr_worker_step){measure, tr_session_request_for(session, measure)};
     /* The worker lets a job's first step finish, which only the profile deserves. */
     if (!session->profile_first || job.step_count == 0)
         tr_worker_cancel(session->worker);
@@ -109,7 +112,7 @@ static void repeat_when_idle(TrSession *session)
         session->repeat_timer = g_timeout_add_once(REPEAT_PAUSE_MS, repeat_now, session);
 }
 
-static void accept_outcome(TrSession *session, const tr_outcome *outcome)
+static void store_outcome(TrSession *session, const tr_outcome *outcome)
 {
     if (outcome->serial < session->oldest_wanted || !session->wanted[outcome->tag])
         return;
@@ -129,6 +132,60 @@ static void accept_outcome(TrSession *session, const tr_outcome *outcome)
     } else if (outcome->result) {
         tr_history_add_costs(session->history, session->device, &outcome->result->timing);
     }
+}
+
+static void forget_results(TrSession *session)
+{
+    for (size_t i = 0; i < TR_MEASURE_COUNT; i++) {
+        tr_result_unref(session->measurements[i].result);
+        session->measurements[i] = (tr_measurement){0};
+    }
+    memset(session->history, 0, sizeof *session->history);
+}
+
+static void settle(gpointer data)
+{
+    TrSession *session = data;
+    session->coming_timer = 0;
+    forget_results(session);
+    tr_document_clear(&session->document);
+    session->document = session->coming;
+    session->coming = (tr_document){0};
+    for (size_t i = 0; i < TR_MEASURE_COUNT; i++) {
+        session->measurements[i].stale = session->wanted[i];
+        if (session->held[i].serial)
+            store_outcome(session, &session->held[i]);
+        tr_result_unref(session->held[i].result);
+        session->held[i] = (tr_outcome){0};
+    }
+    repeat_when_idle(session);
+    g_signal_emit_by_name(session, "changed::document");
+    g_signal_emit_by_name(session, "changed::results");
+    g_signal_emit_by_name(session, "settled");
+}
+
+static void hold_outcome(TrSession *session, const tr_outcome *outcome)
+{
+    tr_outcome *held = session->held;
+    tr_result_unref(held[outcome->tag].result);
+    held[outcome->tag] = *outcome;
+    tr_result_ref(outcome->result);
+    for (size_t i = 0; i < TR_MEASURE_COUNT; i++)
+        if (session->wanted[i] && held[i].serial < session->asked_at[i])
+            return;
+    g_source_remove(session->coming_timer);
+    settle(session);
+}
+
+static void accept_outcome(TrSession *session, const tr_outcome *outcome)
+{
+    if (outcome->serial < session->oldest_wanted)
+        return;
+    if (session->coming.image) {
+        hold_outcome(session, outcome);
+        return;
+    }
+    store_outcome(session, outcome);
     repeat_when_idle(session);
     g_signal_emit_by_name(session, "changed::results");
 }
@@ -187,15 +244,6 @@ static void post_outcome(void *session, const tr_outcome *outcome)
     post((delivery){.session = session, .outcome = *outcome});
 }
 
-static void forget_results(TrSession *session)
-{
-    for (size_t i = 0; i < TR_MEASURE_COUNT; i++) {
-        tr_result_unref(session->measurements[i].result);
-        session->measurements[i] = (tr_measurement){0};
-    }
-    memset(session->history, 0, sizeof *session->history);
-}
-
 /* Gives up, aloud, whatever in the request the open image cannot satisfy. */
 static void fit_request_to_image(TrSession *session)
 {
@@ -233,9 +281,30 @@ static void set_selection(TrSession *session, const tr_selection *selection)
     session->measurements[TR_MEASURE_CROSS_COLUMN] = (tr_measurement){0};
 }
 
+/* Whether every request for the one also suits the other. */
+static bool is_alike(const tr_image_info *a, const tr_image_info *b)
+{
+    return a->width == b->width && a->height == b->height && a->channels == b->channels &&
+           a->full_scale == b->full_scale;
+}
+
+static void expect_document(TrSession *session, tr_document *document)
+{
+    session->coming = *document;
+    *document = (tr_document){0};
+    session->coming_timer = g_timeout_add_once(COMING_MS, settle, session);
+    abandon_jobs(session);
+    measure_again(session);
+}
+
 void tr_session_set_document(TrSession *session, tr_document *document)
 {
+    g_return_if_fail(!session->coming.image);
     const tr_image *old = session->document.image;
+    if (old && document->follows && is_alike(&old->info, &document->image->info)) {
+        expect_document(session, document);
+        return;
+    }
     if (old && !tr_rect_equal(tr_image_bounds(old), tr_image_bounds(document->image))) {
         set_selection(session, &(tr_selection){0});
         session->undo = (tr_undo){0};
@@ -252,6 +321,8 @@ void tr_session_set_document(TrSession *session, tr_document *document)
 
 void tr_session_set_request(TrSession *session, const tr_request *request)
 {
+    tr_correction_ref(request->correction);
+    tr_correction_unref(session->request.correction);
     session->request = *request;
     fit_request_to_image(session);
     measure_again(session);
@@ -285,7 +356,7 @@ void tr_session_put_selection(TrSession *session, const tr_selection *selection)
     const bool same_region = tr_rect_equal(selection->region, session->request.region);
     set_selection(session, selection);
     for (uint32_t measure = 0; session->document.image && measure < TR_MEASURE_COUNT; measure++)
-        if (!same_region || request_for(session, measure).op == TR_OP_PROFILE)
+        if (!same_region || tr_session_request_for(session, measure).op == TR_OP_PROFILE)
             mark_stale(session, measure);
     fit_request_to_image(session);
     measure_what_is_stale(session);
@@ -343,6 +414,7 @@ TrSession *tr_session_new(const tr_request *request, tr_error *error)
 void tr_session_stop(TrSession *session)
 {
     g_clear_handle_id(&session->repeat_timer, g_source_remove);
+    g_clear_handle_id(&session->coming_timer, g_source_remove);
     g_clear_pointer(&session->worker, tr_worker_stop);
 }
 
@@ -351,6 +423,10 @@ static void finalize(GObject *object)
     TrSession *session = TR_SESSION(object);
     forget_results(session);
     tr_document_clear(&session->document);
+    tr_document_clear(&session->coming);
+    for (size_t i = 0; i < TR_MEASURE_COUNT; i++)
+        tr_result_unref(session->held[i].result);
+    tr_correction_unref(session->request.correction);
     g_free(session->history);
     G_OBJECT_CLASS(tr_session_parent_class)->finalize(object);
 }
@@ -360,6 +436,8 @@ static void tr_session_class_init(TrSessionClass *klass)
     G_OBJECT_CLASS(klass)->finalize = finalize;
     g_signal_new("changed", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST | G_SIGNAL_DETAILED, 0,
                  NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("settled", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
     g_signal_new("problem", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_STRING);
 }

@@ -2,6 +2,7 @@
  *
  * Read the fields freely, and change them only through the functions. Signals:
  *   changed::document, changed::request, changed::devices, changed::results, changed::repeat
+ *   settled, when a frame that was `coming` has become the document
  *   problem (const char *message), for the user to read */
 #pragma once
 
@@ -18,6 +19,7 @@ G_DECLARE_FINAL_TYPE(TrSession, tr_session, TR, SESSION, GObject)
 struct _TrSession {
     GObject parent;
     tr_document document;
+    tr_document coming;     /* the next frame, while it is measured out of sight; or none */
     tr_request request;     /* its region lies inside the image, and its device is an id */
     tr_crosshair crosshair; /* narrows the profiles alone; the request then has no shape */
     tr_undo undo;           /* see selecting.h */
@@ -36,6 +38,8 @@ struct _TrSession {
     bool repeating;
     bool profile_first; /* in the latest job */
     guint repeat_timer;
+    tr_outcome held[TR_MEASURE_COUNT]; /* for the coming frame; none while its serial is 0 */
+    guint coming_timer;
 };
 
 /* Starts looking for devices. `request` is as the command line gave it. */
@@ -44,7 +48,8 @@ TrSession *tr_session_new(const tr_request *request, tr_error *error);
 /* Waits for the worker to end. Call it before the last reference goes and main() returns. */
 void tr_session_stop(TrSession *session);
 
-/* Takes over the document's contents. A region is kept if the size stays the same. */
+/* Takes over the document's contents. A shape is kept if the size stays the same. A frame that
+ * follows the open one is measured first, and then shown together with its numbers. */
 void tr_session_set_document(TrSession *session, tr_document *document);
 
 /* Pass a changed copy of session->request. Its device is set by tr_session_set_device() alone. */
@@ -69,6 +74,9 @@ void tr_session_set_repeat(TrSession *session, bool repeat);
 /* The profile along TR_AXIS_COLUMNS or TR_AXIS_ROWS, or NULL. Valid until the next change.
  * A line or rings give the first and not the second; a crosshair gives its row, then its column. */
 tr_result *tr_session_profile(const TrSession *session, tr_axis axis);
+
+/* What is asked of the engine for one measurement of the open image. */
+tr_request tr_session_request_for(const TrSession *session, tr_measure measure);
 
 /* Whether any measurement is stale. */
 bool tr_session_is_busy(const TrSession *session);

@@ -1,0 +1,85 @@
+/* The files that are stepped through: one, several, or a folder's. Reference-counted, with a list
+ * that never changes, and safe to share between threads. All but the first functions may block. */
+#pragma once
+
+#include "load/source.h"
+
+#include <glib.h>
+
+#define TR_IMAGE_SUFFIXES                                                                          \
+    "png jpg jpeg tif tiff btf fits fit fts fz fits.gz bmp tga gif hdr pbm pgm ppm pnm pfm npy"
+#define TR_MATRIX_SUFFIXES "txt csv tsv dat"
+#define TR_LAST_FRAME UINT32_MAX
+
+typedef struct {
+    uint32_t file;
+    uint32_t frame; /* TR_LAST_FRAME until the file has been opened, if the last is meant */
+} tr_place;
+
+/* Tells one state of a file from another. {0} if it is missing or not a regular file. */
+typedef struct {
+    uint64_t inode;
+    uint64_t size;
+    int64_t changed_ns;
+} tr_stamp;
+
+typedef struct {
+    char *path;
+    tr_stamp stamp; /* when it was listed */
+} tr_listed_file;
+
+typedef struct {
+    tr_listed_file *files; /* in natural order */
+    uint32_t count;        /* never 0 */
+    char *folder;          /* if the files are all of one folder's */
+    tr_load_options options;
+
+    /* Private: a stack stays open between its frames. */
+    GMutex lock;
+    tr_source *source;
+    _Atomic uint32_t source_file;
+    tr_stamp source_stamp;
+} tr_sequence;
+
+/* Both accept NULL. */
+tr_sequence *tr_sequence_ref(tr_sequence *sequence);
+void tr_sequence_unref(tr_sequence *sequence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_sequence, tr_sequence_unref)
+
+/* For showing: valid UTF-8, without the folder. The caller frees it. */
+char *tr_display_name(const char *path);
+
+static inline bool tr_place_equal(tr_place a, tr_place b)
+{
+    return a.file == b.file && a.frame == b.frame;
+}
+
+static inline bool tr_stamp_equal(tr_stamp a, tr_stamp b)
+{
+    return a.inode == b.inode && a.size == b.size && a.changed_ns == b.changed_ns;
+}
+
+/* How many files at the start of both are the same, and unchanged. */
+uint32_t tr_sequence_shared_start(const tr_sequence *a, const tr_sequence *b);
+
+tr_stamp tr_stamp_of(const char *path);
+
+/* Of `paths`, which end in NULL. A folder stands for the images in it, or if it has none for its
+ * matrices. The paths in the set `left_out`, which may be NULL, are not listed from a folder. */
+tr_sequence *tr_sequence_new(const char *const *paths, const tr_load_options *options,
+                             GHashTable *left_out, tr_error *error);
+
+/* A frame as it is on disk now. The caller owns the image. */
+typedef struct {
+    tr_image *image;
+    uint32_t frame;
+    uint32_t frame_count;
+    const char *format;
+    tr_stamp stamp; /* from before the reading */
+} tr_frame_read;
+
+bool tr_sequence_read(tr_sequence *sequence, tr_place place, tr_progress *progress,
+                      tr_frame_read *read, tr_error *error);
+
+/* 0 if the file cannot be opened. */
+uint32_t tr_sequence_count_frames(tr_sequence *sequence, uint32_t file, tr_progress *progress);
