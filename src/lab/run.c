@@ -111,7 +111,8 @@ static bool run_point(running *run, const tr_device_info *device, const tr_lab_s
     if (variant == &tr_lab_read_ceiling)
         run->ceiling_gb_per_s = point.gb_per_s;
     point.ceiling_share = point.gb_per_s / run->ceiling_gb_per_s;
-    return run->listener(run->context, &point, error);
+    return tr_progress_step(run->progress, run->work_done, run->work, error) &&
+           run->listener(run->context, &point, error);
 }
 
 /* A guess at how long a point takes: its budget, and more for a large image. */
@@ -134,8 +135,7 @@ static bool run_device(running *run, const tr_device_info *device, bool rehearsi
                 (never && setting != experiment->settings))
                 continue;
             *(rehearsing ? &run->work : &run->work_done) += never ? 0 : work_at(run->size);
-            if (!rehearsing && !(run_point(run, device, never ? NULL : setting, *variant, error) &&
-                                 tr_progress_step(run->progress, run->work_done, run->work, error)))
+            if (!rehearsing && !run_point(run, device, never ? NULL : setting, *variant, error))
                 return false;
         }
     } while (setting && (++setting)->name);
