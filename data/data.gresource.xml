@@ -18,6 +18,7 @@
     <file alias="tr-options-symbolic.svg">icons/tr-options-symbolic.svg</file>
     <file alias="tr-pan-symbolic.svg">icons/tr-pan-symbolic.svg</file>
     <file alias="tr-region-symbolic.svg">icons/tr-region-symbolic.svg</file>
+    <file alias="tr-scale-symbolic.svg">icons/tr-scale-symbolic.svg</file>
     <file alias="tr-sidebar-symbolic.svg">icons/tr-sidebar-symbolic.svg</file>
     <file alias="tr-zoom-fit-symbolic.svg">icons/tr-zoom-fit-symbolic.svg</file>
     <file alias="tr-zoom-in-symbolic.svg">icons/tr-zoom-in-symbolic.svg</file>

@@ -1,4 +1,5 @@
 /* transect: the window. */
+#include "app/canvas/shape_tools.h"
 #include "app/window.h"
 
 #include <glib/gi18n.h>
@@ -47,7 +48,9 @@ static void activate(GtkApplication *application, launch *self)
         return;
     }
     gtk_window_set_default_icon_name(TR_APP_ID);
-    gtk_window_present(GTK_WINDOW(tr_window_new(application, self->session, &self->options)));
+    TrWindow *window = tr_window_new(application, self->session, &self->options);
+    tr_view_match_tool(window->view);
+    gtk_window_present(GTK_WINDOW(window));
 }
 
 static int run(launch *self)

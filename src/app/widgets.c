@@ -1,11 +1,17 @@
 #include "app/widgets.h"
 
+void tr_on(gpointer source, const char *signal, gpointer owner, void (*react)(gpointer data),
+           gpointer data)
+{
+    GClosure *closure = g_cclosure_new_swap(G_CALLBACK(react), data, NULL);
+    g_object_watch_closure(owner, closure);
+    g_signal_connect_closure(source, signal, closure, TRUE);
+}
+
 void tr_watch(gpointer source, const char *signal, gpointer owner, void (*update)(gpointer data),
               gpointer data)
 {
-    GClosure *closure = g_cclosure_new_swap(G_CALLBACK(update), data, NULL);
-    g_object_watch_closure(owner, closure);
-    g_signal_connect_closure(source, signal, closure, TRUE);
+    tr_on(source, signal, owner, update, data);
     update(data);
 }
 

@@ -10,6 +10,10 @@
 void tr_watch(gpointer source, const char *signal, gpointer owner, void (*update)(gpointer data),
               gpointer data);
 
+/* The same, but not now. */
+void tr_on(gpointer source, const char *signal, gpointer owner, void (*react)(gpointer data),
+           gpointer data);
+
 /* Redraws the widget at each `signal` of `source`. */
 void tr_redraw_on(gpointer source, const char *signal, GtkWidget *widget);
 

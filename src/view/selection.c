@@ -1,7 +1,5 @@
 #include "view/selection.h"
 
-#include "view/range.h"
-
 #include <string.h>
 
 tr_selection_kind tr_selection_kind_of(const tr_selection *selection)
@@ -93,6 +91,64 @@ tr_selection tr_selection_stretched(tr_selection selection, tr_point by, tr_rect
     } else {
         return tr_selection_moved(selection, by, bounds);
     }
+    return selection;
+}
+
+tr_selection tr_selection_centred(tr_selection_kind kind, tr_rect bounds)
+{
+    const tr_rect half = {(int32_t)(bounds.width / 4), (int32_t)(bounds.height / 4),
+                          (bounds.width + 1) / 2, (bounds.height + 1) / 2};
+    const int32_t x = (int32_t)(bounds.width / 2), y = (int32_t)(bounds.height / 2);
+    if (kind == TR_SELECTION_LINE)
+        return (tr_selection){.shape = {TR_SHAPE_LINE, {half.x, y}, {last_pixel(half).x, y}, 1}};
+    if (kind == TR_SELECTION_RADIAL)
+        return (tr_selection){.shape = {TR_SHAPE_RADIAL, .from = {x, y}}};
+    if (kind == TR_SELECTION_CROSSHAIR)
+        return (tr_selection){.crosshair = {true, true, x, y}};
+    return (tr_selection){.region = half};
+}
+
+double tr_selection_number(const tr_selection *selection, size_t index)
+{
+    const tr_rect region = selection->region;
+    const tr_shape shape = selection->shape;
+    if (selection->crosshair.shown)
+        return index == 0 ? selection->crosshair.x : selection->crosshair.y;
+    if (shape.kind == TR_SHAPE_REGION)
+        return (const double[]){region.x, region.y, region.width, region.height, 0}[index];
+    return (const double[]){shape.from.x, shape.from.y, shape.to.x, shape.to.y,
+                            fmax(shape.width, 1)}[index];
+}
+
+tr_range tr_selection_limits(const tr_selection *selection, size_t index, tr_rect bounds,
+                             bool *whole)
+{
+    const double size = index % 2 ? bounds.height : bounds.width;
+    *whole = selection->shape.kind == TR_SHAPE_REGION || index == 4;
+    if (index == 4)
+        return (tr_range){1, .to = TR_MAX_LINE_WIDTH};
+    if (!*whole)
+        return (tr_range){-TR_MAX_COORDINATE, .to = TR_MAX_COORDINATE};
+    if (index < 2)
+        return (tr_range){0, .to = size - 1};
+    return (tr_range){1, .to = size - tr_selection_number(selection, index - 2)};
+}
+
+tr_selection tr_selection_with_number(tr_selection selection, size_t index, double value,
+                                      tr_rect bounds)
+{
+    double n[5];
+    for (size_t i = 0; i < 5; i++)
+        n[i] = i == index ? value + 0 : tr_selection_number(&selection, i);
+    if (selection.crosshair.shown)
+        selection.crosshair = (tr_crosshair){true, true, (int32_t)n[0], (int32_t)n[1]};
+    else if (selection.shape.kind == TR_SHAPE_LINE)
+        selection.shape = (tr_shape){TR_SHAPE_LINE, {n[0], n[1]}, {n[2], n[3]}, (uint32_t)n[4]};
+    else if (selection.shape.kind == TR_SHAPE_RADIAL)
+        selection.shape.from = (tr_point){n[0], n[1]};
+    else
+        selection.region = tr_rect_intersect(
+            bounds, (tr_rect){(int32_t)n[0], (int32_t)n[1], (uint32_t)n[2], (uint32_t)n[3]});
     return selection;
 }
 

@@ -3,6 +3,9 @@
 
 #include "model/rect.h"
 #include "model/shape.h"
+#include "view/range.h"
+
+#include <stddef.h>
 
 #define TR_UNDO_DEPTH 100
 
@@ -37,6 +40,18 @@ tr_selection tr_selection_moved(tr_selection selection, tr_point by, tr_rect bou
 
 /* With a line's end or a rectangle's bottom right corner moved. Other shapes move whole. */
 tr_selection tr_selection_stretched(tr_selection selection, tr_point by, tr_rect bounds);
+
+/* A shape of this kind in the middle of the image, to start typing from. */
+tr_selection tr_selection_centred(tr_selection_kind kind, tr_rect bounds);
+
+/* A shape as numbers: x, y, width, height; a line's x0, y0, x1, y1, width; otherwise x, y. */
+double tr_selection_number(const tr_selection *selection, size_t index);
+tr_range tr_selection_limits(const tr_selection *selection, size_t index, tr_rect bounds,
+                             bool *whole);
+
+/* `value` must be within its limits. A rectangle is cut short at the image's edge. */
+tr_selection tr_selection_with_number(tr_selection selection, size_t index, double value,
+                                      tr_rect bounds);
 
 /* Changes of one kind that follow each other are undone together, but for TR_EDIT_ONCE. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* The shape, from the keyboard. */
 #include "app/actions/actions.h"
 
-#include "app/state/selecting.h"
+#include "app/canvas/shape_tools.h"
 
 #define STRIDE 10
 
@@ -18,11 +18,34 @@ static bool can_redo(TrWindow *window)
 static void undo(TrWindow *window)
 {
     tr_session_undo(window->session);
+    tr_view_match_tool(window->view);
 }
 
 static void redo(TrWindow *window)
 {
     tr_session_redo(window->session);
+    tr_view_match_tool(window->view);
+}
+
+/* The shape of the tool in hand, which is made if it has not been drawn. */
+static void type_shape(TrWindow *window)
+{
+    TrSession *session = window->session;
+    const tr_selection_kind drawn = tr_session_selection_kind(session);
+    const tr_selection_kind wanted = tr_view_tool_shape(window->view);
+    tr_session_end_edit(session);
+    if (drawn == TR_SELECTION_NONE || (wanted != TR_SELECTION_NONE && wanted != drawn))
+        tr_session_select(session,
+                          tr_selection_centred(wanted, tr_image_bounds(session->document.image)),
+                          TR_EDIT_KEYS);
+    tr_view_set_sidebar(window->view, true);
+    g_signal_emit_by_name(window->view, TR_TYPE_THE_SHAPE);
+}
+
+static void set_scale(TrWindow *window)
+{
+    tr_view_choose_tool(window->view, &tr_tool_scale);
+    tr_tool_scale.drop(window->view);
 }
 
 static bool has_shape(TrWindow *window)
@@ -61,6 +84,10 @@ NUDGE(stretch_down, tr_selection_stretched, 0, 1)
 static const tr_action actions[] = {
     {"undo", N_("Undo Shape"), "<Control>z", TR_MENU_MAIN, undo, .is_enabled = can_undo},
     {"redo", N_("Redo Shape"), "<Control><Shift>z", TR_MENU_MAIN, redo, .is_enabled = can_redo},
+    {"type-shape", N_("Type the Shape…"), "<Control>l", TR_MENU_MAIN, type_shape,
+     .is_enabled = tr_window_has_image},
+    {"set-scale", N_("Set the Scale…"), "<Control>u", TR_MENU_MAIN, set_scale,
+     .is_enabled = tr_window_has_image},
     {"move-left", .keys = "Left", .activate = move_left, .is_enabled = has_shape},
     {"move-right", .keys = "Right", .activate = move_right, .is_enabled = has_shape},
     {"move-up", .keys = "Up", .activate = move_up, .is_enabled = has_shape},

@@ -1,5 +1,5 @@
 /* Draws a line, and moves it by its ends, its middle or the handle for its width. */
-#include "app/canvas/tools.h"
+#include "app/canvas/shape_tools.h"
 
 #include "view/line_edit.h"
 
@@ -41,4 +41,22 @@ const tr_tool tr_tool_line = {
     .cursor = cursor,
     .drag = edit,
     .click = clear_if_beside,
+};
+
+static void ask_length(TrView *view)
+{
+    tr_view_set_sidebar(view, true);
+    g_signal_emit_by_name(view, TR_TYPE_THE_SCALE);
+}
+
+/* The same line, whose profile helps to put its ends on the marks. */
+const tr_tool tr_tool_scale = {
+    .name = "scale",
+    .title = N_("Set the Scale by a Known Length"),
+    .icon = "tr-scale-symbolic",
+    .key = "u",
+    .cursor = cursor,
+    .drag = edit,
+    .click = clear_if_beside,
+    .drop = ask_length,
 };

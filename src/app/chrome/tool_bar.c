@@ -3,7 +3,8 @@
 
 GtkWidget *tr_tool_bar_new(void)
 {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 1);
+    gtk_widget_add_css_class(box, "tools");
     for (const tr_tool *const *tool = tr_tools; *tool; tool++) {
         GtkWidget *button =
             g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", (*tool)->icon, "action-target",

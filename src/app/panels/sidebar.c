@@ -1,10 +1,8 @@
 #include "app/panels/panel.h"
 
 static tr_panel_builder *const panels[] = {
-    tr_panel_image,
-    tr_panel_correction,
-    tr_panel_normal,
-    tr_panel_timing,
+    tr_panel_shape,      tr_panel_scale,  tr_panel_image,
+    tr_panel_correction, tr_panel_normal, tr_panel_timing,
 };
 
 GtkWidget *tr_sidebar_new(TrView *view)

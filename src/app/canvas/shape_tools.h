@@ -1,0 +1,16 @@
+/* Which tool goes with which shape. */
+#pragma once
+
+#include "app/canvas/tools.h"
+
+/* Details of the view's `changed`, by which a panel is asked to take the keyboard. */
+#define TR_TYPE_THE_SHAPE "changed::typing-shape"
+#define TR_TYPE_THE_SCALE "changed::typing-scale"
+
+/* What the view's tool draws; TR_SELECTION_NONE if it draws no shape. */
+tr_selection_kind tr_view_tool_shape(const TrView *view);
+
+void tr_view_choose_tool(TrView *view, const tr_tool *tool);
+
+/* Changes to the tool that can take hold of the shape, if there is a shape. */
+void tr_view_match_tool(TrView *view);

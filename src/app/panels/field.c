@@ -1,0 +1,119 @@
+#include "app/panels/field.h"
+
+#include "base/number.h"
+
+#include <locale.h>
+
+typedef struct {
+    GtkWidget *entry;
+    tr_field_store *store;
+    gpointer data;
+    tr_words shown;
+} field_state;
+
+static const char *typed(const field_state *self)
+{
+    return gtk_editable_get_text(GTK_EDITABLE(self->entry));
+}
+
+static void revert(field_state *self)
+{
+    if (!g_str_equal(typed(self), self->shown.text))
+        gtk_editable_set_text(GTK_EDITABLE(self->entry), self->shown.text);
+    gtk_widget_remove_css_class(self->entry, "error");
+}
+
+static void commit(field_state *self)
+{
+    if (g_str_equal(typed(self), self->shown.text)) {
+        revert(self);
+        return;
+    }
+    g_autoptr(GString) text = g_string_new(typed(self));
+    g_string_replace(text, localeconv()->decimal_point, ".", 0);
+    if (self->store(self->data, g_strstrip(text->str)))
+        revert(self);
+    else
+        gtk_widget_add_css_class(self->entry, "error");
+}
+
+/* Text that was refused must not stay, looking as if it were in force. */
+static void leave(field_state *self)
+{
+    if (gtk_widget_get_mapped(self->entry) && !gtk_widget_has_css_class(self->entry, "error"))
+        commit(self);
+    revert(self);
+}
+
+static void edited(field_state *self)
+{
+    gtk_widget_remove_css_class(self->entry, "error");
+}
+
+static GtkWidget *find_canvas(GtkWidget *widget)
+{
+    GtkWidget *found = g_str_equal(gtk_widget_get_css_name(widget), "canvas") ? widget : NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = find_canvas(child);
+    return found;
+}
+
+/* The image gets the keys back, so that a letter is a shortcut again. */
+static void finish(const field_state *self)
+{
+    GtkWidget *canvas = find_canvas(GTK_WIDGET(gtk_widget_get_root(self->entry)));
+    if (canvas)
+        gtk_widget_grab_focus(canvas);
+}
+
+static void entered(field_state *self)
+{
+    commit(self);
+    if (!gtk_widget_has_css_class(self->entry, "error"))
+        finish(self);
+}
+
+static gboolean pressed(field_state *self, guint key)
+{
+    if (key != GDK_KEY_Escape)
+        return FALSE;
+    revert(self);
+    finish(self);
+    return TRUE;
+}
+
+GtkWidget *tr_field_new(tr_field_store *store, gpointer data)
+{
+    GtkWidget *entry =
+        g_object_new(GTK_TYPE_ENTRY, "width-chars", 4, "max-width-chars", 4, "xalign", 1.0, NULL);
+    gtk_widget_add_css_class(entry, "field");
+    field_state *self = tr_state_new(entry, sizeof *self);
+    *self = (field_state){entry, store, .data = data};
+    g_signal_connect_swapped(entry, "activate", G_CALLBACK(entered), self);
+    g_signal_connect_swapped(entry, "changed", G_CALLBACK(edited), self);
+    GtkEventController *focus = gtk_event_controller_focus_new();
+    g_signal_connect_swapped(focus, "leave", G_CALLBACK(leave), self);
+    gtk_widget_add_controller(entry, focus);
+    GtkEventController *keys = gtk_event_controller_key_new();
+    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(pressed), self);
+    gtk_widget_add_controller(entry, keys);
+    return entry;
+}
+
+void tr_field_show(GtkWidget *field, const char *text)
+{
+    field_state *self = g_object_get_data(G_OBJECT(field), "tr-state");
+    if (g_str_equal(text, self->shown.text))
+        return;
+    self->shown = tr_say("%s", text);
+    revert(self);
+}
+
+tr_words tr_field_number(double value)
+{
+    char digits[TR_NUMBER_SIZE];
+    g_autoptr(GString) text = g_string_new(tr_format_double(value, digits));
+    g_string_replace(text, ".", localeconv()->decimal_point, 1);
+    return tr_say("%s", text->str);
+}
