@@ -46,9 +46,11 @@ adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gu
   include_type: 'system')
 if gtk.found() and adwaita.found()
   gnome = import('gnome')
+  i18n = import('i18n')
   app_sources = []
   app_dependencies = [core, gtk, adwaita]
   app_arguments = []
+  subdir('po')
   subdir('data')
   subdir('ui')
   subdir('src/app')

@@ -1,6 +1,7 @@
 /* transect: the window. */
+#include "app/beside.h"
 #include "app/canvas/shape_tools.h"
-#include "app/window.h"
+#include "app/settings.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>
@@ -41,14 +42,18 @@ static void activate(GtkApplication *application, launch *self)
     if (self->session)
         return;
     tr_error error;
+    g_autoptr(GSettings) settings = tr_settings_new();
+    const bool recalled = tr_settings_recall_device(settings, &self->options.request);
     self->session = tr_session_new(&self->options.request, &error);
     if (!self->session) {
         fprintf(stderr, "transect: %s\n", error.message);
         self->status = EXIT_FAILURE;
         return;
     }
+    self->session->device_recalled = recalled;
     gtk_window_set_default_icon_name(TR_APP_ID);
     TrWindow *window = tr_window_new(application, self->session, &self->options);
+    tr_settings_attach(settings, window);
     tr_view_match_tool(window->view);
     gtk_window_present(GTK_WINDOW(window));
 }
@@ -74,14 +79,20 @@ static int run(launch *self)
     return status ? status : self->status;
 }
 
+static void use_translations(void)
+{
+    g_autofree char *built = tr_beside_program("po");
+    setlocale(LC_ALL, "");
+    bindtextdomain("transect", built ? built : TR_LOCALE_DIR);
+    bind_textdomain_codeset("transect", "UTF-8");
+    textdomain("transect");
+}
+
 int main(int argc, char **argv)
 {
     tr_engine_prepare_process();
     signal(SIGPIPE, SIG_IGN);
-    setlocale(LC_ALL, "");
-    bindtextdomain("transect", TR_LOCALE_DIR);
-    bind_textdomain_codeset("transect", "UTF-8");
-    textdomain("transect");
+    use_translations();
 
     launch self = {0};
     tr_error error;

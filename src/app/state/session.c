@@ -205,8 +205,12 @@ static void accept_devices(TrSession *session, const tr_device_list *devices)
     if (!found) {
         tr_error unused;
         found = tr_device_list_find(devices, "auto", &unused);
-        tr_session_report(session, _("Using %s, not the device asked for: %s"), found->name,
-                          error.message);
+        if (session->device_recalled)
+            tr_session_report(session, _("Using %s: the device from last time, %s, is gone"),
+                              found->name, session->request.device);
+        else
+            tr_session_report(session, _("Using %s, not the device asked for: %s"), found->name,
+                              error.message);
     }
     session->devices = *devices;
     use_device(session, (uint32_t)(found - devices->devices));
