@@ -1,5 +1,6 @@
 app_sources += files(
   'actions/actions.c',
+  'actions/actions_command.c',
   'actions/actions_copy.c',
   'actions/actions_correct.c',
   'actions/actions_export.c',

@@ -23,7 +23,7 @@ void tr_shell_quote(tr_text *out, const char *word)
     tr_text_append_char(out, '\'');
     for (size_t length; *word; word += TR_MAX(length, 1)) {
         length = tr_utf8_length(word);
-        if (length == 0 || ((unsigned char)*word < ' ' && *word != '\n'))
+        if (length == 0 || *word == '\177' || ((unsigned char)*word < ' ' && *word != '\n'))
             append_stray_byte(out, *word);
         else if (*word == '\'')
             tr_text_append(out, "'\\''");
@@ -103,17 +103,12 @@ static void add_operation(tr_text *out, const tr_request *request, uint32_t grou
 
 static void add_values(tr_text *out, const tr_request *request)
 {
-    const tr_correction *correction = request->correction;
     const tr_scale *scale = &request->scale;
     if (request->values.channel != TR_CHANNEL_LUMA)
         add_word(out, "channel", tr_channel_names[request->values.channel]);
     if (request->values.weights != TR_WEIGHTS_709)
         add_word(out, "weights", tr_weights_names[request->values.weights]);
     add_switch(out, "linear", request->values.linear);
-    if (correction && correction->dark.image)
-        add_word(out, "dark", correction->dark.name);
-    if (correction && correction->flat.image)
-        add_word(out, "flat", correction->flat.name);
     /* Only a file gives pixels that are not square, and it will give them again. */
     if (tr_scale_is_set(scale) && scale->x == scale->y) {
         ADD_NUMBERS(out, "scale", scale->x);
@@ -124,6 +119,10 @@ static void add_values(tr_text *out, const tr_request *request)
 static void add_files(tr_text *out, const tr_options *options)
 {
     const tr_raw_layout *raw = &options->load.raw;
+    if (options->dark)
+        add_word(out, "dark", options->dark);
+    if (options->flat)
+        add_word(out, "flat", options->flat);
     if (raw->width > 0)
         tr_text_printf(out, " --raw %ux%u:%s:%" PRIu64, raw->width, raw->height, raw->type,
                        raw->offset);
@@ -143,12 +142,13 @@ static void add_files(tr_text *out, const tr_options *options)
     }
 }
 
-void tr_command_line(const tr_options *options, tr_text *out)
+void tr_command_line(const char *program, const tr_options *options, tr_text *out)
 {
     const tr_request *request = &options->request;
     const uint32_t groups = tr_options_of(request->op);
     const char delimiter[] = {options->style.delimiter, '\0'};
-    tr_text_printf(out, "transect-cli %s", tr_operations[request->op].name);
+    tr_shell_quote(out, program ? program : "transect-cli");
+    tr_text_printf(out, " %s", tr_operations[request->op].name);
     add_place(out, request, groups);
     add_operation(out, request, groups);
     add_values(out, request);

@@ -1,5 +1,6 @@
 # Each test_NAME.c is a cmocka program, which tests/test_programs.py runs.
 foreach name : [
+  'command_line',
   'lab',
   'number',
 ]

@@ -42,6 +42,7 @@ extern const tr_action_group tr_actions_correct;
 extern const tr_action_group tr_actions_frames;
 extern const tr_action_group tr_actions_export;
 extern const tr_action_group tr_actions_copy;
+extern const tr_action_group tr_actions_command;
 extern const tr_action_group tr_actions_measure;
 extern const tr_action_group tr_actions_shape;
 extern const tr_action_group tr_actions_navigate;

@@ -5,6 +5,7 @@ const tr_action_group *const tr_action_groups[] = {
     &tr_actions_correct,  //
     &tr_actions_export,   //
     &tr_actions_copy,     //
+    &tr_actions_command,  //
     &tr_actions_measure,  //
     &tr_actions_shape,    //
     &tr_actions_frames,   //

@@ -2,6 +2,7 @@ foreach name : [
   'display',
   'history',
   'region_edit',
+  'selection',
   'series',
   'ticks',
   'viewport',
