@@ -25,6 +25,7 @@ core_dependencies = [dependency('threads'), cc.find_library('m', required: false
 subdir('src/base')
 subdir('src/model')
 subdir('src/load')
+subdir('src/measure')
 subdir('kernels')
 subdir('src/compute')
 subdir('src/engine')

@@ -4,6 +4,7 @@ kernel_files = files(
   'fold.cl',
   'histogram.cl',
   'line.cl',
+  'moments.cl',
   'normal.cl',
   'pixels.cl',
   'radial.cl',

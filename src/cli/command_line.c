@@ -85,6 +85,16 @@ static void add_normal(tr_text *out, const tr_normal_options *normal)
     add_switch(out, "rebuild-z", normal->surface != TR_SURFACE_HEIGHT && normal->rebuild_z);
 }
 
+static void add_curve(tr_text *out, const tr_curve_options *curve, uint32_t groups)
+{
+    add_switch(out, "dips", groups & TR_OPTIONS_DIPS && curve->dips);
+    if (groups & TR_OPTIONS_PROMINENCE && curve->has_prominence)
+        ADD_NUMBERS(out, "prominence", curve->prominence);
+    if (groups & TR_OPTIONS_BETWEEN && curve->has_cursors)
+        ADD_NUMBERS(out, "between", curve->cursors[0], curve->cursors[1]);
+    add_switch(out, "periods", groups & TR_OPTIONS_PERIODS && curve->periods);
+}
+
 static void add_operation(tr_text *out, const tr_request *request, uint32_t groups)
 {
     const tr_histogram_options *histogram = &request->histogram;
@@ -99,6 +109,7 @@ static void add_operation(tr_text *out, const tr_request *request, uint32_t grou
         ADD_NUMBERS(out, "above", request->above);
     if (groups & TR_OPTIONS_NORMAL)
         add_normal(out, &request->normal);
+    add_curve(out, &request->curve, groups);
 }
 
 static void add_values(tr_text *out, const tr_request *request)

@@ -128,6 +128,19 @@ static bool set_at(tr_options *options, const char *value)
     return true;
 }
 
+static bool set_prominence(tr_options *options, const char *value)
+{
+    tr_curve_options *curve = &options->request.curve;
+    curve->has_prominence = true;
+    return parse_numbers(value, &curve->prominence, 1) && curve->prominence >= 0;
+}
+
+static bool set_between(tr_options *options, const char *value)
+{
+    options->request.curve.has_cursors = true;
+    return parse_numbers(value, options->request.curve.cursors, 2);
+}
+
 static bool set_surface(tr_options *options, const char *value)
 {
     return SET_CHOICE(options->request.normal.surface, value, tr_surface_names);
@@ -235,6 +248,8 @@ static bool set_output(tr_options *options, const char *value)
     }
 
 SWITCH(set_spread, request.spread)
+SWITCH(set_dips, request.curve.dips)
+SWITCH(set_periods, request.curve.periods)
 SWITCH(set_rebuild_z, request.normal.rebuild_z)
 SWITCH(set_as_stored, load.as_stored)
 SWITCH(set_linear, request.values.linear)
@@ -256,6 +271,13 @@ const tr_option tr_option_table[] = {
      "X,Y,W,H in whole pixels, with W and H at least 1",
      "only this rectangle; 0,0 is the top left pixel"},
     {"spread", NULL, TR_OPTIONS_SPREAD, set_spread, NULL, "add the columns min, max and sd"},
+    {"dips", NULL, TR_OPTIONS_DIPS, set_dips, NULL, "dark bands in place of peaks"},
+    {"prominence", "P", TR_OPTIONS_PROMINENCE, set_prominence, "a number, 0 or more",
+     "the least that counts (what stands out of the noise)"},
+    {"between", "A,B", TR_OPTIONS_BETWEEN, set_between, "two positions in pixels, A,B",
+     "where the cursors are (the profile's ends)"},
+    {"periods", NULL, TR_OPTIONS_PERIODS, set_periods, NULL,
+     "only the periods that stand out, strongest first"},
     {"bins", "N", TR_OPTIONS_BINS, set_bins, "a whole number from 1 to 1048576",
      "how many bins (256; fewer if integers need no more)"},
     {"range", "LO,HI", TR_OPTIONS_BINS, set_range, "LO,HI with LO below HI",

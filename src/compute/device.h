@@ -49,6 +49,10 @@ typedef bool tr_reduce_any(tr_device *device, const tr_job *job, double least, b
 typedef bool tr_reduce_spot(tr_device *device, const tr_job *job, const tr_spot_settings *settings,
                             tr_spot_tally *tally, uint8_t *mask, tr_error *error);
 
+typedef bool tr_reduce_moments(tr_device *device, const tr_job *job,
+                               const tr_moments_settings *settings, tr_moments_tally *tally,
+                               tr_error *error);
+
 /* Reads the region's whole rows, and adds up each one's bytes as little-endian 32-bit words. */
 typedef bool tr_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);
 
@@ -61,6 +65,7 @@ typedef struct {
     tr_reduce_histogram *histogram;
     tr_reduce_any *any;
     tr_reduce_spot *spot;
+    tr_reduce_moments *moments;
     tr_read_all *read_all;
     void (*close)(tr_device *device);
 } tr_backend;

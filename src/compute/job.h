@@ -34,6 +34,12 @@ static inline bool tr_job_is_whole(const tr_job *job)
            (!job->correction || job->correction->info.whole_numbers);
 }
 
+/* The step between a device's values for grey pixels; 0 if they have none. */
+static inline double tr_job_quantum(const tr_job *job)
+{
+    return job->image->info.whole_numbers && !job->mix.linear ? tr_job_divisor(job) : 0;
+}
+
 /* For messages. */
 static inline const char *tr_job_area_name(const tr_job *job)
 {

@@ -1,10 +1,14 @@
 core_dependencies += dependency('OpenCL')
 
 core_sources += files(
+  'answers.c',
   'any.c',
+  'beam.c',
+  'clipping.c',
   'histogram.c',
   'job.c',
   'line.c',
+  'moments.c',
   'normal.c',
   'operations.c',
   'profile.c',
@@ -13,6 +17,7 @@ core_sources += files(
   'stats.c',
   'sums_check.c',
   'tally.c',
+  'uniformity.c',
   'host/any.c',
   'host/bands.c',
   'host/ceiling.c',
@@ -20,6 +25,7 @@ core_sources += files(
   'host/fold.c',
   'host/histogram.c',
   'host/line.c',
+  'host/moments.c',
   'host/normal.c',
   'host/radial.c',
   'host/spot.c',
@@ -33,6 +39,7 @@ core_sources += files(
   'opencl/fold.c',
   'opencl/histogram.c',
   'opencl/line.c',
+  'opencl/moments.c',
   'opencl/normal.c',
   'opencl/pass.c',
   'opencl/program.c',

@@ -14,6 +14,21 @@ const tr_operation tr_operations[TR_OP_COUNT] = {
                     tr_run_spot, 0.7},
     [TR_OP_NORMAL] = {"normal", "Average the normals of a normal map or a height field",
                       "nx,ny,nz,length,tilt_deg,azimuth_deg,count", tr_run_normal, 3},
+    [TR_OP_PEAKS] = {"peaks", "Find a profile's peaks or dips, and their widths",
+                     "position,height,prominence,fwhm,area,left,right", tr_run_answer, 0.9},
+    [TR_OP_MEASURE] = {"measure", "A profile's centroid, FWHM, edge, contrast and Gaussian fit",
+                       "centroid,fwhm,edge_10_90,contrast,uniformity,…,fit_centre,fit_sigma,…",
+                       tr_run_answer, 0.9},
+    [TR_OP_CURSORS] = {"cursors", "Differences and area between two places on a profile",
+                       "dx,dy,area,a,b,value_a,value_b,notes", tr_run_answer, 0.2},
+    [TR_OP_SPECTRUM] = {"spectrum", "A profile's amplitude spectrum, or its strongest periods",
+                        "frequency,period,amplitude", tr_run_answer, 0.9},
+    [TR_OP_BEAM] = {"beam", "A beam's centre, D4σ widths and angle, by ISO 11146",
+                    "x,y,d_x,d_y,d_major,d_minor,angle_deg,ellipticity,power,background,…",
+                    tr_run_beam, 8},
+    [TR_OP_UNIFORMITY] = {"uniformity", "Column, row and pixel non-uniformity, by EMVA 1288",
+                          "mean,sd,column_sd,row_sd,pixel_sd,column_percent,…", tr_run_uniformity,
+                          1.6},
 };
 
 void tr_add_position_column(tr_result *result)

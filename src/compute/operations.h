@@ -23,7 +23,7 @@ extern const tr_operation tr_operations[TR_OP_COUNT];
     "count,sum,mean,centroid_x,centroid_y,left,top,width,height,start_x,start_y,above"
 
 tr_operation_run tr_run_profile, tr_run_stats, tr_run_histogram, tr_run_any, tr_run_spot,
-    tr_run_normal;
+    tr_run_normal, tr_run_answer, tr_run_beam, tr_run_uniformity;
 
 /* The profiles that tr_run_profile hands on. */
 tr_operation_run tr_run_line, tr_run_radial;

@@ -288,4 +288,35 @@ INLINE void tr_spot_tally_add(tr_spot_tally *mine, real weight, uint32_t x, uint
     mine->bottom = y > mine->bottom ? y : mine->bottom;
 }
 
+/* The pixels of a turned rectangle whose values are from `low` to `high`, which are finite. Each
+ * weighs its value less `offset`. */
+typedef struct {
+    real x, y; /* the rectangle's centre, from which coordinates are taken */
+    real cosine, sine;
+    real half_length, half_width;
+    real low, high, offset;
+} tr_moments_settings;
+
+typedef struct {
+    real sum, squares; /* of the weights */
+    real x, y, xx, yy, xy;
+    uint64_t count;
+    uint64_t holes; /* in the rectangle, but not finite */
+    uint64_t visited;
+} tr_moments_tally;
+
+INLINE void tr_moments_tally_merge(tr_moments_tally *mine, const tr_moments_tally *other)
+{
+    mine->sum = real_add(mine->sum, other->sum);
+    mine->squares = real_add(mine->squares, other->squares);
+    mine->x = real_add(mine->x, other->x);
+    mine->y = real_add(mine->y, other->y);
+    mine->xx = real_add(mine->xx, other->xx);
+    mine->yy = real_add(mine->yy, other->yy);
+    mine->xy = real_add(mine->xy, other->xy);
+    mine->count += other->count;
+    mine->holes += other->holes;
+    mine->visited += other->visited;
+}
+
 #endif

@@ -18,6 +18,12 @@ static void merge_spot(void *tally, const void *other)
     tr_spot_tally_merge(tally, other);
 }
 
+static void merge_moments(void *tally, const void *other)
+{
+    tr_moments_tally_merge(tally, other);
+}
+
+static const tr_moments_tally no_moments;
 static const tr_normal_tally no_normals;
 static const tr_stats_tally no_values;
 static const tr_spot_tally no_spot = {.left = UINT32_MAX, .top = UINT32_MAX};
@@ -25,6 +31,7 @@ static const tr_spot_tally no_spot = {.left = UINT32_MAX, .top = UINT32_MAX};
 const tr_tally_kind tr_normal_tally_kind = {sizeof no_normals, &no_normals, merge_normal};
 const tr_tally_kind tr_stats_tally_kind = {sizeof no_values, &no_values, merge_stats};
 const tr_tally_kind tr_spot_tally_kind = {sizeof no_spot, &no_spot, merge_spot};
+const tr_tally_kind tr_moments_tally_kind = {sizeof no_moments, &no_moments, merge_moments};
 
 void tr_tallies_start(const tr_tally_kind *kind, void *tallies, size_t count)
 {

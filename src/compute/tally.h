@@ -9,7 +9,8 @@ typedef struct {
     void (*merge)(void *tally, const void *other);
 } tr_tally_kind;
 
-extern const tr_tally_kind tr_normal_tally_kind, tr_stats_tally_kind, tr_spot_tally_kind;
+extern const tr_tally_kind tr_normal_tally_kind, tr_stats_tally_kind, tr_spot_tally_kind,
+    tr_moments_tally_kind;
 
 void tr_tallies_start(const tr_tally_kind *kind, void *tallies, size_t count);
 

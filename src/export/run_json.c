@@ -39,6 +39,18 @@ static void write_normal_options(tr_text *out, const tr_normal_options *normal)
     member(out, "rebuild_z", tr_cell_boolean(normal->rebuild_z));
 }
 
+static void write_curve_options(tr_text *out, tr_op op, const tr_curve_options *curve)
+{
+    if (op == TR_OP_PEAKS || op == TR_OP_MEASURE)
+        member(out, "dips", tr_cell_boolean(curve->dips));
+    if (op == TR_OP_PEAKS && curve->has_prominence)
+        member(out, "prominence", tr_cell_real(curve->prominence));
+    if (op == TR_OP_CURSORS && curve->has_cursors)
+        numbers(out, "between", curve->cursors, 2);
+    if (op == TR_OP_SPECTRUM)
+        member(out, "periods", tr_cell_boolean(curve->periods));
+}
+
 static void write_request(tr_text *out, const tr_request *request)
 {
     const tr_rect region = request->region;
@@ -77,6 +89,7 @@ static void write_request(tr_text *out, const tr_request *request)
     }
     if (request->op == TR_OP_NORMAL)
         write_normal_options(out, &request->normal);
+    write_curve_options(out, request->op, &request->curve);
 }
 
 static void write_timing(tr_text *out, const tr_timing *timing)

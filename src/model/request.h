@@ -17,8 +17,20 @@ typedef enum {
     TR_OP_ANY,
     TR_OP_SPOT,
     TR_OP_NORMAL,
+    TR_OP_PEAKS,
+    TR_OP_MEASURE,
+    TR_OP_CURSORS,
+    TR_OP_SPECTRUM,
+    TR_OP_BEAM,
+    TR_OP_UNIFORMITY,
     TR_OP_COUNT,
 } tr_op;
+
+/* Whether it takes a profile, and works only on that curve. */
+static inline bool tr_op_reads_profile(tr_op op)
+{
+    return op >= TR_OP_PEAKS && op <= TR_OP_SPECTRUM;
+}
 
 typedef enum {
     TR_AXIS_DEFAULT, /* columns for a profile, the whole region for a normal */
@@ -60,6 +72,16 @@ typedef struct {
 } tr_spot_options;
 
 typedef struct {
+    bool dips;
+    bool has_prominence; /* otherwise whatever stands out of the noise */
+    double prominence;
+    bool has_cursors; /* otherwise the profile's ends */
+    double cursors[2];
+    bool periods;   /* a spectrum gives only its strongest periods */
+    bool both_axes; /* the result gets a companion */
+} tr_curve_options;
+
+typedef struct {
     tr_op op;
     tr_axis axis;
     tr_rect region; /* empty for the whole image */
@@ -73,5 +95,6 @@ typedef struct {
     tr_histogram_options histogram;
     tr_spot_options spot;
     tr_normal_options normal;
+    tr_curve_options curve;
     char device[TR_DEVICE_ID_SIZE]; /* an id, "gpu", "cpu" or "host"; empty or "auto" for either */
 } tr_request;

@@ -26,6 +26,8 @@ typedef struct tr_result {
     uint64_t image_id;
     uint32_t warning_count;
     char warnings[TR_MAX_WARNINGS][192];
+    /* In a table of one row, the reason for each column's empty cell: a literal, or NULL. */
+    const char *why_empty[TR_MAX_COLUMNS];
     /* One pass gives both axes: this is the rows of a result by columns, and the reverse. Owned by
      * this result; NULL for other operations and shapes, and in the companion itself. */
     struct tr_result *companion;

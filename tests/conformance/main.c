@@ -22,6 +22,8 @@ static const struct {
     {"any", TR_OP_ANY, check_any},
     {"spot", TR_OP_SPOT, check_spot},
     {"normal", TR_OP_NORMAL, check_normal},
+    {"beam", TR_OP_BEAM, check_moments},
+    {"uniformity", TR_OP_UNIFORMITY, check_uniformity},
 };
 
 /* One off each size at which a kernel changes step: chunks of 2 to 16 pixels, steps of 4 to 16
@@ -111,7 +113,7 @@ static uint32_t count_unchecked_operations(void)
 {
     uint32_t unchecked = 0;
     for (tr_op op = 0; op < TR_OP_COUNT; op++) {
-        bool checked = false;
+        bool checked = tr_op_reads_profile(op); /* its only work on a device is the profile */
         for (size_t i = 0; i < TR_COUNT(checks); i++)
             checked = checked || checks[i].op == op;
         if (!checked)

@@ -3,6 +3,7 @@ executable('conformance',
   files(
     'check_any.c',
     'check_histogram.c',
+    'check_moments.c',
     'check_normal.c',
     'check_profile.c',
     'check_shapes.c',

@@ -12,8 +12,8 @@ from support import BUILD
 
 PROGRAM = BUILD / "tests/conformance/conformance"
 OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--check-api"]
-OPERATIONS = ["profile", "line", "radial", "stats", "histogram", "any", "spot", "normal"]
-OTHERS = "op=line,radial,stats,histogram,any,spot"
+OPERATIONS = ["profile", "line", "radial", "stats", "histogram", "any", "spot", "normal", "beam"]
+OTHERS = "op=line,radial,stats,histogram,any,spot,beam"
 
 
 def conform(*arguments, limits="", under=(), env=None):
@@ -57,8 +57,8 @@ def test_images_beyond_a_buffer_go_in_bands_and_beyond_memory_in_turns():
 
 
 def test_without_fp64_and_with_small_groups():
-    conform("device=cpu", "formats=f32,f64", "op=profile,stats,histogram,normal", "pixels=20000",
-            "random=4", limits="no-fp64,max-group=4")
+    conform("device=cpu", "formats=f32,f64", "op=profile,stats,histogram,normal,beam",
+            "pixels=20000", "random=4", limits="no-fp64,max-group=4")
 
 
 # One operation a run: Oclgrind takes a reused buffer for unwritten beyond the host's last write.

@@ -33,4 +33,4 @@ double threshold_near(const scene *made, double value);
 
 typedef void check(trial *test);
 check check_profile, check_line_profile, check_radial_profile, check_stats, check_histogram,
-    check_any, check_spot, check_normal;
+    check_any, check_spot, check_normal, check_moments, check_uniformity;

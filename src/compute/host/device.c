@@ -55,6 +55,7 @@ tr_device *tr_host_open(tr_error *error)
         .histogram = tr_host_histogram,
         .any = tr_host_any,
         .spot = tr_host_spot,
+        .moments = tr_host_moments,
         .read_all = tr_host_read_all,
         .close = close_host,
     };

@@ -89,4 +89,5 @@ tr_reduce_radial tr_host_radial;
 tr_reduce_histogram tr_host_histogram;
 tr_reduce_any tr_host_any;
 tr_reduce_spot tr_host_spot;
+tr_reduce_moments tr_host_moments;
 tr_read_all tr_host_read_all;

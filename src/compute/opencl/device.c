@@ -100,6 +100,7 @@ tr_device *tr_opencl_open(const tr_device_info *info, tr_error *error)
         .histogram = tr_cl_histogram,
         .any = tr_cl_any,
         .spot = tr_cl_spot,
+        .moments = tr_cl_moments,
         .read_all = tr_cl_read_all,
         .close = close_device,
     };

@@ -67,4 +67,5 @@ tr_reduce_radial tr_cl_radial;
 tr_reduce_histogram tr_cl_histogram;
 tr_reduce_any tr_cl_any;
 tr_reduce_spot tr_cl_spot;
+tr_reduce_moments tr_cl_moments;
 tr_read_all tr_cl_read_all;

@@ -1,0 +1,47 @@
+/* Weighted moments within a turned rectangle and a range of values, as a tally for fold.cl. A step
+ * takes one pixel. */
+
+typedef tr_moments_tally tally;
+typedef tr_moments_settings settings;
+
+INLINE tally tally_start(void)
+{
+    const tally empty = {REAL_ZERO, REAL_ZERO, REAL_ZERO, REAL_ZERO, REAL_ZERO,
+                         REAL_ZERO, REAL_ZERO, 0,         0,         0};
+    return empty;
+}
+
+INLINE void tally_merge(tally *mine, tally other)
+{
+    tr_moments_tally_merge(mine, &other);
+}
+
+INLINE void tally_add(tally *mine, const view *image, const settings *area,
+                      global const uint *extra, uint x, uint y)
+{
+    const real dx = real_sub(real_from_long((int)x), area->x);
+    const real dy = real_sub(real_from_long((int)y), area->y);
+    const real along = real_add_product(real_mul(dx, area->cosine), dy, area->sine);
+    const real across = real_sub(real_mul(dy, area->cosine), real_mul(dx, area->sine));
+    const real number = value_to_real(value_at(image, x, y));
+    mine->visited++;
+    if (real_less(area->half_length, real_size(along)) ||
+        real_less(area->half_width, real_size(across)))
+        return;
+    if (!real_is_finite(number)) {
+        mine->holes++;
+        return;
+    }
+    if (real_less(number, area->low) || real_less(area->high, number))
+        return;
+    const real weight = real_sub(number, area->offset);
+    const real by_x = real_mul(weight, dx), by_y = real_mul(weight, dy);
+    mine->sum = real_add(mine->sum, weight);
+    mine->squares = real_add_product(mine->squares, weight, weight);
+    mine->x = real_add(mine->x, by_x);
+    mine->y = real_add(mine->y, by_y);
+    mine->xx = real_add_product(mine->xx, by_x, dx);
+    mine->yy = real_add_product(mine->yy, by_y, dy);
+    mine->xy = real_add_product(mine->xy, by_x, dy);
+    mine->count++;
+}

@@ -1,0 +1,16 @@
+core_dependencies += [
+  dependency('cminpack', include_type: 'system'),
+  dependency('kissfft-float', include_type: 'system'),
+]
+
+core_sources += files(
+  'answers.c',
+  'curve.c',
+  'ellipse.c',
+  'gaussian.c',
+  'peaks.c',
+  'sheet.c',
+  'spectrum.c',
+  'summary.c',
+  'widths.c',
+)

@@ -1,0 +1,145 @@
+"""`peaks`, `measure`, `cursors` and `spectrum`, against SciPy and closed forms."""
+import numpy as np
+import pytest
+from scipy import optimize, signal, special
+
+from support import column, failure, parse, run, save, table
+
+X = np.arange(400.0)
+FWHM = 2 * np.sqrt(2 * np.log(2))
+
+
+def bell(x, centre, sigma, amplitude=1.0, offset=0.0):
+    return offset + amplitude * np.exp(-((x - centre) / sigma)**2 / 2)
+
+
+def noise(seed, shape=len(X)):
+    return np.random.default_rng(seed).normal(size=shape)
+
+
+@pytest.fixture
+def of(tmp_path):
+    """Runs a command on a curve or an image, and returns its rows."""
+    return lambda command, values, *options: table(command, *options,
+                                                   save(tmp_path, np.atleast_2d(values)))
+
+
+@pytest.mark.parametrize("least", [0, 2.5])
+@pytest.mark.parametrize("sign, options", [(1, []), (-1, ["--dips"])])
+@pytest.mark.parametrize("curve", [noise(1, 3000), noise(2, 3000).cumsum(),
+                                   noise(3, 3000).round(), np.repeat(noise(4).round(), 3)])
+def test_prominences_and_widths_are_scipys(of, curve, sign, options, least):
+    rows = of("peaks", curve, "--prominence", least, *options)
+    tops, wanted = signal.find_peaks(sign * curve, prominence=least, width=0)
+    assert column(rows, "height") == list(curve[tops])
+    assert column(rows, "prominence") == list(wanted["prominences"])
+    for ours, theirs in ("fwhm", "widths"), ("left", "left_ips"), ("right", "right_ips"):
+        assert column(rows, ours) == pytest.approx(wanted[theirs], abs=1e-9)
+
+
+def test_peaks_are_placed_between_samples_and_have_areas(of):
+    rows = of("peaks", bell(X, 100.3, 1.5, 50, 7) + bell(X, 250.75, 12, 20), "--scale", "2um")
+    assert column(rows, "position") == pytest.approx([100.3, 250.75], abs=1e-6)
+    assert column(rows, "position_um") == pytest.approx([200.6, 501.5])
+    assert column(rows, "area") == pytest.approx(np.sqrt(2 * np.pi) * np.array([75, 240]), 0.002)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_default_ignores_noise(of, seed):
+    assert of("peaks", noise(seed, 5000)) == []
+    assert of("peaks", noise(seed, (300, 300)), "--line", "3,8,290,200") == []
+    assert of("peaks", noise(seed, (300, 300)), "--radial", "150,150") == []
+    shot = np.random.default_rng(seed).poisson(bell(X, 120, 20, 4000, 2) + bell(X, 300, 4, 200))
+    assert column(of("peaks", shot.astype(float)), "position") == pytest.approx([120, 300], abs=1)
+
+
+@pytest.mark.parametrize("sigma", [2, 5.5, 25])
+@pytest.mark.parametrize("grain, tolerance", [(0, 0.005), (5, 0.02)])
+def test_a_gaussian_on_a_pedestal(of, sigma, grain, tolerance):
+    row, = of("measure", bell(X, 150.4, sigma, 1000, 500) + grain * noise(5))
+    assert float(row["fwhm"]) == pytest.approx(FWHM * sigma, rel=tolerance)
+    assert float(row["centroid"]) == pytest.approx(150.4, abs=tolerance * sigma)
+    assert row["edge_10_90"] == "" and row["notes"].startswith("edge_10_90: ")
+
+
+@pytest.mark.parametrize("options", [[], ["--axis", "rows"], ["--line", "20,30,230,170"],
+                                     ["--radial", "125,100"]])
+def test_every_shape_of_profile(of, options):
+    rows, columns = np.indices((220, 260))
+    spot = bell(np.hypot(columns - 125, rows - 100), 0, 12, 900, 50)
+    row, = of("measure", spot, "--scale", "0.5mm", *options)
+    for name in "fwhm_mm", "fit_fwhm_mm":
+        assert float(row[name]) == pytest.approx(FWHM * 6, rel=0.005)
+
+
+@pytest.mark.parametrize("amplitude, options", [(80, []), (-80, ["--dips"])])
+def test_the_fit_and_its_errors_are_scipys(of, amplitude, options):
+    curve = bell(X, 210, 17, amplitude, 300) + 2 * noise(6)
+    best, covariance = optimize.curve_fit(bell, X, curve, [200, 15, amplitude, 290])
+    row, = of("measure", curve, *options)
+    names = ["fit_centre", "fit_sigma", "fit_amplitude", "fit_offset"]
+    assert [float(row[name]) for name in names] == pytest.approx(best, rel=1e-6)
+    assert [float(row[name + "_error"]) for name in names] == pytest.approx(
+        np.sqrt(np.diag(covariance)), rel=1e-3)
+    assert float(row["fit_residual"]) == pytest.approx((curve - bell(X, *best)).std(ddof=4))
+
+
+@pytest.mark.parametrize("sigma", [2, 9, -20])
+def test_a_blurred_edge(of, sigma):
+    row, = of("measure", 100 + 200 * special.ndtr((X - 180.3) / sigma))
+    assert float(row["edge_10_90"]) == pytest.approx(2.563 * abs(sigma), rel=0.005)
+    assert float(row["edge_50"]) == pytest.approx(180.3, abs=0.01)
+    assert [float(row["contrast"]), float(row["uniformity"])] == pytest.approx([0.5, 1 / 3])
+    assert row["fwhm"] == row["fit_sigma"] == ""
+
+
+@pytest.mark.parametrize("curve, reason", [
+    (np.full(50, 0.1), "is flat"), (np.full(50, np.nan), "no values"), ([3.0], "one sample"),
+    (noise(7), "above the noise"), (X, "does not level off"), (X // 100 % 2, "more than one edge")])
+def test_what_a_curve_lacks_is_empty_and_has_a_reason(of, curve, reason):
+    row, = of("measure", curve)
+    assert row["edge_10_90"] == "" and reason in row["notes"]
+    if "more than" not in reason:
+        assert row["centroid"] == row["fwhm"] == row["fit_sigma"] == ""
+        assert of("peaks", curve) == of("spectrum", curve, "--periods") == []
+
+
+@pytest.mark.parametrize("command", ["peaks", "measure", "spectrum", "uniformity"])
+def test_saturation_is_a_warning(tmp_path, command):
+    pixels = np.tile(np.minimum(bell(X, 200, 20, 400), 255).astype(np.uint8), (5, 1))
+    done = run(command, save(tmp_path, pixels))
+    assert f"{np.sum(pixels == 255)} pixels are saturated" in done.stderr.decode()
+
+
+def test_gaps_are_bridged_with_a_warning(tmp_path):
+    curve = np.where(X % 50 == 7, np.nan, bell(X, 200, 20))
+    done = run("measure", save(tmp_path, curve[None]))
+    assert float(parse(done.stdout)[0]["fit_sigma"]) == pytest.approx(20)
+    assert b"no value at 8" in done.stderr
+
+
+def test_cursors(of):
+    row, = of("cursors", 3 * X + 1, "--between", "10.5,20.25", "--scale", "2um")
+    assert [float(row[name]) for name in ("dx", "dy", "area", "dx_um")] == pytest.approx(
+        [9.75, 29.25, 1.5 * (20.25**2 - 10.5**2) + 9.75, 19.5])
+    row, = of("cursors", X, "--between", "10,400")
+    assert row["area"] == row["dy"] == "" and "outside" in row["notes"]
+    assert "A,B" in failure("cursors", "--between", "1", "a", status=2)
+
+
+@pytest.mark.parametrize("length", [640, 1009, 20011])
+@pytest.mark.parametrize("period", [2, 3, 17.37, 32])
+def test_a_sine_reads_its_amplitude(of, length, period):
+    x = np.arange(length)
+    curve = 60000 + 0.01 * x + 3 * np.cos(2 * np.pi * x / period)
+    assert max(column(of("spectrum", curve), "amplitude")) == pytest.approx(3, rel=0.011)
+    row, = of("spectrum", curve, "--periods")
+    assert [float(row["period"]), float(row["amplitude"])] == pytest.approx([period, 3], rel=5e-4)
+
+
+def test_banding_of_a_tenth_of_the_noise_is_found(of):
+    frame = 1000 + 20 * noise(8, (512, 512)) + 2 * np.sin(2 * np.pi * np.arange(512) / 23.5)
+    row, = of("spectrum", frame, "--periods", "--scale", "2um")
+    assert float(row["period_um"]) == pytest.approx(47, rel=0.005)
+    assert float(row["amplitude"]) == pytest.approx(2, rel=0.15)
+    assert of("spectrum", frame, "--periods", "--axis", "rows") == []

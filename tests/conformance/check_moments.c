@@ -1,0 +1,133 @@
+/* The sums behind a beam, and the split of a flat frame's variance. */
+#include "trial.h"
+
+#include "compute/moments.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    SUMS = 7,
+};
+
+static double random_share(scene *made)
+{
+    return random_below(&made->random, 1000003) / 1000003.0;
+}
+
+/* In measured values. Some rectangles stick out of the region, and some hold all of it. */
+static tr_moments_settings random_area(scene *made, tr_rect region, const summary *all)
+{
+    tr_moments_settings area = tr_moments_over(region);
+    if (random_below(&made->random, 4)) {
+        const double turn = 2 * M_PI * random_share(made);
+        area.x = region.x + region.width * random_share(made);
+        area.y = region.y + region.height * random_share(made);
+        area.cosine = cos(turn);
+        area.sine = sin(turn);
+        area.half_length = 0.7 + region.width * random_share(made);
+        area.half_width = 0.7 + region.height * random_share(made) / 2;
+    }
+    if (all->count > 0 && random_below(&made->random, 2)) {
+        const double share = random_share(made);
+        const double limit = all->min * (1 - share) + all->max * share;
+        *(random_below(&made->random, 2) ? &area.low : &area.high) =
+            limit - 1e-7 * fabs(limit) - 1e-60;
+        area.offset = limit;
+    }
+    return area;
+}
+
+static bool run_on_device(trial *test, tr_moments_settings area, tr_moments_tally *tally,
+                          double *divisor)
+{
+    const tr_request *request = &test->request;
+    tr_error error;
+    tr_timing timing = {0};
+    tr_job job = {.image = test->scene->image, .region = request->region, .timing = &timing};
+    tr_device *device = tr_engine_start(test->engine, request->device, &timing, &error);
+    bool done = device && tr_mix_for(&request->values, &job.image->info, &job.mix, &error);
+    if (done && request->correction) {
+        job.correction =
+            tr_correction_plane(request->correction, &job.image->info, &request->values, &error);
+        done = job.correction != NULL;
+    }
+    *divisor = tr_job_divisor(&job);
+    area.low = fmax(area.low * *divisor, tr_moments_over(job.region).low);
+    area.high = fmin(area.high * *divisor, tr_moments_over(job.region).high);
+    area.offset *= *divisor;
+    done = done && tr_gather_moments(device, &job, &area, tally, &error);
+    tr_image_unref(job.correction);
+    if (!done)
+        trial_fail(test, "%s", error.message);
+    return done;
+}
+
+void check_moments(trial *test)
+{
+    const tr_rect region = test->request.region;
+    const summary all = summarise(test->scene, region);
+    const tr_moments_settings area = random_area(test->scene, region, &all);
+    long double wanted[SUMS] = {0}, sizes[SUMS] = {0};
+    uint64_t count = 0, holes = 0;
+    FOR_PIXELS(x, y, region)
+    {
+        const long double dx = x - (long double)area.x, dy = y - (long double)area.y;
+        const long double value = value_at(test->scene, x, y), weight = value - area.offset;
+        if (fabsl(dx * area.cosine + dy * area.sine) > area.half_length ||
+            fabsl(dy * area.cosine - dx * area.sine) > area.half_width)
+            continue;
+        holes += isnan(value) != 0;
+        if (!(value >= area.low && value <= area.high))
+            continue;
+        const long double factors[SUMS] = {1, weight, dx, dy, dx * dx, dy * dy, dx * dy};
+        for (size_t i = 0; i < SUMS; i++) {
+            wanted[i] += weight * factors[i];
+            sizes[i] += (fabsl(weight) + 1e-3L * fabsl(value)) *
+                        (i == 1 ? fabsl(weight) + 1e-3L * fabsl(value) : fabsl(factors[i]));
+        }
+        count++;
+    }
+    tr_moments_tally got;
+    double divisor;
+    if (!run_on_device(test, area, &got, &divisor))
+        return;
+    if (got.count != count || got.holes != holes)
+        trial_fail(test, "%g pixels and %g holes, not %g and %g", (double)got.count,
+                   (double)got.holes, (double)count, (double)holes);
+    const double sums[SUMS] = {got.sum, got.squares / divisor, got.x, got.y, got.xx, got.yy,
+                               got.xy};
+    for (size_t i = 0; i < SUMS; i++)
+        if (sizes[i] < 1e300L &&
+            !(fabsl(sums[i] / divisor - wanted[i]) <= 1e-9L * sizes[i] + 1e-300L))
+            trial_fail(test, "sum %zu is %.17g, not %.17Lg", i, sums[i] / divisor, wanted[i]);
+}
+
+/* What is left of each pixel after its column's and its row's means. */
+void check_uniformity(trial *test)
+{
+    const tr_rect region = test->request.region;
+    const summary all = summarise(test->scene, region);
+    const long double m = region.height, n = region.width;
+    tr_result *result = trial_run(test);
+    const bool full = all.count == tr_rect_area(region) && m * n > m + n;
+    if (expect_rows(test, result, 1) && full && all.sd < 1e100L) {
+        long double *columns = allocate(region.width + region.height, sizeof *columns);
+        long double *rows = columns + region.width, squares = 0;
+        FOR_PIXELS(x, y, region)
+        {
+            columns[x - region.x] += value_at(test->scene, x, y) / m;
+            rows[y - region.y] += value_at(test->scene, x, y) / n;
+        }
+        FOR_PIXELS(x, y, region)
+        {
+            const long double rest = value_at(test->scene, x, y) - columns[x - region.x] -
+                                     rows[y - region.y] + all.sum / (m * n);
+            squares += rest * rest;
+        }
+        free(columns);
+        expect_cell(test, result, 0, "pixel_sd", sqrtl(squares / (m * n - m - n)),
+                    1e-4L * all.sd + 1e-12L * all.size / (m * n));
+    }
+    tr_result_unref(result);
+}
