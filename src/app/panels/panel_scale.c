@@ -101,7 +101,7 @@ static GtkWidget *add_field(scale_panel *self, const char *title, const char *to
                             tr_field_store *store_text)
 {
     GtkWidget *field = tr_field_new(store_text, self);
-    g_object_set(field, "width-chars", 14, "tooltip-text", tooltip, NULL);
+    g_object_set(field, "width-chars", 15, "tooltip-text", tooltip, NULL);
     tr_panel_add_row(self->panel.body, title, field);
     return field;
 }
