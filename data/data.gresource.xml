@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/app/transect/Transect">
     <file>samples/beam.png</file>
+    <file>samples/cells.tif</file>
     <file>samples/normal-map.png</file>
     <file>samples/sensor.png</file>
     <file>thumbnails/beam.png</file>

@@ -11,8 +11,9 @@
 G_DEFINE_TYPE(TrWindow, tr_window, ADW_TYPE_APPLICATION_WINDOW)
 
 /* The template's containers that parts go into. */
-static const char *const slots[] = {"open",    "tools",     "devices", "export", "menu",  "above",
-                                    "overlay", "workspace", "stage",   "panels", "frames"};
+static const char *const slots[] = {"open",  "tools",  "devices", "export",
+                                    "menu",  "above",  "overlay", "workspace",
+                                    "stage", "panels", "frames",  "watching"};
 
 static gpointer slot(TrWindow *self, const char *name)
 {

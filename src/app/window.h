@@ -37,6 +37,9 @@ void tr_window_open(TrWindow *window, const char *path);
 /* The same for a list of GFiles. False if nothing is being opened. */
 bool tr_window_open_files(TrWindow *window, GSList *files);
 
+/* Opens the image or the files on the clipboard. */
+void tr_window_paste(TrWindow *window);
+
 /* Opens files that are dropped on the overlay. */
 void tr_window_accept_drops(TrWindow *window, GtkOverlay *overlay);
 

@@ -85,6 +85,13 @@ static bool set_width(tr_options *options, const char *value)
     return parse_count(value, 1, TR_MAX_LINE_WIDTH, &options->request.shape.width);
 }
 
+static bool set_watch(tr_options *options, const char *value)
+{
+    (void)value;
+    options->watch = true;
+    return true;
+}
+
 static bool set_dark(tr_options *options, const char *value)
 {
     options->dark = value;
@@ -308,6 +315,8 @@ const tr_option tr_option_table[] = {
     {"weights", "709|601|equal", TR_OPTIONS_VALUES, set_weights, NULL,
      "how colour becomes luma (709)"},
     {"linear", NULL, TR_OPTIONS_VALUES, set_linear, NULL, "decode sRGB to 0…1 first"},
+    {"watch", NULL, TR_OPTIONS_WATCH, set_watch, NULL,
+     "show each new image that is written to the file or the folder"},
     {"dark", "FILE", TR_OPTIONS_CORRECTION, set_dark, "a file's name", "subtract this dark frame"},
     {"flat", "FILE", TR_OPTIONS_CORRECTION, set_flat, "a file's name",
      "divide by this flat field, less the dark, over its mean"},

@@ -85,6 +85,9 @@ static bool reconcile(tr_options *options, uint32_t groups, tr_error *error)
         return tr_fail(error, TR_ERROR_USAGE, "--width needs --line");
     if (request->shape.kind != TR_SHAPE_REGION && request->axis != TR_AXIS_DEFAULT)
         return tr_fail(error, TR_ERROR_USAGE, "a line or a radial profile has no --axis");
+    if (options->watch && !options->help &&
+        (options->operand_count != 1 || strcmp(options->operands[0], "-") == 0))
+        return tr_fail(error, TR_ERROR_USAGE, "--watch needs one file or one folder");
     if (request->axis != TR_AXIS_FRAMES)
         return true;
     if (!(groups & TR_OPTIONS_SPREAD))

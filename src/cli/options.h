@@ -27,11 +27,13 @@ enum {
     TR_OPTIONS_PROMINENCE = 1 << 17,
     TR_OPTIONS_BETWEEN = 1 << 18,
     TR_OPTIONS_PERIODS = 1 << 19,
+    TR_OPTIONS_WATCH = 1 << 20,
     TR_OPTIONS_TABLE = TR_OPTIONS_STYLE | TR_OPTIONS_OUTPUT,
     TR_OPTIONS_READING = TR_OPTIONS_TABLE | TR_OPTIONS_LOAD | TR_OPTIONS_VALUES,
-    TR_OPTIONS_WINDOW = TR_OPTIONS_CORRECTION | TR_OPTIONS_SHAPE | TR_OPTIONS_SPREAD |
-                        TR_OPTIONS_LOAD | TR_OPTIONS_VALUES | TR_OPTIONS_DEVICE |
-                        TR_OPTIONS_REGION | TR_OPTIONS_NORMAL | TR_OPTIONS_STYLE,
+    TR_OPTIONS_WINDOW = TR_OPTIONS_WATCH | TR_OPTIONS_CORRECTION | TR_OPTIONS_SHAPE |
+                        TR_OPTIONS_SPREAD | TR_OPTIONS_LOAD | TR_OPTIONS_VALUES |
+                        TR_OPTIONS_DEVICE | TR_OPTIONS_REGION | TR_OPTIONS_NORMAL |
+                        TR_OPTIONS_STYLE,
 };
 
 /* Strings point into the arguments. */
@@ -46,6 +48,7 @@ typedef struct {
     bool format_given;
     const char *output;
     bool timing;
+    bool watch;
     uint32_t width, height; /* 0 for a sweep */
     const char *variants;
     tr_sample sample;

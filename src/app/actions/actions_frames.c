@@ -1,6 +1,8 @@
 /* Stepping through a stack or a series of files, and measuring all of it. */
 #include "app/actions/actions.h"
-#include "app/frames/frames.h"
+#include "app/actions/chooser.h"
+#include "app/actions/save.h"
+#include "app/frames/trend.h"
 
 static bool has_many(TrWindow *window)
 {
@@ -45,6 +47,92 @@ static void play(TrWindow *window)
     tr_player_set_playing(window, !tr_player_is_playing(window));
 }
 
+static bool is_plotted(TrWindow *window)
+{
+    return tr_trend_of(window)->shown;
+}
+
+static bool can_plot(TrWindow *window)
+{
+    return has_many(window) || is_plotted(window) ||
+           (tr_watcher_name(window) && tr_window_has_image(window));
+}
+
+static void plot(TrWindow *window)
+{
+    tr_trend_show(window, !is_plotted(window));
+}
+
+static bool has_trend(TrWindow *window)
+{
+    return tr_trend_of(window)->complete;
+}
+
+static bool write_trend(TrWindow *window, const char *path, tr_text *out, tr_error *error)
+{
+    return tr_trend_write(tr_trend_of(window), tr_save_style(window, path), out, error);
+}
+
+static void export_trend(TrWindow *window)
+{
+    static const tr_saveable what = {
+        .title = N_("Export Mean over Frames"), .ending = "-frames.csv", .write = write_trend};
+    tr_save_as(window, &what);
+}
+
+static void export_all_to(TrWindow *window, const char *path, gconstpointer axis)
+{
+    const TrSession *session = window->session;
+    const bool rows = *(const tr_axis *)axis == TR_AXIS_ROWS;
+    tr_request request = tr_session_request_for(
+        session, rows && session->crosshair.shown ? TR_MEASURE_CROSS_COLUMN : TR_MEASURE_PROFILE);
+    request.axis = rows ? TR_AXIS_ROWS : request.axis;
+    tr_export_all(window, &request, path, tr_save_style(window, path));
+}
+
+static void export_all_as(TrWindow *window, const char *title, const char *ending,
+                          const tr_axis *axis)
+{
+    const tr_document *document = &window->session->document;
+    const char *folder = document->sequence->folder;
+    g_autofree char *whole = folder ? g_canonicalize_filename(folder, NULL) : NULL;
+    g_autofree char *stem = tr_display_name(whole ? whole : document->path);
+    char *dot = whole ? NULL : strrchr(stem, '.');
+    if (dot)
+        *dot = '\0';
+    g_autofree char *name = g_strconcat(stem, ending, NULL);
+    GtkFileChooser *chooser = tr_chooser_new(window, title, GTK_FILE_CHOOSER_ACTION_SAVE);
+    gtk_file_chooser_set_current_name(chooser, name);
+    tr_chooser_run(chooser, export_all_to, axis);
+}
+
+static void export_all(TrWindow *window)
+{
+    static const tr_axis axis = TR_AXIS_COLUMNS;
+    export_all_as(window, _("Export Profile of Every Frame"), "-all.csv", &axis);
+}
+
+static void export_all_rows(TrWindow *window)
+{
+    static const tr_axis axis = TR_AXIS_ROWS;
+    export_all_as(window, _("Export Row Profile of Every Frame"), "-all-rows.csv", &axis);
+}
+
+static bool is_exporting(TrWindow *window)
+{
+    return tr_export_all_busy_with(window) != NULL;
+}
+
+static bool can_export_all(TrWindow *window)
+{
+    return has_many(window) && window->session->devices.count > 0 && !is_exporting(window);
+}
+
+static bool can_export_all_rows(TrWindow *window)
+{
+    return can_export_all(window) && window->session->request.shape.kind == TR_SHAPE_REGION;
+}
+
 static const tr_action actions[] = {
     {"next-frame", N_("Next Frame or File"), "period Page_Down", .activate = next,
      .is_enabled = has_many},
@@ -54,6 +142,16 @@ static const tr_action actions[] = {
     {"last-frame", N_("Last Frame"), "End", .activate = last, .is_enabled = has_many},
     {"play", N_("Play or Pause"), "space", .activate = play, .is_enabled = has_many,
      .is_on = tr_player_is_playing},
+    {"over-frames", N_("Plot the Mean over Frames"), "f", .activate = plot, .is_enabled = can_plot,
+     .is_on = is_plotted},
+    {"export-over-frames", N_("Export Mean over Frames…"), NULL, TR_MENU_EXPORT,
+     .activate = export_trend, .is_enabled = has_trend},
+    {"export-all", N_("Export Profile of Every Frame…"), "<Control><Alt>e", TR_MENU_EXPORT,
+     .activate = export_all, .is_enabled = can_export_all},
+    {"export-all-rows", N_("Export Row Profile of Every Frame…"), NULL, TR_MENU_EXPORT,
+     .activate = export_all_rows, .is_enabled = can_export_all_rows},
+    {"cancel-export", N_("Cancel Exporting"), .activate = tr_export_all_cancel,
+     .is_enabled = is_exporting},
 };
 
 const tr_action_group tr_actions_frames = {N_("Stacks and Folders"), actions,

@@ -30,6 +30,41 @@ static void choose_folder(TrWindow *window)
                    open_chosen, NULL);
 }
 
+static void watch_chosen(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
+{
+    tr_watcher_start(window, path, &(tr_load_options){.as_stored = window->as_stored});
+}
+
+static void choose_folder_to_watch(TrWindow *window)
+{
+    tr_chooser_run(tr_chooser_new(window, _("Watch Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER),
+                   watch_chosen, NULL);
+}
+
+static bool is_watching(TrWindow *window)
+{
+    return tr_watcher_name(window) != NULL;
+}
+
+static bool can_watch(TrWindow *window)
+{
+    return is_watching(window) || window->session->document.stamp.changed_ns;
+}
+
+static void watch(TrWindow *window)
+{
+    if (is_watching(window))
+        tr_watcher_stop(window);
+    else
+        tr_watcher_start_on_document(window);
+}
+
+static void open_recent(TrWindow *window, const char *uri)
+{
+    g_autoptr(GFile) file = g_file_new_for_uri(uri);
+    tr_window_open_files(window, &(GSList){file, NULL});
+}
+
 /* Returns the copy's path, which the caller frees. */
 static char *copy_sample(const char *name, const char *folder, tr_error *error)
 {
@@ -73,6 +108,11 @@ static void open_normal_map(TrWindow *window)
     open_sample(window, "normal-map.png");
 }
 
+static void open_stack(TrWindow *window)
+{
+    open_sample(window, "cells.tif");
+}
+
 static bool is_loading(TrWindow *window)
 {
     return tr_loader_busy_with(window->loader) != NULL;
@@ -87,11 +127,17 @@ static const tr_action actions[] = {
     {"open", N_("Open Image…"), "<Control>o", .activate = choose_file},
     {"open-folder", N_("Open Folder…"), "<Control><Shift>o", TR_MENU_OPEN,
      .activate = choose_folder},
+    {"paste", N_("Paste Image"), "<Control>v", TR_MENU_OPEN, .activate = tr_window_paste},
+    {"watch", N_("Watch for New Images"), "w", TR_MENU_OPEN, .activate = watch,
+     .is_enabled = can_watch, .is_on = is_watching},
+    {"watch-folder", N_("Watch a Folder…"), NULL, TR_MENU_OPEN, .activate = choose_folder_to_watch},
+    {"open-recent", .choose = open_recent},
     {"cancel-open", N_("Cancel Opening"), "Escape", .activate = cancel, .is_enabled = is_loading},
     {"open-beam", N_("Sample: Laser Beam"), "<Alt>1", TR_MENU_OPEN, .activate = open_beam},
     {"open-sensor", N_("Sample: Sensor Frame"), "<Alt>2", TR_MENU_OPEN, .activate = open_sensor},
     {"open-normal-map", N_("Sample: Normal Map"), "<Alt>3", TR_MENU_OPEN,
      .activate = open_normal_map},
+    {"open-stack", N_("Sample: Stack of Cells"), "<Alt>4", TR_MENU_OPEN, .activate = open_stack},
 };
 
 const tr_action_group tr_actions_open = {N_("Open"), actions, .count = TR_COUNT(actions)};

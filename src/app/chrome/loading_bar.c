@@ -1,10 +1,12 @@
 #include "app/chrome/chrome.h"
+#include "app/frames/frames.h"
 
 /* Also how long a load may take before the bar shows at all. */
 #define TICK_MS 150
 
 typedef struct {
     TrLoader *loader;
+    TrWindow *exporter; /* if it shows this window's export of every frame, and not a load */
     GtkWidget *box;
     GtkWidget *label;
     GtkWidget *progress;
@@ -14,7 +16,8 @@ typedef struct {
 static gboolean tick(gpointer data)
 {
     const loading_bar *self = data;
-    const double fraction = tr_loader_progress(self->loader);
+    const double fraction =
+        self->exporter ? tr_export_all_progress(self->exporter) : tr_loader_progress(self->loader);
     if (fraction > 0)
         gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), fraction);
     else
@@ -31,23 +34,24 @@ static void stop(loading_bar *self)
 static void update(gpointer data)
 {
     loading_bar *self = data;
-    const char *name = tr_loader_busy_with(self->loader);
+    const char *name = self->exporter ? tr_export_all_busy_with(self->exporter)
+                                      : tr_loader_busy_with(self->loader);
     stop(self);
     gtk_widget_set_visible(self->box, FALSE);
     if (!name)
         return;
-    tr_label_printf(self->label, _("Opening %s"), name);
+    tr_label_printf(self->label, self->exporter ? _("Exporting %s") : _("Opening %s"), name);
     self->timer = g_timeout_add(TICK_MS, tick, self);
 }
 
-GtkWidget *tr_loading_bar_new(TrLoader *loader)
+static loading_bar *bar_new(TrLoader *loader, const char *cancel_action)
 {
     GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 18, "halign", GTK_ALIGN_CENTER, "valign",
                                   GTK_ALIGN_START, NULL);
     gtk_widget_add_css_class(box, "osd");
     gtk_widget_add_css_class(box, "loading-bar");
     loading_bar *self = tr_state_new(box, sizeof *self);
-    *self = (loading_bar){loader, box, tr_label_new("", ""), gtk_progress_bar_new(), 0};
+    *self = (loading_bar){loader, NULL, box, tr_label_new("", ""), gtk_progress_bar_new(), 0};
     g_object_set(self->label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 30,
                  "max-width-chars", 50, NULL);
     tr_widget_describe(self->progress, _("Progress"));
@@ -56,9 +60,24 @@ GtkWidget *tr_loading_bar_new(TrLoader *loader)
     gtk_box_append(GTK_BOX(lines), self->progress);
     gtk_box_append(GTK_BOX(box), lines);
     gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_BUTTON, "label", _("Cancel"), "action-name",
-                                              "win.cancel-open", NULL));
+                                              cancel_action, NULL));
     g_signal_connect_swapped(box, "destroy", G_CALLBACK(stop), self);
-    tr_watch(loader, "changed::open", box, update, self);
-    tr_watch(loader, "changed::load", box, update, self);
-    return box;
+    return self;
+}
+
+GtkWidget *tr_loading_bar_new(TrLoader *loader)
+{
+    loading_bar *self = bar_new(loader, "win.cancel-open");
+    tr_watch(loader, "changed::open", self->box, update, self);
+    tr_watch(loader, "changed::load", self->box, update, self);
+    return self->box;
+}
+
+GtkWidget *tr_export_bar_new(TrWindow *window)
+{
+    loading_bar *self = bar_new(window->loader, "win.cancel-export");
+    self->exporter = window;
+    gtk_widget_set_valign(self->box, GTK_ALIGN_CENTER);
+    tr_watch(window->loader, "changed::export", self->box, update, self);
+    return self->box;
 }

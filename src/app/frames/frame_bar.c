@@ -122,6 +122,9 @@ GtkWidget *tr_frame_bar_new(TrWindow *window)
     self->frames = add_slider(self, sliders, 1, _("Choose a Frame"));
     gtk_box_append(GTK_BOX(root), GTK_WIDGET(sliders));
     gtk_box_append(GTK_BOX(root), rate_list_new(window));
+    add_button(self, g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Plot"), "action-name",
+                                  "win.over-frames", "valign", GTK_ALIGN_CENTER, "tooltip-text",
+                                  _("Plot the Region’s Mean over All Frames"), NULL));
     tr_watch(window->session, "changed::document", root, update, self);
     tr_watch(window->loader, "changed::load", root, update, self);
     tr_watch(window->loader, "changed::playing", root, show_playing, self);

@@ -1,4 +1,4 @@
-#include "app/frames/frames.h"
+#include "app/frames/trend.h"
 
 #include "base/atomic_file.h"
 
@@ -60,13 +60,21 @@ static void open_operands(TrWindow *window, const tr_options *options)
     g_autofree const char **paths = g_new0(const char *, options->operand_count + 1);
     for (uint32_t i = 0; i < options->operand_count; i++)
         paths[i] = options->operands[i];
-    if (paths[0])
+    if (paths[0] && options->watch)
+        tr_watcher_start(window, paths[0], &options->load);
+    else if (paths[0])
         tr_loader_open(window->loader, paths, &options->load, options->frame);
 }
 
 void tr_frames_attach(TrWindow *window, const tr_options *options)
 {
+    gtk_box_append(slot(window, "frames"), tr_trend_pane_new(window));
     gtk_box_append(slot(window, "frames"), tr_frame_bar_new(window));
+    adw_bin_set_child(slot(window, "watching"), tr_watch_bar_new(window));
+    gtk_overlay_add_overlay(slot(window, "overlay"), tr_export_bar_new(window));
+    tr_recent_attach(window, G_MENU(adw_split_button_get_menu_model(slot(window, "open"))));
+    g_signal_connect_object(window->loader, "unrecognised", G_CALLBACK(tr_raw_dialog_show), window,
+                            G_CONNECT_SWAPPED);
     if (options->dark || options->flat)
         tr_window_load_correction(window, options->dark, options->flat, &options->load);
     open_operands(window, options);

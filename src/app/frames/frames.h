@@ -19,6 +19,36 @@ void tr_player_set_playing(TrWindow *window, bool playing);
 bool tr_player_is_playing(TrWindow *window);
 void tr_player_set_rate(TrWindow *window, uint32_t frames_per_second);
 
+/* Shows each new image of a file or a folder, which need not be there yet, until the watch is
+ * stopped or something else is opened. */
+void tr_watcher_start(TrWindow *window, const char *path, const tr_load_options *options);
+
+/* The same for the open folder, or else the open file. */
+void tr_watcher_start_on_document(TrWindow *window);
+void tr_watcher_stop(TrWindow *window);
+
+/* The name of what is watched, and what is being waited for. Either may be NULL. */
+const char *tr_watcher_name(TrWindow *window);
+const char *tr_watcher_status(TrWindow *window);
+GtkWidget *tr_watch_bar_new(TrWindow *window);
+
+/* Writes the request's table for every frame of every open file, whole or not at all. One runs at
+ * a time: `busy_with` is the name of its file, or NULL. */
+void tr_export_all(TrWindow *window, const tr_request *request, const char *path,
+                   tr_export_style style);
+const char *tr_export_all_busy_with(TrWindow *window);
+double tr_export_all_progress(TrWindow *window);
+void tr_export_all_cancel(TrWindow *window);
+GtkWidget *tr_export_bar_new(TrWindow *window);
+
+/* Remembers what is opened, and lists it at the end of the menu. */
+void tr_recent_attach(TrWindow *window, GMenu *open_menu);
+
+/* The GtkRecentInfo of the last few files and folders that are still there. The caller owns it. */
+GPtrArray *tr_recent_list(void);
+
+void tr_raw_dialog_show(TrWindow *window, const char *path);
+
 /* Reads a dark frame, a flat field or both (NULL leaves one as it is) off the GTK thread. */
 void tr_window_load_correction(TrWindow *window, const char *dark, const char *flat,
                                const tr_load_options *options);

@@ -135,8 +135,10 @@ static void report(TrLoader *loader, const load *job)
                           name, job->error.message);
     else
         tr_session_report(loader->session, _("Could not open %s: %s"), name, job->error.message);
-    if (job->paths && !job->paths[1] && document->path && !document->sequence->folder)
-        g_signal_emit_by_name(loader, "unreadable", document->path);
+    /* The loaders advise --raw for whatever they cannot place. */
+    if (job->paths && !job->paths[1] && document->stamp.size > 0 && !document->sequence->folder &&
+        !job->options.raw.width && strstr(job->error.message, "--raw"))
+        g_signal_emit_by_name(loader, "unrecognised", document->path);
 }
 
 static void deliver(TrLoader *loader, load *job)
@@ -290,7 +292,7 @@ static void tr_loader_class_init(TrLoaderClass *klass)
     G_OBJECT_CLASS(klass)->finalize = finalize;
     g_signal_new("changed", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST | G_SIGNAL_DETAILED, 0,
                  NULL, NULL, NULL, G_TYPE_NONE, 0);
-    g_signal_new("unreadable", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+    g_signal_new("unrecognised", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 

@@ -3,7 +3,7 @@
  *   changed::open, when other files are asked for
  *   changed::load, when any other load starts, and when one ends
  *   changed::playing, changed::watch, changed::trend and changed::export, for app/frames
- *   unreadable (const char *path), after a file that was asked for has been reported */
+ *   unrecognised (const char *path), after reporting a file that may be a dump without a header */
 #pragma once
 
 #include "app/state/session.h"

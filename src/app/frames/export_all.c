@@ -1,0 +1,151 @@
+/* Measures every frame and writes each table as it comes, so that memory does not grow with them.
+ */
+#include "app/frames/frames.h"
+#include "app/frames/sweep.h"
+
+#include "base/atomic_file.h"
+
+typedef struct {
+    tr_sweep sweep;
+    char *path;
+    char *name;
+    tr_atomic_file *file;
+    tr_text pending;
+    tr_exporter exporter;
+    char warning[512]; /* the first */
+    tr_error error;
+} exporting;
+
+static exporting **running(TrWindow *window)
+{
+    return tr_window_part(window, "tr-export-all", sizeof(exporting *), NULL);
+}
+
+static bool flush(exporting *job, tr_error *error)
+{
+    const size_t length = job->pending.length;
+    job->pending.length = 0;
+    return tr_text_ok(&job->pending, error) &&
+           tr_atomic_file_write(job->file, job->pending.data, length, error);
+}
+
+static void keep_warning(exporting *job, tr_place place, const tr_result *result)
+{
+    const char *missing = tr_exporter_missing_column(&job->exporter, &result->table);
+    if (job->warning[0] || (!missing && result->warning_count == 0))
+        return;
+    tr_error note;
+    if (missing)
+        tr_error_set(&note, TR_ERROR_INPUT, _("its column %s is left out"), missing);
+    else
+        tr_error_set(&note, TR_ERROR_INPUT, "%s", result->warnings[0]);
+    tr_sweep_blame(&job->sweep, place, &note);
+    g_strlcpy(job->warning, note.message, sizeof job->warning);
+}
+
+static bool write_frame(void *context, tr_place place, tr_result *result, tr_error *error)
+{
+    exporting *job = context;
+    const tr_sequence *sequence = job->sweep.sequence;
+    if (!result) {
+        tr_sweep_blame(&job->sweep, place, error);
+        return false;
+    }
+    job->exporter.file_column = sequence->count > 1;
+    job->exporter.frame_column = job->sweep.has_stacks;
+    tr_exporter_add_result(&job->exporter, result,
+                           (tr_origin){sequence->files[place.file].path, place.frame});
+    keep_warning(job, place, result);
+    return flush(job, error);
+}
+
+static bool write_all(exporting *job, tr_engine *engine, tr_error *error)
+{
+    job->file = tr_atomic_file_open(job->path, error);
+    if (!job->file)
+        return false;
+    const bool swept = tr_sweep_run(&job->sweep, engine, write_frame, job, error);
+    tr_exporter_finish(&job->exporter);
+    if (swept && flush(job, error))
+        return tr_atomic_file_commit(job->file, error);
+    tr_atomic_file_abandon(job->file);
+    return false;
+}
+
+static void write_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer data,
+                            G_GNUC_UNUSED GCancellable *cancellable)
+{
+    exporting *job = data;
+    tr_engine *engine = tr_engine_new(&job->error);
+    const bool written = engine && write_all(job, engine, &job->error);
+    tr_engine_free(engine);
+    g_task_return_boolean(task, written);
+}
+
+static void conclude(TrWindow *window, const exporting *job, bool written)
+{
+    if (written && job->warning[0])
+        tr_session_report(window->session, _("Exported %s, with a warning about %s"), job->name,
+                          job->warning);
+    else if (written)
+        tr_window_toast(window, _("Exported %s"), job->name);
+    else if (job->error.kind == TR_ERROR_CANCELLED)
+        tr_window_toast(window, _("Cancelled: %s was not written"), job->name);
+    else
+        tr_session_report(window->session, _("Could not export %s: %s"), job->name,
+                          job->error.message);
+}
+
+static void finish(GObject *object, GAsyncResult *result, gpointer data)
+{
+    TrWindow *window = TR_WINDOW(object);
+    exporting *job = data;
+    conclude(window, job, g_task_propagate_boolean(G_TASK(result), NULL));
+    *running(window) = NULL;
+    tr_sweep_clear(&job->sweep);
+    tr_text_clear(&job->pending);
+    g_free(job->path);
+    g_free(job->name);
+    g_free(job);
+    g_signal_emit_by_name(window->loader, "changed::export");
+    g_application_release(g_application_get_default());
+}
+
+void tr_export_all(TrWindow *window, const tr_request *request, const char *path,
+                   tr_export_style style)
+{
+    g_return_if_fail(!*running(window));
+    tr_error error;
+    g_autofree char *name = g_filename_display_basename(path);
+    if (!tr_window_may_write(window, path, &error)) {
+        tr_session_report(window->session, _("Could not export %s: %s"), name, error.message);
+        return;
+    }
+    exporting *job = *running(window) = g_new0(exporting, 1);
+    tr_sweep_init(&job->sweep, window->session->document.sequence, request);
+    job->path = g_strdup(path);
+    job->name = g_steal_pointer(&name);
+    job->exporter = (tr_exporter){.out = &job->pending, .style = style};
+    /* Closing the window must not cut the writing short. */
+    g_application_hold(g_application_get_default());
+    g_autoptr(GTask) task = g_task_new(window, NULL, finish, job);
+    g_task_set_task_data(task, job, NULL);
+    g_task_run_in_thread(task, write_in_thread);
+    g_signal_emit_by_name(window->loader, "changed::export");
+}
+
+const char *tr_export_all_busy_with(TrWindow *window)
+{
+    return *running(window) ? (*running(window))->name : NULL;
+}
+
+double tr_export_all_progress(TrWindow *window)
+{
+    return *running(window) ? tr_sweep_fraction(&(*running(window))->sweep) : 0;
+}
+
+void tr_export_all_cancel(TrWindow *window)
+{
+    if (*running(window))
+        (*running(window))->sweep.progress.cancelled = true;
+}

@@ -1,0 +1,112 @@
+/* What surrounds the plot over frames: its title, its value, its progress and what failed. */
+#include "app/frames/trend.h"
+#include "app/wording.h"
+
+typedef struct {
+    TrWindow *window;
+    GtkWidget *root;
+    GtkWidget *title;
+    GtkWidget *state;
+    GtkWidget *progress;
+    GtkWidget *close;
+    GtkWidget *notice;
+} trend_pane;
+
+static const char *title_of(const TrWindow *window)
+{
+    const bool whole = tr_rect_is_empty(window->session->request.region);
+    if (window->view->plot_sums)
+        return whole ? _("Image sum by frame") : _("Region sum by frame");
+    return whole ? _("Image mean by frame") : _("Region mean by frame");
+}
+
+static void show_state(gpointer data)
+{
+    const trend_pane *self = data;
+    const tr_trend *trend = tr_trend_of(self->window);
+    const tr_trend_row *open = tr_trend_open_row(trend);
+    const guint done = trend->stale ? 0 : trend->rows->len;
+    const tr_words device =
+        tr_say_device(&self->window->session->devices, self->window->session->device);
+    tr_label_printf(self->title, "%s", title_of(self->window));
+    if (!trend->complete)
+        tr_label_printf(self->state, _("%u measured on %s so far"), done, device.text);
+    else if (open)
+        tr_label_printf(
+            self->state, _("%s in this frame, of %u"),
+            tr_say_value(tr_trend_number(open, self->window->view->plot_sums ? "sum" : "mean"))
+                .text,
+            done);
+    else
+        tr_label_printf(self->state, "%s", "");
+    gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress),
+                                  trend->expected ? done / (double)trend->expected : 0);
+    tr_widget_set_class(self->progress, "waiting", !trend->complete);
+    tr_widget_describe(self->close, trend->complete ? _("Hide the Plot over Frames")
+                                                    : _("Cancel Measuring the Frames"));
+}
+
+static void show_failures(const trend_pane *self, const tr_trend *trend)
+{
+    const char *first = NULL;
+    const char *warning = NULL;
+    guint failed = 0;
+    for (guint i = 0; !trend->stale && i < trend->rows->len; i++) {
+        const tr_trend_row *row = &g_array_index(trend->rows, tr_trend_row, i);
+        failed += row->failure != NULL;
+        first = first ? first : row->failure;
+        if (!warning && row->like && row->like->warning_count > 0)
+            warning = row->like->warnings[0];
+    }
+    gtk_widget_set_visible(self->notice, first || warning);
+    if (first)
+        tr_label_printf(self->notice,
+                        ngettext("%u frame is left out. %s", "%u frames are left out. %s", failed),
+                        failed, first);
+    else if (warning)
+        tr_label_printf(self->notice, _("In some frames, %s"), warning);
+}
+
+static void update(gpointer data)
+{
+    const trend_pane *self = data;
+    const tr_trend *trend = tr_trend_of(self->window);
+    gtk_widget_set_visible(self->root, trend->shown);
+    show_state(data);
+    show_failures(self, trend);
+}
+
+static GtkWidget *append(GtkWidget *box, GtkWidget *child)
+{
+    gtk_box_append(GTK_BOX(box), child);
+    return child;
+}
+
+GtkWidget *tr_trend_pane_new(TrWindow *window)
+{
+    GtkWidget *root = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    gtk_widget_add_css_class(root, "trend");
+    trend_pane *self = tr_state_new(root, sizeof *self);
+    *self = (trend_pane){.window = window, .root = root};
+    GtkWidget *header = append(root, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
+    gtk_widget_add_css_class(header, "trend-header");
+    self->title = append(header, tr_label_new("", "caption"));
+    self->state = append(header, tr_label_new("", "caption numeric dim-label"));
+    g_object_set(self->state, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    self->progress = append(header, gtk_progress_bar_new());
+    gtk_widget_set_valign(self->progress, GTK_ALIGN_CENTER);
+    gtk_widget_add_css_class(self->progress, "patience");
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->progress), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Frames Measured"), -1);
+    append(header, tr_icon_button_new("document-save-symbolic", "win.export-over-frames",
+                                      _("Export the Mean over Frames")));
+    self->close = append(header, tr_icon_button_new("window-close-symbolic", NULL, ""));
+    g_signal_connect_swapped(self->close, "clicked", G_CALLBACK(tr_trend_hide), window);
+    self->notice = append(root, tr_paragraph_new("", "caption warning"));
+    g_object_set(self->notice, "margin-start", 16, "margin-end", 16, NULL);
+    append(root, tr_trend_plot_new(window));
+    tr_watch(window->loader, "changed::trend", root, update, self);
+    tr_watch(window->session, "changed::document", root, show_state, self);
+    tr_watch(window->view, "changed::plots", root, show_state, self);
+    return root;
+}
