@@ -43,8 +43,10 @@ INLINE uint read_rows(const view *image, uint y, const uint row_count)
     uint16 words = 0;
     size_t at = 0;
     for (; at + 64 <= pitch; at += 64)
-        for (uint row = 0; row < row_count; row++)
+        for (uint row = 0; row < row_count; row++) {
+            READ_AHEAD(bytes + row * pitch + at);
             words += *(global const unaligned_words *)(bytes + row * pitch + at);
+        }
     uint sum = ADD_HALVES(ADD_HALVES(ADD_HALVES(ADD_HALVES(words))));
     for (; at < pitch; at++)
         for (uint row = 0; row < row_count; row++)

@@ -1,6 +1,7 @@
 /* The shapes of any reduction that keeps a tally. The operation's file comes before this one, and
  * defines the types `tally` and `settings`, and tally_start, tally_add and tally_merge. One that
- * has a faster way through whole rows defines OWN_ROWS and tally_add_rows.
+ * has a faster way through whole rows defines OWN_ROWS and tally_add_rows or, on a GPU, BY_CHUNKS,
+ * IN_FLIGHT, the type `runner`, and runner_start, runner_add and runner_finish.
  *
  * fold_rows: a work-group takes `band_rows` rows and writes one tally. On a GPU its work-items
  * interleave across each row and merge in local memory.
@@ -11,7 +12,60 @@
     VIEW_PARAMETERS, const settings options, global const uint *restrict extra,                    \
         const uint band_rows, global tally *restrict tallies
 
-#ifndef OWN_ROWS
+#if defined(BY_CHUNKS)
+
+/* Goes through the whole chunks of all the rows as one sequence, which the work-items interleave,
+ * with IN_FLIGHT loads under way at once. */
+INLINE tally tally_of_chunks(const view *image, const settings *options, uint top, uint bottom,
+                             uint first, uint across)
+{
+    runner mine = runner_start();
+    const uint rows_on = GROUP / across, chunks_on = GROUP % across;
+    uint y = top + get_local_id(0) / across, index = get_local_id(0) % across;
+    while (y < bottom) {
+        chunk loaded[IN_FLIGHT];
+        uint indices[IN_FLIGHT], ys[IN_FLIGHT];
+#pragma unroll
+        for (uint k = 0; k < IN_FLIGHT; k++) {
+            indices[k] = first + index;
+            ys[k] = y;
+            loaded[k] = load_chunk(image, indices[k], min(y, bottom - 1));
+            index += chunks_on;
+            y += rows_on + (index >= across);
+            index -= index >= across ? across : 0;
+        }
+#pragma unroll
+        for (uint k = 0; k < IN_FLIGHT; k++)
+            if (ys[k] < bottom)
+                runner_add(&mine, image, options, &loaded[k], indices[k], ys[k]);
+    }
+    return runner_finish(&mine, image);
+}
+
+INLINE void tally_add_rows(tally *mine, const view *image, const settings *options,
+                           global const uint *extra, uint top, uint bottom)
+{
+    const tr_piece *piece = &image->piece;
+    const uint first = (piece->x + CHUNK - 1) / CHUNK, end = (piece->x + piece->width) / CHUNK;
+    const uint across = end > first ? end - first : 0;
+    if (across > 0)
+        *mine = tally_of_chunks(image, options, top, bottom, first, across);
+
+    /* The pixels left and right of those chunks. */
+    const uint left = across ? first * CHUNK - piece->x : piece->width;
+    const uint ragged = piece->width - across * CHUNK;
+    if (ragged == 0)
+        return;
+    tally edges = tally_start();
+    for (uint next = get_local_id(0); next < ragged * (bottom - top); next += GROUP) {
+        const uint x = next % ragged + (next % ragged < left ? 0 : across * CHUNK);
+        tally_add(&edges, image, options, extra, piece->x + x, top + next / ragged);
+    }
+    tally_merge(mine, edges);
+}
+
+#elif !defined(OWN_ROWS)
+
 INLINE void tally_add_rows(tally *mine, const view *image, const settings *options,
                            global const uint *extra, uint top, uint bottom)
 {
@@ -21,6 +75,7 @@ INLINE void tally_add_rows(tally *mine, const view *image, const settings *optio
         for (uint x = image->piece.x + get_local_id(0); x < right; x += GROUP)
             tally_add(mine, image, options, extra, x, y);
 }
+
 #endif
 
 KERNEL void fold_rows(FOLD_PARAMETERS)

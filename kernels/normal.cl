@@ -54,6 +54,72 @@ INLINE void tally_add(tally *mine, const view *image, const settings *options,
                                  real_less(options->long_square, square));
 }
 
+#if GPU_SHAPE && HAS_FP64 && SAMPLE_BYTES == 1 && !REBUILD_Z
+
+/* The usual map, of 8 bits, in fewer steps. Twice a texel's parts are integers, and so is the
+ * square of its length, which a float holds exactly. One Newton step takes the float's root to
+ * 1e-13. */
+#define BY_CHUNKS
+#define IN_FLIGHT 1
+
+typedef struct {
+    double x, y, z;
+    uint visited, count, near_unit;
+} runner;
+
+INLINE runner runner_start(void)
+{
+    const runner empty = {0};
+    return empty;
+}
+
+/* An addition in place of a conversion, which GPUs do four times more slowly. */
+INLINE double offset_by(uint whole, double offset)
+{
+    return as_double(upsample(0x43300000U, whole)) - (0x1p52 + offset);
+}
+
+INLINE void runner_add(runner *mine, const view *image, const settings *options,
+                       const chunk *loaded, uint index, uint y)
+{
+    const double full = 2 * options->centre;
+    const int whole_full = (int)full, least = max((int)ceil(4 * options->least_square), 1);
+    const uint shortest = (uint)ceil(4 * options->short_square);
+    const uint span = (uint)(4 * options->long_square) - shortest;
+#pragma unroll
+    for (uint lane = 0; lane < CHUNK; lane++) {
+        uint twice[3];
+        int square = 0;
+#pragma unroll
+        for (uint part = 0; part < 3; part++) {
+            twice[part] = 2 * chunk_sample(loaded, lane * CHANNELS + part);
+            square += ((int)twice[part] - whole_full) * ((int)twice[part] - whole_full);
+        }
+        const double root = square >= least ? native_rsqrt((float)square) : 0.0f;
+        const double shrink = root * fma(offset_by(square, 0) * root, -root, 3);
+        mine->x = fma(offset_by(twice[0], full), shrink, mine->x);
+        mine->y = fma(offset_by(twice[1], full), shrink, mine->y);
+        mine->z = fma(offset_by(twice[2], full), shrink, mine->z);
+        mine->count += square >= least;
+        mine->near_unit += square - shortest <= span;
+    }
+    mine->visited += CHUNK;
+}
+
+/* The Newton step's factor of a half was left for here. */
+INLINE tally runner_finish(const runner *mine, const view *image)
+{
+    const tally whole = {mine->x / 2,
+                         mine->y / 2,
+                         mine->z / 2,
+                         mine->count,
+                         mine->visited - mine->count,
+                         mine->count - mine->near_unit};
+    return whole;
+}
+
+#endif
+
 #else
 
 /* The fall from one height to the other, which lie `distance` (0, 1 or 2) pixels apart. */

@@ -229,6 +229,14 @@ INLINE bool column_is_inside(const view *image, uint x)
 
 #else
 
+/* The hardware stops reading ahead at the end of each page. OpenCL's own prefetch() does nothing on
+ * PoCL. */
+#if defined(__clang__) && !defined(SIMULATED)
+#define READ_AHEAD(address) __builtin_prefetch((const void *)((size_t)(address) + 512), 0, 3)
+#else
+#define READ_AHEAD(address)
+#endif
+
 #define FOR_MY_VALUES(name, enough, statement)                                                     \
     FOR_MY_SHARE(share, piece.height)                                                              \
     {                                                                                              \

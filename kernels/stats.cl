@@ -1,6 +1,6 @@
-/* Count, sum, deviations and extremes, as a tally for fold.cl. A step takes one pixel. Whole rows
- * go faster: a GPU work-item has several chunks in flight, and grey integers are gathered in
- * integers, with the extremes' exact places looked up once at the end. */
+/* Count, sum, deviations and extremes, as a tally for fold.cl. A step takes one pixel. Plain grey
+ * goes faster, a run at a time in its own type: there an extreme is known only by the run in which
+ * it first appears, and its place is looked up once, at the end. */
 
 typedef tr_stats_tally tally;
 typedef uint settings; /* there are none */
@@ -13,30 +13,78 @@ INLINE tally tally_start(void)
 
 #define tally_merge tr_stats_tally_merge
 
-#define add_value(mine, pixel, at) tr_stats_tally_add(mine, value_to_real(pixel), at)
-
 INLINE void tally_add(tally *mine, const view *image, const settings *options,
                       global const uint *extra, uint x, uint y)
 {
-    add_value(mine, value_at(image, x, y), y * image->piece.image_width + x);
+    tr_stats_tally_add(mine, value_to_real(value_at(image, x, y)),
+                       y * image->piece.image_width + x);
 }
 
-#define GREY_INTEGERS (EXACT && CHANNELS == 1)
+#define BY_INTEGERS (PLAIN_GREY && SAMPLE_BYTES <= 2)
+#define BY_FLOATS (PLAIN_GREY && SAMPLE_BYTES == 4 && GPU_SHAPE && HAS_FP64 && KEEPS_TINY_FLOATS)
 
-#if GREY_INTEGERS
+#if BY_INTEGERS || BY_FLOATS
 
-/* The extremes are known only by the run in which they first appear. */
-typedef struct {
-    ulong sum, squares;
-    uint count, min, min_run;
-    int max;
-    uint max_run;
-} integers;
-
-#define NO_INTEGERS                                                                                \
+#if BY_INTEGERS
+typedef int extreme;
+#define NO_EXTREMES                                                                                \
     {                                                                                              \
-        0, 0, 0, UINT_MAX, 0, -1, 0                                                                \
+        INT_MAX, -1                                                                                \
     }
+#else
+typedef float extreme;
+#define NO_EXTREMES                                                                                \
+    {                                                                                              \
+        INFINITY, -INFINITY                                                                        \
+    }
+#endif
+
+typedef struct {
+    extreme min, max;
+    uint min_run, max_run;
+} extremes;
+
+INLINE void note_run(extremes *seen, extreme low, extreme high, uint at)
+{
+    seen->min_run = low < seen->min ? at : seen->min_run;
+    seen->max_run = high > seen->max ? at : seen->max_run;
+    seen->min = min(low, seen->min);
+    seen->max = max(high, seen->max);
+}
+
+INLINE uint find_in_run(const view *image, uint at, extreme wanted)
+{
+    const uint width = image->piece.image_width;
+    uint place = 0;
+#if GPU_SHAPE
+    const chunk loaded = load_chunk(image, at % width / CHUNK, at / width);
+#pragma unroll
+    for (int lane = CHUNK - 1; lane >= 0; lane--)
+        place = chunk_sample(&loaded, lane) == wanted ? lane : place;
+#else
+    while (row_at(image, at / width)[at % width + place] != wanted)
+        place++;
+#endif
+    return at + place;
+}
+
+INLINE void place_extremes(tally *whole, const view *image, const extremes *seen)
+{
+    whole->min = sample_to_real(seen->min);
+    whole->max = sample_to_real(seen->max);
+    whole->min_at = find_in_run(image, seen->min_run, seen->min);
+    whole->max_at = find_in_run(image, seen->max_run, seen->max);
+}
+
+#endif
+
+#if BY_INTEGERS
+
+typedef struct {
+    extremes seen;
+    ulong sum, squares;
+    uint count;
+} runner;
 
 #if SAMPLE_BYTES == 1
 typedef uint run_squares;
@@ -45,9 +93,9 @@ typedef ulong run_squares;
 #endif
 
 /* Adds a run of up to 4096 pixels, which starts at `at` and whose pixel i is `pixel`. */
-#define ADD_RUN(all, at, length, pixel)                                                            \
+#define ADD_RUN(mine, at, length, pixel)                                                           \
     do {                                                                                           \
-        uint sum = 0, low = UINT_MAX, high = 0;                                                    \
+        uint sum = 0, low = INT_MAX, high = 0;                                                     \
         run_squares squares = 0;                                                                   \
         UNROLL_RUN for (size_t i = 0; i < (length); i++)                                           \
         {                                                                                          \
@@ -57,131 +105,152 @@ typedef ulong run_squares;
             low = number < low ? number : low;                                                     \
             high = number > high ? number : high;                                                  \
         }                                                                                          \
-        (all).sum += sum;                                                                          \
-        (all).squares += squares;                                                                  \
-        (all).count += (length);                                                                   \
-        (all).min_run = low < (all).min ? (at) : (all).min_run;                                    \
-        (all).max_run = (int)high > (all).max ? (at) : (all).max_run;                              \
-        (all).min = min(low, (all).min);                                                           \
-        (all).max = max((int)high, (all).max);                                                     \
+        (mine)->sum += sum;                                                                        \
+        (mine)->squares += squares;                                                                \
+        (mine)->count += (length);                                                                 \
+        note_run(&(mine)->seen, low, high, at);                                                    \
     } while (0)
 
-INLINE uint find_in_run(const view *image, uint at, uint wanted)
+INLINE tally runner_finish(const runner *mine, const view *image)
 {
-    const uint width = image->piece.image_width;
-    global const sample *run = row_at(image, at / width) + at % width;
-#if GPU_SHAPE
-    const chunk loaded = load_chunk(image, at % width / CHUNK, at / width);
-    uint place = 0;
-#pragma unroll
-    for (int lane = CHUNK - 1; lane >= 0; lane--)
-        place = chunk_sample(&loaded, lane) == wanted ? lane : place;
-#else
-    uint place = 0;
-    while (run[place] != wanted)
-        place++;
-#endif
-    return at + place;
-}
-
-INLINE void merge_integers(tally *mine, const view *image, integers all)
-{
-    if (all.count == 0)
-        return;
+    tally whole = tally_start();
+    if (mine->count == 0)
+        return whole;
     /* About an integer near the mean, where the sums are smallest. */
-    const ulong pivot = (uint)((float)all.sum / all.count);
-    tally more = tally_start();
-    more.sum.rounded = real_from_long(all.sum);
-    more.pivot = real_from_long(pivot);
-    more.deviations = real_from_long(all.sum - pivot * all.count);
-    more.squares = real_from_long(all.squares - pivot * (2 * all.sum - pivot * all.count));
-    more.min = real_from_long((int)all.min);
-    more.max = real_from_long(all.max);
-    more.count = all.count;
-    more.min_at = find_in_run(image, all.min_run, all.min);
-    more.max_at = find_in_run(image, all.max_run, all.max);
-    tally_merge(mine, more);
+    const ulong pivot = (uint)((float)mine->sum / mine->count);
+    whole.sum.rounded = real_from_long(mine->sum);
+    whole.pivot = real_from_long(pivot);
+    whole.deviations = real_from_long(mine->sum - pivot * mine->count);
+    whole.squares = real_from_long(mine->squares - pivot * (2 * mine->sum - pivot * mine->count));
+    whole.count = mine->count;
+    place_extremes(&whole, image, &mine->seen);
+    return whole;
 }
 
-#endif
+#elif BY_FLOATS
 
-#if GPU_SHAPE
+typedef struct {
+    extremes seen;
+    double sum, deviations, squares;
+    float pivot;
+    uint count, visited;
+} runner;
 
-#define OWN_ROWS
-#define UNROLL_RUN _Pragma("unroll")
-#define IN_FLIGHT (CHANNELS == 1 && HAS_FP64 ? 4 : 1)
-
-INLINE void tally_add_rows(tally *mine, const view *image, const settings *options,
-                           global const uint *extra, uint top, uint bottom)
+/* The pivot stands in for a value that is not finite: it adds no deviation and no new extreme. */
+INLINE void runner_add(runner *mine, const view *image, const settings *options,
+                       const chunk *loaded, uint index, uint y)
 {
-    const tr_piece *piece = &image->piece;
-    const uint first = (piece->x + CHUNK - 1) / CHUNK, end = (piece->x + piece->width) / CHUNK;
-    const uint across = end > first ? end - first : 0;
-#if GREY_INTEGERS
-    integers all = NO_INTEGERS;
-#endif
-    /* The whole chunks of all the rows, as one sequence that the work-items interleave. */
-    const uint count = across * (bottom - top);
-    const uint rows_on = across ? GROUP / across : 0, chunks_on = across ? GROUP % across : 0;
-    uint y = top + get_local_id(0) / max(across, 1U), index = get_local_id(0) % max(across, 1U);
-    for (uint next = get_local_id(0); next < count; next += IN_FLIGHT * GROUP) {
-        chunk loaded[IN_FLIGHT];
-        uint indices[IN_FLIGHT], ys[IN_FLIGHT];
+    if (mine->count == 0)
 #pragma unroll
-        for (uint k = 0; k < IN_FLIGHT; k++) {
-            indices[k] = first + index;
-            ys[k] = y;
-            loaded[k] = load_chunk(image, indices[k], min(y, bottom - 1));
-            index += chunks_on;
-            y += rows_on + (index >= across);
-            index -= index >= across ? across : 0;
+        for (uint lane = 0; lane < CHUNK; lane++)
+            if (isfinite(chunk_sample(loaded, lane)))
+                mine->pivot = chunk_sample(loaded, lane);
+    float low = INFINITY, high = -INFINITY;
+#pragma unroll
+    for (uint lane = 0; lane < CHUNK; lane++) {
+        const bool finite = isfinite(chunk_sample(loaded, lane));
+        const float number = finite ? chunk_sample(loaded, lane) : mine->pivot;
+        const double deviation = (double)number - mine->pivot;
+        if (finite) {
+            mine->sum += number;
+            mine->count++;
         }
-#pragma unroll
-        for (uint k = 0; k < IN_FLIGHT; k++) {
-            if (ys[k] >= bottom)
-                break;
-            const uint at = ys[k] * piece->image_width + indices[k] * CHUNK;
-#if GREY_INTEGERS
-            ADD_RUN(all, at, CHUNK, chunk_sample(&loaded[k], i));
-#else
-#pragma unroll
-            for (uint lane = 0; lane < CHUNK; lane++)
-                add_value(mine, chunk_value(image, &loaded[k], lane, indices[k], ys[k]), at + lane);
-#endif
-        }
+        mine->deviations += deviation;
+        mine->squares = fma(deviation, deviation, mine->squares);
+        low = fmin(low, number);
+        high = fmax(high, number);
     }
-#if GREY_INTEGERS
-    merge_integers(mine, image, all);
-#endif
-
-    /* The pixels left and right of those chunks. */
-    const uint left = across ? first * CHUNK - piece->x : piece->width;
-    const uint ragged = piece->width - across * CHUNK;
-    tally edges = tally_start();
-    for (uint next = get_local_id(0); next < ragged * (bottom - top); next += GROUP) {
-        const uint x = next % ragged + (next % ragged < left ? 0 : across * CHUNK);
-        tally_add(&edges, image, options, extra, piece->x + x, top + next / ragged);
-    }
-    tally_merge(mine, edges);
+    mine->visited += CHUNK;
+    if (mine->count > 0)
+        note_run(&mine->seen, low, high, y * image->piece.image_width + index * CHUNK);
 }
 
-#elif GREY_INTEGERS
+INLINE tally runner_finish(const runner *mine, const view *image)
+{
+    tally whole = {.sum = {mine->sum},
+                   .pivot = mine->pivot,
+                   .deviations = mine->deviations,
+                   .squares = mine->squares,
+                   .count = mine->count,
+                   .skipped = mine->visited - mine->count};
+    if (mine->count > 0)
+        place_extremes(&whole, image, &mine->seen);
+    return whole;
+}
+
+#endif
+
+#if BY_INTEGERS || BY_FLOATS
+INLINE runner runner_start(void)
+{
+    const runner empty = {NO_EXTREMES};
+    return empty;
+}
+#endif
+
+#if BY_FLOATS || (BY_INTEGERS && GPU_SHAPE)
+#define BY_CHUNKS
+#define IN_FLIGHT 4
+#endif
+
+#if BY_INTEGERS && GPU_SHAPE && SAMPLE_BYTES == 1 && HAS_DP4A
+
+/* Bytes arrive faster than they can be taken apart, so NVIDIA's dot product of four does the sums,
+ * and words are compared whole, with each byte in turn on top. */
+INLINE uint add_dot(uint sum, uint a, uint b)
+{
+    asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+    return sum;
+}
+
+INLINE void runner_add(runner *mine, const view *image, const settings *options,
+                       const chunk *loaded, uint index, uint y)
+{
+    uint sum = 0, squares = 0, low = UINT_MAX, high = 0;
+#pragma unroll
+    for (uint i = 0; i < 4; i++) {
+        const uint word = loaded->words[i];
+        sum = add_dot(sum, word, 0x01010101);
+        squares = add_dot(squares, word, word);
+#pragma unroll
+        for (uint byte = 0; byte < 4; byte++) {
+            low = min(low, word << 8 * byte);
+            high = max(high, word << 8 * byte);
+        }
+    }
+    mine->sum += sum;
+    mine->squares += squares;
+    mine->count += CHUNK;
+    note_run(&mine->seen, low >> 24, high >> 24, y * image->piece.image_width + index * CHUNK);
+}
+
+#elif BY_INTEGERS && GPU_SHAPE
+
+#define UNROLL_RUN _Pragma("unroll")
+
+INLINE void runner_add(runner *mine, const view *image, const settings *options,
+                       const chunk *loaded, uint index, uint y)
+{
+    ADD_RUN(mine, y * image->piece.image_width + index * CHUNK, CHUNK, chunk_sample(loaded, i));
+}
+
+#elif BY_INTEGERS
 
 #define OWN_ROWS
 #define UNROLL_RUN
 
-INLINE void tally_add_rows(tally *mine, const view *image, const settings *options,
+INLINE void tally_add_rows(tally *whole, const view *image, const settings *options,
                            global const uint *extra, uint top, uint bottom)
 {
     const uint right = image->piece.x + image->piece.width;
-    integers all = NO_INTEGERS;
+    runner mine = runner_start();
     for (uint y = top; y < bottom; y++)
         for (uint x = image->piece.x; x < right; x += 4096) {
             global const sample *run = row_at(image, y) + x;
             const uint length = min(right - x, 4096U);
-            ADD_RUN(all, y * image->piece.image_width + x, length, run[i]);
+            ADD_RUN(&mine, y * image->piece.image_width + x, length, run[i]);
         }
-    merge_integers(mine, image, all);
+    *whole = runner_finish(&mine, image);
 }
 
 #endif

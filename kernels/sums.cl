@@ -7,20 +7,11 @@ typedef uint partial;
 typedef total partial;
 #endif
 
-/* A band of 8-bit grey is at most 256 rows on a GPU, so its column sums fit 16 bits. */
-#define PACKED (GPU_SHAPE && EXACT && CHANNELS == 1 && SAMPLE_BYTES == 1)
-#if PACKED
-typedef ushort column_partial;
-#else
-typedef partial column_partial;
-#endif
-
 /* `columns` is [band][stride] and `rows` is [tile][height]. The counts of finite values lie the
  * same way, and are unused when values are exact. */
 #define PARTIAL_PARAMETERS                                                                         \
-    const tr_sums_layout layout, global column_partial *restrict columns,                          \
-        global partial *restrict rows, global uint *restrict column_counts,                        \
-        global uint *restrict row_counts
+    const tr_sums_layout layout, global partial *restrict columns, global partial *restrict rows,  \
+        global uint *restrict column_counts, global uint *restrict row_counts
 
 /* Writes the totals of the columns and then the rows, and after them their counts. */
 KERNEL void sums_finish(VIEW_PARAMETERS, PARTIAL_PARAMETERS, global total *restrict totals)

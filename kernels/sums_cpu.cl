@@ -1,9 +1,9 @@
 /* Column and row sums in one pass, shaped for a CPU.
  *
- * A work-group is one work-item, and takes a band of whole rows. It reads STEP rows side by side,
- * 16 pixels at a time, into the band's own column sums, which stay in the core's cache. */
+ * A work-group is one work-item, and takes one tile of a band of rows. It reads STEP rows side by
+ * side, 16 pixels at a time, into the band's own column sums, which stay in the core's cache. */
 
-#define STEP 4
+#define STEP (PLAIN_GREY ? 8 : 2)
 
 #if EXACT && CHANNELS == 1
 typedef uint16 partials;
@@ -60,6 +60,7 @@ INLINE void add_rows(const view *image, uint y, const uint row_count, global par
         for (uint row = 0; row < STEP; row++) {
             if (row >= row_count)
                 break;
+            READ_AHEAD(row_at(image, y + row) + (left + x) * CHANNELS);
             int16 finite = 0;
             const partials values = load_values(image, left + x, y + row, &finite);
             down += values;

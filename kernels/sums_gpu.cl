@@ -2,11 +2,16 @@
  *
  * A work-group takes a tile: GROUP chunks across, one band of rows down. A work-item walks down
  * its chunk, STEP rows at a time, with its columns' sums in registers. After each step the group's
- * row sums meet in local memory. */
+ * row sums meet in local memory.
+ *
+ * Grey integers add up alike in any order, so they go straight to their totals by atomics, and save
+ * the second launch. Everything else leaves partial sums for sums_finish. */
 
-#ifndef STEP
+#define DIRECT (EXACT && CHANNELS == 1)
+/* A band of 8-bit grey is at most 256 rows, so its column sums fit 16 bits. */
+#define PACKED (DIRECT && SAMPLE_BYTES == 1)
+
 #define STEP (CHANNELS > 1 || !HAS_FP64 ? 4 : 8)
-#endif
 
 /* The work-items that share the adding of one row, and how many partials each then takes. */
 #define TEAM (GROUP > STEP ? GROUP / STEP : 1)
@@ -15,7 +20,7 @@
 #define PADDED (GROUP + TEAM)
 
 typedef struct __attribute__((aligned(16))) {
-    column_partial sums[CHUNK];
+    partial sums[CHUNK];
 } column_chunk;
 
 typedef struct {
@@ -65,7 +70,7 @@ INLINE partial add_chunk(walker *mine, const view *image, const chunk *loaded, u
     return (pairs & 0xFFFF) + (pairs >> 16);
 }
 
-INLINE column_partial column_sum(const walker *mine, uint lane)
+INLINE partial column_sum(const walker *mine, uint lane)
 {
     return (ushort)((lane % 2 ? mine->odd[lane / 4] : mine->even[lane / 4]) >> 8 * (lane & 2));
 }
@@ -149,7 +154,11 @@ INLINE void meet(local meeting *group, uint row_count, global partial *rows, glo
 #pragma unroll
         for (uint i = 0; i < TEAM; i++)
             sum = total_add(sum, group->team_sums[row * TEAM + i]);
+#if DIRECT
+        atomic_add(&rows[row], sum);
+#else
         rows[row] = sum;
+#endif
 #if !EXACT
         uint count = 0;
 #pragma unroll
@@ -160,32 +169,64 @@ INLINE void meet(local meeting *group, uint row_count, global partial *rows, glo
     }
 }
 
+/* Walks down a band, and leaves the tile's part of each row in `rows`. False for a work-item beyond
+ * the right edge, which rereads the last chunk and finds no column inside. */
+INLINE bool walk_band(walker *mine, const view *image, const tr_sums_layout *layout,
+                      local meeting *group, global partial *rows, global uint *row_counts)
+{
+    const tr_piece *piece = &image->piece;
+    const uint tile = get_group_id(0) % layout->tiles, band = get_group_id(0) / layout->tiles;
+    const uint wanted = (piece->x - layout->lead) / CHUNK + tile * GROUP + get_local_id(0);
+    const uint index = min(wanted, (piece->x + piece->width - 1) / CHUNK);
+    start_walker(mine, image, wanted);
+    const uint end = min((band + 1) * layout->band_rows, piece->height);
+    for (uint row = band * layout->band_rows; row < end; row += STEP) {
+        const uint row_count = min(end - row, (uint)STEP);
+        if (row_count == STEP)
+            walk_step(mine, image, index, piece->y + row, STEP, group);
+        else
+            walk_step(mine, image, index, piece->y + row, row_count, group);
+        meet(group, row_count, rows + row, row_counts + row);
+    }
+    return index == wanted;
+}
+
+#if DIRECT
+
+/* `totals` starts as zeros. It holds the columns, as [tile][lane][work-item] so that neighbours
+ * touch neighbouring words, and then the rows of each TR_DIRECT_SPAN columns. The launch also
+ * zeroes `spent`, the last one's totals, for the next. */
+KERNEL void sums_direct(VIEW_PARAMETERS, const tr_sums_layout layout, global uint *restrict totals,
+                        global uint *restrict spent, const uint spent_words)
+{
+    OPEN_VIEW;
+    local meeting group;
+    FOR_MY_SHARE(word, spent_words)
+    {
+        spent[word] = 0;
+    }
+    const uint left = get_group_id(0) % layout.tiles * GROUP * CHUNK;
+    global uint *rows = totals + layout.stride + left / TR_DIRECT_SPAN * piece.height;
+    walker mine;
+    if (!walk_band(&mine, image, &layout, &group, rows, rows))
+        return;
+#pragma unroll
+    for (uint lane = 0; lane < CHUNK; lane++)
+        atomic_add(&totals[left + lane * GROUP + get_local_id(0)], column_sum(&mine, lane));
+}
+
+#else
+
 KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
 {
     OPEN_VIEW;
     local meeting group;
     const uint tile = get_group_id(0) % layout.tiles, band = get_group_id(0) / layout.tiles;
-    const uint across = tile * GROUP + get_local_id(0);
-    const uint wanted = (piece.x - layout.lead) / CHUNK + across;
-    /* A work-item beyond the right edge rereads the last chunk, and finds no column inside. */
-    const uint index = min(wanted, (piece.x + piece.width - 1) / CHUNK);
+    const size_t first_row = (size_t)tile * piece.height;
     walker mine;
-    start_walker(&mine, image, wanted);
-
-    const uint end = min((band + 1) * layout.band_rows, piece.height);
-    for (uint row = band * layout.band_rows; row < end; row += STEP) {
-        const uint row_count = min(end - row, (uint)STEP);
-        if (row_count == STEP)
-            walk_step(&mine, image, index, piece.y + row, STEP, &group);
-        else
-            walk_step(&mine, image, index, piece.y + row, row_count, &group);
-        const size_t at = (size_t)tile * piece.height + row;
-        meet(&group, row_count, rows + at, row_counts + at);
-    }
-
-    if (index != wanted)
+    if (!walk_band(&mine, image, &layout, &group, rows + first_row, row_counts + first_row))
         return;
-    const size_t at = (size_t)band * layout.stride + across * CHUNK;
+    const size_t at = (size_t)band * layout.stride + (tile * GROUP + get_local_id(0)) * CHUNK;
     column_chunk sums;
 #pragma unroll
     for (uint lane = 0; lane < CHUNK; lane++) {
@@ -196,3 +237,5 @@ KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
     }
     *(global column_chunk *)(columns + at) = sums;
 }
+
+#endif

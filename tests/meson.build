@@ -1,3 +1,4 @@
 subdir('unit')
 subdir('conformance')
 subdir('fuzz')
+subdir('bench')

@@ -35,10 +35,16 @@ static tr_result *analyse(measuring *all, uint32_t lane, tr_image *image, tr_err
 
 static bool measure(void *context, tr_item *item, tr_error *error)
 {
+    measuring *all = context;
+    if (!tr_analyse_streaming(item->source, item->origin.frame, &all->request, &item->result,
+                              error))
+        return false;
+    if (item->result)
+        return true;
     const double began = tr_clock_ms();
     tr_image *image = tr_source_read(item->source, item->origin.frame, NULL, error);
     item->load_ms = tr_clock_ms() - began;
-    item->result = image ? analyse(context, item->lane, image, error) : NULL;
+    item->result = image ? analyse(all, item->lane, image, error) : NULL;
     tr_image_unref(image);
     return item->result != NULL;
 }
@@ -47,7 +53,7 @@ static bool measure(void *context, tr_item *item, tr_error *error)
 static bool choose_device(measuring *all, const tr_options *options, tr_error *error)
 {
     char *device = all->request.device;
-    const bool automatic = device[0] == '\0' || strcmp(device, "auto") == 0;
+    const bool automatic = tr_device_is_auto(device);
     /* A batch is limited by decoding, and each core reduces what it has just decoded. */
     if (automatic && (options->operand_count > 1 || options->all_frames))
         snprintf(device, TR_DEVICE_ID_SIZE, "host");

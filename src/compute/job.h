@@ -10,6 +10,7 @@ typedef struct {
     tr_rect region; /* inside the image, and not empty */
     tr_mix mix;
     tr_image *correction; /* or NULL. Two f64 channels: value = (mixed − offset) × gain */
+    bool one_thread;      /* the caller has already spread its work over the cores */
     tr_progress *progress;
     tr_timing *timing; /* the device adds its times to this */
 } tr_job;

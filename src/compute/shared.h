@@ -39,7 +39,10 @@ typedef struct {
 } tr_piece;
 
 /* The widest run of a row that a CPU sums at once. Its column sums stay in the core's cache. */
-#define TR_CPU_TILE 16384
+#define TR_CPU_TILE 4096
+
+/* The most 16-bit values whose sum is sure to fit 32 bits, as a power of two. */
+#define TR_DIRECT_SPAN 65536
 
 typedef struct {
     uint32_t tiles, bands, band_rows;

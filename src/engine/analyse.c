@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "compute/operations.h"
+#include "engine/stream.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +12,9 @@
 /* What a GPU costs before its first pixel, and for each byte sent. */
 #define GPU_START_MS 500.0
 #define GPU_NS_PER_BYTE 0.1
+
+/* A smaller frame is done before the threads that would stream it have woken. */
+#define LEAST_STREAMED_BYTES (1 << 21)
 
 /* An OpenCL CPU uses the host's cores and must be started first, so it never wins. The drivers are
  * not even loaded unless a GPU could. */
@@ -41,7 +45,9 @@ static bool clip_region(const tr_image *image, tr_result *result, tr_error *erro
     return true;
 }
 
-static bool run(tr_engine *engine, tr_job *job, tr_result *result, tr_error *error)
+/* Runs on `device`, or if that is NULL on the engine's device that the request names. */
+static bool run(tr_engine *engine, tr_device *device, tr_job *job, tr_result *result,
+                tr_error *error)
 {
     tr_request *request = &result->request;
     if (!clip_region(job->image, result, error) ||
@@ -60,22 +66,25 @@ static bool run(tr_engine *engine, tr_job *job, tr_result *result, tr_error *err
             return false;
     }
 
-    const bool automatic = request->device[0] == '\0' || strcmp(request->device, "auto") == 0;
-    const char *name = automatic ? quickest_device(engine, job, request->op) : request->device;
-    tr_device *device = tr_engine_start(engine, name, job->timing, error);
+    if (!device) {
+        const char *name = tr_device_is_auto(request->device)
+                               ? quickest_device(engine, job, request->op)
+                               : request->device;
+        device = tr_engine_start(engine, name, job->timing, error);
+    }
     if (!device)
         return false;
     result->device = device->info;
     snprintf(request->device, sizeof request->device, "%s", device->info.id);
     if (tr_operations[request->op].run(device, job, result, error))
         return true;
-    if (error->kind == TR_ERROR_DEVICE)
+    if (engine && error->kind == TR_ERROR_DEVICE)
         tr_engine_stop(engine, device);
     return false;
 }
 
-tr_result *tr_analyse(tr_engine *engine, tr_image *image, const tr_request *request,
-                      tr_progress *progress, tr_error *error)
+static tr_result *analyse_on(tr_engine *engine, tr_device *device, tr_image *image,
+                             const tr_request *request, tr_progress *progress, tr_error *error)
 {
     const double began = tr_clock_ms();
     tr_result *result = tr_result_new(request, error);
@@ -83,7 +92,7 @@ tr_result *tr_analyse(tr_engine *engine, tr_image *image, const tr_request *requ
         return NULL;
     tr_timing *timing = &result->timing;
     tr_job job = {.image = image, .progress = progress, .timing = timing};
-    const bool done = run(engine, &job, result, error);
+    const bool done = run(engine, device, &job, result, error);
     tr_image_unref(job.correction);
     if (!done) {
         tr_result_unref(result);
@@ -99,4 +108,35 @@ tr_result *tr_analyse(tr_engine *engine, tr_image *image, const tr_request *requ
         result->companion->image_id = image->id;
     }
     return result;
+}
+
+tr_result *tr_analyse(tr_engine *engine, tr_image *image, const tr_request *request,
+                      tr_progress *progress, tr_error *error)
+{
+    return analyse_on(engine, NULL, image, request, progress, error);
+}
+
+bool tr_analyse_streaming(tr_source *source, uint32_t frame, const tr_request *request,
+                          tr_result **result, tr_error *error)
+{
+    *result = NULL;
+    const bool only_sums = request->op == TR_OP_PROFILE && request->shape.kind == TR_SHAPE_REGION &&
+                           request->axis != TR_AXIS_FRAMES && !request->spread;
+    const bool on_host = tr_device_is_auto(request->device) || strcmp(request->device, "host") == 0;
+    if (!only_sums || !on_host || request->values.linear || request->correction)
+        return true;
+    tr_image header = {0};
+    const tr_image_info *info = &header.info;
+    uint32_t band_rows;
+    if (!tr_source_prepare_rows(source, frame, &header.info, &band_rows, error))
+        return false;
+    header.row_bytes = (size_t)info->width * info->channels * tr_sample_size(info->sample);
+    /* The last digits of float sums would depend on the bands, and differ from the window's. */
+    if (band_rows == 0 || tr_sample_is_float(info->sample) ||
+        header.row_bytes * info->height < LEAST_STREAMED_BYTES)
+        return true;
+    tr_stream stream;
+    tr_stream_init(&stream, source, band_rows);
+    *result = analyse_on(NULL, &stream.device, &header, request, NULL, error);
+    return *result != NULL;
 }

@@ -50,7 +50,7 @@ const tr_device_list *tr_engine_devices(tr_engine *engine)
 const tr_device_info *tr_device_list_find(const tr_device_list *list, const char *name,
                                           tr_error *error)
 {
-    const bool automatic = name[0] == '\0' || strcmp(name, "auto") == 0;
+    const bool automatic = tr_device_is_auto(name);
     for (uint32_t i = 0; i < list->count; i++) {
         const tr_device_info *info = &list->devices[i];
         if (automatic

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "load/source.h"
 #include "model/image.h"
 #include "model/result.h"
 
@@ -45,3 +46,10 @@ void tr_engine_stop(tr_engine *engine, struct tr_device *device);
  * The caller owns the result. */
 tr_result *tr_analyse(tr_engine *engine, tr_image *image, const tr_request *request,
                       tr_progress *progress, tr_error *error);
+
+/* The same numbers as reading a frame and analysing it, for when the image itself is not wanted.
+ * Where format and request allow, the host sums bands as they are read and never holds the frame;
+ * `*result` is then the caller's, and its wall time includes the reading. Elsewhere `*result` is
+ * NULL and nothing was read. False on failure. */
+bool tr_analyse_streaming(tr_source *source, uint32_t frame, const tr_request *request,
+                          tr_result **result, tr_error *error);

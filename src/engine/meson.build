@@ -1,5 +1,6 @@
 core_sources += files(
   'analyse.c',
   'engine.c',
+  'stream.c',
   'worker.c',
 )

@@ -3,6 +3,8 @@
 
 #include "model/request.h"
 
+#include <string.h>
+
 typedef enum {
     TR_DEVICE_GPU,
     TR_DEVICE_CPU, /* through OpenCL */
@@ -14,6 +16,12 @@ static inline const char *tr_device_kind_name(tr_device_kind kind)
 {
     static const char *const names[] = {"gpu", "cpu", "other", "host"};
     return names[kind];
+}
+
+/* Whether a request leaves the choice of device open. */
+static inline bool tr_device_is_auto(const char *name)
+{
+    return name[0] == '\0' || strcmp(name, "auto") == 0;
 }
 
 typedef struct {

@@ -1,8 +1,10 @@
 """Profiles and normals from files, against NumPy and closed forms."""
 import math
+import resource
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 from support import IMAGEJ_EXAMPLE, column, failure, run, save, table
@@ -135,3 +137,29 @@ def test_what_is_no_normal_map_draws_a_warning(tmp_path):
     assert run("normal", flat_map(tmp_path, (128, 128, 255))).stderr == b""
     assert run("normal", "--rebuild-z", flat_map(tmp_path, (200, 128, 128))).stderr == b""
     assert "not a normal map" in failure("normal", "--as", "map", save(tmp_path, IMAGEJ_EXAMPLE))
+
+
+@pytest.mark.parametrize("shape, dtype, options", [
+    ((1201, 1003), "u2", {}),
+    ((1201, 1003), "u2", {"compression": "zlib", "rowsperstrip": 7}),
+    ((1201, 1003), "u2", {"compression": "zlib", "tile": (112, 64)}),
+    ((901, 803, 3), "u1", {"photometric": "rgb"}),
+])
+def test_a_large_file_is_summed_as_it_is_read(tmp_path, shape, dtype, options):
+    pixels = np.random.default_rng(3).integers(0, np.iinfo(dtype).max, shape, dtype)
+    tifffile.imwrite(tmp_path / "large.tif", pixels, **options)
+    values = pixels @ [2126, 7152, 722] if pixels.ndim == 3 else pixels.astype(int) * 10000
+    for axis, along in (("columns", 0), ("rows", 1)):
+        rows = table("profile", "--axis", axis, "--region", "5,301,700,555", tmp_path / "large.tif")
+        assert column(rows, "sum") == list(values[301:856, 5:705].sum(along) / 10000)
+
+
+def test_a_frame_larger_than_memory_can_be_profiled(tmp_path):
+    with open(tmp_path / "huge.raw", "wb") as file:
+        file.seek(16384 * 16384 * 2 - 2)
+        file.write(b"\x01\x02")
+    cap = 256 << 20
+    rows = table("profile", "--raw", "16384x16384:u16be", tmp_path / "huge.raw",
+                 env={"TRANSECT_THREADS": "2"},
+                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap, cap)))
+    assert rows[-1]["sum"] == "258"

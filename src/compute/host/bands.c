@@ -24,7 +24,7 @@ uint32_t tr_host_band_count(const tr_job *job, size_t bytes_per_band)
     uint64_t bands = TR_MIN(4 * tr_thread_count(), job->region.height);
     bands = TR_MIN(bands, tr_rect_area(job->region) / LEAST_PIXELS_PER_BAND);
     bands = TR_MIN(bands, MOST_BAND_MEMORY / TR_MAX(bytes_per_band, 1));
-    return (uint32_t)TR_MAX(bands, 1);
+    return job->one_thread ? 1 : (uint32_t)TR_MAX(bands, 1);
 }
 
 static void visit_band(void *context, uint32_t band, uint32_t thread)

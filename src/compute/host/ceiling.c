@@ -10,14 +10,19 @@ typedef struct {
 
 TR_INLINE uint32_t read_rows(const uint8_t *bytes, size_t pitch, size_t rows)
 {
-    uint32_t sum = 0;
-    for (size_t word = 0; word < pitch / 4; word++)
+    tr_host_words words = {0};
+    size_t at = 0;
+    for (; at + sizeof words <= pitch; at += sizeof words)
         for (size_t row = 0; row < rows; row++) {
-            uint32_t value;
-            memcpy(&value, bytes + row * pitch + 4 * word, sizeof value);
-            sum += value;
+            tr_host_words more;
+            __builtin_prefetch(bytes + row * pitch + at + TR_READ_AHEAD, 0, 3);
+            memcpy(&more, bytes + row * pitch + at, sizeof more);
+            words += more;
         }
-    for (size_t at = pitch / 4 * 4; at < pitch; at++)
+    uint32_t sum = 0;
+    for (size_t lane = 0; lane < sizeof words / sizeof sum; lane++)
+        sum += words[lane];
+    for (; at < pitch; at++)
         for (size_t row = 0; row < rows; row++)
             sum += (uint32_t)bytes[row * pitch + at] << 8 * (at % 4);
     return sum;

@@ -14,8 +14,14 @@
 
 #define TR_INLINE static inline __attribute__((always_inline))
 
+/* How far ahead to ask for bytes, since the hardware stops reading ahead at each page's end. */
+#define TR_READ_AHEAD 1024
+
 /* The most pixels of a row that are turned into values at once. */
 #define TR_RUN 1024
+
+/* A cache line. */
+typedef uint32_t tr_host_words __attribute__((vector_size(64)));
 
 typedef struct {
     tr_device base;

@@ -13,6 +13,7 @@
 enum {
     STEP = 4,
     LANES = 16,
+    TILE = 8192, /* so that an 8-bit row's sums fit the 16-bit halves of their lanes */
     COLUMNS_PER_MERGE = 2048,
 };
 
@@ -29,22 +30,58 @@ typedef struct {
     bool *band_begun; /* each band zeroes its own memory, so that its own core has it */
 } summing;
 
+/* Each 32-bit word holds two or four pixels, and masks and shifts part them: that is cheaper than
+ * widening. The columns of each 64 bytes are kept in that order, [place in word][word]. */
 TR_INLINE void add_integers(const uint8_t *stored, size_t pitch, bool wide, uint32_t rows,
                             uint32_t width, uint32_t *restrict columns, tr_total *row_totals)
 {
-    uint32_t sums[STEP] = {0};
-    for (size_t x = 0; x < width; x++) {
-        uint32_t down = 0;
+    const size_t per_vector = wide ? 32 : 64;
+    tr_host_words sums[STEP] = {{0}};
+    size_t x = 0;
+    for (; x + per_vector <= width; x += per_vector) {
+        tr_host_words low = {0}, high = {0};
+#pragma GCC unroll 4
         for (size_t row = 0; row < rows; row++) {
-            const void *line = stored + row * pitch;
-            const uint32_t value = wide ? ((const uint16_t *)line)[x] : ((const uint8_t *)line)[x];
-            sums[row] += value;
-            down += value;
+            const uint8_t *at = stored + row * pitch + (x << wide);
+            __builtin_prefetch(at + TR_READ_AHEAD, 0, 3);
+            tr_host_words pixels;
+            memcpy(&pixels, at, sizeof pixels);
+            const tr_host_words first = wide ? pixels & 0xFFFF : pixels & 0x00FF00FF;
+            const tr_host_words second = wide ? pixels >> 16 : pixels >> 8 & 0x00FF00FF;
+            low += first;
+            high += second;
+            sums[row] += first + second;
         }
-        columns[x] += down;
+        tr_host_words *down = (tr_host_words *)(columns + x);
+        down[0] += wide ? low : low & 0xFFFF;
+        down[1] += wide ? high : high & 0xFFFF;
+        if (!wide) {
+            down[2] += low >> 16;
+            down[3] += high >> 16;
+        }
     }
-    for (uint32_t row = 0; row < rows; row++)
-        row_totals[row].whole += sums[row];
+    for (uint32_t row = 0; row < rows; row++) {
+        const tr_host_words lanes = wide ? sums[row] : (sums[row] & 0xFFFF) + (sums[row] >> 16);
+        uint32_t sum = 0;
+        for (size_t lane = 0; lane < LANES; lane++)
+            sum += lanes[lane];
+        const void *line = stored + row * pitch;
+        for (size_t rest = x; rest < width; rest++) {
+            const uint32_t value =
+                wide ? ((const uint16_t *)line)[rest] : ((const uint8_t *)line)[rest];
+            columns[rest] += value;
+            sum += value;
+        }
+        row_totals[row].whole += sum;
+    }
+}
+
+/* Where add_integers() keeps a column. */
+static size_t place_of_column(size_t x, uint32_t width, bool wide)
+{
+    const size_t per_word = wide ? 2 : 4, per_vector = LANES * per_word, within = x % per_vector;
+    const size_t first = x - within;
+    return first + per_vector > width ? x : first + within % per_word * LANES + within / per_word;
 }
 
 TR_VECTORISED static void add_integer_rows(const tr_image *image, tr_rect tile, uint32_t *columns,
@@ -84,7 +121,9 @@ TR_VECTORISED static uint32_t add_finite_floats(const tr_image *image, uint32_t 
                 unusable |= !(fabsf(stored[row * pitch + i]) <= FLT_MAX);
         if (unusable)
             break;
-        for (size_t i = x; i < x + BLOCK; i += LANES)
+        for (size_t i = x; i < x + BLOCK; i += LANES) {
+            for (size_t row = 0; row < STEP; row++)
+                __builtin_prefetch((const uint8_t *)&stored[row * pitch + i] + TR_READ_AHEAD, 0, 3);
 #pragma GCC unroll 1
             for (size_t lane = 0; lane < LANES; lane++) {
                 double down = columns[i + lane];
@@ -94,6 +133,7 @@ TR_VECTORISED static uint32_t add_finite_floats(const tr_image *image, uint32_t 
                 }
                 columns[i + lane] = down;
             }
+        }
     }
     for (size_t row = 0; row < STEP; row++)
         row_sums[row] = tr_host_add_up(sums[row], LANES);
@@ -158,9 +198,9 @@ static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
             add_rows(work, band, y, TR_MIN(bottom - y, STEP));
         return;
     }
-    for (uint32_t x = 0; x < region.width; x += TR_CPU_TILE) {
-        const tr_rect tile = {region.x + (int32_t)x, (int32_t)top,
-                              TR_MIN(region.width - x, TR_CPU_TILE), bottom - top};
+    for (uint32_t x = 0; x < region.width; x += TILE) {
+        const tr_rect tile = {region.x + (int32_t)x, (int32_t)top, TR_MIN(region.width - x, TILE),
+                              bottom - top};
         add_integer_rows(work->reader.job->image, tile, words + x,
                          work->sums->totals + region.width + (top - region.y));
     }
@@ -183,7 +223,12 @@ static void merge_columns(void *context, uint32_t block, uint32_t thread)
     }
     for (size_t x = 0; x < count; x++) {
         work->sums->totals[left + x] =
-            work->narrow ? (tr_total){.whole = words[x]} : tr_job_total(job, sums[x]);
+            work->narrow
+                ? (tr_total){.whole =
+                                 words[place_of_column(left + x, job->region.width,
+                                                       job->image->info.sample == TR_SAMPLE_U16) -
+                                       left]}
+                : tr_job_total(job, sums[x]);
         work->sums->counts[left + x] = job->region.height - (work->narrow ? 0 : (uint32_t)words[x]);
     }
 }
@@ -211,8 +256,11 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
         return false;
 
     const double began = tr_clock_ms();
-    tr_parallel_for((uint32_t)tr_divide_up(job->region.width, COLUMNS_PER_MERGE), merge_columns,
-                    &work);
+    const uint32_t blocks = (uint32_t)tr_divide_up(job->region.width, COLUMNS_PER_MERGE);
+    if (work.bands > 1)
+        tr_parallel_for(blocks, merge_columns, &work);
+    for (uint32_t block = 0; work.bands == 1 && block < blocks; block++)
+        merge_columns(&work, block, 0);
     job->timing->kernel_ms += tr_clock_ms() - began;
     return true;
 }

@@ -7,7 +7,9 @@
 
 #include "compute/device.h"
 
-#define TR_CL_SCRATCH_COUNT 6
+/* The last two scratch buffers belong to the sums, which keep them zeroed between jobs. */
+#define TR_CL_SCRATCH_COUNT 8
+#define TR_CL_SUMS_SLOT 6
 #define TR_CL_PENDING_COUNT 16
 
 typedef struct tr_cl_program tr_cl_program;
@@ -39,6 +41,7 @@ typedef struct {
 
     bool gpu_shape; /* otherwise kernels are shaped for a CPU, and read the image where it lies */
     bool keeps_tiny_floats;
+    bool has_dp4a; /* NVIDIA's dot product of bytes */
     uint32_t max_group;
     uint64_t local_bytes;
 
@@ -48,6 +51,8 @@ typedef struct {
     double decoded_full_scale;
     cl_mem scratch[TR_CL_SCRATCH_COUNT];
     size_t scratch_bytes[TR_CL_SCRATCH_COUNT];
+    uint32_t sums_turn;        /* which of their two buffers is all zeros */
+    uint32_t sums_spent_words; /* what is left to be zeroed in the other */
     tr_cl_pinned staging[2], readback;
     cl_event pending[TR_CL_PENDING_COUNT]; /* launches whose time is not yet counted */
     uint32_t pending_count;

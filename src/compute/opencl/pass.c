@@ -76,6 +76,7 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     if (!pass->program || !hold_images(cl, job, error))
         return false;
     pass->group = tr_cl_program_group(pass->program);
+    pass->most_rows = info->height;
     pass->piece = describe_pixels(cl, job);
     if (!job->mix.linear || tr_sample_is_float(info->sample))
         return true;
@@ -111,8 +112,8 @@ bool tr_cl_pass_run(tr_cl_pass *pass, tr_cl_visit visit, void *context, tr_error
     const tr_job *job = pass->job;
     const uint32_t band_rows = pass->device->pixels.band_rows;
     const uint32_t end = (uint32_t)job->region.y + job->region.height;
-    const uint64_t piece_rows =
-        tr_divide_up(tr_cl_pixels_per_launch(pass->device), job->region.width);
+    const uint64_t piece_rows = TR_MIN(
+        tr_divide_up(tr_cl_pixels_per_launch(pass->device), job->region.width), pass->most_rows);
     tr_piece *piece = &pass->piece;
     for (piece->y = (uint32_t)job->region.y; piece->y < end; piece->y += piece->height) {
         const uint32_t band = piece->y / band_rows;

@@ -10,7 +10,8 @@ typedef struct {
     const tr_job *job;
     tr_cl_program *program;
     uint32_t group;
-    tr_piece piece; /* the current one, and its buffers */
+    uint32_t most_rows; /* in a piece; the caller may lower it */
+    tr_piece piece;     /* the current one, and its buffers */
     cl_mem pixels, correction, decoded;
 } tr_cl_pass;
 

@@ -1,41 +1,45 @@
-/* Column and row sums: partial sums by tile, then a small kernel that adds them. */
+/* Column and row sums: partial sums by tile, then a small kernel that adds them; or, for grey
+ * integers on a GPU, one launch that adds straight to the totals. */
 #include "compute/opencl/pass.h"
 
 #include "base/memory.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+enum {
+    ROW_MULTIPLE = 8, /* of every STEP in the kernels */
+    LEAST_ROWS = 32,
+    GPU_PACKED_ROWS = 256, /* so that 8-bit column sums fit 16 bits */
+    GPU_MOST_ROWS = 1024,
+};
 
-static uint32_t tune(const char *name, uint32_t usual)
+static uint32_t chunk_of(const tr_cl_pass *pass)
 {
-    return getenv(name) ? (uint32_t)atoi(getenv(name)) : usual;
+    return 16 / (uint32_t)tr_sample_size(pass->job->image->info.sample);
 }
 
-enum {
-    GPU_ROW_MULTIPLE = 16, /* of every STEP in sums_gpu.cl */
-    GPU_MOST_ROWS = 256,   /* so that 8-bit column sums fit 16 bits */
-    CPU_ROW_MULTIPLE = 4,
-    CPU_LEAST_ROWS = 32,
-    CPU_MOST_ROWS = 65536, /* so that 16-bit column sums fit 32 bits */
-};
+/* The tallest bands that still give every compute unit work: each costs a row of partial sums. */
+static uint32_t choose_band_rows(const tr_cl_pass *pass, uint32_t tiles)
+{
+    const uint32_t bands = TR_MAX(tr_cl_busy_groups(pass) / tiles, 1);
+    const uint64_t rows = tr_divide_up(pass->piece.height, bands);
+    if (!pass->device->gpu_shape)
+        return (uint32_t)tr_round_up(TR_MAX(rows / 2, LEAST_ROWS), ROW_MULTIPLE);
+    /* Short bands cost a GPU more than idle units do, until only a quarter are busy. */
+    const uint64_t worthwhile =
+        TR_MAX(rows, TR_MIN(4 * rows, tr_job_is_exact(pass->job) ? LEAST_ROWS : 2 * LEAST_ROWS));
+    const uint32_t most = chunk_of(pass) == 16 ? GPU_PACKED_ROWS : GPU_MOST_ROWS;
+    return (uint32_t)TR_MIN(tr_round_up(worthwhile, ROW_MULTIPLE), most);
+}
 
 static tr_sums_layout lay_out(const tr_cl_pass *pass)
 {
     const tr_piece *piece = &pass->piece;
     const bool gpu = pass->device->gpu_shape;
-    const uint32_t chunk = gpu ? 16 / (uint32_t)tr_sample_size(pass->job->image->info.sample) : 16;
-    tr_sums_layout layout = {.lead = gpu ? piece->x % (8 * chunk) : 0};
-    layout.stride = (uint32_t)tr_round_up(layout.lead + piece->width, chunk);
-    layout.tiles = (uint32_t)(gpu ? tr_divide_up(layout.stride, pass->group * chunk)
-                                  : tr_divide_up(piece->width, TR_CPU_TILE));
-    /* The tallest bands that still give every compute unit work: each costs a row of partials. */
-    const uint32_t bands =
-        TR_MAX(tr_cl_busy_groups(pass) * tune("T_BUSY", 8) / 8 / layout.tiles, 1);
-    const uint64_t rows = tr_divide_up(piece->height, bands);
-    layout.band_rows =
-        (uint32_t)(gpu ? TR_MIN(tr_round_up(rows, GPU_ROW_MULTIPLE), tune("T_ROWS", GPU_MOST_ROWS))
-                       : TR_MIN(tr_round_up(TR_MAX(rows, CPU_LEAST_ROWS), CPU_ROW_MULTIPLE),
-                                CPU_MOST_ROWS));
+    const uint32_t tile = gpu ? pass->group * chunk_of(pass) : TR_CPU_TILE;
+    /* Tiles start at a whole memory transaction. */
+    tr_sums_layout layout = {.lead = gpu ? piece->x % (8 * chunk_of(pass)) : 0};
+    layout.tiles = (uint32_t)tr_divide_up(layout.lead + piece->width, tile);
+    layout.stride = (uint32_t)tr_round_up(layout.lead + piece->width, gpu ? tile : 16);
+    layout.band_rows = choose_band_rows(pass, layout.tiles);
     layout.bands = (uint32_t)tr_divide_up(piece->height, layout.band_rows);
     return layout;
 }
@@ -93,14 +97,72 @@ static bool sum_piece(const tr_cl_pass *pass, void *sums, tr_error *error)
     return totals != NULL;
 }
 
+static bool make_room_for_totals(tr_cl_device *device, size_t bytes, tr_error *error)
+{
+    for (uint32_t slot = TR_CL_SUMS_SLOT; slot < TR_CL_SUMS_SLOT + 2; slot++) {
+        if (device->scratch[slot] && device->scratch_bytes[slot] >= bytes)
+            continue;
+        cl_mem buffer = tr_cl_scratch(device, slot, bytes, error);
+        if (!buffer || !tr_cl_clear(device, buffer, device->scratch_bytes[slot], error))
+            return false;
+    }
+    return true;
+}
+
+static void add_direct_piece(const tr_cl_pass *pass, const tr_sums_layout *layout,
+                             const uint32_t *words, uint32_t spans, const tr_sums *sums)
+{
+    const tr_piece *piece = &pass->piece;
+    const uint32_t chunk = chunk_of(pass), group = pass->group;
+    for (uint32_t left = 0; left < layout->stride; left += group * chunk)
+        for (uint32_t item = 0; item < group; item++)
+            for (uint32_t lane = 0; lane < chunk; lane++) {
+                const uint32_t column = left + item * chunk + lane - layout->lead;
+                if (column < piece->width)
+                    sums->totals[column].whole += words[left + lane * group + item];
+            }
+    tr_total *rows = sums->totals + piece->width + (piece->y - (uint32_t)pass->job->region.y);
+    for (uint32_t span = 0; span < spans; span++)
+        for (uint32_t row = 0; row < piece->height; row++)
+            rows[row].whole += words[layout->stride + span * piece->height + row];
+}
+
+static bool sum_piece_directly(const tr_cl_pass *pass, void *sums, tr_error *error)
+{
+    tr_cl_device *device = pass->device;
+    const tr_sums_layout layout = lay_out(pass);
+    const uint32_t spans = (uint32_t)tr_divide_up(layout.stride, TR_DIRECT_SPAN);
+    const uint32_t word_count = layout.stride + spans * pass->piece.height;
+    if (!make_room_for_totals(device, word_count * sizeof(uint32_t), error))
+        return false;
+    cl_mem totals = device->scratch[TR_CL_SUMS_SLOT + device->sums_turn];
+    cl_mem spent = device->scratch[TR_CL_SUMS_SLOT + !device->sums_turn];
+    const tr_cl_argument arguments[] = {TR_CL_VIEW(pass),
+                                        TR_CL_VALUE(layout),
+                                        TR_CL_BUFFER(totals),
+                                        TR_CL_BUFFER(spent),
+                                        TR_CL_VALUE(device->sums_spent_words),
+                                        {0}};
+    if (!tr_cl_launch(device, pass->program, "sums_direct", (size_t)layout.tiles * layout.bands,
+                      arguments, error))
+        return false;
+    device->sums_turn = !device->sums_turn;
+    device->sums_spent_words = word_count;
+    const uint32_t *words = tr_cl_read(device, totals, word_count * sizeof *words, error);
+    if (words)
+        add_direct_piece(pass, &layout, words, spans, sums);
+    return words != NULL;
+}
+
 bool tr_cl_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error)
 {
     const bool gpu = ((tr_cl_device *)device)->gpu_shape;
-    tr_cl_recipe recipe = {.files = {"sums.cl", gpu ? "sums_gpu.cl" : "sums_cpu.cl"},
-                           .group = tune("T_GROUP", 128)};
-    if (getenv("T_OPT"))
-        snprintf(recipe.options, sizeof recipe.options, "%s", getenv("T_OPT"));
+    const bool direct = gpu && tr_job_is_exact(job) && job->image->info.channels == 1;
+    const tr_cl_recipe recipe = {.files = {"sums.cl", gpu ? "sums_gpu.cl" : "sums_cpu.cl"},
+                                 .group = direct ? 128 : 256};
     tr_cl_pass pass;
-    return tr_cl_pass_begin(&pass, device, job, &recipe, error) &&
-           tr_cl_pass_run(&pass, sum_piece, (void *)sums, error);
+    if (!tr_cl_pass_begin(&pass, device, job, &recipe, error))
+        return false;
+    pass.most_rows = TR_DIRECT_SPAN;
+    return tr_cl_pass_run(&pass, direct ? sum_piece_directly : sum_piece, (void *)sums, error);
 }

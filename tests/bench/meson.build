@@ -1,0 +1,1 @@
+executable('resident', 'resident.c', dependencies: core)
