@@ -21,6 +21,7 @@
     <file alias="tr-region-symbolic.svg">icons/tr-region-symbolic.svg</file>
     <file alias="tr-scale-symbolic.svg">icons/tr-scale-symbolic.svg</file>
     <file alias="tr-sidebar-symbolic.svg">icons/tr-sidebar-symbolic.svg</file>
+    <file alias="tr-spot-symbolic.svg">icons/tr-spot-symbolic.svg</file>
     <file alias="tr-zoom-fit-symbolic.svg">icons/tr-zoom-fit-symbolic.svg</file>
     <file alias="tr-zoom-in-symbolic.svg">icons/tr-zoom-in-symbolic.svg</file>
     <file alias="tr-zoom-out-symbolic.svg">icons/tr-zoom-out-symbolic.svg</file>

@@ -15,6 +15,9 @@ tr_words tr_say(const char *format, ...) TR_PRINTF(1);
 tr_words tr_say_value(double value);
 tr_words tr_say_fixed(double value, int decimals, const char *unit);
 
+/* The value in a one-row result, which may be NULL. An exact sum keeps every digit. */
+tr_words tr_say_cell(const tr_result *result, const char *column);
+
 /* Three significant digits. */
 tr_words tr_say_rounded(double value, const char *unit);
 tr_words tr_say_duration(double milliseconds);

@@ -21,32 +21,31 @@ static void offer(smallest *kept, double value)
     kept->values[place] = value;
 }
 
-/* One pixel from each of `count` equal stretches of the image, at a scattered place within it, so
- * that a regular pattern cannot hide between the samples. */
-static uint64_t sampled_pixel(uint64_t index, uint64_t count, uint64_t pixels)
+/* Of a channel if the picture is in colour, in the units of the measured value. */
+static double shown_value(const tr_picture *picture, bool colour, tr_rect at, uint32_t channel)
 {
-    const uint64_t start = index * pixels / count;
-    const uint64_t length = (index + 1) * pixels / count - start;
-    return start + (index * UINT64_C(0x9e3779b97f4a7c15) >> 32) % length;
+    if (!colour)
+        return tr_picture_value(picture, (uint32_t)at.x, (uint32_t)at.y);
+    const tr_image *image = picture->image;
+    const double sample = tr_image_sample(image, (uint32_t)at.x, (uint32_t)at.y, channel);
+    return picture->mix.linear ? tr_srgb_to_linear(sample / image->info.full_scale) : sample;
 }
 
-static void stretch_contrast(const tr_image *image, tr_display *display)
+static void take_percentiles(tr_display *display, const tr_picture *picture)
 {
     smallest low;
     smallest negated_high;
     for (size_t i = 0; i <= MAX_OUTLIERS; i++)
         low.values[i] = negated_high.values[i] = INFINITY;
-    const uint32_t width = image->info.width;
-    const uint64_t pixels = tr_rect_area(tr_image_bounds(image));
+    const bool colour = tr_display_is_colour(display, picture);
+    const uint64_t pixels = tr_rect_area(tr_image_bounds(picture->image));
     const uint64_t count = TR_MIN(pixels, MAX_SAMPLES);
     uint64_t finite = 0;
     for (uint64_t i = 0; i < count; i++) {
-        const uint64_t pixel = sampled_pixel(i, count, pixels);
-        const uint32_t first = display->colour ? 0 : display->channel;
+        const tr_rect at = tr_sampled_pixel(picture->image, i, count);
         bool counted = false;
-        for (uint32_t channel = first; channel < first + (display->colour ? 3 : 1); channel++) {
-            const double value = tr_image_sample(image, (uint32_t)(pixel % width),
-                                                 (uint32_t)(pixel / width), channel);
+        for (uint32_t channel = 0; channel < (colour ? 3 : 1); channel++) {
+            const double value = shown_value(picture, colour, at, channel);
             if (isfinite(value)) {
                 offer(&low, value);
                 offer(&negated_high, -value);
@@ -63,18 +62,19 @@ static void stretch_contrast(const tr_image *image, tr_display *display)
     display->white = finite ? -negated_high.values[outliers] : 0;
 }
 
-tr_display tr_display_automatic(const tr_image *image, const tr_mix *mix)
+void tr_display_stretch(tr_display *display, const tr_picture *picture)
 {
-    tr_display display = {
-        .colour = mix->divisor != 1, .channel = mix->picked, .white = image->info.full_scale};
-    if (display.colour && image->info.sample == TR_SAMPLE_U8)
-        return display;
-    stretch_contrast(image, &display);
-    if (display.black == display.white) {
-        /* A flat image is mid-grey, unless it is zero. */
-        const double level = display.black;
-        display.black = level - fabs(level);
-        display.white = level == 0 ? 1 : level + fabs(level);
+    const tr_image_info *info = &picture->image->info;
+    if (tr_display_is_colour(display, picture) && info->sample == TR_SAMPLE_U8) {
+        display->black = 0;
+        display->white = picture->mix.linear ? 1 : info->full_scale;
+        return;
     }
-    return display;
+    take_percentiles(display, picture);
+    if (display->black == display->white) {
+        /* A flat image is mid-grey, unless it is zero. */
+        const double level = display->black;
+        display->black = level - fabs(level);
+        display->white = level == 0 ? 1 : level + fabs(level);
+    }
 }

@@ -1,15 +1,23 @@
-/* How samples become colours on screen. None of this changes a measured number. */
+/* How values become colours on screen. None of this changes a measured number. */
 #pragma once
 
-#include "model/values.h"
+#include "view/colour_map.h"
+#include "view/picture.h"
 
 typedef struct {
-    bool colour;      /* red, green and blue as they are */
-    uint32_t channel; /* otherwise this one, as grey */
-    double black;     /* the sample values at the two ends of the ramp; black < white */
+    double black; /* the values at the two ends of the ramp; black < white */
     double white;
+    tr_colour_map map;
+    bool mark_clipped;
 } tr_display;
 
-/* Shows what `mix` measures, with the contrast stretched over all but the most extreme finite
- * samples; 8-bit colour stays as it is. Looks at a bounded number of pixels, whatever the size. */
-tr_display tr_display_automatic(const tr_image *image, const tr_mix *mix);
+/* Whether red, green and blue are shown as they are, rather than the value through the map. A
+ * correction is of the value alone. */
+static inline bool tr_display_is_colour(const tr_display *display, const tr_picture *picture)
+{
+    return picture->mix.divisor != 1 && !picture->plane && display->map == TR_MAP_GREY;
+}
+
+/* Stretches the contrast over all but the most extreme finite values; 8-bit colour stays as it is.
+ * Looks at a bounded number of pixels, whatever the size. */
+void tr_display_stretch(tr_display *display, const tr_picture *picture);

@@ -8,34 +8,63 @@
 #define OUTSIDE UINT32_MAX
 #define OPAQUE UINT32_C(0xff000000)
 
+/* A standout this far beyond black or white, in spans of the ramp, is drawn larger. */
+#define FAR_BEYOND 0.25
+#define MOST_ENLARGED 1024
+
 typedef struct {
-    const tr_image *image;
-    tr_display display;
+    const tr_picture *picture;
+    const uint32_t *map; /* NULL for colour */
+    double black;
     double gain;
-    const uint32_t *columns; /* the image column under each screen column */
-    uint32_t width;
+    bool mark_clipped;
 } painter;
+
+typedef struct {
+    uint32_t *pixels;
+    uint32_t width;
+    uint32_t height;
+    const tr_viewport *viewport;
+    double scale; /* device pixels to one of the viewport's */
+} screen;
+
+static painter painter_for(const tr_picture *picture, const tr_display *display)
+{
+    const tr_image_info *info = &picture->image->info;
+    const bool colour = tr_display_is_colour(display, picture);
+    double black = display->black, white = display->white;
+    /* Colour looks right only while it stays encoded. */
+    if (colour && picture->mix.linear) {
+        black = tr_linear_to_srgb(black) * info->full_scale;
+        white = tr_linear_to_srgb(white) * info->full_scale;
+    }
+    return (painter){picture, colour ? NULL : tr_colour_map_table(display->map), black,
+                     255 / (white - black), display->mark_clipped && tr_can_clip(info)};
+}
 
 static uint32_t index_inside(double coordinate, uint32_t count)
 {
     return coordinate >= 0 && coordinate < count ? (uint32_t)coordinate : OUTSIDE;
 }
 
-static uint32_t level(const painter *paint, double sample)
+static uint32_t level(const painter *paint, double value)
 {
-    const double scaled = (sample - paint->display.black) * paint->gain + 0.5;
+    const double scaled = (value - paint->black) * paint->gain + 0.5;
     return scaled >= 255 ? 255 : scaled > 0 ? (uint32_t)scaled : 0;
 }
 
 static uint32_t pixel_colour(const painter *paint, uint32_t x, uint32_t y)
 {
-    if (!paint->display.colour) {
-        const double grey = tr_image_sample(paint->image, x, y, paint->display.channel);
-        return isfinite(grey) ? OPAQUE | level(paint, grey) * 0x010101 : TR_NOT_FINITE_COLOUR;
+    const tr_image *image = paint->picture->image;
+    if (paint->mark_clipped && tr_pixel_is_clipped(image, x, y))
+        return TR_CLIPPED_COLOUR;
+    if (paint->map) {
+        const double value = tr_picture_value(paint->picture, x, y);
+        return isfinite(value) ? paint->map[level(paint, value)] : TR_NOT_FINITE_COLOUR;
     }
     uint32_t colour = 0;
     for (uint32_t channel = 0; channel < 3; channel++) {
-        const double sample = tr_image_sample(paint->image, x, y, channel);
+        const double sample = tr_image_sample(image, x, y, channel);
         if (!isfinite(sample))
             return TR_NOT_FINITE_COLOUR;
         colour = colour << 8 | level(paint, sample);
@@ -43,39 +72,104 @@ static uint32_t pixel_colour(const painter *paint, uint32_t x, uint32_t y)
     return OPAQUE | colour;
 }
 
-static void paint_row(const painter *paint, uint32_t y, uint32_t *restrict row)
+uint32_t tr_render_pixel(const tr_picture *picture, const tr_display *display, uint32_t x,
+                         uint32_t y)
 {
-    for (uint32_t i = 0; i < paint->width; i++)
-        if (paint->columns[i] != OUTSIDE)
-            row[i] = pixel_colour(paint, paint->columns[i], y);
+    const painter paint = painter_for(picture, display);
+    return pixel_colour(&paint, x, y);
 }
 
-uint32_t *tr_render(const tr_image *image, const tr_display *display, const tr_viewport *viewport,
-                    uint32_t width, uint32_t height, tr_error *error)
+/* `columns` has room for the image column under each screen column. */
+static void paint_nearest(const painter *paint, const screen *out, uint32_t *columns)
+{
+    const tr_viewport *viewport = out->viewport;
+    for (uint32_t i = 0; i < out->width; i++) {
+        const tr_point centre = {(i + 0.5) * viewport->width / out->width, 0};
+        columns[i] = index_inside(tr_viewport_pixel_at(viewport, centre).x, viewport->image_width);
+    }
+    uint32_t previous = OUTSIDE;
+    for (uint32_t j = 0; j < out->height; j++) {
+        const tr_point centre = {0, (j + 0.5) * viewport->height / out->height};
+        const uint32_t y =
+            index_inside(tr_viewport_pixel_at(viewport, centre).y, viewport->image_height);
+        uint32_t *row = out->pixels + (size_t)j * out->width;
+        if (y != OUTSIDE && y == previous)
+            memcpy(row, row - out->width, out->width * sizeof *row);
+        else if (y != OUTSIDE)
+            for (uint32_t i = 0; i < out->width; i++)
+                if (columns[i] != OUTSIDE)
+                    row[i] = pixel_colour(paint, columns[i], y);
+        previous = y;
+    }
+}
+
+/* A square that reaches `reach` device pixels either way from where the image pixel falls. */
+static void paint_dot(const screen *out, uint32_t x, uint32_t y, int32_t reach, uint32_t colour)
+{
+    const tr_viewport *viewport = out->viewport;
+    const uint32_t column =
+        index_inside((viewport->corner.x + (x + 0.5) * viewport->zoom) * out->scale, out->width);
+    const uint32_t row =
+        index_inside((viewport->corner.y + (y + 0.5) * viewport->zoom) * out->scale, out->height);
+    if (column == OUTSIDE || row == OUTSIDE)
+        return;
+    for (int64_t j = (int64_t)row - reach; j <= (int64_t)row + reach; j++)
+        for (int64_t i = (int64_t)column - reach; i <= (int64_t)column + reach; i++)
+            if (i >= 0 && i < out->width && j >= 0 && j < out->height)
+                out->pixels[j * out->width + i] = colour;
+}
+
+static void paint_standouts(const painter *paint, const tr_display *display,
+                            const tr_survey *survey, const screen *out)
+{
+    const double margin = FAR_BEYOND * (display->white - display->black);
+    for (size_t i = survey->standout_count; i-- > 0;) {
+        const tr_standout *at = &survey->standouts[i];
+        const double value =
+            i < MOST_ENLARGED ? tr_picture_value(paint->picture, at->x, at->y) : NAN;
+        const bool far = value > display->white + margin || value < display->black - margin;
+        paint_dot(out, at->x, at->y, far ? (int32_t)out->scale : 0,
+                  pixel_colour(paint, at->x, at->y));
+    }
+}
+
+/* There may be millions of blocks inside clipped areas, so those are thinned out. */
+static void paint_clipped(const tr_survey *survey, const screen *out)
+{
+    const uint32_t side = TR_SURVEY_BLOCK, across = survey->blocks_across;
+    const tr_range rows = tr_viewport_y_range(out->viewport);
+    const double last = out->viewport->image_height - 1;
+    size_t enlarged = 0;
+    for (uint32_t j = (uint32_t)tr_clamp(rows.from, 0, last) / side;
+         j <= (uint32_t)tr_clamp(rows.to + 1, 0, last) / side; j++) {
+        const uint8_t *blocks = survey->clipped + (size_t)j * across;
+        for (uint32_t i = 0; i < across; i++) {
+            if (!blocks[i])
+                continue;
+            const bool before = i > 0 && blocks[i - 1], after = i + 1 < across && blocks[i + 1];
+            if (before && after && j > 0 && (blocks - across)[i] && i % 4)
+                continue;
+            const uint32_t place = blocks[i] - 1U;
+            const bool enlarge = !before && !after && enlarged++ < MOST_ENLARGED;
+            paint_dot(out, i * side + place % side, j * side + place / side,
+                      enlarge ? (int32_t)out->scale : 0, TR_CLIPPED_COLOUR);
+        }
+    }
+}
+
+uint32_t *tr_render(const tr_picture *picture, const tr_display *display, const tr_survey *survey,
+                    const tr_viewport *viewport, uint32_t width, uint32_t height, tr_error *error)
 {
     uint32_t *columns = tr_alloc(width, sizeof *columns, error);
     uint32_t *pixels = columns ? tr_alloc((uint64_t)width * height, sizeof *pixels, error) : NULL;
-    if (!pixels) {
-        free(columns);
-        return NULL;
-    }
-    for (uint32_t i = 0; i < width; i++) {
-        const tr_point centre = {(i + 0.5) * viewport->width / width, 0};
-        columns[i] = index_inside(tr_viewport_pixel_at(viewport, centre).x, image->info.width);
-    }
-    const painter paint = {image, *display, 255 / (display->white - display->black), columns,
-                           width};
-    uint32_t previous = OUTSIDE;
-    for (uint32_t j = 0; j < height; j++) {
-        const tr_point centre = {0, (j + 0.5) * viewport->height / height};
-        const uint32_t y =
-            index_inside(tr_viewport_pixel_at(viewport, centre).y, image->info.height);
-        uint32_t *row = pixels + (size_t)j * width;
-        if (y != OUTSIDE && y == previous)
-            memcpy(row, row - width, width * sizeof *row);
-        else if (y != OUTSIDE)
-            paint_row(&paint, y, row);
-        previous = y;
+    if (pixels) {
+        const painter paint = painter_for(picture, display);
+        const screen out = {pixels, width, height, viewport, width / viewport->width};
+        paint_nearest(&paint, &out, columns);
+        if (survey && viewport->zoom < 1)
+            paint_standouts(&paint, display, survey, &out);
+        if (survey && viewport->zoom < 1 && survey->clipped && paint.mark_clipped)
+            paint_clipped(survey, &out);
     }
     free(columns);
     return pixels;

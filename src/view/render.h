@@ -2,12 +2,19 @@
 #pragma once
 
 #include "view/display.h"
+#include "view/survey.h"
 #include "view/viewport.h"
 
-/* The colour of a pixel that is NaN or infinite, which no grey can be mistaken for. */
+/* Colours that are in no map: of a pixel that is NaN or infinite, and of one marked as clipped. */
 #define TR_NOT_FINITE_COLOUR UINT32_C(0xffc061cb)
+#define TR_CLIPPED_COLOUR UINT32_C(0xffff0000)
+
+/* The colour of one pixel of the image, as 0xFFRRGGBB. */
+uint32_t tr_render_pixel(const tr_picture *picture, const tr_display *display, uint32_t x,
+                         uint32_t y);
 
 /* `width` × `height` device pixels that cover the viewport, as 0xAARRGGBB, transparent outside the
- * image. Each shows the image pixel under its centre. The caller frees them. */
-uint32_t *tr_render(const tr_image *image, const tr_display *display, const tr_viewport *viewport,
-                    uint32_t width, uint32_t height, tr_error *error);
+ * image. Each shows the image pixel under its centre, or else one of the survey's that falls in it.
+ * The survey may be NULL. The caller frees the pixels. */
+uint32_t *tr_render(const tr_picture *picture, const tr_display *display, const tr_survey *survey,
+                    const tr_viewport *viewport, uint32_t width, uint32_t height, tr_error *error);

@@ -41,6 +41,8 @@ extern const tr_action_group tr_actions_open;
 extern const tr_action_group tr_actions_correct;
 extern const tr_action_group tr_actions_frames;
 extern const tr_action_group tr_actions_export;
+extern const tr_action_group tr_actions_export_image;
+extern const tr_action_group tr_actions_image;
 extern const tr_action_group tr_actions_copy;
 extern const tr_action_group tr_actions_command;
 extern const tr_action_group tr_actions_measure;

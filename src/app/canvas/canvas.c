@@ -22,8 +22,8 @@ static GdkTexture *render_texture(TrCanvas *self)
     const int width = (int)view->viewport.width * scale;
     const int height = (int)view->viewport.height * scale;
     tr_error error;
-    uint32_t *pixels = tr_render(view->session->document.image, &view->display, &view->viewport,
-                                 (uint32_t)width, (uint32_t)height, &error);
+    uint32_t *pixels = tr_render(&view->look->picture, &view->look->display, view->look->survey,
+                                 &view->viewport, (uint32_t)width, (uint32_t)height, &error);
     if (!pixels)
         return NULL;
     const size_t stride = (size_t)width * sizeof *pixels;

@@ -7,6 +7,10 @@
 
 typedef void tr_overlay(cairo_t *cr, const TrView *view);
 
+tr_overlay tr_overlay_values;
+tr_overlay tr_overlay_extremes;
+tr_overlay tr_overlay_spot;
+tr_overlay tr_overlay_colour_bar;
 tr_overlay tr_overlay_region;
 tr_overlay tr_overlay_shape;
 tr_overlay tr_overlay_cursor;

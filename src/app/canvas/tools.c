@@ -5,8 +5,8 @@
 #define CLICK_SLACK 3.0
 
 const tr_tool *const tr_tools[] = {
-    &tr_tool_region, &tr_tool_line, &tr_tool_radial, &tr_tool_crosshair, &tr_tool_scale,
-    &tr_tool_pan,    NULL,
+    &tr_tool_region, &tr_tool_line,  &tr_tool_radial, &tr_tool_crosshair,
+    &tr_tool_spot,   &tr_tool_scale, &tr_tool_pan,    NULL,
 };
 
 typedef struct {

@@ -31,6 +31,7 @@ extern const tr_tool tr_tool_region;
 extern const tr_tool tr_tool_line;
 extern const tr_tool tr_tool_radial;
 extern const tr_tool tr_tool_crosshair;
+extern const tr_tool tr_tool_spot;
 extern const tr_tool tr_tool_scale;
 extern const tr_tool tr_tool_pan;
 

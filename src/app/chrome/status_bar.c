@@ -1,9 +1,11 @@
 #include "app/chrome/chrome.h"
+#include "app/state/findings.h"
 #include "app/wording.h"
 
 typedef struct {
     TrView *view;
     GtkWidget *pointer;
+    GtkWidget *clipping;
     GtkWidget *region;
     GtkWidget *spinner;
     GtkWidget *activity;
@@ -21,13 +23,15 @@ static void append_coordinate(GString *text, const char *name, double pixel, dou
     g_string_append(text, "   ");
 }
 
-static void append_pixel(GString *text, const TrSession *session, uint32_t x, uint32_t y)
+static void append_pixel(GString *text, const TrLook *look, uint32_t x, uint32_t y)
 {
-    const tr_image *image = session->document.image;
-    const tr_mix mix = tr_session_mix(session);
-    const double value = tr_mix_pixel(&mix, image, x, y);
-    g_string_append_printf(text, _("value %s"), isnan(value) ? "NaN" : tr_say_value(value).text);
-    if (image->info.channels == 1)
+    const tr_image *image = look->picture.image;
+    if (image != look->session->document.image || !look->exact)
+        return;
+    const double value = tr_picture_value(&look->picture, x, y);
+    g_string_append_printf(text, look->correction ? _("corrected %s") : _("value %s"),
+                           isnan(value) ? "NaN" : tr_say_value(value).text);
+    if (image->info.channels == 1 && !look->correction)
         return;
     for (uint32_t channel = 0; channel < image->info.channels; channel++)
         g_string_append_printf(text, "%s%s", channel ? "  " : "   (",
@@ -59,7 +63,7 @@ static void show_pointer(const status_bar *self)
     append_coordinate(text, "x", at.x, scale->x, scale);
     append_coordinate(text, "y", at.y, scale->y, scale);
     if (!isnan(at.x) && !isnan(at.y))
-        append_pixel(text, session, (uint32_t)at.x, (uint32_t)at.y);
+        append_pixel(text, self->view->look, (uint32_t)at.x, (uint32_t)at.y);
     else if (!isnan(at.x))
         append_plotted(text, self->view, TR_AXIS_COLUMNS, at.x);
     else if (!isnan(at.y))
@@ -92,6 +96,7 @@ static void update(gpointer data)
         return;
     show_pointer(self);
     show_activity(self);
+    gtk_widget_set_visible(self->clipping, tr_is_clipped(self->view->session));
     if (tr_rect_is_empty(region))
         tr_label_printf(self->region, "%s", _("Whole image"));
     else
@@ -108,6 +113,18 @@ static GtkWidget *append(GtkWidget *box, GtkWidget *child)
     return child;
 }
 
+static GtkWidget *clipping_warning_new(void)
+{
+    GtkWidget *content = g_object_new(ADW_TYPE_BUTTON_CONTENT, "icon-name",
+                                      "dialog-warning-symbolic", "label", _("Clipped"), NULL);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", content, "action-name", "win.show-clipping",
+                     "visible", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+    gtk_widget_add_css_class(button, "clipping");
+    tr_widget_describe(button, _("Some pixels are at the file’s full scale. Click to see which."));
+    return button;
+}
+
 GtkWidget *tr_status_bar_new(TrView *view)
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
@@ -117,6 +134,7 @@ GtkWidget *tr_status_bar_new(TrView *view)
     self->pointer = append(box, tr_label_new("", "numeric"));
     g_object_set(self->pointer, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
                  "max-width-chars", 1, NULL);
+    self->clipping = append(box, clipping_warning_new());
     self->region = append(box, tr_label_new("", "numeric"));
     gtk_widget_set_tooltip_text(self->region, _("What is measured. Drag on the image to choose."));
     self->spinner = append(box, gtk_spinner_new());

@@ -11,6 +11,8 @@ tr_panel_builder tr_panel_shape;
 tr_panel_builder tr_panel_scale;
 tr_panel_builder tr_panel_image;
 tr_panel_builder tr_panel_correction;
+tr_panel_builder tr_panel_spot;
+tr_panel_builder tr_panel_stats;
 tr_panel_builder tr_panel_normal;
 tr_panel_builder tr_panel_timing;
 

@@ -1,4 +1,4 @@
-/* What the file holds, what was done to it on the way in, and which values are measured. */
+/* What the file holds, what was done to it on the way in, and how its samples become values. */
 #include "app/panels/controls.h"
 #include "app/panels/panel.h"
 #include "app/wording.h"
@@ -8,8 +8,6 @@ typedef struct {
     GtkWidget *format;
     GtkWidget *frame;
     GtkWidget *scale;
-    GtkWidget *contrast;
-    GtkWidget *channel_row;
     GtkWidget *weights_row;
     GtkWidget *notes;
     GtkWidget *notice;
@@ -38,9 +36,6 @@ static void update(gpointer data)
     tr_label_printf(self->frame, _("%u of 0–%u"), document->frame, document->frame_count - 1);
     gtk_widget_set_visible(gtk_widget_get_parent(self->frame), document->frame_count > 1);
     show_scale(self, tr_session_scale(session));
-    tr_label_printf(self->contrast, _("%.5g to %.5g"), self->view->display.black,
-                    self->view->display.white);
-    gtk_widget_set_visible(self->channel_row, info.channels > 1);
     gtk_widget_set_sensitive(self->weights_row, tr_session_mix(session).divisor != 1);
     tr_values_add_notes(&session->request.values, &info);
     tr_label_printf(self->notes, "%s", info.notes);
@@ -50,8 +45,6 @@ static void update(gpointer data)
 
 GtkWidget *tr_panel_image(TrView *view)
 {
-    static const char *const channels[] = {N_("Luma"), N_("Red"),   N_("Green"),
-                                           N_("Blue"), N_("Alpha"), NULL};
     static const char *const weights[] = {N_("Rec. 709"), N_("Rec. 601"), N_("Equal"), NULL};
     TrSession *session = view->session;
     tr_panel panel = tr_panel_new(_("Image"));
@@ -60,12 +53,6 @@ GtkWidget *tr_panel_image(TrView *view)
     self->format = tr_panel_add_figure(panel.body, _("Format"));
     self->frame = tr_panel_add_figure(panel.body, _("Frame"));
     self->scale = tr_panel_add_figure(panel.body, _("Pixel size"));
-    self->contrast = tr_panel_add_figure(panel.body, _("Shown from"));
-    gtk_widget_set_tooltip_text(gtk_widget_get_parent(self->contrast),
-                                _("The samples shown as black and as white"));
-    self->channel_row = tr_panel_add_row(
-        panel.body, _("Channel"),
-        tr_request_choice_new(session, offsetof(tr_request, values.channel), channels));
     self->notes = tr_paragraph_new("", "caption dim-label");
     self->notice = tr_paragraph_new("", "caption warning");
     gtk_box_append(GTK_BOX(panel.body), self->notes);

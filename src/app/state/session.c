@@ -1,5 +1,7 @@
 #include "app/state/session.h"
 
+#include "view/picture.h"
+
 #include <glib/gi18n.h>
 
 /* A pause between repeats, so that the chart can be read and drawing does not skew the times. */
@@ -74,8 +76,29 @@ static void mark_stale(TrSession *session, tr_measure measure)
     session->asked_at[measure] = session->serial + 1;
 }
 
+static void want_quietly(TrSession *session, tr_measure measure, bool wanted)
+{
+    if (session->wanted[measure] == wanted)
+        return;
+    session->wanted[measure] = wanted;
+    tr_result_unref(session->measurements[measure].result);
+    session->measurements[measure] = (tr_measurement){0};
+}
+
+/* The measurements that the image and the request call for, whatever is shown. */
+static void want_what_applies(TrSession *session)
+{
+    const tr_image *image = session->document.image;
+    const bool clips = image && tr_can_clip(&image->info);
+    want_quietly(session, TR_MEASURE_CLIPPED_RED, clips);
+    want_quietly(session, TR_MEASURE_CLIPPED_GREEN, clips && image->info.channels >= 3);
+    want_quietly(session, TR_MEASURE_CLIPPED_BLUE, clips && image->info.channels >= 3);
+    want_quietly(session, TR_MEASURE_SPOT, session->request.spot.has_start);
+}
+
 static void measure_again(TrSession *session)
 {
+    want_what_applies(session);
     for (uint32_t measure = 0; measure < TR_MEASURE_COUNT; measure++)
         mark_stale(session, measure);
     measure_what_is_stale(session);
@@ -312,7 +335,10 @@ void tr_session_set_document(TrSession *session, tr_document *document)
     if (old && !tr_rect_equal(tr_image_bounds(old), tr_image_bounds(document->image))) {
         set_selection(session, &(tr_selection){0});
         session->undo = (tr_undo){0};
+        session->request.spot.has_start = false;
     }
+    if (old)
+        session->request.histogram = (tr_histogram_options){0};
     abandon_jobs(session);
     forget_results(session);
     tr_document_clear(&session->document);
@@ -336,6 +362,7 @@ void tr_session_set_request(TrSession *session, const tr_request *request)
 void tr_session_adjust(TrSession *session, tr_measure measure, const tr_request *request)
 {
     session->request = *request;
+    want_what_applies(session);
     mark_stale(session, measure);
     measure_what_is_stale(session);
     repeat_when_idle(session);
@@ -346,9 +373,7 @@ void tr_session_want(TrSession *session, tr_measure measure, bool wanted)
 {
     if (session->wanted[measure] == wanted)
         return;
-    session->wanted[measure] = wanted;
-    tr_result_unref(session->measurements[measure].result);
-    session->measurements[measure] = (tr_measurement){0};
+    want_quietly(session, measure, wanted);
     mark_stale(session, measure);
     measure_what_is_stale(session);
     repeat_when_idle(session);

@@ -1,19 +1,17 @@
 #include "app/state/view.h"
 
+#define READING_ZOOM 48.0
+
 G_DEFINE_TYPE(TrView, tr_view, G_TYPE_OBJECT)
 
-static void choose_display(TrView *view)
+static void follow_look(TrView *view)
 {
-    const tr_mix mix = tr_session_mix(view->session);
-    view->channel = view->session->request.values.channel;
-    view->display = tr_display_automatic(view->session->document.image, &mix);
     g_signal_emit_by_name(view, "changed::display");
 }
 
-static void follow_request(TrView *view)
+static void follow_viewport(TrView *view)
 {
-    if (view->session->document.image && view->channel != view->session->request.values.channel)
-        choose_display(view);
+    tr_look_set_zoomed_out(view->look, view->viewport.zoom < 1);
 }
 
 static void follow_document(TrView *view)
@@ -25,7 +23,6 @@ static void follow_document(TrView *view)
         *viewport = tr_viewport_fit(info->width, info->height, viewport->width, viewport->height);
         g_signal_emit_by_name(view, "changed::viewport");
     }
-    choose_display(view);
 }
 
 void tr_view_resize(TrView *view, double width, double height)
@@ -59,6 +56,15 @@ void tr_view_zoom_at(TrView *view, double factor, tr_point anchor)
 void tr_view_zoom(TrView *view, double factor)
 {
     tr_view_zoom_at(view, factor, (tr_point){view->viewport.width / 2, view->viewport.height / 2});
+}
+
+void tr_view_go_to(TrView *view, tr_point pixel)
+{
+    tr_viewport *viewport = &view->viewport;
+    const tr_point centre = {viewport->width / 2, viewport->height / 2};
+    tr_viewport_zoom(viewport, fmax(viewport->zoom, READING_ZOOM), centre);
+    const tr_point at = tr_viewport_to_screen(viewport, pixel);
+    tr_view_pan(view, centre.x - at.x, centre.y - at.y);
 }
 
 static bool is_inside(double pixel, uint32_t count)
@@ -99,13 +105,16 @@ TrView *tr_view_new(TrSession *session)
     view->session = g_object_ref(session);
     g_signal_connect_object(session, "changed::document", G_CALLBACK(follow_document), view,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(session, "changed::request", G_CALLBACK(follow_request), view,
+    view->look = tr_look_new(session);
+    g_signal_connect_object(view->look, "changed", G_CALLBACK(follow_look), view,
                             G_CONNECT_SWAPPED);
+    g_signal_connect(view, "changed::viewport", G_CALLBACK(follow_viewport), NULL);
     return view;
 }
 
 static void finalize(GObject *object)
 {
+    g_object_unref(TR_VIEW(object)->look);
     g_object_unref(TR_VIEW(object)->session);
     G_OBJECT_CLASS(tr_view_parent_class)->finalize(object);
 }
@@ -122,4 +131,5 @@ static void tr_view_init(TrView *self)
     self->viewport = tr_viewport_fit(1, 1, 1, 1);
     self->cursor = TR_NO_CURSOR;
     self->sidebar = true;
+    self->spot_fraction = 0.5;
 }

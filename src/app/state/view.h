@@ -5,8 +5,7 @@
  *   changed::sidebar */
 #pragma once
 
-#include "app/state/session.h"
-#include "view/display.h"
+#include "app/state/look.h"
 #include "view/viewport.h"
 
 G_DECLARE_FINAL_TYPE(TrView, tr_view, TR, VIEW, GObject)
@@ -17,14 +16,12 @@ struct _TrView {
     GObject parent;
     TrSession *session;
     tr_viewport viewport;
-    tr_display display;
+    TrLook *look;    /* its changes are this view's changed::display */
     tr_point cursor; /* the column and row pointed at, inside the image; each NaN for none */
     bool plot_sums;  /* rather than means */
     uint32_t tool;   /* an index into tr_tools */
     bool sidebar;
-
-    /* Private: the channel that `display` was made for. */
-    tr_channel channel;
+    double spot_fraction; /* see tr_spot_set_fraction(); NaN while a typed threshold holds */
 };
 
 TrView *tr_view_new(TrSession *session);
@@ -36,6 +33,9 @@ void tr_view_pan(TrView *view, double dx, double dy);
 /* Multiplies the zoom, about a point of the canvas or about its centre. */
 void tr_view_zoom_at(TrView *view, double factor, tr_point anchor);
 void tr_view_zoom(TrView *view, double factor);
+
+/* Centres on a pixel of the image, near enough to read its value. */
+void tr_view_go_to(TrView *view, tr_point pixel);
 
 /* Puts the cursor at a point of the canvas. Either coordinate may be NaN. */
 void tr_view_point_at(TrView *view, tr_point screen);

@@ -19,13 +19,21 @@ static tr_image *image_of(uint32_t width, uint32_t height, uint32_t channels, tr
     return image;
 }
 
+static tr_display stretched(tr_image *image, const tr_mix *mix)
+{
+    tr_display display = {0};
+    tr_display_stretch(&display, &(tr_picture){image, *mix, NULL});
+    return display;
+}
+
 /* Shows one row of an image on one row of the screen, and releases the image. */
 static void expect_row(tr_image *image, const tr_mix *mix, uint32_t width, const uint32_t *colours)
 {
     tr_error error;
-    const tr_display display = tr_display_automatic(image, mix);
+    const tr_display display = stretched(image, mix);
     const tr_viewport viewport = tr_viewport_fit(image->info.width, 1, width, 1);
-    uint32_t *pixels = tr_render(image, &display, &viewport, width, 1, &error);
+    uint32_t *pixels =
+        tr_render(&(tr_picture){image, *mix, NULL}, &display, NULL, &viewport, width, 1, &error);
     assert_memory_equal(pixels, colours, width * sizeof *pixels);
     free(pixels);
     tr_image_unref(image);
@@ -61,7 +69,7 @@ UNIT_TEST(a_hot_pixel_sets_the_contrast_only_on_a_flat_background)
         for (uint16_t i = 1000; i < 40000; i++)
             pixels[i] = (uint16_t)(ramp * (i % 100));
         tr_image *image = image_of(200, 200, 1, TR_SAMPLE_U16, pixels);
-        assert_true(tr_display_automatic(image, &grey).white == (ramp ? 99 : 60000));
+        assert_true(stretched(image, &grey).white == (ramp ? 99 : 60000));
         tr_image_unref(image);
     }
 }

@@ -1,0 +1,47 @@
+#include "app/canvas/picture_png.h"
+
+#include "app/canvas/overlays.h"
+#include "view/render.h"
+
+#define SCALE 2
+
+static cairo_status_t append(void *out, const unsigned char *bytes, unsigned int length)
+{
+    tr_text_append_bytes(out, (const char *)bytes, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+/* The device pixels whose centres the image covers along one side; at least one. */
+static tr_range covered(double corner, double length, int size)
+{
+    const double from = tr_clamp(round(corner * SCALE), 0, size - 1);
+    return (tr_range){.from = from,
+                      .to = tr_clamp(round((corner + length) * SCALE), from + 1, size)};
+}
+
+bool tr_picture_png(const TrView *view, tr_text *out, tr_error *error)
+{
+    const TrLook *look = view->look;
+    const tr_viewport *viewport = &view->viewport;
+    const int width = (int)viewport->width * SCALE, height = (int)viewport->height * SCALE;
+    uint32_t *pixels = tr_render(&look->picture, &look->display, look->survey, viewport,
+                                 (uint32_t)width, (uint32_t)height, error);
+    if (!pixels)
+        return false;
+    const tr_range x = covered(viewport->corner.x, viewport->image_width * viewport->zoom, width);
+    const tr_range y = covered(viewport->corner.y, viewport->image_height * viewport->zoom, height);
+    cairo_surface_t *surface = cairo_image_surface_create_for_data(
+        (unsigned char *)(pixels + (size_t)y.from * width + (size_t)x.from), CAIRO_FORMAT_ARGB32,
+        (int)(x.to - x.from), (int)(y.to - y.from), width * (int)sizeof *pixels);
+    cairo_t *cr = cairo_create(surface);
+    cairo_translate(cr, -x.from, -y.from);
+    cairo_scale(cr, SCALE, SCALE);
+    tr_draw_overlays(cr, view);
+    cairo_destroy(cr);
+    const cairo_status_t status = cairo_surface_write_to_png_stream(surface, append, out);
+    cairo_surface_destroy(surface);
+    free(pixels);
+    if (status != CAIRO_STATUS_SUCCESS)
+        return tr_fail(error, TR_ERROR_IO, "%s", cairo_status_to_string(status));
+    return tr_text_ok(out, error);
+}

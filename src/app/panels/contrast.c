@@ -1,0 +1,88 @@
+/* The controls round the histogram. */
+#include "app/panels/histogram.h"
+#include "app/panels/number_entry.h"
+#include "app/panels/panel.h"
+
+typedef struct {
+    TrLook *look;
+    GtkWidget *range;
+    GtkWidget *map;
+    GtkWidget *black;
+    GtkWidget *white;
+} controls;
+
+static void show_range(gpointer data)
+{
+    const controls *self = data;
+    tr_label_printf(self->range, _("%.6g to %.6g"), self->look->display.black,
+                    self->look->display.white);
+}
+
+static void add_toggle(GtkWidget *box, const char *label, const char *action, const char *tooltip)
+{
+    GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", label, "action-name", action,
+                                     "tooltip-text", tooltip, "has-frame", FALSE, NULL);
+    gtk_box_append(GTK_BOX(box), button);
+}
+
+GtkWidget *tr_contrast_bar_new(TrLook *look)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
+    gtk_widget_add_css_class(box, "contrast-bar");
+    controls *self = tr_state_new(box, sizeof *self);
+    *self = (controls){.look = look, .range = tr_label_new("", "caption numeric dim-label")};
+    g_object_set(self->range, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars",
+                 1, "tooltip-text", _("The values at the two ends of the colour bar"), NULL);
+    gtk_box_append(GTK_BOX(box), self->range);
+    add_toggle(box, _("Auto"), "win.auto-contrast", _("Set the Contrast by Percentiles"));
+    add_toggle(box, _("Zoom"), "win.zoom-histogram", _("Count Only Between the Handles"));
+    add_toggle(box, _("Log"), "win.log-histogram", _("Logarithmic Counts"));
+    tr_watch(look, "changed", box, show_range, self);
+    return box;
+}
+
+static void show_options(gpointer data)
+{
+    const controls *self = data;
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(self->map), self->look->display.map);
+    tr_number_entry_show(self->black, self->look->display.black);
+    tr_number_entry_show(self->white, self->look->display.white);
+}
+
+static void map_chosen(const controls *self)
+{
+    const guint map = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->map));
+    if (map < TR_MAP_COUNT && map != self->look->display.map)
+        tr_look_set_map(self->look, map);
+}
+
+static bool black_typed(gpointer data, double black)
+{
+    TrLook *look = data;
+    tr_look_set_contrast(look, black, look->display.white);
+    return look->display.black == black;
+}
+
+static bool white_typed(gpointer data, double white)
+{
+    TrLook *look = data;
+    tr_look_set_contrast(look, look->display.black, white);
+    return look->display.white == white;
+}
+
+void tr_contrast_add_options(GtkWidget *box, TrLook *look)
+{
+    const char *const maps[] = {_("Grey"), _("Lagoon"), _("Ember"), _("Cubehelix"), NULL};
+    G_STATIC_ASSERT(TR_COUNT(maps) == TR_MAP_COUNT + 1);
+    controls *self = tr_state_new(box, sizeof *self);
+    *self = (controls){
+        .look = look,
+        .map = gtk_drop_down_new_from_strings(maps),
+        .black = tr_number_entry_new(_("The value at the dark end"), black_typed, look),
+        .white = tr_number_entry_new(_("The value at the light end"), white_typed, look)};
+    tr_panel_add_row(box, _("Colour map"), self->map);
+    tr_panel_add_row(box, _("Black at"), self->black);
+    tr_panel_add_row(box, _("White at"), self->white);
+    tr_watch(look, "changed", self->map, show_options, self);
+    g_signal_connect_swapped(self->map, "notify::selected", G_CALLBACK(map_chosen), self);
+}

@@ -1,0 +1,135 @@
+/* The region's statistics and histogram, which are measured only while they are shown. */
+#include "app/panels/controls.h"
+#include "app/panels/histogram.h"
+#include "app/panels/panel.h"
+#include "app/state/findings.h"
+#include "app/wording.h"
+
+static const struct {
+    const char *title;
+    const char *column;
+    bool shares_row; /* with the one before */
+} figures[] = {
+    {N_("Mean"), "mean", false},   {N_("SD"), "sd", true},           {N_("Sum"), "sum", false},
+    {N_("Count"), "count", false}, {N_("Skipped"), "skipped", true},
+};
+
+static const struct {
+    const char *title;
+    const char *column;
+    const char *action;
+    const char *description;
+} extremes[] = {
+    [TR_DARKEST] = {N_("Min"), "min", "win.go-to-min", N_("Go to the Darkest Pixel")},
+    [TR_BRIGHTEST] = {N_("Max"), "max", "win.go-to-max", N_("Go to the Brightest Pixel")},
+};
+
+typedef struct {
+    TrView *view;
+    GtkWidget *body;
+    GtkWidget *channel;
+    GtkWidget *numbers;
+    GtkWidget *figures[TR_COUNT(figures)];
+    GtkWidget *values[TR_COUNT(extremes)];
+    GtkWidget *places[TR_COUNT(extremes)];
+    GtkWidget *notice;
+} stats_panel;
+
+static void update(gpointer data)
+{
+    const stats_panel *self = data;
+    const TrSession *session = self->view->session;
+    const tr_measurement *stats = &session->measurements[TR_MEASURE_STATS];
+    for (size_t i = 0; i < TR_COUNT(figures); i++)
+        tr_label_printf(self->figures[i], "%s", tr_say_cell(stats->result, figures[i].column).text);
+    for (tr_extreme i = 0; i < TR_COUNT(extremes); i++) {
+        const tr_point at = tr_extreme_pixel(session, i);
+        tr_label_printf(self->values[i], "%s", tr_say_cell(stats->result, extremes[i].column).text);
+        tr_label_printf(self->places[i], "%s",
+                        isnan(at.x) ? "" : tr_say(_("at %.0f, %.0f"), at.x, at.y).text);
+    }
+    const tr_image *image = session->document.image;
+    gtk_widget_set_visible(self->channel, image && image->info.channels > 1);
+    tr_panel_show_state(stats, self->numbers, self->notice);
+}
+
+static void want_if_shown(gpointer data)
+{
+    const stats_panel *self = data;
+    const bool shown = self->view->sidebar && gtk_widget_get_visible(self->body);
+    tr_session_want(self->view->session, TR_MEASURE_STATS, shown);
+    tr_session_want(self->view->session, TR_MEASURE_HISTOGRAM, shown);
+}
+
+static GtkWidget *add_line(GtkWidget *box)
+{
+    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
+    gtk_box_append(GTK_BOX(box), line);
+    return line;
+}
+
+/* The first of a line is in a column with the others, and a second goes to the right. */
+static GtkWidget *add_figure(GtkWidget *line, const char *title, GtkSizeGroup *titles)
+{
+    GtkWidget *figure = tr_panel_add_figure(line, title);
+    GtkWidget *pair = gtk_widget_get_parent(figure);
+    g_object_set(figure, "halign", GTK_ALIGN_START, NULL);
+    gtk_box_set_spacing(GTK_BOX(pair), 8);
+    gtk_widget_set_hexpand(pair, titles != NULL);
+    if (titles)
+        gtk_size_group_add_widget(titles, gtk_widget_get_first_child(pair));
+    return figure;
+}
+
+static void add_numbers(stats_panel *self)
+{
+    g_autoptr(GtkSizeGroup) titles = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
+    GtkWidget *line = NULL;
+    for (size_t i = 0; i < TR_COUNT(figures); i++) {
+        line = figures[i].shares_row ? line : add_line(self->numbers);
+        self->figures[i] =
+            add_figure(line, _(figures[i].title), figures[i].shares_row ? NULL : titles);
+    }
+    GtkWidget *above = gtk_widget_get_first_child(self->numbers);
+    for (size_t i = 0; i < TR_COUNT(extremes); i++) {
+        line = add_line(self->numbers);
+        gtk_box_reorder_child_after(GTK_BOX(self->numbers), line, above);
+        above = line;
+        self->values[i] = add_figure(line, _(extremes[i].title), titles);
+        self->places[i] = tr_label_new("", "numeric accent");
+        GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", self->places[i], "has-frame",
+                                         FALSE, "action-name", extremes[i].action, NULL);
+        gtk_widget_add_css_class(button, "place");
+        tr_widget_describe(button, _(extremes[i].description));
+        gtk_box_append(GTK_BOX(line), button);
+    }
+}
+
+GtkWidget *tr_panel_stats(TrView *view)
+{
+    static const char *const channels[] = {N_("Luma"), N_("Red"),   N_("Green"),
+                                           N_("Blue"), N_("Alpha"), NULL};
+    tr_panel panel = tr_panel_new(_("Statistics"));
+    stats_panel *self = tr_state_new(panel.root, sizeof *self);
+    *self = (stats_panel){.view = view,
+                          .body = panel.body,
+                          .channel = tr_request_choice_new(
+                              view->session, offsetof(tr_request, values.channel), channels),
+                          .numbers = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2),
+                          .notice = tr_paragraph_new("", "caption warning")};
+    tr_widget_describe(self->channel, _("Channel"));
+    gtk_widget_add_css_class(self->channel, "compact");
+    gtk_widget_set_valign(self->channel, GTK_ALIGN_CENTER);
+    gtk_box_append(GTK_BOX(panel.header), self->channel);
+    tr_panel_add_options(&panel, _("Contrast and Colour Map"));
+    tr_contrast_add_options(panel.options, view->look);
+    add_numbers(self);
+    gtk_box_append(GTK_BOX(panel.body), self->numbers);
+    gtk_box_append(GTK_BOX(panel.body), self->notice);
+    gtk_box_append(GTK_BOX(panel.body), tr_histogram_new(view->look));
+    gtk_box_append(GTK_BOX(panel.body), tr_contrast_bar_new(view->look));
+    tr_watch(view->session, "changed", panel.root, update, self);
+    tr_watch(view, "changed::sidebar", panel.root, want_if_shown, self);
+    tr_watch(panel.body, "notify::visible", panel.root, want_if_shown, self);
+    return panel.root;
+}
