@@ -169,8 +169,9 @@ static void update(gpointer data)
 
 GtkWidget *tr_histogram_new(TrLook *look)
 {
-    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", HEIGHT, "has-tooltip",
-                                   TRUE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+    GtkWidget *area =
+        g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", 100, "content-height", HEIGHT,
+                     "has-tooltip", TRUE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
     histogram *self = tr_state_new(area, sizeof *self);
     *self = (histogram){.look = look, .area = area};
     gtk_accessible_update_property(GTK_ACCESSIBLE(area), GTK_ACCESSIBLE_PROPERTY_LABEL,
