@@ -4,8 +4,7 @@
 #include "compute/moments.h"
 #include "measure/answers.h"
 
-static bool answer_one(const tr_job *job, const tr_result *profile, tr_result *result,
-                       tr_error *error)
+static bool answer(const tr_job *job, const tr_result *profile, tr_result *result, tr_error *error)
 {
     result->request.axis = profile->request.axis;
     result->request.shape = profile->request.shape;
@@ -22,12 +21,8 @@ bool tr_run_answer(tr_device *device, const tr_job *job, tr_result *result, tr_e
     if (!profile)
         return false;
     profile->request.spread = false;
-    bool done =
-        tr_run_profile(device, job, profile, error) && answer_one(job, profile, result, error);
-    if (done && result->request.curve.both_axes && profile->companion) {
-        result->companion = tr_result_new(&result->request, error);
-        done = result->companion && answer_one(job, profile->companion, result->companion, error);
-    }
+    const bool done =
+        tr_run_profile(device, job, profile, error) && answer(job, profile, result, error);
     tr_result_unref(profile);
     return done && (result->request.op == TR_OP_CURSORS ||
                     tr_warn_of_clipping(device, job, &result->request.shape, result, error));

@@ -85,7 +85,7 @@ bool tr_warn_of_clipping(tr_device *device, const tr_job *job, const tr_shape *s
     tr_clipping clipping;
     if (!tr_find_clipping(device, job, &area, false, &clipping, error))
         return false;
-    for (; clipping.at_limit && result; result = result->companion)
+    if (clipping.at_limit)
         tr_result_warn(result, "%" PRIu64 " %s saturated", clipping.count,
                        clipping.count == 1 ? "pixel is" : "pixels are");
     return true;

@@ -16,7 +16,7 @@ static void add_cells(tr_table *table, const double *values, size_t count)
 #define ADD_CELLS(table, ...)                                                                      \
     add_cells(table, (const double[]){__VA_ARGS__}, TR_COUNT(((const double[]){__VA_ARGS__})))
 
-static bool answer_peaks(const tr_curve *curve, tr_result *answer, tr_error *error)
+static bool answer_peaks(const tr_trace *curve, tr_result *answer, tr_error *error)
 {
     const tr_curve_options *options = &answer->request.curve;
     const tr_scale *scale = &answer->request.scale;
@@ -39,22 +39,22 @@ static bool answer_peaks(const tr_curve *curve, tr_result *answer, tr_error *err
                       peak->area * curve->unit);
     }
     free(peaks);
-    if (count == 0 && !tr_curve_why_blank(curve))
+    if (count == 0 && !tr_trace_why_blank(curve))
         tr_result_warn(answer, "no %s %s", options->dips ? "dip" : "peak",
                        options->has_prominence ? "is that prominent" : "stands out of the noise");
     return tr_table_ok(table, error);
 }
 
-static bool answer_cursors(const tr_curve *curve, tr_result *answer, tr_error *error)
+static bool answer_cursors(const tr_trace *curve, tr_result *answer, tr_error *error)
 {
     const tr_curve_options *options = &answer->request.curve;
     const double first = curve->count ? curve->x[0] : NAN;
     const double last = curve->count ? curve->x[curve->count - 1] : NAN;
     const double a = options->has_cursors ? options->cursors[0] : first;
     const double b = options->has_cursors ? options->cursors[1] : last;
-    const double at_a = tr_curve_value(curve, a), at_b = tr_curve_value(curve, b);
-    const double area = tr_curve_area(curve, fmin(a, b), fmax(a, b), 0);
-    const char *why = curve->count ? "a cursor is outside the profile" : tr_curve_why_blank(curve);
+    const double at_a = tr_trace_value(curve, a), at_b = tr_trace_value(curve, b);
+    const double area = tr_trace_area(curve, fmin(a, b), fmax(a, b), 0);
+    const char *why = curve->count ? "a cursor is outside the profile" : tr_trace_why_blank(curve);
     if (isnan(at_a) || isnan(at_b))
         tr_result_warn(answer, "%s", why);
     const tr_entry entries[] = {
@@ -68,7 +68,7 @@ static bool answer_cursors(const tr_curve *curve, tr_result *answer, tr_error *e
     return tr_fill_sheet(answer, entries, TR_COUNT(entries), physical, TR_COUNT(physical), error);
 }
 
-static void add_frequency(const tr_curve *curve, tr_period row, tr_result *answer)
+static void add_frequency(const tr_trace *curve, tr_period row, tr_result *answer)
 {
     ADD_CELLS(&answer->table, row.frequency, 1 / row.frequency, row.amplitude);
     if (answer->request.curve.periods)
@@ -77,7 +77,7 @@ static void add_frequency(const tr_curve *curve, tr_period row, tr_result *answe
         ADD_CELLS(&answer->table, row.frequency / curve->unit, curve->unit / row.frequency);
 }
 
-static bool answer_spectrum(const tr_curve *curve, tr_result *answer, tr_error *error)
+static bool answer_spectrum(const tr_trace *curve, tr_result *answer, tr_error *error)
 {
     const tr_scale *scale = &answer->request.scale;
     const bool only_periods = answer->request.curve.periods;
@@ -86,7 +86,7 @@ static bool answer_spectrum(const tr_curve *curve, tr_result *answer, tr_error *
     if (tr_scale_is_set(scale))
         tr_table_add_columns(&answer->table, "frequency_per_%s,period_%s", scale->unit,
                              scale->unit);
-    if (tr_curve_why_blank(curve))
+    if (tr_trace_why_blank(curve))
         return true;
     if (curve->count < TR_SPECTRUM_LEAST_SAMPLES) {
         tr_result_warn(answer, "a spectrum needs %d samples", TR_SPECTRUM_LEAST_SAMPLES);
@@ -112,11 +112,11 @@ bool tr_answer_profile(const tr_result *profile, double quantum, tr_result *answ
 {
     const tr_op op = answer->request.op;
     const bool flip = answer->request.curve.dips && (op == TR_OP_PEAKS || op == TR_OP_MEASURE);
-    tr_curve curve;
-    if (!tr_curve_from_profile(profile, quantum, flip, &curve, error))
+    tr_trace curve;
+    if (!tr_trace_from_profile(profile, quantum, flip, &curve, error))
         return false;
-    if (op != TR_OP_CURSORS && tr_curve_why_blank(&curve))
-        tr_result_warn(answer, "%s", tr_curve_why_blank(&curve));
+    if (op != TR_OP_CURSORS && tr_trace_why_blank(&curve))
+        tr_result_warn(answer, "%s", tr_trace_why_blank(&curve));
     if (curve.gaps > 0)
         tr_result_warn(answer, "the profile has no value at %zu of its samples, which are bridged",
                        curve.gaps);
@@ -124,6 +124,6 @@ bool tr_answer_profile(const tr_result *profile, double quantum, tr_result *answ
                       : op == TR_OP_CURSORS  ? answer_cursors(&curve, answer, error)
                       : op == TR_OP_SPECTRUM ? answer_spectrum(&curve, answer, error)
                                              : tr_answer_summary(&curve, answer, error);
-    tr_curve_clear(&curve);
+    tr_trace_clear(&curve);
     return done;
 }

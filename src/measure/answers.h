@@ -1,7 +1,7 @@
 /* From a profile to the tables of peaks, measure, cursors and spectrum. */
 #pragma once
 
-#include "measure/curve.h"
+#include "measure/trace.h"
 
 /* Fills the table and warnings of `answer`, as its request says. `quantum` is the step between the
  * values of the profile's pixels, or 0. */
@@ -9,4 +9,4 @@ bool tr_answer_profile(const tr_result *profile, double quantum, tr_result *answ
                        tr_error *error);
 
 /* The table of `measure`. For dips, the curve has been negated. */
-bool tr_answer_summary(const tr_curve *curve, tr_result *answer, tr_error *error);
+bool tr_answer_summary(const tr_trace *curve, tr_result *answer, tr_error *error);

@@ -19,7 +19,7 @@ enum {
 #define TOLERANCE 1e-12
 
 typedef struct {
-    const tr_curve *curve;
+    const tr_trace *curve;
     tr_gaussian guess;
     int free_count;
     double found[PARAMETERS], variances[PARAMETERS], residual;
@@ -99,7 +99,7 @@ static tr_gaussian_fit conclude(const fitting *work)
     return fit;
 }
 
-bool tr_fit_gaussian(const tr_curve *curve, const tr_main_peak *peak, tr_gaussian_fit *fit,
+bool tr_fit_gaussian(const tr_trace *curve, const tr_main_peak *peak, tr_gaussian_fit *fit,
                      tr_error *error)
 {
     if (peak->why_not || curve->count <= PARAMETERS) {

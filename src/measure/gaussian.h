@@ -16,7 +16,7 @@ typedef struct {
 } tr_gaussian_fit;
 
 /* Starts from the main peak. The centre of a mirrored one is held at 0, and has no error. */
-bool tr_fit_gaussian(const tr_curve *curve, const tr_main_peak *peak, tr_gaussian_fit *fit,
+bool tr_fit_gaussian(const tr_trace *curve, const tr_main_peak *peak, tr_gaussian_fit *fit,
                      tr_error *error);
 
 double tr_gaussian_value(const tr_gaussian *gaussian, double x);

@@ -5,12 +5,12 @@ core_dependencies += [
 
 core_sources += files(
   'answers.c',
-  'curve.c',
   'ellipse.c',
   'gaussian.c',
   'peaks.c',
   'sheet.c',
   'spectrum.c',
   'summary.c',
+  'trace.c',
   'widths.c',
 )

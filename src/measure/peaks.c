@@ -8,7 +8,7 @@
 #define NOISE_NEIGHBOURS 24 /* on each side of a peak */
 
 /* For each sample, the lowest value back to the nearest higher one. A stack makes that one pass. */
-static void find_floors(const tr_curve *curve, bool backwards, size_t *stack, double *floors)
+static void find_floors(const tr_trace *curve, bool backwards, size_t *stack, double *floors)
 {
     size_t depth = 0;
     for (size_t step = 0; step < curve->count; step++) {
@@ -21,7 +21,7 @@ static void find_floors(const tr_curve *curve, bool backwards, size_t *stack, do
 }
 
 /* Walks from `top` to where the curve comes down to `level`, or as far as `limit`. */
-static double descend(const tr_curve *curve, size_t top, double level, double limit)
+static double descend(const tr_trace *curve, size_t top, double level, double limit)
 {
     const double *x = curve->x, *y = curve->y;
     const bool left = limit < x[top];
@@ -36,15 +36,15 @@ static double descend(const tr_curve *curve, size_t top, double level, double li
 }
 
 /* Bright parts of a curve are noisier, and so are the rings that hold few pixels. */
-static double reach_around(const tr_curve *curve, size_t top)
+static double reach_around(const tr_trace *curve, size_t top)
 {
     double scratch[2 * NOISE_NEIGHBOURS + 1];
     const size_t first = top - TR_MIN(top, NOISE_NEIGHBOURS);
     const size_t end = TR_MIN(top + NOISE_NEIGHBOURS + 1, curve->count);
-    return tr_curve_noise_reach(curve, tr_curve_noise(curve, first, end, scratch));
+    return tr_trace_noise_reach(curve, tr_trace_noise(curve, first, end, scratch));
 }
 
-static size_t collect(const tr_curve *curve, const double *left_floors, const double *right_floors,
+static size_t collect(const tr_trace *curve, const double *left_floors, const double *right_floors,
                       double least, bool above_noise, tr_peak *peaks)
 {
     const double *y = curve->y;
@@ -62,7 +62,7 @@ static size_t collect(const tr_curve *curve, const double *left_floors, const do
     return count;
 }
 
-static double valley_between(const tr_curve *curve, size_t left, size_t right)
+static double valley_between(const tr_trace *curve, size_t left, size_t right)
 {
     size_t first = left, last = left;
     for (size_t i = left; i < right; i++) {
@@ -72,14 +72,14 @@ static double valley_between(const tr_curve *curve, size_t left, size_t right)
     return curve->x[(first + last) / 2];
 }
 
-static void describe(const tr_curve *curve, tr_peak *peaks, size_t count)
+static void describe(const tr_trace *curve, tr_peak *peaks, size_t count)
 {
     const double start = curve->x[0], end = curve->x[curve->count - 1];
     double before = start;
     for (tr_peak *peak = peaks; peak < peaks + count; peak++) {
         const double base = peak->height - peak->prominence;
         const double half = peak->height - peak->prominence / 2;
-        peak->position = tr_curve_summit(curve, peak->top, base).x;
+        peak->position = tr_trace_summit(curve, peak->top, base).x;
         peak->left = descend(curve, peak->top, half, start);
         peak->right = descend(curve, peak->top, half, end);
         const double width = peak->right - peak->left;
@@ -87,22 +87,22 @@ static void describe(const tr_curve *curve, tr_peak *peaks, size_t count)
             peak + 1 < peaks + count ? valley_between(curve, peak->top, peak[1].top) : end;
         const double from = descend(curve, peak->top, base, fmax(before, peak->left - width));
         const double to = descend(curve, peak->top, base, fmin(after, peak->right + width));
-        peak->area = tr_curve_area(curve, from, to, base);
+        peak->area = tr_trace_area(curve, from, to, base);
         before = after;
     }
 }
 
-tr_peak *tr_find_peaks(const tr_curve *curve, double least, size_t *count, tr_error *error)
+tr_peak *tr_find_peaks(const tr_trace *curve, double least, size_t *count, tr_error *error)
 {
     const size_t samples = curve->count;
     double *floors = tr_alloc(2 * samples, sizeof *floors, error);
     size_t *stack = floors ? tr_alloc(samples, sizeof *stack, error) : NULL;
     tr_peak *peaks = stack ? tr_alloc(samples / 2, sizeof *peaks, error) : NULL;
     *count = 0;
-    if (peaks && !tr_curve_why_blank(curve)) {
+    if (peaks && !tr_trace_why_blank(curve)) {
         const bool above_noise = isnan(least);
         if (above_noise)
-            least = tr_curve_noise_reach(curve, tr_curve_noise(curve, 0, samples, floors));
+            least = tr_trace_noise_reach(curve, tr_trace_noise(curve, 0, samples, floors));
         find_floors(curve, false, stack, floors);
         find_floors(curve, true, stack, floors + samples);
         *count = collect(curve, floors, floors + samples, least, above_noise, peaks);

@@ -1,7 +1,7 @@
 /* The peaks of a curve, with the prominences and widths of SciPy's find_peaks and peak_widths. */
 #pragma once
 
-#include "measure/curve.h"
+#include "measure/trace.h"
 
 typedef struct {
     size_t top; /* its sample */
@@ -12,4 +12,4 @@ typedef struct {
 
 /* From left to right, for the caller to free. A `least` prominence of NaN asks for those that stand
  * clear of the noise around them. */
-tr_peak *tr_find_peaks(const tr_curve *curve, double least, size_t *count, tr_error *error);
+tr_peak *tr_find_peaks(const tr_trace *curve, double least, size_t *count, tr_error *error);

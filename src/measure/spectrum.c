@@ -59,13 +59,13 @@ static double take_out(double (*shape)(size_t i, size_t count), double *values,
 
 /* Fills `samples`, scaled to the curve's range. A period of two samples has no phase, and would
  * read double, so it is taken out and its amplitude returned. */
-static double prepare(const tr_curve *curve, size_t count, double *values, float *samples)
+static double prepare(const tr_trace *curve, size_t count, double *values, float *samples)
 {
     double *window = values + count;
     const double range = curve->high - curve->low, end = curve->x[curve->count - 1];
     for (size_t i = 0; i < count; i++) {
         const double x = fmin(curve->x[0] + (double)i * curve->step, end);
-        const double value = curve->gaps ? tr_curve_value(curve, x) : curve->y[i];
+        const double value = curve->gaps ? tr_trace_value(curve, x) : curve->y[i];
         values[i] = range > 0 ? (value - curve->low) / range : 0;
         window[i] = hann(i, count);
     }
@@ -77,7 +77,7 @@ static double prepare(const tr_curve *curve, size_t count, double *values, float
     return fabs(alternating);
 }
 
-bool tr_spectrum_of(const tr_curve *curve, tr_spectrum *spectrum, tr_error *error)
+bool tr_spectrum_of(const tr_trace *curve, tr_spectrum *spectrum, tr_error *error)
 {
     const size_t count = curve->count + curve->gaps;
     const size_t half = (size_t)kiss_fft_next_fast_size((int)(PADDING * count / 2));

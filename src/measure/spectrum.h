@@ -1,7 +1,7 @@
 /* The amplitude spectrum of a curve, and the periods that stand out of it. */
 #pragma once
 
-#include "measure/curve.h"
+#include "measure/trace.h"
 
 #define TR_SPECTRUM_LEAST_SAMPLES 4
 #define TR_MAX_PERIODS 10
@@ -16,7 +16,7 @@ typedef struct {
 } tr_spectrum;
 
 /* The curve needs TR_SPECTRUM_LEAST_SAMPLES. */
-bool tr_spectrum_of(const tr_curve *curve, tr_spectrum *spectrum, tr_error *error);
+bool tr_spectrum_of(const tr_trace *curve, tr_spectrum *spectrum, tr_error *error);
 
 typedef struct {
     double frequency, amplitude;

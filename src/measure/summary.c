@@ -29,15 +29,15 @@ static void warn_of_doubts(const findings *found, tr_result *answer)
                        100 * found->fit.residual / found->fit.best.amplitude);
 }
 
-static const char *why_no_ratio(const tr_curve *curve, double low, double high)
+static const char *why_no_ratio(const tr_trace *curve, double low, double high)
 {
-    return curve->count < 2 ? tr_curve_why_blank(curve)
+    return curve->count < 2 ? tr_trace_why_blank(curve)
            : low < 0        ? "the profile has negative values"
            : high == 0      ? "the profile is all zero"
                             : NULL;
 }
 
-static bool fill(const tr_curve *curve, const findings *found, tr_result *answer, tr_error *error)
+static bool fill(const tr_trace *curve, const findings *found, tr_result *answer, tr_error *error)
 {
     const tr_main_peak *peak = &found->peak;
     const tr_edge *edge = &found->edge;
@@ -92,12 +92,12 @@ static bool fill(const tr_curve *curve, const findings *found, tr_result *answer
     return tr_fill_sheet(answer, entries, TR_COUNT(entries), physical, TR_COUNT(physical), error);
 }
 
-bool tr_answer_summary(const tr_curve *curve, tr_result *answer, tr_error *error)
+bool tr_answer_summary(const tr_trace *curve, tr_result *answer, tr_error *error)
 {
     double *scratch = tr_alloc(curve->count, sizeof *scratch, error);
     if (!scratch)
         return false;
-    findings found = {.noise = tr_curve_noise(curve, 0, curve->count, scratch)};
+    findings found = {.noise = tr_trace_noise(curve, 0, curve->count, scratch)};
     found.peak = tr_find_main_peak(curve, found.noise, scratch);
     found.edge = tr_find_edge(curve, found.noise, scratch);
     free(scratch);

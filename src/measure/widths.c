@@ -9,7 +9,7 @@ enum {
 
 /* Where the curve meets `level` between samples i and i + 1, on the cubic through the four nearest.
  * A straight line would widen an edge of σ = 2 by 2 %. */
-static double meet(const tr_curve *curve, size_t i, double level)
+static double meet(const tr_trace *curve, size_t i, double level)
 {
     const double *x = curve->x, *y = curve->y;
     const bool inside = i > 0 && i + 2 < curve->count;
@@ -31,7 +31,7 @@ static double meet(const tr_curve *curve, size_t i, double level)
 
 /* Walks from sample `start` to where the curve passes `level`; NaN if it never does. Noise makes it
  * pass several times, and the first would be early, so this is midway between that and the last. */
-static double cross(const tr_curve *curve, size_t start, bool leftwards, double level, double noise)
+static double cross(const tr_trace *curve, size_t start, bool leftwards, double level, double noise)
 {
     const double side = curve->y[start] > level ? 1 : -1;
     double first = NAN, last = NAN;
@@ -50,7 +50,7 @@ static double cross(const tr_curve *curve, size_t start, bool leftwards, double 
 }
 
 /* The median of the samples that lie before `left` or after `right`; NaN if there are none. */
-static double level_outside(const tr_curve *curve, double left, double right, double *scratch)
+static double level_outside(const tr_trace *curve, double left, double right, double *scratch)
 {
     size_t count = 0;
     for (size_t i = 0; i < curve->count; i++)
@@ -60,7 +60,7 @@ static double level_outside(const tr_curve *curve, double left, double right, do
 }
 
 /* The level of the outermost stretch of samples at one end, or of one further in. */
-static double end_level(const tr_curve *curve, bool left, size_t stretch, double *scratch)
+static double end_level(const tr_trace *curve, bool left, size_t stretch, double *scratch)
 {
     const size_t count = TR_MAX(curve->count / END_SHARE, 1);
     for (size_t i = 0, at = stretch * count; i < count; i++, at++)
@@ -69,9 +69,9 @@ static double end_level(const tr_curve *curve, bool left, size_t stretch, double
 }
 
 /* Over all that stands clear of the baseline, and a width more. Negative weights are kept. */
-static double centroid(const tr_curve *curve, const tr_main_peak *peak, double noise)
+static double centroid(const tr_trace *curve, const tr_main_peak *peak, double noise)
 {
-    const double least = peak->baseline + tr_curve_noise_reach(curve, noise) / 2;
+    const double least = peak->baseline + tr_trace_noise_reach(curve, noise) / 2;
     double from = peak->left, to = peak->right, weight = 0, moment = 0;
     for (size_t i = 0; i < curve->count; i++)
         if (curve->y[i] > least) {
@@ -93,11 +93,11 @@ static tr_main_peak no_peak(const char *why)
     return (tr_main_peak){why, NAN, NAN, NAN, NAN, NAN, false, false, false};
 }
 
-static const char *cross_half(const tr_curve *curve, size_t top, double noise, tr_main_peak *peak)
+static const char *cross_half(const tr_trace *curve, size_t top, double noise, tr_main_peak *peak)
 {
-    peak->height = tr_curve_summit(curve, top, peak->baseline).y;
+    peak->height = tr_trace_summit(curve, top, peak->baseline).y;
     const double rise = peak->height - peak->baseline, half = peak->baseline + rise / 2;
-    if (!(rise > 0.75 * tr_curve_noise_reach(curve, noise)) || curve->y[top] <= half)
+    if (!(rise > 0.75 * tr_trace_noise_reach(curve, noise)) || curve->y[top] <= half)
         return "no peak stands above the noise";
     peak->left = cross(curve, top, true, half, noise);
     peak->right = cross(curve, top, false, half, noise);
@@ -108,10 +108,10 @@ static const char *cross_half(const tr_curve *curve, size_t top, double noise, t
                                            : NULL;
 }
 
-tr_main_peak tr_find_main_peak(const tr_curve *curve, double noise, double *scratch)
+tr_main_peak tr_find_main_peak(const tr_trace *curve, double noise, double *scratch)
 {
-    if (tr_curve_why_blank(curve))
-        return no_peak(tr_curve_why_blank(curve));
+    if (tr_trace_why_blank(curve))
+        return no_peak(tr_trace_why_blank(curve));
     size_t top = 0;
     while (curve->y[top] != curve->high)
         top++;
@@ -142,16 +142,16 @@ static tr_edge no_edge(const char *why)
     return (tr_edge){why, NAN, NAN, NAN, NAN, NAN};
 }
 
-static const char *cross_step(const tr_curve *curve, bool rising, double noise, tr_edge *edge)
+static const char *cross_step(const tr_trace *curve, bool rising, double noise, tr_edge *edge)
 {
     const double rise = edge->high - edge->low, half = edge->low + rise / 2;
-    if (!(rise > tr_curve_noise_reach(curve, noise)) || rise < (curve->high - curve->low) / 2)
+    if (!(rise > tr_trace_noise_reach(curve, noise)) || rise < (curve->high - curve->low) / 2)
         return "the profile has no step from one level to another";
     const size_t low_end = rising ? 0 : curve->count - 1, high_end = curve->count - 1 - low_end;
     const double upwards = cross(curve, low_end, !rising, half, noise);
     const double downwards = cross(curve, high_end, rising, half, noise);
     edge->at_50 = upwards / 2 + downwards / 2;
-    const size_t middle = TR_MIN(tr_curve_count_before(curve, edge->at_50), curve->count - 1);
+    const size_t middle = TR_MIN(tr_trace_count_before(curve, edge->at_50), curve->count - 1);
     const size_t before = middle - (middle > 0);
     edge->at_10 = cross(curve, rising ? middle : before, rising, half - 0.4 * rise, noise);
     edge->at_90 = cross(curve, rising ? before : middle, !rising, half + 0.4 * rise, noise);
@@ -164,10 +164,10 @@ static const char *cross_step(const tr_curve *curve, bool rising, double noise, 
     return NULL;
 }
 
-tr_edge tr_find_edge(const tr_curve *curve, double noise, double *scratch)
+tr_edge tr_find_edge(const tr_trace *curve, double noise, double *scratch)
 {
-    if (tr_curve_why_blank(curve))
-        return no_edge(tr_curve_why_blank(curve));
+    if (tr_trace_why_blank(curve))
+        return no_edge(tr_trace_why_blank(curve));
     double left = end_level(curve, true, 0, scratch), right = end_level(curve, false, 0, scratch);
     const bool rising = left < right;
     tr_edge edge = {0};

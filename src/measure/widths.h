@@ -2,7 +2,7 @@
  * and `why_not` gives the reason. `scratch` has room for as many numbers as the curve has. */
 #pragma once
 
-#include "measure/curve.h"
+#include "measure/trace.h"
 
 typedef struct {
     const char *why_not;
@@ -14,7 +14,7 @@ typedef struct {
     bool flat_top;
 } tr_main_peak;
 
-tr_main_peak tr_find_main_peak(const tr_curve *curve, double noise, double *scratch);
+tr_main_peak tr_find_main_peak(const tr_trace *curve, double noise, double *scratch);
 
 typedef struct {
     const char *why_not;
@@ -22,4 +22,4 @@ typedef struct {
     double at_10, at_50, at_90; /* where it has risen that many percent from low to high */
 } tr_edge;
 
-tr_edge tr_find_edge(const tr_curve *curve, double noise, double *scratch);
+tr_edge tr_find_edge(const tr_trace *curve, double noise, double *scratch);

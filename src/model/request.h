@@ -77,8 +77,7 @@ typedef struct {
     double prominence;
     bool has_cursors; /* otherwise the profile's ends */
     double cursors[2];
-    bool periods;   /* a spectrum gives only its strongest periods */
-    bool both_axes; /* the result gets a companion */
+    bool periods; /* a spectrum gives only its strongest periods */
 } tr_curve_options;
 
 typedef struct {

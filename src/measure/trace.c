@@ -1,4 +1,4 @@
-#include "measure/curve.h"
+#include "measure/trace.h"
 
 #include "base/memory.h"
 
@@ -24,7 +24,7 @@ static double unit_along(const tr_result *profile)
            tr_table_number(table, last, 0);
 }
 
-bool tr_curve_from_profile(const tr_result *profile, double quantum, bool flip, tr_curve *curve,
+bool tr_trace_from_profile(const tr_result *profile, double quantum, bool flip, tr_trace *curve,
                            tr_error *error)
 {
     const tr_table *table = &profile->table;
@@ -33,7 +33,7 @@ bool tr_curve_from_profile(const tr_result *profile, double quantum, bool flip, 
     double *numbers = tr_alloc(2 * rows, sizeof *numbers, error);
     if (!numbers)
         return false;
-    *curve = (tr_curve){.x = numbers, .y = numbers + rows, .step = 1, .low = NAN, .high = NAN};
+    *curve = (tr_trace){.x = numbers, .y = numbers + rows, .step = 1, .low = NAN, .high = NAN};
     size_t first = 0;
     double most_pixels = 1;
     for (size_t row = 0; row < rows; row++) {
@@ -56,13 +56,13 @@ bool tr_curve_from_profile(const tr_result *profile, double quantum, bool flip, 
     return true;
 }
 
-void tr_curve_clear(tr_curve *curve)
+void tr_trace_clear(tr_trace *curve)
 {
     free(curve->x);
-    *curve = (tr_curve){0};
+    *curve = (tr_trace){0};
 }
 
-const char *tr_curve_why_blank(const tr_curve *curve)
+const char *tr_trace_why_blank(const tr_trace *curve)
 {
     if (curve->count < 2)
         return curve->count ? "the profile has only one sample" : "the profile has no values";
@@ -72,7 +72,7 @@ const char *tr_curve_why_blank(const tr_curve *curve)
     return flat ? "the profile is flat" : NULL;
 }
 
-size_t tr_curve_count_before(const tr_curve *curve, double x)
+size_t tr_trace_count_before(const tr_trace *curve, double x)
 {
     size_t low = 0, high = curve->count;
     while (low < high) {
@@ -85,9 +85,9 @@ size_t tr_curve_count_before(const tr_curve *curve, double x)
     return low;
 }
 
-double tr_curve_value(const tr_curve *curve, double x)
+double tr_trace_value(const tr_trace *curve, double x)
 {
-    const size_t next = tr_curve_count_before(curve, x);
+    const size_t next = tr_trace_count_before(curve, x);
     if (next < curve->count && curve->x[next] == x)
         return curve->y[next];
     if (next == 0 || next == curve->count)
@@ -96,15 +96,15 @@ double tr_curve_value(const tr_curve *curve, double x)
     return curve->y[next - 1] + share * (curve->y[next] - curve->y[next - 1]);
 }
 
-double tr_curve_area(const tr_curve *curve, double from, double to, double level)
+double tr_trace_area(const tr_trace *curve, double from, double to, double level)
 {
-    tr_point last = {from, tr_curve_value(curve, from) - level};
+    tr_point last = {from, tr_trace_value(curve, from) - level};
     double area = 0;
-    for (size_t i = tr_curve_count_before(curve, from); i < curve->count && curve->x[i] < to; i++) {
+    for (size_t i = tr_trace_count_before(curve, from); i < curve->count && curve->x[i] < to; i++) {
         area += (curve->x[i] - last.x) * (curve->y[i] - level + last.y) / 2;
         last = (tr_point){curve->x[i], curve->y[i] - level};
     }
-    return area + (to - last.x) * (tr_curve_value(curve, to) - level + last.y) / 2;
+    return area + (to - last.x) * (tr_trace_value(curve, to) - level + last.y) / 2;
 }
 
 static int compare(const void *a, const void *b)
@@ -131,7 +131,7 @@ static double roughness(const double *y, size_t count, size_t lag, double *scrat
     return SD_PER_MEDIAN_DEVIATION * tr_median(scratch, differences) / sqrt(70);
 }
 
-double tr_curve_noise(const tr_curve *curve, size_t first, size_t end, double *scratch)
+double tr_trace_noise(const tr_trace *curve, size_t first, size_t end, double *scratch)
 {
     const double rounding = curve->resolution / sqrt(12);
     if (end - first < LEAST_SAMPLES_FOR_NOISE)
@@ -142,14 +142,14 @@ double tr_curve_noise(const tr_curve *curve, size_t first, size_t end, double *s
     return fmax(fmin(fmax(near, far), 2 * near), rounding);
 }
 
-double tr_curve_noise_reach(const tr_curve *curve, double noise)
+double tr_trace_noise_reach(const tr_trace *curve, double noise)
 {
     return noise * (2 * sqrt(2 * log((double)curve->count)) + 1);
 }
 
 /* The vertex of the least-squares parabola through the heights above `base` of some samples, or
  * through their logarithms, which is exact for a Gaussian. NaN if it opens upwards. */
-static tr_point vertex(const tr_curve *curve, size_t first, size_t last, double base, bool logs)
+static tr_point vertex(const tr_trace *curve, size_t first, size_t last, double base, bool logs)
 {
     const double count = (double)(last - first + 1);
     double centre = 0, square = 0, cube = 0;
@@ -178,7 +178,7 @@ static tr_point vertex(const tr_curve *curve, size_t first, size_t last, double 
     return (tr_point){centre + u, base + (logs ? exp(height) : height)};
 }
 
-tr_point tr_curve_summit(const tr_curve *curve, size_t top, double base)
+tr_point tr_trace_summit(const tr_trace *curve, size_t top, double base)
 {
     const double *x = curve->x, *y = curve->y;
     size_t first = top, last = top;

@@ -13,34 +13,34 @@ typedef struct {
     double low, high;  /* of the values */
     size_t gaps;       /* samples that are missing between the first and the last */
     bool from_centre;  /* radial, and starting at radius 0 */
-} tr_curve;
+} tr_trace;
 
 /* Copies a profile's means, negated if `flip`. `quantum` is the step between its pixels' values, or
- * 0. Release the curve with tr_curve_clear(). */
-bool tr_curve_from_profile(const tr_result *profile, double quantum, bool flip, tr_curve *curve,
+ * 0. Release the curve with tr_trace_clear(). */
+bool tr_trace_from_profile(const tr_result *profile, double quantum, bool flip, tr_trace *curve,
                            tr_error *error);
-void tr_curve_clear(tr_curve *curve);
+void tr_trace_clear(tr_trace *curve);
 
 /* Why the curve has no features at all, or NULL. */
-const char *tr_curve_why_blank(const tr_curve *curve);
+const char *tr_trace_why_blank(const tr_trace *curve);
 
 /* How many samples lie before `x`. */
-size_t tr_curve_count_before(const tr_curve *curve, double x);
+size_t tr_trace_count_before(const tr_trace *curve, double x);
 
 /* The value at `x`, and the area from `from` up to `to` above `level`, with straight lines between
  * the samples. NaN outside the curve. */
-double tr_curve_value(const tr_curve *curve, double x);
-double tr_curve_area(const tr_curve *curve, double from, double to, double level);
+double tr_trace_value(const tr_trace *curve, double x);
+double tr_trace_area(const tr_trace *curve, double from, double to, double level);
 
 /* The sd of the noise on samples `first` up to `end`, which peaks and slopes hardly move. `scratch`
  * has room for that many numbers. */
-double tr_curve_noise(const tr_curve *curve, size_t first, size_t end, double *scratch);
+double tr_trace_noise(const tr_trace *curve, size_t first, size_t end, double *scratch);
 
 /* The prominence that such noise does not reach anywhere on the curve. */
-double tr_curve_noise_reach(const tr_curve *curve, double noise);
+double tr_trace_noise_reach(const tr_trace *curve, double noise);
 
 /* The top of the peak at sample `top`, which stands on `base`, between the samples. */
-tr_point tr_curve_summit(const tr_curve *curve, size_t top, double base);
+tr_point tr_trace_summit(const tr_trace *curve, size_t top, double base);
 
 /* Reorders the numbers. NaN if there are none. */
 double tr_median(double *numbers, size_t count);
