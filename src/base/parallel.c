@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 
 #include <pthread.h>
@@ -10,6 +11,8 @@
 enum {
     MAX_THREADS = 256
 };
+
+#define LINGER_MS 0.5
 
 typedef struct loop {
     tr_task task;
@@ -24,6 +27,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t loop_posted = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t helper_left = PTHREAD_COND_INITIALIZER;
 static loop *open_loops;
+static _Atomic uint32_t loops_posted; /* changed only under the lock */
 static uint32_t thread_count;
 
 static void count_threads(void)
@@ -49,6 +53,19 @@ static void take_tasks(loop *work, uint32_t thread)
         work->task(work->context, (uint32_t)index, thread);
 }
 
+/* Loops tend to follow each other closely, and waking a thread that sleeps can take longer than the
+ * second one does. Called with the lock held; true if a loop was posted meanwhile. */
+static bool linger(void)
+{
+    const uint32_t seen = atomic_load(&loops_posted);
+    pthread_mutex_unlock(&lock);
+    const double until = tr_clock_ms() + LINGER_MS;
+    while (atomic_load(&loops_posted) == seen && tr_clock_ms() < until)
+        sched_yield();
+    pthread_mutex_lock(&lock);
+    return atomic_load(&loops_posted) != seen;
+}
+
 static void *help(void *thread)
 {
     pthread_mutex_lock(&lock);
@@ -57,7 +74,8 @@ static void *help(void *thread)
         while (work && atomic_load(&work->next_index) >= work->count)
             work = work->next;
         if (!work) {
-            pthread_cond_wait(&loop_posted, &lock);
+            if (!linger())
+                pthread_cond_wait(&loop_posted, &lock);
             continue;
         }
         work->helpers++;
@@ -93,6 +111,7 @@ void tr_parallel_for(uint32_t count, tr_task task, void *context)
     pthread_mutex_lock(&lock);
     work.next = open_loops;
     open_loops = &work;
+    atomic_fetch_add(&loops_posted, 1);
     pthread_mutex_unlock(&lock);
     pthread_cond_broadcast(&loop_posted);
 

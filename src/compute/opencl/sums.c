@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 enum {
     ROW_MULTIPLE = 8, /* of every STEP in the kernels */
     LEAST_ROWS = 32,
@@ -48,14 +50,18 @@ static void add_piece(const tr_cl_pass *pass, const tr_total *totals, const tr_s
 {
     const tr_piece *piece = &pass->piece;
     const bool exact = tr_job_is_exact(pass->job);
-    const uint32_t lines = piece->width + piece->height;
-    const uint32_t rows_above = piece->y - (uint32_t)pass->job->region.y;
-    const uint32_t *counts = (const uint32_t *)(totals + lines);
-    for (uint32_t line = 0; line < lines; line++) {
-        const uint32_t to = line < piece->width ? line : line + rows_above;
-        tr_total_add(&sums->totals[to], totals[line], exact);
-        sums->counts[to] += exact ? 0 : counts[line];
+    const size_t rows_above = piece->y - (uint32_t)pass->job->region.y;
+    const uint32_t *counts = (const uint32_t *)(totals + piece->width + piece->height);
+    /* The first piece is copied whole; later ones add to its columns and bring their own rows. */
+    const size_t added = rows_above > 0 ? piece->width : 0;
+    const size_t copied = piece->width + piece->height - added;
+    for (size_t x = 0; x < added; x++) {
+        tr_total_add(&sums->totals[x], totals[x], exact);
+        sums->counts[x] += exact ? 0 : counts[x];
     }
+    memcpy(sums->totals + added + rows_above, totals + added, copied * sizeof *totals);
+    if (!exact)
+        memcpy(sums->counts + added + rows_above, counts + added, copied * sizeof *counts);
 }
 
 static bool sum_piece(const tr_cl_pass *pass, void *sums, tr_error *error)
