@@ -112,6 +112,24 @@ static void add_operation(tr_text *out, const tr_request *request, uint32_t grou
     add_curve(out, &request->curve, groups);
 }
 
+static void add_recipe(tr_text *out, const tr_options *options)
+{
+    const tr_recipe *recipe = &options->recipe;
+    const bool derived = recipe->normalise || recipe->pin_count > 0;
+    if (recipe->quantity == TR_QUANTITY_RGB || (recipe->quantity == TR_QUANTITY_SUM && derived))
+        add_word(out, "plot", tr_quantity_names[recipe->quantity]);
+    add_switch(out, "normalise", recipe->normalise);
+    for (uint32_t i = 0; i < recipe->pin_count; i++) {
+        add_word(out, "pin", options->pin_files[i]);
+        if (recipe->pins[i].label)
+            add_word(out, "label", recipe->pins[i].label);
+    }
+    if (recipe->pin_count > 0 && recipe->compare != TR_COMPARE_OVERLAY)
+        add_word(out, "compare", tr_compare_names[recipe->compare]);
+    if (recipe->pin_count > 0 && recipe->align != TR_ALIGN_POSITION)
+        add_word(out, "align", tr_align_names[recipe->align]);
+}
+
 static void add_values(tr_text *out, const tr_request *request)
 {
     const tr_scale *scale = &request->scale;
@@ -163,6 +181,7 @@ void tr_command_line(const char *program, const tr_options *options, tr_text *ou
     add_place(out, request, groups);
     add_operation(out, request, groups);
     add_values(out, request);
+    add_recipe(out, options);
     /* Float sums differ between devices in their last digits. */
     if (request->device[0])
         add_word(out, "device", request->device);

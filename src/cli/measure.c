@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "cli/pinned.h"
 #include "cli/report.h"
 #include "engine/engine.h"
 
@@ -15,38 +16,77 @@
 /* On the host each lane has an engine. An OpenCL device is shared, and lanes take turns on it. */
 typedef struct {
     tr_request request;
+    tr_recipe recipe;
+    tr_table pins[TR_MAX_PINS];
     tr_engine **engines;
     bool shared;
     pthread_mutex_t turn;
 } measuring;
 
-static tr_result *analyse(measuring *all, uint32_t lane, tr_image *image, tr_error *error)
+static tr_result *analyse(measuring *all, uint32_t lane, tr_image *image, const tr_request *request,
+                          tr_error *error)
 {
     if (all->shared)
         pthread_mutex_lock(&all->turn);
     tr_engine **engine = &all->engines[all->shared ? 0 : lane];
     if (!*engine)
         *engine = tr_engine_new(error);
-    tr_result *result = *engine ? tr_analyse(*engine, image, &all->request, NULL, error) : NULL;
+    tr_result *result = *engine ? tr_analyse(*engine, image, request, NULL, error) : NULL;
     if (all->shared)
         pthread_mutex_unlock(&all->turn);
     return result;
 }
 
+/* Takes over `profile`. */
+static tr_result *add_channels(measuring *all, uint32_t lane, tr_image *image, tr_result *profile,
+                               tr_error *error)
+{
+    tr_result *channels[3] = {0};
+    tr_request request = profile->request;
+    request.spread = false;
+    bool done = true;
+    for (uint32_t i = 0; done && i < TR_COUNT(channels); i++) {
+        request.values.channel = TR_CHANNEL_RED + i;
+        channels[i] = analyse(all, lane, image, &request, error);
+        done = channels[i] != NULL;
+    }
+    tr_result *result = done ? tr_result_with_channels(profile, channels, error) : NULL;
+    for (uint32_t i = 0; i < TR_COUNT(channels); i++)
+        tr_result_unref(channels[i]);
+    tr_result_unref(profile);
+    return result;
+}
+
+/* Puts the table that the window would plot in place of the measured one. */
+static bool plot(const tr_recipe *recipe, tr_result **result, tr_error *error)
+{
+    if (!recipe->normalise && recipe->pin_count == 0)
+        return true;
+    tr_plotted plotted;
+    const bool made = tr_plotted_make(*result, recipe, &plotted, error);
+    tr_result_unref(*result);
+    *result = tr_result_ref(plotted.result);
+    tr_plotted_clear(&plotted);
+    return made;
+}
+
 static bool measure(void *context, tr_item *item, tr_error *error)
 {
     measuring *all = context;
-    if (!tr_analyse_streaming(item->source, item->origin.frame, &all->request, &item->result,
-                              error))
+    const bool channels = all->recipe.quantity == TR_QUANTITY_RGB;
+    if (!channels && !tr_analyse_streaming(item->source, item->origin.frame, &all->request,
+                                           &item->result, error))
         return false;
     if (item->result)
-        return true;
+        return plot(&all->recipe, &item->result, error);
     const double began = tr_clock_ms();
     tr_image *image = tr_source_read(item->source, item->origin.frame, NULL, error);
     item->load_ms = tr_clock_ms() - began;
-    item->result = image ? analyse(all, item->lane, image, error) : NULL;
+    item->result = image ? analyse(all, item->lane, image, &all->request, error) : NULL;
+    if (item->result && channels)
+        item->result = add_channels(all, item->lane, image, item->result, error);
     tr_image_unref(image);
-    return item->result != NULL;
+    return item->result && plot(&all->recipe, &item->result, error);
 }
 
 /* A missing device is said once, and before any file is decoded. */
@@ -65,6 +105,21 @@ static bool choose_device(measuring *all, const tr_options *options, tr_error *e
            tr_device_list_find(tr_engine_devices(all->engines[0]), device, error) != NULL;
 }
 
+static bool load_pins(const tr_options *options, tr_table tables[TR_MAX_PINS], tr_recipe *recipe,
+                      tr_error *error)
+{
+    *recipe = options->recipe;
+    if (options->request.op == TR_OP_NORMAL && options->request.axis != TR_AXIS_DEFAULT)
+        recipe->quantity = TR_QUANTITY_NORMAL;
+    for (uint32_t i = 0; i < recipe->pin_count; i++) {
+        if (!tr_read_profile_table(options->pin_files[i], &tables[i], error))
+            return tr_fail(error, error->kind, "%s: as a pin: %s", options->pin_files[i],
+                           error->message);
+        recipe->pins[i].table = &tables[i];
+    }
+    return true;
+}
+
 tr_exit tr_run_measure(const tr_options *options, tr_output *output)
 {
     tr_error error;
@@ -73,6 +128,7 @@ tr_exit tr_run_measure(const tr_options *options, tr_output *output)
                      .turn = PTHREAD_MUTEX_INITIALIZER};
     tr_exit status = TR_EXIT_FAILED;
     if (all.engines && choose_device(&all, options, &error) &&
+        load_pins(options, all.pins, &all.recipe, &error) &&
         tr_options_load_correction(options, &all.request.correction, &error))
         status = tr_batch_run(options, output, true, measure, &all);
     else
@@ -80,6 +136,8 @@ tr_exit tr_run_measure(const tr_options *options, tr_output *output)
     for (uint32_t lane = 0; all.engines && lane < tr_thread_count(); lane++)
         tr_engine_free(all.engines[lane]);
     free(all.engines);
+    for (uint32_t i = 0; i < TR_MAX_PINS; i++)
+        tr_table_clear(&all.pins[i]);
     tr_correction_unref(all.request.correction);
     return status;
 }

@@ -15,5 +15,6 @@ cli_sources = files(
   'main.c',
   'measure.c',
   'output.c',
+  'pinned.c',
   'report.c',
 )

@@ -104,6 +104,38 @@ static bool set_flat(tr_options *options, const char *value)
     return value[0] != '\0';
 }
 
+static bool set_plot(tr_options *options, const char *value)
+{
+    return SET_CHOICE(options->recipe.quantity, value, tr_quantity_names) &&
+           options->recipe.quantity != TR_QUANTITY_NORMAL;
+}
+
+static bool set_pin(tr_options *options, const char *value)
+{
+    if (options->recipe.pin_count == TR_MAX_PINS)
+        return false;
+    options->pin_files[options->recipe.pin_count++] = value;
+    return value[0] != '\0';
+}
+
+static bool set_label(tr_options *options, const char *value)
+{
+    if (options->recipe.pin_count == 0)
+        return false;
+    options->recipe.pins[options->recipe.pin_count - 1].label = value;
+    return true;
+}
+
+static bool set_compare(tr_options *options, const char *value)
+{
+    return SET_CHOICE(options->recipe.compare, value, tr_compare_names);
+}
+
+static bool set_align(tr_options *options, const char *value)
+{
+    return SET_CHOICE(options->recipe.align, value, tr_align_names);
+}
+
 static bool set_bins(tr_options *options, const char *value)
 {
     return parse_count(value, 1, TR_MAX_BINS, &options->request.histogram.bins);
@@ -255,6 +287,7 @@ static bool set_output(tr_options *options, const char *value)
     }
 
 SWITCH(set_spread, request.spread)
+SWITCH(set_normalise, recipe.normalise)
 SWITCH(set_dips, request.curve.dips)
 SWITCH(set_periods, request.curve.periods)
 SWITCH(set_rebuild_z, request.normal.rebuild_z)
@@ -278,6 +311,17 @@ const tr_option tr_option_table[] = {
      "X,Y,W,H in whole pixels, with W and H at least 1",
      "only this rectangle; 0,0 is the top left pixel"},
     {"spread", NULL, TR_OPTIONS_SPREAD, set_spread, NULL, "add the columns min, max and sd"},
+    {"plot", "mean|sum|rgb", TR_OPTIONS_PLOT, set_plot, NULL,
+     "what is normalised or compared; rgb adds red,green,blue"},
+    {"normalise", NULL, TR_OPTIONS_PINS, set_normalise, NULL, "add each curve over its own peak"},
+    {"pin", "TABLE", TR_OPTIONS_PINS, set_pin, "a CSV file's name, at most 8 times",
+     "add the curve of a table exported earlier"},
+    {"label", "TEXT", TR_OPTIONS_PINS, set_label, "a --pin before it",
+     "name that pin in the header"},
+    {"compare", "overlay|difference|ratio", TR_OPTIONS_PINS, set_compare, NULL,
+     "also add the curve minus, or over, each pin"},
+    {"align", "position|start", TR_OPTIONS_PINS, set_align, NULL,
+     "pair points at one position, or in order from the first"},
     {"dips", NULL, TR_OPTIONS_DIPS, set_dips, NULL, "dark bands in place of peaks"},
     {"prominence", "P", TR_OPTIONS_PROMINENCE, set_prominence, "a number, 0 or more",
      "the least that counts (what stands out of the noise)"},

@@ -62,11 +62,12 @@ static bool take_option(int count, char **arguments, int *index, uint32_t groups
 uint32_t tr_options_of(tr_op op)
 {
     static const uint32_t own[TR_OP_COUNT] = {
-        [TR_OP_PROFILE] = TR_OPTIONS_AXIS | TR_OPTIONS_SHAPE | TR_OPTIONS_SPREAD,
+        [TR_OP_PROFILE] = TR_OPTIONS_AXIS | TR_OPTIONS_SHAPE | TR_OPTIONS_SPREAD | TR_OPTIONS_PLOT |
+                          TR_OPTIONS_PINS,
         [TR_OP_HISTOGRAM] = TR_OPTIONS_BINS,
         [TR_OP_ANY] = TR_OPTIONS_ABOVE,
         [TR_OP_SPOT] = TR_OPTIONS_ABOVE | TR_OPTIONS_AT,
-        [TR_OP_NORMAL] = TR_OPTIONS_AXIS | TR_OPTIONS_NORMAL,
+        [TR_OP_NORMAL] = TR_OPTIONS_AXIS | TR_OPTIONS_NORMAL | TR_OPTIONS_PINS,
         [TR_OP_PEAKS] =
             TR_OPTIONS_AXIS | TR_OPTIONS_SHAPE | TR_OPTIONS_DIPS | TR_OPTIONS_PROMINENCE,
         [TR_OP_MEASURE] = TR_OPTIONS_AXIS | TR_OPTIONS_SHAPE | TR_OPTIONS_DIPS,
@@ -75,6 +76,22 @@ uint32_t tr_options_of(tr_op op)
     };
     return own[op] | TR_OPTIONS_READING | TR_OPTIONS_CORRECTION | TR_OPTIONS_DEVICE |
            TR_OPTIONS_REGION | TR_OPTIONS_TIMING;
+}
+
+static bool check_recipe(const tr_options *options, uint32_t groups, tr_error *error)
+{
+    const tr_recipe *recipe = &options->recipe;
+    const tr_request *request = &options->request;
+    if (recipe->pin_count == 0 && (recipe->compare || recipe->align))
+        return tr_fail(error, TR_ERROR_USAGE, "--compare and --align need --pin");
+    if (recipe->quantity == TR_QUANTITY_SUM && request->shape.kind == TR_SHAPE_LINE)
+        return tr_fail(error, TR_ERROR_USAGE, "a line has no sum to --plot");
+    const bool curve = request->axis != TR_AXIS_FRAMES &&
+                       (groups & TR_OPTIONS_PLOT || request->axis != TR_AXIS_DEFAULT);
+    if (!curve && (recipe->pin_count > 0 || recipe->normalise || recipe->quantity))
+        return tr_fail(error, TR_ERROR_USAGE,
+                       "--plot, --normalise and --pin need --axis columns or rows");
+    return true;
 }
 
 /* Refuses options that contradict each other, and settles what one implies. */
@@ -113,7 +130,7 @@ bool tr_options_parse(int count, char **arguments, uint32_t groups, tr_options *
         else if (!take_option(count, arguments, &index, groups, options, error))
             return false;
     }
-    return reconcile(options, groups, error);
+    return check_recipe(options, groups, error) && reconcile(options, groups, error);
 }
 
 static bool load_frame(const char *path, const char *role, const tr_load_options *options,

@@ -4,6 +4,7 @@
 #include "export/export.h"
 #include "load/source.h"
 #include "model/request.h"
+#include "view/plotted.h"
 
 /* Options come in groups, and each command takes some of the groups. */
 enum {
@@ -28,6 +29,8 @@ enum {
     TR_OPTIONS_BETWEEN = 1 << 18,
     TR_OPTIONS_PERIODS = 1 << 19,
     TR_OPTIONS_WATCH = 1 << 20,
+    TR_OPTIONS_PLOT = 1 << 21,
+    TR_OPTIONS_PINS = 1 << 22, /* --normalise --pin --label --compare --align */
     TR_OPTIONS_TABLE = TR_OPTIONS_STYLE | TR_OPTIONS_OUTPUT,
     TR_OPTIONS_READING = TR_OPTIONS_TABLE | TR_OPTIONS_LOAD | TR_OPTIONS_VALUES,
     TR_OPTIONS_WINDOW = TR_OPTIONS_WATCH | TR_OPTIONS_CORRECTION | TR_OPTIONS_SHAPE |
@@ -41,6 +44,8 @@ typedef struct {
     tr_request request;
     tr_load_options load;
     const char *dark, *flat; /* see tr_options_load_correction() */
+    tr_recipe recipe;        /* its pins have no tables until these files are read */
+    const char *pin_files[TR_MAX_PINS];
     uint32_t frame;
     bool frame_given;
     bool all_frames;

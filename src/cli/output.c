@@ -22,6 +22,9 @@ static bool is_an_input(const tr_options *options)
     for (uint32_t i = 0; i < options->operand_count; i++)
         if (is_output(options, options->operands[i]))
             return true;
+    for (uint32_t i = 0; i < options->recipe.pin_count; i++)
+        if (is_output(options, options->pin_files[i]))
+            return true;
     return is_output(options, options->dark) || is_output(options, options->flat);
 }
 

@@ -4,7 +4,7 @@
 
 #include "engine/engine.h"
 
-#define TR_MAX_WORKER_STEPS 16
+#define TR_MAX_WORKER_STEPS 32
 
 typedef struct {
     uint32_t tag; /* the caller's own; it comes back in the outcome */

@@ -53,18 +53,46 @@ static void stretch(tr_extent *extent, double value)
     extent->high = fmax(extent->high, value);
 }
 
+void tr_series_stretch(const tr_series *series, bool positive_only, tr_extent *values)
+{
+    for (size_t i = 0; i < series->count; i++)
+        if (!positive_only || series->points[i].value > 0)
+            stretch(values, series->points[i].value);
+}
+
+tr_range tr_range_around(tr_extent values, bool logarithmic)
+{
+    if (isnan(values.low))
+        return logarithmic ? (tr_range){1, 10, true} : (tr_range){0, 1, false};
+    double room = 0.08 * values.high - 0.08 * values.low;
+    /* Differences this small are rounding, which must not be magnified into a curve. */
+    const bool flat = room <= 1e-12 * fabs(values.high);
+    if (logarithmic) {
+        const double factor = flat ? 2 : exp(0.08 * (log(values.high) - log(values.low)));
+        return (tr_range){values.low / factor, values.high * factor, true};
+    }
+    if (flat)
+        room = values.high == 0 ? 1 : 0.1 * fabs(values.high);
+    return (tr_range){.from = values.low - room, .to = values.high + room};
+}
+
 tr_range tr_series_value_range(const tr_series *series)
 {
     tr_extent all = {NAN, NAN};
-    for (size_t i = 0; i < series->count; i++)
-        stretch(&all, series->points[i].value);
-    if (isnan(all.low))
-        return (tr_range){.from = 0, .to = 1};
-    double room = 0.08 * all.high - 0.08 * all.low;
-    /* Differences this small are rounding, which must not be magnified into a curve. */
-    if (room <= 1e-12 * fabs(all.high))
-        room = all.high == 0 ? 1 : 0.1 * fabs(all.high);
-    return (tr_range){.from = all.low - room, .to = all.high + room};
+    tr_series_stretch(series, false, &all);
+    return tr_range_around(all, false);
+}
+
+const tr_series_point *tr_series_nearest(const tr_series *series, double position, double reach)
+{
+    const tr_series around = tr_series_slice(series, position, position, 1);
+    const tr_series_point *nearest = NULL;
+    for (size_t i = 0; i < around.count; i++)
+        if (fabs(around.points[i].position - position) <= reach) {
+            nearest = &around.points[i];
+            reach = fabs(nearest->position - position);
+        }
+    return nearest;
 }
 
 void tr_series_decimate(const tr_series *series, tr_range positions, tr_extent *columns,

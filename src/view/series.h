@@ -29,7 +29,16 @@ void tr_series_clear(tr_series *series);
 /* The points from `from` to `to`, and `margin` more at each end. It borrows from `series`. */
 tr_series tr_series_slice(const tr_series *series, double from, double to, size_t margin);
 
-/* A linear range that holds every value with a little room, also if they are all equal. */
+/* The point closest to `position`, if it is within `reach`; otherwise NULL. */
+const tr_series_point *tr_series_nearest(const tr_series *series, double position, double reach);
+
+/* Widens `values`, which starts as NaN, to hold those of the series. */
+void tr_series_stretch(const tr_series *series, bool positive_only, tr_extent *values);
+
+/* A range that holds the values with a little room, also if they are equal or there are none. */
+tr_range tr_range_around(tr_extent values, bool logarithmic);
+
+/* Such a linear range for one series. */
 tr_range tr_series_value_range(const tr_series *series);
 
 /* Cuts `positions` into `count` columns and gives each its extent, stretched to meet the point

@@ -49,3 +49,18 @@ tr_ticks tr_ticks_for(tr_range range, double intervals, double least_step)
     }
     return ticks;
 }
+
+static double value_at(tr_range range, double fraction)
+{
+    return range.logarithmic ? range.from * pow(range.to / range.from, fraction)
+                             : range.from + (range.to - range.from) * fraction;
+}
+
+tr_range tr_range_part(tr_range range, double from, double to)
+{
+    const tr_range part = {value_at(range, from), value_at(range, to), range.logarithmic};
+    const double span = part.to - part.from;
+    const bool usable = isnormal(span) && span > 1e-13 * fabs(part.to) &&
+                        (!part.logarithmic || isnormal(part.to / part.from));
+    return usable ? part : range;
+}

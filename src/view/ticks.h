@@ -20,3 +20,7 @@ typedef struct {
 /* Ticks inside the range that cut it into at most `intervals`: multiples of 1, 2 or 5 times a power
  * of ten and of no less than `least_step`, or powers of ten on a logarithmic axis. */
 tr_ticks tr_ticks_for(tr_range range, double intervals, double least_step);
+
+/* The range between two fractions of another, which may lie beyond 0 and 1; or the other as it is,
+ * if a double could not tell the ends apart or hold them. */
+tr_range tr_range_part(tr_range range, double from, double to);

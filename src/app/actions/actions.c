@@ -19,6 +19,11 @@ bool tr_window_has_profile(TrWindow *window)
     return tr_session_profile(window->session, TR_AXIS_COLUMNS) != NULL;
 }
 
+bool tr_window_has_rows(TrWindow *window)
+{
+    return tr_session_profile(window->session, TR_AXIS_ROWS) != NULL;
+}
+
 static GVariant *state_of(const tr_action *row, TrWindow *window)
 {
     if (row->chosen)

@@ -48,6 +48,7 @@ extern const tr_action_group tr_actions_command;
 extern const tr_action_group tr_actions_measure;
 extern const tr_action_group tr_actions_shape;
 extern const tr_action_group tr_actions_navigate;
+extern const tr_action_group tr_actions_plot;
 extern const tr_action_group tr_actions_view;
 extern const tr_action_group tr_actions_lab;
 extern const tr_action_group tr_actions_general;
@@ -65,3 +66,4 @@ void tr_show_shortcuts(TrWindow *window);
 /* For is_enabled. */
 bool tr_window_has_image(TrWindow *window);
 bool tr_window_has_profile(TrWindow *window);
+bool tr_window_has_rows(TrWindow *window);

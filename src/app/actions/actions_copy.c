@@ -7,7 +7,7 @@ static void copy_profile(TrWindow *window, tr_axis axis, const char *done)
     const tr_export_style style = {.delimiter = '\t', .decimal_comma = window->style.decimal_comma};
     tr_text text = {0};
     tr_error error;
-    if (tr_save_result(window, tr_session_profile(window->session, axis), style, &text, &error)) {
+    if (tr_save_plotted(window, axis, style, &text, &error)) {
         gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window)), text.data);
         tr_window_toast(window, "%s", done);
     } else {
@@ -18,7 +18,9 @@ static void copy_profile(TrWindow *window, tr_axis axis, const char *done)
 
 static void copy_columns(TrWindow *window)
 {
-    copy_profile(window, TR_AXIS_COLUMNS, _("Copied the column profile"));
+    copy_profile(window, TR_AXIS_COLUMNS,
+                 tr_window_has_rows(window) ? _("Copied the column profile")
+                                            : _("Copied the profile"));
 }
 
 static void copy_rows(TrWindow *window)
@@ -30,7 +32,7 @@ static const tr_action actions[] = {
     {"copy", N_("Copy Column Profile"), "<Control>c", TR_MENU_EXPORT, .activate = copy_columns,
      .is_enabled = tr_window_has_profile},
     {"copy-rows", N_("Copy Row Profile"), "<Control><Shift>c", TR_MENU_EXPORT,
-     .activate = copy_rows, .is_enabled = tr_window_has_profile},
+     .activate = copy_rows, .is_enabled = tr_window_has_rows},
 };
 
 const tr_action_group tr_actions_copy = {N_("Copy"), actions, .count = TR_COUNT(actions)};

@@ -1,17 +1,16 @@
-/* Each table on screen, to a file. */
+/* Each table and plot on screen, to a file. */
 #include "app/actions/actions.h"
 #include "app/actions/save.h"
+#include "app/plot/figure.h"
 
 static bool write_columns(TrWindow *window, const char *path, tr_text *out, tr_error *error)
 {
-    return tr_save_result(window, tr_session_profile(window->session, TR_AXIS_COLUMNS),
-                          tr_save_style(window, path), out, error);
+    return tr_save_plotted(window, TR_AXIS_COLUMNS, tr_save_style(window, path), out, error);
 }
 
 static bool write_rows(TrWindow *window, const char *path, tr_text *out, tr_error *error)
 {
-    return tr_save_result(window, tr_session_profile(window->session, TR_AXIS_ROWS),
-                          tr_save_style(window, path), out, error);
+    return tr_save_plotted(window, TR_AXIS_ROWS, tr_save_style(window, path), out, error);
 }
 
 static bool write_normal(TrWindow *window, const char *path, tr_text *out, tr_error *error)
@@ -35,15 +34,42 @@ static bool write_timing(TrWindow *window, const char *path, tr_text *out, tr_er
     return made && tr_text_ok(out, error);
 }
 
+static bool write_plot(TrWindow *window, const char *path, tr_text *out, tr_error *error)
+{
+    return tr_figure_write(tr_plots_of(window->view), TR_AXIS_COLUMNS, path, out, error);
+}
+
+static bool write_row_plot(TrWindow *window, const char *path, tr_text *out, tr_error *error)
+{
+    return tr_figure_write(tr_plots_of(window->view), TR_AXIS_ROWS, path, out, error);
+}
+
 static void export_columns(TrWindow *window)
 {
-    static const tr_saveable what = {N_("Export Column Profile"), "-columns.csv", write_columns};
-    tr_save_as(window, &what);
+    static const tr_saveable what[] = {
+        [TR_SHAPE_REGION] = {N_("Export Column Profile"), "-columns.csv", write_columns},
+        [TR_SHAPE_LINE] = {N_("Export Line Profile"), "-line.csv", write_columns},
+        [TR_SHAPE_RADIAL] = {N_("Export Radial Profile"), "-radial.csv", write_columns},
+    };
+    tr_save_as(window, &what[tr_plots_shape(tr_plots_of(window->view))]);
 }
 
 static void export_rows(TrWindow *window)
 {
     static const tr_saveable what = {N_("Export Row Profile"), "-rows.csv", write_rows};
+    tr_save_as(window, &what);
+}
+
+static void export_plot(TrWindow *window)
+{
+    static const tr_saveable what = {N_("Export Plot as SVG, PDF or PNG"), "-plot.svg", write_plot};
+    tr_save_as(window, &what);
+}
+
+static void export_row_plot(TrWindow *window)
+{
+    static const tr_saveable what = {N_("Export Row Plot as SVG, PDF or PNG"), "-row-plot.svg",
+                                     write_row_plot};
     tr_save_as(window, &what);
 }
 
@@ -68,7 +94,11 @@ static const tr_action actions[] = {
     {"export", N_("Export Column Profile…"), "<Control>e", TR_MENU_EXPORT,
      .activate = export_columns, .is_enabled = tr_window_has_profile},
     {"export-rows", N_("Export Row Profile…"), "<Control><Shift>e", TR_MENU_EXPORT,
-     .activate = export_rows, .is_enabled = tr_window_has_profile},
+     .activate = export_rows, .is_enabled = tr_window_has_rows},
+    {"export-plot", N_("Export Plot…"), "<Control>p", TR_MENU_EXPORT, .activate = export_plot,
+     .is_enabled = tr_window_has_profile},
+    {"export-row-plot", N_("Export Row Plot…"), "<Control><Shift>p", TR_MENU_EXPORT,
+     .activate = export_row_plot, .is_enabled = tr_window_has_rows},
     {"export-normal", N_("Export Average Normal…"), "<Control><Shift>n", TR_MENU_EXPORT,
      .activate = export_normal, .is_enabled = has_normal},
     {"export-timing", N_("Export Timing History…"), "<Control><Shift>t", TR_MENU_EXPORT,

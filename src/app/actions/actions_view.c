@@ -1,26 +1,6 @@
 /* What the window shows. */
 #include "app/actions/actions.h"
 
-static bool plots_means(TrWindow *window)
-{
-    return !window->view->plot_sums;
-}
-
-static bool plots_sums(TrWindow *window)
-{
-    return window->view->plot_sums;
-}
-
-static void plot_means(TrWindow *window)
-{
-    tr_view_set_plot_sums(window->view, false);
-}
-
-static void plot_sums(TrWindow *window)
-{
-    tr_view_set_plot_sums(window->view, true);
-}
-
 static bool shows_sidebar(TrWindow *window)
 {
     return window->view->sidebar;
@@ -44,8 +24,6 @@ static void toggle_dark(TrWindow *window)
 }
 
 static const tr_action actions[] = {
-    {"plot-means", N_("Plot Means"), "m", .activate = plot_means, .is_on = plots_means},
-    {"plot-sums", N_("Plot Sums"), "s", .activate = plot_sums, .is_on = plots_sums},
     {"sidebar", N_("Sidebar"), "F9", TR_MENU_MAIN, .activate = toggle_sidebar,
      .is_on = shows_sidebar, .is_enabled = tr_window_has_image},
     {"dark-style", N_("Dark Style"), "<Control>t", TR_MENU_MAIN, .activate = toggle_dark,

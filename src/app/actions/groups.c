@@ -12,6 +12,7 @@ const tr_action_group *const tr_action_groups[] = {
     &tr_actions_shape,        //
     &tr_actions_frames,       //
     &tr_actions_navigate,     //
+    &tr_actions_plot,         //
     &tr_actions_view,         //
     &tr_actions_lab,          //
     &tr_actions_general,      //

@@ -2,9 +2,12 @@
 
 #include "app/actions/chooser.h"
 #include "app/frames/frames.h"
+#include "app/plot/plots.h"
 #include "base/atomic_file.h"
 
 #include <glib/gi18n.h>
+
+#define SPREADSHEET "spreadsheet"
 
 typedef struct {
     char *path;
@@ -27,6 +30,44 @@ bool tr_save_result(const TrWindow *window, const tr_result *result, tr_export_s
         return tr_fail(error, TR_ERROR_INPUT, "%s", _("nothing has been measured yet"));
     return tr_export_result(result, (tr_origin){document->path, document->frame}, style, out,
                             error);
+}
+
+bool tr_save_plotted(const TrWindow *window, tr_axis axis, tr_export_style style, tr_text *out,
+                     tr_error *error)
+{
+    const tr_plot_side *side = tr_plots_side(tr_plots_of(window->view), axis);
+    if (side->measured && !side->plotted.result)
+        return tr_fail(error, side->error.kind, "%s", side->error.message);
+    return tr_save_result(window, side->plotted.result, style, out, error);
+}
+
+static void take_style(GtkFileChooser *chooser, int response, TrWindow *window)
+{
+    const char *choice = gtk_file_chooser_get_choice(chooser, SPREADSHEET);
+    const bool wanted = g_strcmp0(choice, "true") == 0;
+    /* Left alone, the choice keeps a delimiter that the command line gave. */
+    if (response == GTK_RESPONSE_ACCEPT && choice && wanted != window->style.decimal_comma)
+        window->style = (tr_export_style){.decimal_comma = wanted};
+}
+
+void tr_save_offer_style(TrWindow *window, GtkFileChooser *chooser)
+{
+    gtk_file_chooser_add_choice(chooser, SPREADSHEET,
+                                _("For spreadsheets: semicolons and decimal commas"), NULL, NULL);
+    gtk_file_chooser_set_choice(chooser, SPREADSHEET,
+                                window->style.decimal_comma ? "true" : "false");
+    g_signal_connect(chooser, "response", G_CALLBACK(take_style), window);
+}
+
+bool tr_save_spares_inputs(const TrWindow *window, const char *path, tr_error *error)
+{
+    const tr_plots *plots = tr_plots_of(window->view);
+    if (!tr_window_may_write(window, path, error))
+        return false;
+    for (uint32_t i = 0; i < plots->pin_count; i++)
+        if (tr_same_file(path, plots->pins[i].document.path))
+            return tr_fail(error, TR_ERROR_IO, "%s", _("a pinned curve comes from it"));
+    return true;
 }
 
 static void conclude(TrWindow *window, saving *job, bool written)
@@ -60,7 +101,7 @@ static void save(TrWindow *window, const char *path, gconstpointer data)
     const tr_saveable *what = data;
     saving *job = g_new0(saving, 1);
     job->path = g_strdup(path);
-    const bool ready = tr_window_may_write(window, path, &job->error) &&
+    const bool ready = tr_save_spares_inputs(window, path, &job->error) &&
                        what->write(window, path, &job->text, &job->error);
     if (!ready) {
         conclude(window, job, false);
@@ -82,5 +123,7 @@ void tr_save_as(TrWindow *window, const tr_saveable *what)
     g_autofree char *name = g_strconcat(stem, what->ending, NULL);
     GtkFileChooser *chooser = tr_chooser_new(window, _(what->title), GTK_FILE_CHOOSER_ACTION_SAVE);
     gtk_file_chooser_set_current_name(chooser, name);
+    if (g_str_has_suffix(what->ending, ".csv"))
+        tr_save_offer_style(window, chooser);
     tr_chooser_run(chooser, save, what);
 }

@@ -2,7 +2,9 @@
  */
 #include "app/canvas/canvas.h"
 #include "app/chrome/chrome.h"
+#include "app/plot/plot_controls.h"
 #include "app/plot/profile_plot.h"
+#include "app/plot/table_view.h"
 
 #define EDGE 16
 #define LEAST_CANVAS 120
@@ -14,9 +16,11 @@ struct _TrStage {
     GtkWidget *canvas;
     GtkWidget *columns;
     GtkWidget *rows;
+    GtkWidget *shape; /* in place of both, for a line or rings */
+    GtkWidget *table; /* in place of the lower plot; NULL until it is first shown */
     GtkWidget *corner;
     GtkWidget *excuse;
-    const TrSession *session;
+    tr_plots *plots;
 };
 
 G_DEFINE_TYPE(TrStage, tr_stage, GTK_TYPE_WIDGET)
@@ -38,6 +42,8 @@ static void measure(GtkWidget *widget, GtkOrientation orientation, G_GNUC_UNUSED
 
 static void place(GtkWidget *child, GtkAllocation box)
 {
+    if (!child || !gtk_widget_get_visible(child))
+        return;
     /* GTK insists that a widget is measured before it is placed. */
     least_size(child, GTK_ORIENTATION_HORIZONTAL);
     gtk_widget_size_allocate(child, &box, -1);
@@ -49,42 +55,28 @@ static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int
     const int corner_width = least_size(self->corner, GTK_ORIENTATION_HORIZONTAL);
     const int corner_height = least_size(self->corner, GTK_ORIENTATION_VERTICAL);
     const int rows_width = MAX(MIN(width / 5, 260), corner_width);
-    const int columns_height = CLAMP(height / 4, 72, 260);
+    const int columns_height =
+        self->plots->settings.as_table ? height * 2 / 5 : CLAMP(height / 4, 72, 260);
     const int rows_x = width - EDGE - rows_width;
     const int columns_y = height - TR_PLOT_END_MARGIN - columns_height;
     const int canvas_width = rows_x - TR_PLOT_SIDE_MARGIN - EDGE;
     const int canvas_height = columns_y - TR_PLOT_END_MARGIN - EDGE;
     place(self->canvas, (GtkAllocation){EDGE, EDGE, canvas_width, canvas_height});
     place(self->columns, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
+    place(self->shape, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
+    place(self->table, (GtkAllocation){EDGE, columns_y - EDGE / 2, rows_x - 2 * EDGE - EDGE / 2,
+                                       columns_height + TR_PLOT_END_MARGIN - EDGE / 2});
     place(self->excuse, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
     place(self->rows, (GtkAllocation){rows_x, EDGE, rows_width, canvas_height});
     place(self->corner, (GtkAllocation){rows_x, columns_y + columns_height - corner_height,
                                         rows_width, corner_height});
 }
 
-static void add_choice(GtkWidget *box, const char *label, const char *action, const char *tooltip)
-{
-    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", label, "action-name",
-                                              action, "tooltip-text", tooltip, NULL));
-}
-
-static GtkWidget *mean_or_sum_new(void)
-{
-    GtkWidget *box =
-        g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, "halign", GTK_ALIGN_CENTER, NULL);
-    gtk_widget_add_css_class(box, "linked");
-    gtk_widget_add_css_class(box, "compact");
-    add_choice(box, _("Mean"), "win.plot-means", _("Plot the Mean of Each Column and Row"));
-    add_choice(box, _("Sum"), "win.plot-sums", _("Plot the Sum of Each Column and Row"));
-    return box;
-}
-
 /* Empty plots would look broken for the seconds that a first kernel build takes. */
 static void show_excuse(gpointer data)
 {
     const TrStage *self = data;
-    const tr_measurement *profile = &self->session->measurements[TR_MEASURE_PROFILE];
-    const bool waiting = profile->stale && !profile->result;
+    const bool waiting = tr_plots_are_stale(self->plots) && !self->plots->label;
     tr_label_printf(self->excuse, "%s", waiting ? _("Getting the device ready…") : "");
     tr_widget_set_class(self->excuse, "waiting", waiting);
 }
@@ -95,19 +87,37 @@ static GtkWidget *adopt(TrStage *self, GtkWidget *child)
     return child;
 }
 
+/* The canvas keeps its size whatever the shape, or it would move under a drag that changes that. */
+static void show_plots(gpointer data)
+{
+    TrStage *self = data;
+    const bool table = self->plots->settings.as_table;
+    const bool region = tr_plots_shape(self->plots) == TR_SHAPE_REGION;
+    if (table && !self->table)
+        self->table = adopt(self, tr_table_view_new(self->plots));
+    if (self->table)
+        gtk_widget_set_visible(self->table, table);
+    gtk_widget_set_visible(self->columns, region && !table);
+    gtk_widget_set_visible(self->shape, !region && !table);
+    gtk_widget_set_visible(self->rows, region);
+    show_excuse(self);
+}
+
 GtkWidget *tr_stage_new(TrView *view)
 {
     TrStage *self = g_object_new(tr_stage_get_type(), "hexpand", TRUE, "vexpand", TRUE, "overflow",
                                  GTK_OVERFLOW_HIDDEN, NULL);
+    self->plots = tr_plots_of(view);
     self->canvas = adopt(self, tr_canvas_new(view));
     self->columns = adopt(self, tr_profile_plot_new(view, TR_AXIS_COLUMNS));
     self->rows = adopt(self, tr_profile_plot_new(view, TR_AXIS_ROWS));
-    self->corner = adopt(self, mean_or_sum_new());
+    self->shape = adopt(self, tr_profile_plot_new(view, TR_AXIS_DEFAULT));
+    self->corner = adopt(self, tr_plot_controls_new(self->plots));
     self->excuse = adopt(self, tr_label_new("", "patience"));
     g_object_set(self->excuse, "xalign", 0.5, "can-target", FALSE, "ellipsize", PANGO_ELLIPSIZE_END,
                  NULL);
-    self->session = view->session;
-    tr_watch(view->session, "changed", self, show_excuse, self);
+    tr_watch(view->session, "changed", self, show_plots, self);
+    tr_watch(view, "changed::plots", self, show_plots, self);
     return GTK_WIDGET(self);
 }
 

@@ -13,37 +13,6 @@ tr_point tr_plot_point(const tr_plot *plot, double position, double value)
                             : (tr_point){along * plot->width, (1 - across) * plot->height};
 }
 
-static PangoLayout *lay_out(const tr_plot *plot, const char *text, tr_point *size)
-{
-    g_autoptr(PangoFontDescription) font = pango_font_description_new();
-    pango_font_description_set_family(font, plot->theme.font_family);
-    pango_font_description_set_absolute_size(font, plot->theme.font_size * PANGO_SCALE);
-    PangoLayout *layout = pango_cairo_create_layout(plot->cr);
-    pango_layout_set_font_description(layout, font);
-    pango_layout_set_text(layout, text, -1);
-    int width;
-    int height;
-    pango_layout_get_pixel_size(layout, &width, &height);
-    *size = (tr_point){width, height};
-    return layout;
-}
-
-tr_point tr_plot_text_size(const tr_plot *plot, const char *text)
-{
-    tr_point size;
-    g_object_unref(lay_out(plot, text, &size));
-    return size;
-}
-
-void tr_plot_draw_text(const tr_plot *plot, const char *text, tr_point at, tr_point align)
-{
-    tr_point size;
-    g_autoptr(PangoLayout) layout = lay_out(plot, text, &size);
-    cairo_move_to(plot->cr, round(at.x - align.x * size.x), round(at.y - align.y * size.y));
-    pango_cairo_show_layout(plot->cr, layout);
-    cairo_new_path(plot->cr);
-}
-
 static void fill(const tr_plot *plot, double opacity, double x, double y, double width,
                  double height)
 {
@@ -53,12 +22,63 @@ static void fill(const tr_plot *plot, double opacity, double x, double y, double
 }
 
 /* About `spacing` apart, but closer if that is the only way to show a scale. */
+static tr_ticks ticks_within(tr_range range, double wanted, double least_step)
+{
+    tr_ticks ticks = tr_ticks_for(range, wanted, least_step);
+    for (int intervals = 3; ticks.count < 2 && intervals <= 5; intervals++)
+        ticks = tr_ticks_for(range, intervals, least_step);
+    return ticks;
+}
+
 static tr_ticks ticks_along(const tr_plot_axis *axis, double length, double spacing)
 {
-    tr_ticks ticks = tr_ticks_for(axis->range, length / spacing, axis->least_step);
-    for (int intervals = 3; ticks.count < 2 && intervals <= 5; intervals++)
-        ticks = tr_ticks_for(axis->range, intervals, axis->least_step);
+    const double step = axis->step > 0 ? axis->step : 1;
+    tr_range range = {axis->range.from * step, axis->range.to * step, axis->range.logarithmic};
+    tr_ticks ticks = ticks_within(range, length / spacing, axis->least_step * step);
+    /* Without two powers of ten, a logarithmic axis is marked at round numbers. */
+    if (range.logarithmic && ticks.count < 2) {
+        range.logarithmic = false;
+        ticks = ticks_within(range, length / spacing / 2, 0);
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < ticks.count; i++) {
+        ticks.ticks[i].value /= step;
+        if (isfinite(tr_range_fraction(axis->range, ticks.ticks[i].value)))
+            ticks.ticks[kept++] = ticks.ticks[i];
+    }
+    ticks.count = kept;
     return ticks;
+}
+
+/* The near edge of a line one unit wide: on a whole pixel on the screen, and exact on paper. */
+static double line_at(const tr_plot *plot, double at, double length)
+{
+    return plot->on_paper ? at - 0.5 : fmin(floor(at), length - 1);
+}
+
+static double label_opacity(const tr_plot *plot)
+{
+    return plot->on_paper ? 1 : 0.75;
+}
+
+static double tick_opacity(const tr_plot *plot)
+{
+    return plot->on_paper ? 1 : 0.4;
+}
+
+static tr_ticks upright_ticks(const tr_plot *plot, const tr_plot_axis *axis)
+{
+    const double spacing = plot->theme.font_size * (plot->transposed ? 4 : plot->on_paper ? 3 : 2);
+    return ticks_along(axis, plot->height, spacing);
+}
+
+double tr_plot_value_labels_width(const tr_plot *plot)
+{
+    const tr_ticks ticks = upright_ticks(plot, &plot->value);
+    double widest = 0;
+    for (uint32_t i = 0; i < ticks.count; i++)
+        widest = fmax(widest, tr_plot_text_size(plot, ticks.ticks[i].label).x);
+    return widest + LABEL_GAP + 1;
 }
 
 static void draw_level_axis(const tr_plot *plot, const tr_plot_axis *axis)
@@ -68,14 +88,14 @@ static void draw_level_axis(const tr_plot *plot, const tr_plot_axis *axis)
     double free_from = -INFINITY;
     for (uint32_t i = 0; i < ticks.count; i++) {
         const double at = tr_range_fraction(axis->range, ticks.ticks[i].value) * plot->width;
-        const double x = fmin(floor(at), plot->width - 1);
+        const double x = line_at(plot, at, plot->width);
         const double half_label = tr_plot_text_size(plot, ticks.ticks[i].label).x / 2;
         fill(plot, 0.08, x, 0, 1, plot->height);
         if (x - half_label < free_from)
             continue;
         free_from = x + half_label + LABEL_GAP;
-        fill(plot, 0.4, x, plot->height, 1, TICK_LENGTH);
-        tr_plot_set_colour(plot->cr, plot->theme.ink, 0.75);
+        fill(plot, tick_opacity(plot), x, plot->height, 1, TICK_LENGTH);
+        tr_plot_set_colour(plot->cr, plot->theme.ink, label_opacity(plot));
         tr_plot_draw_text(plot, ticks.ticks[i].label, (tr_point){x + 0.5, plot->height + LABEL_GAP},
                           (tr_point){0.5, 0});
     }
@@ -83,16 +103,19 @@ static void draw_level_axis(const tr_plot *plot, const tr_plot_axis *axis)
 
 static void draw_upright_axis(const tr_plot *plot, const tr_plot_axis *axis)
 {
-    const double spacing = plot->theme.font_size * (plot->transposed ? 4 : 2);
-    const tr_ticks ticks = ticks_along(axis, plot->height, spacing);
+    const tr_ticks ticks = upright_ticks(plot, axis);
+    double last_label = INFINITY;
     const bool right = plot->labels_at_right;
     for (uint32_t i = 0; i < ticks.count; i++) {
         const double fraction = tr_range_fraction(axis->range, ticks.ticks[i].value);
         const double at = (plot->transposed ? fraction : 1 - fraction) * plot->height;
-        const double y = fmin(floor(at), plot->height - 1);
+        const double y = line_at(plot, at, plot->height);
         fill(plot, 0.08, 0, y, plot->width, 1);
-        fill(plot, 0.4, right ? plot->width : -TICK_LENGTH, y, TICK_LENGTH, 1);
-        tr_plot_set_colour(plot->cr, plot->theme.ink, 0.75);
+        if (fabs(y - last_label) < plot->theme.font_size)
+            continue;
+        last_label = y;
+        fill(plot, tick_opacity(plot), right ? plot->width : -TICK_LENGTH, y, TICK_LENGTH, 1);
+        tr_plot_set_colour(plot->cr, plot->theme.ink, label_opacity(plot));
         tr_plot_draw_text(plot, ticks.ticks[i].label,
                           (tr_point){right ? plot->width + LABEL_GAP + 1 : -LABEL_GAP - 1, y},
                           (tr_point){right ? 0 : 1, 0.5});
@@ -106,7 +129,7 @@ void tr_plot_draw_axes(const tr_plot *plot)
     tr_plot_set_colour(plot->cr, plot->theme.paper, 1);
     cairo_rectangle(plot->cr, 0, 0, plot->width, plot->height);
     cairo_fill(plot->cr);
-    tr_plot_set_colour(plot->cr, plot->theme.ink, 0.18);
+    tr_plot_set_colour(plot->cr, plot->theme.ink, plot->on_paper ? 1 : 0.18);
     cairo_set_line_width(plot->cr, 1);
     cairo_rectangle(plot->cr, -0.5, -0.5, plot->width + 1, plot->height + 1);
     cairo_stroke(plot->cr);

@@ -5,6 +5,9 @@
 /* Beyond this many points to a pixel an antialiased line is slow, and shows nothing more. */
 #define DENSE 1.5
 #define ALWAYS_AFFORDABLE 1024
+/* On paper, the line is kept for this many points, and an envelope is this much finer. */
+#define AFFORDABLE_ON_PAPER 8192
+#define PAPER_FINENESS 4
 /* With this many pixels to a point, each gets a dot. */
 #define SPARSE 10.0
 /* Cairo's coordinates are fixed-point, and wrap not far beyond this. */
@@ -33,6 +36,15 @@ static void trace(const tr_plot *plot, const tr_series *run)
         line_to(plot, run->points[i].position, run->points[i].value);
 }
 
+void tr_plot_set_stroke(const tr_plot *plot, tr_curve_style style)
+{
+    const double dashes[] = {style.dash == 1 ? 5 : 1.5 * (style.dash - 1), 2.5};
+    cairo_set_dash(plot->cr, dashes, style.dash ? 2 : 0, 0);
+    cairo_set_line_width(plot->cr, LINE_WIDTH);
+    cairo_set_line_join(plot->cr, CAIRO_LINE_JOIN_BEVEL);
+    tr_plot_set_colour(plot->cr, style.colour, 1);
+}
+
 /* A stretch of points with no gap in it. */
 static void draw_run(const tr_plot *plot, const tr_series *run, tr_curve_style style, bool dots)
 {
@@ -56,8 +68,7 @@ static void draw_run(const tr_plot *plot, const tr_series *run, tr_curve_style s
 
 static void draw_line(const tr_plot *plot, const tr_series *series, tr_curve_style style, bool dots)
 {
-    cairo_set_line_width(plot->cr, LINE_WIDTH);
-    cairo_set_line_join(plot->cr, CAIRO_LINE_JOIN_BEVEL);
+    tr_plot_set_stroke(plot, style);
     size_t start = 0;
     for (size_t i = 0; i <= series->count; i++) {
         if (i < series->count && is_drawable(plot, series->points[i].value))
@@ -68,25 +79,47 @@ static void draw_line(const tr_plot *plot, const tr_series *series, tr_curve_sty
     }
 }
 
-static void add_bar(const tr_plot *plot, size_t column, tr_extent extent, double thickness)
+/* A logarithmic axis cannot show 0 or less, so what reaches that far runs to its end. */
+static double floored(const tr_plot *plot, double value)
 {
-    const tr_point low = placed(plot, plot->position.range.from, extent.low);
-    const tr_point high = placed(plot, plot->position.range.from, extent.high);
-    if (!isfinite(low.x + low.y + high.x + high.y))
-        return;
-    if (plot->transposed)
-        cairo_rectangle(plot->cr, low.x - thickness / 2, (double)column, high.x - low.x + thickness,
-                        1);
-    else
-        cairo_rectangle(plot->cr, (double)column, high.y - thickness / 2, 1,
-                        low.y - high.y + thickness);
+    return plot->value.range.logarithmic && value <= 0 ? plot->value.range.from : value;
 }
 
-static void draw_envelope(const tr_plot *plot, const tr_series *series, tr_curve_style style,
-                          size_t count)
+static double axis_length(const tr_plot *plot)
 {
-    g_autofree tr_extent *columns = g_new(tr_extent, count);
-    tr_series_decimate(series, plot->position.range, columns, count);
+    return plot->transposed ? plot->height : plot->width;
+}
+
+static size_t column_count(const tr_plot *plot)
+{
+    return (size_t)axis_length(plot) * (plot->on_paper ? PAPER_FINENESS : 1);
+}
+
+static void add_bar(const tr_plot *plot, size_t column, tr_extent extent, double thickness)
+{
+    if (!is_drawable(plot, extent.high) || isnan(extent.low))
+        return;
+    const tr_point low = placed(plot, plot->position.range.from, floored(plot, extent.low));
+    const tr_point high = placed(plot, plot->position.range.from, extent.high);
+    const double width = axis_length(plot) / (double)column_count(plot);
+    const double at = (double)column * width;
+    if (plot->transposed)
+        cairo_rectangle(plot->cr, low.x - thickness / 2, at, high.x - low.x + thickness, width);
+    else
+        cairo_rectangle(plot->cr, at, high.y - thickness / 2, width, low.y - high.y + thickness);
+}
+
+static tr_extent *decimated(const tr_plot *plot, const tr_series *series)
+{
+    tr_extent *columns = g_new(tr_extent, column_count(plot));
+    tr_series_decimate(series, plot->position.range, columns, column_count(plot));
+    return columns;
+}
+
+static void draw_envelope(const tr_plot *plot, const tr_series *series, tr_curve_style style)
+{
+    const size_t count = column_count(plot);
+    g_autofree tr_extent *columns = decimated(plot, series);
     for (size_t i = 0; i < count && style.filled; i++)
         add_bar(plot, i, (tr_extent){plot->value.range.from, columns[i].low}, 0);
     tr_plot_set_colour(plot->cr, style.colour, TINT);
@@ -97,21 +130,71 @@ static void draw_envelope(const tr_plot *plot, const tr_series *series, tr_curve
     cairo_fill(plot->cr);
 }
 
+static tr_series visible_part(const tr_plot *plot, const tr_series *series)
+{
+    return tr_series_slice(series, plot->position.range.from, plot->position.range.to, 1);
+}
+
+/* Pixels from one point to the next. */
+static double spacing_of(const tr_plot *plot, const tr_series *series)
+{
+    if (series->count < 2)
+        return axis_length(plot);
+    const tr_range range = plot->position.range;
+    const double covered = tr_range_fraction(range, series->points[series->count - 1].position) -
+                           tr_range_fraction(range, series->points[0].position);
+    return covered * axis_length(plot) / (double)(series->count - 1);
+}
+
+static bool is_dense(const tr_plot *plot, const tr_series *series)
+{
+    return spacing_of(plot, series) < 1 / DENSE &&
+           series->count > (plot->on_paper ? AFFORDABLE_ON_PAPER : ALWAYS_AFFORDABLE);
+}
+
 void tr_plot_draw_series(const tr_plot *plot, const tr_series *series, tr_curve_style style)
 {
-    const tr_range range = plot->position.range;
-    const tr_series visible = tr_series_slice(series, range.from, range.to, 1);
-    if (visible.count == 0)
-        return;
-    const double length = plot->transposed ? plot->height : plot->width;
-    const double covered = tr_range_fraction(range, visible.points[visible.count - 1].position) -
-                           tr_range_fraction(range, visible.points[0].position);
-    const double spacing =
-        visible.count > 1 ? covered * length / (double)(visible.count - 1) : length;
+    const tr_series visible = visible_part(plot, series);
     tr_plot_clip(plot);
-    if (spacing < 1 / DENSE && visible.count > ALWAYS_AFFORDABLE)
-        draw_envelope(plot, &visible, style, (size_t)length);
+    if (is_dense(plot, &visible))
+        draw_envelope(plot, &visible, style);
     else
-        draw_line(plot, &visible, style, spacing >= SPARSE);
+        draw_line(plot, &visible, style, !style.bare && spacing_of(plot, &visible) >= SPARSE);
+    cairo_restore(plot->cr);
+}
+
+/* An outline for each stretch that has both edges. */
+static void outline_band(const tr_plot *plot, const tr_series *low, const tr_series *high)
+{
+    size_t start = 0;
+    for (size_t i = 0; i <= high->count; i++) {
+        if (i < high->count && is_drawable(plot, high->points[i].value) &&
+            is_drawable(plot, floored(plot, low->points[i].value)))
+            continue;
+        cairo_new_sub_path(plot->cr);
+        trace(plot, &(tr_series){i - start, high->points + start});
+        for (size_t back = i; back-- > start;)
+            line_to(plot, low->points[back].position, floored(plot, low->points[back].value));
+        start = i + 1;
+    }
+}
+
+void tr_plot_draw_band(const tr_plot *plot, const tr_series *low, const tr_series *high,
+                       GdkRGBA colour, double opacity)
+{
+    const tr_series under = visible_part(plot, low), over = visible_part(plot, high);
+    if (over.count == 0)
+        return;
+    tr_plot_clip(plot);
+    if (is_dense(plot, &over)) {
+        g_autofree tr_extent *lows = decimated(plot, &under);
+        g_autofree tr_extent *highs = decimated(plot, &over);
+        for (size_t i = 0; i < column_count(plot); i++)
+            add_bar(plot, i, (tr_extent){lows[i].low, highs[i].high}, 0);
+    } else {
+        outline_band(plot, &under, &over);
+    }
+    tr_plot_set_colour(plot->cr, colour, opacity);
+    cairo_fill(plot->cr);
     cairo_restore(plot->cr);
 }

@@ -1,15 +1,14 @@
 #include "app/plot/layers.h"
 
 static tr_plot_layer *const layers[] = {
-    tr_layer_curve,
-    tr_layer_cursor,
+    NULL,
 };
 
 void tr_draw_layers(const tr_plot *plot, const tr_profile_scene *scene)
 {
-    for (size_t i = 0; i < TR_COUNT(layers); i++) {
+    for (tr_plot_layer *const *layer = layers; *layer; layer++) {
         tr_plot_clip(plot);
-        layers[i](plot, scene);
+        (*layer)(plot, scene);
         cairo_restore(plot->cr);
     }
 }

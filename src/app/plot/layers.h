@@ -1,4 +1,8 @@
-/* What is drawn on a profile's plot, above its axes. */
+/* What is drawn over a profile's curve, on the screen and in exported figures.
+ *
+ * A layer places things with tr_plot_point(), giving positions in pixels (the table's first column)
+ * and measured values, whatever the axes' units, scale and normalising. Layers are left out while
+ * the measured curve is: for a difference, a ratio, R, G and B, and the normal. */
 #pragma once
 
 #include "app/plot/plot.h"
@@ -6,15 +10,12 @@
 
 typedef struct {
     const TrView *view;
-    tr_axis axis;
+    tr_axis axis; /* TR_AXIS_DEFAULT for a line or a radial profile */
     const tr_result *result;
-    const tr_series *series; /* a point for each row of the result's table */
+    const tr_series *series; /* the mean or the sum: a point for each row of the result's table */
 } tr_profile_scene;
 
 typedef void tr_plot_layer(const tr_plot *plot, const tr_profile_scene *scene);
-
-tr_plot_layer tr_layer_curve;
-tr_plot_layer tr_layer_cursor;
 
 /* Every layer, from the bottom up. */
 tr_plot_layer tr_draw_layers;

@@ -19,6 +19,7 @@ typedef struct {
     tr_range range;
     double least_step; /* between ticks: 1 for whole numbers, otherwise 0 */
     bool unlabelled;
+    double step; /* if not 0, labels are in a unit of which each position is this many */
 } tr_plot_axis;
 
 typedef struct {
@@ -30,11 +31,15 @@ typedef struct {
     tr_plot_axis value;
     bool transposed;      /* positions run downwards and values to the right */
     bool labels_at_right; /* for the upright axis */
+    bool on_paper;        /* a figure, which has no pixels to fit */
+    GString *svg_text;    /* if not NULL, text is not drawn but appended here as SVG elements */
 } tr_plot;
 
 typedef struct {
     GdkRGBA colour;
-    bool filled; /* a tint between the curve and the position axis */
+    bool filled;   /* a tint between the curve and the position axis */
+    bool bare;     /* no dots, however far apart the points are */
+    uint32_t dash; /* 0 is solid, and each other number a pattern of its own */
 } tr_curve_style;
 
 /* The widget's present colours and font. Valid while it is being drawn. */
@@ -49,13 +54,26 @@ tr_point tr_plot_point(const tr_plot *plot, double position, double value);
 /* The paper, the grid, the ticks and their labels. */
 void tr_plot_draw_axes(const tr_plot *plot);
 
+/* The room that the labels of upright values take. */
+double tr_plot_value_labels_width(const tr_plot *plot);
+
 /* Restricts drawing to the area for data, until cairo_restore(). */
 void tr_plot_clip(const tr_plot *plot);
 
 /* A line through the points, or their envelope where there are more of them than pixels. */
 void tr_plot_draw_series(const tr_plot *plot, const tr_series *series, tr_curve_style style);
 
+/* Makes a curve's colour, width and dashes the current ones. */
+void tr_plot_set_stroke(const tr_plot *plot, tr_curve_style style);
+
+/* Tints what lies between two series that have the same positions. */
+void tr_plot_draw_band(const tr_plot *plot, const tr_series *low, const tr_series *high,
+                       GdkRGBA colour, double opacity);
+
 /* Plain text in the current colour. `align` is the point of its box that is put `at`: {0, 0} is
  * the top left and {1, 1} the bottom right. */
 void tr_plot_draw_text(const tr_plot *plot, const char *text, tr_point at, tr_point align);
 tr_point tr_plot_text_size(const tr_plot *plot, const char *text);
+
+/* A copy of the text, with "…" for as much of its middle as does not fit. */
+char *tr_plot_shorten(const tr_plot *plot, const char *text, double width);

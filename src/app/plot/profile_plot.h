@@ -1,4 +1,5 @@
-/* The column or the row profile, on the image's own axis. */
+/* The column or the row profile, on the image's own axis; or, for TR_AXIS_DEFAULT, the profile of a
+ * line or of rings, on an axis of its own. */
 #pragma once
 
 #include "app/state/view.h"
@@ -13,3 +14,6 @@
 G_DECLARE_FINAL_TYPE(TrProfilePlot, tr_profile_plot, TR, PROFILE_PLOT, GtkWidget)
 
 GtkWidget *tr_profile_plot_new(TrView *view, tr_axis axis);
+
+/* The position, in the pixels of the table's first column, at a point of the widget. */
+double tr_profile_plot_position_at(TrProfilePlot *plot, tr_point point);

@@ -23,6 +23,7 @@ GdkRGBA tr_plot_palette(const tr_plot_theme *theme, uint32_t index)
     static const char *const colours[][2] = {
         {"#1b8553", "#57e389"}, {"#e66100", "#ffa348"}, {"#9141ac", "#dc8add"},
         {"#1c71d8", "#78aeed"}, {"#c01c28", "#ff7b63"}, {"#865e3c", "#cdab8f"},
+        {"#00838f", "#5bd6d6"}, {"#9c8400", "#f8e45c"}, {"#5e5c64", "#c0bfbc"},
     };
     GdkRGBA colour;
     gdk_rgba_parse(&colour, colours[index % TR_COUNT(colours)][theme->dark]);

@@ -7,6 +7,14 @@ static const struct {
 } measures[TR_MEASURE_COUNT] = {
     [TR_MEASURE_PROFILE] = {TR_OP_PROFILE, TR_AXIS_COLUMNS, false},
     [TR_MEASURE_CROSS_COLUMN] = {TR_OP_PROFILE, TR_AXIS_ROWS, true},
+    [TR_MEASURE_RED] = {TR_OP_PROFILE, TR_AXIS_COLUMNS, true},
+    [TR_MEASURE_GREEN] = {TR_OP_PROFILE, TR_AXIS_COLUMNS, true},
+    [TR_MEASURE_BLUE] = {TR_OP_PROFILE, TR_AXIS_COLUMNS, true},
+    [TR_MEASURE_CROSS_RED] = {TR_OP_PROFILE, TR_AXIS_ROWS, true},
+    [TR_MEASURE_CROSS_GREEN] = {TR_OP_PROFILE, TR_AXIS_ROWS, true},
+    [TR_MEASURE_CROSS_BLUE] = {TR_OP_PROFILE, TR_AXIS_ROWS, true},
+    [TR_MEASURE_NORMAL_COLUMNS] = {TR_OP_NORMAL, TR_AXIS_COLUMNS, true},
+    [TR_MEASURE_NORMAL_ROWS] = {TR_OP_NORMAL, TR_AXIS_ROWS, true},
     [TR_MEASURE_NORMAL] = {TR_OP_NORMAL, TR_AXIS_DEFAULT, false},
     [TR_MEASURE_STATS] = {TR_OP_STATS, TR_AXIS_DEFAULT, true},
     [TR_MEASURE_HISTOGRAM] = {TR_OP_HISTOGRAM, TR_AXIS_DEFAULT, true},
@@ -41,5 +49,9 @@ tr_request tr_measure_request(tr_measure measure, const tr_request *chosen,
     request.spot.wants_mask = measure == TR_MEASURE_SPOT;
     if (request.op == TR_OP_ANY)
         seek_clipping(&request, TR_CHANNEL_RED + (measure - TR_MEASURE_CLIPPED_RED), info);
+    if (measure >= TR_MEASURE_RED && measure <= TR_MEASURE_CROSS_BLUE) {
+        request.values.channel = TR_CHANNEL_RED + (measure - TR_MEASURE_RED) % 3;
+        request.spread = false;
+    }
     return request;
 }

@@ -7,6 +7,15 @@
 typedef enum {
     TR_MEASURE_PROFILE,
     TR_MEASURE_CROSS_COLUMN, /* of a crosshair, whose row is the profile */
+    TR_MEASURE_RED, /* from here to TR_MEASURE_NORMAL_ROWS, what is plotted in place of the profile
+                     */
+    TR_MEASURE_GREEN,
+    TR_MEASURE_BLUE,
+    TR_MEASURE_CROSS_RED,
+    TR_MEASURE_CROSS_GREEN,
+    TR_MEASURE_CROSS_BLUE,
+    TR_MEASURE_NORMAL_COLUMNS,
+    TR_MEASURE_NORMAL_ROWS,
     TR_MEASURE_NORMAL,
     TR_MEASURE_STATS,
     TR_MEASURE_HISTOGRAM,

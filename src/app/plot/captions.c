@@ -1,0 +1,120 @@
+#include "app/plot/captions.h"
+
+#include "app/wording.h"
+#include "view/line_up.h"
+
+/* A file's name may hold anything, which neither XML nor one line of a legend can. */
+static void append_name(GString *text, const char *name)
+{
+    for (; *name; name = g_utf8_next_char(name)) {
+        const gunichar character = g_utf8_get_char(name);
+        const bool shows = !g_unichar_iscntrl(character) && (character & 0xfffe) != 0xfffe &&
+                           character != 0x2028 && character != 0x2029;
+        g_string_append_unichar(text, shows ? character : 0xfffd);
+    }
+}
+
+static void append_place(GString *text, const tr_request *request, const tr_image *image)
+{
+    const tr_shape *shape = &request->shape;
+    const tr_rect region = request->region;
+    if (shape->kind == TR_SHAPE_LINE)
+        g_string_append_printf(text, _(" · (%.6g, %.6g) to (%.6g, %.6g)"), shape->from.x,
+                               shape->from.y, shape->to.x, shape->to.y);
+    else if (shape->kind == TR_SHAPE_RADIAL)
+        g_string_append_printf(text, _(" · about (%.6g, %.6g)"), shape->from.x, shape->from.y);
+    if (!tr_rect_equal(region, tr_image_bounds(image)))
+        g_string_append_printf(text, _(" · %u×%u at %d, %d"), region.width, region.height, region.x,
+                               region.y);
+}
+
+char *tr_caption_source(const TrSession *session, const tr_request *request)
+{
+    const tr_document *document = &session->document;
+    GString *text = g_string_new("");
+    append_name(text, document->name);
+    if (document->frame_count > 1)
+        g_string_append_printf(text, _(" · frame %u"), document->frame);
+    if (session->crosshair.shown)
+        g_string_append_printf(text, _(" · through %d, %d"), session->crosshair.x,
+                               session->crosshair.y);
+    else
+        append_place(text, request, document->image);
+    if (request->values.channel != TR_CHANNEL_LUMA)
+        g_string_append_printf(text, " · %s", tr_channel_names[request->values.channel]);
+    if (request->correction)
+        g_string_append(text, _(" · corrected"));
+    return g_string_free(text, FALSE);
+}
+
+char *tr_caption_quantity(tr_plots *plots, tr_axis axis)
+{
+    static const char *const names[][3] = {
+        [TR_QUANTITY_MEAN] = {N_("Mean"), N_("Column mean"), N_("Row mean")},
+        [TR_QUANTITY_SUM] = {N_("Sum"), N_("Column sum"), N_("Row sum")},
+        [TR_QUANTITY_RGB] = {N_("Mean"), N_("Column mean"), N_("Row mean")},
+        [TR_QUANTITY_NORMAL] = {N_("Normal"), N_("Column normal"), N_("Row normal")},
+    };
+    const bool region = tr_plots_shape(plots) == TR_SHAPE_REGION;
+    return g_strdup(_(names[tr_plots_quantity(plots)][region ? 1 + (axis == TR_AXIS_ROWS) : 0]));
+}
+
+char *tr_caption_treatment(const tr_recipe *recipe)
+{
+    static const char *const names[][2] = {
+        [TR_COMPARE_OVERLAY] = {NULL, N_("normalised")},
+        [TR_COMPARE_DIFFERENCE] = {N_("minus pin"), N_("normalised, minus pin")},
+        [TR_COMPARE_RATIO] = {N_("over pin"), N_("normalised, over pin")},
+    };
+    const char *name = names[recipe->compare][recipe->normalise];
+    return g_strdup(name ? _(name) : "");
+}
+
+double tr_caption_step(tr_plots *plots, tr_axis axis)
+{
+    const tr_result *measured = tr_plots_side(plots, axis)->measured;
+    const double step = measured ? tr_physical_step(&measured->table) : NAN;
+    return isnan(step) || plots->settings.in_pixels ? 0 : step;
+}
+
+char *tr_caption_position(tr_plots *plots, tr_axis axis, bool always_unit)
+{
+    const tr_shape_kind shape = tr_plots_shape(plots);
+    const char *name = shape == TR_SHAPE_LINE     ? _("distance")
+                       : shape == TR_SHAPE_RADIAL ? _("radius")
+                       : axis == TR_AXIS_ROWS     ? "y"
+                                                  : "x";
+    if (tr_caption_step(plots, axis) > 0)
+        return g_strdup_printf("%s (%s)", name,
+                               tr_say_unit(&tr_plots_side(plots, axis)->measured->request.scale));
+    return always_unit ? g_strdup_printf(_("%s (pixels)"), name) : g_strdup(name);
+}
+
+static const char *part_name(tr_quantity quantity, const tr_plotted_curve *curve)
+{
+    static const char *const channels[] = {N_("Red"), N_("Green"), N_("Blue")};
+    if (quantity == TR_QUANTITY_RGB)
+        return _(channels[curve->part]);
+    return quantity == TR_QUANTITY_NORMAL ? curve->name : NULL;
+}
+
+char *tr_caption_curve(const tr_plots *plots, const tr_plot_side *side,
+                       const tr_plotted_curve *curve)
+{
+    const char *part = part_name(side->recipe.quantity, curve);
+    if (curve->pin == 0)
+        return g_strdup(part ? part : plots->label);
+    const char *label = side->pins[curve->pin - 1]->label;
+    if (!part)
+        return g_strdup_printf(_("Pin %u: %s"), curve->pin, label);
+    return curve->part == 0 ? g_strdup_printf(_("%s, pin %u: %s"), part, curve->pin, label)
+                            : g_strdup_printf(_("%s, pin %u"), part, curve->pin);
+}
+
+const char *tr_caption_notice(const tr_plot_side *side)
+{
+    const tr_result *result = side->plotted.result;
+    if (side->error.message[0])
+        return side->error.message;
+    return result && result->warning_count > 0 ? result->warnings[result->warning_count - 1] : NULL;
+}

@@ -1,0 +1,26 @@
+/* The words on a plot. Each string is the caller's, and is plain, valid UTF-8 on one line. */
+#pragma once
+
+#include "app/plot/plots.h"
+
+#include <glib/gi18n.h>
+
+/* Where a curve comes from: its file, frame, shape and channel. */
+char *tr_caption_source(const TrSession *session, const tr_request *request);
+
+/* What is measured, as "Column mean"; and what is then done to it, which may be "". */
+char *tr_caption_quantity(tr_plots *plots, tr_axis axis);
+char *tr_caption_treatment(const tr_recipe *recipe);
+
+/* The position axis, as "x (µm)". Pixels are named only if `always_unit`. */
+char *tr_caption_position(tr_plots *plots, tr_axis axis, bool always_unit);
+
+/* That axis's units for each pixel, or 0 if it is in pixels. */
+double tr_caption_step(tr_plots *plots, tr_axis axis);
+
+/* A curve's entry in the legend. */
+char *tr_caption_curve(const tr_plots *plots, const tr_plot_side *side,
+                       const tr_plotted_curve *curve);
+
+/* Why a curve is missing or incomplete, or NULL. This one is the side's. */
+const char *tr_caption_notice(const tr_plot_side *side);

@@ -1,0 +1,88 @@
+/* What the profile plots show, apart from any widget: their settings, the pinned curves, and the
+ * curves and tables that come of them. Read the fields freely, and change them only through the
+ * functions, each of which ends in the view's changed::plots. */
+#pragma once
+
+#include "app/state/view.h"
+#include "view/plotted.h"
+
+/* {0} plots means or sums, as the view says. */
+typedef struct {
+    tr_quantity instead; /* TR_QUANTITY_RGB or _NORMAL, wherever the image and the shape allow */
+    bool normalise;
+    tr_compare compare;
+    tr_align align;
+    bool logarithmic;
+    bool in_pixels; /* even if there is a scale */
+    bool as_table;
+    tr_axis table_axis;
+} tr_plot_settings;
+
+/* The first side is the columns, or the one curve of a line or of rings; the second is the rows. */
+#define TR_SIDES 2
+
+typedef struct {
+    char *label;
+    tr_document document; /* only its path, options, frames and stamp: no image is kept */
+    tr_result *results[TR_SIDES];
+    uint32_t colour;
+} tr_pinned;
+
+typedef struct {
+    tr_result *measured; /* or NULL */
+    tr_recipe recipe;    /* with the pins that fit this side */
+    const tr_pinned *pins[TR_MAX_PINS];
+    tr_plotted plotted; /* its result is NULL if there is nothing to plot */
+    tr_error error;     /* why not, or why a pin is left out; or an empty message */
+    bool locked;
+    tr_range values; /* while it is locked */
+    bool zoomed;     /* along a line or the rings, which have no axis of the image's to follow */
+    tr_range positions;
+
+    /* Private. */
+    tr_result *newest_source;
+    bool up_to_date;
+} tr_plot_side;
+
+typedef struct {
+    TrView *view;
+    tr_plot_settings settings;
+    uint32_t pin_count;
+    tr_pinned pins[TR_MAX_PINS];
+    char *label; /* for the measured curve, as it would be pinned; NULL if there is none */
+
+    /* Private. */
+    tr_quantity quantity;
+    tr_plot_side sides[TR_SIDES];
+} tr_plots;
+
+/* Made when it is first asked for, and owned by the view. */
+tr_plots *tr_plots_of(TrView *view);
+
+/* Any axis but TR_AXIS_ROWS gives the first side. Valid until the next change. */
+const tr_plot_side *tr_plots_side(tr_plots *plots, tr_axis axis);
+
+/* Whether the image and the shape have this quantity, and the one that is plotted. */
+bool tr_plots_offer(const tr_plots *plots, tr_quantity quantity);
+tr_quantity tr_plots_quantity(const tr_plots *plots);
+
+/* Of what is plotted, which is the request's once that has been answered. */
+tr_shape_kind tr_plots_shape(const tr_plots *plots);
+
+/* Whether newer curves are on their way. */
+bool tr_plots_are_stale(const tr_plots *plots);
+
+/* Pass a changed copy of plots->settings. Ranges are unlocked if their values change meaning. */
+void tr_plots_set(tr_plots *plots, tr_plot_settings settings);
+
+/* Keeps the measured curves of both sides, if there are any and there is room. */
+void tr_plots_pin(tr_plots *plots);
+void tr_plots_unpin(tr_plots *plots, uint32_t first, uint32_t count);
+
+/* The ranges that a side is shown over. */
+tr_range tr_plots_positions(tr_plots *plots, tr_axis axis);
+tr_range tr_plots_values(tr_plots *plots, tr_axis axis);
+
+/* Each fixes a range, or with NULL makes it automatic again. */
+void tr_plots_lock(tr_plots *plots, tr_axis axis, const tr_range *values);
+void tr_plots_zoom(tr_plots *plots, const tr_range *positions);
