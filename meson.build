@@ -40,7 +40,7 @@ core_library = static_library('transect-core', core_sources,
 core = declare_dependency(link_with: core_library, include_directories: core_includes,
   dependencies: core_dependencies)
 
-executable('transect-cli', cli_sources, dependencies: core, install: true)
+programs = [executable('transect-cli', cli_sources, dependencies: core, install: true)]
 
 gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'), include_type: 'system')
 adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'),
@@ -55,11 +55,11 @@ if gtk.found() and adwaita.found()
   subdir('data')
   subdir('ui')
   subdir('src/app')
-  if app_sources.length() > 0
-    executable('transect', app_sources, dependencies: app_dependencies, c_args: app_arguments,
-      install: true)
-  endif
+  programs += executable('transect', app_sources, dependencies: app_dependencies,
+    c_args: app_arguments, install: true)
 endif
+
+subdir('packaging')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()

@@ -81,9 +81,11 @@ static int run(launch *self)
 
 static void use_translations(void)
 {
-    g_autofree char *built = tr_beside_program("po");
+    g_autofree char *beside = tr_beside_program("po");
+    if (!beside)
+        beside = tr_beside_program("../share/locale");
     setlocale(LC_ALL, "");
-    bindtextdomain("transect", built ? built : TR_LOCALE_DIR);
+    bindtextdomain("transect", beside ? beside : TR_LOCALE_DIR);
     bind_textdomain_codeset("transect", "UTF-8");
     textdomain("transect");
 }
