@@ -215,7 +215,7 @@ tr_exit tr_batch_run(const tr_options *options, tr_output *output, bool note_fra
                  .next_progress_ms = tr_clock_ms() + 500,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER};
-    output->exporter.file_column = options->operand_count > 1;
+    output->exporter.file_column = options->file_column || options->operand_count > 1;
     output->exporter.frame_column = options->all_frames;
     tr_parallel_for(count_lanes(options), run_lane, &all);
     tr_report_clear_status();

@@ -294,6 +294,7 @@ SWITCH(set_rebuild_z, request.normal.rebuild_z)
 SWITCH(set_as_stored, load.as_stored)
 SWITCH(set_linear, request.values.linear)
 SWITCH(set_decimal_comma, style.decimal_comma)
+SWITCH(set_file_column, file_column)
 SWITCH(set_timing, timing)
 SWITCH(set_help, help)
 SWITCH(set_version, version)
@@ -375,6 +376,8 @@ const tr_option tr_option_table[] = {
      "how many timed runs each median is taken from"},
     {"format", "csv|json|text", TR_OPTIONS_OUTPUT, set_format, NULL,
      "text on a terminal and CSV elsewhere, unless given"},
+    {"file-column", NULL, TR_OPTIONS_BATCH, set_file_column, NULL,
+     "add the column file for one file, as for several"},
     {"delimiter", "C", TR_OPTIONS_STYLE, set_delimiter, "one character, or 'tab'",
      "between CSV cells: one character, or 'tab'"},
     {"decimal-comma", NULL, TR_OPTIONS_STYLE, set_decimal_comma, NULL,

@@ -31,8 +31,9 @@ enum {
     TR_OPTIONS_WATCH = 1 << 20,
     TR_OPTIONS_PLOT = 1 << 21,
     TR_OPTIONS_PINS = 1 << 22, /* --normalise --pin --label --compare --align */
+    TR_OPTIONS_BATCH = 1 << 23,
     TR_OPTIONS_TABLE = TR_OPTIONS_STYLE | TR_OPTIONS_OUTPUT,
-    TR_OPTIONS_READING = TR_OPTIONS_TABLE | TR_OPTIONS_LOAD | TR_OPTIONS_VALUES,
+    TR_OPTIONS_READING = TR_OPTIONS_TABLE | TR_OPTIONS_BATCH | TR_OPTIONS_LOAD | TR_OPTIONS_VALUES,
     TR_OPTIONS_WINDOW = TR_OPTIONS_WATCH | TR_OPTIONS_CORRECTION | TR_OPTIONS_SHAPE |
                         TR_OPTIONS_SPREAD | TR_OPTIONS_LOAD | TR_OPTIONS_VALUES |
                         TR_OPTIONS_DEVICE | TR_OPTIONS_REGION | TR_OPTIONS_NORMAL |
@@ -52,6 +53,7 @@ typedef struct {
     tr_export_style style;
     bool format_given;
     const char *output;
+    bool file_column;
     bool timing;
     bool watch;
     uint32_t width, height; /* 0 for a sweep */
