@@ -69,11 +69,28 @@ static void slid(GtkRange *range, const frame_bar *self)
                                               : (tr_place){file, value});
 }
 
+/* A focused slider would take these keys, and move the other way. */
+static void keep_page_keys(GtkWidget *scale)
+{
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Page_Down, 0),
+                         gtk_named_action_new("win.next-frame")));
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Page_Up, 0),
+                         gtk_named_action_new("win.previous-frame")));
+    gtk_widget_add_controller(scale, keys);
+}
+
 static slider add_slider(frame_bar *self, GtkGrid *grid, int row, const char *name)
 {
     const slider made = {gtk_scale_new_with_range(GTK_ORIENTATION_HORIZONTAL, 0, 1, 1),
                          tr_label_new("", "numeric")};
     g_object_set(made.scale, "hexpand", TRUE, "round-digits", 0, "focus-on-click", FALSE, NULL);
+    keep_page_keys(made.scale);
     tr_widget_describe(made.scale, name);
     g_signal_connect(made.scale, "value-changed", G_CALLBACK(slid), self);
     gtk_grid_attach(grid, made.scale, 0, row, 1, 1);

@@ -37,6 +37,14 @@ static tr_sight read_newest(tr_look *look, tr_sequence *sequence, uint32_t file,
     return read ? TR_SAW_IMAGE : TR_SAW_UNFINISHED;
 }
 
+/* While the newest file of a folder is written again, the one before it is no news. */
+static bool is_news(const tr_look *look, const tr_sequence *sequence, tr_stamp newest)
+{
+    if (!look->file && newest.changed_ns < look->shown.changed_ns)
+        return false;
+    return !tr_stamp_equal(newest, look->shown) || sequence->count != look->shown_files;
+}
+
 /* The first try speaks for the look, unless a later one finds an image. */
 static bool try_newest(tr_look *look, bool first)
 {
@@ -55,7 +63,7 @@ static bool try_newest(tr_look *look, bool first)
     tr_sight sight;
     if (!newest->stamp.changed_ns)
         sight = TR_SAW_NOTHING;
-    else if (tr_stamp_equal(newest->stamp, look->shown) && sequence->count == look->shown_files)
+    else if (!is_news(look, sequence, newest->stamp))
         sight = TR_SAW_NOTHING_NEW;
     else if (g_hash_table_contains(look->being_written, newest->path) ||
              (first && !look->trusting && !tr_stamp_equal(newest->stamp, look->steady)))

@@ -33,7 +33,7 @@ static void show_state(gpointer data)
         tr_label_printf(self->state, _("%u measured on %s so far"), done, device.text);
     else if (open)
         tr_label_printf(
-            self->state, _("%s in this frame, of %u"),
+            self->state, _("%s in this frame · %u frames"),
             tr_say_value(tr_trend_number(open, self->window->view->plot_sums ? "sum" : "mean"))
                 .text,
             done);
