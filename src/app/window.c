@@ -55,14 +55,15 @@ void tr_window_toast(TrWindow *window, const char *format, ...)
     adw_toast_overlay_add_toast(window->toasts, toast);
 }
 
-static char *describe(const tr_document *document)
+static char *describe(const tr_document *document, bool corrected)
 {
     const tr_image_info *info = &document->image->info;
     const tr_words depth =
         tr_say(info->whole_numbers ? _("%u-bit") : _("%u-bit float"), info->bits);
     const tr_words frames = tr_say(_(" · %u frames"), document->frame_count);
-    return g_strdup_printf("%u × %u · %s%s", info->width, info->height, depth.text,
-                           document->frame_count > 1 ? frames.text : "");
+    return g_strdup_printf("%u × %u · %s%s%s", info->width, info->height, depth.text,
+                           document->frame_count > 1 ? frames.text : "",
+                           corrected ? _(" · corrected") : "");
 }
 
 static void show_document(gpointer data)
@@ -71,11 +72,12 @@ static void show_document(gpointer data)
     const tr_document *document = &self->session->document;
     if (!document->image)
         return;
-    g_autofree char *subtitle = describe(document);
+    g_autofree char *subtitle = describe(document, self->session->request.correction != NULL);
     g_autofree char *title = g_strdup_printf("%s – Transect", document->name);
     adw_window_title_set_title(self->title, document->name);
     adw_window_title_set_subtitle(self->title, subtitle);
-    gtk_window_set_title(GTK_WINDOW(self), title);
+    if (g_strcmp0(title, gtk_window_get_title(GTK_WINDOW(self))) != 0)
+        gtk_window_set_title(GTK_WINDOW(self), title);
 }
 
 /* The welcome page waits for the first load to fail, so that it does not flash by. */
@@ -131,6 +133,7 @@ TrWindow *tr_window_new(GtkApplication *application, TrSession *session, const t
     tr_frames_attach(self, options);
     tr_window_accept_drops(self, slot(self, "overlay"));
     tr_watch(session, "changed::document", self, show_document, self);
+    tr_watch(session, "changed::request", self, show_document, self);
     tr_watch(self->loader, "changed", self, show_page, self);
     tr_watch(self->view, "changed::sidebar", self, show_sidebar, self);
     return self;

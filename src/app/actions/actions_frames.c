@@ -103,6 +103,7 @@ static void export_all_as(TrWindow *window, const char *title, const char *endin
     g_autofree char *name = g_strconcat(stem, ending, NULL);
     GtkFileChooser *chooser = tr_chooser_new(window, title, GTK_FILE_CHOOSER_ACTION_SAVE);
     gtk_file_chooser_set_current_name(chooser, name);
+    tr_save_offer_style(window, chooser);
     tr_chooser_run(chooser, export_all_to, axis);
 }
 

@@ -4,7 +4,7 @@
 
 static void show_problem(GtkWidget *label, const char *message)
 {
-    GtkWidget *bar = gtk_widget_get_parent(label);
+    GtkWidget *bar = gtk_widget_get_parent(gtk_widget_get_parent(label));
     const char *shown = gtk_widget_get_visible(bar) ? gtk_label_get_text(GTK_LABEL(label)) : "";
     g_auto(GStrv) lines = g_strsplit(shown, "\n", -1);
     if (g_strv_contains((const char *const *)lines, message))
@@ -34,7 +34,7 @@ GtkWidget *tr_problem_bar_new(TrSession *session, TrLoader *loader)
     GtkWidget *label = tr_paragraph_new("", "");
     GtkWidget *close = tr_icon_button_new("window-close-symbolic", NULL, _("Dismiss"));
     gtk_box_append(GTK_BOX(bar), gtk_image_new_from_icon_name("dialog-warning-symbolic"));
-    gtk_box_append(GTK_BOX(bar), label);
+    gtk_box_append(GTK_BOX(bar), tr_off_baseline_new(label));
     gtk_box_append(GTK_BOX(bar), close);
     g_signal_connect_swapped(close, "clicked", G_CALLBACK(dismiss), bar);
     g_signal_connect_object(session, "problem", G_CALLBACK(show_problem), label, G_CONNECT_SWAPPED);

@@ -1,5 +1,6 @@
 /* Measures every frame and writes each table as it comes, so that memory does not grow with them.
  */
+#include "app/actions/save.h"
 #include "app/frames/frames.h"
 #include "app/frames/sweep.h"
 
@@ -117,7 +118,7 @@ void tr_export_all(TrWindow *window, const tr_request *request, const char *path
     g_return_if_fail(!*running(window));
     tr_error error;
     g_autofree char *name = g_filename_display_basename(path);
-    if (!tr_window_may_write(window, path, &error)) {
+    if (!tr_save_spares_inputs(window, path, &error)) {
         tr_session_report(window->session, _("Could not export %s: %s"), name, error.message);
         return;
     }

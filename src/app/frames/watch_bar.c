@@ -31,11 +31,7 @@ GtkWidget *tr_watch_bar_new(TrWindow *window)
                                    "win.watch", "valign", GTK_ALIGN_CENTER, NULL);
     gtk_box_append(GTK_BOX(root), gtk_image_new_from_icon_name("view-reveal-symbolic"));
     gtk_box_append(GTK_BOX(root), self->name);
-    /* Lines of text that share a baseline with a button make GTK 4.8 mistake the bar's height. */
-    GtkWidget *lines = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
-                                    GTK_ALIGN_CENTER, NULL);
-    gtk_box_append(GTK_BOX(lines), self->status);
-    gtk_box_append(GTK_BOX(root), lines);
+    gtk_box_append(GTK_BOX(root), tr_off_baseline_new(self->status));
     gtk_box_append(GTK_BOX(root), stop);
     tr_watch(window->loader, "changed::watch", root, update, self);
     return root;
