@@ -16,6 +16,7 @@ app_sources += files(
   'actions/actions_shape.c',
   'actions/actions_view.c',
   'actions/chooser.c',
+  'actions/command_text.c',
   'actions/groups.c',
   'actions/save.c',
   'actions/shortcuts.c',

@@ -51,6 +51,18 @@ tr_line_grip tr_line_grip_at(const tr_viewport *viewport, const tr_shape *shape,
                : TR_GRIP_NONE;
 }
 
+double tr_shape_position(const tr_shape *shape, tr_point pixel, double slack)
+{
+    if (shape->kind != TR_SHAPE_LINE)
+        return shape->kind == TR_SHAPE_RADIAL ? round(distance(shape->from, pixel)) : NAN;
+    const double length = distance(shape->from, shape->to);
+    const tr_point way = {(shape->to.x - shape->from.x) / length,
+                          (shape->to.y - shape->from.y) / length};
+    const double along = projected(shape->from, pixel, way);
+    const double across = fabs(projected(shape->from, pixel, (tr_point){-way.y, way.x}));
+    return along >= 0 && along <= length && across <= shape->width / 2.0 + slack ? along : NAN;
+}
+
 tr_point tr_nearest_pixel(const tr_viewport *viewport, tr_point screen)
 {
     const tr_point pixel = tr_viewport_pixel_at(viewport, screen);

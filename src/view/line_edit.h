@@ -34,5 +34,9 @@ tr_line_grip tr_line_grip_at(const tr_viewport *viewport, const tr_shape *shape,
 tr_shape tr_line_drag(const tr_viewport *viewport, tr_shape line, tr_line_grip grip, tr_point from,
                       tr_point to, bool snap);
 
+/* Where a pixel lies in the profile of a line or of rings, or NaN if it is no part of it. A line
+ * reaches `slack` pixels beyond its width. */
+double tr_shape_position(const tr_shape *shape, tr_point pixel, double slack);
+
 /* The pixel of the image that is nearest to a point of the screen. */
 tr_point tr_nearest_pixel(const tr_viewport *viewport, tr_point screen);

@@ -1,139 +1,84 @@
 /* The transect-cli lines that give the tables on screen, to the clipboard. */
 #include "app/actions/actions.h"
 
-#include "app/beside.h"
-#include "base/atomic_file.h"
-#include "cli/command_line.h"
+#include "app/actions/command_text.h"
+#include "app/plot/plots.h"
 
-/* So that the line runs from any folder. ".." stays, since it may follow a link. */
-static char *absolute(const char *path)
+static bool has_plot(TrWindow *window, tr_axis axis)
 {
-    if (!path || g_path_is_absolute(path))
-        return g_strdup(path);
-    g_autofree char *folder = g_get_current_dir();
-    return g_build_filename(folder, path, NULL);
+    return tr_plots_side(tr_plots_of(window->view), axis)->plotted.result != NULL;
 }
 
-/* NULL if the plain name finds this program's own twin. */
-static char *program_path(void)
+static bool has_lower_plot(TrWindow *window)
 {
-    g_autofree char *twin = tr_beside_program("transect-cli");
-    g_autofree char *found = g_find_program_in_path("transect-cli");
-    return twin && found && tr_same_file(twin, found) ? NULL : g_steal_pointer(&twin);
+    return has_plot(window, TR_AXIS_COLUMNS);
 }
 
-/* A result's request has every default filled in; these two would only be clutter. */
-static tr_request plain_request(const TrSession *session, const tr_result *result)
+static bool has_row_plot(TrWindow *window)
 {
-    const tr_image *image = session->document.image;
-    const tr_scale *own = &image->info.scale;
-    tr_request request = result->request;
-    if (tr_rect_equal(request.region, tr_image_bounds(image)))
-        request.region = (tr_rect){0};
-    if (request.scale.x == own->x && g_str_equal(request.scale.unit, own->unit) &&
-        request.scale.y == own->y)
-        request.scale = (tr_scale){0};
-    return request;
+    return has_plot(window, TR_AXIS_ROWS);
 }
 
-static void append_line(const TrWindow *window, const tr_result *result, tr_text *out)
+/* Clears the text. `error` is NULL if it is whole. */
+static void hand_over(TrWindow *window, tr_text *text, const tr_error *error, const char *done)
 {
-    const tr_document *document = &window->session->document;
-    const tr_correction *correction = result->request.correction;
-    g_autofree char *program = program_path();
-    g_autofree char *path = absolute(document->path);
-    g_autofree char *dark = correction ? absolute(correction->dark.name) : NULL;
-    g_autofree char *flat = correction ? absolute(correction->flat.name) : NULL;
-    const tr_options options = {
-        .request = plain_request(window->session, result),
-        .load = document->options,
-        .dark = dark,
-        .flat = flat,
-        .frame = document->frame,
-        .frame_given = document->frame_count > 1,
-        .style = window->style,
-        .format_given = true,
-        .operands = &path,
-        .operand_count = 1,
-    };
-    if (out->length > 0)
-        tr_text_append_char(out, '\n');
-    tr_command_line(program, &options, out);
-}
-
-/* Why no command could read what is on screen, or NULL. */
-static const char *obstacle(const tr_document *document)
-{
-    if (g_str_equal(document->path, "-") || document->stamp.inode == 0)
-        return _("this image did not come from a file");
-    const tr_stamp now = tr_stamp_of(document->path);
-    if (!tr_stamp_equal(now, document->stamp))
-        return now.inode ? _("the file has changed since it was read") : _("the file is gone");
-    return NULL;
-}
-
-/* Any of `results` may be NULL. */
-static void copy_commands(TrWindow *window, const tr_result *const *results, size_t count)
-{
-    const char *why = obstacle(&window->session->document);
-    if (why) {
-        tr_session_report(window->session, _("No command gives these numbers: %s"), why);
-        return;
+    if (error) {
+        tr_session_report(window->session, _("No command gives these numbers: %s"), error->message);
+    } else {
+        gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window)), text->data);
+        tr_window_toast(window, "%s", done);
     }
+    tr_text_clear(text);
+}
+
+static void copy_plot_command(TrWindow *window, tr_axis axis)
+{
     tr_text text = {0};
     tr_error error;
-    uint32_t lines = 0;
-    for (size_t i = 0; i < count; i++)
-        if (results[i]) {
-            append_line(window, results[i], &text);
-            lines++;
-        }
-    if (tr_text_ok(&text, &error)) {
-        gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window)), text.data);
-        tr_window_toast(window, ngettext("Copied %u command", "Copied %u commands", lines), lines);
-    } else {
-        tr_session_report(window->session, _("Could not copy: %s"), error.message);
-    }
-    tr_text_clear(&text);
+    const bool made = tr_command_for_plot(window, axis, &text, &error);
+    const bool pinned = tr_plots_side(tr_plots_of(window->view), axis)->recipe.pin_count > 0;
+    hand_over(window, &text, made ? NULL : &error,
+              pinned ? _("Copied the command, with one piped in for each pin")
+                     : _("Copied the command"));
 }
 
 static void copy_command(TrWindow *window)
 {
-    const tr_result *result = tr_session_profile(window->session, TR_AXIS_COLUMNS);
-    copy_commands(window, &result, 1);
+    copy_plot_command(window, TR_AXIS_COLUMNS);
 }
 
 static void copy_rows_command(TrWindow *window)
 {
-    const tr_result *result = tr_session_profile(window->session, TR_AXIS_ROWS);
-    copy_commands(window, &result, 1);
+    copy_plot_command(window, TR_AXIS_ROWS);
+}
+
+static bool feeds_a_plot(const tr_request *request)
+{
+    return request->op == TR_OP_PROFILE ||
+           (request->op == TR_OP_NORMAL && request->axis != TR_AXIS_DEFAULT);
 }
 
 static void copy_all_commands(TrWindow *window)
 {
-    const TrSession *session = window->session;
-    const tr_result *results[2 + TR_MEASURE_COUNT] = {tr_session_profile(session, TR_AXIS_COLUMNS),
-                                                      tr_session_profile(session, TR_AXIS_ROWS)};
-    for (size_t i = 0; i < TR_MEASURE_COUNT; i++) {
-        const tr_result *result = session->measurements[i].result;
-        if (result && result->request.op != TR_OP_PROFILE)
-            results[2 + i] = result;
+    tr_text text = {0};
+    tr_error error;
+    bool made = tr_command_for_plot(window, TR_AXIS_COLUMNS, &text, &error) &&
+                (!has_row_plot(window) || tr_command_for_plot(window, TR_AXIS_ROWS, &text, &error));
+    for (size_t i = 0; made && i < TR_MEASURE_COUNT; i++) {
+        const tr_result *result = window->session->measurements[i].result;
+        if (result && !feeds_a_plot(&result->request))
+            made = tr_command_for_result(window, result, &text, &error);
     }
-    copy_commands(window, results, TR_COUNT(results));
-}
-
-static bool has_rows(TrWindow *window)
-{
-    return tr_session_profile(window->session, TR_AXIS_ROWS) != NULL;
+    hand_over(window, &text, made ? NULL : &error, _("Copied a command for each table"));
 }
 
 static const tr_action actions[] = {
     {"copy-command", N_("Copy as Command"), "<Control><Alt>c", TR_MENU_EXPORT,
-     .activate = copy_command, .is_enabled = tr_window_has_profile},
+     .activate = copy_command, .is_enabled = has_lower_plot},
     {"copy-rows-command", N_("Copy Row Profile as Command"), "<Control><Alt><Shift>c",
-     TR_MENU_EXPORT, .activate = copy_rows_command, .is_enabled = has_rows},
+     TR_MENU_EXPORT, .activate = copy_rows_command, .is_enabled = has_row_plot},
     {"copy-all-commands", N_("Copy Everything as Commands"), "<Control><Alt>i", TR_MENU_EXPORT,
-     .activate = copy_all_commands, .is_enabled = tr_window_has_profile},
+     .activate = copy_all_commands, .is_enabled = has_lower_plot},
 };
 
 const tr_action_group tr_actions_command = {N_("Command Line"), actions,

@@ -138,9 +138,28 @@ static void draw_crosshair(cairo_t *cr, const tr_viewport *viewport, tr_crosshai
     draw_handle(cr, viewport, at);
 }
 
+/* The ring, or the place on the line, that is pointed at. */
+static void draw_position(cairo_t *cr, const tr_viewport *viewport, const tr_shape *shape,
+                          double position)
+{
+    if (shape->kind == TR_SHAPE_RADIAL) {
+        add_ring(cr, viewport, tr_viewport_to_screen(viewport, shape->from),
+                 position * viewport->zoom);
+    } else if (shape->kind == TR_SHAPE_LINE) {
+        const tr_screen_line line = tr_line_on_screen(viewport, shape);
+        const tr_point at = beyond(line.start, line.along, position * viewport->zoom);
+        const double reach = line.half_width + ARROW;
+        add_segment(cr, viewport, beyond(at, line.across, -reach), beyond(at, line.across, reach));
+    }
+    tr_overlay_stroke(cr);
+}
+
 void tr_overlay_shape(cairo_t *cr, const TrView *view)
 {
     const tr_shape *shape = &view->session->request.shape;
+    const double position = tr_view_shape_position(view);
+    if (!isnan(position))
+        draw_position(cr, &view->viewport, shape, position);
     if (view->session->crosshair.shown)
         draw_crosshair(cr, &view->viewport, view->session->crosshair);
     else if (shape->kind == TR_SHAPE_LINE)

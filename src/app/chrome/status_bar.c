@@ -88,20 +88,33 @@ static void show_activity(const status_bar *self)
         tr_label_printf(self->activity, _("Failed on %s"), device.text);
 }
 
+static void show_shape(const status_bar *self)
+{
+    const TrSession *session = self->view->session;
+    const tr_rect region = session->request.region;
+    const tr_shape *shape = &session->request.shape;
+    if (session->crosshair.shown)
+        tr_label_printf(self->region, _("Row %d, column %d"), session->crosshair.y,
+                        session->crosshair.x);
+    else if (shape->kind != TR_SHAPE_REGION)
+        tr_label_printf(self->region, "%s",
+                        shape->kind == TR_SHAPE_LINE ? _("Along a line") : _("In rings"));
+    else if (tr_rect_is_empty(region))
+        tr_label_printf(self->region, "%s", _("Whole image"));
+    else
+        tr_label_printf(self->region, _("%u × %u at %d, %d"), region.width, region.height, region.x,
+                        region.y);
+}
+
 static void update(gpointer data)
 {
     const status_bar *self = data;
-    const tr_rect region = self->view->session->request.region;
     if (!self->view->session->document.image)
         return;
     show_pointer(self);
     show_activity(self);
     gtk_widget_set_visible(self->clipping, tr_is_clipped(self->view->session));
-    if (tr_rect_is_empty(region))
-        tr_label_printf(self->region, "%s", _("Whole image"));
-    else
-        tr_label_printf(self->region, _("%u × %u at %d, %d"), region.width, region.height, region.x,
-                        region.y);
+    show_shape(self);
     const double percent =
         100 * self->view->viewport.zoom * gtk_widget_get_scale_factor(self->zoom);
     tr_label_printf(self->zoom, "%s", tr_say_fixed(percent, percent < 10 ? 1 : 0, " %").text);

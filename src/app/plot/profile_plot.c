@@ -49,10 +49,12 @@ static tr_range shown_values(TrProfilePlot *self)
 static const tr_series_point *pointed_at(TrProfilePlot *self)
 {
     const tr_plotted *plotted = &tr_plots_side(self->plots, self->axis)->plotted;
-    if (!plotted->result || isnan(self->pointer.x))
+    if (!plotted->result)
         return NULL;
-    return tr_series_nearest(&plotted->curves[0].series,
-                             tr_profile_plot_position_at(self, self->pointer), 1);
+    const double position = isnan(self->pointer.x)
+                                ? tr_view_shape_position(self->view)
+                                : tr_profile_plot_position_at(self, self->pointer);
+    return isnan(position) ? NULL : tr_series_nearest(&plotted->curves[0].series, position, 1);
 }
 
 static double cursor_position(TrProfilePlot *self)
@@ -150,7 +152,7 @@ static void snapshot_plot(GtkWidget *widget, GtkSnapshot *snapshot)
 /* Shows on the image where a point of the line is. */
 static void point_along_line(TrProfilePlot *self)
 {
-    const tr_series_point *point = pointed_at(self);
+    const tr_series_point *point = isnan(self->pointer.x) ? NULL : pointed_at(self);
     tr_point screen = TR_NO_CURSOR;
     if (point && tr_plots_shape(self->plots) == TR_SHAPE_LINE) {
         const tr_shape *line = &tr_plots_side(self->plots, self->axis)->measured->request.shape;
@@ -160,6 +162,7 @@ static void point_along_line(TrProfilePlot *self)
             tr_viewport_to_screen(&self->view->viewport, (tr_point){line->from.x + part * step.x,
                                                                     line->from.y + part * step.y});
     }
+    tr_view_point_along(self->view, point ? point->position : NAN);
     tr_view_point_at(self->view, screen);
 }
 

@@ -1,5 +1,9 @@
 #include "app/state/view.h"
 
+#include "view/line_edit.h"
+
+#define NEAR_A_LINE 12.0
+
 #define READING_ZOOM 48.0
 
 G_DEFINE_TYPE(TrView, tr_view, G_TYPE_OBJECT)
@@ -81,6 +85,20 @@ void tr_view_point_at(TrView *view, tr_point screen)
     g_signal_emit_by_name(view, "changed::cursor");
 }
 
+void tr_view_point_along(TrView *view, double position)
+{
+    view->along = position;
+    g_signal_emit_by_name(view, "changed::cursor");
+}
+
+double tr_view_shape_position(const TrView *view)
+{
+    if (!isnan(view->along))
+        return view->along;
+    return tr_shape_position(&view->session->request.shape, view->cursor,
+                             NEAR_A_LINE / view->viewport.zoom);
+}
+
 void tr_view_set_plot_sums(TrView *view, bool sums)
 {
     view->plot_sums = sums;
@@ -130,6 +148,7 @@ static void tr_view_init(TrView *self)
 {
     self->viewport = tr_viewport_fit(1, 1, 1, 1);
     self->cursor = TR_NO_CURSOR;
+    self->along = NAN;
     self->sidebar = true;
     self->spot_fraction = 0.5;
 }

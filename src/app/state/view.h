@@ -18,6 +18,7 @@ struct _TrView {
     tr_viewport viewport;
     TrLook *look;    /* its changes are this view's changed::display */
     tr_point cursor; /* the column and row pointed at, inside the image; each NaN for none */
+    double along;    /* the distance or radius pointed at in a shape's plot, or NaN */
     bool plot_sums;  /* rather than means */
     uint32_t tool;   /* an index into tr_tools */
     bool sidebar;
@@ -39,6 +40,11 @@ void tr_view_go_to(TrView *view, tr_point pixel);
 
 /* Puts the cursor at a point of the canvas. Either coordinate may be NaN. */
 void tr_view_point_at(TrView *view, tr_point screen);
+void tr_view_point_along(TrView *view, double position);
+
+/* The place in a line's or the rings' profile that is pointed at, there or in the image; or NaN. */
+double tr_view_shape_position(const TrView *view);
+
 void tr_view_set_plot_sums(TrView *view, bool sums);
 void tr_view_set_tool(TrView *view, uint32_t tool);
 void tr_view_set_sidebar(TrView *view, bool shown);
