@@ -1,0 +1,129 @@
+#!/usr/bin/env python3
+"""From a file to a column profile as CSV, whole process: Transect against its peers.
+
+Usage: files.py [SIDE]        (8192 unless given)
+
+Needs libvips-tools, python3-opencv, python3-tifffile, libij-java and a JDK. Times are medians of
+five runs with the file in the page cache, memory is the peak resident size, and every answer is
+checked. A peer that is not installed is left out aloud.
+"""
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import tifffile
+from PIL import Image
+
+CLI = Path(__file__).resolve().parents[2] / "build/transect-cli"
+IMAGEJ = Path("/usr/share/java/ij.jar")
+SAVE = "numpy.savetxt(sys.argv[2], sums, fmt='%d')"
+WITH_NUMPY = f"""import sys, numpy
+if sys.argv[1].endswith('.tif'):
+    import tifffile
+    pixels = tifffile.imread(sys.argv[1])
+else:
+    from PIL import Image
+    pixels = numpy.asarray(Image.open(sys.argv[1]))
+sums = pixels.sum(0, dtype='u4'); {SAVE}"""
+WITH_OPENCV = f"""import sys, numpy, cv2
+pixels = cv2.imread(sys.argv[1], cv2.IMREAD_UNCHANGED)
+sums = cv2.reduce(pixels, 0, cv2.REDUCE_SUM, dtype=cv2.CV_64F)[0]; {SAVE}"""
+WITH_IMAGEJ = """public class Profile { public static void main(String[] names) throws Exception {
+    ij.ImagePlus image = ij.IJ.openImage(names[0]);
+    image.setRoi(0, 0, image.getWidth(), image.getHeight());
+    try (java.io.PrintWriter out = new java.io.PrintWriter(names[1])) {
+        for (double mean : new ij.gui.ProfilePlot(image).getProfile())
+            out.println(mean * image.getHeight());
+    }
+    System.exit(0);
+} }"""
+
+
+def make_files(folder, side):
+    """A beam under noise, which compresses as a camera's frames do."""
+    bump = np.exp(-np.linspace(-2, 2, side, dtype="f4") ** 2)
+    noise = np.random.default_rng(1).integers(0, 64, (side, side), np.uint16)
+    pixels = (50000 * bump[:, None] * bump).astype("u2") + noise
+    tifffile.imwrite(folder / "plain.tif", pixels)
+    tifffile.imwrite(folder / "deflate.tif", pixels, compression="zlib")
+    Image.fromarray(pixels).save(folder / "16-bit.png", compress_level=3)
+    grey = ((pixels >> 8) + (noise >> 3)).astype("u1")
+    Image.fromarray(grey).save(folder / "grey.jpg", quality=90)
+    sums = pixels.sum(0, float)
+    return {"plain.tif": sums, "deflate.tif": sums, "16-bit.png": sums,
+            "grey.jpg": np.asarray(Image.open(folder / "grey.jpg")).sum(0, float)}
+
+
+def commands(folder, image, out):
+    yield "transect", [CLI, "profile", image, "-o", out]
+    yield "numpy", [sys.executable, "-c", WITH_NUMPY, image, out]
+    yield "opencv", [sys.executable, "-c", WITH_OPENCV, image, out]
+    yield "vips", ["vips", "project", image, out, folder / "rows.csv"]
+    yield "imagej", ["java", "-Djava.awt.headless=true", "-cp", f"{IMAGEJ}:{folder}", "Profile",
+                     image, out]
+
+
+def run_once(command, folder):
+    """Seconds and MiB. GNU time reads the memory, since a child of ours would start at our size."""
+    began = time.perf_counter()
+    subprocess.run(["/usr/bin/time", "-f", "%M", "-o", folder / "memory", *command], check=True,
+                   capture_output=True)
+    return time.perf_counter() - began, int((folder / "memory").read_text()) / 1024
+
+
+def compare(folder, name, truth):
+    out, ours = folder / "out.csv", None
+    for peer, command in commands(folder, folder / name, out):
+        try:
+            runs = [run_once(command, folder) for _ in range(5)]
+        except subprocess.CalledProcessError as error:
+            print(f"{peer} is left out: {error.stderr.decode()[-200:]}", file=sys.stderr)
+            continue
+        sums = (np.loadtxt(out, delimiter=",", skiprows=1)[:, 1] if peer == "transect"
+                else np.loadtxt(out))
+        np.testing.assert_allclose(sums, truth, rtol=1e-2 if name.endswith("jpg") else 1e-5)
+        seconds, memory = map(statistics.median, zip(*runs))
+        ours = ours or seconds
+        print(f"{name},{peer},{seconds:.3f},{memory:.0f},{seconds / ours:.2f}", flush=True)
+
+
+def compare_batch(folder):
+    """1,000 frames in one call, beside only reading the same bytes on all cores."""
+    frame = np.random.default_rng(2).integers(0, 4096, (2048, 2048), np.uint16)
+    for index in range(100):
+        tifffile.imwrite(folder / f"frame{index}.tif", frame)
+    files = sorted(folder.glob("frame*.tif"))
+    cores = len(os.sched_getaffinity(0))
+    read = ["sh", "-c", f'printf "%s\\0" "$@" | xargs -0 -P {cores} -n 125 cat >/dev/null', "sh"]
+    for count in (100, 1000):
+        ours = None
+        for peer, command in (("transect", [CLI, "profile", "-o", folder / "out.csv"]),
+                              ("cat", read)):
+            runs = [run_once(command + files * (count // 100), folder) for _ in range(3)]
+            seconds, memory = map(statistics.median, zip(*runs))
+            ours = ours or seconds
+            print(f"{count} frames,{peer},{seconds:.3f},{memory:.0f},{seconds / ours:.2f}")
+        sums = np.loadtxt(folder / "out.csv", delimiter=",", skiprows=1, usecols=2)
+        np.testing.assert_array_equal(sums, np.tile(frame.sum(0), count))
+
+
+def main(side=8192):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if IMAGEJ.exists() and shutil.which("javac"):
+            (folder / "Profile.java").write_text(WITH_IMAGEJ)
+            subprocess.run(["javac", "-cp", IMAGEJ, folder / "Profile.java"], check=True)
+        print("file,program,seconds,mib,times_ours")
+        for file, truth in make_files(folder, int(side)).items():
+            compare(folder, file, truth)
+        compare_batch(folder)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

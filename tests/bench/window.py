@@ -1,0 +1,109 @@
+#!/usr/bin/env python3
+"""How soon the window shows things, watched from outside through the X server.
+
+Usage: window.py DEVICE [PATH/TO/transect]        (on a bare Xvfb of at least 1280×900)
+
+`launch` is from starting the process to a curve in the column plot, for 12 megapixels, with warm
+caches. `drag` is from a pointer event to new pixels in the row plot, while a region on a 16384²
+image grows sideways: the pointer stays level, so only a new result changes that plot.
+"""
+import ctypes
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+BUILT = Path(__file__).resolve().parents[2] / "build/transect"
+COLUMN_PLOT, ROW_PLOT = (100, 640, 400, 120), (790, 150, 150, 64)
+X11, XTEST = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
+
+
+class XImage(ctypes.Structure):
+    _fields_ = [("head", ctypes.c_int * 4), ("data", ctypes.c_void_p)]
+
+
+class Screen:
+    def __init__(self):
+        X11.XOpenDisplay.restype = X11.XDefaultRootWindow.restype = ctypes.c_void_p
+        X11.XGetImage.restype = ctypes.POINTER(XImage)
+        self.display = ctypes.c_void_p(X11.XOpenDisplay(None))
+        self.root = ctypes.c_void_p(X11.XDefaultRootWindow(self.display))
+
+    def pixels(self, box):
+        image = X11.XGetImage(self.display, self.root, *box, ctypes.c_long(-1), 2)
+        data = ctypes.string_at(image.contents.data, 4 * box[2] * box[3])
+        X11.XDestroyImage(image)
+        return data
+
+    def has_curve(self, box):
+        blue, _, red, _ = np.frombuffer(self.pixels(box), np.uint8).reshape(-1, 4).T.astype(int)
+        return (blue - red > 120).sum() > 50
+
+    def move(self, x, y):
+        XTEST.XTestFakeMotionEvent(self.display, 0, x, y, 0)
+        X11.XFlush(self.display)
+
+    def button(self, down):
+        XTEST.XTestFakeButtonEvent(self.display, 1, down, 0)
+        X11.XFlush(self.display)
+
+
+def ms_until(condition, began):
+    while not condition():
+        assert time.perf_counter() - began < 30, "nothing happened"
+        time.sleep(0.0003)
+    return 1e3 * (time.perf_counter() - began)
+
+
+def show(screen, command, then=lambda: None):
+    """Run the window until it has a curve, and `then`. Gives the time to that curve."""
+    screen.move(10, 845)
+    began = time.perf_counter()
+    with subprocess.Popen(command, env={**os.environ, "GSETTINGS_BACKEND": "memory"}) as window:
+        try:
+            elapsed = ms_until(lambda: screen.has_curve(COLUMN_PLOT), began)
+            then()
+        finally:
+            window.terminate()
+    ms_until(lambda: not screen.has_curve(COLUMN_PLOT), time.perf_counter())
+    return elapsed
+
+
+def drag(screen, times):
+    time.sleep(5)  # until the sidebar's kernels are built too
+    screen.move(130, 90)
+    screen.button(True)
+    for x in range(380, 600, 2):
+        # Long enough for the last step to have been drawn, and out of step with the frame clock.
+        time.sleep(0.06 + 0.017 * np.random.random())
+        before, began = screen.pixels(ROW_PLOT), time.perf_counter()
+        screen.move(x, 550)
+        times.append(ms_until(lambda: screen.pixels(ROW_PLOT) != before, began))
+    screen.button(False)
+
+
+def main(device, program=BUILT):
+    screen, random = Screen(), np.random.default_rng(1)
+    print("measure,device,median_ms,p95_ms")
+    with tempfile.TemporaryDirectory() as folder:
+        photo, huge = Path(folder, "12mp.png"), Path(folder, "huge.npy")
+        ramp = np.linspace(0, 40000, 4000).astype("u2")
+        Image.fromarray(ramp + random.integers(0, 64, (3000, 4000), np.uint16)).save(
+            photo, compress_level=3)
+        np.save(huge, random.integers(0, 65536, (16384, 16384), np.uint16))
+        launches = [show(screen, [program, "--device", device, photo]) for _ in range(6)][1:]
+        drags = []
+        show(screen, [program, "--device", device, huge], lambda: drag(screen, drags))
+    for name, times in (("launch", launches), ("drag", drags[5:])):
+        print(f"{name},{device},{np.median(times):.1f},{np.percentile(times, 95):.1f}")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
