@@ -13,6 +13,13 @@ static uint64_t add_up(const tr_job *job, const tr_sums *sums, uint32_t first, u
     return sum;
 }
 
+/* A value that all but equals its dark keeps the rounding of both. */
+static double taken_off(const tr_job *job, uint32_t x, uint32_t y)
+{
+    const tr_image *plane = job->correction;
+    return plane ? fabs(tr_image_sample(plane, x, y, 0) * tr_image_sample(plane, x, y, 1)) : 0;
+}
+
 static bool line_agrees(const tr_job *job, tr_rect line, tr_total total)
 {
     double sum = 0, size = 0;
@@ -20,7 +27,7 @@ static bool line_agrees(const tr_job *job, tr_rect line, tr_total total)
         for (uint32_t x = (uint32_t)line.x; x < line.x + line.width; x++) {
             const double value = tr_job_value(job, x, y);
             sum += isfinite(value) ? value : 0;
-            size += isfinite(value) ? fabs(value) : 0;
+            size += isfinite(value) ? fabs(value) + taken_off(job, x, y) : 0;
         }
     const double given = tr_job_is_exact(job) ? (double)total.whole / job->mix.divisor : total.real;
     return isinf(size) || fabs(given - sum) <= 1e-6 * size;

@@ -102,3 +102,10 @@ def test_a_slow_batch_shows_progress_on_a_terminal(tmp_path):
             pipe.write(image.read_bytes())
         job.communicate()
     assert b"file 2 of 2" in os.read(ours, 4096)
+
+
+def test_an_image_less_itself_is_nothing_also_without_fp64(tmp_path):
+    path = save(tmp_path, np.random.default_rng(10).integers(0, 256, (9, 11, 3), np.uint8))
+    rows = table("profile", "--dark", path, "--device", "cpu", path,
+                 env={"TRANSECT_OPENCL": "no-fp64,max-group=1"})
+    assert column(rows, "mean") == pytest.approx([0] * 11, abs=1e-12)
