@@ -297,7 +297,7 @@ def test_a_file_of_no_known_format_is_offered_as_a_dump(launch, desktop, tmp_pat
     desktop.xdotool("windowfocus", "--sync", int(dialog[-1]), "key", "ctrl+a", "4", "0", "Tab",
                     "ctrl+a", "2", "4", "Tab")
     window.find("Exactly 2 frames")
-    window.key("Tab", "Tab", "Tab", "Return")
+    window.find("Open Dump.*", "button").call("org.a11y.atspi.Action", "DoAction", "(i)", 0)
     window.find("Frame 0 of 0–1")
     desktop.xdotool("windowfocus", "--sync", window.id)
     window.measured()
