@@ -1,5 +1,7 @@
 #include "view/ticks.h"
 
+#include "base/error.h"
+
 #include <stdio.h>
 
 static double round_step(double least)
@@ -46,6 +48,22 @@ tr_ticks tr_ticks_for(tr_range range, double intervals, double least_step)
             write_label(tick, tick->value, tick->value);
         else
             write_label(tick, step, fmax(fabs(from), fabs(to)));
+    }
+    return ticks;
+}
+
+tr_ticks tr_ticks_within_decades(tr_range range)
+{
+    static const double multiples[] = {1, 2, 5};
+    tr_ticks ticks = {0};
+    const int first = (int)floor(log10(range.from));
+    for (uint32_t i = 0; i < TR_MAX_TICKS; i++) {
+        const int decade = first + (int)(i / TR_COUNT(multiples));
+        const double power = pow(10, decade), value = multiples[i % TR_COUNT(multiples)] * power;
+        if (!(value >= range.from && value <= range.to))
+            continue;
+        ticks.ticks[ticks.count].value = value;
+        write_label(&ticks.ticks[ticks.count++], power, value);
     }
     return ticks;
 }

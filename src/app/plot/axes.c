@@ -35,8 +35,10 @@ static tr_ticks ticks_along(const tr_plot_axis *axis, double length, double spac
     const double step = axis->step > 0 ? axis->step : 1;
     tr_range range = {axis->range.from * step, axis->range.to * step, axis->range.logarithmic};
     tr_ticks ticks = ticks_within(range, length / spacing, axis->least_step * step);
-    /* Without two powers of ten, a logarithmic axis is marked at round numbers. */
-    if (range.logarithmic && ticks.count < 2) {
+    /* A logarithmic axis with few powers of ten is marked between them too. */
+    if (range.logarithmic && ticks.count < 3 && range.to < 1000 * range.from)
+        ticks = tr_ticks_within_decades(range);
+    if (range.logarithmic && ticks.count < 3 && range.to < 10 * range.from) {
         range.logarithmic = false;
         ticks = ticks_within(range, length / spacing / 2, 0);
     }

@@ -116,5 +116,9 @@ const char *tr_caption_notice(const tr_plot_side *side)
     const tr_result *result = side->plotted.result;
     if (side->error.message[0])
         return side->error.message;
+    if (result && side->recipe.compare != TR_COMPARE_OVERLAY &&
+        side->plotted.curves[side->plotted.curve_count - 1].series.count <= 1 &&
+        side->recipe.align == TR_ALIGN_POSITION && tr_table_row_count(&side->measured->table) > 1)
+        return _("The positions differ: try Line Up Starts");
     return result && result->warning_count > 0 ? result->warnings[result->warning_count - 1] : NULL;
 }

@@ -155,7 +155,8 @@ static void choose_pins(const tr_plots *plots, uint32_t index, tr_plot_side *sid
             side->pins[recipe->pin_count] = pin;
             recipe->pins[recipe->pin_count++] = (tr_pin){&result->table, pin->label};
         } else if (result) {
-            tr_error_set(&side->error, why.kind, _("A pin is left out: %s"), why.message);
+            tr_error_set(&side->error, why.kind, "%s",
+                         _("Pins of another kind or unit are left out"));
         }
     }
     if (recipe->pin_count == 0)

@@ -65,21 +65,34 @@ static double cursor_position(TrProfilePlot *self)
     return point ? point->position : NAN;
 }
 
+static char *notes_on(const tr_plot *plot, const tr_plot_side *side)
+{
+    g_autofree char *treatment = tr_caption_treatment(&side->recipe);
+    const char *const notes[] = {
+        treatment, plot->value.range.logarithmic ? _("log") : "", side->locked ? _("locked") : "",
+        side->recipe.pin_count > 0 && side->recipe.align == TR_ALIGN_START ? _("starts lined up")
+                                                                           : ""};
+    GString *text = g_string_new("");
+    for (size_t i = 0; i < TR_COUNT(notes); i++)
+        if (notes[i][0])
+            g_string_append_printf(text, "%s%s", text->len ? ", " : "", notes[i]);
+    return g_string_free(text, FALSE);
+}
+
 static void draw_titles(const tr_plot *plot, TrProfilePlot *self, const tr_plot_side *side)
 {
     g_autofree char *quantity = tr_caption_quantity(self->plots, self->axis);
     g_autofree char *position = tr_caption_position(self->plots, self->axis, false);
-    g_autofree char *treatment = tr_caption_treatment(&side->recipe);
     g_autofree char *title = g_strdup_printf(_("%s by %s"), quantity, position);
-    g_autofree char *notes = g_strconcat(treatment, treatment[0] && side->locked ? ", " : "",
-                                         side->locked ? _("range locked") : "", NULL);
+    g_autofree char *notes = notes_on(plot, side);
     const tr_point size = tr_plot_text_size(plot, title);
     const double below = plot->height + TR_PLOT_END_MARGIN - 2;
     const double overhang = TR_PLOT_END_MARGIN / 2.0;
     /* A title wider than the row plot grows to the left, where there is room. */
     const double right = fmin((plot->width + size.x) / 2, plot->width + overhang);
     g_autofree char *short_notes = tr_plot_shorten(
-        plot, notes, plot->transposed ? plot->width + 2 * overhang : plot->width - size.x);
+        plot, notes,
+        plot->transposed ? plot->width + 2 * overhang : plot->width - size.x - overhang);
     tr_plot_set_colour(plot->cr, plot->theme.ink, 1);
     if (plot->transposed)
         tr_plot_draw_text(plot, title, (tr_point){right, below}, (tr_point){1, 0});
