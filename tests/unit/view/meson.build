@@ -1,6 +1,7 @@
 foreach name : [
   'display',
   'history',
+  'plotted',
   'region_edit',
   'selection',
   'series',
