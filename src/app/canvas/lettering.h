@@ -6,6 +6,9 @@
 
 #include <pango/pangocairo.h>
 
+/* From this zoom on, a pixel has room for its value. */
+#define TR_VALUES_ZOOM 40.0
+
 /* The caller owns the layout. */
 PangoLayout *tr_lettering_new(cairo_t *cr);
 

@@ -32,7 +32,7 @@ void tr_overlay_colour_bar(cairo_t *cr, const TrView *view)
     cairo_translate(cr, floor(fmin(end.x, viewport->width)) - size.x - PADDING,
                     floor(fmax(fmin(end.y, viewport->height) - size.y - PADDING, 0)));
     cairo_rectangle(cr, 0, 0, size.x, size.y);
-    cairo_set_source_rgba(cr, 0.14, 0.14, 0.14, 0.85);
+    cairo_set_source_rgb(cr, 0.14, 0.14, 0.14);
     cairo_fill(cr);
     cairo_translate(cr, PADDING, PADDING);
     cairo_rectangle(cr, 0, 0, BAR_WIDTH, BAR_HEIGHT);

@@ -4,7 +4,6 @@
 #include "app/wording.h"
 #include "view/render.h"
 
-#define LEAST_ZOOM 40.0
 #define MARGIN 3.0
 
 static bool is_light(uint32_t colour)
@@ -43,7 +42,7 @@ static void draw_pixel(cairo_t *cr, const TrView *view, PangoLayout *layout, uin
 void tr_overlay_values(cairo_t *cr, const TrView *view)
 {
     const tr_viewport *viewport = &view->viewport;
-    if (viewport->zoom < LEAST_ZOOM || !view->look->exact)
+    if (viewport->zoom < TR_VALUES_ZOOM || !view->look->exact)
         return;
     const tr_point first = tr_viewport_pixel_at(viewport, (tr_point){0, 0});
     const tr_point last =

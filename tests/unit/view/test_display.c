@@ -74,6 +74,28 @@ UNIT_TEST(a_hot_pixel_sets_the_contrast_only_on_a_flat_background)
     }
 }
 
+/* Small, thin, or no multiple of a block, with a NaN beside the fault. */
+UNIT_TEST(a_survey_finds_a_lone_pixel_wherever_it_is)
+{
+    static const uint32_t sizes[][2] = {{19, 13}, {247, 1}, {1, 247}};
+    float pixels[247];
+    for (size_t size = 0; size < TR_COUNT(sizes); size++)
+        for (uint32_t hot = 0; hot < TR_COUNT(pixels); hot++) {
+            const uint32_t width = sizes[size][0];
+            for (uint32_t i = 0; i < TR_COUNT(pixels); i++)
+                pixels[i] = i == hot ? 900 : i == hot + 1 ? NAN : (float)(100 + i % 2);
+            tr_error error;
+            tr_image *image = image_of(width, sizes[size][1], 1, TR_SAMPLE_F32, pixels);
+            tr_survey *survey =
+                tr_survey_new(&(tr_picture){image, grey, NULL}, false, NULL, &error);
+            assert_true(survey->standout_count > 0);
+            for (size_t i = 0; i < survey->standout_count; i++)
+                assert_int_equal(survey->standouts[i].y * width + survey->standouts[i].x, hot);
+            tr_survey_free(survey);
+            tr_image_unref(image);
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -81,6 +103,7 @@ int main(void)
         cmocka_unit_test(what_is_not_finite_is_marked_and_left_out),
         cmocka_unit_test(colour_stays_and_flat_is_grey),
         cmocka_unit_test(a_hot_pixel_sets_the_contrast_only_on_a_flat_background),
+        cmocka_unit_test(a_survey_finds_a_lone_pixel_wherever_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
