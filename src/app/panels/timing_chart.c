@@ -90,7 +90,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
 
 GtkWidget *tr_timing_chart_new(TrSession *session)
 {
-    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 124, "accessible-role",
+    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 96, "accessible-role",
                                    GTK_ACCESSIBLE_ROLE_IMG, NULL);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, session, NULL);
     tr_widget_describe(area, _("Kernel times, with each device’s median dotted"));

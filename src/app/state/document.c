@@ -16,6 +16,7 @@ bool tr_document_read(tr_document *document, tr_sequence *sequence, tr_place pla
                               .sequence = tr_sequence_ref(sequence),
                               .file = place.file,
                               .stamp = read.stamp};
+    g_strlcpy(document->warning, done ? read.warning : "", sizeof document->warning);
     return done;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t frame;
     uint32_t frame_count;
     const char *format;
+    char warning[256]; /* what the user must be told about it, or empty */
     tr_image *image;
     tr_sequence *sequence; /* the files that it is one of */
     uint32_t file;         /* its index there */

@@ -327,6 +327,8 @@ static void expect_document(TrSession *session, tr_document *document)
 void tr_session_set_document(TrSession *session, tr_document *document)
 {
     g_return_if_fail(!session->coming.image);
+    if (document->warning[0])
+        tr_session_report(session, "%s: %s", document->name, document->warning);
     const tr_image *old = session->document.image;
     if (old && document->follows && is_alike(&old->info, &document->image->info)) {
         expect_document(session, document);
