@@ -96,9 +96,11 @@ INLINE ulong significand_of(real number)
     return (number.bits & 0xFFFFFFFFFFFFFUL) | (number.bits & INFINITY_BITS ? 1UL << 52 : 0);
 }
 
+/* By the bits: Mesa 22.3 loses the sign of a widened int that is compared and given to abs(). */
 INLINE real real_from_long(long number)
 {
-    return real_from_bits(pack_double(number < 0 ? SIGN_BIT : 0, abs(number), 0));
+    const ulong bits = as_ulong(number), negative = bits >> 63;
+    return real_from_bits(pack_double(bits & SIGN_BIT, (bits ^ -negative) + negative, 0));
 }
 
 INLINE real real_from_float(float number)
