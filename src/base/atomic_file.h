@@ -7,8 +7,8 @@
 
 typedef struct tr_atomic_file tr_atomic_file;
 
-/* A symbolic link is followed, an old file's permissions are kept, and a pipe or a device is
- * written directly. End with exactly one of commit and abandon. */
+/* A symbolic link is followed, an old file's permissions are kept, and a pipe, a device or standard
+ * output is written directly. End with exactly one of commit and abandon. */
 tr_atomic_file *tr_atomic_file_open(const char *path, tr_error *error);
 bool tr_atomic_file_write(tr_atomic_file *file, const void *bytes, size_t length, tr_error *error);
 bool tr_atomic_file_commit(tr_atomic_file *file, tr_error *error);
@@ -22,3 +22,7 @@ bool tr_write_all(int descriptor, const void *bytes, size_t length, tr_error *er
 
 /* True if both paths lead to one existing file, by whatever links. */
 bool tr_same_file(const char *first, const char *second);
+
+/* Fills any of descriptors 0 to 2 that is closed, or a message could land in the next file opened.
+ */
+void tr_reserve_standard_streams(void);

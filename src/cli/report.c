@@ -37,7 +37,10 @@ static void write_line(const char *file, const char *format, va_list arguments)
         tr_text_append(&line, ": ");
     }
     tr_append_printable(&line, message);
-    fprintf(stderr, "transect-cli: %s\n", line.out_of_memory || !line.data ? message : line.data);
+    if (line.out_of_memory || !line.data)
+        fprintf(stderr, "transect-cli: %s%s%s\n", file ? file : "", file ? ": " : "", message);
+    else
+        fprintf(stderr, "transect-cli: %s\n", line.data);
     tr_text_clear(&line);
 }
 

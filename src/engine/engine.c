@@ -1,6 +1,7 @@
 /* Lists, starts and stops the devices. */
 #include "engine/engine.h"
 
+#include "base/atomic_file.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "compute/host/host.h"
@@ -17,6 +18,7 @@ struct tr_engine {
 
 void tr_engine_prepare_process(void)
 {
+    tr_reserve_standard_streams();
     tr_opencl_prepare_environment();
 }
 
