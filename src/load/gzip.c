@@ -1,16 +1,12 @@
 #include "load/gzip.h"
 
-#include <string.h>
 #include <zlib.h>
 
 #define GZIP_WRAPPER 16
 
-static bool member_starts_at(const tr_input *input, uint64_t offset)
+static bool find_member(const tr_input *input, uint64_t offset, bool *found, tr_error *error)
 {
-    uint8_t magic[3];
-    tr_error ignored;
-    return tr_input_read(input, offset, magic, sizeof magic, &ignored) &&
-           memcmp(magic, "\x1f\x8b\x08", sizeof magic) == 0;
+    return tr_input_has(input, offset, "\x1f\x8b\x08", 3, found, error);
 }
 
 static bool inflate_member(z_stream *stream, tr_cursor *cursor, tr_input *contents,
@@ -29,6 +25,8 @@ static bool inflate_member(z_stream *stream, tr_cursor *cursor, tr_input *conten
         stream->avail_out = sizeof buffer;
         status = inflate(stream, Z_NO_FLUSH);
         cursor->position = cursor->buffer_start + cursor->buffer_length - stream->avail_in;
+        if (status == Z_MEM_ERROR)
+            return tr_fail(error, TR_ERROR_MEMORY, "out of memory");
         if (status != Z_OK && status != Z_STREAM_END)
             return tr_fail(error, TR_ERROR_INPUT, "the gzip file is damaged: %s",
                            stream->msg ? stream->msg : zError(status));
@@ -41,7 +39,10 @@ static bool inflate_member(z_stream *stream, tr_cursor *cursor, tr_input *conten
 
 bool tr_gunzip(tr_input *input, tr_progress *progress, tr_error *error)
 {
-    if (!member_starts_at(input, 0))
+    bool more;
+    if (!find_member(input, 0, &more, error))
+        return false;
+    if (!more || input->length < 3)
         return true;
     z_stream stream = {0};
     if (inflateInit2(&stream, MAX_WBITS + GZIP_WRAPPER) != Z_OK)
@@ -49,8 +50,10 @@ bool tr_gunzip(tr_input *input, tr_progress *progress, tr_error *error)
     tr_input contents = tr_input_from_memory(NULL, 0);
     tr_cursor cursor = {.input = input};
     bool ok = true;
-    while (ok && member_starts_at(input, cursor.position))
-        ok = inflate_member(&stream, &cursor, &contents, progress, error);
+    while (ok && more)
+        ok = inflate_member(&stream, &cursor, &contents, progress, error) &&
+             find_member(input, cursor.position, &more, error);
+    ok = tr_input_check_unchanged(input, error) && ok;
     inflateEnd(&stream);
     tr_input_close(input);
     *input = contents;

@@ -13,8 +13,10 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #define MOST_BYTES_IN_MEMORY ((size_t)256 << 20)
+#define END_BYTES 4096
 #define CANCEL_CHECK_MS 100
 
 tr_input tr_input_from_memory(const void *bytes, size_t length)
@@ -88,6 +90,47 @@ static bool read_stream(tr_input *input, int descriptor, tr_progress *progress, 
     return false;
 }
 
+static bool sum_ends(const tr_input *input, uint32_t *checksum, tr_error *error)
+{
+    uint8_t ends[2 * END_BYTES];
+    const size_t length = TR_MIN(input->length, END_BYTES);
+    if (!tr_input_read(input, 0, ends, length, error) ||
+        !tr_input_read(input, input->length - length, ends + length, length, error))
+        return false;
+    *checksum = (uint32_t)crc32(0, ends, (uInt)(2 * length));
+    return true;
+}
+
+bool tr_input_check_unchanged(const tr_input *input, tr_error *error)
+{
+    struct stat status;
+    if (!input->may_change)
+        return true;
+    if (fstat(input->descriptor, &status) != 0)
+        return tr_fail_errno(error, "cannot read");
+    const uint64_t length = (uint64_t)status.st_size;
+    if (length < input->length)
+        return tr_fail(error, TR_ERROR_INPUT, "the file was cut off while it was open");
+    if (length == input->length && status.st_mtim.tv_sec == input->modified.tv_sec &&
+        status.st_mtim.tv_nsec == input->modified.tv_nsec)
+        return true;
+    uint32_t checksum;
+    return sum_ends(input, &checksum, error) &&
+           ((length > input->length && checksum == input->ends_checksum) ||
+            tr_fail(error, TR_ERROR_INPUT, "the file changed while it was open; open it again"));
+}
+
+bool tr_input_has(const tr_input *input, uint64_t offset, const char *bytes, size_t length,
+                  bool *found, tr_error *error)
+{
+    char stored[16];
+    const size_t left = offset < input->length ? TR_MIN(length, input->length - offset) : 0;
+    if (left > 0 && !tr_input_read(input, offset, stored, left, error))
+        return false;
+    *found = left > 0 && memcmp(stored, bytes, left) == 0;
+    return true;
+}
+
 bool tr_input_open(tr_input *input, const char *path, tr_progress *progress, tr_error *error)
 {
     *input = tr_input_from_memory(NULL, 0);
@@ -101,7 +144,9 @@ bool tr_input_open(tr_input *input, const char *path, tr_progress *progress, tr_
         lseek(descriptor, 0, SEEK_CUR) == 0) {
         input->descriptor = descriptor;
         input->length = (uint64_t)status.st_size;
-        return true;
+        input->may_change = true;
+        input->modified = status.st_mtim;
+        return sum_ends(input, &input->ends_checksum, error);
     }
     if (ok && S_ISDIR(status.st_mode))
         ok = tr_fail(error, TR_ERROR_INPUT, "this is a directory, not an image file");

@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 typedef struct {
     uint64_t length;
@@ -13,6 +14,9 @@ typedef struct {
     int descriptor;
     uint8_t *owned; /* `bytes`, if they are ours to free */
     size_t capacity;
+    bool may_change; /* it is the user's own file, and no copy */
+    struct timespec modified;
+    uint32_t ends_checksum;
 } tr_input;
 
 /* "-" is standard input. A pipe is read to its end first. Close the input even if this fails. */
@@ -24,6 +28,14 @@ tr_input tr_input_from_memory(const void *bytes, size_t length);
 /* Keeps the bytes in memory while they are few, and in a temporary file after that. */
 bool tr_input_append(tr_input *input, const void *bytes, size_t length, tr_error *error);
 void tr_input_close(tr_input *input);
+
+/* Fails if the file has been written to since it was opened, unless only at its end, as by a camera
+ * that is still recording. What was read before a success belongs to one version of it. */
+bool tr_input_check_unchanged(const tr_input *input, tr_error *error);
+
+/* Whether these bytes, or as many of them as the file has left, are at `offset`. At most 16. */
+bool tr_input_has(const tr_input *input, uint64_t offset, const char *bytes, size_t length,
+                  bool *found, tr_error *error);
 
 /* Fails, saying that the file is cut off, unless it holds all of these bytes. */
 bool tr_input_require(const tr_input *input, uint64_t offset, uint64_t length, tr_error *error);

@@ -22,6 +22,14 @@ struct tr_source {
 
 static const tr_frame blank_frame = {.orientation = TR_ORIENTATION_UPRIGHT};
 
+/* A change to the file explains a failure better than the damage that it seems to be. */
+static bool is_sound(const tr_source *source, bool succeeded, tr_error *error)
+{
+    if (!succeeded && error->kind != TR_ERROR_INPUT)
+        return false;
+    return tr_input_check_unchanged(&source->reader.input, error) && succeeded;
+}
+
 static bool open_format(tr_source *source, tr_progress *progress, tr_error *error)
 {
     tr_reader *reader = &source->reader;
@@ -48,7 +56,7 @@ static tr_source *open_input(tr_input input, const tr_load_options *options, tr_
     source->selected = NO_FRAME;
     if (options)
         source->reader.options = *options;
-    if (open_format(source, progress, error))
+    if (is_sound(source, open_format(source, progress, error), error))
         return source;
     tr_source_close(source);
     return NULL;
@@ -142,7 +150,7 @@ static bool select_frame(tr_source *source, uint32_t index, tr_progress *progres
     source->selected = NO_FRAME;
     if (source->format->select) {
         reader->frame = blank_frame;
-        if (!source->format->select(reader, index, error))
+        if (!is_sound(source, source->format->select(reader, index, error), error))
             return false;
     }
     if (reader->options.as_stored)
@@ -192,7 +200,7 @@ static uint32_t matching_row(const tr_frame *frame, uint32_t first, uint32_t cou
 static bool read_stored_rows(const tr_source *source, const tr_rows *rows, tr_error *error)
 {
     const tr_frame *frame = &source->reader.frame;
-    if (!source->format->read(&source->reader, rows, error))
+    if (!is_sound(source, source->format->read(&source->reader, rows, error), error))
         return false;
     tr_orient_rows(frame->orientation, &frame->info, rows->pixels, rows->count);
     return true;

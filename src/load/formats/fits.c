@@ -85,6 +85,22 @@ static bool read_number(fitsfile *file, const char *key, double *number, tr_erro
            tr_fail_damaged(error, "FITS", "its %s is not a number", key);
 }
 
+/* Some writers give it a decimal point. One that is ignored would be measured as a value. */
+static void read_blank(fitsfile *file, fits_image *image)
+{
+    tr_fits_values *values = &image->values;
+    char text[FLEN_VALUE];
+    const char *key = image->compressed && read_keyword(file, "ZBLANK", text) ? "ZBLANK" : "BLANK";
+    values->has_blank = values->bitpix > 0 && read_keyword(file, key, text);
+    if (!values->has_blank || tr_parse_integer(text, INT64_MIN, INT64_MAX, &values->blank))
+        return;
+    tr_error ignored;
+    double blank = NAN;
+    values->has_blank =
+        read_number(file, key, &blank, &ignored) && blank == floor(blank) && fabs(blank) < 0x1p63;
+    values->blank = values->has_blank ? (int64_t)blank : 0;
+}
+
 static bool read_keywords(fitsfile *file, fits_image *image, tr_error *error)
 {
     tr_fits_values *values = &image->values;
@@ -93,10 +109,7 @@ static bool read_keywords(fitsfile *file, fits_image *image, tr_error *error)
     if (!read_number(file, "BSCALE", &values->scale, error) ||
         !read_number(file, "BZERO", &values->zero, error))
         return false;
-    values->has_blank = values->bitpix > 0 &&
-                        ((image->compressed && read_keyword(file, "ZBLANK", text)) ||
-                         read_keyword(file, "BLANK", text)) &&
-                        tr_parse_integer(text, INT64_MIN, INT64_MAX, &values->blank);
+    read_blank(file, image);
     image->top_down = read_keyword(file, "ROWORDER", text) && strcasecmp(text, "TOP-DOWN") == 0;
     read_keyword(file, "EXTNAME", image->name);
     for (char *character = image->name; *character; character++)
@@ -176,16 +189,6 @@ static bool add_image(tr_reader *reader, uint64_t start, uint64_t end, tr_error 
     return true;
 }
 
-/* Anything else that follows the last unit is not ours to read. */
-static bool extension_starts_at(const tr_input *input, uint64_t offset)
-{
-    char start[8];
-    const size_t length = offset < input->length ? TR_MIN(sizeof start, input->length - offset) : 0;
-    tr_error ignored;
-    return length > 0 && tr_input_read(input, offset, start, length, &ignored) &&
-           memcmp(start, "XTENSION", length) == 0;
-}
-
 /* CFITSIO overruns its message buffer when such a keyword has a long value that is no number. */
 static bool is_overlong_number(const char *card)
 {
@@ -251,7 +254,11 @@ static bool list_images(tr_reader *reader, tr_progress *progress, tr_error *erro
             !(end >= start || tr_fail_damaged(error, "FITS", "a unit has a negative size")) ||
             !add_image(reader, (uint64_t)start, (uint64_t)end, error))
             return false;
-        if (!extension_starts_at(&reader->input, (uint64_t)end))
+        /* Anything else that follows the last unit is not ours to read. */
+        bool more;
+        if (!tr_input_has(&reader->input, (uint64_t)end, "XTENSION", 8, &more, error))
+            return false;
+        if (!more)
             return fits->image_count > 0 ||
                    tr_fail(
                        error, TR_ERROR_INPUT,

@@ -184,18 +184,18 @@ static bool select_pnm(tr_reader *reader, uint32_t index, tr_error *error)
 }
 
 /* Whether another image of the same kind starts at `*start`, or after some spaces. */
-static bool find_next_frame(const tr_reader *reader, uint64_t *start)
+static bool find_next_frame(const tr_reader *reader, uint64_t *start, bool *found, tr_error *error)
 {
     const pnm_state *pnm = reader->state;
     uint8_t bytes[8] = {0};
     const size_t length = TR_MIN(sizeof bytes - 1, reader->input.length - *start);
-    tr_error ignored;
-    if (is_text(pnm) || !tr_input_read(&reader->input, *start, bytes, length, &ignored))
+    if (!tr_input_read(&reader->input, *start, bytes, length, error))
         return false;
     const size_t at = strspn((const char *)bytes, " \t\r\n");
     *start += at;
-    return bytes[at] == 'P' && (at + 1 == length || bytes[at + 1] == pnm->kind ||
-                                (!is_float(pnm) && bytes[at + 1] >= '4' && bytes[at + 1] <= '6'));
+    *found = bytes[at] == 'P' && (at + 1 == length || bytes[at + 1] == pnm->kind ||
+                                  (!is_float(pnm) && bytes[at + 1] >= '4' && bytes[at + 1] <= '6'));
+    return true;
 }
 
 static bool open_pnm(tr_reader *reader, tr_progress *progress, tr_error *error)
@@ -203,7 +203,7 @@ static bool open_pnm(tr_reader *reader, tr_progress *progress, tr_error *error)
     pnm_state *pnm = reader->state;
     uint64_t start = 0;
     reader->frame_count = 0;
-    do {
+    for (bool more = true; more;) {
         if (!tr_grow(&pnm->starts, reader->frame_count, sizeof *pnm->starts, error))
             return false;
         pnm->starts[reader->frame_count] = start;
@@ -211,7 +211,10 @@ static bool open_pnm(tr_reader *reader, tr_progress *progress, tr_error *error)
             !select_pnm(reader, reader->frame_count++, error))
             return false;
         start = pnm->raster.offset + tr_raster_bytes(&pnm->raster);
-    } while (find_next_frame(reader, &start));
+        more = !is_text(pnm);
+        if (more && !find_next_frame(reader, &start, &more, error))
+            return false;
+    }
     return true;
 }
 

@@ -64,20 +64,26 @@ static int at_end(void *user)
     return from->failed || tr_cursor_at_end(&from->cursor);
 }
 
-static bool inflate_all(const void *packed, size_t packed_length, void *bytes, size_t *length)
+/* `bytes` has room for INFLATE_SLACK more than is expected. */
+static bool inflate_all(const void *packed, size_t packed_length, void *bytes, size_t expected,
+                        tr_error *error)
 {
 #ifdef TR_HAVE_LIBDEFLATE
+    size_t length = expected + INFLATE_SLACK;
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    const bool had_memory = inflater != NULL;
     const bool ok = inflater && libdeflate_zlib_decompress(inflater, packed, packed_length, bytes,
-                                                           *length, length) == LIBDEFLATE_SUCCESS;
+                                                           length, &length) == LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(inflater);
-    return ok;
 #else
-    uLongf room = *length;
-    const bool ok = uncompress(bytes, &room, packed, packed_length) == Z_OK;
-    *length = room;
-    return ok;
+    uLongf length = expected + INFLATE_SLACK;
+    const int status = uncompress(bytes, &length, packed, packed_length);
+    const bool had_memory = status != Z_MEM_ERROR, ok = status == Z_OK;
 #endif
+    if (!had_memory)
+        return tr_fail(error, TR_ERROR_MEMORY, "out of memory");
+    return (ok && length >= expected) ||
+           tr_fail_damaged(error, "PNG", "its pixels do not decompress to the size in its header");
 }
 
 /* Stands in for stb_image's own inflate, which is slower, ignores the checksum and has no bound. */
@@ -87,12 +93,8 @@ char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, 
     (void)initial_size;
     (void)parse_header;
     const size_t expected = current->request->inflated_bytes;
-    size_t length = expected + INFLATE_SLACK;
-    char *bytes = current->failed ? NULL : tr_alloc_pages(length, current->error);
-    current->failed = !bytes;
-    if (bytes && !(inflate_all(buffer, (size_t)len, bytes, &length) && length >= expected))
-        current->failed = !tr_fail_damaged(
-            current->error, "PNG", "its pixels do not decompress to the size in its header");
+    char *bytes = current->failed ? NULL : tr_alloc_pages(expected + INFLATE_SLACK, current->error);
+    current->failed = !bytes || !inflate_all(buffer, (size_t)len, bytes, expected, current->error);
     if (!report(current, 3, 5)) {
         free(bytes);
         return NULL;

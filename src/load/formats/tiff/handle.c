@@ -13,7 +13,7 @@ static tmsize_t read_bytes(thandle_t user, void *bytes, tmsize_t size)
     const size_t count = TR_MIN((uint64_t)size, left);
     if (count > 0 &&
         !tr_input_read(handle->input, handle->position, bytes, count, &handle->error)) {
-        handle->failed = true;
+        handle->failed = handle->unreadable = true;
         return -1;
     }
     handle->position += count;
@@ -120,7 +120,7 @@ static bool open_handle(tr_tiff_handle *handle, uint64_t directory, tr_error *er
     handle->tiff = TIFFClientOpenExt("TIFF", "rmch", handle, read_bytes, refuse_write, seek,
                                      close_nothing, input_length, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
-    if (!handle->tiff || !TIFFSetSubDirectory(handle->tiff, directory))
+    if (!handle->tiff || !TIFFSetSubDirectory(handle->tiff, directory) || handle->unreadable)
         return tr_tiff_check(handle, false, error);
     choose_output(handle->tiff);
     handle->failed = false; /* what libtiff got over concerned some other tag */

@@ -11,7 +11,8 @@ typedef struct tr_tiff_handle {
     TIFF *tiff;
     const tr_input *input;
     uint64_t position;
-    bool failed; /* libtiff reported an error, or warned that it made pixels up */
+    bool failed;     /* libtiff reported an error, or warned that it made pixels up */
+    bool unreadable; /* a read failed, which libtiff may take for a tag that it can do without */
     tr_error error;
     struct tr_tiff_handle *next;
 } tr_tiff_handle;

@@ -28,6 +28,17 @@ static bool check_codec(TIFF *tiff, tr_error *error)
         compression);
 }
 
+/* libtiff drops the tag where its codec has no predictor, and would give us the differences. */
+static bool check_predictor(TIFF *tiff, const tr_tiff_page *page, tr_frame *frame, tr_error *error)
+{
+    const uint16_t compression = compression_of(tiff);
+    if (page->has_predictor && compression == COMPRESSION_NONE)
+        tr_frame_warn(frame, "predictor not applied, since the pixels are not compressed");
+    return !page->has_predictor || compression != COMPRESSION_PACKBITS ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "libtiff cannot undo a predictor with PackBits; save it with Deflate or LZW");
+}
+
 static bool read_encoding(tr_tiff_layout *layout, TIFF *tiff, tr_error *error)
 {
     const uint16_t format = tr_tiff_short(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
@@ -276,7 +287,7 @@ bool tr_tiff_layout_read(tr_tiff_layout *layout, tr_reader *reader, TIFF *tiff,
     if (!tr_frame_set_size(frame, width, height, 1, error) || !check_codec(tiff, error) ||
         !read_encoding(layout, tiff, error) ||
         !describe_samples(layout, reader, tiff, page, display_only, error) ||
-        !read_grid(layout, tiff, &frame->info, error))
+        !check_predictor(tiff, page, frame, error) || !read_grid(layout, tiff, &frame->info, error))
         return false;
     frame->orientation =
         tr_orientation_from_number(tr_tiff_short(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT));

@@ -99,6 +99,9 @@ static bool read_entry(walker *walk, directory *found, tr_error *error)
     case TIFFTAG_SAMPLESPERPIXEL:
         found->samples = value & UINT16_MAX;
         return true;
+    case TIFFTAG_PREDICTOR:
+        found->page.has_predictor = value > PREDICTOR_NONE;
+        return true;
     case TAG_METAMORPH_PLANES:
         found->metamorph_planes = (uint32_t)TR_MIN(count, INT32_MAX);
         return true;

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t band;
     uint32_t band_count;  /* 0 unless the samples of a pixel are separate frames */
     double pixel_size[2]; /* 1 / resolution in x and y, or 0; libtiff would round it to a float */
+    bool has_predictor;
 } tr_tiff_page;
 
 typedef struct {
