@@ -42,6 +42,7 @@ core_sources += files(
   'opencl/moments.c',
   'opencl/normal.c',
   'opencl/pass.c',
+  'opencl/pocl_cache.c',
   'opencl/program.c',
   'opencl/queue.c',
   'opencl/radial.c',

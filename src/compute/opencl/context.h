@@ -54,7 +54,7 @@ typedef struct {
     uint32_t sums_turn;        /* which of their two buffers is all zeros */
     uint32_t sums_spent_words; /* what is left to be zeroed in the other */
     tr_cl_pinned staging[2], readback;
-    cl_event pending[TR_CL_PENDING_COUNT]; /* launches whose time is not yet counted */
+    cl_event pending[TR_CL_PENDING_COUNT]; /* commands not yet checked and timed */
     uint32_t pending_count;
 } tr_cl_device;
 
@@ -67,6 +67,11 @@ bool tr_cl_check(const tr_cl_device *device, cl_int status, const char *call, tr
 
 /* The driver's handle for a listed device. */
 cl_device_id tr_cl_find_listed(const char *id);
+
+/* pocl_cache.c */
+
+/* Removes the compiled kernels that are cut short, so that PoCL builds them again. */
+void tr_cl_mend_pocl_cache(void);
 
 /* program.c */
 
@@ -81,7 +86,7 @@ typedef struct {
 tr_cl_program *tr_cl_program_get(tr_cl_device *device, const tr_cl_recipe *recipe, tr_error *error);
 uint32_t tr_cl_program_group(const tr_cl_program *program);
 
-/* One of the program's kernels, and whether this is the first time that it was asked for. */
+/* One of the program's kernels or NULL, and whether this is the first time it was asked for. */
 cl_kernel tr_cl_program_kernel(tr_cl_program *program, const char *name, bool *first_use);
 void tr_cl_release_programs(tr_cl_device *device);
 

@@ -3,12 +3,15 @@
 #include "compute/opencl/opencl.h"
 
 #include <dlfcn.h>
+#include <glob.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#define VENDORS "/etc/OpenCL/vendors"
+#define NVIDIA_DRIVER "libnvidia-opencl.so.1"
 
 enum {
     MOST_PLATFORMS = 16,
@@ -20,46 +23,7 @@ static struct {
     tr_device_info info;
 } listed[MOST_DEVICES];
 static uint32_t listed_count;
-
-static bool can_write_cache(void)
-{
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    char path[4096];
-    if (cache && cache[0])
-        snprintf(path, sizeof path, "%s", cache);
-    else if (home && home[0])
-        snprintf(path, sizeof path, "%s/.cache", home);
-    else
-        return false;
-    mkdir(path, 0700);
-    strncat(path, "/pocl", sizeof path - strlen(path) - 1);
-    mkdir(path, 0700);
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode) && access(path, W_OK | X_OK) == 0;
-}
-
-/* PoCL lists no device, and says nothing, when it has nowhere to keep compiled kernels. It runs
- * what it finds there, so a folder that someone else could have filled will not do. */
-static void lend_cache_folder(void)
-{
-    const char *temporary = getenv("TMPDIR");
-    char path[4096];
-    snprintf(path, sizeof path, "%s/transect-pocl-%lu",
-             temporary && temporary[0] ? temporary : "/tmp", (unsigned long)getuid());
-    mkdir(path, 0700);
-    struct stat status;
-    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == getuid() &&
-        (status.st_mode & 077) == 0)
-        setenv("POCL_CACHE_DIR", path, 0);
-}
-
-void tr_opencl_prepare_environment(void)
-{
-    /* PoCL's handler would hide a division by zero in our own code. */
-    setenv("POCL_SIGFPE_HANDLER", "0", 0);
-    if (!getenv("POCL_CACHE_DIR") && !can_write_cache())
-        lend_cache_folder();
-}
+static char unusable_gpu[256]; /* a sentence on the last that was left out */
 
 static void copy_trimmed(char *to, size_t size, const char *text)
 {
@@ -75,22 +39,34 @@ static bool ask(cl_device_id device, cl_device_info what, void *answer, size_t s
     return clGetDeviceInfo(device, what, size, answer, NULL) == CL_SUCCESS;
 }
 
-/* False for a device that cannot build our kernels or read our bytes. */
+/* Why a device cannot build our kernels or read our bytes; NULL if it can. */
+static const char *find_obstacle(cl_device_id device)
+{
+    cl_bool available, compiles, little_endian;
+    char language[1024] = "";
+    if (!ask(device, CL_DEVICE_AVAILABLE, &available, sizeof available) ||
+        !ask(device, CL_DEVICE_COMPILER_AVAILABLE, &compiles, sizeof compiles) ||
+        !ask(device, CL_DEVICE_ENDIAN_LITTLE, &little_endian, sizeof little_endian) ||
+        !ask(device, CL_DEVICE_OPENCL_C_VERSION, language, sizeof language - 1))
+        return "its driver does not answer";
+    if (strncmp(language, "OpenCL C 1.0", 12) == 0 || strncmp(language, "OpenCL C 1.1", 12) == 0)
+        return "its driver is older than OpenCL 1.2";
+    return !available       ? "it is not available"
+           : !compiles      ? "its driver has no compiler"
+           : !little_endian ? "it is big-endian"
+                            : NULL;
+}
+
 static bool describe(cl_platform_id platform, cl_device_id device, tr_device_info *info)
 {
     cl_device_type type;
-    cl_bool available, compiles, little_endian;
     char name[1024] = "", driver[1024] = "", platform_name[1024] = "";
     *info = (tr_device_info){0};
     if (!ask(device, CL_DEVICE_TYPE, &type, sizeof type) ||
-        !ask(device, CL_DEVICE_AVAILABLE, &available, sizeof available) ||
-        !ask(device, CL_DEVICE_COMPILER_AVAILABLE, &compiles, sizeof compiles) ||
-        !ask(device, CL_DEVICE_ENDIAN_LITTLE, &little_endian, sizeof little_endian) ||
         !ask(device, CL_DEVICE_NAME, name, sizeof name - 1) ||
         !ask(device, CL_DEVICE_MAX_COMPUTE_UNITS, &info->compute_units, sizeof(cl_uint)) ||
         !ask(device, CL_DEVICE_GLOBAL_MEM_SIZE, &info->memory_bytes, sizeof(cl_ulong)) ||
-        !ask(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &info->max_buffer_bytes, sizeof(cl_ulong)) ||
-        !available || !compiles || !little_endian)
+        !ask(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &info->max_buffer_bytes, sizeof(cl_ulong)))
         return false;
     cl_device_fp_config doubles = 0;
     info->has_fp64 = ask(device, CL_DEVICE_DOUBLE_FP_CONFIG, &doubles, sizeof doubles) && doubles;
@@ -116,6 +92,12 @@ static void list_platform(cl_platform_id platform)
         tr_device_info *info = &listed[listed_count].info;
         if (!describe(platform, devices[i], info))
             continue;
+        const char *obstacle = find_obstacle(devices[i]);
+        if (obstacle && info->kind == TR_DEVICE_GPU)
+            snprintf(unusable_gpu, sizeof unusable_gpu, "%s cannot be used: %s.", info->name,
+                     obstacle);
+        if (obstacle)
+            continue;
         uint32_t of_its_kind = 0;
         for (uint32_t earlier = 0; earlier < listed_count; earlier++)
             of_its_kind += listed[earlier].info.kind == info->kind;
@@ -128,6 +110,7 @@ static void list_all(void)
 {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
+    tr_cl_mend_pocl_cache();
     if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) == CL_SUCCESS)
         for (cl_uint i = 0; i < TR_MIN(count, MOST_PLATFORMS); i++)
             list_platform(platforms[i]);
@@ -153,28 +136,48 @@ cl_device_id tr_cl_find_listed(const char *id)
     return NULL;
 }
 
-/* The ICD loader would have loaded the driver already, had it been told of it. */
-static bool nvidia_is_unregistered(void)
+static bool nvidia_is_installed(void)
 {
-    static const char library[] = "libnvidia-opencl.so.1";
-    void *loaded = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-    if (loaded) {
-        dlclose(loaded);
-        return false;
+    void *library = dlopen(NVIDIA_DRIVER, RTLD_LAZY | RTLD_LOCAL);
+    if (library)
+        dlclose(library);
+    return library != NULL;
+}
+
+/* Whether the ICD loader was told of it. The loader drops a driver that finds no device. */
+static bool nvidia_is_registered(const char *vendors)
+{
+    char text[PATH_MAX];
+    snprintf(text, sizeof text, "%s/*.icd", vendors);
+    glob_t entries = {0};
+    bool registered = false;
+    glob(text, 0, NULL, &entries);
+    for (size_t i = 0; i < entries.gl_pathc && !registered; i++) {
+        FILE *entry = fopen(entries.gl_pathv[i], "re");
+        if (!entry)
+            continue;
+        registered = fgets(text, sizeof text, entry) && strstr(text, "libnvidia-opencl");
+        fclose(entry);
     }
-    void *installed = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
-    if (installed)
-        dlclose(installed);
-    return installed != NULL;
+    globfree(&entries);
+    return registered;
 }
 
 void tr_opencl_gpu_advice(char *advice, size_t size)
 {
-    snprintf(advice, size, "%s",
-             nvidia_is_unregistered()
-                 ? "NVIDIA's OpenCL driver is installed but not registered. As root, run: "
-                   "mkdir -p /etc/OpenCL/vendors && "
-                   "echo libnvidia-opencl.so.1 > /etc/OpenCL/vendors/nvidia.icd"
-                 : "To use a GPU, install its OpenCL driver: nvidia-opencl-icd for NVIDIA, "
-                   "intel-opencl-icd for Intel, or mesa-opencl-icd for AMD.");
+    const char *vendors = getenv("OCL_ICD_VENDORS");
+    const bool redirected = vendors && vendors[0];
+    const bool nvidia = nvidia_is_installed();
+    if (nvidia && !nvidia_is_registered(redirected ? vendors : VENDORS))
+        snprintf(advice, size,
+                 "NVIDIA's OpenCL driver is installed but not registered. %s root, run: "
+                 "mkdir -p " VENDORS " && echo " NVIDIA_DRIVER " > " VENDORS "/nvidia.icd",
+                 redirected ? "Unset OCL_ICD_VENDORS and, as" : "As");
+    else
+        snprintf(advice, size, "%s",
+                 unusable_gpu[0] ? unusable_gpu
+                 : nvidia        ? "NVIDIA's OpenCL driver is registered but finds no device; "
+                                   "see whether nvidia-smi does."
+                                 : "To use a GPU, install its OpenCL driver: nvidia-opencl-icd for "
+                                   "NVIDIA, intel-opencl-icd for Intel, or mesa-opencl-icd for AMD.");
 }

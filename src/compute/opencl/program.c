@@ -168,9 +168,10 @@ uint32_t tr_cl_program_group(const tr_cl_program *program)
 cl_kernel tr_cl_program_kernel(tr_cl_program *program, const char *name, bool *first_use)
 {
     cl_uint i = 0;
-    while (i + 1 < program->kernel_count && strcmp(program->names[i], name) != 0)
+    while (i < program->kernel_count && strcmp(program->names[i], name) != 0)
         i++;
-    assert(strcmp(program->names[i], name) == 0);
+    if (i == program->kernel_count)
+        return NULL;
     *first_use = !program->used[i];
     program->used[i] = true;
     return program->kernels[i];

@@ -20,7 +20,15 @@ void tr_cl_abandon(tr_cl_device *device)
         clReleaseEvent(device->pending[--device->pending_count]);
 }
 
-/* A launch that failed on the device says so only through its event. */
+static bool is_launch(cl_event event)
+{
+    cl_command_type type = 0;
+    clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+    return type != CL_COMMAND_WRITE_BUFFER;
+}
+
+/* A command that failed on the device says so only through its event, and those after it may run
+ * all the same. */
 static bool count_launches(tr_cl_device *device, tr_error *error)
 {
     bool succeeded = true;
@@ -30,8 +38,8 @@ static bool count_launches(tr_cl_device *device, tr_error *error)
         const cl_int status =
             clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
         succeeded = succeeded && tr_cl_check(device, status, "clGetEventInfo", error) &&
-                    tr_cl_check(device, TR_MIN(state, 0), "a kernel", error);
-        device->timing->kernel_ms += tr_cl_span_ms(event, event);
+                    tr_cl_check(device, TR_MIN(state, 0), "a queued command", error);
+        device->timing->kernel_ms += is_launch(event) ? tr_cl_span_ms(event, event) : 0;
         clReleaseEvent(event);
     }
     return succeeded;
@@ -58,6 +66,10 @@ bool tr_cl_launch(tr_cl_device *device, tr_cl_program *program, const char *kern
 {
     bool first_use;
     cl_kernel handle = tr_cl_program_kernel(program, kernel, &first_use);
+    if (!handle)
+        return tr_fail(error, TR_ERROR_DEVICE,
+                       "%s built a program without its kernel %s; delete the driver's cache",
+                       device->base.info.id, kernel);
     for (cl_uint i = 0; arguments[i].size > 0; i++)
         if (!tr_cl_check(device, clSetKernelArg(handle, i, arguments[i].size, arguments[i].value),
                          "clSetKernelArg", error))
@@ -106,11 +118,17 @@ bool tr_cl_write(tr_cl_device *device, cl_mem buffer, const void *data, size_t b
 bool tr_cl_clear(tr_cl_device *device, cl_mem buffer, size_t bytes, tr_error *error)
 {
     static uint8_t zeros[1 << 16];
-    cl_int status = CL_SUCCESS;
-    for (size_t at = 0; status == CL_SUCCESS && at < bytes; at += sizeof zeros)
-        status = clEnqueueWriteBuffer(device->queue, buffer, CL_FALSE, at,
-                                      TR_MIN(bytes - at, sizeof zeros), zeros, 0, NULL, NULL);
-    return tr_cl_check(device, status, "clEnqueueWriteBuffer", error);
+    for (size_t at = 0; at < bytes; at += sizeof zeros) {
+        if (device->pending_count == TR_CL_PENDING_COUNT && !tr_cl_finish(device, error))
+            return false;
+        const cl_int status = clEnqueueWriteBuffer(device->queue, buffer, CL_FALSE, at,
+                                                   TR_MIN(bytes - at, sizeof zeros), zeros, 0, NULL,
+                                                   &device->pending[device->pending_count]);
+        if (!tr_cl_check(device, status, "clEnqueueWriteBuffer", error))
+            return false;
+        device->pending_count++;
+    }
+    return true;
 }
 
 void tr_cl_release_buffer(cl_mem *buffer)

@@ -14,6 +14,8 @@ static const char *explain(cl_int status)
         return "the device is out of resources, or was reset";
     case CL_OUT_OF_HOST_MEMORY:
         return "the driver is out of memory";
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+        return "the device did not finish its work";
     default:
         return "the driver reported an error";
     }
