@@ -1,4 +1,5 @@
 subdir('unit')
 subdir('conformance')
+subdir('faults')
 subdir('fuzz')
 subdir('bench')

@@ -1,0 +1,43 @@
+"""Runs transect-cli with faults injected; fault.h and the two layers list them."""
+import os
+import re
+import subprocess
+
+from support import BUILD
+
+FOLDER = BUILD / "tests/faults"
+LAYER = FOLDER / "libfault-layer.so"
+
+
+def run_faulty(fault, *arguments, env=None, **options):
+    """One run, with both of its streams in `stdout`."""
+    chosen = {"FAULT": fault} if fault else {}
+    return subprocess.run([FOLDER / "faulty-cli", *map(str, arguments)], timeout=300,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          env={**os.environ, **chosen, **(env or {})}, **options)
+
+
+def without_times(text):
+    return re.sub(r'"timing": \{.*?\}', "", text, flags=re.S)
+
+
+def sweep(kind, cause, *arguments, env=None):
+    """Fails each call of this kind in turn. Every run must leak nothing, and either print what a run
+    without a fault prints, or fail with `cause` and print no other row. Returns the former."""
+    done = run_faulty(kind, *arguments, env={"TRANSECT_THREADS": "1", **(env or {})})
+    pieces = done.stdout.decode(errors="replace").split("\f")
+    assert done.returncode == 0, f"call {len(pieces) // 2}: {pieces[-1]}"
+    clean, refusals = without_times(pieces[0]), 0
+    assert pieces[1].startswith("0 "), clean
+    for call, (text, ending) in enumerate(zip(pieces[2::2], pieces[3::2]), 1):
+        text, context = without_times(text), f"{kind}:{call} {arguments} ended {ending}: {text}"
+        assert ending in ("0 0", "1 0"), context
+        if ending == "0 0":
+            assert text == clean, context
+            continue
+        refusals += 1
+        assert re.search(f"transect-cli: .*({cause})", text), context
+        rows = {line for line in text.splitlines() if not line.startswith("transect-cli: ")}
+        assert rows <= set(clean.splitlines()) or "json" in arguments, context
+    assert refusals > 0
+    return clean

@@ -1,0 +1,19 @@
+dl = cc.find_library('dl', required: false)
+opencl_headers = dependency('OpenCL').partial_dependency(compile_args: true, includes: true)
+
+# Stands between a program and the ICD loader: linked first, or through LD_PRELOAD.
+fault_layer = shared_library('fault-layer', 'fault.c', 'opencl_layer.c',
+  dependencies: [opencl_headers, dl])
+
+# transect-cli, with its calls to the system passing through system_layer.c.
+wrapped = []
+foreach name : ['main', 'malloc', 'calloc', 'realloc', 'posix_memalign', 'free', 'open64',
+                'pread64', 'write', 'fsync', 'linkat', 'rename']
+  wrapped += '-Wl,--wrap=' + name
+endforeach
+executable('faulty-cli', cli_sources, 'sweep.c', 'system_layer.c',
+  c_args: '-U_FORTIFY_SOURCE', link_args: wrapped, link_with: fault_layer, dependencies: core)
+
+shared_library('nvidia-opencl', 'mock_driver.c', soversion: '1', dependencies: opencl_headers)
+
+executable('test_storm', 'test_storm.c', dependencies: core)

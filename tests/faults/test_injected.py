@@ -1,0 +1,70 @@
+"""Each allocation, read and OpenCL call fails in turn."""
+import gzip
+
+import numpy as np
+import pytest
+from astropy.io import fits
+
+import writers as w
+from faulty import run_faulty, sweep
+from specimens import specimens
+from support import column, parse, save
+
+ON_A_DEVICE = [["profile"], ["profile", "--line", "1,1,9,5"], ["profile", "--radial", "15,11"],
+               ["stats"], ["histogram"], ["any"], ["spot"], ["normal"], ["beam"]]
+ON_THE_HOST = [["info"], ["profile", "--spread"], ["profile", "--axis", "frames"], ["peaks"],
+               ["measure"], ["spectrum"], ["uniformity"], ["normal", "--axis", "rows"],
+               ["stats", "--linear"], ["stats", "--format", "json"], ["stats", "--format", "text"]]
+
+
+@pytest.mark.parametrize("kind, cause", [("memory", "out of memory"), ("memory+", "out of memory"),
+                                         ("read", "input/output error")])
+def test_every_format(tmp_path, kind, cause):
+    files = {name: data for name, data in specimens().items() if not name.startswith("raw/")}
+    files["gzip/members"] = gzip.compress(b"1,2\n3,4\n") + gzip.compress(b"5,6\n")
+    files["fits/extensions"] = w.fits(fits.PrimaryHDU(np.ones((2, 2))),
+                                      fits.ImageHDU(np.ones((3, 2))))
+    for name, data in files.items():
+        path = tmp_path / name.replace("/", "-")
+        path.write_bytes(data)
+        sweep(kind, cause, "profile", "--frame", "all", path)
+
+
+@pytest.mark.parametrize("command", ON_A_DEVICE + ON_THE_HOST, ids=" ".join)
+def test_memory_in_every_command(beam, command):
+    sweep("memory", "out of memory", *command, beam)
+
+
+def test_memory_in_a_corrected_batch(beam, tmp_path):
+    dark = save(tmp_path, np.ones((24, 32), np.uint8), "dark.npy")
+    for style in "csv", "json":
+        sweep("memory", "out of memory", "profile", "--format", style, "--dark", dark, "--flat",
+              beam, beam, dark)
+
+
+def test_memory_in_the_lab():
+    for call in range(1, 12):
+        done = run_faulty(f"memory:{call}+", "bench", "any", "--size", 16, "--iterations", 1,
+                          "--device", "host")
+        assert done.returncode == 1 and b"out of memory" in done.stdout
+
+
+@pytest.mark.parametrize("command", ON_A_DEVICE, ids=" ".join)
+def test_opencl_in_every_operation(beam, command):
+    for kind in "opencl", "command":
+        sweep(kind, "cpu0 (failed|could not build)", *command, "--device", "cpu", beam)
+
+
+@pytest.mark.parametrize("kind, cause", [("opencl", "cpu0"), ("opencl+", "cpu0"),
+                                         ("command", "cpu0"), ("memory", "out of memory")])
+def test_opencl_as_a_gpu_with_the_image_in_bands(beam, kind, cause):
+    clean = sweep(kind, cause, "histogram", "--device", "cpu", "--bins", 4, "--range", "0,9999",
+                  beam, env={"TRANSECT_OPENCL": "gpu-shape,max-group=4,memory=2500"})
+    counts = np.histogram(np.load(beam), 4, (0, 9999))[0]
+    assert column(parse(clean.encode()), "count") == counts.tolist()
+
+
+def test_a_batch_starts_its_device_again_after_a_failure(beam):
+    done = run_faulty("command:1", "stats", "--device", "cpu", beam, beam)
+    assert done.returncode == 1 and done.stdout.count(b"cpu0 failed") == 1
+    assert f",{np.load(beam).sum()},".encode() in done.stdout
