@@ -45,7 +45,8 @@ static void type_shape(TrWindow *window)
 static void set_scale(TrWindow *window)
 {
     tr_view_choose_tool(window->view, &tr_tool_scale);
-    tr_tool_scale.drop(window->view);
+    tr_view_set_sidebar(window->view, true);
+    g_signal_emit_by_name(window->view, TR_TYPE_THE_SCALE);
 }
 
 static bool has_shape(TrWindow *window)
@@ -84,7 +85,7 @@ NUDGE(stretch_down, tr_selection_stretched, 0, 1)
 static const tr_action actions[] = {
     {"undo", N_("Undo Shape"), "<Control>z", TR_MENU_MAIN, undo, .is_enabled = can_undo},
     {"redo", N_("Redo Shape"), "<Control><Shift>z", TR_MENU_MAIN, redo, .is_enabled = can_redo},
-    {"type-shape", N_("Type the Shape…"), "<Control>l", TR_MENU_MAIN, type_shape,
+    {"type-shape", N_("Type the Shape…"), "<Control>g", TR_MENU_MAIN, type_shape,
      .is_enabled = tr_window_has_image},
     {"set-scale", N_("Set the Scale…"), "<Control>u", TR_MENU_MAIN, set_scale,
      .is_enabled = tr_window_has_image},

@@ -6,6 +6,7 @@
 /* Details of the view's `changed`, by which a panel is asked to take the keyboard. */
 #define TR_TYPE_THE_SHAPE "changed::typing-shape"
 #define TR_TYPE_THE_SCALE "changed::typing-scale"
+#define TR_TYPE_THE_LENGTH "changed::typing-length"
 
 /* What the view's tool draws; TR_SELECTION_NONE if it draws no shape. */
 tr_selection_kind tr_view_tool_shape(const TrView *view);

@@ -46,7 +46,7 @@ const tr_tool tr_tool_line = {
 static void ask_length(TrView *view)
 {
     tr_view_set_sidebar(view, true);
-    g_signal_emit_by_name(view, TR_TYPE_THE_SCALE);
+    g_signal_emit_by_name(view, TR_TYPE_THE_LENGTH);
 }
 
 /* The same line, whose profile helps to put its ends on the marks. */

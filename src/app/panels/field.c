@@ -110,6 +110,12 @@ void tr_field_show(GtkWidget *field, const char *text)
     revert(self);
 }
 
+void tr_field_ask(GtkWidget *field, const tr_panel *panel)
+{
+    gtk_expander_set_expanded(GTK_EXPANDER(gtk_widget_get_first_child(panel->header)), TRUE);
+    gtk_widget_grab_focus(field);
+}
+
 tr_words tr_field_number(double value)
 {
     char digits[TR_NUMBER_SIZE];

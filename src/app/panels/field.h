@@ -1,7 +1,7 @@
 /* An entry that shows part of the state, and changes it on Enter or when the focus leaves. */
 #pragma once
 
-#include "app/widgets.h"
+#include "app/panels/panel.h"
 #include "app/wording.h"
 
 /* Takes the typed text, with a point for the locale's decimal sign; false if it will not do. */
@@ -11,6 +11,9 @@ GtkWidget *tr_field_new(tr_field_store *store, gpointer data);
 
 /* Leaves alone what is being typed, unless `text` is news. */
 void tr_field_show(GtkWidget *field, const char *text);
+
+/* Unfolds the panel that the field is in, and gives the field the keyboard. */
+void tr_field_ask(GtkWidget *field, const tr_panel *panel);
 
 /* Every digit of a number, with the locale's decimal sign. */
 tr_words tr_field_number(double value);

@@ -12,7 +12,7 @@ typedef struct {
     GtkWidget *remove;
 } scale_panel;
 
-/* In pixels; 0 if there is no line. */
+/* With pixels of this size; 0 if there is no line. */
 static double line_length(const TrSession *session, double x_size, double y_size)
 {
     const tr_shape *line = &session->request.shape;
@@ -90,11 +90,17 @@ static void update(gpointer data)
     show_hint(self, chosen ? hint : "", false);
 }
 
-static void take_keyboard(gpointer data)
+static void ask_size(gpointer data)
 {
     const scale_panel *self = data;
-    gtk_expander_set_expanded(GTK_EXPANDER(gtk_widget_get_first_child(self->panel.header)), TRUE);
-    gtk_widget_grab_focus(line_length(self->view->session, 1, 1) > 0 ? self->length : self->size);
+    tr_field_ask(self->size, &self->panel);
+}
+
+static void ask_length(gpointer data)
+{
+    const scale_panel *self = data;
+    if (line_length(self->view->session, 1, 1) > 0)
+        tr_field_ask(self->length, &self->panel);
 }
 
 static GtkWidget *add_field(scale_panel *self, const char *title, const char *tooltip,
@@ -125,6 +131,7 @@ GtkWidget *tr_panel_scale(TrView *view)
     tr_watch(view, "changed::tool", panel.root, update, self);
     tr_watch(view->session, "changed::request", panel.root, update, self);
     tr_watch(view->session, "changed::document", panel.root, update, self);
-    tr_on(view, TR_TYPE_THE_SCALE, panel.root, take_keyboard, self);
+    tr_on(view, TR_TYPE_THE_SCALE, panel.root, ask_size, self);
+    tr_on(view, TR_TYPE_THE_LENGTH, panel.root, ask_length, self);
     return panel.root;
 }

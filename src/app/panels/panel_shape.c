@@ -157,8 +157,7 @@ static void withdraw_complaint(gpointer data)
 static void take_keyboard(gpointer data)
 {
     const shape_panel *self = data;
-    gtk_expander_set_expanded(GTK_EXPANDER(gtk_widget_get_first_child(self->panel.header)), TRUE);
-    gtk_widget_grab_focus(self->fields[0].entry);
+    tr_field_ask(self->fields[0].entry, &self->panel);
 }
 
 static GtkWidget *fields_new(shape_panel *self)
