@@ -5,6 +5,7 @@
 typedef struct {
     tr_plots *plots;
     GtkWidget *table_axes;
+    GtkWidget *pin_menu;
     GMenu *unpin;
 } controls;
 
@@ -24,7 +25,7 @@ static void add_choice(GtkWidget *box, const char *label, const char *action, co
     gtk_box_append(GTK_BOX(box), button);
 }
 
-/* Both return the new part, which the parent owns. */
+/* The parent owns the section. */
 static GMenu *add_section(GMenu *parent)
 {
     g_autoptr(GMenu) section = g_menu_new();
@@ -32,15 +33,9 @@ static GMenu *add_section(GMenu *parent)
     return section;
 }
 
-static GMenu *add_submenu(GMenu *parent, const char *label)
+static GMenu *pin_menu_new(controls *self)
 {
-    g_autoptr(GMenu) submenu = g_menu_new();
-    g_menu_append_submenu(parent, label, G_MENU_MODEL(submenu));
-    return submenu;
-}
-
-static void add_pin_menu(controls *self, GMenu *menu)
-{
+    GMenu *menu = g_menu_new();
     GMenu *section = add_section(menu);
     g_menu_append(section, _("Overlay"), "win.compare::overlay");
     g_menu_append(section, _("Difference"), "win.compare::difference");
@@ -48,16 +43,16 @@ static void add_pin_menu(controls *self, GMenu *menu)
     g_menu_append(add_section(menu), _("Line Up Starts"), "win.align-starts");
     self->unpin = add_section(menu);
     g_menu_append(add_section(menu), _("Remove All Pins"), "win.clear-pins");
+    return menu;
 }
 
-static GMenu *menu_new(controls *self)
+static GMenu *menu_new(void)
 {
     GMenu *menu = g_menu_new();
     GMenu *section = add_section(menu);
     g_menu_append(section, _("Spread"), "win.spread");
     g_menu_append(section, _("Red, Green and Blue"), "win.plot-rgb");
     g_menu_append(section, _("Average Normal"), "win.plot-normal");
-    add_pin_menu(self, add_submenu(section, _("Pinned Curves")));
     section = add_section(menu);
     g_menu_append(section, _("Normalise to Peak"), "win.normalise");
     g_menu_append(section, _("Log Scale"), "win.log-scale");
@@ -87,8 +82,20 @@ static void update(gpointer data)
     const tr_plots *plots = self->plots;
     gtk_widget_set_visible(self->table_axes,
                            plots->settings.as_table && tr_plots_shape(plots) == TR_SHAPE_REGION);
+    gtk_widget_set_visible(self->pin_menu, plots->pin_count > 0);
     if ((uint32_t)g_menu_model_get_n_items(G_MENU_MODEL(self->unpin)) != plots->pin_count)
         list_pins(self);
+}
+
+/* Takes over the menu. */
+static GtkWidget *add_menu_button(GtkWidget *row, const char *icon, const char *name, GMenu *menu)
+{
+    GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", icon, "direction",
+                                     GTK_ARROW_UP, "menu-model", menu, NULL);
+    g_object_unref(menu);
+    tr_widget_describe(button, name);
+    gtk_box_append(GTK_BOX(row), button);
+    return button;
 }
 
 static void add_buttons(controls *self, GtkWidget *row)
@@ -97,11 +104,9 @@ static void add_buttons(controls *self, GtkWidget *row)
     gtk_actionable_set_action_name(GTK_ACTIONABLE(pin), "win.pin");
     tr_widget_describe(pin, _("Pin the Curve to Compare"));
     gtk_box_append(GTK_BOX(row), pin);
-    g_autoptr(GMenu) menu = menu_new(self);
-    GtkWidget *more = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic",
-                                   "direction", GTK_ARROW_UP, "menu-model", menu, NULL);
-    tr_widget_describe(more, _("Plot Options"));
-    gtk_box_append(GTK_BOX(row), more);
+    self->pin_menu =
+        add_menu_button(row, "pan-up-symbolic", _("Pinned Curves"), pin_menu_new(self));
+    add_menu_button(row, "view-more-symbolic", _("Plot Options"), menu_new());
 }
 
 GtkWidget *tr_plot_controls_new(tr_plots *plots)
