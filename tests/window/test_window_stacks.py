@@ -63,7 +63,7 @@ def test_a_stack_is_stepped_plotted_and_exported(launch, tmp_path):
     window.measured(REGION)
     assert_columns(window.export("4.csv"), stack[4][INSIDE], ",")
 
-    window.click("Plot", "toggle button")
+    window.click("Plot", "button")
     window.find(".* in this frame · 7 frames")
     plot = window.box("Plot over frames", "image")
     window.desktop.xdotool("mousemove", plot.x + 16 + (plot.width - 80) * 5 // 14, plot.y + 30,
