@@ -1,0 +1,54 @@
+"""What a desktop install holds, the list of files to translate, and the keys."""
+import configparser
+import re
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from support import BUILD, ROOT
+
+APP = "app.transect.Transect"
+
+
+def check(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_every_file_with_text_to_translate_is_listed():
+    assert (ROOT / "po/POTFILES").read_text() == check(ROOT / "tools/list-translatable"), \
+        "run tools/list-translatable >po/POTFILES"
+
+
+def test_every_setting_is_documented():
+    keys = ElementTree.parse(ROOT / f"data/{APP}.gschema.xml").iter("key")
+    documented = re.findall(r"`([\w-]+)`", (ROOT / "docs/desktop.md").read_text())
+    assert {key.get("name") for key in keys} <= set(documented)
+
+
+@pytest.mark.skipif(not (BUILD / "transect").exists(), reason="built without the window")
+def test_an_install_passes_the_validators(tmp_path):
+    check("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path)
+    share = next(tmp_path.rglob("applications")).parent
+    path = share / f"applications/{APP}.desktop"
+    assert "error" not in check("desktop-file-validate", path)
+    check("appstreamcli", "validate", "--no-net", share / f"metainfo/{APP}.metainfo.xml")
+    check("glib-compile-schemas", "--strict", share / "glib-2.0/schemas")
+    assert "device" in check("gsettings", "--schemadir", share / "glib-2.0/schemas", "list-keys",
+                             APP).split()
+    desktop = configparser.ConfigParser(interpolation=None)
+    desktop.read(path)
+    entry = desktop["Desktop Entry"]
+    assert (share.parent / "bin" / entry["Exec"].split()[0]).exists()
+    assert (share / f"icons/hicolor/scalable/apps/{entry['Icon']}.svg").exists()
+    assert {"image/png", "image/tiff", "image/fits"} <= set(entry["MimeType"].split(";"))
+
+
+def test_no_key_but_escape_has_two_meanings():
+    sources = "".join(path.read_text() for path in (ROOT / "src/app").rglob("*.c"))
+    rows = re.findall(r'(?:\{"[\w-]+",\s+N_\("[^"]*"\),|\.keys? =)\s+"([^"]+)"', sources)
+    keys = [tuple(sorted(re.findall(r"\w+", key))) for row in rows for key in row.split()]
+    assert ("Control", "q") in keys and ("l",) in keys
+    assert {key for key in keys if keys.count(key) > 1} <= {("Escape",)}
