@@ -17,6 +17,7 @@
     <file alias="tr-line-symbolic.svg">icons/tr-line-symbolic.svg</file>
     <file alias="tr-radial-symbolic.svg">icons/tr-radial-symbolic.svg</file>
     <file alias="tr-options-symbolic.svg">icons/tr-options-symbolic.svg</file>
+    <file alias="tr-measure-symbolic.svg">icons/tr-measure-symbolic.svg</file>
     <file alias="tr-pan-symbolic.svg">icons/tr-pan-symbolic.svg</file>
     <file alias="tr-region-symbolic.svg">icons/tr-region-symbolic.svg</file>
     <file alias="tr-scale-symbolic.svg">icons/tr-scale-symbolic.svg</file>

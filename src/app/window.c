@@ -11,9 +11,9 @@
 G_DEFINE_TYPE(TrWindow, tr_window, ADW_TYPE_APPLICATION_WINDOW)
 
 /* The template's containers that parts go into. */
-static const char *const slots[] = {"open",  "tools",  "devices", "export",
-                                    "menu",  "above",  "overlay", "workspace",
-                                    "stage", "panels", "frames",  "watching"};
+static const char *const slots[] = {"open",   "tools",  "devices", "export",    "measure",
+                                    "menu",   "above",  "overlay", "workspace", "stage",
+                                    "panels", "frames", "watching"};
 
 static gpointer slot(TrWindow *self, const char *name)
 {
@@ -110,6 +110,7 @@ static void add_parts(TrWindow *self)
 {
     set_menu(self, "open", TR_MENU_OPEN);
     set_menu(self, "export", TR_MENU_EXPORT);
+    set_menu(self, "measure", TR_MENU_MEASURE);
     set_menu(self, "menu", TR_MENU_MAIN);
     adw_bin_set_child(slot(self, "tools"), tr_tool_bar_new());
     adw_bin_set_child(slot(self, "devices"), tr_device_switch_new(self->session));

@@ -25,12 +25,6 @@ typedef struct {
     double found[PARAMETERS], variances[PARAMETERS], residual;
 } fitting;
 
-double tr_gaussian_value(const tr_gaussian *gaussian, double x)
-{
-    const double z = (x - gaussian->centre) / gaussian->sigma;
-    return gaussian->offset + gaussian->amplitude * exp(-z * z / 2);
-}
-
 static int evaluate(void *context, int count, int free_count, const double *p, double *residuals,
                     double *jacobian, int stride, int wanted)
 {

@@ -18,5 +18,3 @@ typedef struct {
 /* Starts from the main peak. The centre of a mirrored one is held at 0, and has no error. */
 bool tr_fit_gaussian(const tr_trace *curve, const tr_main_peak *peak, tr_gaussian_fit *fit,
                      tr_error *error);
-
-double tr_gaussian_value(const tr_gaussian *gaussian, double x);

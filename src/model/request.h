@@ -78,6 +78,7 @@ typedef struct {
     bool has_cursors; /* otherwise the profile's ends */
     double cursors[2];
     bool periods; /* a spectrum gives only its strongest periods */
+    bool on_rows; /* the window's choice of profile, which it turns into `axis` */
 } tr_curve_options;
 
 typedef struct {

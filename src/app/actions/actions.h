@@ -10,6 +10,7 @@ typedef enum {
     TR_MENU_NONE,
     TR_MENU_OPEN,
     TR_MENU_EXPORT,
+    TR_MENU_MEASURE,
     TR_MENU_MAIN,
     TR_MENU_COUNT,
 } tr_menu;
@@ -47,6 +48,8 @@ extern const tr_action_group tr_actions_copy;
 extern const tr_action_group tr_actions_command;
 extern const tr_action_group tr_actions_measure;
 extern const tr_action_group tr_actions_shape;
+extern const tr_action_group tr_actions_profile_answers;
+extern const tr_action_group tr_actions_image_answers;
 extern const tr_action_group tr_actions_navigate;
 extern const tr_action_group tr_actions_plot;
 extern const tr_action_group tr_actions_view;

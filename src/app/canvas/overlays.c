@@ -1,7 +1,8 @@
 #include "app/canvas/overlays.h"
 
 static tr_overlay *const overlays[] = {
-    tr_overlay_values, tr_overlay_cursor, tr_overlay_extremes,   tr_overlay_spot,
+    tr_overlay_values, tr_overlay_cursor, tr_overlay_extremes,
+    tr_overlay_spot,   tr_overlay_marks,  tr_overlay_beam,
     tr_overlay_region, tr_overlay_shape,  tr_overlay_colour_bar,
 };
 

@@ -14,6 +14,8 @@ tr_overlay tr_overlay_colour_bar;
 tr_overlay tr_overlay_region;
 tr_overlay tr_overlay_shape;
 tr_overlay tr_overlay_cursor;
+tr_overlay tr_overlay_marks;
+tr_overlay tr_overlay_beam;
 
 /* Every overlay, from the bottom up. */
 tr_overlay tr_draw_overlays;

@@ -7,6 +7,7 @@
 /* Builds one panel, which keeps itself up to date. The view outlives it. */
 typedef GtkWidget *tr_panel_builder(TrView *view);
 
+tr_panel_builder tr_panel_answers;
 tr_panel_builder tr_panel_shape;
 tr_panel_builder tr_panel_scale;
 tr_panel_builder tr_panel_image;

@@ -2,14 +2,14 @@
 
 /* Those above the statistics appear only when they are in use. */
 static tr_panel_builder *const panels[] = {
-    tr_panel_spot,       //
-    tr_panel_shape,      //
-    tr_panel_scale,      //
-    tr_panel_correction, //
-    tr_panel_stats,      //
-    tr_panel_normal,     //
-    tr_panel_timing,     //
-    tr_panel_image,      //
+    tr_panel_answers,    tr_panel_spot, //
+    tr_panel_shape,                     //
+    tr_panel_scale,                     //
+    tr_panel_correction,                //
+    tr_panel_stats,                     //
+    tr_panel_normal,                    //
+    tr_panel_timing,                    //
+    tr_panel_image,                     //
 };
 
 GtkWidget *tr_sidebar_new(TrView *view)

@@ -1,6 +1,9 @@
 #include "app/plot/layers.h"
 
 static tr_plot_layer *const layers[] = {
+    tr_layer_cursors,
+    tr_layer_summary,
+    tr_layer_peaks,
     NULL,
 };
 

@@ -17,5 +17,9 @@ typedef struct {
 
 typedef void tr_plot_layer(const tr_plot *plot, const tr_profile_scene *scene);
 
+tr_plot_layer tr_layer_peaks;
+tr_plot_layer tr_layer_summary;
+tr_plot_layer tr_layer_cursors;
+
 /* Every layer, from the bottom up. */
 tr_plot_layer tr_draw_layers;

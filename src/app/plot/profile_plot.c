@@ -1,5 +1,6 @@
 #include "app/plot/profile_plot.h"
 
+#include "app/answers/cursor_drag.h"
 #include "app/canvas/navigation.h"
 #include "app/plot/captions.h"
 #include "app/plot/readout.h"
@@ -284,6 +285,7 @@ GtkWidget *tr_profile_plot_new(TrView *view, tr_axis axis)
     self->axis = axis;
     self->pointer = TR_NO_CURSOR;
     add_controls(self);
+    tr_cursor_drag_attach(widget, view, axis);
     tr_redraw_on(view, "changed", widget);
     tr_redraw_on(view->session, "changed", widget);
     tr_watch(view->session, "changed", self, describe, self);

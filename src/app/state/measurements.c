@@ -15,6 +15,13 @@ static const struct {
     [TR_MEASURE_CROSS_BLUE] = {TR_OP_PROFILE, TR_AXIS_ROWS, true},
     [TR_MEASURE_NORMAL_COLUMNS] = {TR_OP_NORMAL, TR_AXIS_COLUMNS, true},
     [TR_MEASURE_NORMAL_ROWS] = {TR_OP_NORMAL, TR_AXIS_ROWS, true},
+    [TR_MEASURE_CURSORS] = {TR_OP_CURSORS, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_PEAKS] = {TR_OP_PEAKS, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_SUMMARY] = {TR_OP_MEASURE, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_PERIODS] = {TR_OP_SPECTRUM, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_SPECTRUM] = {TR_OP_SPECTRUM, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_BEAM] = {TR_OP_BEAM, TR_AXIS_DEFAULT, true},
+    [TR_MEASURE_UNIFORMITY] = {TR_OP_UNIFORMITY, TR_AXIS_DEFAULT, true},
     [TR_MEASURE_NORMAL] = {TR_OP_NORMAL, TR_AXIS_DEFAULT, false},
     [TR_MEASURE_STATS] = {TR_OP_STATS, TR_AXIS_DEFAULT, true},
     [TR_MEASURE_HISTOGRAM] = {TR_OP_HISTOGRAM, TR_AXIS_DEFAULT, true},
@@ -27,6 +34,16 @@ static const struct {
 bool tr_measure_is_optional(tr_measure measure)
 {
     return measures[measure].optional;
+}
+
+tr_op tr_measure_op(tr_measure measure)
+{
+    return measures[measure].op;
+}
+
+bool tr_measure_follows_shape(tr_measure measure)
+{
+    return measures[measure].op == TR_OP_PROFILE || tr_op_reads_profile(measures[measure].op);
 }
 
 /* Clipping happened in the camera, so it is sought in the samples as the file has them. */
@@ -44,7 +61,10 @@ tr_request tr_measure_request(tr_measure measure, const tr_request *chosen,
     tr_request request = *chosen;
     request.op = measures[measure].op;
     request.axis = measures[measure].axis;
-    if (request.op != TR_OP_PROFILE)
+    if (tr_op_reads_profile(request.op) && chosen->curve.on_rows)
+        request.axis = TR_AXIS_ROWS;
+    request.curve.periods = measure == TR_MEASURE_PERIODS;
+    if (!tr_measure_follows_shape(measure))
         request.shape = (tr_shape){0};
     request.spot.wants_mask = measure == TR_MEASURE_SPOT;
     if (request.op == TR_OP_ANY)

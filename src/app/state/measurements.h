@@ -16,6 +16,13 @@ typedef enum {
     TR_MEASURE_CROSS_BLUE,
     TR_MEASURE_NORMAL_COLUMNS,
     TR_MEASURE_NORMAL_ROWS,
+    TR_MEASURE_CURSORS,
+    TR_MEASURE_PEAKS,
+    TR_MEASURE_SUMMARY,
+    TR_MEASURE_PERIODS,
+    TR_MEASURE_SPECTRUM,
+    TR_MEASURE_BEAM,
+    TR_MEASURE_UNIFORMITY,
     TR_MEASURE_NORMAL,
     TR_MEASURE_STATS,
     TR_MEASURE_HISTOGRAM,
@@ -39,3 +46,8 @@ tr_request tr_measure_request(tr_measure measure, const tr_request *chosen,
 
 /* Whether it waits for tr_session_want(). */
 bool tr_measure_is_optional(tr_measure measure);
+
+tr_op tr_measure_op(tr_measure measure);
+
+/* Whether it is a profile or is worked out from one, and so depends on the shape. */
+bool tr_measure_follows_shape(tr_measure measure);

@@ -36,7 +36,7 @@ tr_request tr_session_request_for(const TrSession *session, tr_measure measure)
     const tr_image_info *info = &session->document.image->info;
     const tr_crosshair crosshair = session->crosshair;
     tr_request request = tr_measure_request(measure, &session->request, info);
-    if (crosshair.shown && request.op == TR_OP_PROFILE)
+    if (crosshair.shown && tr_measure_follows_shape(measure))
         request.region = request.axis == TR_AXIS_ROWS ? (tr_rect){crosshair.x, 0, 1, info->height}
                                                       : (tr_rect){0, crosshair.y, info->width, 1};
     return request;
@@ -387,7 +387,7 @@ void tr_session_put_selection(TrSession *session, const tr_selection *selection)
     const bool same_region = tr_rect_equal(selection->region, session->request.region);
     set_selection(session, selection);
     for (uint32_t measure = 0; session->document.image && measure < TR_MEASURE_COUNT; measure++)
-        if (!same_region || tr_session_request_for(session, measure).op == TR_OP_PROFILE)
+        if (!same_region || tr_measure_follows_shape(measure))
             mark_stale(session, measure);
     fit_request_to_image(session);
     measure_what_is_stale(session);

@@ -1,0 +1,168 @@
+/* The beam's ellipse, integration area and warnings; and where peaks and cursors lie in the image.
+ */
+#include "app/canvas/overlays.h"
+
+#include "app/answers/answers.h"
+
+#include <gdk/gdk.h>
+#include <pango/pangocairo.h>
+
+#define FAR 1e5 /* cairo's coordinates are fixed-point */
+#define ELLIPSE_POINTS 180
+#define MOST_MARKS 100
+#define TICK 7.0
+#define MARGIN 8
+
+typedef struct {
+    const tr_viewport *viewport;
+    tr_point centre, major, minor; /* the axes as half diameters, in the image */
+} frame;
+
+static void line_to(cairo_t *cr, const tr_viewport *viewport, tr_point image)
+{
+    const tr_point at = tr_viewport_to_screen(viewport, image);
+    cairo_line_to(cr, tr_clamp(at.x, -FAR, FAR), tr_clamp(at.y, -FAR, FAR));
+}
+
+static void line_in(cairo_t *cr, const frame *beam, double along, double across)
+{
+    line_to(cr, beam->viewport,
+            (tr_point){beam->centre.x + along * beam->major.x + across * beam->minor.x,
+                       beam->centre.y + along * beam->major.y + across * beam->minor.y});
+}
+
+static void stroke(cairo_t *cr, GdkRGBA colour, double width)
+{
+    cairo_set_source_rgba(cr, 0, 0, 0, 0.55);
+    cairo_set_line_width(cr, width + 2);
+    cairo_stroke_preserve(cr);
+    gdk_cairo_set_source_rgba(cr, &colour);
+    cairo_set_line_width(cr, width);
+    cairo_stroke(cr);
+}
+
+static const GdkRGBA sound = {0.34F, 0.89F, 0.54F, 1}, doubtful = {1, 0.48F, 0.39F, 1};
+
+/* The integration area goes only as far as the pixels that were read. */
+static void draw_area(cairo_t *cr, const frame *beam, tr_rect region, GdkRGBA colour)
+{
+    const double right = region.x + (double)region.width, bottom = region.y + (double)region.height;
+    for (int corner = 0; corner < 4; corner++)
+        line_to(cr, beam->viewport,
+                (tr_point){(corner % 3 ? right : region.x) - 0.5,
+                           (corner / 2 ? bottom : region.y) - 0.5});
+    cairo_save(cr);
+    cairo_clip(cr);
+    for (int corner = 0; corner < 4; corner++)
+        line_in(cr, beam, corner % 3 ? 3 : -3, corner / 2 ? 3 : -3);
+    cairo_close_path(cr);
+    cairo_set_dash(cr, (const double[]){5, 5}, 2, 0);
+    stroke(cr, colour, 1);
+    cairo_restore(cr);
+}
+
+static void draw_ellipse(cairo_t *cr, const tr_viewport *viewport, const tr_result *result)
+{
+    const tr_table *table = &result->table;
+    const double angle = tr_table_get(table, 0, "angle_deg");
+    const double turn = isnan(angle) ? 0 : -angle * G_PI / 180;
+    const double a = tr_table_get(table, 0, "d_major") / 2,
+                 b = tr_table_get(table, 0, "d_minor") / 2;
+    if (isnan(a))
+        return;
+    const frame beam = {viewport,
+                        {tr_table_get(table, 0, "x"), tr_table_get(table, 0, "y")},
+                        {a * cos(turn), a * sin(turn)},
+                        {-b * sin(turn), b * cos(turn)}};
+    const GdkRGBA colour = result->warning_count ? doubtful : sound;
+    draw_area(cr, &beam, result->request.region, colour);
+    for (int axis = 0; axis < 2; axis++) {
+        cairo_new_sub_path(cr);
+        line_in(cr, &beam, axis - 1, -axis);
+        line_in(cr, &beam, 1 - axis, axis);
+    }
+    stroke(cr, colour, 1);
+    for (int i = 0; i < ELLIPSE_POINTS; i++)
+        line_in(cr, &beam, cos(2 * G_PI * i / ELLIPSE_POINTS), sin(2 * G_PI * i / ELLIPSE_POINTS));
+    cairo_close_path(cr);
+    stroke(cr, colour, 2);
+}
+
+/* Here as well as in the sidebar, for whoever is watching the beam from across the bench. */
+static void draw_warnings(cairo_t *cr, const tr_viewport *viewport, const tr_result *result)
+{
+    g_autoptr(GString) text = g_string_new("");
+    for (uint32_t i = 0; i < result->warning_count; i++)
+        g_string_append_printf(text, "%s%c%s", i ? "\n" : "",
+                               g_ascii_toupper(result->warnings[i][0]), result->warnings[i] + 1);
+    g_autoptr(PangoLayout) layout = pango_cairo_create_layout(cr);
+    PangoFontDescription *font = pango_font_description_from_string("Sans Bold 9");
+    pango_layout_set_font_description(layout, font);
+    pango_font_description_free(font);
+    pango_layout_set_width(layout, pango_units_from_double(fmax(viewport->width - 4 * MARGIN, 40)));
+    pango_layout_set_text(layout, text->str, -1);
+    int width, height;
+    pango_layout_get_pixel_size(layout, &width, &height);
+    cairo_set_source_rgba(cr, 0.75, 0.11, 0.16, 0.92);
+    cairo_rectangle(cr, MARGIN, MARGIN, width + 2 * MARGIN, height + MARGIN);
+    cairo_fill(cr);
+    cairo_set_source_rgb(cr, 1, 1, 1);
+    cairo_move_to(cr, 2 * MARGIN, 1.5 * MARGIN);
+    pango_cairo_show_layout(cr, layout);
+    cairo_new_path(cr);
+}
+
+void tr_overlay_beam(cairo_t *cr, const TrView *view)
+{
+    const tr_result *result = view->session->measurements[TR_MEASURE_BEAM].result;
+    if (!result)
+        return;
+    draw_ellipse(cr, &view->viewport, result);
+    if (result->warning_count > 0)
+        draw_warnings(cr, &view->viewport, result);
+}
+
+/* Adds to the path the pixels that lie at one position of a profile. */
+static void add_mark(cairo_t *cr, const tr_viewport *viewport, const tr_request *request, double at)
+{
+    const tr_shape *shape = &request->shape;
+    const tr_rect region = request->region;
+    const double tick = TICK / viewport->zoom;
+    cairo_new_sub_path(cr);
+    if (shape->kind == TR_SHAPE_RADIAL) {
+        const frame ring = {viewport, shape->from, {at, 0}, {0, at}};
+        for (int i = 0; i <= ELLIPSE_POINTS; i++)
+            line_in(cr, &ring, cos(2 * G_PI * i / ELLIPSE_POINTS),
+                    sin(2 * G_PI * i / ELLIPSE_POINTS));
+        return;
+    }
+    frame place = {viewport, {0, region.y + (region.height - 1.0) / 2}, {1, 0}, {0, 1}};
+    double reach = region.height / 2.0;
+    if (shape->kind == TR_SHAPE_LINE) {
+        const double turn = atan2(shape->to.y - shape->from.y, shape->to.x - shape->from.x);
+        place = (frame){viewport, shape->from, {cos(turn), sin(turn)}, {-sin(turn), cos(turn)}};
+        reach = shape->width / 2.0;
+    } else if (request->axis == TR_AXIS_ROWS) {
+        place = (frame){viewport, {region.x + (region.width - 1.0) / 2, 0}, {0, 1}, {1, 0}};
+        reach = region.width / 2.0;
+    }
+    line_in(cr, &place, at, -fmax(reach, tick));
+    line_in(cr, &place, at, fmax(reach, tick));
+}
+
+void tr_overlay_marks(cairo_t *cr, const TrView *view)
+{
+    const TrSession *session = view->session;
+    const tr_result *peaks = session->measurements[TR_MEASURE_PEAKS].result;
+    const tr_result *cursors = session->measurements[TR_MEASURE_CURSORS].result;
+    const size_t count = peaks ? tr_table_row_count(&peaks->table) : 0;
+    for (size_t row = 0; count <= MOST_MARKS && row < count; row++)
+        add_mark(cr, &view->viewport, &peaks->request,
+                 tr_table_get(&peaks->table, row, "position"));
+    cairo_set_dash(cr, (const double[]){3, 5}, 2, 0);
+    stroke(cr, (GdkRGBA){1, 0.64F, 0.28F, 1}, 1);
+    cairo_set_dash(cr, NULL, 0, 0);
+    for (size_t i = 0; cursors && i < 2; i++)
+        add_mark(cr, &view->viewport, &cursors->request, session->request.curve.cursors[i]);
+    stroke(cr, (GdkRGBA){0.86F, 0.54F, 0.87F, 1}, 1);
+}

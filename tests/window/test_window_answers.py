@@ -1,0 +1,122 @@
+"""The Measure menu: each answer on screen, drawn in its place, and exported as the command prints."""
+import numpy as np
+import pytest
+
+import pictures
+from support import run
+
+SHAPE = (120, 200)
+Y, X = np.indices(SHAPE)
+GREEN, ORANGE = (87, 227, 138), (230, 97, 0)
+
+
+def spot(x, y, sigma_x, sigma_y, height):
+    return height * np.exp(-((X - x) / sigma_x)**2 / 2 - ((Y - y) / sigma_y)**2 / 2)
+
+
+def save(path, values):
+    pictures.save(path, np.clip(values, 0, 65535).round().astype(np.uint16))
+    return path
+
+
+def shows(window, title, wanted, tolerance):
+    def close():
+        try:
+            return float(window.figure(title).split()[0]) == pytest.approx(wanted, abs=tolerance)
+        except ValueError:
+            return False
+    window.until(close, f"{title} to be {wanted}")
+
+
+def exported(window, title):
+    path = window.folder / f"{title}.csv"
+    window.click(f"Export {title}", "button")
+    window.answer_dialog("^Export ", "ctrl+a", path)
+    window.until(path.exists, "the exported file")
+    return path.read_bytes()
+
+
+def printed(command, path, *options):
+    return run(command, path, "--device", "host", *options).stdout
+
+
+def places(window, name, colour):
+    """The screen's x and y wherever a widget has this colour."""
+    box = window.box(name, "image")
+    rows, columns = np.nonzero(abs(window.picture(name) - colour).max(axis=2) < 12)
+    return box.x + columns, box.y + rows
+
+
+def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
+    (tmp_path / "run").mkdir()
+    path = save(tmp_path / "run/a.png", 100 + spot(90, 60, 10, 5, 30000))
+    window = launch("--watch", path.parent, "--device", "host")
+    window.measured()
+    assert not window.lookup("Major diameter")
+    window.key("shift+b")
+    shows(window, "Major diameter", 40, 0.2)
+    shows(window, "Minor diameter", 20, 0.1)
+    at = window.locator(SHAPE)
+    xs, ys = window.until(lambda: (found := places(window, "Image", GREEN))[0].size and found,
+                          "the ellipse")
+    for x, y in at(110, 60), at(90, 70), at(90 - 20 / 2**0.5, 60 - 10 / 2**0.5):
+        assert np.hypot(xs - x, ys - y).min() < 3
+    assert exported(window, "Beam") == printed("beam", path)
+
+    save(tmp_path / "next.png", spot(190, 60, 10, 5, 90000)).rename(tmp_path / "run/b.png")
+    window.find(r"\d+ pixels are saturated.*cut by the edge.*")
+    window.click("Close Beam", "button")
+    window.gone("Major diameter")
+
+
+def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
+    path = save(tmp_path / "a.png", 100 + spot(60, 50, 4, 8, 30000) + spot(150, 50, 6, 8, 3000))
+    window = launch(path, "--device", "host")
+    window.measured()
+    window.key("e")
+    at = window.locator(SHAPE)
+    xs, _ = window.until(lambda: (found := places(window, "Column profile", ORANGE))[0].size
+                         and found, "the peaks' marks")
+    assert abs(xs - at(60, 0)[0]).min() < 2 and abs(xs - at(150, 0)[0]).min() < 2
+    assert exported(window, "Peaks") == printed("peaks", path)
+
+    window.key("e", "shift+f")
+    window.click("Rows")
+    shows(window, "σ", 8, 0.01)
+    window.find("the profile has no step from one level to another")
+    assert exported(window, "Width and Fit") == printed("measure", path, "--axis", "rows")
+    window.key("l")
+    window.drag(at(20, 50), at(100, 50))
+    shows(window, "FWHM", 2.3548 * 4, 0.1)
+    window.key("shift+e")
+    window.find("no dip stands out of the noise")
+
+
+def test_cursors_are_dragged(launch, tmp_path):
+    path = save(tmp_path / "a.png", 10 * X)
+    window = launch(path, "--device", "host")
+    window.measured()
+    window.key("q")
+    shows(window, "Δx", 133 - 66, 0)
+    at, plot = window.locator(SHAPE), window.box("Column profile", "image")
+    for start, end in (66, 20), (133, 170):
+        window.drag((at(start, 0)[0], plot.y + 30), (at(end, 0)[0], plot.y + 30))
+    shows(window, "Δx", 150, 0)
+    shows(window, "Δy", 1500, 0)
+    shows(window, "Area", 5 * (170**2 - 20**2), 0)
+    assert exported(window, "Cursors") == printed("cursors", path, "--between", "20,170")
+
+
+def test_banding_is_named(launch, tmp_path):
+    grain = np.random.default_rng(1).normal(0, 20, SHAPE)
+    path = save(tmp_path / "a.png", 1000 + 30 * np.sin(2 * np.pi * X / 12.5) + grain)
+    window = launch(path, "--device", "host")
+    window.measured()
+    window.key("shift+s")
+    window.find(r"12\.(5|49\d*|50\d*)", "label")
+    assert exported(window, "Spectrum") == printed("spectrum", path)
+    assert exported(window, "Periods…") == printed("spectrum", path, "--periods")
+    window.key("shift+j")
+    shows(window, "Column sd", 30 / 2**0.5, 0.5)
+    shows(window, "Pixel sd", 20, 0.3)
+    assert exported(window, "Non-uniformity") == printed("uniformity", path)
