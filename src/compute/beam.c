@@ -12,6 +12,7 @@
 #define AREA_DIAMETERS 3.0
 #define LIT_DIAMETERS 1.5 /* a Gaussian has 0.5 % of its power outside this */
 #define UNLIT_SDS 3.0
+#define MOST_WIDTH_NOISE 0.5
 #define SETTLED 5e-4
 #define MOST_ROUNDS 24
 #define UNDAMPED_ROUNDS 4
@@ -108,6 +109,14 @@ static bool find_core(search *work, tr_error *error)
     return true;
 }
 
+/* The relative sd of a width. Over ±6σ, u²/σ² − 1 has a mean of 11 and a mean square of 236. */
+static double width_noise(const search *work)
+{
+    const double count = (double)work->inside.count;
+    return work->noise * sqrt(236 * count + 121 * count * count / work->background_pixels) /
+           (2 * work->inside.sum);
+}
+
 static bool iterate(search *work, tr_error *error)
 {
     tr_ellipse guess = work->core;
@@ -130,6 +139,8 @@ static bool iterate(search *work, tr_error *error)
         /* Noise at the area's rim can make it swing between two sizes for ever. */
         guess = tr_ellipse_between(&guess, &work->beam, round < UNDAMPED_ROUNDS ? 1 : 0.4);
     }
+    if (!work->why_not && width_noise(work) > MOST_WIDTH_NOISE)
+        work->why_not = "the beam is too faint for its noise and background";
     return true;
 }
 
@@ -153,14 +164,6 @@ static bool reaches_edge(const tr_ellipse *beam, tr_rect region)
     const double down = 2 * LIT_DIAMETERS * sqrt(beam->yy);
     return beam->x - across < region.x - 0.5 || beam->x + across > region.x - 0.5 + region.width ||
            beam->y - down < region.y - 0.5 || beam->y + down > region.y - 0.5 + region.height;
-}
-
-/* The relative sd of a width. Over ±6σ, u²/σ² − 1 has a mean of 11 and a mean square of 236. */
-static double width_noise(const search *work)
-{
-    const double count = (double)work->inside.count;
-    return work->noise * sqrt(236 * count + 121 * count * count / work->background_pixels) /
-           (2 * work->inside.sum);
 }
 
 /* The ellipse's area over the area that the light really fills: 1 for a Gaussian or a disc. */

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from support import parse, run, save, table
+from support import ROOT, parse, run, save, table
 
 
 def gaussian(major, minor, angle=0.0, x=255.5, y=255.5, shape=(512, 512)):
@@ -80,7 +81,8 @@ def test_a_doubtful_beam_has_a_warning(tmp_path, pixels, warning):
 @pytest.mark.parametrize("pixels", [
     np.zeros((40, 40)), np.full((40, 40), 0.1), np.full((40, 40), 255, np.uint8),
     np.full((40, 40), np.nan), np.ones((1, 1)), np.random.default_rng(3).normal(size=(300, 300)),
-    np.pad([[9.0]], 20), 1 - gaussian(90, 90)])
+    np.pad([[9.0]], 20), 1 - gaussian(90, 90),
+    np.asarray(Image.open(ROOT / "data/samples/sensor.png"), float)])
 def test_no_beam_is_invented(tmp_path, pixels):
     row, warnings = measured("beam", save(tmp_path, pixels))
     assert [row[name] for name in ("x", "y", "d_x", "d_major", "angle_deg")] == [""] * 5
