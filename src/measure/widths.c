@@ -98,7 +98,7 @@ static const char *cross_half(const tr_trace *curve, size_t top, double noise, t
     peak->height = tr_trace_summit(curve, top, peak->baseline).y;
     const double rise = peak->height - peak->baseline, half = peak->baseline + rise / 2;
     if (!(rise > 0.75 * tr_trace_noise_reach(curve, noise)) || curve->y[top] <= half)
-        return "no peak stands above the noise";
+        return "nothing stands out of the noise";
     peak->left = cross(curve, top, true, half, noise);
     peak->right = cross(curve, top, false, half, noise);
     peak->mirrored = curve->from_centre && isnan(peak->left);

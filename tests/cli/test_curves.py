@@ -95,7 +95,7 @@ def test_a_blurred_edge(of, sigma):
 
 @pytest.mark.parametrize("curve, reason", [
     (np.full(50, 0.1), "is flat"), (np.full(50, np.nan), "no values"), ([3.0], "one sample"),
-    (noise(7), "above the noise"), (X, "does not level off"), (X // 100 % 2, "more than one edge")])
+    (noise(7), "of the noise"), (X, "does not level off"), (X // 100 % 2, "more than one edge")])
 def test_what_a_curve_lacks_is_empty_and_has_a_reason(of, curve, reason):
     row, = of("measure", curve)
     assert row["edge_10_90"] == "" and reason in row["notes"]

@@ -1,4 +1,4 @@
-"""The Measure menu: each answer on screen, drawn in its place, and exported as the command prints."""
+"""The Measure menu: each answer shown, drawn in its place, and exported as its command prints."""
 import numpy as np
 import pytest
 
@@ -89,7 +89,7 @@ def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
     window.drag(at(20, 50), at(100, 50))
     shows(window, "FWHM", 2.3548 * 4, 0.1)
     window.key("shift+e")
-    window.find("no dip stands out of the noise")
+    window.find("nothing stands out of the noise")
 
 
 def test_cursors_are_dragged(launch, tmp_path):
