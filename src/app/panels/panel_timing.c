@@ -109,9 +109,9 @@ GtkWidget *tr_panel_timing(TrView *view)
     gtk_box_append(GTK_BOX(self->figures), each_run_new(self));
     self->speed = tr_panel_add_figure(self->figures, _("Throughput"));
     gtk_box_append(GTK_BOX(self->figures), paid_once_new(self));
-    gtk_box_append(GTK_BOX(panel.body), self->figures);
-    gtk_box_append(GTK_BOX(panel.body), tr_timing_chart_new(view->session));
     gtk_box_append(GTK_BOX(panel.body), tr_timing_legend_new(view->session));
+    gtk_box_append(GTK_BOX(panel.body), tr_timing_chart_new(view->session));
+    gtk_box_append(GTK_BOX(panel.body), self->figures);
     tr_watch(view->session, "changed", panel.root, update, self);
     return panel.root;
 }

@@ -111,9 +111,9 @@ GtkWidget *tr_timing_legend_new(TrSession *session)
     append_cell(titles, _("kernel"), "caption dim-label");
     append_cell(titles, _("wall"), "caption dim-label");
     gtk_box_append(GTK_BOX(self->rows), titles);
-    gtk_box_append(GTK_BOX(box), self->rows);
     gtk_box_append(GTK_BOX(box), self->ratio);
     gtk_box_append(GTK_BOX(box), self->remark);
+    gtk_box_append(GTK_BOX(box), self->rows);
     tr_watch(session, "changed", box, update, self);
     return box;
 }
