@@ -49,7 +49,8 @@ static double x_of(const histogram *self, tr_range axis, double value)
 }
 
 /* A bin is at least a pixel wide and, unless it is empty, a pixel high. */
-static void add_bars(cairo_t *cr, const histogram *self, tr_range axis, double floor_y)
+static void add_bars(cairo_t *cr, const histogram *self, tr_range axis, double floor_y,
+                     bool logarithmic)
 {
     const tr_table *bins = bins_of(self);
     const size_t count = bins ? tr_table_row_count(bins) : 0;
@@ -58,8 +59,7 @@ static void add_bars(cairo_t *cr, const histogram *self, tr_range axis, double f
         most = fmax(most, tr_table_get(bins, i, "count"));
     for (size_t i = 0; i < count; i++) {
         const double pixels = tr_table_get(bins, i, "count");
-        const double share =
-            self->look->log_histogram ? log1p(pixels) / log1p(most) : pixels / most;
+        const double share = logarithmic ? log1p(pixels) / log1p(most) : pixels / most;
         const double height = ceil(share * (floor_y - 2));
         const double left =
             fmin(round(x_of(self, axis, tr_table_get(bins, i, "from"))), INSET + span_of(self) - 1);
@@ -99,7 +99,13 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width,
     cairo_rectangle(cr, INSET, 0, span_of(self), floor_y);
     tr_plot_set_colour(cr, theme.ink, 0.06);
     cairo_fill(cr);
-    add_bars(cr, self, axis, floor_y);
+    /* Beside the bin of a dark background, all the others would be too low to see. */
+    if (!self->look->log_histogram) {
+        add_bars(cr, self, axis, floor_y, true);
+        tr_plot_set_colour(cr, theme.ink, 0.16);
+        cairo_fill(cr);
+    }
+    add_bars(cr, self, axis, floor_y, self->look->log_histogram);
     tr_plot_set_colour(cr, theme.accent, 0.85);
     cairo_fill(cr);
     cairo_rectangle(cr, INSET, floor_y, span_of(self), RAMP_HEIGHT);
@@ -146,6 +152,8 @@ static gboolean describe_bin(histogram *self, int x, G_GNUC_UNUSED int y,
     const tr_table *bins = bins_of(self);
     const tr_range axis = axis_of(self);
     g_autoptr(GString) text = g_string_new(_("Drag the handles to set the contrast"));
+    if (!self->look->log_histogram)
+        g_string_append_printf(text, "\n%s", _("In grey: the same counts on a log scale"));
     for (size_t i = bins ? tr_table_row_count(bins) : 0; i-- > 0;) {
         const double from = tr_table_get(bins, i, "from"), to = tr_table_get(bins, i, "to");
         if (x_of(self, axis, from) > x + 0.5)
