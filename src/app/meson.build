@@ -81,7 +81,6 @@ app_sources += files(
   'panels/field.c',
   'panels/histogram.c',
   'panels/normal_dial.c',
-  'panels/number_entry.c',
   'panels/panel.c',
   'panels/panel_correction.c',
   'panels/panel_image.c',

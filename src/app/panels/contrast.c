@@ -1,7 +1,7 @@
 /* The controls round the histogram. */
+#include "app/panels/field.h"
 #include "app/panels/histogram.h"
-#include "app/panels/number_entry.h"
-#include "app/panels/panel.h"
+#include "base/number.h"
 
 typedef struct {
     TrLook *look;
@@ -45,8 +45,8 @@ static void show_options(gpointer data)
 {
     const controls *self = data;
     gtk_drop_down_set_selected(GTK_DROP_DOWN(self->map), self->look->display.map);
-    tr_number_entry_show(self->black, self->look->display.black);
-    tr_number_entry_show(self->white, self->look->display.white);
+    tr_field_show_rounded(self->black, self->look->display.black);
+    tr_field_show_rounded(self->white, self->look->display.white);
 }
 
 static void map_chosen(const controls *self)
@@ -56,18 +56,31 @@ static void map_chosen(const controls *self)
         tr_look_set_map(self->look, map);
 }
 
-static bool black_typed(gpointer data, double black)
+static bool black_typed(gpointer data, const char *text)
 {
     TrLook *look = data;
+    double black;
+    if (!tr_parse_double(text, &black))
+        return false;
     tr_look_set_contrast(look, black, look->display.white);
     return look->display.black == black;
 }
 
-static bool white_typed(gpointer data, double white)
+static bool white_typed(gpointer data, const char *text)
 {
     TrLook *look = data;
+    double white;
+    if (!tr_parse_double(text, &white))
+        return false;
     tr_look_set_contrast(look, look->display.black, white);
     return look->display.white == white;
+}
+
+static GtkWidget *end_field_new(const char *tooltip, tr_field_store *store, TrLook *look)
+{
+    GtkWidget *field = tr_field_new(store, look);
+    g_object_set(field, "width-chars", 11, "tooltip-text", tooltip, NULL);
+    return field;
 }
 
 void tr_contrast_add_options(GtkWidget *box, TrLook *look)
@@ -75,11 +88,10 @@ void tr_contrast_add_options(GtkWidget *box, TrLook *look)
     const char *const maps[] = {_("Grey"), _("Lagoon"), _("Ember"), _("Cubehelix"), NULL};
     G_STATIC_ASSERT(TR_COUNT(maps) == TR_MAP_COUNT + 1);
     controls *self = tr_state_new(box, sizeof *self);
-    *self = (controls){
-        .look = look,
-        .map = gtk_drop_down_new_from_strings(maps),
-        .black = tr_number_entry_new(_("The value at the dark end"), black_typed, look),
-        .white = tr_number_entry_new(_("The value at the light end"), white_typed, look)};
+    *self = (controls){.look = look,
+                       .map = gtk_drop_down_new_from_strings(maps),
+                       .black = end_field_new(_("The value at the dark end"), black_typed, look),
+                       .white = end_field_new(_("The value at the light end"), white_typed, look)};
     tr_panel_add_row(box, _("Colour map"), self->map);
     tr_panel_add_row(box, _("Black at"), self->black);
     tr_panel_add_row(box, _("White at"), self->white);

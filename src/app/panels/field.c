@@ -59,12 +59,14 @@ static GtkWidget *find_canvas(GtkWidget *widget)
     return found;
 }
 
-/* The image gets the keys back, so that a letter is a shortcut again. */
-static void finish(const field_state *self)
+/* The image gets the keys back, so that a letter is a shortcut again. A popover keeps them until
+ * it is closed. */
+static bool finish(const field_state *self)
 {
+    if (gtk_widget_get_ancestor(self->entry, GTK_TYPE_POPOVER))
+        return false;
     GtkWidget *canvas = find_canvas(GTK_WIDGET(gtk_widget_get_root(self->entry)));
-    if (canvas)
-        gtk_widget_grab_focus(canvas);
+    return canvas && gtk_widget_grab_focus(canvas);
 }
 
 static void entered(field_state *self)
@@ -79,8 +81,7 @@ static gboolean pressed(field_state *self, guint key)
     if (key != GDK_KEY_Escape)
         return FALSE;
     revert(self);
-    finish(self);
-    return TRUE;
+    return finish(self);
 }
 
 GtkWidget *tr_field_new(tr_field_store *store, gpointer data)
@@ -108,6 +109,11 @@ void tr_field_show(GtkWidget *field, const char *text)
         return;
     self->shown = tr_say("%s", text);
     revert(self);
+}
+
+void tr_field_show_rounded(GtkWidget *field, double value)
+{
+    tr_field_show(field, isnan(value) ? "" : tr_say("%.10g", value).text);
 }
 
 void tr_field_ask(GtkWidget *field, const tr_panel *panel)

@@ -12,6 +12,9 @@ GtkWidget *tr_field_new(tr_field_store *store, gpointer data);
 /* Leaves alone what is being typed, unless `text` is news. */
 void tr_field_show(GtkWidget *field, const char *text);
 
+/* The same for a number, to ten digits. NaN empties the field. */
+void tr_field_show_rounded(GtkWidget *field, double value);
+
 /* Unfolds the panel that the field is in, and gives the field the keyboard. */
 void tr_field_ask(GtkWidget *field, const tr_panel *panel);
 

@@ -1,9 +1,10 @@
 /* The spot's figures and threshold. Shown while there is a spot or its tool is chosen. */
 #include "app/canvas/tools.h"
-#include "app/panels/number_entry.h"
+#include "app/panels/field.h"
 #include "app/panels/panel.h"
 #include "app/state/findings.h"
 #include "app/wording.h"
+#include "base/number.h"
 
 typedef struct {
     TrView *view;
@@ -41,7 +42,7 @@ static void show_threshold(const spot_panel *self, const tr_result *spot)
 {
     const tr_request *request = &self->view->session->request;
     const double above = request->has_above ? request->above : spot ? spot->request.above : NAN;
-    tr_number_entry_show(self->threshold, above);
+    tr_field_show_rounded(self->threshold, above);
     const tr_range heights = tr_spot_heights(self->view);
     const bool rises = heights.to > heights.from && !isnan(above);
     gtk_widget_set_sensitive(self->slider, rises);
@@ -66,8 +67,11 @@ static void update(gpointer data)
     tr_panel_show_state(spot, self->figures, self->notice);
 }
 
-static bool threshold_typed(gpointer view, double threshold)
+static bool threshold_typed(gpointer view, const char *text)
 {
+    double threshold;
+    if (!tr_parse_double(text, &threshold) || !isfinite(threshold))
+        return false;
     tr_spot_set_threshold(view, threshold);
     return true;
 }
@@ -87,7 +91,9 @@ static GtkWidget *threshold_row_new(spot_panel *self)
     gtk_widget_set_hexpand(self->slider, TRUE);
     tr_widget_describe(self->slider, _("Threshold, from the background to the pixel clicked"));
     g_signal_connect_swapped(self->slider, "change-value", G_CALLBACK(slid), self->view);
-    self->threshold = tr_number_entry_new(_("Threshold"), threshold_typed, self->view);
+    self->threshold = tr_field_new(threshold_typed, self->view);
+    gtk_editable_set_width_chars(GTK_EDITABLE(self->threshold), 9);
+    tr_widget_describe(self->threshold, _("Threshold"));
     gtk_box_append(GTK_BOX(row), tr_label_new(_("Above"), "dim-label"));
     gtk_box_append(GTK_BOX(row), self->slider);
     gtk_box_append(GTK_BOX(row), self->threshold);
