@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "cli/channels.h"
 #include "cli/pinned.h"
 #include "cli/report.h"
 #include "engine/engine.h"
@@ -23,37 +24,20 @@ typedef struct {
     pthread_mutex_t turn;
 } measuring;
 
-static tr_result *analyse(measuring *all, uint32_t lane, tr_image *image, const tr_request *request,
-                          tr_error *error)
+static tr_result *analyse(measuring *all, uint32_t lane, tr_image *image, tr_error *error)
 {
     if (all->shared)
         pthread_mutex_lock(&all->turn);
     tr_engine **engine = &all->engines[all->shared ? 0 : lane];
     if (!*engine)
         *engine = tr_engine_new(error);
-    tr_result *result = *engine ? tr_analyse(*engine, image, request, NULL, error) : NULL;
+    tr_result *result = NULL;
+    if (*engine && all->recipe.quantity == TR_QUANTITY_RGB)
+        result = tr_analyse_with_channels(*engine, image, &all->request, NULL, error);
+    else if (*engine)
+        result = tr_analyse(*engine, image, &all->request, NULL, error);
     if (all->shared)
         pthread_mutex_unlock(&all->turn);
-    return result;
-}
-
-/* Takes over `profile`. */
-static tr_result *add_channels(measuring *all, uint32_t lane, tr_image *image, tr_result *profile,
-                               tr_error *error)
-{
-    tr_result *channels[3] = {0};
-    tr_request request = profile->request;
-    request.spread = false;
-    bool done = true;
-    for (uint32_t i = 0; done && i < TR_COUNT(channels); i++) {
-        request.values.channel = TR_CHANNEL_RED + i;
-        channels[i] = analyse(all, lane, image, &request, error);
-        done = channels[i] != NULL;
-    }
-    tr_result *result = done ? tr_result_with_channels(profile, channels, error) : NULL;
-    for (uint32_t i = 0; i < TR_COUNT(channels); i++)
-        tr_result_unref(channels[i]);
-    tr_result_unref(profile);
     return result;
 }
 
@@ -82,9 +66,7 @@ static bool measure(void *context, tr_item *item, tr_error *error)
     const double began = tr_clock_ms();
     tr_image *image = tr_source_read(item->source, item->origin.frame, NULL, error);
     item->load_ms = tr_clock_ms() - began;
-    item->result = image ? analyse(all, item->lane, image, &all->request, error) : NULL;
-    if (item->result && channels)
-        item->result = add_channels(all, item->lane, image, item->result, error);
+    item->result = image ? analyse(all, item->lane, image, error) : NULL;
     tr_image_unref(image);
     return item->result && plot(&all->recipe, &item->result, error);
 }

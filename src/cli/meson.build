@@ -1,5 +1,6 @@
 # The window takes the same options.
 core_sources += files(
+  'channels.c',
   'command_line.c',
   'option_table.c',
   'options.c',

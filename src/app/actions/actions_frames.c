@@ -82,12 +82,7 @@ static void export_trend(TrWindow *window)
 
 static void export_all_to(TrWindow *window, const char *path, gconstpointer axis)
 {
-    const TrSession *session = window->session;
-    const bool rows = *(const tr_axis *)axis == TR_AXIS_ROWS;
-    tr_request request = tr_session_request_for(
-        session, rows && session->crosshair.shown ? TR_MEASURE_CROSS_COLUMN : TR_MEASURE_PROFILE);
-    request.axis = rows ? TR_AXIS_ROWS : request.axis;
-    tr_export_all(window, &request, path, tr_save_style(window, path));
+    tr_export_all(window, *(const tr_axis *)axis, path, tr_save_style(window, path));
 }
 
 static void export_all_as(TrWindow *window, const char *title, const char *ending,

@@ -3,11 +3,17 @@
 #include "app/actions/save.h"
 #include "app/frames/frames.h"
 #include "app/frames/sweep.h"
+#include "app/plot/plots.h"
 
 #include "base/atomic_file.h"
 
 typedef struct {
     tr_sweep sweep;
+    tr_recipe recipe;
+    struct {
+        tr_result *result;
+        char *label;
+    } pins[TR_MAX_PINS]; /* what the recipe borrows, since pins may be removed meanwhile */
     char *path;
     char *name;
     tr_atomic_file *file;
@@ -48,15 +54,17 @@ static bool write_frame(void *context, tr_place place, tr_result *result, tr_err
 {
     exporting *job = context;
     const tr_sequence *sequence = job->sweep.sequence;
-    if (!result) {
+    tr_plotted plotted = {0};
+    if (!result || !tr_plotted_make(result, &job->recipe, &plotted, error)) {
         tr_sweep_blame(&job->sweep, place, error);
         return false;
     }
     job->exporter.file_column = sequence->count > 1;
     job->exporter.frame_column = job->sweep.has_stacks;
-    tr_exporter_add_result(&job->exporter, result,
+    tr_exporter_add_result(&job->exporter, plotted.result,
                            (tr_origin){sequence->files[place.file].path, place.frame});
-    keep_warning(job, place, result);
+    keep_warning(job, place, plotted.result);
+    tr_plotted_clear(&plotted);
     return flush(job, error);
 }
 
@@ -104,6 +112,10 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
     conclude(window, job, g_task_propagate_boolean(G_TASK(result), NULL));
     *running(window) = NULL;
     tr_sweep_clear(&job->sweep);
+    for (uint32_t i = 0; i < job->recipe.pin_count; i++) {
+        tr_result_unref(job->pins[i].result);
+        g_free(job->pins[i].label);
+    }
     tr_text_clear(&job->pending);
     g_free(job->path);
     g_free(job->name);
@@ -112,8 +124,34 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
     g_application_release(g_application_get_default());
 }
 
-void tr_export_all(TrWindow *window, const tr_request *request, const char *path,
-                   tr_export_style style)
+static tr_request plotted_request(const TrSession *session, tr_quantity quantity, bool rows)
+{
+    tr_measure measure = TR_MEASURE_PROFILE;
+    if (quantity == TR_QUANTITY_NORMAL)
+        measure = TR_MEASURE_NORMAL_COLUMNS;
+    else if (rows && session->crosshair.shown)
+        measure = TR_MEASURE_CROSS_COLUMN;
+    tr_request request = tr_session_request_for(session, measure);
+    request.axis = rows ? TR_AXIS_ROWS : request.axis;
+    return request;
+}
+
+static void follow_plot(exporting *job, const TrWindow *window, tr_axis axis)
+{
+    const TrSession *session = window->session;
+    const tr_plot_side *side = tr_plots_side(tr_plots_of(window->view), axis);
+    const bool rows = axis == TR_AXIS_ROWS;
+    const tr_request request = plotted_request(session, side->recipe.quantity, rows);
+    tr_sweep_init(&job->sweep, session->document.sequence, &request);
+    job->sweep.with_channels = side->recipe.quantity == TR_QUANTITY_RGB;
+    job->recipe = side->recipe;
+    for (uint32_t i = 0; i < job->recipe.pin_count; i++) {
+        job->pins[i].result = tr_result_ref(side->pins[i]->results[rows]);
+        job->recipe.pins[i].label = job->pins[i].label = g_strdup(side->pins[i]->label);
+    }
+}
+
+void tr_export_all(TrWindow *window, tr_axis axis, const char *path, tr_export_style style)
 {
     g_return_if_fail(!*running(window));
     tr_error error;
@@ -123,7 +161,7 @@ void tr_export_all(TrWindow *window, const tr_request *request, const char *path
         return;
     }
     exporting *job = *running(window) = g_new0(exporting, 1);
-    tr_sweep_init(&job->sweep, window->session->document.sequence, request);
+    follow_plot(job, window, axis);
     job->path = g_strdup(path);
     job->name = g_steal_pointer(&name);
     job->exporter = (tr_exporter){.out = &job->pending, .style = style};

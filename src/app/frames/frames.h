@@ -32,10 +32,9 @@ const char *tr_watcher_name(TrWindow *window);
 const char *tr_watcher_status(TrWindow *window);
 GtkWidget *tr_watch_bar_new(TrWindow *window);
 
-/* Writes the request's table for every frame of every open file, whole or not at all. One runs at
- * a time: `busy_with` is the name of its file, or NULL. */
-void tr_export_all(TrWindow *window, const tr_request *request, const char *path,
-                   tr_export_style style);
+/* Writes the table plotted along an axis for every frame of every open file, whole or not at all.
+ * One runs at a time: `busy_with` is the name of its file, or NULL. */
+void tr_export_all(TrWindow *window, tr_axis axis, const char *path, tr_export_style style);
 const char *tr_export_all_busy_with(TrWindow *window);
 double tr_export_all_progress(TrWindow *window);
 void tr_export_all_cancel(TrWindow *window);

@@ -1,6 +1,7 @@
 #include "app/frames/sweep.h"
 
 #include "base/parallel.h"
+#include "cli/channels.h"
 
 #include <glib/gi18n.h>
 
@@ -79,8 +80,11 @@ static bool measure(tr_sweep *sweep, tr_engine *engine, const lane *decoded, tr_
 {
     tr_image *image = decoded->read.image;
     *error = decoded->error;
-    tr_result *result =
-        image ? tr_analyse(engine, image, &sweep->request, &sweep->progress, error) : NULL;
+    tr_result *result = NULL;
+    if (image && sweep->with_channels)
+        result = tr_analyse_with_channels(engine, image, &sweep->request, &sweep->progress, error);
+    else if (image)
+        result = tr_analyse(engine, image, &sweep->request, &sweep->progress, error);
     const bool going =
         tr_progress_check(&sweep->progress, error) && visit(context, decoded->place, result, error);
     tr_result_unref(result);

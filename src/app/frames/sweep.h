@@ -11,6 +11,7 @@ typedef bool tr_sweep_visit(void *context, tr_place place, tr_result *result, tr
 typedef struct {
     tr_sequence *sequence;
     tr_request request;
+    bool with_channels;  /* red, green and blue are measured too */
     uint32_t first_file; /* those before it are passed over */
     bool has_stacks;     /* a file has several frames; known before the first visit */
 
