@@ -56,6 +56,18 @@ static void activated(installed *self, GVariant *parameter)
     g_object_unref(self->action);
 }
 
+/* A key's second action would never be reached. Esc alone has several, and goes to the first that
+ * is enabled. The window's tests make every warning fatal. */
+static void warn_if_taken(GListModel *shortcuts, GtkShortcutTrigger *trigger, const char *name)
+{
+    g_autofree char *key = gtk_shortcut_trigger_to_string(trigger);
+    for (guint i = 0; i < g_list_model_get_n_items(shortcuts) && !g_str_equal(key, "Escape"); i++) {
+        g_autoptr(GtkShortcut) other = g_list_model_get_item(shortcuts, i);
+        if (gtk_shortcut_trigger_equal(trigger, gtk_shortcut_get_trigger(other)))
+            g_warning("%s cannot have the key %s, which is taken", name, key);
+    }
+}
+
 static void add_keys(GtkShortcutController *controller, const char *keys, const char *name,
                      const char *target)
 {
@@ -63,8 +75,9 @@ static void add_keys(GtkShortcutController *controller, const char *keys, const 
     g_auto(GStrv) each = g_strsplit(keys, " ", -1);
     /* Backwards, because menus show the key that was added last. */
     for (guint i = g_strv_length(each); i-- > 0;) {
-        GtkShortcut *shortcut = gtk_shortcut_new(gtk_shortcut_trigger_parse_string(each[i]),
-                                                 gtk_named_action_new(full_name));
+        GtkShortcutTrigger *trigger = gtk_shortcut_trigger_parse_string(each[i]);
+        warn_if_taken(G_LIST_MODEL(controller), trigger, full_name);
+        GtkShortcut *shortcut = gtk_shortcut_new(trigger, gtk_named_action_new(full_name));
         if (target)
             gtk_shortcut_set_arguments(shortcut, g_variant_new_string(target));
         gtk_shortcut_controller_add_shortcut(controller, shortcut);
