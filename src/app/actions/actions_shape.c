@@ -44,7 +44,6 @@ static void type_shape(TrWindow *window)
 
 static void set_scale(TrWindow *window)
 {
-    tr_view_choose_tool(window->view, &tr_tool_scale);
     tr_view_set_sidebar(window->view, true);
     g_signal_emit_by_name(window->view, TR_TYPE_THE_SCALE);
 }

@@ -10,6 +10,7 @@ typedef struct {
     GtkWidget *length;
     GtkWidget *hint;
     GtkWidget *remove;
+    bool asked; /* for by its key, which leaves the tool as it is */
 } scale_panel;
 
 /* With pixels of this size; 0 if there is no line. */
@@ -60,8 +61,9 @@ static bool store_length(gpointer data, const char *text)
     return store(self, text, line_length(self->view->session, 1, 1));
 }
 
-static void remove_scale(const scale_panel *self)
+static void remove_scale(scale_panel *self)
 {
+    self->asked = false;
     set_scale(self->view->session, (tr_scale){0});
 }
 
@@ -70,8 +72,8 @@ static void update(gpointer data)
     const scale_panel *self = data;
     const TrSession *session = self->view->session;
     const bool chosen = tr_tools[self->view->tool] == &tr_tool_scale;
-    const bool typed = tr_scale_is_set(&session->request.scale);
-    gtk_widget_set_visible(self->panel.root, session->document.image && (chosen || typed));
+    const bool wanted = self->asked || tr_scale_is_set(&session->request.scale);
+    gtk_widget_set_visible(self->panel.root, session->document.image && (chosen || wanted));
     if (!session->document.image)
         return;
     const tr_scale *scale = tr_session_scale(session);
@@ -84,7 +86,7 @@ static void update(gpointer data)
     tr_field_show(self->size, set ? size.text : "");
     tr_field_show(self->length, set && has_line ? length.text : "");
     gtk_widget_set_visible(gtk_widget_get_parent(self->length), has_line);
-    gtk_widget_set_visible(self->remove, typed);
+    gtk_widget_set_visible(self->remove, wanted);
     const char *hint = has_line ? _("Type the length of the line, with its unit.")
                                 : _("Type the size of a pixel, or drag over a known length.");
     show_hint(self, chosen ? hint : "", false);
@@ -92,7 +94,9 @@ static void update(gpointer data)
 
 static void ask_size(gpointer data)
 {
-    const scale_panel *self = data;
+    scale_panel *self = data;
+    self->asked = true;
+    update(self);
     tr_field_ask(self->size, &self->panel);
 }
 
