@@ -148,7 +148,7 @@ static void draw(TrProfilePlot *self, cairo_t *cr)
         draw_notice(&plot, tr_caption_notice(side));
     }
     cairo_restore(cr);
-    tr_draw_readout(&plot, side, cursor_position(self));
+    tr_draw_readout(&plot, side, cursor_position(self), self->headroom * plot.height);
 }
 
 static void snapshot_plot(GtkWidget *widget, GtkSnapshot *snapshot)

@@ -12,7 +12,7 @@ typedef struct {
 } reading;
 
 /* Beside the line, on whichever side has room, and at the end away from the curve. */
-static tr_point corner_for(const tr_plot *plot, tr_point dot, tr_point size)
+static tr_point corner_for(const tr_plot *plot, tr_point dot, tr_point size, double top)
 {
     if (plot->transposed)
         return (tr_point){dot.x < plot->width / 2 ? plot->width - size.x - PADDING : PADDING,
@@ -20,20 +20,20 @@ static tr_point corner_for(const tr_plot *plot, tr_point dot, tr_point size)
                                                      : dot.y + CLEARANCE};
     return (tr_point){dot.x + CLEARANCE + size.x < plot->width ? dot.x + CLEARANCE
                                                                : dot.x - CLEARANCE - size.x,
-                      dot.y > plot->height / 2 ? PADDING : plot->height - size.y - PADDING};
+                      dot.y > plot->height / 2 ? top + PADDING : plot->height - size.y - PADDING};
 }
 
 static void draw_readings(const tr_plot *plot, const reading *readings, uint32_t count,
-                          tr_point dot)
+                          tr_point dot, double top)
 {
     tr_point line = {0, 0};
     for (uint32_t i = 0; i < count; i++) {
         const tr_point size = tr_plot_text_size(plot, readings[i].words.text);
         line = (tr_point){fmax(line.x, size.x), size.y};
     }
-    count = MIN(count, (uint32_t)fmax(1, (plot->height - 3 * PADDING) / line.y));
+    count = MIN(count, (uint32_t)fmax(1, (plot->height - top - 3 * PADDING) / line.y));
     const tr_point size = {line.x + 2 * PADDING, count * line.y + PADDING};
-    const tr_point corner = corner_for(plot, dot, size);
+    const tr_point corner = corner_for(plot, dot, size, top);
     tr_plot_set_colour(plot->cr, plot->theme.paper, 0.92);
     cairo_rectangle(plot->cr, round(corner.x), round(corner.y), size.x, size.y);
     cairo_fill(plot->cr);
@@ -58,7 +58,7 @@ static void draw_dot(const tr_plot *plot, tr_point dot, GdkRGBA colour)
 }
 
 static void draw_values(const tr_plot *plot, const tr_plot_side *side, double position,
-                        tr_point foot)
+                        tr_point foot, double top)
 {
     const tr_plotted *plotted = &side->plotted;
     reading readings[TR_COUNT(plotted->curves) + 1];
@@ -85,10 +85,10 @@ static void draw_values(const tr_plot *plot, const tr_plot_side *side, double po
                                       plotted->curve_count > 1 ? colour : plot->theme.ink};
     }
     if (count > 0)
-        draw_readings(plot, readings, count, anchor);
+        draw_readings(plot, readings, count, anchor, top);
 }
 
-void tr_draw_readout(const tr_plot *plot, const tr_plot_side *side, double position)
+void tr_draw_readout(const tr_plot *plot, const tr_plot_side *side, double position, double top)
 {
     if (isnan(position) || !side->plotted.result)
         return;
@@ -100,6 +100,6 @@ void tr_draw_readout(const tr_plot *plot, const tr_plot_side *side, double posit
         cairo_rectangle(plot->cr, floor(foot.x), 0, 1, plot->height);
     tr_plot_set_colour(plot->cr, plot->theme.ink, 0.5);
     cairo_fill(plot->cr);
-    draw_values(plot, side, position, foot);
+    draw_values(plot, side, position, foot, top);
     cairo_restore(plot->cr);
 }
