@@ -2,11 +2,18 @@
 
 #include <stdlib.h>
 
+static bool same_shape(const tr_shape *a, const tr_shape *b)
+{
+    return a->kind == b->kind && a->from.x == b->from.x && a->from.y == b->from.y &&
+           a->to.x == b->to.x && a->to.y == b->to.y && a->width == b->width;
+}
+
 static bool same_work(const tr_request *a, const tr_request *b)
 {
     return a->op == b->op && tr_rect_equal(a->region, b->region) &&
-           a->values.channel == b->values.channel && a->values.weights == b->values.weights &&
-           a->values.linear == b->values.linear;
+           same_shape(&a->shape, &b->shape) && a->spread == b->spread &&
+           a->correction == b->correction && a->values.channel == b->values.channel &&
+           a->values.weights == b->values.weights && a->values.linear == b->values.linear;
 }
 
 void tr_history_add(tr_history *history, uint32_t device, const tr_result *result)

@@ -9,7 +9,7 @@ static const struct {
     size_t offset;
     bool once;
 } phases[] = {
-    {N_("Kernel"), N_("Summing the columns and rows"), offsetof(tr_timing, kernel_ms), false},
+    {N_("Kernel"), N_("Summing the pixels of the profile"), offsetof(tr_timing, kernel_ms), false},
     {N_("Readback"), N_("Fetching the sums"), offsetof(tr_timing, readback_ms), false},
     {N_("Wall"), N_("From the request to the numbers"), offsetof(tr_timing, wall_ms), false},
     {N_("Start"), N_("Starting and checking the device"), offsetof(tr_timing, start_ms), true},

@@ -113,6 +113,7 @@ GtkWidget *tr_timing_legend_new(TrSession *session)
     gtk_box_append(GTK_BOX(self->rows), titles);
     gtk_box_append(GTK_BOX(box), self->ratio);
     gtk_box_append(GTK_BOX(box), self->remark);
+    gtk_widget_set_margin_top(self->rows, 2);
     gtk_box_append(GTK_BOX(box), self->rows);
     tr_watch(session, "changed", box, update, self);
     return box;

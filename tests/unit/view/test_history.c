@@ -25,6 +25,28 @@ UNIT_TEST(devices_are_compared_by_medians_of_the_same_work)
     assert_true(history.devices[1].once.build_ms == 500);
 }
 
+UNIT_TEST(another_shape_or_more_arithmetic_is_other_work)
+{
+    static tr_correction correction;
+    static tr_history history;
+    const tr_shape line = {TR_SHAPE_LINE, .to = {5, 0}};
+    const tr_request pairs[][2] = {
+        {{.spread = false}, {.spread = true}},
+        {{.correction = NULL}, {.correction = &correction}},
+        {{.shape.kind = TR_SHAPE_REGION}, {.shape.kind = TR_SHAPE_RADIAL}},
+        {{.shape = line}, {.shape = {TR_SHAPE_LINE, .to = {500, 0}}}},
+        {{.shape = line}, {.shape = {TR_SHAPE_LINE, .to = {5, 0}, .width = 99}}},
+    };
+    tr_comparison found;
+    for (size_t i = 0; i < TR_COUNT(pairs); i++) {
+        tr_history_add(&history, 0, &(tr_result){.request = pairs[i][0], .timing.kernel_ms = 1});
+        tr_history_add(&history, 1, &(tr_result){.request = pairs[i][1], .timing.kernel_ms = 9});
+        assert_false(tr_history_compare(&history, &found));
+        tr_history_add(&history, 0, &(tr_result){.request = pairs[i][1], .timing.kernel_ms = 3});
+        assert_true(tr_history_compare(&history, &found) && found.kernel_ratio == 3);
+    }
+}
+
 UNIT_TEST(only_the_latest_runs_are_kept)
 {
     static tr_history history;
@@ -42,6 +64,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(devices_are_compared_by_medians_of_the_same_work),
+        cmocka_unit_test(another_shape_or_more_arithmetic_is_other_work),
         cmocka_unit_test(only_the_latest_runs_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
