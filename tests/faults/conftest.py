@@ -5,7 +5,7 @@ import pytest
 
 from support import ROOT, save
 
-sys.path += [str(ROOT / "tests/load"), str(ROOT / "tests/window")]
+sys.path.append(str(ROOT / "tests/load"))
 
 
 @pytest.fixture

@@ -22,8 +22,8 @@ def without_times(text):
 
 
 def sweep(kind, cause, *arguments, env=None):
-    """Fails each call of this kind in turn. Every run must leak nothing, and either print what a run
-    without a fault prints, or fail with `cause` and print no other row. Returns the former."""
+    """Fails each call of this kind in turn. Every run must leak nothing, and either print the
+    faultless output, which is returned, or fail with `cause` and print no other row."""
     done = run_faulty(kind, *arguments, env={"TRANSECT_THREADS": "1", **(env or {})})
     pieces = done.stdout.decode(errors="replace").split("\f")
     assert done.returncode == 0, f"call {len(pieces) // 2}: {pieces[-1]}"

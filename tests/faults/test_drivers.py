@@ -93,7 +93,8 @@ def test_a_corrupt_cache_is_mended(beam, cache, tmp_path):
     bystander = folder / "src/a/b/c/script.so"
     bystander.parent.mkdir(parents=True)
     bystander.write_text("INPUT(other.so)")
-    whole = {path: path.stat().st_ino for path in folder.rglob("*") if path.suffix in (".so", ".bc")}
+    whole = {path: path.stat().st_ino for path in folder.rglob("*")
+             if path.suffix in (".so", ".bc")}
     run("devices", env=cache)
     assert len(whole) > 2 and all(path.stat().st_ino == whole[path] for path in whole)
     compiled = {path: path.read_bytes() for path in whole if path != bystander}

@@ -1,0 +1,151 @@
+"""A lost device, hostile names, files that change, and a user in a hurry."""
+import os
+import random
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from gi.repository import GLib
+
+from desktop import PATIENCE, Node
+from support import BUILD, CLI, run, save
+
+
+class Actions:
+    """The window's actions over the bus, which is far quicker than its dialogs."""
+
+    def __init__(self, window):
+        self.window, bus = window, window.desktop.bus
+        daemon = Node(bus, "org.freedesktop.DBus", "/")
+        owners = [name for name in daemon.call(daemon.owner, "ListNames")
+                  if name.startswith(":") and name != window.root.owner]
+        owners.sort(key=lambda name: -int(name[3:]))
+        owner = next(name for name in owners if daemon.call(
+            daemon.owner, "GetConnectionUnixProcessID", "(s)", name) == window.process.pid)
+        self.node = Node(bus, owner, "/app/transect/Transect/window/1")
+
+    def activate(self, name, *target):
+        self.node.bus.call_sync(
+            self.node.owner, self.node.path, "org.gtk.Actions", "Activate",
+            GLib.Variant("(sava{sv})", (name, [GLib.Variant("s", text) for text in target], {})),
+            None, 0, PATIENCE * 1000)
+
+    def open(self, path):
+        self.activate("open-recent", path.as_uri())
+
+    def is_opening(self):
+        return self.node.call("org.gtk.Actions", "Describe", "(s)", "cancel-open")[0]
+
+
+def noise(seed, shape=(48, 64)):
+    return np.random.default_rng(seed).integers(0, 65536, shape, np.uint16)
+
+
+def profile(*arguments):
+    return run("profile", "--delimiter", "\t", *arguments).stdout
+
+
+def test_after_a_device_is_lost_another_carries_on(launch, tmp_path):
+    first, second = (save(tmp_path, noise(seed), f"{seed}.npy") for seed in (1, 2))
+    window = launch(first, "--device", "cpu", FAULT_LOST=str(tmp_path / "lost"),
+                    LD_PRELOAD=str(BUILD / "tests/faults/libfault-layer.so"))
+    window.measured(device="CPU.*")
+    (tmp_path / "lost").touch()
+    Actions(window).open(second)
+    window.find("Now using Plain C .*, because cpu0 .*")
+    window.measured(device="Host.*")
+    assert window.copy() == profile(second)
+    (tmp_path / "lost").unlink()
+    Actions(window).activate("device", "cpu0")
+    window.measured(device="CPU.*")
+    assert window.copy() == profile(second)
+
+
+def test_names_are_shown_as_text(launch, tmp_path):
+    window = launch("--device", "host")
+    actions = Actions(window)
+    for seed, name in enumerate([b"<b>a&amp;<", b"it's \"%s%n\"_x", b"two\nlines", b"caf\xe9\xff"]):
+        path = save(tmp_path, noise(seed), os.fsdecode(name + b".npy"))
+        shown = re.escape(name.decode(errors="replace"))
+        actions.open(path)
+        window.find(shown + r"\.npy")
+        window.measured()
+        assert window.copy() == profile(path)
+        actions.activate("copy-command")
+        window.until(lambda: b"transect-cli" in window.desktop.clipboard(), "the command")
+        command = window.desktop.clipboard().replace(b"transect-cli", bytes(CLI), 1)
+        assert subprocess.check_output(["bash", "-c", command],
+                                       cwd=tmp_path) == run("profile", path).stdout
+        actions.open(path.with_suffix(".gone"))
+        window.find(f"Could not open {shown}.gone: no such file.*")
+
+
+def test_a_stack_that_shrinks_and_vanishes_while_it_is_open(launch, tmp_path):
+    stack = save(tmp_path, noise(1, (9, 48, 64)))
+    expected = profile(stack)
+    window = launch(stack, "--device", "host")
+    window.measured()
+    os.truncate(stack, 20000)
+    window.key("End")
+    window.find(".*Could not .*image.npy: the file (is|was) cut off.*")
+    assert window.copy() == expected
+    stack.unlink()
+    window.key("comma")
+    window.find(".*Could not .*image.npy: (no such file|the file was cut off).*")
+    window.key("ctrl+d")
+    window.key("shift+d")
+    window.measured()
+    assert window.copy() == expected
+
+
+def test_after_a_storm_the_last_request_is_shown(launch, tmp_path):
+    shapes = [(48, 64), (48, 64), (300, 200), (5, 48, 64), (1, 1), (900, 1200)]
+    files = [save(tmp_path, noise(seed, shape), f"{seed}.npy") for seed, shape in enumerate(shapes)]
+    window = launch(files[0], "--device", "host")
+    window.measured()
+    actions, chance, canvas = Actions(window), random.Random(1), window.box("Image", "image")
+
+    def somewhere():
+        return (canvas.x + chance.randrange(20, canvas.width - 20),
+                canvas.y + chance.randrange(20, canvas.height - 20))
+
+    def blow(steps):
+        for _ in range(steps):
+            chance.choice([
+                lambda: actions.open(chance.choice(files)),
+                lambda: actions.open(chance.choice([*files, tmp_path / "missing"])),
+                lambda: window.drag(somewhere(), somewhere()),
+                lambda: actions.activate("next-device"),
+                lambda: actions.activate("cancel-open"),
+                lambda: actions.activate(chance.choice(["next-frame", "play", "repeat"])),
+            ])()
+
+    blow(150)
+    last = save(tmp_path, noise(99, (60, 70)), "last.npy")
+    actions.open(last)
+    actions.activate("device", "host")
+    window.find("last.npy")
+    window.until(lambda: window.lookup("Whole image") or actions.activate("clear-region"), "calm")
+    window.measured(device="Host.*")
+    assert window.copy() == profile(last)
+    blow(30)  # and so it is closed in the thick of one
+
+
+def test_memory_is_flat_over_a_thousand_opens(launch, tmp_path):
+    files = [save(tmp_path, noise(seed, (200, 200 + seed)), f"{seed}.npy") for seed in range(3)]
+    window = launch("--device", "host")
+    window.resize(800, 600)
+    actions, process = Actions(window), Path(f"/proc/{window.process.pid}")
+
+    def use_after(opens):
+        for count in range(opens):
+            actions.open(files[count % 3])
+            while actions.is_opening():
+                pass
+        window.measured()
+        kibibytes = int(re.search(r"RssAnon:\s*(\d+)", (process / "status").read_text())[1])
+        return kibibytes, len(os.listdir(process / "fd"))
+
+    before, after = use_after(100), use_after(1000)
+    assert after[0] - before[0] < 8000 and after[1] - before[1] < 5, (before, after)
