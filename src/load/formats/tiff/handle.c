@@ -14,7 +14,7 @@ static tmsize_t read_bytes(thandle_t user, void *bytes, tmsize_t size)
     if (count > 0 &&
         !tr_input_read(handle->input, handle->position, bytes, count, &handle->error)) {
         handle->failed = handle->unreadable = true;
-        return -1;
+        return 0; /* after -1, libtiff would clear its buffer from one byte before the start */
     }
     handle->position += count;
     return (tmsize_t)count;
