@@ -9,7 +9,7 @@ import numpy as np
 from gi.repository import GLib
 
 from desktop import PATIENCE, Node
-from support import BUILD, CLI, run, save
+from support import BUILD, run, save
 
 
 class Actions:
@@ -74,7 +74,7 @@ def test_names_are_shown_as_text(launch, tmp_path):
         assert window.copy() == profile(path)
         actions.activate("copy-command")
         window.until(lambda: b"transect-cli" in window.desktop.clipboard(), "the command")
-        command = window.desktop.clipboard().replace(b"transect-cli", bytes(CLI), 1)
+        command = window.desktop.clipboard()
         assert subprocess.check_output(["bash", "-c", command],
                                        cwd=tmp_path) == run("profile", path).stdout
         actions.open(path.with_suffix(".gone"))
