@@ -87,7 +87,8 @@ static void keep_chosen_device(gpointer data)
     if (session->devices.count == 0 || session->device == self->device)
         return;
     self->device = session->device;
-    keep(self->settings, "device", g_variant_new_string(session->request.device));
+    if (!session->device_stands_in)
+        keep(self->settings, "device", g_variant_new_string(session->request.device));
 }
 
 static gboolean keep_window(const memory *self)

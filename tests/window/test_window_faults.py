@@ -91,7 +91,7 @@ def test_a_stack_that_shrinks_and_vanishes_while_it_is_open(launch, tmp_path):
     window.find(".*Could not .*image.npy: the file (is|was) cut off.*")
     assert window.copy() == expected
     stack.unlink()
-    window.key("comma")
+    window.key("Home")
     window.find(".*Could not .*image.npy: (no such file|the file was cut off).*")
     window.key("ctrl+d")
     window.key("shift+d")

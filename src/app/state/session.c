@@ -200,10 +200,34 @@ static void hold_outcome(TrSession *session, const tr_outcome *outcome)
     settle(session);
 }
 
+static void use_device(TrSession *session, uint32_t device)
+{
+    session->device = device;
+    g_strlcpy(session->request.device, session->devices.devices[device].id, TR_DEVICE_ID_SIZE);
+    abandon_jobs(session);
+    measure_again(session);
+}
+
+/* The list ends with the host, so a run of failures ends too. */
+static void leave_failed_device(TrSession *session, const tr_error *error)
+{
+    const uint32_t next = session->device + 1;
+    tr_session_report(session, _("Now using %s, because %s"), session->devices.devices[next].name,
+                      error->message);
+    session->device_stands_in = true;
+    use_device(session, next);
+    g_signal_emit_by_name(session, "changed::request");
+}
+
 static void accept_outcome(TrSession *session, const tr_outcome *outcome)
 {
     if (outcome->serial < session->oldest_wanted)
         return;
+    if (!outcome->result && outcome->error.kind == TR_ERROR_DEVICE &&
+        session->device + 1 < session->devices.count) {
+        leave_failed_device(session, &outcome->error);
+        return;
+    }
     if (session->coming.image) {
         hold_outcome(session, outcome);
         return;
@@ -211,14 +235,6 @@ static void accept_outcome(TrSession *session, const tr_outcome *outcome)
     store_outcome(session, outcome);
     repeat_when_idle(session);
     g_signal_emit_by_name(session, "changed::results");
-}
-
-static void use_device(TrSession *session, uint32_t device)
-{
-    session->device = device;
-    g_strlcpy(session->request.device, session->devices.devices[device].id, TR_DEVICE_ID_SIZE);
-    abandon_jobs(session);
-    measure_again(session);
 }
 
 static void accept_devices(TrSession *session, const tr_device_list *devices)
@@ -399,6 +415,7 @@ void tr_session_set_device(TrSession *session, uint32_t device)
     g_return_if_fail(device < session->devices.count);
     if (device == session->device)
         return;
+    session->device_stands_in = false;
     use_device(session, device);
     g_signal_emit_by_name(session, "changed::request");
 }

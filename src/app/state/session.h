@@ -26,6 +26,7 @@ struct _TrSession {
     tr_device_list devices; /* empty until they have been found */
     uint32_t device;        /* the request's, as an index into them */
     bool device_recalled;   /* the first one comes from the last run, not the command line */
+    bool device_stands_in;  /* for one that failed; the user did not choose it */
     tr_measurement measurements[TR_MEASURE_COUNT];
     bool wanted[TR_MEASURE_COUNT];
     tr_history *history; /* of the profile */
