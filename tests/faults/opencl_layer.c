@@ -51,11 +51,13 @@ static void *count(void *object)
     return object;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments come with their own */
 #define FALLIBLE(condition, name, parameters, arguments)                                           \
     cl_int name parameters                                                                         \
     {                                                                                              \
         return (condition) ? CL_OUT_OF_RESOURCES : NEXT(name) arguments;                           \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define RELEASE(name, type)                                                                        \
     cl_int name(type object)                                                                       \

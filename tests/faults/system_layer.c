@@ -99,6 +99,7 @@ WRAP(int, open64, const char *path, int flags, ...)
     const bool nameless = (flags & O_TMPFILE) == O_TMPFILE;
     va_list arguments;
     va_start(arguments, flags);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it was started just above */
     const mode_t mode = nameless || (flags & O_CREAT) ? va_arg(arguments, mode_t) : 0;
     va_end(arguments);
     errno = EOPNOTSUPP;
