@@ -10,7 +10,7 @@
 static int32_t *mask_indices(double first, int count, double corner, double zoom, double origin,
                              uint32_t size)
 {
-    int32_t *indices = g_new(int32_t, (size_t)count);
+    int32_t *indices = g_new0(int32_t, (size_t)count);
     for (int i = 0; i < count; i++) {
         const double index = floor((first + i + 0.5 - corner) / zoom) - origin;
         indices[i] = index >= 0 && index < size ? (int32_t)index : OUTSIDE;

@@ -11,7 +11,7 @@ static const struct {
     const char *hint;                   /* until one has been drawn */
     const char *fields[MOST_FIELDS][2]; /* a label, and what it stands for */
 } kinds[] = {
-    [TR_SELECTION_NONE] = {""},
+    [TR_SELECTION_NONE] = {.title = ""},
     [TR_SELECTION_RECTANGLE] = {N_("Rectangle"),
                                 NULL,
                                 {{"X", N_("First Column")},
