@@ -92,9 +92,8 @@ bool tr_spectrum_of(const tr_trace *curve, tr_spectrum *spectrum, tr_error *erro
     kiss_fftr_cfg plan = kiss_fftr_alloc((int)(2 * half), 0, NULL, NULL);
     if (!plan)
         tr_error_set(error, TR_ERROR_MEMORY, "out of memory");
-    if (values && samples && bins && plan)
-        spectrum->amplitudes = tr_alloc(half + 1, sizeof *spectrum->amplitudes, error);
-    if (spectrum->amplitudes) {
+    if (values && samples && bins && plan &&
+        (spectrum->amplitudes = tr_alloc(half + 1, sizeof *spectrum->amplitudes, error))) {
         const double range = curve->high - curve->low;
         spectrum->amplitudes[half] = range * prepare(curve, count, values, samples);
         kiss_fftr(plan, samples, bins);

@@ -93,7 +93,9 @@ void check_normal(trial *test)
     }
     tr_result *result = trial_run(test);
     const uint32_t lines = line_count(request->region, request->axis);
-    if (result && (result->request.normal.surface == TR_SURFACE_MAP) != map)
+    if (!result)
+        return;
+    if ((result->request.normal.surface == TR_SURFACE_MAP) != map)
         trial_fail(test, "the surface was read the wrong way");
     const bool is_signed = map && any_negative(made->image);
     for (uint32_t row = 0; expect_rows(test, result, lines) && row < lines; row++)

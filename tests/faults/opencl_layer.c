@@ -52,11 +52,13 @@ static void *count(void *object)
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments come with their own */
+// NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own.
 #define FALLIBLE(condition, name, parameters, arguments)                                           \
     cl_int name parameters                                                                         \
     {                                                                                              \
         return (condition) ? CL_OUT_OF_RESOURCES : NEXT(name) arguments;                           \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define RELEASE(name, type)                                                                        \

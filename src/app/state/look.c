@@ -91,7 +91,7 @@ static void abandon_job(TrLook *look)
 /* After the profile, whose timing it would skew. */
 static void survey_if_needed(TrLook *look)
 {
-    if (look->exact && look->zoomed_out && !look->job &&
+    if (look->picture.image && look->exact && look->zoomed_out && !look->job &&
         !look->session->measurements[TR_MEASURE_PROFILE].stale &&
         (!look->survey || (needs_clipped(look) && !look->survey->clipped)))
         start_job(look, NULL);

@@ -33,6 +33,7 @@ void tr_session_report(TrSession *session, const char *format, ...)
 /* A crosshair's profiles are those of regions one pixel thick. */
 tr_request tr_session_request_for(const TrSession *session, tr_measure measure)
 {
+    g_return_val_if_fail(session->document.image, session->request);
     const tr_image_info *info = &session->document.image->info;
     const tr_crosshair crosshair = session->crosshair;
     tr_request request = tr_measure_request(measure, &session->request, info);

@@ -62,7 +62,7 @@ TR_VECTORISED static void add_to_one(double *values, uint32_t count, uint32_t at
     }
     for (size_t i = count; i % LANES != 0; i++)
         numbers[i] = pivot;
-    tr_stats_tally run = {.sum = {tr_host_add_up(values, count)},
+    tr_stats_tally run = {.sum = {.rounded = tr_host_add_up(values, count)},
                           .pivot = pivot,
                           .count = finite_count,
                           .skipped = count - finite_count};
