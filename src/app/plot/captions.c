@@ -55,6 +55,8 @@ char *tr_caption_quantity(tr_plots *plots, tr_axis axis)
         [TR_QUANTITY_RGB] = {N_("Mean"), N_("Column mean"), N_("Row mean")},
         [TR_QUANTITY_NORMAL] = {N_("Normal"), N_("Column normal"), N_("Row normal")},
     };
+    if (plots->view->session->crosshair.shown)
+        return g_strdup(axis == TR_AXIS_ROWS ? _("One column") : _("One row"));
     const bool region = tr_plots_shape(plots) == TR_SHAPE_REGION;
     return g_strdup(_(names[tr_plots_quantity(plots)][region ? 1 + (axis == TR_AXIS_ROWS) : 0]));
 }

@@ -106,8 +106,11 @@ static void label(const pen *self, const char *text, tr_point at, tr_point align
     tr_plot_draw_text(plot, text, at, (tr_point){0, 0});
 }
 
+/* In the unit of the axis that it is drawn along. */
 static tr_words say_width(const pen *self, size_t row, const char *column)
 {
+    if (self->plot->position.step == 0)
+        return tr_say("%.4g %s", get(self, row, column), _("px"));
     return tr_say("%.4g %s", tr_answer_length(self->answer, row, column),
                   tr_answer_unit(self->answer));
 }
