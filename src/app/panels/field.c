@@ -40,7 +40,10 @@ static void commit(field_state *self)
 /* Text that was refused must not stay, looking as if it were in force. */
 static void leave(field_state *self)
 {
-    if (gtk_widget_get_mapped(self->entry) && !gtk_widget_has_css_class(self->entry, "error"))
+    /* A click outside a popover hides it before the focus leaves. */
+    GtkWidget *popover = gtk_widget_get_ancestor(self->entry, GTK_TYPE_POPOVER);
+    GtkWidget *shown = popover ? gtk_widget_get_parent(popover) : self->entry;
+    if (shown && gtk_widget_get_mapped(shown) && !gtk_widget_has_css_class(self->entry, "error"))
         commit(self);
     revert(self);
 }

@@ -22,7 +22,10 @@ void tr_panel_add_options(tr_panel *panel, const char *description)
 {
     panel->options = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
     gtk_widget_add_css_class(panel->options, "options");
-    GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "child", panel->options, NULL);
+    /* Once a drop-down's list has been open, GTK no longer closes the popover round it on a click
+     * outside, and that popover keeps every key. So it goes when the list does. */
+    GtkWidget *popover =
+        g_object_new(GTK_TYPE_POPOVER, "child", panel->options, "cascade-popdown", TRUE, NULL);
     GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "tr-options-symbolic",
                                      "has-frame", FALSE, "popover", popover, NULL);
     tr_widget_describe(button, description);
