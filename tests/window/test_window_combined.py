@@ -63,3 +63,18 @@ def test_typing_the_scale_keeps_the_tool(launch, tmp_path):
     window.drag(at(4, 3), at(13, 9))
     window.measured((4, 3, 10, 7))
     assert list(column(parse(window.copy(), "\t"), "position_mm")) == list(range(20, 70, 5))
+
+
+def test_the_export_of_every_frame_spares_a_pinned_image(launch, tmp_path):
+    np.save(tmp_path / "pinned.npy", np.ones((20, 30), np.uint8))
+    np.save(tmp_path / "stack.npy", np.ones((5, 20, 30), np.uint8))
+    before = (tmp_path / "pinned.npy").read_bytes()
+    window = launch("pinned.npy", *HOST)
+    window.measured()
+    window.key("p")
+    window.open(tmp_path / "stack.npy")
+    window.find("Frame 0 of .*")
+    window.key("ctrl+alt+e")
+    window.answer_dialog("^Export ", "ctrl+a", tmp_path / "pinned.npy", replace=True)
+    window.find("Could not export pinned.npy: a pinned curve comes from it")
+    assert (tmp_path / "pinned.npy").read_bytes() == before
