@@ -172,7 +172,19 @@ static void tr_window_class_init(TrWindowClass *klass)
         gtk_widget_class_bind_template_child_full(widget_class, slots[i], FALSE, 0);
 }
 
+/* A toast goes by itself, and would take the Esc that is meant to cancel or clear something. */
+static void ignore_keys(AdwToastOverlay *toasts)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(toasts));
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
+        if (GTK_IS_SHORTCUT_CONTROLLER(controller))
+            gtk_event_controller_set_propagation_phase(controller, GTK_PHASE_NONE);
+    }
+}
+
 static void tr_window_init(TrWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    ignore_keys(self->toasts);
 }

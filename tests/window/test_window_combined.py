@@ -78,3 +78,17 @@ def test_the_export_of_every_frame_spares_a_pinned_image(launch, tmp_path):
     window.answer_dialog("^Export ", "ctrl+a", tmp_path / "pinned.npy", replace=True)
     window.find("Could not export pinned.npy: a pinned curve comes from it")
     assert (tmp_path / "pinned.npy").read_bytes() == before
+
+
+def test_neither_a_toast_nor_a_clicked_button_takes_a_key(launch, tmp_path):
+    np.save(tmp_path / "stack.npy", np.ones((5, 20, 30), np.uint8))
+    window = launch("stack.npy", *HOST)
+    window.measured()
+    at = window.locator((20, 30))
+    window.drag(at(4, 3), at(13, 9))
+    window.measured((4, 3, 10, 7))
+    window.key("ctrl+alt+c", "Escape")
+    window.measured()
+    window.click("Sum", "button")
+    window.key("space")
+    window.find("Pause")
