@@ -44,7 +44,7 @@ INLINE uint read_rows(const view *image, uint y, const uint row_count)
     size_t at = 0;
     for (; at + 64 <= pitch; at += 64)
         for (uint row = 0; row < row_count; row++) {
-            READ_AHEAD(bytes + row * pitch + at);
+            READ_AHEAD(bytes + row * pitch + at, AHEAD);
             words += *(global const unaligned_words *)(bytes + row * pitch + at);
         }
     uint sum = ADD_HALVES(ADD_HALVES(ADD_HALVES(ADD_HALVES(words))));

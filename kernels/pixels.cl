@@ -231,10 +231,12 @@ INLINE bool column_is_inside(const view *image, uint x)
 
 /* The hardware stops reading ahead at the end of each page. OpenCL's own prefetch() does nothing on
  * PoCL. */
+#define AHEAD 512
 #if defined(__clang__) && !defined(SIMULATED)
-#define READ_AHEAD(address) __builtin_prefetch((const void *)((size_t)(address) + 512), 0, 3)
+#define READ_AHEAD(address, bytes)                                                                 \
+    __builtin_prefetch((const void *)((size_t)(address) + (bytes)), 0, 3)
 #else
-#define READ_AHEAD(address)
+#define READ_AHEAD(address, bytes)
 #endif
 
 #define FOR_MY_VALUES(name, enough, statement)                                                     \

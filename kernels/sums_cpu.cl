@@ -54,13 +54,18 @@ INLINE void add_rows(const view *image, uint y, const uint row_count, global par
     }
     uint x = 0;
     for (; x + 16 <= width; x += 16) {
+        /* Near the tile's right edge, what comes next is the start of the next step's rows. */
+        const size_t pixel_bytes = SAMPLE_BYTES * CHANNELS;
+        const size_t ahead = AHEAD + (x * pixel_bytes + AHEAD < width * pixel_bytes
+                                          ? 0
+                                          : row_count * image->piece.pitch - width * pixel_bytes);
         partials down = 0;
         int16 counted = 0;
 #pragma unroll
         for (uint row = 0; row < STEP; row++) {
             if (row >= row_count)
                 break;
-            READ_AHEAD(row_at(image, y + row) + (left + x) * CHANNELS);
+            READ_AHEAD(row_at(image, y + row) + (left + x) * CHANNELS, ahead);
             int16 finite = 0;
             const partials values = load_values(image, left + x, y + row, &finite);
             down += values;
@@ -94,7 +99,7 @@ INLINE void add_rows(const view *image, uint y, const uint row_count, global par
     }
 }
 
-/* The host keeps a tile's width and a band's height within 65536, so 32 bits hold 16-bit sums. */
+/* A tile's width and a band's height are within 65536, so 32 bits hold 16-bit sums. */
 KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
 {
     const uint tile = get_group_id(0) % layout.tiles, band = get_group_id(0) / layout.tiles;

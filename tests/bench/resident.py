@@ -149,7 +149,8 @@ def main(kind, program=BUILT):
     noise = random.integers(0, 65536, (16384, 16384), np.uint16)
     for image in (noise.astype(np.uint8), noise, noise.astype(np.float32) / 65536):
         if kind == "cpu":
-            compare(program, ["cpu", "host"], [with_opencv, with_numpy], image, (0, 0, 16384, 16384))
+            on_cpu = [with_opencv, with_numpy]
+            compare(program, ["cpu", "host"], on_cpu, image, (0, 0, 16384, 16384))
             continue
         compare(program, ["gpu"], on_gpu, image, (0, 0, 16384, 16384))
         compare(program, ["gpu"], on_gpu, image[:4096, :4096].copy(), (0, 0, 4096, 4096))

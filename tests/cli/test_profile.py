@@ -116,7 +116,8 @@ def test_the_flat_texel_leans_a_little(tmp_path, device):
 def test_a_plane_of_heights_leans_downhill(tmp_path, device):
     y, x = np.mgrid[0:6, 0:9]
     # Rises 3 to the right and 4 towards the bottom, so it faces left and up.
-    [row] = table("normal", "--device", device, save(tmp_path, ((3 * x + 4 * y) * 257).astype("u2")))
+    path = save(tmp_path, ((3 * x + 4 * y) * 257).astype("u2"))
+    [row] = table("normal", "--device", device, path)
     direction = [float(row[name]) for name in ("nx", "ny", "nz")]
     assert direction == pytest.approx(np.array([-3, 4, 1]) / math.sqrt(26))
 

@@ -95,7 +95,8 @@ def test_a_slow_batch_shows_progress_on_a_terminal(tmp_path):
     image, slow = save(tmp_path, IMAGEJ_EXAMPLE), tmp_path / "slow"
     os.mkfifo(slow)
     ours, theirs = pty.openpty()
-    with subprocess.Popen([CLI, "stats", image, slow], stdout=subprocess.PIPE, stderr=theirs) as job:
+    command = [CLI, "stats", image, slow]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs) as job:
         job.stdout.readline()
         with slow.open("wb") as pipe:
             time.sleep(0.6)  # at least this long, which is what makes a batch slow

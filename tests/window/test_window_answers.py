@@ -29,7 +29,8 @@ def shows(window, title, wanted, tolerance):
 
 
 def exported(window, title):
-    path = window.folder / f"{title}.csv"
+    # xdotool remaps a key to type "…", and the window may not hear of that in time.
+    path = window.folder / f"{title.rstrip('…')}.csv"
     window.click(f"Export {title}", "button")
     window.answer_dialog("^Export ", "ctrl+a", path)
     window.until(path.exists, "the exported file")

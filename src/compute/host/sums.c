@@ -39,11 +39,16 @@ TR_INLINE void add_integers(const uint8_t *stored, size_t pitch, bool wide, uint
     tr_host_words sums[STEP] = {{0}};
     size_t x = 0;
     for (; x + per_vector <= width; x += per_vector) {
+        /* Near the tile's right edge, what comes next is the start of the next step's rows. */
+        const size_t tile_bytes = (size_t)width << wide;
+        const size_t ahead =
+            TR_READ_AHEAD +
+            ((x << wide) + TR_READ_AHEAD < tile_bytes ? 0 : rows * pitch - tile_bytes);
         tr_host_words low = {0}, high = {0};
 #pragma GCC unroll 4
         for (size_t row = 0; row < rows; row++) {
             const uint8_t *at = stored + row * pitch + (x << wide);
-            __builtin_prefetch(at + TR_READ_AHEAD, 0, 3);
+            __builtin_prefetch(at + ahead, 0, 3);
             tr_host_words pixels;
             memcpy(&pixels, at, sizeof pixels);
             const tr_host_words first = wide ? pixels & 0xFFFF : pixels & 0x00FF00FF;
