@@ -61,11 +61,12 @@ def test_without_fp64_and_with_small_groups():
             "pixels=20000", "random=4", limits="no-fp64,max-group=4")
 
 
-# One operation a run: Oclgrind takes a reused buffer for unwritten beyond the host's last write.
+# Oclgrind takes a buffer for unwritten beyond the host's last write to it, or to a freed one whose
+# place it took. So each operation runs alone, and rings, whose buffer grows, go without that check.
 @pytest.mark.parametrize("op", OPERATIONS)
 def test_gpu_shape_under_oclgrind(op):
     conform("device=gpu", f"op={op}", "formats=u8,f32,rgb8", "pixels=800", "random=1",
-            limits="max-group=32", under=[*OCLGRIND, "--uninitialized"])
+            limits="max-group=32", under=OCLGRIND + ["--uninitialized"] * (op != "radial"))
 
 
 def test_gpu_shape_at_its_full_group_size_under_oclgrind():

@@ -117,7 +117,7 @@ bool tr_cl_write(tr_cl_device *device, cl_mem buffer, const void *data, size_t b
 /* Not clEnqueueFillBuffer, whose bytes Oclgrind takes for unwritten. */
 bool tr_cl_clear(tr_cl_device *device, cl_mem buffer, size_t bytes, tr_error *error)
 {
-    static uint8_t zeros[1 << 16];
+    static uint8_t zeros[1 << 20];
     for (size_t at = 0; at < bytes; at += sizeof zeros) {
         if (device->pending_count == TR_CL_PENDING_COUNT && !tr_cl_finish(device, error))
             return false;
