@@ -73,7 +73,7 @@ static bool has_two_profiles(TrWindow *window)
     }
 #define EXPORT_ROW(id, text)                                                                       \
     {                                                                                              \
-        .name = "export-" #id, .title = text, .activate = export_##id, .is_enabled = has_##id      \
+        .name = "export-" #id, .title = (text), .activate = export_##id, .is_enabled = has_##id    \
     }
 
 static const tr_action of_profiles[] = {
