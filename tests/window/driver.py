@@ -141,6 +141,10 @@ class Window:
                 button.call("org.a11y.atspi.Action", "DoAction", "(i)", 0)
             elif self.desktop.window(title):
                 self.key("Return")
+                # Another Return, sent as the dialog goes, would reach the window beneath.
+                deadline = time.monotonic() + 1
+                while self.desktop.window(title) and time.monotonic() < deadline:
+                    time.sleep(0.03)
             return not self.desktop.window(title)
         self.until(accepted, "the dialog to close")
         self.desktop.xdotool("windowfocus", "--sync", self.id)
