@@ -162,11 +162,11 @@ class Window:
         self.until(path.exists, "the exported file")
         return path.read_bytes()
 
-    def copy(self, key="ctrl+c"):
-        """The table that this key puts on the clipboard."""
+    def copy(self, key="ctrl+c", holding=b"\t"):
+        """What this key puts on the clipboard: a table, unless it is known by other bytes."""
         subprocess.run(["xclip", "-selection", "clipboard"], input=b"nothing", check=True,
                        env=self.desktop.env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         self.until(lambda: self.desktop.clipboard() == b"nothing", "an empty clipboard")
         self.key(key)
-        self.until(lambda: b"\t" in self.desktop.clipboard(), "the clipboard")
+        self.until(lambda: holding in self.desktop.clipboard(), "the clipboard")
         return self.desktop.clipboard()

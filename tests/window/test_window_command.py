@@ -12,12 +12,7 @@ AWKWARD = "-a 'b' $c <d>.png"
 
 
 def command(window, key="ctrl+alt+c"):
-    subprocess.run(["xclip", "-selection", "clipboard"], input=b"nothing", check=True,
-                   env=window.desktop.env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    window.until(lambda: window.desktop.clipboard() == b"nothing", "an empty clipboard")
-    window.key(key)
-    window.until(lambda: b"transect-cli" in window.desktop.clipboard(), "the command")
-    return window.desktop.clipboard()
+    return window.copy(key, holding=b"transect-cli")
 
 
 def output(line, **env):

@@ -98,10 +98,8 @@ GtkWidget *tr_trend_pane_new(TrWindow *window)
     gtk_widget_add_css_class(self->progress, "patience");
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->progress), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Frames Measured"), -1);
-    GtkWidget *save =
-        append(header, tr_icon_button_new("document-save-symbolic", "win.export-over-frames",
-                                          _("Export the Mean over Frames")));
-    gtk_widget_set_focus_on_click(save, FALSE);
+    append(header, tr_icon_button_new("document-save-symbolic", "win.export-over-frames",
+                                      _("Export the Mean over Frames")));
     self->close = append(header, tr_icon_button_new("window-close-symbolic", NULL, ""));
     g_signal_connect_swapped(self->close, "clicked", G_CALLBACK(tr_trend_hide), window);
     self->notice = append(root, tr_paragraph_new("", "caption warning"));
