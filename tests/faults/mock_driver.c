@@ -1,5 +1,6 @@
 /* An OpenCL driver with one GPU that can be listed and never started. MOCK_DRIVER is "old" for one
- * with OpenCL C 1.1, and "empty" for one that finds no platform. */
+ * with OpenCL C 1.1, and "empty" for one that finds no platform. With MOCK_EXTENSIONS, it has the
+ * embedded profile and those extensions. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
 
@@ -64,6 +65,11 @@ static cl_int describe_device(cl_device_id device, cl_device_info what, size_t s
         return answer("Mock GPU", size, value, used);
     if (what == CL_DEVICE_OPENCL_C_VERSION)
         return answer(acts("old") ? "OpenCL C 1.1 " : "OpenCL C 1.2 ", size, value, used);
+    const char *extensions = getenv("MOCK_EXTENSIONS");
+    if (what == CL_DEVICE_PROFILE)
+        return answer(extensions ? "EMBEDDED_PROFILE" : "FULL_PROFILE", size, value, used);
+    if (what == CL_DEVICE_EXTENSIONS)
+        return answer(extensions ? extensions : "", size, value, used);
     const cl_ulong number = what == CL_DEVICE_TYPE       ? CL_DEVICE_TYPE_GPU
                             : what == CL_DEVICE_PLATFORM ? (cl_ulong)&the_platform
                                                          : 1;

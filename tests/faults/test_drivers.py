@@ -52,6 +52,15 @@ def test_a_gpu_with_an_old_driver_is_named_and_left_out(tmp_path):
     assert b"Mock GPU cannot be used: its driver is older than OpenCL 1.2" in done.stderr
 
 
+def test_an_embedded_gpu_needs_64_bit_integers(tmp_path):
+    env = vendors(tmp_path, mock=MOCK)
+    done = run("devices", env={**env, "MOCK_EXTENSIONS": "cl_khr_icd"})
+    assert [row["id"] for row in parse(done.stdout)] == ["host"]
+    assert b"Mock GPU cannot be used: it has no 64-bit integers" in done.stderr
+    env["MOCK_EXTENSIONS"] = "cl_khr_icd cles_khr_int64"
+    assert table("devices", env=env)[0]["id"] == "gpu0"
+
+
 def test_an_unregistered_nvidia_driver_gets_the_line_that_mends_it(tmp_path):
     env = {**vendors(tmp_path), "LD_LIBRARY_PATH": str(FOLDER)}
     assert run("devices", env=env).stderr.decode().endswith(REMEDY)

@@ -39,6 +39,16 @@ static bool ask(cl_device_id device, cl_device_info what, void *answer, size_t s
     return clGetDeviceInfo(device, what, size, answer, NULL) == CL_SUCCESS;
 }
 
+/* They are optional in the embedded profile. */
+static bool has_64_bit_integers(cl_device_id device)
+{
+    char text[16384] = "";
+    if (!ask(device, CL_DEVICE_PROFILE, text, sizeof text - 1) || !strstr(text, "EMBEDDED"))
+        return true;
+    return ask(device, CL_DEVICE_EXTENSIONS, text, sizeof text - 1) &&
+           strstr(text, "cles_khr_int64");
+}
+
 /* Why a device cannot build our kernels or read our bytes; NULL if it can. */
 static const char *find_obstacle(cl_device_id device)
 {
@@ -51,6 +61,8 @@ static const char *find_obstacle(cl_device_id device)
         return "its driver does not answer";
     if (strncmp(language, "OpenCL C 1.0", 12) == 0 || strncmp(language, "OpenCL C 1.1", 12) == 0)
         return "its driver is older than OpenCL 1.2";
+    if (!has_64_bit_integers(device))
+        return "it has no 64-bit integers";
     return !available       ? "it is not available"
            : !compiles      ? "its driver has no compiler"
            : !little_endian ? "it is big-endian"
