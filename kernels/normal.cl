@@ -58,7 +58,7 @@ INLINE void tally_add(tally *mine, const view *image, const settings *options,
 
 /* The usual map, of 8 bits, in fewer steps. Twice a texel's parts are integers, and so is the
  * square of its length, which a float holds exactly. One Newton step takes the float's root to
- * 1e-13. */
+ * 1e-13; native_rsqrt promises no accuracy to start from. */
 #define BY_CHUNKS
 #define IN_FLIGHT 1
 
@@ -95,7 +95,7 @@ INLINE void runner_add(runner *mine, const view *image, const settings *options,
             twice[part] = 2 * chunk_sample(loaded, lane * CHANNELS + part);
             square += ((int)twice[part] - whole_full) * ((int)twice[part] - whole_full);
         }
-        const double root = square >= least ? native_rsqrt((float)square) : 0.0f;
+        const double root = square >= least ? rsqrt((float)square) : 0.0f;
         const double shrink = root * fma(offset_by(square, 0) * root, -root, 3);
         mine->x = fma(offset_by(twice[0], full), shrink, mine->x);
         mine->y = fma(offset_by(twice[1], full), shrink, mine->y);

@@ -230,9 +230,9 @@ INLINE bool column_is_inside(const view *image, uint x)
 #else
 
 /* The hardware stops reading ahead at the end of each page. OpenCL's own prefetch() does nothing on
- * PoCL. */
+ * PoCL, and clang's makes a driver that goes through SPIR-V, as Mesa does, end the process. */
 #define AHEAD 512
-#if defined(__clang__) && !defined(SIMULATED)
+#ifdef ON_POCL
 #define READ_AHEAD(address, bytes)                                                                 \
     __builtin_prefetch((const void *)((size_t)(address) + (bytes)), 0, 3)
 #else

@@ -44,12 +44,13 @@ typedef struct {
     uint min_run, max_run;
 } extremes;
 
+/* Not min() and max(), which are undefined for the infinities that floats start from. */
 INLINE void note_run(extremes *seen, extreme low, extreme high, uint at)
 {
     seen->min_run = low < seen->min ? at : seen->min_run;
     seen->max_run = high > seen->max ? at : seen->max_run;
-    seen->min = min(low, seen->min);
-    seen->max = max(high, seen->max);
+    seen->min = low < seen->min ? low : seen->min;
+    seen->max = high > seen->max ? high : seen->max;
 }
 
 INLINE uint find_in_run(const view *image, uint at, extreme wanted)

@@ -70,6 +70,15 @@ static bool fail_with_log(const tr_cl_device *device, const tr_cl_program *progr
     return false;
 }
 
+static const char *driver_options(const tr_cl_device *device)
+{
+    const char *platform = device->base.info.platform;
+    /* Oclgrind cannot run some of the instructions that its own optimiser and inliner make. */
+    if (strcmp(platform, "Oclgrind") == 0)
+        return " -cl-opt-disable -DSIMULATED";
+    return strcmp(platform, "Portable Computing Language") == 0 ? " -DON_POCL" : "";
+}
+
 static bool compile(tr_cl_device *device, tr_cl_program *program, tr_error *error)
 {
     const tr_cl_recipe *recipe = &program->recipe;
@@ -83,14 +92,12 @@ static bool compile(tr_cl_device *device, tr_cl_program *program, tr_error *erro
     if (!tr_cl_check(device, status, "clCreateProgramWithSource", error))
         return false;
 
-    /* Oclgrind cannot run some of the instructions that its own optimiser and inliner make. */
-    const bool simulated = strcmp(device->base.info.platform, "Oclgrind") == 0;
     /* Without -w, some drivers print their count of warnings on our standard error. */
     char options[sizeof recipe->options + 128];
     snprintf(options, sizeof options,
              "-cl-std=CL1.2 -w -DHAS_FP64=%d -DKEEPS_TINY_FLOATS=%d -DGPU_SHAPE=%d -DGROUP=%u %s%s",
              device->base.info.has_fp64, device->keeps_tiny_floats, device->gpu_shape,
-             program->group, recipe->options, simulated ? " -cl-opt-disable -DSIMULATED" : "");
+             program->group, recipe->options, driver_options(device));
     status = clBuildProgram(program->handle, 1, &device->id, options, NULL, NULL);
     if (status == CL_BUILD_PROGRAM_FAILURE)
         return fail_with_log(device, program, error);
