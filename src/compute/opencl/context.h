@@ -68,6 +68,9 @@ bool tr_cl_check(const tr_cl_device *device, cl_int status, const char *call, tr
 /* The driver's handle for a listed device. */
 cl_device_id tr_cl_find_listed(const char *id);
 
+/* A sentence on the last GPU that was left out of the list, or NULL. */
+const char *tr_cl_unusable_gpu(void);
+
 /* pocl_cache.c */
 
 /* Removes the compiled kernels that are cut short, so that PoCL builds them again. */
@@ -120,11 +123,13 @@ bool tr_cl_finish(tr_cl_device *device, tr_error *error);
 /* Waits too, but counts no time and reports nothing: for after a failure. */
 void tr_cl_abandon(tr_cl_device *device);
 
-/* Releases a buffer unless it is NULL, and leaves NULL. */
-void tr_cl_release_buffer(cl_mem *buffer);
-
 /* From the start of one finished command to the end of another; 0 if the driver will not say. */
 double tr_cl_span_ms(cl_event first, cl_event last);
+
+/* buffers.c */
+
+/* Releases a buffer unless it is NULL, and leaves NULL. */
+void tr_cl_release_buffer(cl_mem *buffer);
 
 /* A buffer of at least `bytes`, with anything in it, that the device keeps for the next job. */
 cl_mem tr_cl_scratch(tr_cl_device *device, uint32_t slot, size_t bytes, tr_error *error);

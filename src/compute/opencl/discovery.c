@@ -1,17 +1,10 @@
-/* Finds the OpenCL devices, and explains a missing GPU. */
+/* Finds the OpenCL devices that can run our kernels. */
 #include "compute/opencl/context.h"
 #include "compute/opencl/opencl.h"
 
-#include <dlfcn.h>
-#include <glob.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define VENDORS "/etc/OpenCL/vendors"
-#define NVIDIA_DRIVER "libnvidia-opencl.so.1"
 
 enum {
     MOST_PLATFORMS = 16,
@@ -23,7 +16,7 @@ static struct {
     tr_device_info info;
 } listed[MOST_DEVICES];
 static uint32_t listed_count;
-static char unusable_gpu[256]; /* a sentence on the last that was left out */
+static char unusable_gpu[256];
 
 static void copy_trimmed(char *to, size_t size, const char *text)
 {
@@ -148,48 +141,7 @@ cl_device_id tr_cl_find_listed(const char *id)
     return NULL;
 }
 
-static bool nvidia_is_installed(void)
+const char *tr_cl_unusable_gpu(void)
 {
-    void *library = dlopen(NVIDIA_DRIVER, RTLD_LAZY | RTLD_LOCAL);
-    if (library)
-        dlclose(library);
-    return library != NULL;
-}
-
-/* Whether the ICD loader was told of it. The loader drops a driver that finds no device. */
-static bool nvidia_is_registered(const char *vendors)
-{
-    char text[PATH_MAX];
-    snprintf(text, sizeof text, "%s/*.icd", vendors);
-    glob_t entries = {0};
-    bool registered = false;
-    glob(text, 0, NULL, &entries);
-    for (size_t i = 0; i < entries.gl_pathc && !registered; i++) {
-        FILE *entry = fopen(entries.gl_pathv[i], "re");
-        if (!entry)
-            continue;
-        registered = fgets(text, sizeof text, entry) && strstr(text, "libnvidia-opencl");
-        fclose(entry);
-    }
-    globfree(&entries);
-    return registered;
-}
-
-void tr_opencl_gpu_advice(char *advice, size_t size)
-{
-    const char *vendors = getenv("OCL_ICD_VENDORS");
-    const bool redirected = vendors && vendors[0];
-    const bool nvidia = nvidia_is_installed();
-    if (nvidia && !nvidia_is_registered(redirected ? vendors : VENDORS))
-        snprintf(advice, size,
-                 "NVIDIA's OpenCL driver is installed but not registered. %s root, run: "
-                 "mkdir -p " VENDORS " && echo " NVIDIA_DRIVER " > " VENDORS "/nvidia.icd",
-                 redirected ? "Unset OCL_ICD_VENDORS and, as" : "As");
-    else
-        snprintf(advice, size, "%s",
-                 unusable_gpu[0] ? unusable_gpu
-                 : nvidia        ? "NVIDIA's OpenCL driver is registered but finds no device; "
-                                   "see whether nvidia-smi does."
-                                 : "To use a GPU, install its OpenCL driver: nvidia-opencl-icd for "
-                                   "NVIDIA, intel-opencl-icd for Intel, or mesa-opencl-icd for AMD.");
+    return unusable_gpu[0] ? unusable_gpu : NULL;
 }
