@@ -17,6 +17,7 @@
 #define MOST_ROUNDS 24
 #define UNDAMPED_ROUNDS 4
 #define LEAST_WIDTH 1.5 /* pixels */
+#define LENGTHS 6
 
 typedef struct {
     tr_device *device;
@@ -212,37 +213,38 @@ static bool count_saturated(const search *work, double *count, tr_result *result
     return true;
 }
 
+/* The columns that come both in pixels and in the scale's unit. */
+static void put_lengths(const tr_ellipse *beam, const char *why, tr_entry entries[LENGTHS])
+{
+    const tr_ellipse_axes axes = tr_axes_of(beam);
+    entries[0] = (tr_entry){"x", beam->x, why};
+    entries[1] = (tr_entry){"y", beam->y, why};
+    entries[2] = (tr_entry){"d_x", 4 * sqrt(beam->xx), why};
+    entries[3] = (tr_entry){"d_y", 4 * sqrt(beam->yy), why};
+    entries[4] = (tr_entry){"d_major", axes.major, why};
+    entries[5] = (tr_entry){"d_minor", axes.minor, why};
+}
+
 static bool fill(const search *work, double saturated, tr_result *result, tr_error *error)
 {
     const char *why = work->why_not;
     const tr_scale *scale = &result->request.scale;
     const tr_ellipse beam = why ? no_ellipse : work->beam;
     const tr_ellipse sized = tr_ellipse_scaled(&beam, scale->x, scale->y);
-    const tr_ellipse_axes axes = tr_axes_of(&beam), sized_axes = tr_axes_of(&sized);
+    const tr_ellipse_axes axes = tr_axes_of(&beam);
     const double divisor = tr_job_divisor(work->job), ellipticity = axes.minor / axes.major;
-    const tr_entry entries[] = {
-        {"x", beam.x, why},
-        {"y", beam.y, why},
-        {"d_x", 4 * sqrt(beam.xx), why},
-        {"d_y", 4 * sqrt(beam.yy), why},
-        {"d_major", axes.major, why},
-        {"d_minor", axes.minor, why},
-        {"angle_deg", ellipticity < 0.999 ? 0 - axes.turn * 180 / M_PI : NAN,
-         why ? why : "the beam is round"},
+    tr_entry entries[] = {
+        [LENGTHS] = {"angle_deg", ellipticity < 0.999 ? 0 - axes.turn * 180 / M_PI : NAN,
+                     why ? why : "the beam is round"},
         {"ellipticity", ellipticity, why},
         {"power", why ? NAN : work->inside.sum / divisor, why},
         {"background", work->background / divisor, why},
         {"noise", work->noise / divisor, why},
         {"saturated", saturated, NULL},
     };
-    const tr_entry physical[] = {
-        {"x", sized.x, NULL},
-        {"y", sized.y, NULL},
-        {"d_x", 4 * sqrt(sized.xx), NULL},
-        {"d_y", 4 * sqrt(sized.yy), NULL},
-        {"d_major", sized_axes.major, NULL},
-        {"d_minor", sized_axes.minor, NULL},
-    };
+    tr_entry physical[LENGTHS];
+    put_lengths(&beam, why, entries);
+    put_lengths(&sized, why, physical);
     return tr_fill_sheet(result, entries, TR_COUNT(entries), physical, TR_COUNT(physical), error);
 }
 

@@ -1,7 +1,7 @@
 #include "compute/moments.h"
 
 #include "compute/tally.h"
-#include "measure/trace.h"
+#include "measure/order.h"
 
 #include <float.h>
 #include <math.h>

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *tr_lab_status_name(tr_lab_status status)
+static const char *status_name(tr_lab_status status)
 {
     static const char *const names[] = {"timed", "cannot-run", "wrong", "failed"};
     return names[status];
@@ -57,7 +57,7 @@ static tr_cell cell_for(const char *column, const tr_lab_experiment *experiment,
         {"download_ms", figure(point->download_ms)},
         {"wall_ms", figure(point->wall_ms)},
         {"setup_ms", figure(point->setup_ms)},
-        {"status", tr_cell_text(tr_lab_status_name(point->status))},
+        {"status", tr_cell_text(status_name(point->status))},
         {"reason", tr_cell_text(point->reason)},
     };
     for (size_t i = 0; i < TR_COUNT(cells); i++)

@@ -8,9 +8,6 @@
     "experiment,variant,device,sample,width,height,median_ms,gb_per_s,verified,q1_ms,q3_ms,"       \
     "iterations"
 
-/* "timed", "cannot-run", … */
-const char *tr_lab_status_name(tr_lab_status status);
-
 bool tr_lab_export_point(tr_exporter *exporter, const tr_lab_experiment *experiment,
                          const tr_lab_point *point, tr_error *error);
 

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "measure/order.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -109,12 +110,6 @@ static bool time_runs(tr_lab_trial *trial, const tr_lab_plan *plan, timings *run
     return true;
 }
 
-static int ascending(const void *first, const void *second)
-{
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 static double quantile(const timings *sorted, phase which, double share)
 {
     const double *ms = sorted->ms[which], position = share * (sorted->count - 1);
@@ -125,7 +120,7 @@ static double quantile(const timings *sorted, phase which, double share)
 static void summarise(const tr_lab_trial *trial, const tr_lab_plan *plan, const timings *runs)
 {
     for (phase which = 0; which < PHASE_COUNT; which++)
-        qsort(runs->ms[which], runs->count, sizeof(double), ascending);
+        tr_sort_rising(runs->ms[which], runs->count);
     const bool by_wall = plan->experiment->by_wall_clock && !trial->variant->by_kernel_time;
     const phase headline = by_wall ? WALL : KERNEL;
     tr_lab_point *point = trial->point;

@@ -7,6 +7,7 @@ core_sources += files(
   'answers.c',
   'ellipse.c',
   'gaussian.c',
+  'order.c',
   'peaks.c',
   'sheet.c',
   'spectrum.c',

@@ -4,6 +4,7 @@
 #include "measure/spectrum.h"
 
 #include "base/memory.h"
+#include "measure/order.h"
 
 #include <kiss_fftr.h>
 #include <math.h>

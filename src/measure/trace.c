@@ -1,6 +1,7 @@
 #include "measure/trace.h"
 
 #include "base/memory.h"
+#include "measure/order.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -105,20 +106,6 @@ double tr_trace_area(const tr_trace *curve, double from, double to, double level
         last = (tr_point){curve->x[i], curve->y[i] - level};
     }
     return area + (to - last.x) * (tr_trace_value(curve, to) - level + last.y) / 2;
-}
-
-static int compare(const void *a, const void *b)
-{
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-double tr_median(double *numbers, size_t count)
-{
-    if (count == 0)
-        return NAN;
-    qsort(numbers, count, sizeof *numbers, compare);
-    return numbers[(count - 1) / 2] / 2 + numbers[count / 2] / 2;
 }
 
 /* From fourth differences, which are blind to any cubic. */

@@ -41,6 +41,3 @@ double tr_trace_noise_reach(const tr_trace *curve, double noise);
 
 /* The top of the peak at sample `top`, which stands on `base`, between the samples. */
 tr_point tr_trace_summit(const tr_trace *curve, size_t top, double base);
-
-/* Reorders the numbers. NaN if there are none. */
-double tr_median(double *numbers, size_t count);

@@ -1,5 +1,7 @@
 #include "measure/widths.h"
 
+#include "measure/order.h"
+
 #include <math.h>
 
 enum {

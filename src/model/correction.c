@@ -129,9 +129,7 @@ tr_image *tr_correction_plane(tr_correction *correction, const tr_image_info *in
         !frame_fits(&correction->flat, "flat field", info, values, &work.flat_mix, error))
         return NULL;
     pthread_mutex_lock(&correction->lock);
-    const tr_values *made = &correction->plane_values;
-    if (!correction->plane || made->channel != values->channel ||
-        made->weights != values->weights || made->linear != values->linear) {
+    if (!correction->plane || !tr_values_equal(&correction->plane_values, values)) {
         tr_image_unref(correction->plane);
         correction->plane = make_plane(&work, info, error);
         correction->plane_values = *values;

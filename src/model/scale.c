@@ -7,6 +7,11 @@
 #include <string.h>
 #include <strings.h>
 
+bool tr_scale_equal(const tr_scale *a, const tr_scale *b)
+{
+    return a->x == b->x && a->y == b->y && strcmp(a->unit, b->unit) == 0;
+}
+
 static const char *usual_spelling(const char *unit)
 {
     static const char *const spellings[][2] = {

@@ -15,6 +15,8 @@ static inline bool tr_scale_is_set(const tr_scale *scale)
     return scale->x > 0;
 }
 
+bool tr_scale_equal(const tr_scale *a, const tr_scale *b);
+
 /* Sets a scale, spelling the unit our way ("µm" and "micron" are "um"). False, with `scale`
  * untouched, unless both sizes are positive and finite and the unit is a word other than "pixel".
  */

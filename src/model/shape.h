@@ -1,6 +1,7 @@
 /* Where a profile is taken, other than along the region's columns or rows. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Coordinates may lie this far either side of 0, so outside any image. */
@@ -25,3 +26,9 @@ typedef struct {
     tr_point to;
     uint32_t width; /* of a line; 0 for 1 */
 } tr_shape;
+
+static inline bool tr_shape_equal(const tr_shape *a, const tr_shape *b)
+{
+    return a->kind == b->kind && a->from.x == b->from.x && a->from.y == b->from.y &&
+           a->to.x == b->to.x && a->to.y == b->to.y && a->width == b->width;
+}

@@ -84,9 +84,8 @@ int32_t tr_table_find(const tr_table *table, const char *name)
     return -1;
 }
 
-double tr_table_number(const tr_table *table, size_t row, int32_t column)
+double tr_cell_number(tr_cell cell)
 {
-    const tr_cell cell = column < 0 ? tr_cell_empty() : tr_table_cell(table, row, (uint32_t)column);
     switch (cell.kind) {
     case TR_CELL_INTEGER:
         return (double)cell.integer;
@@ -99,6 +98,11 @@ double tr_table_number(const tr_table *table, size_t row, int32_t column)
     default:
         return NAN;
     }
+}
+
+double tr_table_number(const tr_table *table, size_t row, int32_t column)
+{
+    return column < 0 ? NAN : tr_cell_number(tr_table_cell(table, row, (uint32_t)column));
 }
 
 double tr_table_get(const tr_table *table, size_t row, const char *name)

@@ -62,6 +62,9 @@ static inline tr_cell tr_cell_text(const char *text)
     return (tr_cell){.kind = text && text[0] ? TR_CELL_TEXT : TR_CELL_EMPTY, .text = text};
 }
 
+/* A boolean is 0 or 1, and an empty cell or text is NaN. */
+double tr_cell_number(tr_cell cell);
+
 /* Starts as {0}. Name the columns, add cells in reading order, then ask tr_table_ok() once. */
 typedef struct {
     uint32_t column_count;
@@ -110,7 +113,7 @@ static inline tr_cell tr_table_cell(const tr_table *table, size_t row, uint32_t 
 /* The column's index, or -1. */
 int32_t tr_table_find(const tr_table *table, const char *name);
 
-/* A cell as a number (a boolean is 0 or 1); NaN if it is empty or text, or `column` is -1. */
+/* A cell as a number; NaN also if `column` is -1. */
 double tr_table_number(const tr_table *table, size_t row, int32_t column);
 
 /* The same by the column's name, for reading a few cells. */

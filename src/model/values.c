@@ -43,8 +43,8 @@ double *tr_srgb_table_new(double full_scale, tr_error *error)
     return table;
 }
 
-static double decoded_sample(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y,
-                             uint32_t channel)
+double tr_mix_sample(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y,
+                     uint32_t channel)
 {
     const double sample = tr_image_sample(image, x, y, channel);
     return mix->linear ? tr_srgb_to_linear(sample / image->info.full_scale) : sample;
@@ -53,10 +53,10 @@ static double decoded_sample(const tr_mix *mix, const tr_image *image, uint32_t 
 double tr_mix_pixel(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y)
 {
     if (mix->divisor == 1)
-        return decoded_sample(mix, image, x, y, mix->picked);
-    const double red = decoded_sample(mix, image, x, y, 0);
-    const double green = decoded_sample(mix, image, x, y, 1);
-    const double blue = decoded_sample(mix, image, x, y, 2);
+        return tr_mix_sample(mix, image, x, y, mix->picked);
+    const double red = tr_mix_sample(mix, image, x, y, 0);
+    const double green = tr_mix_sample(mix, image, x, y, 1);
+    const double blue = tr_mix_sample(mix, image, x, y, 2);
     if (red == green && green == blue)
         return green;
     return (mix->weights[0] * red + mix->weights[1] * green + mix->weights[2] * blue) /

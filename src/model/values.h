@@ -28,6 +28,11 @@ typedef struct {
     bool linear;
 } tr_values;
 
+static inline bool tr_values_equal(const tr_values *a, const tr_values *b)
+{
+    return a->channel == b->channel && a->weights == b->weights && a->linear == b->linear;
+}
+
 /* That choice worked out for one image: value = Σ weights[c] × sample[c] / divisor. The weights
  * are integers, so the luma of integer samples is summed exactly and divided once, at the end. */
 typedef struct {
@@ -39,6 +44,10 @@ typedef struct {
 
 /* Fails if the image lacks the channel. Red, green and blue of a grey image are its grey. */
 bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix, tr_error *error);
+
+/* One channel's sample, decoded from sRGB if the mix says so. */
+double tr_mix_sample(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y,
+                     uint32_t channel);
 
 /* One pixel's value, as the reductions see it. NaN and infinities come back as they are. */
 double tr_mix_pixel(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y);

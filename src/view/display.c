@@ -26,9 +26,7 @@ static double shown_value(const tr_picture *picture, bool colour, tr_rect at, ui
 {
     if (!colour)
         return tr_picture_value(picture, (uint32_t)at.x, (uint32_t)at.y);
-    const tr_image *image = picture->image;
-    const double sample = tr_image_sample(image, (uint32_t)at.x, (uint32_t)at.y, channel);
-    return picture->mix.linear ? tr_srgb_to_linear(sample / image->info.full_scale) : sample;
+    return tr_mix_sample(&picture->mix, picture->image, (uint32_t)at.x, (uint32_t)at.y, channel);
 }
 
 static void take_percentiles(tr_display *display, const tr_picture *picture)

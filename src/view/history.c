@@ -1,19 +1,12 @@
 #include "view/history.h"
 
-#include <stdlib.h>
-
-static bool same_shape(const tr_shape *a, const tr_shape *b)
-{
-    return a->kind == b->kind && a->from.x == b->from.x && a->from.y == b->from.y &&
-           a->to.x == b->to.x && a->to.y == b->to.y && a->width == b->width;
-}
+#include "measure/order.h"
 
 static bool same_work(const tr_request *a, const tr_request *b)
 {
     return a->op == b->op && tr_rect_equal(a->region, b->region) &&
-           same_shape(&a->shape, &b->shape) && a->spread == b->spread &&
-           a->correction == b->correction && a->values.channel == b->values.channel &&
-           a->values.weights == b->values.weights && a->values.linear == b->values.linear;
+           tr_shape_equal(&a->shape, &b->shape) && a->spread == b->spread &&
+           a->correction == b->correction && tr_values_equal(&a->values, &b->values);
 }
 
 void tr_history_add(tr_history *history, uint32_t device, const tr_result *result)
@@ -51,19 +44,6 @@ const tr_run *tr_history_run(const tr_history *history, uint64_t number)
     return &history->runs[number % TR_HISTORY_LENGTH];
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-static double median_of(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
 bool tr_history_median(const tr_history *history, uint32_t device, tr_timing *median)
 {
     const tr_device_history *own = &history->devices[device];
@@ -76,8 +56,8 @@ bool tr_history_median(const tr_history *history, uint32_t device, tr_timing *me
         kernel[i] = own->latest[i].kernel_ms;
         wall[i] = own->latest[i].wall_ms;
     }
-    *median = (tr_timing){.kernel_ms = median_of(kernel, count),
-                          .wall_ms = median_of(wall, count),
+    *median = (tr_timing){.kernel_ms = tr_median(kernel, count),
+                          .wall_ms = tr_median(wall, count),
                           .bytes = own->latest[0].bytes};
     return true;
 }

@@ -1,7 +1,8 @@
 #include "view/picture.h"
 
+#include "measure/order.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 #define BACKGROUND_SAMPLES 2047
 
@@ -47,12 +48,6 @@ tr_rect tr_sampled_pixel(const tr_image *image, uint64_t index, uint64_t count)
     return (tr_rect){(int32_t)(pixel % width), (int32_t)(pixel / width), 1, 1};
 }
 
-static int rising(const void *a, const void *b)
-{
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 double tr_picture_background(const tr_picture *picture)
 {
     const uint64_t pixels = tr_rect_area(tr_image_bounds(picture->image));
@@ -64,7 +59,7 @@ double tr_picture_background(const tr_picture *picture)
         values[finite] = tr_picture_value(picture, (uint32_t)at.x, (uint32_t)at.y);
         finite += isfinite(values[finite]) != 0;
     }
-    qsort(values, finite, sizeof *values, rising);
+    tr_sort_rising(values, finite);
     return finite ? values[(finite - 1) / 2] : NAN;
 }
 

@@ -11,18 +11,11 @@ tr_selection_kind tr_selection_kind_of(const tr_selection *selection)
     return tr_rect_is_empty(selection->region) ? TR_SELECTION_NONE : TR_SELECTION_RECTANGLE;
 }
 
-static bool same_point(tr_point a, tr_point b)
-{
-    return a.x == b.x && a.y == b.y;
-}
-
 bool tr_selection_equal(const tr_selection *a, const tr_selection *b)
 {
-    return tr_rect_equal(a->region, b->region) && a->shape.kind == b->shape.kind &&
-           same_point(a->shape.from, b->shape.from) && same_point(a->shape.to, b->shape.to) &&
-           a->shape.width == b->shape.width && a->crosshair.shown == b->crosshair.shown &&
-           a->crosshair.frozen == b->crosshair.frozen && a->crosshair.x == b->crosshair.x &&
-           a->crosshair.y == b->crosshair.y;
+    return tr_rect_equal(a->region, b->region) && tr_shape_equal(&a->shape, &b->shape) &&
+           a->crosshair.shown == b->crosshair.shown && a->crosshair.frozen == b->crosshair.frozen &&
+           a->crosshair.x == b->crosshair.x && a->crosshair.y == b->crosshair.y;
 }
 
 /* What is already outside may stay there, or come back. */

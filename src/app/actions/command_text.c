@@ -32,11 +32,9 @@ static char *program_path(void)
 /* A result's request has every default filled in; these two would only be clutter. */
 static void drop_defaults(tr_request *request, const tr_image *image)
 {
-    const tr_scale *own = &image->info.scale;
     if (tr_rect_equal(request->region, tr_image_bounds(image)))
         request->region = (tr_rect){0};
-    if (request->scale.x == own->x && request->scale.y == own->y &&
-        g_str_equal(request->scale.unit, own->unit))
+    if (tr_scale_equal(&request->scale, &image->info.scale))
         request->scale = (tr_scale){0};
 }
 

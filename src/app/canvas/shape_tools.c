@@ -16,7 +16,7 @@ tr_selection_kind tr_view_tool_shape(const TrView *view)
     return tool == &tr_tool_scale ? TR_SELECTION_LINE : TR_SELECTION_NONE;
 }
 
-void tr_view_choose_tool(TrView *view, const tr_tool *tool)
+static void choose_tool(TrView *view, const tr_tool *tool)
 {
     for (uint32_t i = 0; tr_tools[i]; i++)
         if (tr_tools[i] == tool)
@@ -27,5 +27,5 @@ void tr_view_match_tool(TrView *view)
 {
     const tr_selection_kind kind = tr_session_selection_kind(view->session);
     if (kind != TR_SELECTION_NONE && kind != tr_view_tool_shape(view))
-        tr_view_choose_tool(view, tool_for[kind]);
+        choose_tool(view, tool_for[kind]);
 }

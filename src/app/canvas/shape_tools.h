@@ -11,7 +11,5 @@
 /* What the view's tool draws; TR_SELECTION_NONE if it draws no shape. */
 tr_selection_kind tr_view_tool_shape(const TrView *view);
 
-void tr_view_choose_tool(TrView *view, const tr_tool *tool);
-
 /* Changes to the tool that can take hold of the shape, if there is a shape. */
 void tr_view_match_tool(TrView *view);

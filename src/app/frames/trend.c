@@ -29,15 +29,10 @@ static GArray *rows_new(void)
     return rows;
 }
 
-static bool is_same_scale(const tr_scale *a, const tr_scale *b)
-{
-    return a->x == b->x && a->y == b->y && g_str_equal(a->unit, b->unit);
-}
-
 static bool is_like(const tr_result *a, const tr_result *b)
 {
     return a && tr_rect_equal(a->request.region, b->request.region) &&
-           is_same_scale(&a->request.scale, &b->request.scale) &&
+           tr_scale_equal(&a->request.scale, &b->request.scale) &&
            a->warning_count == b->warning_count && a->table.cell_count == b->table.cell_count;
 }
 
@@ -158,9 +153,8 @@ static void forget(tr_trend *self)
 static bool asks_the_same(const tr_request *a, const tr_request *b)
 {
     return tr_rect_equal(a->region, b->region) && a->correction == b->correction &&
-           a->values.channel == b->values.channel && a->values.weights == b->values.weights &&
-           a->values.linear == b->values.linear && a->spread == b->spread &&
-           is_same_scale(&a->scale, &b->scale) && g_str_equal(a->device, b->device);
+           tr_values_equal(&a->values, &b->values) && a->spread == b->spread &&
+           tr_scale_equal(&a->scale, &b->scale) && g_str_equal(a->device, b->device);
 }
 
 static void follow(tr_trend *self)
@@ -247,15 +241,8 @@ void tr_trend_show(TrWindow *window, bool shown)
 
 double tr_trend_number(const tr_trend_row *row, const char *column)
 {
-    if (!row->like)
-        return NAN;
-    const tr_table *like = &row->like->table;
-    const int32_t index = tr_table_find(like, column);
-    const tr_cell cell = index < 0 ? tr_cell_empty() : row->cells[index];
-    return cell.kind == TR_CELL_REAL       ? cell.real
-           : cell.kind == TR_CELL_INTEGER  ? (double)cell.integer
-           : cell.kind == TR_CELL_UNSIGNED ? (double)cell.unsigned_integer
-                                           : NAN;
+    const int32_t index = row->like ? tr_table_find(&row->like->table, column) : -1;
+    return index < 0 ? NAN : tr_cell_number(row->cells[index]);
 }
 
 bool tr_trend_write(const tr_trend *trend, tr_export_style style, tr_text *out, tr_error *error)

@@ -17,7 +17,7 @@ typedef struct {
 
 GdkRGBA tr_lab_colour(const tr_plot_theme *theme, uint32_t index)
 {
-    /* The palette has six. */
+    /* The palette's seventh, a teal, is hard to tell from its green and its blue. */
     return index == 6 ? theme->ink : tr_plot_palette(theme, index);
 }
 

@@ -110,9 +110,7 @@ static void announce(TrLook *look)
 static bool has_same_values(const TrLook *look, const tr_request *request)
 {
     return look->correction == request->correction &&
-           look->values.channel == request->values.channel &&
-           look->values.weights == request->values.weights &&
-           look->values.linear == request->values.linear;
+           tr_values_equal(&look->values, &request->values);
 }
 
 static bool is_alike(const tr_image *old, const tr_image *image)
