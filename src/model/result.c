@@ -18,6 +18,19 @@ tr_result *tr_result_new(const tr_request *request, tr_error *error)
     return result;
 }
 
+tr_result *tr_result_new_like(const tr_result *model, tr_error *error)
+{
+    tr_result *result = tr_result_new(&model->request, error);
+    if (!result)
+        return NULL;
+    result->device = model->device;
+    result->timing = model->timing;
+    result->image_id = model->image_id;
+    for (uint32_t i = 0; i < model->warning_count; i++)
+        tr_result_warn(result, "%s", model->warnings[i]);
+    return result;
+}
+
 void tr_result_warn(tr_result *result, const char *format, ...)
 {
     if (result->warning_count == TR_MAX_WARNINGS)

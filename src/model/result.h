@@ -39,6 +39,10 @@ typedef struct tr_result {
 
 /* An empty result with one reference, for analyse() to fill. */
 tr_result *tr_result_new(const tr_request *request, tr_error *error);
+
+/* The same, with the request, device, times and warnings of another. */
+tr_result *tr_result_new_like(const tr_result *model, tr_error *error);
+
 void tr_result_warn(tr_result *result, const char *format, ...) TR_PRINTF(2);
 
 /* Both accept NULL, and may be called from any thread. */

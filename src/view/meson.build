@@ -8,6 +8,7 @@ core_sources += files(
   'plotted.c',
   'region_edit.c',
   'render.c',
+  'rgb_profile.c',
   'selection.c',
   'series.c',
   'survey.c',

@@ -235,24 +235,10 @@ static void warn(const merger *all, tr_result *result)
     }
 }
 
-/* The same run, with an empty table. */
-static tr_result *result_like(const tr_result *model, tr_error *error)
-{
-    tr_result *result = tr_result_new(&model->request, error);
-    if (!result)
-        return NULL;
-    result->device = model->device;
-    result->timing = model->timing;
-    result->image_id = model->image_id;
-    for (uint32_t i = 0; i < model->warning_count; i++)
-        tr_result_warn(result, "%s", model->warnings[i]);
-    return result;
-}
-
 static bool merge(merger *all, tr_result *measured, tr_error *error)
 {
     const bool adds = all->recipe->normalise || all->source_count > 1;
-    tr_result *result = adds ? result_like(measured, error) : tr_result_ref(measured);
+    tr_result *result = adds ? tr_result_new_like(measured, error) : tr_result_ref(measured);
     all->plotted->result = result;
     all->table = result && adds ? &result->table : NULL;
     if (!result || (adds && !name_columns(all, error)) || !add_curves(all, error))
@@ -353,33 +339,4 @@ tr_range tr_plotted_value_range(const tr_plotted *plotted, tr_range positions, b
     if (!logarithmic)
         include(&values, &plotted->band.below, positions, logarithmic);
     return tr_range_around(values, logarithmic);
-}
-
-tr_result *tr_result_with_channels(const tr_result *profile, tr_result *const channels[3],
-                                   tr_error *error)
-{
-    tr_result *result = result_like(profile, error);
-    if (!result)
-        return NULL;
-    const tr_table *from = &profile->table;
-    const uint32_t leading = from->column_count - (tr_physical_column(from) >= 0);
-    const int32_t mean = tr_table_find(&channels[0]->table, "mean");
-    tr_table *table = &result->table;
-    for (uint32_t column = 0; column < leading; column++)
-        tr_table_add_column(table, from->names[column]);
-    tr_table_add_columns(table, "red,green,blue");
-    if (leading < from->column_count)
-        tr_table_add_column(table, from->names[leading]);
-    for (size_t row = 0, rows = tr_table_row_count(from); row < rows; row++) {
-        for (uint32_t column = 0; column < leading; column++)
-            tr_table_add(table, tr_table_cell(from, row, column));
-        for (uint32_t i = 0; i < 3; i++)
-            tr_table_add(table, tr_table_cell(&channels[i]->table, row, (uint32_t)mean));
-        if (leading < from->column_count)
-            tr_table_add(table, tr_table_cell(from, row, leading));
-    }
-    if (tr_table_ok(table, error))
-        return result;
-    tr_result_unref(result);
-    return NULL;
 }

@@ -11,7 +11,7 @@
 typedef enum {
     TR_QUANTITY_MEAN,
     TR_QUANTITY_SUM,
-    TR_QUANTITY_RGB,    /* see tr_result_with_channels() */
+    TR_QUANTITY_RGB,    /* see rgb_profile.h */
     TR_QUANTITY_NORMAL, /* nx and ny: the way the surface leans */
 } tr_quantity;
 
@@ -82,7 +82,3 @@ void tr_plotted_clear(tr_plotted *plotted);
 /* The first and last position of any curve, and the values of all that lies between two. */
 tr_extent tr_plotted_positions(const tr_plotted *plotted);
 tr_range tr_plotted_value_range(const tr_plotted *plotted, tr_range positions, bool logarithmic);
-
-/* A new result: `profile` with the columns red, green and blue, the means of the three others. */
-tr_result *tr_result_with_channels(const tr_result *profile, tr_result *const channels[3],
-                                   tr_error *error);

@@ -1,7 +1,7 @@
 /* Decides when to look at a watched file or folder. The system tells when a writer starts and when
  * it is done; a network share may not, so there is also a look every so often. */
 #include "app/frames/frames.h"
-#include "app/frames/look.h"
+#include "app/frames/glance.h"
 
 #define POLL_MS 500
 
@@ -19,7 +19,7 @@ typedef struct {
     tr_stamp seen;
     tr_sight last_sight;
     bool notified;
-    tr_look *look; /* owned by its task */
+    tr_glance *glance; /* owned by its task */
     guint timer;
 } watcher;
 
@@ -40,18 +40,18 @@ static void set_status(watcher *self, char *status)
         g_signal_emit_by_name(self->window->loader, "changed::watch");
 }
 
-static char *describe(const watcher *self, const tr_look *look)
+static char *describe(const watcher *self, const tr_glance *glance)
 {
-    const bool shrunk = self->file && look->newest.size < self->shown.size;
-    if (look->sight == TR_SAW_UNFINISHED && shrunk)
+    const bool shrunk = self->file && glance->newest.size < self->shown.size;
+    if (glance->sight == TR_SAW_UNFINISHED && shrunk)
         return g_strdup_printf(_("%s has shrunk and cannot be read. Waiting for the rest of it."),
-                               look->newest_name);
-    if (look->sight == TR_SAW_UNFINISHED)
-        return g_strdup_printf(_("Waiting for %s to be finished. So far, %s."), look->newest_name,
-                               look->error.message);
-    if (look->sight != TR_SAW_NOTHING)
+                               glance->newest_name);
+    if (glance->sight == TR_SAW_UNFINISHED)
+        return g_strdup_printf(_("Waiting for %s to be finished. So far, %s."), glance->newest_name,
+                               glance->error.message);
+    if (glance->sight != TR_SAW_NOTHING)
         return NULL;
-    if (!self->file && look->error.kind == TR_ERROR_INPUT)
+    if (!self->file && glance->error.kind == TR_ERROR_INPUT)
         return g_strdup(_("Waiting for an image."));
     return g_strdup_printf(self->shown_files ? _("%s is gone. Waiting for it to come back.")
                                              : _("Waiting for %s to appear."),
@@ -67,32 +67,32 @@ static void show(watcher *self, tr_document *document)
     tr_loader_show(self->window->loader, document);
 }
 
-static void look_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer look,
+static void look_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer glance,
                            G_GNUC_UNUSED GCancellable *cancellable)
 {
-    tr_look_take(look);
+    tr_glance_take(glance);
     g_task_return_boolean(task, TRUE);
 }
 
 static void looked(GObject *window, GAsyncResult *result, gpointer data)
 {
     watcher *self = watcher_of(TR_WINDOW(window));
-    tr_look *look = data;
-    if (g_task_propagate_boolean(G_TASK(result), NULL) && look == self->look) {
-        self->look = NULL;
-        if (look->sight == TR_SAW_IMAGE &&
-            !g_hash_table_contains(self->being_written, look->document.path))
-            show(self, &look->document);
+    tr_glance *glance = data;
+    if (g_task_propagate_boolean(G_TASK(result), NULL) && glance == self->glance) {
+        self->glance = NULL;
+        if (glance->sight == TR_SAW_IMAGE &&
+            !g_hash_table_contains(self->being_written, glance->document.path))
+            show(self, &glance->document);
         /* Trouble is mentioned once it has lasted, since writers remove and truncate in passing. */
-        const bool lasting = !look->trusting && look->sight == self->last_sight;
-        if (look->sight == TR_SAW_IMAGE || look->sight == TR_SAW_NOTHING_NEW || lasting)
-            set_status(self, describe(self, look));
-        self->last_sight = look->sight;
-        self->seen = look->newest;
+        const bool lasting = !glance->trusting && glance->sight == self->last_sight;
+        if (glance->sight == TR_SAW_IMAGE || glance->sight == TR_SAW_NOTHING_NEW || lasting)
+            set_status(self, describe(self, glance));
+        self->last_sight = glance->sight;
+        self->seen = glance->newest;
         if (self->notified)
             look_now(self);
     }
-    tr_look_free(look);
+    tr_glance_free(glance);
 }
 
 static GHashTable *path_set_new(void)
@@ -109,24 +109,24 @@ static void copy_path(gpointer path, G_GNUC_UNUSED gpointer value, gpointer set)
  * faster than that are passed over for the newest. */
 static void look_now(watcher *self)
 {
-    if (!self->paths || self->look || tr_loader_busy_with(self->window->loader))
+    if (!self->paths || self->glance || tr_loader_busy_with(self->window->loader))
         return;
     const tr_document *open = &self->window->session->document;
-    tr_look *look = self->look = g_new(tr_look, 1);
-    *look = (tr_look){.paths = g_strdupv(self->paths),
-                      .file = g_strdup(self->file),
-                      .options = self->options,
-                      .being_written = path_set_new(),
-                      .shown = self->shown,
-                      .shown_files = self->shown_files,
-                      .shown_frame = open->frame,
-                      .shown_frames = open->frame_count,
-                      .trusting = self->notified,
-                      .steady = self->seen};
-    g_hash_table_foreach(self->being_written, copy_path, look->being_written);
+    tr_glance *glance = self->glance = g_new(tr_glance, 1);
+    *glance = (tr_glance){.paths = g_strdupv(self->paths),
+                          .file = g_strdup(self->file),
+                          .options = self->options,
+                          .being_written = path_set_new(),
+                          .shown = self->shown,
+                          .shown_files = self->shown_files,
+                          .shown_frame = open->frame,
+                          .shown_frames = open->frame_count,
+                          .trusting = self->notified,
+                          .steady = self->seen};
+    g_hash_table_foreach(self->being_written, copy_path, glance->being_written);
     self->notified = false;
-    g_autoptr(GTask) task = g_task_new(self->window, NULL, looked, look);
-    g_task_set_task_data(task, look, NULL);
+    g_autoptr(GTask) task = g_task_new(self->window, NULL, looked, glance);
+    g_task_set_task_data(task, glance, NULL);
     g_task_run_in_thread(task, look_in_thread);
 }
 
@@ -162,8 +162,8 @@ void tr_watcher_stop(TrWindow *window)
     watcher *self = watcher_of(window);
     if (!self->paths)
         return;
-    if (self->look)
-        self->look->progress.cancelled = true;
+    if (self->glance)
+        self->glance->progress.cancelled = true;
     if (self->monitor) {
         g_signal_handlers_disconnect_by_data(self->monitor, self);
         g_object_unref(self->monitor);

@@ -21,6 +21,11 @@ typedef struct {
 /* The first side is the columns, or the one curve of a line or of rings; the second is the rows. */
 #define TR_SIDES 2
 
+static inline uint32_t tr_plots_side_index(tr_axis axis)
+{
+    return axis == TR_AXIS_ROWS;
+}
+
 typedef struct {
     char *label;
     tr_document document; /* only its path, options, frames and stamp: no image is kept */

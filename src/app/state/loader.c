@@ -1,27 +1,11 @@
 #include "app/state/loader.h"
 
-#include <gio/gio.h>
-#include <glib/gi18n.h>
-
-/* Reference-counted. The thread writes `document` and `error`, which are read once it is done. */
-typedef struct {
-    GStrv paths; /* to open; or else a step within `sequence` */
-    tr_load_options options;
-    tr_sequence *sequence;
-    tr_place place;
-    char *name;
-    bool ahead; /* nobody has asked for it yet */
-    bool done;
-    tr_document document;
-    tr_progress progress;
-    tr_error error;
-    tr_error first_error; /* if the first file was passed over */
-} load;
+#include "app/state/reading.h"
 
 struct _TrLoader {
     GObject parent;
     TrSession *session;
-    load *current;
+    tr_reading *current;
     tr_sequence *sequence; /* of the last document given to the session */
     tr_place wanted;
     bool unstarted; /* no load is for `wanted` yet */
@@ -35,43 +19,9 @@ G_DEFINE_TYPE(TrLoader, tr_loader, G_TYPE_OBJECT)
 
 static void proceed(TrLoader *loader);
 
-static void clear_load(gpointer data)
-{
-    load *job = data;
-    tr_document_clear(&job->document);
-    tr_sequence_unref(job->sequence);
-    g_strfreev(job->paths);
-    g_free(job->name);
-}
-
-static void release_load(gpointer job)
-{
-    g_atomic_rc_box_release_full(job, clear_load);
-}
-
-static void read_in_thread(GTask *task, G_GNUC_UNUSED gpointer loader, gpointer data,
-                           G_GNUC_UNUSED GCancellable *cancellable)
-{
-    load *job = data;
-    g_autoptr(tr_sequence) sequence = job->paths ? tr_sequence_new((const char *const *)job->paths,
-                                                                   &job->options, NULL, &job->error)
-                                                 : tr_sequence_ref(job->sequence);
-    tr_place place = job->place;
-    /* One bad file at the start must not lock the user out of the rest. */
-    while (sequence &&
-           !tr_document_read(&job->document, sequence, place, &job->progress, &job->error) &&
-           job->paths && job->error.kind != TR_ERROR_CANCELLED && ++place.file < sequence->count) {
-        if (place.file == 1)
-            job->first_error = job->error;
-        tr_document_clear(&job->document);
-    }
-    job->document.follows = !job->paths;
-    g_task_return_boolean(task, TRUE);
-}
-
 static void finish(GObject *loader, GAsyncResult *result, gpointer data)
 {
-    load *job = data;
+    tr_reading *job = data;
     job->done = g_task_propagate_boolean(G_TASK(result), NULL);
     if (job == TR_LOADER(loader)->current && !job->ahead)
         proceed(TR_LOADER(loader));
@@ -81,38 +31,22 @@ static void abandon(TrLoader *loader)
 {
     if (loader->current)
         atomic_store(&loader->current->progress.cancelled, true);
-    g_clear_pointer(&loader->current, release_load);
+    g_clear_pointer(&loader->current, tr_reading_unref);
 }
 
-static load *replace_load(TrLoader *loader, const char *path)
+static tr_reading *replace_load(TrLoader *loader, const char *path)
 {
     abandon(loader);
-    loader->current = g_atomic_rc_box_new0(load);
-    loader->current->name = tr_display_name(path);
-    return loader->current;
-}
-
-static void run(TrLoader *loader)
-{
-    g_autoptr(GTask) task = g_task_new(loader, NULL, finish, loader->current);
-    g_task_set_task_data(task, g_atomic_rc_box_acquire(loader->current), release_load);
-    g_task_run_in_thread(task, read_in_thread);
+    return loader->current = tr_reading_new(path);
 }
 
 static void start_step(TrLoader *loader, tr_place place, bool ahead)
 {
-    load *job = replace_load(loader, loader->sequence->files[place.file].path);
+    tr_reading *job = replace_load(loader, loader->sequence->files[place.file].path);
     job->sequence = tr_sequence_ref(loader->sequence);
     job->place = place;
     job->ahead = ahead;
-    run(loader);
-}
-
-static bool serves(const load *job, tr_place place)
-{
-    const tr_document *read = &job->document;
-    return tr_place_equal(job->place, place) &&
-           (!job->done || (read->image && tr_stamp_equal(read->stamp, tr_stamp_of(read->path))));
+    tr_reading_start(job, loader, finish);
 }
 
 static void start_wanted(TrLoader *loader)
@@ -120,32 +54,18 @@ static void start_wanted(TrLoader *loader)
     if (!loader->unstarted || tr_loader_busy_with(loader))
         return;
     loader->unstarted = false;
-    if (loader->current && serves(loader->current, loader->wanted))
+    if (loader->current && tr_reading_serves(loader->current, loader->wanted))
         loader->current->ahead = false;
     else
         start_step(loader, loader->wanted, false);
 }
 
-static void report(TrLoader *loader, const load *job)
-{
-    const tr_document *document = &job->document;
-    const char *name = document->name ? document->name : job->name;
-    if (document->follows && document->frame_count > 1)
-        tr_session_report(loader->session, _("Could not read frame %u of %s: %s"), document->frame,
-                          name, job->error.message);
-    else
-        tr_session_report(loader->session, _("Could not open %s: %s"), name, job->error.message);
-    /* The loaders advise --raw for whatever they cannot place. */
-    if (job->paths && !job->paths[1] && document->stamp.size > 0 && !document->sequence->folder &&
-        !job->options.raw.width && strstr(job->error.message, "--raw"))
-        g_signal_emit_by_name(loader, "unrecognised", document->path);
-}
-
-static void deliver(TrLoader *loader, load *job)
+static void deliver(TrLoader *loader, tr_reading *job)
 {
     tr_document *document = &job->document;
-    if (!document->image)
-        report(loader, job);
+    tr_reading_report(job, loader->session);
+    if (tr_reading_is_unrecognised(job))
+        g_signal_emit_by_name(loader, "unrecognised", document->path);
     if (!document->image && !document->follows)
         return;
     if (document->sequence != loader->sequence) {
@@ -157,11 +77,6 @@ static void deliver(TrLoader *loader, load *job)
         loader->wanted = tr_document_place(document);
     loader->counted_file = document->file;
     loader->counted_frames = document->frame_count;
-    if (job->paths && document->file > 0) {
-        g_autofree char *first = tr_display_name(loader->sequence->files[0].path);
-        tr_session_report(loader->session, _("Could not open %s: %s"), first,
-                          job->first_error.message);
-    }
     if (document->image)
         tr_session_set_document(loader->session, document);
 }
@@ -169,11 +84,11 @@ static void deliver(TrLoader *loader, load *job)
 static void proceed(TrLoader *loader)
 {
     start_wanted(loader);
-    load *job = loader->current;
+    tr_reading *job = loader->current;
     if (job && job->done && !job->ahead && !loader->holds && !loader->session->coming.image) {
         loader->current = NULL;
         deliver(loader, job);
-        release_load(job);
+        tr_reading_unref(job);
         start_wanted(loader);
         tr_place next;
         if (!loader->current && tr_loader_neighbour(loader, !loader->backwards, &next))
@@ -191,12 +106,12 @@ static void proceed_if_waiting(TrLoader *loader)
 void tr_loader_open(TrLoader *loader, const char *const *paths, const tr_load_options *options,
                     uint32_t frame)
 {
-    load *job = replace_load(loader, paths[0]);
+    tr_reading *job = replace_load(loader, paths[0]);
     job->paths = g_strdupv((char **)paths);
     job->options = *options;
     job->place.frame = frame;
     loader->unstarted = loader->backwards = false;
-    run(loader);
+    tr_reading_start(job, loader, finish);
     g_signal_emit_by_name(loader, "changed::open");
 }
 
@@ -231,7 +146,7 @@ bool tr_loader_neighbour(const TrLoader *loader, bool forwards, tr_place *place)
 
 void tr_loader_show(TrLoader *loader, tr_document *document)
 {
-    load *job = replace_load(loader, document->path);
+    tr_reading *job = replace_load(loader, document->path);
     job->document = *document;
     job->done = true;
     *document = (tr_document){0};

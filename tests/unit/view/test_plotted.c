@@ -1,6 +1,7 @@
 #include "../unit.h"
 
 #include "view/plotted.h"
+#include "view/rgb_profile.h"
 #include "view/ticks.h"
 
 /* Means at x = first, first + 1, …; with a unit, pixels of that size. */

@@ -1,4 +1,4 @@
-/* One look at what is watched, for an image that is new and whole. */
+/* One glance at what is watched, for an image that is new and whole. */
 #pragma once
 
 #include "app/state/document.h"
@@ -12,7 +12,7 @@ typedef enum {
 } tr_sight;
 
 typedef struct {
-    /* To fill in. The look owns them. */
+    /* To fill in. The glance owns them. */
     GStrv paths; /* a folder; or files, of which `file` is watched */
     char *file;  /* NULL for a folder */
     tr_load_options options;
@@ -29,8 +29,8 @@ typedef struct {
     tr_stamp newest;
     char *newest_name;
     tr_error error;
-} tr_look;
+} tr_glance;
 
 /* Lists and decodes, so not on the GTK thread. */
-void tr_look_take(tr_look *look);
-void tr_look_free(tr_look *look);
+void tr_glance_take(tr_glance *glance);
+void tr_glance_free(tr_glance *glance);
