@@ -88,3 +88,9 @@ GtkWidget *tr_icon_button_new(const char *icon, const char *action, const char *
     tr_widget_describe(button, description);
     return button;
 }
+
+GtkWidget *tr_append(GtkWidget *box, GtkWidget *child)
+{
+    gtk_box_append(GTK_BOX(box), child);
+    return child;
+}

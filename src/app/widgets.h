@@ -38,3 +38,6 @@ void tr_label_printf(GtkWidget *label, const char *format, ...) TR_PRINTF(2);
 
 /* A flat button for an action. */
 GtkWidget *tr_icon_button_new(const char *icon, const char *action, const char *description);
+
+/* Appends to a box, and returns the child. */
+GtkWidget *tr_append(GtkWidget *box, GtkWidget *child);

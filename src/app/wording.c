@@ -26,17 +26,20 @@ tr_words tr_say_value(double value)
                                                          : tr_say("%.7g", value);
 }
 
-tr_words tr_say_cell(const tr_result *result, const char *column)
+tr_words tr_say_exactly(tr_cell cell)
 {
-    const int32_t index = result ? tr_table_find(&result->table, column) : -1;
-    if (index < 0)
-        return tr_say(DASH);
-    const tr_cell cell = tr_table_cell(&result->table, 0, (uint32_t)index);
     if (cell.kind == TR_CELL_INTEGER)
         return tr_say("%" G_GINT64_FORMAT, cell.integer);
     if (cell.kind == TR_CELL_UNSIGNED)
         return tr_say("%" G_GUINT64_FORMAT, cell.unsigned_integer);
-    return tr_say_value(tr_table_number(&result->table, 0, index));
+    return tr_say_value(tr_cell_number(cell));
+}
+
+tr_words tr_say_cell(const tr_result *result, const char *column)
+{
+    const int32_t index = result ? tr_table_find(&result->table, column) : -1;
+    return tr_say_exactly(index < 0 ? tr_cell_empty()
+                                    : tr_table_cell(&result->table, 0, (uint32_t)index));
 }
 
 tr_words tr_say_fixed(double value, int decimals, const char *unit)

@@ -15,7 +15,8 @@ tr_words tr_say(const char *format, ...) TR_PRINTF(1);
 tr_words tr_say_value(double value);
 tr_words tr_say_fixed(double value, int decimals, const char *unit);
 
-/* The value in a one-row result, which may be NULL. An exact sum keeps every digit. */
+/* An exact sum keeps every digit. The second is for a one-row result, which may be NULL. */
+tr_words tr_say_exactly(tr_cell cell);
 tr_words tr_say_cell(const tr_result *result, const char *column);
 
 /* Three significant digits. */

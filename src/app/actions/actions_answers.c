@@ -4,24 +4,8 @@
 #include "app/actions/save.h"
 #include "app/answers/answers.h"
 
-#define EXPORT(name, measure, title)                                                               \
-    static bool write_##name(TrWindow *window, const char *path, tr_text *out, tr_error *error)    \
-    {                                                                                              \
-        return tr_save_result(window, window->session->measurements[measure].result,               \
-                              tr_save_style(window, path), out, error);                            \
-    }                                                                                              \
-    static void export_##name(TrWindow *window)                                                    \
-    {                                                                                              \
-        static const tr_saveable what = {title, "-" #name ".csv", write_##name};                   \
-        tr_save_as(window, &what);                                                                 \
-    }                                                                                              \
-    static bool has_##name(TrWindow *window)                                                       \
-    {                                                                                              \
-        return window->session->measurements[measure].result != NULL;                              \
-    }
-
 #define ANSWER(name, measure, title)                                                               \
-    EXPORT(name, measure, title)                                                                   \
+    TR_MEASUREMENT_EXPORT(name, measure, title)                                                    \
     static void toggle_##name(TrWindow *window)                                                    \
     {                                                                                              \
         tr_answers_toggle(window->view, measure);                                                  \
@@ -35,7 +19,7 @@ ANSWER(peaks, TR_MEASURE_PEAKS, N_("Export Peaks"))
 ANSWER(measure, TR_MEASURE_SUMMARY, N_("Export Width and Fit"))
 ANSWER(cursors, TR_MEASURE_CURSORS, N_("Export Cursors"))
 ANSWER(spectrum, TR_MEASURE_SPECTRUM, N_("Export Spectrum"))
-EXPORT(periods, TR_MEASURE_PERIODS, N_("Export Periods"))
+TR_MEASUREMENT_EXPORT(periods, TR_MEASURE_PERIODS, N_("Export Periods"))
 ANSWER(beam, TR_MEASURE_BEAM, N_("Export Beam"))
 ANSWER(uniformity, TR_MEASURE_UNIFORMITY, N_("Export Non-uniformity"))
 

@@ -3,6 +3,8 @@
 #include "app/actions/save.h"
 #include "app/plot/figure.h"
 
+TR_MEASUREMENT_EXPORT(normal, TR_MEASURE_NORMAL, N_("Export Average Normal"))
+
 static bool write_columns(TrWindow *window, const char *path, tr_text *out, tr_error *error)
 {
     return tr_save_plotted(window, TR_AXIS_COLUMNS, tr_save_style(window, path), out, error);
@@ -11,12 +13,6 @@ static bool write_columns(TrWindow *window, const char *path, tr_text *out, tr_e
 static bool write_rows(TrWindow *window, const char *path, tr_text *out, tr_error *error)
 {
     return tr_save_plotted(window, TR_AXIS_ROWS, tr_save_style(window, path), out, error);
-}
-
-static bool write_normal(TrWindow *window, const char *path, tr_text *out, tr_error *error)
-{
-    return tr_save_result(window, window->session->measurements[TR_MEASURE_NORMAL].result,
-                          tr_save_style(window, path), out, error);
 }
 
 static bool write_timing(TrWindow *window, const char *path, tr_text *out, tr_error *error)
@@ -73,21 +69,10 @@ static void export_row_plot(TrWindow *window)
     tr_save_as(window, &what);
 }
 
-static void export_normal(TrWindow *window)
-{
-    static const tr_saveable what = {N_("Export Average Normal"), "-normal.csv", write_normal};
-    tr_save_as(window, &what);
-}
-
 static void export_timing(TrWindow *window)
 {
     static const tr_saveable what = {N_("Export Timing History"), "-timing.csv", write_timing};
     tr_save_as(window, &what);
-}
-
-static bool has_normal(TrWindow *window)
-{
-    return window->session->measurements[TR_MEASURE_NORMAL].result != NULL;
 }
 
 static const tr_action actions[] = {

@@ -4,33 +4,10 @@
 #include "app/canvas/picture_png.h"
 #include "app/state/findings.h"
 
-static const tr_result *result_of(const TrWindow *window, tr_measure measure)
-{
-    return measure == TR_MEASURE_CLIPPED_RED ? tr_clipping_result(window->session)
-                                             : window->session->measurements[measure].result;
-}
-
-/* The functions that a row needs, for a table that one measurement gives. */
-#define TABLE_EXPORT(name, measure, title)                                                         \
-    static bool has_##name(TrWindow *window)                                                       \
-    {                                                                                              \
-        return result_of(window, measure) != NULL;                                                 \
-    }                                                                                              \
-    static bool write_##name(TrWindow *window, const char *path, tr_text *out, tr_error *error)    \
-    {                                                                                              \
-        return tr_save_result(window, result_of(window, measure), tr_save_style(window, path),     \
-                              out, error);                                                         \
-    }                                                                                              \
-    static void export_##name(TrWindow *window)                                                    \
-    {                                                                                              \
-        static const tr_saveable what = {title, "-" #name ".csv", write_##name};                   \
-        tr_save_as(window, &what);                                                                 \
-    }
-
-TABLE_EXPORT(stats, TR_MEASURE_STATS, N_("Export Statistics"))
-TABLE_EXPORT(histogram, TR_MEASURE_HISTOGRAM, N_("Export Histogram"))
-TABLE_EXPORT(clipping, TR_MEASURE_CLIPPED_RED, N_("Export Clipping Test"))
-TABLE_EXPORT(spot, TR_MEASURE_SPOT, N_("Export Spot"))
+TR_MEASUREMENT_EXPORT(stats, TR_MEASURE_STATS, N_("Export Statistics"))
+TR_MEASUREMENT_EXPORT(histogram, TR_MEASURE_HISTOGRAM, N_("Export Histogram"))
+TR_RESULT_EXPORT(clipping, tr_clipping_result(window->session), N_("Export Clipping Test"))
+TR_MEASUREMENT_EXPORT(spot, TR_MEASURE_SPOT, N_("Export Spot"))
 
 static bool write_picture(TrWindow *window, G_GNUC_UNUSED const char *path, tr_text *out,
                           tr_error *error)

@@ -88,18 +88,10 @@ static void export_all_to(TrWindow *window, const char *path, gconstpointer axis
 static void export_all_as(TrWindow *window, const char *title, const char *ending,
                           const tr_axis *axis)
 {
-    const tr_document *document = &window->session->document;
-    const char *folder = document->sequence->folder;
+    const char *folder = window->session->document.sequence->folder;
     g_autofree char *whole = folder ? g_canonicalize_filename(folder, NULL) : NULL;
-    g_autofree char *stem = tr_display_name(whole ? whole : document->path);
-    char *dot = whole ? NULL : strrchr(stem, '.');
-    if (dot)
-        *dot = '\0';
-    g_autofree char *name = g_strconcat(stem, ending, NULL);
-    GtkFileChooser *chooser = tr_chooser_new(window, title, GTK_FILE_CHOOSER_ACTION_SAVE);
-    gtk_file_chooser_set_current_name(chooser, name);
-    tr_save_offer_style(window, chooser);
-    tr_chooser_run(chooser, export_all_to, axis);
+    g_autofree char *stem = whole ? tr_display_name(whole) : NULL;
+    tr_chooser_run(tr_save_chooser_new(window, title, stem, ending), export_all_to, axis);
 }
 
 static void export_all(TrWindow *window)

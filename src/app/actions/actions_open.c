@@ -10,15 +10,6 @@ static void open_chosen(TrWindow *window, const char *path, G_GNUC_UNUSED gconst
     tr_window_open(window, path);
 }
 
-GtkFileChooser *tr_image_chooser_new(TrWindow *window, const char *title)
-{
-    GtkFileChooser *chooser = tr_chooser_new(window, title, GTK_FILE_CHOOSER_ACTION_OPEN);
-    tr_chooser_add_filter(chooser, _("Images and matrices"),
-                          TR_IMAGE_SUFFIXES " " TR_MATRIX_SUFFIXES);
-    tr_chooser_add_filter(chooser, _("All files"), NULL);
-    return chooser;
-}
-
 static void choose_file(TrWindow *window)
 {
     tr_chooser_run(tr_image_chooser_new(window, _("Open Image")), open_chosen, NULL);

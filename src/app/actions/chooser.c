@@ -29,7 +29,8 @@ GtkFileChooser *tr_chooser_new(TrWindow *window, const char *title, GtkFileChoos
     return GTK_FILE_CHOOSER(dialog);
 }
 
-void tr_chooser_add_filter(GtkFileChooser *chooser, const char *name, const char *suffixes)
+/* `suffixes` has spaces between them; NULL offers every file. */
+static void add_filter(GtkFileChooser *chooser, const char *name, const char *suffixes)
 {
     g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
     gtk_file_filter_set_name(filter, name);
@@ -39,6 +40,14 @@ void tr_chooser_add_filter(GtkFileChooser *chooser, const char *name, const char
     if (!suffixes)
         gtk_file_filter_add_pattern(filter, "*");
     gtk_file_chooser_add_filter(chooser, filter);
+}
+
+GtkFileChooser *tr_image_chooser_new(TrWindow *window, const char *title)
+{
+    GtkFileChooser *chooser = tr_chooser_new(window, title, GTK_FILE_CHOOSER_ACTION_OPEN);
+    add_filter(chooser, _("Images and matrices"), TR_IMAGE_SUFFIXES " " TR_MATRIX_SUFFIXES);
+    add_filter(chooser, _("All files"), NULL);
+    return chooser;
 }
 
 static void responded(GtkNativeDialog *dialog, int response, const reply *self)

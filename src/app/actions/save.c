@@ -1,7 +1,6 @@
 #include "app/actions/save.h"
 
 #include "app/actions/chooser.h"
-#include "app/frames/frames.h"
 #include "app/plot/plots.h"
 #include "base/atomic_file.h"
 
@@ -50,7 +49,7 @@ static void take_style(GtkFileChooser *chooser, int response, TrWindow *window)
         window->style = (tr_export_style){.decimal_comma = wanted};
 }
 
-void tr_save_offer_style(TrWindow *window, GtkFileChooser *chooser)
+static void offer_style(TrWindow *window, GtkFileChooser *chooser)
 {
     gtk_file_chooser_add_choice(chooser, SPREADSHEET,
                                 _("For spreadsheets: semicolons and decimal commas"), NULL, NULL);
@@ -59,15 +58,43 @@ void tr_save_offer_style(TrWindow *window, GtkFileChooser *chooser)
     g_signal_connect(chooser, "response", G_CALLBACK(take_style), window);
 }
 
+static bool is_frame(const char *path, const tr_reference_frame *frame)
+{
+    return frame->image && tr_same_file(path, frame->name);
+}
+
+static bool is_behind_pin(const char *path, const tr_pinned *pin)
+{
+    const tr_correction *correction = pin->results[0]->request.correction;
+    return tr_same_file(path, pin->document.path) ||
+           (correction && (is_frame(path, &correction->dark) || is_frame(path, &correction->flat)));
+}
+
+/* NULL if the file is no input. */
+static const char *role_of(const TrWindow *window, const char *path)
+{
+    const tr_document *document = &window->session->document;
+    const tr_correction *correction = window->session->request.correction;
+    const tr_plots *plots = tr_plots_of(window->view);
+    if (document->image && tr_same_file(path, document->path))
+        return _("it is the open image");
+    if (correction && is_frame(path, &correction->dark))
+        return _("it is the dark frame");
+    if (correction && is_frame(path, &correction->flat))
+        return _("it is the flat field");
+    for (uint32_t i = 0; document->image && i < document->sequence->count; i++)
+        if (tr_same_file(path, document->sequence->files[i].path))
+            return _("it is one of the open files");
+    for (uint32_t i = 0; i < plots->pin_count; i++)
+        if (is_behind_pin(path, &plots->pins[i]))
+            return _("a pinned curve comes from it");
+    return NULL;
+}
+
 bool tr_save_spares_inputs(const TrWindow *window, const char *path, tr_error *error)
 {
-    const tr_plots *plots = tr_plots_of(window->view);
-    if (!tr_window_may_write(window, path, error))
-        return false;
-    for (uint32_t i = 0; i < plots->pin_count; i++)
-        if (tr_same_file(path, plots->pins[i].document.path))
-            return tr_fail(error, TR_ERROR_IO, "%s", _("a pinned curve comes from it"));
-    return true;
+    const char *role = g_file_test(path, G_FILE_TEST_EXISTS) ? role_of(window, path) : NULL;
+    return !role || tr_fail(error, TR_ERROR_IO, "%s", role);
 }
 
 static void conclude(TrWindow *window, saving *job, bool written)
@@ -114,16 +141,22 @@ static void save(TrWindow *window, const char *path, gconstpointer data)
     g_task_run_in_thread(task, write_in_thread);
 }
 
-void tr_save_as(TrWindow *window, const tr_saveable *what)
+GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,
+                                    const char *ending)
 {
     const char *open = window->session->document.name;
     const char *image = open ? open : "transect";
     const char *dot = strrchr(image, '.');
-    g_autofree char *stem = g_strndup(image, dot ? (size_t)(dot - image) : strlen(image));
-    g_autofree char *name = g_strconcat(stem, what->ending, NULL);
-    GtkFileChooser *chooser = tr_chooser_new(window, _(what->title), GTK_FILE_CHOOSER_ACTION_SAVE);
+    g_autofree char *own = g_strndup(image, dot ? (size_t)(dot - image) : strlen(image));
+    g_autofree char *name = g_strconcat(stem ? stem : own, ending, NULL);
+    GtkFileChooser *chooser = tr_chooser_new(window, title, GTK_FILE_CHOOSER_ACTION_SAVE);
     gtk_file_chooser_set_current_name(chooser, name);
-    if (g_str_has_suffix(what->ending, ".csv"))
-        tr_save_offer_style(window, chooser);
-    tr_chooser_run(chooser, save, what);
+    if (g_str_has_suffix(ending, ".csv"))
+        offer_style(window, chooser);
+    return chooser;
+}
+
+void tr_save_as(TrWindow *window, const tr_saveable *what)
+{
+    tr_chooser_run(tr_save_chooser_new(window, _(what->title), NULL, what->ending), save, what);
 }

@@ -11,15 +11,16 @@ typedef struct {
     bool (*write)(TrWindow *window, const char *path, tr_text *out, tr_error *error);
 } tr_saveable;
 
-/* The file is written whole or not at all, and never over an input. `what` must be static. If its
- * ending is that of a CSV file, the dialog has the choice below. */
+/* The file is written whole or not at all, and never over an input. `what` must be static. */
 void tr_save_as(TrWindow *window, const tr_saveable *what);
 
-/* Adds to a dialog, before it is run, the choice of semicolons and decimal commas. Once accepted,
- * that is window->style, which every export and copy shares. */
-void tr_save_offer_style(TrWindow *window, GtkFileChooser *chooser);
+/* Its dialog, which offers `stem`, or for NULL the image's name, with the ending. For CSV it has
+ * the choice of semicolons and decimal commas: once accepted, that is window->style, which every
+ * export and copy shares. */
+GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,
+                                    const char *ending);
 
-/* Fails if the path leads to an open file, the dark or flat frame, or a pinned curve's image. */
+/* Fails if the path leads to an open file, the dark or flat frame, or one of a pinned curve. */
 bool tr_save_spares_inputs(const TrWindow *window, const char *path, tr_error *error);
 
 /* The style for a table: JSON if the name says so, and otherwise CSV in the window's style. */
@@ -32,3 +33,23 @@ bool tr_save_result(const TrWindow *window, const tr_result *result, tr_export_s
 /* For `write`: the table of what is plotted along an axis, with its pinned curves. */
 bool tr_save_plotted(const TrWindow *window, tr_axis axis, tr_export_style style, tr_text *out,
                      tr_error *error);
+
+/* Defines has_NAME() and export_NAME(), for the action that exports one result. `result` is an
+ * expression in `window`. */
+#define TR_RESULT_EXPORT(name, result, title)                                                      \
+    static bool has_##name(TrWindow *window)                                                       \
+    {                                                                                              \
+        return (result) != NULL;                                                                   \
+    }                                                                                              \
+    static bool write_##name(TrWindow *window, const char *path, tr_text *out, tr_error *error)    \
+    {                                                                                              \
+        return tr_save_result(window, result, tr_save_style(window, path), out, error);            \
+    }                                                                                              \
+    static void export_##name(TrWindow *window)                                                    \
+    {                                                                                              \
+        static const tr_saveable what = {title, "-" #name ".csv", write_##name};                   \
+        tr_save_as(window, &what);                                                                 \
+    }
+
+#define TR_MEASUREMENT_EXPORT(name, measure, title)                                                \
+    TR_RESULT_EXPORT(name, window->session->measurements[measure].result, title)

@@ -1,15 +1,10 @@
 #include "app/canvas/picture_png.h"
 
+#include "app/cairo_text.h"
 #include "app/canvas/overlays.h"
 #include "view/render.h"
 
 #define SCALE 2
-
-static cairo_status_t append(void *out, const unsigned char *bytes, unsigned int length)
-{
-    tr_text_append_bytes(out, (const char *)bytes, length);
-    return CAIRO_STATUS_SUCCESS;
-}
 
 /* The device pixels whose centres the image covers along one side; at least one. */
 static tr_range covered(double corner, double length, int size)
@@ -38,7 +33,7 @@ bool tr_picture_png(const TrView *view, tr_text *out, tr_error *error)
     cairo_scale(cr, SCALE, SCALE);
     tr_draw_overlays(cr, view);
     cairo_destroy(cr);
-    const cairo_status_t status = cairo_surface_write_to_png_stream(surface, append, out);
+    const cairo_status_t status = cairo_surface_write_to_png_stream(surface, tr_cairo_append, out);
     cairo_surface_destroy(surface);
     free(pixels);
     if (status != CAIRO_STATUS_SUCCESS)

@@ -120,12 +120,6 @@ static void update(gpointer data)
     tr_label_printf(self->zoom, "%s", tr_say_fixed(percent, percent < 10 ? 1 : 0, " %").text);
 }
 
-static GtkWidget *append(GtkWidget *box, GtkWidget *child)
-{
-    gtk_box_append(GTK_BOX(box), child);
-    return child;
-}
-
 static GtkWidget *clipping_warning_new(void)
 {
     GtkWidget *content = g_object_new(ADW_TYPE_BUTTON_CONTENT, "icon-name",
@@ -144,22 +138,22 @@ GtkWidget *tr_status_bar_new(TrView *view)
     gtk_widget_add_css_class(box, "status-bar");
     status_bar *self = tr_state_new(box, sizeof *self);
     self->view = view;
-    self->pointer = append(box, tr_label_new("", "numeric"));
+    self->pointer = tr_append(box, tr_label_new("", "numeric"));
     g_object_set(self->pointer, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
                  "max-width-chars", 1, NULL);
-    self->clipping = append(box, clipping_warning_new());
-    self->region = append(box, tr_label_new("", "numeric"));
+    self->clipping = tr_append(box, clipping_warning_new());
+    self->region = tr_append(box, tr_label_new("", "numeric"));
     gtk_widget_set_tooltip_text(self->region, _("What is measured. Drag on the image to choose."));
-    self->spinner = append(box, gtk_spinner_new());
+    self->spinner = tr_append(box, gtk_spinner_new());
     gtk_widget_add_css_class(self->spinner, "patience");
-    self->activity = append(box, tr_label_new("", "dim-label"));
+    self->activity = tr_append(box, tr_label_new("", "dim-label"));
     gtk_label_set_width_chars(GTK_LABEL(self->activity), 17);
-    append(box, tr_icon_button_new("tr-zoom-out-symbolic", "win.zoom-out", _("Zoom Out")));
-    self->zoom = append(box, tr_label_new("", "numeric"));
+    tr_append(box, tr_icon_button_new("tr-zoom-out-symbolic", "win.zoom-out", _("Zoom Out")));
+    self->zoom = tr_append(box, tr_label_new("", "numeric"));
     g_object_set(self->zoom, "width-chars", 6, "xalign", 0.5, NULL);
-    append(box, tr_icon_button_new("tr-zoom-in-symbolic", "win.zoom-in", _("Zoom In")));
-    append(box, tr_icon_button_new("tr-zoom-fit-symbolic", "win.zoom-fit", _("Fit the Window")));
-    append(box, tr_icon_button_new("tr-sidebar-symbolic", "win.sidebar", _("Sidebar")));
+    tr_append(box, tr_icon_button_new("tr-zoom-in-symbolic", "win.zoom-in", _("Zoom In")));
+    tr_append(box, tr_icon_button_new("tr-zoom-fit-symbolic", "win.zoom-fit", _("Fit the Window")));
+    tr_append(box, tr_icon_button_new("tr-sidebar-symbolic", "win.sidebar", _("Sidebar")));
     tr_watch(view, "changed", box, update, self);
     tr_watch(view->session, "changed", box, update, self);
     return box;

@@ -1,7 +1,5 @@
 #include "app/frames/trend.h"
 
-#include "base/atomic_file.h"
-
 typedef struct {
     gpointer state;
     GDestroyNotify clear;
@@ -25,29 +23,6 @@ gpointer tr_window_part(TrWindow *window, const char *key, size_t size, GDestroy
         g_object_set_data_full(G_OBJECT(window), key, self, free_part);
     }
     return self->state;
-}
-
-static bool is_frame(const char *path, const tr_reference_frame *frame)
-{
-    return frame->image && tr_same_file(path, frame->name);
-}
-
-bool tr_window_may_write(const TrWindow *window, const char *path, tr_error *error)
-{
-    const tr_document *document = &window->session->document;
-    const tr_correction *correction = window->session->request.correction;
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return true;
-    if (document->image && tr_same_file(path, document->path))
-        return tr_fail(error, TR_ERROR_IO, "%s", _("it is the open image"));
-    if (correction && is_frame(path, &correction->dark))
-        return tr_fail(error, TR_ERROR_IO, "%s", _("it is the dark frame"));
-    if (correction && is_frame(path, &correction->flat))
-        return tr_fail(error, TR_ERROR_IO, "%s", _("it is the flat field"));
-    for (uint32_t i = 0; document->image && i < document->sequence->count; i++)
-        if (tr_same_file(path, document->sequence->files[i].path))
-            return tr_fail(error, TR_ERROR_IO, "%s", _("it is one of the open files"));
-    return true;
 }
 
 static gpointer slot(TrWindow *window, const char *name)

@@ -52,9 +52,3 @@ void tr_raw_dialog_show(TrWindow *window, const char *path);
 void tr_window_load_correction(TrWindow *window, const char *dark, const char *flat,
                                const tr_load_options *options);
 void tr_window_clear_correction(TrWindow *window, bool dark, bool flat);
-
-/* A dialog for opening a file that offers images first. See app/actions/chooser.h. */
-GtkFileChooser *tr_image_chooser_new(TrWindow *window, const char *title);
-
-/* False, with the reason, if writing to `path` would destroy something that is being measured. */
-bool tr_window_may_write(const TrWindow *window, const char *path, tr_error *error);

@@ -76,35 +76,29 @@ static void update(gpointer data)
     show_failures(self, trend);
 }
 
-static GtkWidget *append(GtkWidget *box, GtkWidget *child)
-{
-    gtk_box_append(GTK_BOX(box), child);
-    return child;
-}
-
 GtkWidget *tr_trend_pane_new(TrWindow *window)
 {
     GtkWidget *root = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     gtk_widget_add_css_class(root, "trend");
     trend_pane *self = tr_state_new(root, sizeof *self);
     *self = (trend_pane){.window = window, .root = root};
-    GtkWidget *header = append(root, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
+    GtkWidget *header = tr_append(root, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
     gtk_widget_add_css_class(header, "trend-header");
-    self->title = append(header, tr_label_new("", "caption"));
-    self->state = append(header, tr_label_new("", "caption numeric dim-label"));
+    self->title = tr_append(header, tr_label_new("", "caption"));
+    self->state = tr_append(header, tr_label_new("", "caption numeric dim-label"));
     g_object_set(self->state, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-    self->progress = append(header, gtk_progress_bar_new());
+    self->progress = tr_append(header, gtk_progress_bar_new());
     gtk_widget_set_valign(self->progress, GTK_ALIGN_CENTER);
     gtk_widget_add_css_class(self->progress, "patience");
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->progress), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Frames Measured"), -1);
-    append(header, tr_icon_button_new("document-save-symbolic", "win.export-over-frames",
-                                      _("Export the Mean over Frames")));
-    self->close = append(header, tr_icon_button_new("window-close-symbolic", NULL, ""));
+    tr_append(header, tr_icon_button_new("document-save-symbolic", "win.export-over-frames",
+                                         _("Export the Mean over Frames")));
+    self->close = tr_append(header, tr_icon_button_new("window-close-symbolic", NULL, ""));
     g_signal_connect_swapped(self->close, "clicked", G_CALLBACK(tr_trend_hide), window);
-    self->notice = append(root, tr_paragraph_new("", "caption warning"));
+    self->notice = tr_append(root, tr_paragraph_new("", "caption warning"));
     g_object_set(self->notice, "margin-start", 16, "margin-end", 16, NULL);
-    append(root, tr_trend_plot_new(window));
+    tr_append(root, tr_trend_plot_new(window));
     tr_watch(window->loader, "changed::trend", root, update, self);
     tr_watch(window->session, "changed::document", root, show_state, self);
     tr_watch(window->view, "changed::plots", root, show_state, self);

@@ -1,5 +1,6 @@
 #include "app/plot/figure.h"
 
+#include "app/cairo_text.h"
 #include "app/plot/captions.h"
 #include "app/plot/chart.h"
 
@@ -112,12 +113,6 @@ static cairo_status_t draw(figure *self, cairo_surface_t *surface, double scale)
     return status;
 }
 
-static cairo_status_t append(void *out, const unsigned char *bytes, unsigned int length)
-{
-    tr_text_append_bytes(out, (const char *)bytes, length);
-    return CAIRO_STATUS_SUCCESS;
-}
-
 static cairo_status_t draw_page(figure *self, cairo_surface_t *surface)
 {
     const cairo_status_t drawn = draw(self, surface, POINTS);
@@ -129,7 +124,7 @@ static cairo_status_t draw_page(figure *self, cairo_surface_t *surface)
 
 static cairo_status_t write_pdf(figure *self, tr_text *out)
 {
-    return draw_page(self, cairo_pdf_surface_create_for_stream(append, out, WIDTH * POINTS,
+    return draw_page(self, cairo_pdf_surface_create_for_stream(tr_cairo_append, out, WIDTH * POINTS,
                                                                self->height * POINTS));
 }
 
@@ -137,8 +132,8 @@ static cairo_status_t write_pdf(figure *self, tr_text *out)
 static cairo_status_t write_svg(figure *self, tr_text *out)
 {
     g_autoptr(GString) text = self->plot.svg_text = g_string_new("");
-    cairo_surface_t *surface =
-        cairo_svg_surface_create_for_stream(append, out, WIDTH * POINTS, self->height * POINTS);
+    cairo_surface_t *surface = cairo_svg_surface_create_for_stream(
+        tr_cairo_append, out, WIDTH * POINTS, self->height * POINTS);
     cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
     const cairo_status_t status = draw_page(self, surface);
     const char *end = out->data ? g_strrstr(out->data, "</svg>") : NULL;
@@ -156,7 +151,7 @@ static cairo_status_t write_png(figure *self, tr_text *out)
         CAIRO_FORMAT_RGB24, (int)round(WIDTH * DOTS), (int)round(self->height * DOTS));
     cairo_status_t status = draw(self, surface, DOTS);
     if (!status)
-        status = cairo_surface_write_to_png_stream(surface, append, out);
+        status = cairo_surface_write_to_png_stream(surface, tr_cairo_append, out);
     cairo_surface_destroy(surface);
     return status;
 }

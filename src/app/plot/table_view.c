@@ -68,16 +68,6 @@ typedef struct {
     TrRows *rows;
 } table_view;
 
-static tr_words say_cell(const tr_table *table, size_t row, uint32_t column)
-{
-    const tr_cell cell = tr_table_cell(table, row, column);
-    if (cell.kind == TR_CELL_INTEGER)
-        return tr_say("%" G_GINT64_FORMAT, (gint64)cell.integer);
-    if (cell.kind == TR_CELL_UNSIGNED)
-        return tr_say("%" G_GUINT64_FORMAT, (guint64)cell.unsigned_integer);
-    return tr_say_value(tr_table_number(table, row, (int32_t)column));
-}
-
 static void fill_cell(gpointer data)
 {
     const place *cell = data;
@@ -85,7 +75,7 @@ static void fill_cell(gpointer data)
     const guint row = gtk_list_item_get_position(cell->item);
     GtkWidget *label = gtk_list_item_get_child(cell->item);
     if (label && table && row < tr_table_row_count(table) && cell->column < table->column_count)
-        tr_label_printf(label, "%s", say_cell(table, row, cell->column).text);
+        tr_label_printf(label, "%s", tr_say_exactly(tr_table_cell(table, row, cell->column)).text);
 }
 
 static void set_up_cell(const place *column, GtkListItem *item)
