@@ -14,6 +14,7 @@ import writers as w
 
 OME = ('<?xml version="1.0"?><OME><Image><Pixels PhysicalSizeX="0.5" PhysicalSizeXUnit="nm" '
        'PhysicalSizeY="0.25" PhysicalSizeYUnit="nm"/></Image></OME>')
+SPREADSHEET = 'Title;;\r\n;A;B\r\n1;"1.234,5";\r\n;;\r\n2;-3e2;NaN\r\n'
 
 
 def specimens():
@@ -24,110 +25,58 @@ def specimens():
     photo = w.noise((17, 18, 3))
     inks = Image.fromarray(w.noise((6, 9, 4)), "CMYK")
     planar_row = [2, 2, 0, 8, 136, 7, 8, *range(8), 132, 1, 132, 2, 136, 129]
+    runs = bytes([2, 1, 0, 3, 4, 5, 6, 0, 0, 0, 0, 2, 1, 0, 4, 9, 0, 1])
     return {
-        "bmp/colour":
-        w.pillow(colour, "BMP"),
-        "bmp/palette":
-        w.bmp(9, 6, 4, w.packed(indices, 4, 4), palette),
-        "bmp/fields":
-        w.bmp(2, -2, 16, bytes(range(8)), compression=3, masks=(0xf800, 0x7e0, 0x1f)),
-        "bmp/runs":
-        w.bmp(5, 2, 8, bytes([2, 1, 0, 3, 4, 5, 6, 0, 0, 0, 0, 2, 1, 0, 4, 9, 0, 1]), palette,
-              compression=1),
-        "fits/unsigned":
-        w.fits(fits.PrimaryHDU(deep)),
-        "fits/scaled":
-        w.fits_by_hand(32, (2, 2, 2), bytes(range(32)), BSCALE=0.5, BLANK=66051),
-        "fits/rice":
-        w.fits(fits.PrimaryHDU(), fits.CompImageHDU(deep)),
-        "gif/still":
-        w.pillow(w.indexed(indices, palette), "GIF"),
-        "gif/animated":
-        w.gif(9, 6, w.gif_frame(indices, disposal=2),
-              w.gif_frame(indices[:2, :3], 1, 2, 3, transparent=4)),
-        "gzip/fits":
-        gzip.compress(w.fits(fits.PrimaryHDU(real)), mtime=0),
-        "hdr/flat":
-        w.hdr("+X 1 -Y 4", [9, 8, 7, 128, 1, 1, 1, 2, 4, 5, 6, 130]),
-        "hdr/planar":
-        w.hdr("-Y 2 +X 8", planar_row * 2),
-        "jpeg/baseline":
-        w.pillow(photo, "JPEG", exif=w.exif(6)),
-        "jpeg/progressive":
-        w.pillow(photo, "JPEG", progressive=True),
-        "jpeg/cmyk":
-        w.pillow(inks, "JPEG"),
-        "npy/stack":
-        w.npy(stack),
-        "npy/wide":
-        w.npy(deep.astype("i8")),
-        "npy/fortran":
-        w.npy(np.asfortranarray(colour.astype(">f2"))),
-        "pfm/grey":
-        w.pfm(real),
-        "pfm/colour":
-        w.pfm(colour[:2], ">"),
-        "png/deep":
-        w.png(deep, 16, interlace=True, transparent=7),
-        "png/palette":
-        w.png(indices, 4, palette=[(*entry, 9) for entry in palette.tolist()]),
-        "png/colour":
-        w.pillow(colour, "PNG", exif=w.exif(5)),
-        "pnm/binary":
-        w.pnm(deep // 16, 4095),
-        "pnm/colour":
-        w.pnm(colour, 255) * 2,
-        "pnm/text":
-        w.pnm(deep, 65535, text=True),
-        "pnm/bitmap":
-        b"P4 9 6\n" + w.packed(grey % 2, 1),
-        "pnm/text-bitmap":
-        b"P1 3 2\n101\n0 1 1\n",
-        "raw/dump":
-        b"3x2:i16be:12\0" + grey.tobytes(),
-        "text/commas":
-        w.text(real).encode(),
-        "text/spreadsheet":
-        'Title;;\r\n;A;B\r\n1;"1.234,5";\r\n;;\r\n2;-3e2;NaN\r\n'.encode("utf-16"),
-        "text/spaces":
-        b"# note\n 1  2.5\t3\n4 inf 6\nend\n",
-        "tga/grey":
-        w.pillow(grey, "TGA"),
-        "tga/runs":
-        w.pillow(colour, "TGA", compression="tga_rle"),
-        "tga/palette":
-        w.pillow(w.indexed(indices, palette), "TGA"),
-        "tiff/strips":
-        w.tiff(deep, rowsperstrip=2, byteorder=">"),
-        "tiff/tiles":
-        w.tiff(photo.transpose(2, 0, 1), tile=(16, 16), photometric="rgb", planarconfig="separate",
-               compression="zlib", bigtiff=True),
-        "tiff/lzw":
-        w.pillow(colour, "TIFF", compression="tiff_lzw"),
-        "tiff/jpeg":
-        w.pillow(photo, "TIFF", compression="jpeg"),
-        "tiff/fax":
-        w.pillow(grey > 99, "TIFF", compression="group4"),
-        "tiff/cmyk":
-        w.pillow(inks, "TIFF"),
-        "tiff/ycbcr":
-        w.pillow(Image.fromarray(colour, "YCbCr"), "TIFF"),
-        "tiff/packed":
-        w.tiff_by_hand(9, 6, 12, w.packed(deep, 12), {
-            262: [0],
-            274: [6]
-        }),
-        "tiff/palette":
-        w.tiff_by_hand(9, 6, 4, w.packed(indices, 4), {
-            262: [3],
-            320: w.noise(48, "u2").tolist()
-        }),
-        "tiff/imagej":
-        w.tiff(stack, imagej=True, resolution=(2, 4), metadata={"unit": "um"}),
-        "tiff/one-directory":
-        w.tiff(stack, photometric="minisblack", truncate=True),
-        "tiff/ome":
-        w.tiff(real, description=OME, metadata=None),
+        "bmp/colour": w.pillow(colour, "BMP"),
+        "bmp/palette": w.bmp(9, 6, 4, w.packed(indices, 4, 4), palette),
+        "bmp/fields": w.bmp(2, -2, 16, bytes(range(8)), compression=3, masks=(0xf800, 0x7e0, 0x1f)),
+        "bmp/runs": w.bmp(5, 2, 8, runs, palette, compression=1),
+        "fits/unsigned": w.fits(fits.PrimaryHDU(deep)),
+        "fits/scaled": w.fits_by_hand(32, (2, 2, 2), bytes(range(32)), BSCALE=0.5, BLANK=66051),
+        "fits/rice": w.fits(fits.PrimaryHDU(), fits.CompImageHDU(deep)),
+        "gif/still": w.pillow(w.indexed(indices, palette), "GIF"),
+        "gif/animated": w.gif(9, 6, w.gif_frame(indices, disposal=2),
+                              w.gif_frame(indices[:2, :3], 1, 2, 3, transparent=4)),
+        "gzip/fits": gzip.compress(w.fits(fits.PrimaryHDU(real)), mtime=0),
+        "hdr/flat": w.hdr("+X 1 -Y 4", [9, 8, 7, 128, 1, 1, 1, 2, 4, 5, 6, 130]),
+        "hdr/planar": w.hdr("-Y 2 +X 8", planar_row * 2),
+        "jpeg/baseline": w.pillow(photo, "JPEG", exif=w.exif(6)),
+        "jpeg/progressive": w.pillow(photo, "JPEG", progressive=True),
+        "jpeg/cmyk": w.pillow(inks, "JPEG"),
+        "npy/stack": w.npy(stack),
+        "npy/wide": w.npy(deep.astype("i8")),
+        "npy/fortran": w.npy(np.asfortranarray(colour.astype(">f2"))),
+        "pfm/grey": w.pfm(real),
+        "pfm/colour": w.pfm(colour[:2], ">"),
+        "png/deep": w.png(deep, 16, interlace=True, transparent=7),
+        "png/palette": w.png(indices, 4, palette=[(*entry, 9) for entry in palette.tolist()]),
+        "png/colour": w.pillow(colour, "PNG", exif=w.exif(5)),
+        "pnm/binary": w.pnm(deep // 16, 4095),
+        "pnm/colour": w.pnm(colour, 255) * 2,
+        "pnm/text": w.pnm(deep, 65535, text=True),
+        "pnm/bitmap": b"P4 9 6\n" + w.packed(grey % 2, 1),
+        "pnm/text-bitmap": b"P1 3 2\n101\n0 1 1\n",
+        "raw/dump": b"3x2:i16be:12\0" + grey.tobytes(),
+        "text/commas": w.text(real).encode(),
+        "text/spreadsheet": SPREADSHEET.encode("utf-16"),
+        "text/spaces": b"# note\n 1  2.5\t3\n4 inf 6\nend\n",
+        "tga/grey": w.pillow(grey, "TGA"),
+        "tga/runs": w.pillow(colour, "TGA", compression="tga_rle"),
+        "tga/palette": w.pillow(w.indexed(indices, palette), "TGA"),
+        "tiff/strips": w.tiff(deep, rowsperstrip=2, byteorder=">"),
+        "tiff/tiles": w.tiff(photo.transpose(2, 0, 1), tile=(16, 16), photometric="rgb",
+                             planarconfig="separate", compression="zlib", bigtiff=True),
+        "tiff/lzw": w.pillow(colour, "TIFF", compression="tiff_lzw"),
+        "tiff/jpeg": w.pillow(photo, "TIFF", compression="jpeg"),
+        "tiff/fax": w.pillow(grey > 99, "TIFF", compression="group4"),
+        "tiff/cmyk": w.pillow(inks, "TIFF"),
+        "tiff/ycbcr": w.pillow(Image.fromarray(colour, "YCbCr"), "TIFF"),
+        "tiff/packed": w.tiff_by_hand(9, 6, 12, w.packed(deep, 12), {262: [0], 274: [6]}),
+        "tiff/palette": w.tiff_by_hand(9, 6, 4, w.packed(indices, 4),
+                                       {262: [3], 320: w.noise(48, "u2").tolist()}),
+        "tiff/imagej": w.tiff(stack, imagej=True, resolution=(2, 4), metadata={"unit": "um"}),
+        "tiff/one-directory": w.tiff(stack, photometric="minisblack", truncate=True),
+        "tiff/ome": w.tiff(real, description=OME, metadata=None),
     }
 
 

@@ -60,44 +60,24 @@ def lying_headers(side):
     jpeg = w.pillow(np.zeros((8, 8), "u1"), "JPEG").replace(b"\x08\0\x08\0\x08",
                                                             struct.pack(">BHH", 8, short, short))
     return {
-        "png":
-        w.png_by_hand(side, side, filler),
-        "jpeg":
-        jpeg,
-        "arithmetic jpeg":
-        jpeg.replace(b"\xff\xc0", b"\xff\xc9"),
-        "bmp":
-        w.bmp(side, side, 24, filler),
-        "run-length bmp":
-        w.bmp(side, side, 8, b"\0\1", w.noise((2, 3)), 1),
-        "tga":
-        w.tga(short, short, 3, 8, filler),
-        "run-length tga":
-        w.tga(short, short, 11, 8, filler),
-        "gif":
-        w.gif(short, short, w.gif_frame(np.uint8([[1]]))),
-        "hdr":
-        w.hdr(f"-Y {side} +X {side}", filler),
-        "pgm":
-        f"P5 {side} {side} 255\n".encode() + filler,
-        "text pgm":
-        f"P2 {side} {side} 255\n1 2 3\n".encode(),
-        "pfm":
-        f"Pf {side} {side} -1\n".encode() + filler,
-        "npy":
-        w.npy(np.zeros((2, 2))).replace(b"(2, 2), }" + b" " * 10,
-                                        f"({side}, {side}), }}".ljust(19).encode()),
-        "fits":
-        w.fits_by_hand(16, (side, side), filler),
-        "tiff":
-        w.tiff_by_hand(side, side, 16, filler),
-        "zstd tiff":
-        w.tiff_by_hand(side, side, 16, filler, {259: [50000]}),
-        "tiff of many strips":
-        w.tiff_by_hand(side, side, 16, filler, {
-            259: [5],
-            278: 1
-        }),
+        "png": w.png_by_hand(side, side, filler),
+        "jpeg": jpeg,
+        "arithmetic jpeg": jpeg.replace(b"\xff\xc0", b"\xff\xc9"),
+        "bmp": w.bmp(side, side, 24, filler),
+        "run-length bmp": w.bmp(side, side, 8, b"\0\1", w.noise((2, 3)), 1),
+        "tga": w.tga(short, short, 3, 8, filler),
+        "run-length tga": w.tga(short, short, 11, 8, filler),
+        "gif": w.gif(short, short, w.gif_frame(np.uint8([[1]]))),
+        "hdr": w.hdr(f"-Y {side} +X {side}", filler),
+        "pgm": f"P5 {side} {side} 255\n".encode() + filler,
+        "text pgm": f"P2 {side} {side} 255\n1 2 3\n".encode(),
+        "pfm": f"Pf {side} {side} -1\n".encode() + filler,
+        "npy": w.npy(np.zeros((2, 2))).replace(b"(2, 2), }" + b" " * 10,
+                                               f"({side}, {side}), }}".ljust(19).encode()),
+        "fits": w.fits_by_hand(16, (side, side), filler),
+        "tiff": w.tiff_by_hand(side, side, 16, filler),
+        "zstd tiff": w.tiff_by_hand(side, side, 16, filler, {259: [50000]}),
+        "tiff of many strips": w.tiff_by_hand(side, side, 16, filler, {259: [5], 278: 1}),
     }
 
 
@@ -133,8 +113,9 @@ def test_20_gb_stack_needs_the_memory_of_a_few_frames(tmp_path, name):
     assert column(parse(done.stdout), "sum") == [257] * side, done.stderr
 
 
-@pytest.mark.parametrize("name",
-                         ["fits/rice", "gzip/fits", "jpeg/baseline", "png/deep", "tiff/imagej"])
+@pytest.mark.parametrize("name", [
+    "fits/rice", "gzip/fits", "jpeg/baseline", "png/deep", "tiff/imagej",
+])
 def test_pipe_gives_what_the_file_gives(tmp_path, name):
     (tmp_path / "file").write_bytes(SPECIMENS[name])
     expected = table(*PROFILE, "--frame", "all", tmp_path / "file")
@@ -157,13 +138,16 @@ def test_content_decides_and_not_the_name(tmp_path):
     assert table("info", tmp_path / "image.fits")[0]["format"] == "png"
 
 
-@pytest.mark.parametrize(
-    "data, message",
-    [(b"\0\0\0\x18ftypheic" + bytes(20), "this is a HEIC photo; save it as PNG or TIFF"),
-     (b"RIFF\x20\0\0\0WEBPVP8 " + bytes(20), "WebP"), (b"\x76\x2f\x31\x01" + bytes(20), "OpenEXR"),
-     (bytes(128) + b"DICM", "DICOM"), (b"PK\x03\x04" + bytes(20), "save the sheet as CSV"),
-     (b"version https://git-lfs\nsize 12\n", "git lfs pull"), (bytes(range(3, 99)), "--raw"),
-     (b"", "empty")])
+@pytest.mark.parametrize("data, message", [
+    (b"\0\0\0\x18ftypheic" + bytes(20), "this is a HEIC photo; save it as PNG or TIFF"),
+    (b"RIFF\x20\0\0\0WEBPVP8 " + bytes(20), "WebP"),
+    (b"\x76\x2f\x31\x01" + bytes(20), "OpenEXR"),
+    (bytes(128) + b"DICM", "DICOM"),
+    (b"PK\x03\x04" + bytes(20), "save the sheet as CSV"),
+    (b"version https://git-lfs\nsize 12\n", "git lfs pull"),
+    (bytes(range(3, 99)), "--raw"),
+    (b"", "empty"),
+])
 def test_format_that_is_not_read_is_named(reader, data, message):
     reader.refuses(data, message)
 

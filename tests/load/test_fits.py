@@ -30,10 +30,10 @@ def test_image_in_an_extension(reader):
     reader.refuses(w.fits(fits.PrimaryHDU(), catalogue), "no image")
 
 
-@pytest.mark.parametrize("dtype, sample",
-                         [("u1", "u8"), ("i1", "f32"), ("i2", "f32"), ("u2", "u16"), ("i4", "f64"),
-                          ("u4", "f64"), ("i8", "f64"), ("u8", "f64"), ("f4", "f32"),
-                          ("f8", "f64")])
+@pytest.mark.parametrize("dtype, sample", [
+    ("u1", "u8"), ("i1", "f32"), ("i2", "f32"), ("u2", "u16"), ("i4", "f64"), ("u4", "f64"),
+    ("i8", "f64"), ("u8", "f64"), ("f4", "f32"), ("f8", "f64"),
+])
 def test_each_type(reader, dtype, sample):
     array = w.noise((5, 7), dtype)
     assert reader.gives(w.fits(fits.PrimaryHDU(array)), array[::-1])["sample"] == sample
@@ -59,11 +59,15 @@ def test_planes_of_every_image_are_frames(reader):
     reader.gives_frames(data, [*cube.reshape(4, 4, 5)[:, ::-1], IMAGE[::-1]])
 
 
-@pytest.mark.parametrize("compression, dtype, top", [("RICE_1", "u2", None), ("RICE_1", "i4", None),
-                                                     ("RICE_1", "u1", None), ("GZIP_1", "i2", None),
-                                                     ("GZIP_2", "u2", None),
-                                                     ("HCOMPRESS_1", "i2", None),
-                                                     ("PLIO_1", "i2", 999)])
+@pytest.mark.parametrize("compression, dtype, top", [
+    ("RICE_1", "u2", None),
+    ("RICE_1", "i4", None),
+    ("RICE_1", "u1", None),
+    ("GZIP_1", "i2", None),
+    ("GZIP_2", "u2", None),
+    ("HCOMPRESS_1", "i2", None),
+    ("PLIO_1", "i2", 999),
+])
 def test_tile_compression(reader, compression, dtype, top):
     cube = w.noise((2, 21, 30), dtype, top)
     data = w.fits(fits.PrimaryHDU(), fits.CompImageHDU(cube, compression_type=compression))
@@ -107,8 +111,9 @@ def test_a_name_is_only_a_name(tmp_path, name):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-@pytest.mark.parametrize("key, value", [("ZBITPIX", 48), ("ZTILE1", 0), ("ZVAL1", 0),
-                                        ("ZNAXIS1", 0)])
+@pytest.mark.parametrize("key, value", [
+    ("ZBITPIX", 48), ("ZTILE1", 0), ("ZVAL1", 0), ("ZNAXIS1", 0),
+])
 def test_impossible_compression_is_refused(reader, key, value):
     data = w.fits(fits.PrimaryHDU(), fits.CompImageHDU(IMAGE))
     at = data.index(f"{key:8}=".encode()) + 10

@@ -15,15 +15,19 @@ def test_pgm_with_maxval_4095_is_not_rescaled(reader):
 
 
 @pytest.mark.parametrize("text", [False, True])
-@pytest.mark.parametrize("shape, maxval", [((5, 7), 1), ((5, 7), 256), ((5, 7, 3), 100),
-                                           ((1, 9, 3), 65535)])
+@pytest.mark.parametrize("shape, maxval", [
+    ((5, 7), 1), ((5, 7), 256), ((5, 7, 3), 100), ((1, 9, 3), 65535),
+])
 def test_pgm_and_ppm(reader, shape, maxval, text):
     array = w.noise(shape, "u2", top=maxval)
     assert reader.gives(w.pnm(array, maxval, text), array)["full_scale"] == str(maxval)
 
 
-@pytest.mark.parametrize("header",
-                         [b"P5#a\n2#b\n#c\n1\t255#d\n", b"P5\r\n2 1\r\n255\r\n", b"P5\r2 1\r255\r"])
+@pytest.mark.parametrize("header", [
+    b"P5#a\n2#b\n#c\n1\t255#d\n",
+    b"P5\r\n2 1\r\n255\r\n",
+    b"P5\r2 1\r255\r",
+])
 def test_pnm_header_may_have_comments_and_any_line_break(reader, header):
     reader.gives(header + b"\n#", [[10, 35]])
 
@@ -53,11 +57,11 @@ def test_pfm_scale_gives_only_the_byte_order(reader, shape, order):
     reader.gives(w.pfm(w.noise(shape, "f4"), order, scale=2.5), w.noise(shape, "f4"))
 
 
-@pytest.mark.parametrize("dtype, sample", [("u1", "u8"), ("i1", "f32"), ("<u2", "u16"),
-                                           (">u2", "u16"), ("<i2", "f32"), (">i2", "f32"),
-                                           (">u4", "f64"), ("<i4", "f64"), ("<u8", "f64"),
-                                           (">i8", "f64"), ("<f2", "f32"), (">f4", "f32"),
-                                           ("<f8", "f64"), (">f8", "f64")])
+@pytest.mark.parametrize("dtype, sample", [
+    ("u1", "u8"), ("i1", "f32"), ("<u2", "u16"), (">u2", "u16"), ("<i2", "f32"), (">i2", "f32"),
+    (">u4", "f64"), ("<i4", "f64"), ("<u8", "f64"), (">i8", "f64"), ("<f2", "f32"), (">f4", "f32"),
+    ("<f8", "f64"), (">f8", "f64"),
+])
 def test_each_type_as_npy_and_raw(reader, dtype, sample):
     array = w.noise((5, 7), dtype)
     info = reader.gives(w.npy(array), array)
@@ -77,19 +81,22 @@ def test_boolean_npy(reader):
 
 
 @pytest.mark.parametrize("order", "CF")
-@pytest.mark.parametrize("shape, frames", [((5, 7), 1), ((5, 7, 1), 1), ((5, 7, 4), 1),
-                                           ((3, 5, 7), 3), ((2, 5, 7, 3), 2)])
+@pytest.mark.parametrize("shape, frames", [
+    ((5, 7), 1), ((5, 7, 1), 1), ((5, 7, 4), 1), ((3, 5, 7), 3), ((2, 5, 7, 3), 2),
+])
 def test_npy_axes(reader, shape, frames, order):
     array = np.array(w.noise(shape, ">i2"), order=order)
     reader.gives_frames(w.npy(array), array if frames > 1 else [array])
 
 
-@pytest.mark.parametrize("array, cause", [(np.zeros(5), "1-dimensional"),
-                                          (np.zeros((2, 2, 2, 2)), "4-dimensional"),
-                                          (np.zeros((0, 5)), "no pixels"),
-                                          (np.zeros((2, 2), complex), "complex"),
-                                          (np.zeros((2, 2), object), "astype"),
-                                          (np.zeros((2, 2), "u1,f4"), "records")])
+@pytest.mark.parametrize("array, cause", [
+    (np.zeros(5), "1-dimensional"),
+    (np.zeros((2, 2, 2, 2)), "4-dimensional"),
+    (np.zeros((0, 5)), "no pixels"),
+    (np.zeros((2, 2), complex), "complex"),
+    (np.zeros((2, 2), object), "astype"),
+    (np.zeros((2, 2), "u1,f4"), "records"),
+])
 def test_other_arrays_are_named(reader, array, cause):
     reader.refuses(w.npy(array), cause)
 
@@ -108,9 +115,9 @@ def test_raw_frames_and_leftover_bytes(reader):
     reader.refuses(bytes(11), "has 11 bytes and needs at least 12", "--raw", "4x3:u8")
 
 
-@pytest.mark.parametrize(
-    "layout",
-    ["", "4x3", "4:u8", "0x3:u8", "4x3:u16", "4x3:f8", "4x3:u12le", "4x3:u8:-1", "2000000x1:u8"])
+@pytest.mark.parametrize("layout", [
+    "", "4x3", "4:u8", "0x3:u8", "4x3:u16", "4x3:f8", "4x3:u12le", "4x3:u8:-1", "2000000x1:u8",
+])
 def test_wrong_raw_layout_is_a_usage_error(layout):
     assert "--raw" in failure("info", "--raw", layout, "-", status=2, input=bytes(99))
 
