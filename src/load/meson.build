@@ -3,6 +3,7 @@ load_sources = files(
   'format.c',
   'formats/bmp.c',
   'formats/gif.c',
+  'formats/gif_lzw.c',
   'formats/hdr.c',
   'formats/jpeg.c',
   'formats/npy.c',
@@ -17,6 +18,7 @@ load_sources = files(
   'formats/text/text.c',
   'formats/tga.c',
   'gzip.c',
+  'inflate.c',
   'input.c',
   'orientation.c',
   'raster.c',
@@ -35,6 +37,7 @@ load_dependencies = [stb.partial_dependency(compile_args: true), dependency('zli
 # option: [pkg-config name, version, macro, sources]
 optional_decoders = {
   'tiff': ['libtiff-4', '>= 4.5', 'TR_HAVE_TIFF', [
+    'formats/tiff/deflate.c',
     'formats/tiff/description.c',
     'formats/tiff/handle.c',
     'formats/tiff/layout.c',

@@ -1,4 +1,4 @@
-/* Uncompressed rows at known offsets: the pixels of raw, npy, binary PNM and plain FITS files. */
+/* Uncompressed rows at known offsets: the pixels of raw, npy and binary PNM files. */
 #pragma once
 
 #include "load/format.h"

@@ -43,18 +43,22 @@ bool tr_encoding_is_direct(tr_encoding encoding)
     for (size_t i = 0; i < (count); i++)                                                           \
     ((uint##bits##_t *)(samples))[i] = __builtin_bswap##bits(((uint##bits##_t *)(samples))[i])
 
+void tr_swap_bytes(void *words, size_t count, size_t size)
+{
+    if (size == 2)
+        SWAP_EACH(16, words, count);
+    else if (size == 4)
+        SWAP_EACH(32, words, count);
+    else if (size == 8)
+        SWAP_EACH(64, words, count);
+}
+
 static void unpack_direct(tr_encoding encoding, const void *stored, size_t count, void *samples)
 {
     if (stored != samples)
         memcpy(samples, stored, count * (encoding.bits / 8));
-    if (encoding.big_endian == TR_HOST_IS_BIG_ENDIAN)
-        return;
-    if (encoding.bits == 16)
-        SWAP_EACH(16, samples, count);
-    else if (encoding.bits == 32)
-        SWAP_EACH(32, samples, count);
-    else if (encoding.bits == 64)
-        SWAP_EACH(64, samples, count);
+    if (encoding.big_endian != TR_HOST_IS_BIG_ENDIAN)
+        tr_swap_bytes(samples, count, encoding.bits / 8);
 }
 
 /* Half precision has 5 bits of exponent, and Adobe's 24-bit float has 7. */

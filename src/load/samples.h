@@ -35,6 +35,9 @@ static inline uint64_t tr_encoding_bytes(tr_encoding encoding, uint64_t count)
 /* True if unpacking changes at most the byte order, so that `stored` and `samples` may be one. */
 bool tr_encoding_is_direct(tr_encoding encoding);
 
+/* Reverses each of `count` aligned words of 1, 2, 4 or 8 bytes. */
+void tr_swap_bytes(void *words, size_t count, size_t size);
+
 /* Writes `count` samples of the type tr_encoding_sample(). `stored` need not be aligned. */
 void tr_unpack(tr_encoding encoding, const void *stored, size_t count, void *samples);
 

@@ -26,11 +26,11 @@ def test_top_down_true_colour_bmp_that_carries_a_palette(reader):
     reader.gives(w.bmp(7, -5, 24, w.packed(colour[..., ::-1], 8, 4), PALETTE), colour)
 
 
-@pytest.mark.parametrize(
-    "bits, masks, word, expected",
-    [(16, (0xf800, 0x7e0, 0x1f), 31 << 11 | 21 << 5 | 1, [255, 85, 8]),
-     (32, (0x3ff00000, 0xffc00, 0x3ff), 1000 << 20 | 2 << 10 | 1023, [1000, 2, 1023]),
-     (32, (0xff, 0xff00, 0xff0000, 0xff000000), 0x04030201, [1, 2, 3, 4])])
+@pytest.mark.parametrize("bits, masks, word, expected", [
+    (16, (0xf800, 0x7e0, 0x1f), 31 << 11 | 21 << 5 | 1, [255, 85, 8]),
+    (32, (0x3ff00000, 0xffc00, 0x3ff), 1000 << 20 | 2 << 10 | 1023, [1000, 2, 1023]),
+    (32, (0xff, 0xff00, 0xff0000, 0xff000000), 0x04030201, [1, 2, 3, 4]),
+])
 def test_bmp_bit_fields(reader, bits, masks, word, expected):
     data = w.bmp(1, 1, bits, word.to_bytes(4, "little"), compression=3, masks=masks,
                  header_bytes=108)
@@ -79,15 +79,36 @@ def test_gif(reader, interlace):
                  PALETTE[indices])
 
 
+@pytest.mark.parametrize("height", [16, 17, 19, 21])
+def test_interlaced_gif_of_long_runs_and_few_colours(reader, height):
+    indices = np.repeat(w.noise((height, 5), top=3), 90, axis=1)
+    data = w.pillow(w.indexed(indices, PALETTE[:4]), "GIF", interlace=True)
+    reader.gives(data, PALETTE[indices])
+
+
+@pytest.mark.parametrize("start", [[128], []])
+def test_gif_that_never_clears_its_table(reader, start):
+    indices = w.noise((100, 100), top=127)
+    widths = [min((129 + at).bit_length(), 12) for at in range(indices.size)]
+    digits = "".join(f"{code:0{width}b}"[::-1] for code, width in
+                     zip(start + indices.ravel().tolist(), [8] * len(start) + widths))
+    codes = np.packbits(list(map(int, digits)), bitorder="little").tobytes()
+    data = w.gif(100, 100, w.gif_frame(indices, codes=codes))
+    assert (w.decoded(data, "L") == indices).all()
+    reader.gives(data, indices)
+
+
 def test_gif_animation_from_pillow(reader):
     frames = [GREY, np.where(GREY > 200, 7, GREY).astype("u1"), ~GREY]
     others = [Image.fromarray(frame) for frame in frames[1:]]
     reader.gives_frames(w.pillow(GREY, "GIF", save_all=True, append_images=others), frames)
 
 
-@pytest.mark.parametrize("disposal, left_behind", [(1, [[50, 255], [3, 255]]),
-                                                   (2, [[99, 0], [99, 0]]),
-                                                   (3, [[2, 255], [3, 255]])])
+@pytest.mark.parametrize("disposal, left_behind", [
+    (1, [[50, 255], [3, 255]]),
+    (2, [[99, 0], [99, 0]]),
+    (3, [[2, 255], [3, 255]]),
+])
 def test_gif_frames_are_laid_over_each_other(reader, disposal, left_behind):
     data = w.gif(3, 1, w.gif_frame(np.uint8([[1, 2, 3]])),
                  w.gif_frame(np.uint8([[50, 60]]), left=1, disposal=disposal, transparent=60),
@@ -106,11 +127,15 @@ def test_gif_frame_that_ends_early_is_refused(reader):
     reader.refuses(w.gif(3, 1, frame), "ends before its last pixel")
 
 
-@pytest.mark.parametrize("orientation, resolution",
-                         enumerate([
-                             "-Y 2 +X 3", "-Y 2 -X 3", "+Y 2 -X 3", "+Y 2 +X 3", "+X 2 -Y 3",
-                             "-X 2 -Y 3", "-X 2 +Y 3", "+X 2 +Y 3"
-                         ], 1))
+def test_gif_code_that_stands_for_nothing_is_refused(reader):
+    frame = w.gif_frame(np.uint8([[1, 2]]), codes=bytes([128, 1, 131, 129]))
+    reader.refuses(w.gif(2, 1, frame), "stands for nothing")
+
+
+@pytest.mark.parametrize("orientation, resolution", enumerate([
+    "-Y 2 +X 3", "-Y 2 -X 3", "+Y 2 -X 3", "+Y 2 +X 3",
+    "+X 2 -Y 3", "-X 2 -Y 3", "-X 2 +Y 3", "+X 2 +Y 3",
+], 1))
 def test_flat_hdr(reader, orientation, resolution):
     mantissas, exponents = w.noise((2, 3, 3)), 130 + w.noise((2, 3, 1), top=9)
     data = w.hdr(resolution, np.dstack([mantissas, exponents]).tobytes())

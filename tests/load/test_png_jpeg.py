@@ -18,12 +18,18 @@ def test_16_bit_png_holding_1000(reader):
 
 
 @pytest.mark.parametrize("interlace", [False, True])
-@pytest.mark.parametrize("bits, channels", [(1, 1), (2, 1), (4, 1), (8, 1), (16, 1), (8, 2),
-                                            (16, 3), (16, 4)])
+@pytest.mark.parametrize("bits, channels", [
+    (1, 1), (2, 1), (4, 1), (8, 1), (16, 1), (8, 2), (16, 3), (16, 4),
+])
 def test_png_keeps_its_stored_values(reader, bits, channels, interlace):
     array = w.noise((11, 13, channels), "u2", top=2**bits - 1)
     info = reader.gives(w.png(array, bits, interlace=interlace), array)
     assert (int(info["bits"]), int(info["full_scale"])) == (bits, 2**bits - 1)
+
+
+def test_significant_bits_change_neither_values_nor_full_scale(reader):
+    data = w.png_by_hand(1, 1, b"\0\xff\xf0", 16, chunks=w.png_chunk(b"sBIT", b"\x0c"))
+    assert reader.gives(data, [[65520]])["full_scale"] == "65535"
 
 
 @pytest.mark.parametrize("bits", [2, 8])
@@ -98,7 +104,9 @@ def test_jpeg_with_a_hole_is_refused(reader):
     reader.refuses(data[:len(data) // 2] + b"\xff\xd9", "damaged")
 
 
-@pytest.mark.parametrize("header, name", [(b"\xff\xc3\0\x0b\x08", "lossless JPEG"),
-                                          (b"\xff\xc1\0\x0b\x0c", "more than 8 bits")])
+@pytest.mark.parametrize("header, name", [
+    (b"\xff\xc3\0\x0b\x08", "lossless JPEG"),
+    (b"\xff\xc1\0\x0b\x0c", "more than 8 bits"),
+])
 def test_other_kinds_of_jpeg_are_named(reader, header, name):
     reader.refuses(w.pillow(GREY, "JPEG").replace(b"\xff\xc0\0\x0b\x08", header), name)

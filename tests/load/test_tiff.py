@@ -1,4 +1,5 @@
 import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -31,16 +32,14 @@ def test_32_bit_unsigned_tiff_holding_4000000001(reader):
     assert reader.table("profile", "--device", "host")[0]["sum"] == "4000000001"
 
 
-@pytest.mark.parametrize("options", [{
-    "byteorder": ">"
-}, {
-    "byteorder": ">",
-    "compression": "zlib"
-}, {
-    "bigtiff": True
-}])
-@pytest.mark.parametrize("dtype",
-                         ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8"])
+@pytest.mark.parametrize("options", [
+    dict(byteorder=">"),
+    dict(byteorder=">", compression="zlib"),
+    dict(bigtiff=True),
+])
+@pytest.mark.parametrize("dtype", [
+    "u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f2", "f4", "f8",
+])
 def test_each_type(reader, dtype, options):
     reader.gives(w.tiff(w.noise((5, 7), dtype), **options), w.noise((5, 7), dtype))
 
@@ -62,19 +61,49 @@ def test_reversed_fill_order(reader):
     reader.gives(w.tiff_by_hand(8, 1, 1, b"\x03", {266: [2]}), [[1, 1, 0, 0, 0, 0, 0, 0]])
 
 
-@pytest.mark.parametrize("compression",
-                         ["tiff_lzw", "packbits", "tiff_adobe_deflate", "lzma", "zstd"])
+@pytest.mark.parametrize("compression", [
+    "tiff_lzw", "packbits", "tiff_adobe_deflate", "lzma", "zstd",
+])
 def test_compressions(reader, compression):
     array = w.noise((40, 33), "u2")
     reader.gives(w.pillow(array, "TIFF", compression=compression), array)
 
 
-@pytest.mark.parametrize("dtype, predictor", [("u2", 2), ("f4", 3)])
-def test_predictors(reader, dtype, predictor):
+@pytest.mark.parametrize("compression", ["tiff_lzw", "tiff_adobe_deflate"])
+@pytest.mark.parametrize("dtype, predictor", [("u1", 2), ("u2", 2), ("f4", 2), ("f4", 3)])
+def test_predictors(reader, dtype, predictor, compression):
     array = w.noise((40, 33), dtype)
-    data = w.pillow(array, "TIFF", compression="tiff_lzw", tiffinfo={317: predictor})
+    data = w.pillow(array, "TIFF", compression=compression, tiffinfo={317: predictor})
     assert struct.pack("<HHIH", 317, 3, 1, predictor) in data
     reader.gives(data, array)
+
+
+@pytest.mark.parametrize("options", [
+    dict(byteorder=">", rowsperstrip=8),
+    dict(tile=(16, 32)),
+    dict(planarconfig="separate"),
+])
+@pytest.mark.parametrize("dtype", ["u2", "i8"])
+def test_deflate_with_a_predictor_in_colour(reader, dtype, options):
+    array = w.noise((37, 45, 3), dtype)
+    stored = array.transpose(2, 0, 1) if "planarconfig" in options else array
+    data = w.tiff(stored, photometric="rgb", compression="zlib", predictor=2, **options)
+    reader.gives(data, array)
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("size", [2, 8])
+def test_deflate_with_the_float_predictor_in_colour(reader, size, order):
+    array = w.noise((5, 7, 3), f">f{size}")
+    planes = array.view("u1").reshape(5, 21, size).transpose(0, 2, 1).reshape(5, -1, 3)
+    packed = zlib.compress(np.diff(planes, axis=1, prepend=np.uint8(0)).tobytes())
+    tags = {259: [8], 262: [2], 277: [3], 317: [3], 339: [3]}
+    reader.gives(w.tiff_by_hand(7, 5, 8 * size, packed, tags, order), array)
+
+
+def test_deflate_in_reversed_fill_order(reader):
+    packed = np.packbits(np.unpackbits(np.frombuffer(zlib.compress(GREY), "u1")), bitorder="little")
+    reader.gives(w.tiff_by_hand(7, 5, 8, packed.tobytes(), {259: [8], 266: [2]}), GREY)
 
 
 @pytest.mark.parametrize("compression", ["group3", "group4"])
@@ -82,8 +111,9 @@ def test_fax(reader, compression):
     reader.gives(w.pillow(GREY > 99, "TIFF", compression=compression), GREY > 99)
 
 
-@pytest.mark.parametrize("mode, compression", [("RGB", "jpeg"), ("YCbCr", "jpeg"),
-                                               ("YCbCr", "tiff_lzw")])
+@pytest.mark.parametrize("mode, compression", [
+    ("RGB", "jpeg"), ("YCbCr", "jpeg"), ("YCbCr", "tiff_lzw"),
+])
 def test_jpeg_and_ycbcr(reader, mode, compression):
     colour = np.dstack([np.add.outer(range(32), range(48)) + offset for offset in (10, 60, 120)])
     image = Image.fromarray(colour.astype("u1")).convert(mode)
@@ -101,15 +131,12 @@ def test_strips_tiles_and_planes(reader, chunks, planar, compression):
     reader.gives(data, array)
 
 
-@pytest.mark.parametrize("options", [{}, {
-    "rowsperstrip": 7
-}, {
-    "rowsperstrip": 50,
-    "compression": "zlib"
-}, {
-    "tile": (128, 256),
-    "compression": "zlib"
-}])
+@pytest.mark.parametrize("options", [
+    dict(),
+    dict(rowsperstrip=7),
+    dict(rowsperstrip=50, compression="zlib"),
+    dict(tile=(128, 256), compression="zlib"),
+])
 def test_frame_of_many_bands(reader, options):
     array = w.noise((1501, 1100), "u2", top=999)
     reader.gives(w.tiff(array, extratags=[(274, "H", 1, 3)], **options), array[::-1, ::-1])
@@ -141,6 +168,11 @@ def test_palette_is_looked_up_unless_imagej_wrote_it(reader):
     reader.gives(w.tiff_by_hand(7, 5, 8, GREY.tobytes(), {262: [0], 270: b"ImageJ=1.53t\n"}), GREY)
 
 
+def test_max_sample_value_is_not_full_scale(reader):
+    data = w.tiff_by_hand(1, 1, 16, struct.pack("<H", 4095), {281: [4095]})
+    assert reader.gives(data, [[4095]])["full_scale"] == "65535"
+
+
 def test_cmyk(reader):
     inks = w.noise((5, 7, 4))
     light = 255.0 - inks
@@ -165,88 +197,44 @@ def test_chain_of_pages_that_loops(reader):
     reader.gives_frames(w.tiff_by_hand(7, 5, 8, GREY.tobytes(), following=8), [GREY])
 
 
-@pytest.mark.parametrize("options", [{
-    "imagej": True
-}, {
-    "imagej": True,
-    "truncate": True
-}, {
-    "truncate": True,
-    "photometric": "minisblack"
-}, {
-    "ome": True,
-    "photometric": "minisblack"
-}])
+@pytest.mark.parametrize("options", [
+    dict(imagej=True),
+    dict(imagej=True, truncate=True),
+    dict(photometric="minisblack", truncate=True),
+    dict(photometric="minisblack", ome=True),
+])
 def test_stacks(reader, options):
     reader.gives_frames(w.tiff(STACK, **options), STACK)
 
 
 def test_metamorph_stack(reader):
-    reader.gives_frames(
-        w.tiff_by_hand(7, 5, 16,
-                       STACK.astype("<u2").tobytes(), {
-                           279: 70,
-                           33629: [0, 0, 0]
-                       }), STACK)
+    data = w.tiff_by_hand(7, 5, 16, STACK.astype("<u2").tobytes(), {279: 70, 33629: [0, 0, 0]})
+    reader.gives_frames(data, STACK)
 
 
-@pytest.mark.parametrize("options, expected", [({
-    "imagej": True,
-    "resolution": ((20, 69), (4, 1)),
-    "metadata": {
-        "unit": "\\u00B5m"
-    }
-}, ("3.45", "0.25", "um")),
-                                               ({
-                                                   "imagej": True,
-                                                   "resolution": (2, 4),
-                                                   "metadata": {
-                                                       "unit": "mm"
-                                                   },
-                                                   "extratags": [(274, "H", 1, 6)]
-                                               }, ("0.25", "0.5", "mm")),
-                                               ({
-                                                   "ome": True,
-                                                   "metadata": {
-                                                       "PhysicalSizeX": 0.108,
-                                                       "PhysicalSizeY": 0.2
-                                                   }
-                                               }, ("0.108", "0.2", "um")),
-                                               ({
-                                                   "ome": True,
-                                                   "metadata": {
-                                                       "PhysicalSizeX": 5,
-                                                       "PhysicalSizeXUnit": "nm"
-                                                   }
-                                               }, ("5", "5", "nm")),
-                                               ({
-                                                   "resolution": (20000, 20000),
-                                                   "resolutionunit": "CENTIMETER"
-                                               }, ("0.5", "0.5", "um")),
-                                               ({
-                                                   "resolution": (28.35, 28.35),
-                                                   "resolutionunit": "CENTIMETER"
-                                               }, ("", "", "")),
-                                               ({
-                                                   "resolution": (300, 300),
-                                                   "resolutionunit": "INCH"
-                                               }, ("", "", "")),
-                                               ({
-                                                   "imagej": True,
-                                                   "resolution": (72, 72),
-                                                   "metadata": {
-                                                       "unit": "inch"
-                                                   }
-                                               }, ("", "", "")),
-                                               ({
-                                                   "imagej": True,
-                                                   "resolution": (1, 1),
-                                                   "metadata": {
-                                                       "unit": "pixel"
-                                                   }
-                                               }, ("", "", ""))])
-def test_pixel_size_but_never_a_print_resolution(reader, options, expected):
+def imagej(unit, resolution, **options):
+    return dict(imagej=True, resolution=resolution, metadata={"unit": unit}, **options)
+
+
+@pytest.mark.parametrize("options, expected", [
+    (imagej("\\u00B5m", ((20, 69), (4, 1))), ("3.45", "0.25", "um")),
+    (imagej("mm", (2, 4), extratags=[(274, "H", 1, 6)]), ("0.25", "0.5", "mm")),
+    (dict(ome=True, metadata=dict(PhysicalSizeX=0.108, PhysicalSizeY=0.2)), ("0.108", "0.2", "um")),
+    (dict(ome=True, metadata=dict(PhysicalSizeX=5, PhysicalSizeXUnit="nm")), ("5", "5", "nm")),
+    (dict(resolution=(20000, 20000), resolutionunit="CENTIMETER"), ("0.5", "0.5", "um")),
+])
+def test_pixel_size(reader, options, expected):
     assert pixel_size(reader.info(w.tiff(GREY, **options))) == expected
+
+
+@pytest.mark.parametrize("options", [
+    dict(resolution=(28.35, 28.35), resolutionunit="CENTIMETER"),
+    dict(resolution=(300, 300), resolutionunit="INCH"),
+    imagej("inch", (72, 72)),
+    imagej("pixel", (1, 1)),
+])
+def test_a_print_resolution_is_no_pixel_size(reader, options):
+    assert pixel_size(reader.info(w.tiff(GREY, **options))) == ("", "", "")
 
 
 def test_imagej_calibration_draws_a_warning(reader):

@@ -118,9 +118,9 @@ def hdr(resolution, pixels):
     return f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{resolution}\n".encode() + bytes(pixels)
 
 
-def gif_frame(indices, left=0, top=0, disposal=0, transparent=None):
+def gif_frame(indices, left=0, top=0, disposal=0, transparent=None, codes=None):
     """One frame of 7-bit indices. Clearing before each keeps every LZW code one byte long."""
-    codes = bytes(code for index in indices.ravel() for code in (128, index)) + b"\x81"
+    codes = codes or bytes(code for index in indices.ravel() for code in (128, index)) + b"\x81"
     blocks = b"".join(
         bytes([len(codes[at:at + 255])]) + codes[at:at + 255] for at in range(0, len(codes), 255))
     flags = disposal << 2 | (transparent is not None)
@@ -141,15 +141,8 @@ def tiff(array, **options):
 
 def tiff_by_hand(width, height, bits, pixels, tags=None, order="<", following=0):
     """One directory, then one strip. `tags` maps numbers to an integer, a list of them or bytes."""
-    tags = {
-        256: width,
-        257: height,
-        258: [bits],
-        262: [1],
-        273: 0,
-        279: len(pixels),
-        **(tags or {})
-    }
+    usual = {256: width, 257: height, 258: [bits], 262: [1], 273: 0, 279: len(pixels)}
+    tags = {**usual, **(tags or {})}
     start = 8 + 2 + 12 * len(tags) + 4
     fields = {}
     for tag, value in tags.items():

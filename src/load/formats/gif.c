@@ -1,8 +1,7 @@
-/* GIF. stb_image decompresses each frame's indices; we lay the frames over each other, because it
- * can only do so for a whole animation at once, and confuses the ways of removing a frame. */
+/* GIF: its blocks, and its frames laid over each other as a viewer shows them. */
 #include "base/memory.h"
 #include "load/colour.h"
-#include "load/formats/stb.h"
+#include "load/formats/gif_lzw.h"
 #include "load/sniff.h"
 
 #include <stdlib.h>
@@ -31,7 +30,6 @@ typedef struct {
     tr_rect area;
     gif_palette palette;
     uint64_t offset; /* of the compressed indices */
-    uint64_t length;
     bool interlaced;
     bool has_transparency;
     uint8_t transparent;
@@ -122,8 +120,7 @@ static bool add_frame(tr_reader *reader, tr_cursor *cursor, gif_frame *frame, tr
     frame->offset = cursor->position++;
     if (!skip_sub_blocks(cursor, error))
         return false;
-    frame->length = cursor->position - frame->offset;
-    if (tr_rect_area(frame->area) / TR_EXPANSION_LZW > frame->length)
+    if (tr_rect_area(frame->area) / TR_EXPANSION_LZW > cursor->position - frame->offset)
         return tr_fail_damaged(error, "GIF", "a frame is larger than its bytes can hold");
     if (!tr_grow(&gif->frames, reader->frame_count, sizeof *frame, error))
         return false;
@@ -191,34 +188,17 @@ static bool select_gif(tr_reader *reader, uint32_t index, tr_error *error)
     return true;
 }
 
-/* Wraps the frame as a GIF of its own, whose colour n is the grey n. So each RGBA pixel of the
- * answer holds its index as red, and an alpha of 0 if the data never reached it. */
-static uint8_t *decode_indices(const tr_input *input, const gif_frame *frame, tr_progress *progress,
-                               tr_error *error)
+/* An interlaced frame stores every eighth row from 0, then from 4, every fourth from 2, and the
+ * odd. */
+static size_t stored_row(const gif_frame *frame, size_t y)
 {
-    const uint32_t width = frame->area.width;
-    const uint32_t height = frame->area.height;
-    const uint8_t size[] = {width & 0xff, width >> 8, height & 0xff, height >> 8};
-    const size_t start = SCREEN_BYTES + 3 * 256 + 1 + DESCRIPTOR_BYTES;
-    uint8_t *file = tr_alloc(start + frame->length + 1, 1, error);
-    if (!file)
-        return NULL;
-    memcpy(mempcpy(file, "GIF89a", 6), size, sizeof size);
-    file[10] = FLAG_PALETTE | 7;
-    for (size_t i = 0; i < 3 * 256; i++)
-        file[SCREEN_BYTES + i] = (uint8_t)(i / 3);
-    file[start - DESCRIPTOR_BYTES - 1] = BLOCK_IMAGE;
-    memcpy(file + start - 1 - sizeof size, size, sizeof size);
-    file[start - 1] = frame->interlaced ? FLAG_INTERLACED : 0;
-    file[start + frame->length] = BLOCK_END;
-    const tr_input wrapped = tr_input_from_memory(file, start + frame->length + 1);
-    const tr_stb_request request = {
-        .input = &wrapped, .width = width, .height = height, .channels = 4, .progress = progress};
-    uint8_t *pixels = tr_input_read(input, frame->offset, file + start, frame->length, error)
-                          ? tr_stb_decode(&request, error)
-                          : NULL;
-    free(file);
-    return pixels;
+    const size_t height = frame->area.height;
+    if (!frame->interlaced)
+        return y;
+    if (y % 8 == 0)
+        return y / 8;
+    const size_t step = y % 2 ? 2 : y % 4 ? 4 : 8;
+    return tr_divide_up(height, step) + y / step;
 }
 
 static tr_rect visible_area(const gif_state *gif, const gif_frame *frame)
@@ -248,15 +228,13 @@ static bool paint(gif_state *gif, const gif_frame *frame, const tr_colour *colou
     const uint32_t channels = gif->info.channels;
     for (size_t y = 0; y < area.height; y++)
         for (size_t x = 0; x < area.width; x++) {
-            const uint8_t *decoded = indices + 4 * (y * frame->area.width + x);
-            const bool transparent = frame->has_transparency && decoded[0] == frame->transparent;
-            if (decoded[3] == 0)
-                return tr_fail_damaged(error, "GIF", "a frame ends before its last pixel");
+            const uint8_t index = indices[stored_row(frame, y) * frame->area.width + x];
+            const bool transparent = frame->has_transparency && index == frame->transparent;
             if (transparent && frame != gif->frames)
                 continue;
-            if (!transparent && !tr_palette_check_index(decoded[0], frame->palette.count, error))
+            if (!transparent && !tr_palette_check_index(index, frame->palette.count, error))
                 return false;
-            tr_colour colour = colours[decoded[0]];
+            tr_colour colour = colours[index];
             colour.alpha = transparent ? 0 : UINT8_MAX;
             tr_colour *target = canvas_row(gif, area, y) + x;
             if (pixels)
@@ -280,9 +258,13 @@ static bool play_frame(const tr_reader *reader, uint8_t *pixels, tr_progress *pr
     if (tr_rect_is_empty(frame->area))
         return true;
     tr_colour colours[256] = {0};
-    uint8_t *indices = decode_indices(&reader->input, frame, progress, error);
-    const bool ok = indices && load_palette(&reader->input, frame->palette, colours, error) &&
-                    paint(gif, frame, colours, indices, pixels, error);
+    const size_t count = tr_rect_area(frame->area);
+    uint8_t *indices = tr_alloc(count, 1, error);
+    const bool ok =
+        indices &&
+        tr_gif_decompress(&reader->input, frame->offset, indices, count, progress, error) &&
+        load_palette(&reader->input, frame->palette, colours, error) &&
+        paint(gif, frame, colours, indices, pixels, error);
     free(indices);
     return ok;
 }

@@ -115,6 +115,7 @@ static bool read_jpeg(const tr_reader *reader, const tr_rows *rows, tr_error *er
                                     .width = info->width,
                                     .height = info->height,
                                     .channels = info->channels,
+                                    .is_jpeg = true,
                                     .progress = rows->progress};
     return tr_stb_deliver(tr_stb_decode(&request, error), reader, rows);
 #endif

@@ -1,15 +1,10 @@
 #include "load/formats/stb.h"
 
 #include "base/memory.h"
+#include "load/inflate.h"
 
 #include <stb_image.h>
 #include <stdlib.h>
-
-#ifdef TR_HAVE_LIBDEFLATE
-#include <libdeflate.h>
-#else
-#include <zlib.h>
-#endif
 
 /* Some encoders compress a little more than the rows. */
 #define INFLATE_SLACK 65536
@@ -64,26 +59,13 @@ static int at_end(void *user)
     return from->failed || tr_cursor_at_end(&from->cursor);
 }
 
-/* `bytes` has room for INFLATE_SLACK more than is expected. */
-static bool inflate_all(const void *packed, size_t packed_length, void *bytes, size_t expected,
-                        tr_error *error)
+static bool inflate_rows(const tr_inflation *job, tr_error *error)
 {
-#ifdef TR_HAVE_LIBDEFLATE
-    size_t length = expected + INFLATE_SLACK;
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    const bool had_memory = inflater != NULL;
-    const bool ok = inflater && libdeflate_zlib_decompress(inflater, packed, packed_length, bytes,
-                                                           length, &length) == LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(inflater);
-#else
-    uLongf length = expected + INFLATE_SLACK;
-    const int status = uncompress(bytes, &length, packed, packed_length);
-    const bool had_memory = status != Z_MEM_ERROR, ok = status == Z_OK;
-#endif
-    if (!had_memory)
-        return tr_fail(error, TR_ERROR_MEMORY, "out of memory");
-    return (ok && length >= expected) ||
-           tr_fail_damaged(error, "PNG", "its pixels do not decompress to the size in its header");
+    size_t filled;
+    return tr_inflate(job, &filled, error) &&
+           (filled == job->room ||
+            tr_fail_damaged(error, "PNG",
+                            "its pixels do not decompress to the size in its header"));
 }
 
 /* Stands in for stb_image's own inflate, which is slower, ignores the checksum and has no bound. */
@@ -93,8 +75,13 @@ char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, 
     (void)initial_size;
     (void)parse_header;
     const size_t expected = current->request->inflated_bytes;
-    char *bytes = current->failed ? NULL : tr_alloc_pages(expected + INFLATE_SLACK, current->error);
-    current->failed = !bytes || !inflate_all(buffer, (size_t)len, bytes, expected, current->error);
+    char *bytes = current->failed ? NULL : tr_alloc_pages(expected, current->error);
+    const tr_inflation job = {.packed = buffer,
+                              .packed_bytes = (size_t)len,
+                              .bytes = bytes,
+                              .room = expected,
+                              .spare = INFLATE_SLACK};
+    current->failed = !bytes || !inflate_rows(&job, current->error);
     if (!report(current, 3, 5)) {
         free(bytes);
         return NULL;
@@ -130,6 +117,11 @@ uint8_t *tr_stb_decode(const tr_stb_request *request, tr_error *error)
                                                      wanted)
             : stbi_load_from_callbacks(&callbacks, &from, &width, &height, &channels, wanted);
     current = NULL;
+    /* Newer versions give up at a damaged segment, and return pixels that they never wrote. */
+    if (pixels && request->is_jpeg && strstr(stbi_failure_reason(), "JPEG")) {
+        free(pixels);
+        pixels = NULL;
+    }
     if (pixels && !from.failed && (uint32_t)width == request->width &&
         (uint32_t)height == request->height)
         return pixels;

@@ -63,13 +63,27 @@ on_error(TIFF *tiff, void *user, const char *module, const char *format, va_list
     return 1;
 }
 
-/* The fax and JPEG decoders only warn when they fill in for data that is missing. */
+static bool is_harmless(const char *warning)
+{
+    static const char *const starts[] = {
+        "Old-style LZW codes",        "LZWDecode: Strip", /* without its end code */
+        "JPEG strip size exceeds",    "The JPEG strip/tile is encoded with progressive",
+        "Deprecated and troublesome", "Subsampling",
+        "Unexpected version number"};
+    for (size_t i = 0; i < TR_COUNT(starts); i++)
+        if (strncmp(warning, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+/* Most decoders only warn when they drop data, or fill in for what is missing. */
 static __attribute__((format(printf, 4, 0))) int
 on_warning(TIFF *tiff, void *user, const char *module, const char *format, va_list arguments)
 {
-    if (module && (strncmp(module, "Fax", 3) == 0 || strcmp(module, "JPEGLib") == 0 ||
-                   strstr(format, "Improper JPEG strip/tile size")))
+    tr_tiff_handle *handle = user;
+    if (handle->decoding && !is_harmless(format))
         on_error(tiff, user, module, format, arguments);
+    handle->sizes_guessed |= strstr(format, "\"StripByteCounts\" field, ignoring") != NULL;
     return 1;
 }
 
@@ -105,6 +119,9 @@ static void choose_output(TIFF *tiff)
     if (compression == COMPRESSION_JPEG &&
         tr_tiff_short(tiff, TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_YCBCR)
         TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    /* For the pages that libtiff renders; see deflate.c. */
+    if (tr_tiff_is_deflate(compression))
+        TIFFSetField(tiff, TIFFTAG_DEFLATE_SUBCODEC, DEFLATE_SUBCODEC_ZLIB);
     if (compression == COMPRESSION_SGILOG || compression == COMPRESSION_SGILOG24)
         TIFFSetField(tiff, TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
 }
@@ -124,6 +141,7 @@ static bool open_handle(tr_tiff_handle *handle, uint64_t directory, tr_error *er
         return tr_tiff_check(handle, false, error);
     choose_output(handle->tiff);
     handle->failed = false; /* what libtiff got over concerned some other tag */
+    handle->decoding = true;
     return true;
 }
 

@@ -11,8 +11,10 @@ typedef struct tr_tiff_handle {
     TIFF *tiff;
     const tr_input *input;
     uint64_t position;
-    bool failed;     /* libtiff reported an error, or warned that it made pixels up */
-    bool unreadable; /* a read failed, which libtiff may take for a tag that it can do without */
+    bool failed;        /* libtiff reported an error, or warned that it made pixels up */
+    bool unreadable;    /* a read failed, which libtiff may take for a tag that it can do without */
+    bool decoding;      /* the directory has been read */
+    bool sizes_guessed; /* the strips' byte counts did not fit the image, so libtiff made its own */
     tr_error error;
     struct tr_tiff_handle *next;
 } tr_tiff_handle;
@@ -36,3 +38,8 @@ bool tr_tiff_check(tr_tiff_handle *handle, bool succeeded, tr_error *error);
 
 /* A tag of one 16-bit value, or `otherwise` if it is missing. */
 uint16_t tr_tiff_short(TIFF *tiff, uint32_t tag, uint16_t otherwise);
+
+static inline bool tr_tiff_is_deflate(uint16_t compression)
+{
+    return compression == COMPRESSION_DEFLATE || compression == COMPRESSION_ADOBE_DEFLATE;
+}

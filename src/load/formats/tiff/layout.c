@@ -28,6 +28,17 @@ static bool check_codec(TIFF *tiff, tr_error *error)
         compression);
 }
 
+/* libtiff reads on without a tag that it finds malformed, and takes a page that has lost its
+ * palette for grey. */
+static bool check_tags(TIFF *tiff, const tr_tiff_page *page, bool display_only, tr_error *error)
+{
+    if (page->malformed_tag)
+        return tr_fail_damaged(error, "TIFF", "its %s tag is malformed", page->malformed_tag);
+    return !page->has_palette || display_only ||
+           tr_tiff_short(tiff, TIFFTAG_PHOTOMETRIC, 0) != PHOTOMETRIC_MINISBLACK ||
+           tr_fail_damaged(error, "TIFF", "it has no usable palette");
+}
+
 /* libtiff drops the tag where its codec has no predictor, and would give us the differences. */
 static bool check_predictor(TIFF *tiff, const tr_tiff_page *page, tr_frame *frame, tr_error *error)
 {
@@ -37,6 +48,22 @@ static bool check_predictor(TIFF *tiff, const tr_tiff_page *page, tr_frame *fram
     return !page->has_predictor || compression != COMPRESSION_PACKBITS ||
            tr_fail(error, TR_ERROR_INPUT,
                    "libtiff cannot undo a predictor with PackBits; save it with Deflate or LZW");
+}
+
+static bool read_predictor(tr_tiff_layout *layout, TIFF *tiff, tr_error *error)
+{
+    const uint32_t bits = layout->encoding.bits;
+    /* Where the codec has no predictor, libtiff would answer with other types of argument. */
+    layout->predictor =
+        layout->deflated ? tr_tiff_short(tiff, TIFFTAG_PREDICTOR, PREDICTOR_NONE) : PREDICTOR_NONE;
+    return layout->predictor == PREDICTOR_NONE ||
+           (layout->predictor == PREDICTOR_HORIZONTAL &&
+            (bits == 8 || bits == 16 || bits == 32 || bits == 64)) ||
+           (layout->predictor == PREDICTOR_FLOATINGPOINT &&
+            layout->encoding.kind == TR_STORED_FLOAT) ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "TIFF predictor %u is not read for these samples; save it without one",
+                   layout->predictor);
 }
 
 static bool read_encoding(tr_tiff_layout *layout, TIFF *tiff, tr_error *error)
@@ -49,16 +76,22 @@ static bool read_encoding(tr_tiff_layout *layout, TIFF *tiff, tr_error *error)
     layout->uncompressed =
         compression_of(tiff) == COMPRESSION_NONE &&
         tr_tiff_short(tiff, TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) == FILLORDER_MSB2LSB;
-    /* libtiff puts these widths in the host's order. Any other is a stream of bits. */
+    layout->deflated = tr_tiff_is_deflate(compression_of(tiff));
+    /* libtiff and predictors put these widths in the host's order. Any other is a stream of bits.
+     */
     const bool has_byte_order = bits == 16 || bits == 24 || bits == 32 || bits == 64;
     layout->encoding = (tr_encoding){
         .kind = format == SAMPLEFORMAT_IEEEFP ? TR_STORED_FLOAT
                 : format == SAMPLEFORMAT_INT  ? TR_STORED_SIGNED
                                               : TR_STORED_UNSIGNED,
         .bits = bits,
-        .big_endian = !has_byte_order ||
-                      (layout->uncompressed ? TIFFIsBigEndian(tiff) : TR_HOST_IS_BIG_ENDIAN),
     };
+    if (!read_predictor(layout, tiff, error))
+        return false;
+    const bool in_file_order =
+        layout->uncompressed || (layout->deflated && layout->predictor == PREDICTOR_NONE);
+    layout->encoding.big_endian =
+        !has_byte_order || (in_file_order ? TIFFIsBigEndian(tiff) : TR_HOST_IS_BIG_ENDIAN);
     layout->samples = tr_tiff_short(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
     layout->planar =
         layout->samples > 1 &&
@@ -197,6 +230,18 @@ static bool describe_samples(tr_tiff_layout *layout, tr_reader *reader, TIFF *ti
            tr_fail_damaged(error, "TIFF", "its pixels have too few samples");
 }
 
+/* libtiff counts the strips of a volume as if it had one slice, and would give us only that. */
+static bool check_flat(TIFF *tiff, tr_error *error)
+{
+    uint32_t depth = 1;
+    uint32_t tile_depth = 1;
+    TIFFGetField(tiff, TIFFTAG_IMAGEDEPTH, &depth);
+    TIFFGetField(tiff, TIFFTAG_TILEDEPTH, &tile_depth);
+    return (depth == 1 && tile_depth == 1) ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "a TIFF with a depth is not read; save it as a stack of pages");
+}
+
 static bool read_grid(tr_tiff_layout *layout, TIFF *tiff, const tr_image_info *info,
                       tr_error *error)
 {
@@ -246,8 +291,7 @@ static bool check_chunks(tr_tiff_layout *layout, const tr_reader *reader, TIFF *
                                   reader->input.length, TR_EXPANSION_UNBOUNDED, error))
         return false;
     if (count != (layout->tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff)))
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "a TIFF with a depth is not read; save it as a stack of pages");
+        return tr_fail_damaged(error, "TIFF", "its strips or tiles do not make up the image");
     /* Old-style JPEG keeps its data where other tags say. */
     if (compression_of(tiff) == COMPRESSION_OJPEG)
         return true;
@@ -285,6 +329,7 @@ bool tr_tiff_layout_read(tr_tiff_layout *layout, tr_reader *reader, TIFF *tiff,
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
     if (!tr_frame_set_size(frame, width, height, 1, error) || !check_codec(tiff, error) ||
+        !check_flat(tiff, error) || !check_tags(tiff, page, display_only, error) ||
         !read_encoding(layout, tiff, error) ||
         !describe_samples(layout, reader, tiff, page, display_only, error) ||
         !check_predictor(tiff, page, frame, error) || !read_grid(layout, tiff, &frame->info, error))

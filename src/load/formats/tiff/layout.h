@@ -24,6 +24,8 @@ typedef struct {
     bool inverted;
     bool tiled;
     bool uncompressed; /* any row can be read straight from the file */
+    bool deflated;     /* we inflate it, and undo `predictor` */
+    uint16_t predictor;
     uint32_t chunk_width;
     uint32_t chunk_height;
     uint32_t across;
@@ -41,6 +43,10 @@ bool tr_tiff_layout_read(tr_tiff_layout *layout, tr_reader *reader, TIFF *tiff,
 
 /* Frees what the layout holds and zeroes it. */
 void tr_tiff_layout_clear(tr_tiff_layout *layout);
+
+/* Decodes the first `rows` of a chunk of a `deflated` page. */
+bool tr_tiff_inflate(const tr_tiff_layout *layout, const tr_tiff_handle *handle, uint32_t index,
+                     uint32_t rows, uint8_t *bytes, tr_error *error);
 
 /* Decodes rows of the page. Safe on many threads at once. */
 bool tr_tiff_read_rows(const tr_tiff_layout *layout, tr_tiff_pool *pool, const tr_image_info *info,

@@ -55,6 +55,30 @@ static bool affects_values(uint64_t tag)
     return false;
 }
 
+/* Of the tags that hold one integer, those that libtiff goes on without if they do not. Each
+ * is then taken as 1. */
+static const char *optional_number_name(uint64_t tag)
+{
+    switch (tag) {
+    case TIFFTAG_PHOTOMETRIC:
+        return "PhotometricInterpretation";
+    case TIFFTAG_FILLORDER:
+        return "FillOrder";
+    case TIFFTAG_ORIENTATION:
+        return "Orientation";
+    case TIFFTAG_PREDICTOR:
+        return "Predictor";
+    default:
+        return NULL;
+    }
+}
+
+static bool is_integer(uint64_t type)
+{
+    return type == TIFF_BYTE || type == TIFF_SBYTE || type == TIFF_SHORT || type == TIFF_SSHORT ||
+           type == TIFF_LONG || type == TIFF_SLONG || type == TIFF_LONG8 || type == TIFF_SLONG8;
+}
+
 static bool read_reciprocal(const walker *walk, uint64_t offset, double *value, tr_error *error)
 {
     uint8_t bytes[8];
@@ -88,6 +112,8 @@ static bool read_entry(walker *walk, directory *found, tr_error *error)
         (uint32_t)tr_get_uint(entry + 4 + word, TR_MIN(type_size(type), word), walk->big_endian);
     if (affects_values(tag) && !tr_input_require(input, offset, bytes, error))
         return false;
+    if (optional_number_name(tag) && count > 0 && value != 1 && (count > 1 || !is_integer(type)))
+        found->page.malformed_tag = optional_number_name(tag);
     found->is_image |= tag == TIFFTAG_IMAGEWIDTH;
     found->is_secondary |=
         tag == TIFFTAG_SUBFILETYPE && (value & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
@@ -95,6 +121,7 @@ static bool read_entry(walker *walk, directory *found, tr_error *error)
     switch (tag) {
     case TIFFTAG_PHOTOMETRIC:
         found->photometric = value;
+        found->page.has_palette = value == PHOTOMETRIC_PALETTE;
         return true;
     case TIFFTAG_SAMPLESPERPIXEL:
         found->samples = value & UINT16_MAX;

@@ -11,6 +11,8 @@ typedef struct {
     uint32_t band_count;  /* 0 unless the samples of a pixel are separate frames */
     double pixel_size[2]; /* 1 / resolution in x and y, or 0; libtiff would round it to a float */
     bool has_predictor;
+    bool has_palette;
+    const char *malformed_tag; /* the name of one that changes the values, or NULL */
 } tr_tiff_page;
 
 typedef struct {

@@ -39,6 +39,8 @@ static bool fetch(const gatherer *job, const piece *part, uint8_t *bytes, tr_err
     const uint32_t top = part->index % layout->down * layout->chunk_height;
     const uint32_t rows = layout->tiled ? layout->chunk_height
                                         : TR_MIN(layout->chunk_height, job->info->height - top);
+    if (layout->deflated)
+        return tr_tiff_inflate(layout, job->handle, part->index, rows, bytes, error);
     const tmsize_t size = (tmsize_t)(rows * layout->chunk_row_bytes);
     const tmsize_t got = layout->tiled ? TIFFReadEncodedTile(tiff, part->index, bytes, size)
                                        : TIFFReadEncodedStrip(tiff, part->index, bytes, size);

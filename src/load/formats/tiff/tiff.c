@@ -52,6 +52,9 @@ static bool select_tiff(tr_reader *reader, uint32_t index, tr_error *error)
                                         state->description.is_imagej, error);
     state->layout.shift = index * state->plane_bytes;
     describe_origin(state, handle->tiff, page, &reader->frame);
+    if (handle->sizes_guessed)
+        tr_frame_warn(&reader->frame,
+                      "the strips' byte counts do not fit the image, and are ignored");
     tr_tiff_give_back(&state->pool, handle);
     return ok;
 }
