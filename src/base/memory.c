@@ -4,6 +4,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #define PAGE_BYTES ((size_t)4096)
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
@@ -38,6 +42,15 @@ void *tr_alloc_pages(uint64_t bytes, tr_error *error)
     if (huge)
         madvise(memory, size, MADV_HUGEPAGE);
     return memory;
+}
+
+void tr_keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    /* The most that glibc would come to by itself. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
 }
 
 void *tr_resize(void *items, uint64_t count, size_t item_size, tr_error *error)

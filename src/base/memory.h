@@ -26,3 +26,7 @@ static inline uint64_t tr_round_up(uint64_t value, uint64_t multiple)
 {
     return tr_divide_up(value, multiple) * multiple;
 }
+
+/* Has the allocator keep what one frame frees for the next, since fresh pages cost more than the
+ * sums that fill them. Call it before any thread starts. */
+void tr_keep_freed_memory(void);

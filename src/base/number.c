@@ -118,14 +118,19 @@ static decimal shortest_decimal(double value)
 
 size_t tr_format_unsigned(uint64_t value, char text[TR_NUMBER_SIZE])
 {
-    char digits[20];
-    size_t first = sizeof digits;
-    do
-        digits[--first] = (char)('0' + value % 10);
-    while ((value /= 10) > 0);
-    const size_t length = sizeof digits - first;
-    memcpy(text, digits + first, length);
-    text[length] = '\0';
+    size_t length = 1;
+    for (uint64_t power = 10; length < 20 && power <= value; power *= 10)
+        length++;
+    char *next = text + length;
+    *next = '\0';
+    /* Each division waits for the last, so they take off two digits at a time. */
+    for (; value >= 10; value /= 100) {
+        const uint32_t pair = (uint32_t)(value % 100);
+        *--next = (char)('0' + pair % 10);
+        *--next = (char)('0' + pair / 10);
+    }
+    if (next > text)
+        *text = (char)('0' + value);
     return length;
 }
 

@@ -42,7 +42,10 @@ void tr_text_append(tr_text *text, const char *string)
 
 void tr_text_append_char(tr_text *text, char character)
 {
-    tr_text_append_bytes(text, &character, 1);
+    if (!reserve(text, 1))
+        return;
+    text->data[text->length++] = character;
+    text->data[text->length] = '\0';
 }
 
 void tr_text_printf(tr_text *text, const char *format, ...)

@@ -30,12 +30,16 @@ typedef struct {
     char device[TR_DEVICE_ID_SIZE]; /* the last one named to the user */
 } batch;
 
-/* A thread's own way into a file, since a source serves one thread at a time. */
+/* A thread's own way into a file, since a source serves one thread at a time; and its own rows,
+ * since only copying them out then has to wait for its turn. */
 typedef struct {
     tr_source *source;
     uint32_t file;
     bool tried;
     tr_error error;
+    bool forked;
+    tr_exporter exporter;
+    tr_text rows;
 } lane;
 
 static tr_source *open_file(const batch *all, lane *mine, uint32_t file)
@@ -92,12 +96,12 @@ static bool work_within_memory(batch *all, tr_item *item, tr_error *error)
     return done;
 }
 
-static void write_result(batch *all, const tr_item *item, const char *frame)
+static void account_for_result(batch *all, const tr_item *item, const char *frame)
 {
     const tr_result *result = item->result;
     const char *file = item->origin.file;
     tr_exporter *exporter = &all->output->exporter;
-    tr_exporter_add_result(exporter, result, item->origin);
+    tr_exporter_add_run(exporter, result, item->origin);
     for (uint32_t i = 0; i < result->warning_count; i++)
         tr_report(file, "%swarning: %s", frame, result->warnings[i]);
     const char *missing = tr_exporter_missing_column(exporter, &result->table);
@@ -114,8 +118,23 @@ static void write_result(batch *all, const tr_item *item, const char *frame)
     memcpy(all->device, result->device.id, sizeof all->device);
 }
 
+static const tr_table *table_of(const tr_item *item)
+{
+    return item->result ? &item->result->table : &item->table;
+}
+
+static void write_rows(tr_output *output, lane *mine, const tr_item *item)
+{
+    if (mine->forked) {
+        tr_output_write(output, &mine->rows);
+        return;
+    }
+    tr_exporter_add_table(&output->exporter, table_of(item), item->origin);
+    mine->forked = tr_exporter_fork(&output->exporter, &mine->rows, &mine->exporter);
+}
+
 /* `error` is NULL if the item succeeded. */
-static void write_item(batch *all, const tr_item *item, const tr_error *error)
+static void write_item(batch *all, lane *mine, const tr_item *item, const tr_error *error)
 {
     char frame[32] = "";
     if (all->options->all_frames && item->source)
@@ -129,10 +148,9 @@ static void write_item(batch *all, const tr_item *item, const tr_error *error)
         tr_report(item->origin.file, "note: this is frame 0 of %u frames; see --frame", frames);
     if (tr_source_warning(item->source))
         tr_report(item->origin.file, "%swarning: %s", frame, tr_source_warning(item->source));
+    write_rows(all->output, mine, item);
     if (item->result)
-        write_result(all, item, frame);
-    else
-        tr_exporter_add_table(&all->output->exporter, &item->table, item->origin);
+        account_for_result(all, item, frame);
     tr_output_flush(all->output);
 }
 
@@ -152,14 +170,15 @@ static void show_progress(batch *all, const tr_item *item)
     tr_report_status("file %u of %u%s", item->file_index + 1, all->options->operand_count, frames);
 }
 
-static void write_in_turn(batch *all, uint64_t ticket, const tr_item *item, const tr_error *error)
+static void write_in_turn(batch *all, lane *mine, uint64_t ticket, const tr_item *item,
+                          const tr_error *error)
 {
     pthread_mutex_lock(&all->lock);
     while (all->written != ticket)
         pthread_cond_wait(&all->changed, &all->lock);
     pthread_mutex_unlock(&all->lock);
 
-    write_item(all, item, error);
+    write_item(all, mine, item, error);
     show_progress(all, item);
 
     pthread_mutex_lock(&all->lock);
@@ -184,11 +203,14 @@ static void run_lane(void *context, uint32_t index, uint32_t thread)
                         .lane = index};
         tr_error error = mine.error;
         const bool done = item.source && work_within_memory(all, &item, &error);
-        write_in_turn(all, ticket, &item, done ? NULL : &error);
+        if (done && mine.forked)
+            tr_exporter_add_table(&mine.exporter, table_of(&item), item.origin);
+        write_in_turn(all, &mine, ticket, &item, done ? NULL : &error);
         tr_result_unref(item.result);
         tr_table_clear(&item.table);
     }
     tr_source_close(mine.source);
+    tr_text_clear(&mine.rows);
 }
 
 /* A pipe can be opened only once, so only one lane may read it. */

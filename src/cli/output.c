@@ -45,9 +45,8 @@ bool tr_output_open(tr_output *output, const tr_options *options)
     return output->file || fail(output, &error);
 }
 
-bool tr_output_flush(tr_output *output)
+bool tr_output_write(tr_output *output, tr_text *text)
 {
-    tr_text *text = &output->pending;
     tr_error error;
     const size_t length = text->length;
     text->length = 0;
@@ -58,6 +57,11 @@ bool tr_output_flush(tr_output *output)
         (output->file ? tr_atomic_file_write(output->file, text->data, length, &error)
                       : tr_write_all(STDOUT_FILENO, text->data, length, &error));
     return written || fail(output, &error);
+}
+
+bool tr_output_flush(tr_output *output)
+{
+    return tr_output_write(output, &output->pending);
 }
 
 bool tr_output_close(tr_output *output)

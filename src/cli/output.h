@@ -16,5 +16,8 @@ typedef struct {
 bool tr_output_open(tr_output *output, const tr_options *options);
 bool tr_output_flush(tr_output *output);
 
+/* Writes rows from a fork of the exporter, which must have been flushed, and empties `text`. */
+bool tr_output_write(tr_output *output, tr_text *text);
+
 /* An old file is replaced only if there is a table, and all of it was written. */
 bool tr_output_close(tr_output *output);

@@ -19,6 +19,7 @@ struct tr_engine {
 void tr_engine_prepare_process(void)
 {
     tr_reserve_standard_streams();
+    tr_keep_freed_memory();
     tr_opencl_prepare_environment();
 }
 

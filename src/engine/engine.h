@@ -18,8 +18,8 @@ typedef struct {
 
 typedef struct tr_engine tr_engine;
 
-/* Secures the standard streams, and sets the environment that OpenCL drivers read. Call first in
- * main(), before any thread starts. */
+/* Secures the standard streams, tunes the allocator, and sets the environment that OpenCL drivers
+ * read. Call first in main(), before any thread starts. */
 void tr_engine_prepare_process(void);
 
 /* Cheap: OpenCL is not touched until a device of its own is asked for. */

@@ -9,19 +9,30 @@ static char delimiter_of(const tr_export_style *style)
     return style->decimal_comma ? ';' : ',';
 }
 
+/* Whether the text is ASCII that needs no quotes, as numbers and most file names are. */
+static bool is_plain(const char *text, char delimiter, size_t *length)
+{
+    const char *end = text;
+    while (*end >= ' ' && (unsigned char)*end < 0x80 && *end != '"' && *end != delimiter)
+        end++;
+    *length = (size_t)(end - text);
+    return *end == '\0';
+}
+
 static void write_cell(tr_exporter *exporter, tr_cell cell, char delimiter)
 {
     char number[TR_NUMBER_SIZE], character[8];
     const char *text = tr_cell_to_text(cell, exporter->style.decimal_comma, number);
-    const bool is_text = cell.kind == TR_CELL_TEXT;
-    const bool quoted = strchr(text, delimiter) || (is_text && strpbrk(text, "\"\r\n"));
+    const bool formula = cell.kind == TR_CELL_TEXT && tr_looks_like_formula(text);
     tr_text *out = exporter->out;
-    if (!is_text && !quoted) {
-        tr_text_append(out, text);
+    size_t length;
+    if (is_plain(text, delimiter, &length) && !formula) {
+        tr_text_append_bytes(out, text, length);
         return;
     }
+    const bool quoted = strchr(text, delimiter) || strpbrk(text, "\"\r\n");
     tr_text_append(out, quoted ? "\"" : "");
-    tr_text_append(out, is_text && tr_looks_like_formula(text) ? "'" : "");
+    tr_text_append(out, formula ? "'" : "");
     while (*text) {
         tr_text_append(out, *text == '"' ? "\"" : "");
         tr_text_append(out, tr_next_character(&text, character));

@@ -64,6 +64,22 @@ void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_orig
 void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_origin origin)
 {
     tr_exporter_add_table(exporter, &result->table, origin);
+    tr_exporter_add_run(exporter, result, origin);
+}
+
+bool tr_exporter_fork(const tr_exporter *exporter, tr_text *out, tr_exporter *fork)
+{
+    /* Aligned text is held to the end, and JSON's first row differs from the others. */
+    if (exporter->style.format == TR_FORMAT_TEXT || exporter->rows_written == 0)
+        return false;
+    *fork = *exporter;
+    fork->out = out;
+    fork->held = (tr_text){0};
+    return true;
+}
+
+void tr_exporter_add_run(tr_exporter *exporter, const tr_result *result, tr_origin origin)
+{
     if (exporter->style.format != TR_FORMAT_JSON)
         return;
     const bool batch = exporter->file_column || exporter->frame_column;

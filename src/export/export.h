@@ -41,6 +41,13 @@ typedef struct {
 void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_origin origin);
 void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_origin origin);
 
+/* Makes an exporter that writes rows for the same document to `out`, so that another thread can.
+ * False while that is not possible. It takes only tr_exporter_add_table(), and is not finished. */
+bool tr_exporter_fork(const tr_exporter *exporter, tr_text *out, tr_exporter *fork);
+
+/* The rest of tr_exporter_add_result(), for a result whose rows have been written. */
+void tr_exporter_add_run(tr_exporter *exporter, const tr_result *result, tr_origin origin);
+
 /* The name of a column of `table` for which the document has no place, or NULL. */
 const char *tr_exporter_missing_column(const tr_exporter *exporter, const tr_table *table);
 

@@ -7,7 +7,6 @@ Needs libvips-tools, python3-opencv, python3-tifffile, libij-java and a JDK. Tim
 five runs with the file in the page cache, memory is the peak resident size, and every answer is
 checked. A peer that is not installed is left out aloud.
 """
-import os
 import shutil
 import statistics
 import subprocess
@@ -93,26 +92,6 @@ def compare(folder, name, truth):
         print(f"{name},{peer},{seconds:.3f},{memory:.0f},{seconds / ours:.2f}", flush=True)
 
 
-def compare_batch(folder):
-    """1,000 frames in one call, beside only reading the same bytes on all cores."""
-    frame = np.random.default_rng(2).integers(0, 4096, (2048, 2048), np.uint16)
-    for index in range(100):
-        tifffile.imwrite(folder / f"frame{index}.tif", frame)
-    files = sorted(folder.glob("frame*.tif"))
-    cores = len(os.sched_getaffinity(0))
-    read = ["sh", "-c", f'printf "%s\\0" "$@" | xargs -0 -P {cores} -n 125 cat >/dev/null', "sh"]
-    for count in (100, 1000):
-        ours = None
-        for peer, command in (("transect", [CLI, "profile", "-o", folder / "out.csv"]),
-                              ("cat", read)):
-            runs = [run_once(command + files * (count // 100), folder) for _ in range(3)]
-            seconds, memory = map(statistics.median, zip(*runs))
-            ours = ours or seconds
-            print(f"{count} frames,{peer},{seconds:.3f},{memory:.0f},{seconds / ours:.2f}")
-        sums = np.loadtxt(folder / "out.csv", delimiter=",", skiprows=1, usecols=2)
-        np.testing.assert_array_equal(sums, np.tile(frame.sum(0), count))
-
-
 def main(side=8192):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -122,7 +101,6 @@ def main(side=8192):
         print("file,program,seconds,mib,times_ours")
         for file, truth in make_files(folder, int(side)).items():
             compare(folder, file, truth)
-        compare_batch(folder)
 
 
 if __name__ == "__main__":

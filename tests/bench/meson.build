@@ -1,1 +1,2 @@
 executable('resident', 'resident.c', dependencies: core)
+executable('decode', 'decode.c', dependencies: core)
