@@ -14,6 +14,7 @@ kernel_files = files(
   'stats.cl',
   'sums.cl',
   'sums_cpu.cl',
+  'sums_cpu_grey.cl',
   'sums_gpu.cl',
   '../src/compute/shared.h',
 )

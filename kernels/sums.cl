@@ -1,5 +1,11 @@
 /* What both shapes of the column and row sums share: partial sums, and the kernel that adds them.
- * In sums_finish a work-item takes one column or one row at a time. */
+ * In sums_finish a work-item takes one column or one row at a time.
+ *
+ * Built with HOPEFUL, they take every value to be finite and count nothing. One that is not then
+ * shows in the totals. */
+
+#define COUNTING (!EXACT && !HOPEFUL)
+#define is_summed(v) (HOPEFUL || value_is_finite(v))
 
 #if EXACT && CHANNELS == 1
 typedef uint partial;
@@ -8,7 +14,7 @@ typedef total partial;
 #endif
 
 /* `columns` is [band][stride] and `rows` is [tile][height]. The counts of finite values lie the
- * same way, and are unused when values are exact. */
+ * same way, and are unused unless COUNTING. */
 #define PARTIAL_PARAMETERS                                                                         \
     const tr_sums_layout layout, global partial *restrict columns, global partial *restrict rows,  \
         global uint *restrict column_counts, global uint *restrict row_counts
@@ -26,18 +32,18 @@ KERNEL void sums_finish(VIEW_PARAMETERS, PARTIAL_PARAMETERS, global total *restr
             for (uint band = 0; band < layout.bands; band++) {
                 const size_t at = (size_t)band * layout.stride + layout.lead + line;
                 sum = total_add(sum, columns[at]);
-                count += EXACT ? 0 : column_counts[at];
+                count += COUNTING ? column_counts[at] : 0;
             }
         } else {
 #pragma unroll 8
             for (uint tile = 0; tile < layout.tiles; tile++) {
                 const size_t at = (size_t)tile * piece.height + line - piece.width;
                 sum = total_add(sum, rows[at]);
-                count += EXACT ? 0 : row_counts[at];
+                count += COUNTING ? row_counts[at] : 0;
             }
         }
         totals[line] = sum;
-        if (!EXACT)
+        if (COUNTING)
             ((global uint *)(totals + lines))[line] = count;
     }
 }

@@ -1,18 +1,14 @@
-/* Column and row sums in one pass, shaped for a CPU.
+/* Column and row sums in one pass, shaped for a CPU. sums_cpu_grey.cl has grey integers.
  *
  * A work-group is one work-item, and takes one tile of a band of rows. It reads STEP rows side by
  * side, 16 pixels at a time, into the band's own column sums, which stay in the core's cache. */
 
 #define STEP (PLAIN_GREY ? 8 : 2)
 
-#if EXACT && CHANNELS == 1
-typedef uint16 partials;
-#define to_partials convert_uint16
-#elif EXACT
+#if EXACT
 typedef ulong16 partials;
 #else
 typedef double16 partials;
-#define to_partials convert_double16
 #endif
 
 #define ADD_HALVES(v) ((v).lo + (v).hi)
@@ -21,19 +17,19 @@ typedef double16 partials;
 /* 16 values, with 0 in place of those that are not finite. `finite` is -1 for the others. */
 INLINE partials load_values(const view *image, uint x, uint y, int16 *finite)
 {
-#if PLAIN_GREY && SAMPLE_BYTES <= 2
-    return to_partials(vload16(0, row_at(image, y) + x));
+#if HOPEFUL && KEEPS_TINY_FLOATS
+    return convert_double16(vload16(0, row_at(image, y) + x));
 #elif PLAIN_GREY && SAMPLE_BYTES == 4 && KEEPS_TINY_FLOATS
     const int16 bits = as_int16(vload16(0, row_at(image, y) + x));
     *finite = (bits & 0x7F800000) != 0x7F800000;
-    return to_partials(as_float16(bits & *finite));
+    return convert_double16(as_float16(bits & *finite));
 #else
     partial values[16];
     int flags[16];
 #pragma unroll
     for (uint lane = 0; lane < 16; lane++) {
         const value pixel = value_at(image, x + lane, y);
-        flags[lane] = value_is_finite(pixel) ? -1 : 0;
+        flags[lane] = is_summed(pixel) ? -1 : 0;
         values[lane] = flags[lane] ? pixel : 0;
     }
     *finite = vload16(0, flags);
@@ -74,7 +70,7 @@ INLINE void add_rows(const view *image, uint y, const uint row_count, global par
             counts[row] -= finite;
         }
         vstore16(vload16(0, columns + x) + down, 0, columns + x);
-        if (!EXACT)
+        if (COUNTING)
             vstore16(vload16(0, column_counts + x) + as_uint16(counted), 0, column_counts + x);
     }
 #pragma unroll
@@ -85,21 +81,20 @@ INLINE void add_rows(const view *image, uint y, const uint row_count, global par
         uint count = ADD_LANES(counts[row]);
         for (uint rest = x; rest < width; rest++) {
             const value pixel = value_at(image, left + rest, y + row);
-            if (!value_is_finite(pixel))
+            if (!is_summed(pixel))
                 continue;
             columns[rest] += pixel;
             sum += pixel;
             count++;
-            if (!EXACT)
+            if (COUNTING)
                 column_counts[rest]++;
         }
         rows[row] = sum;
-        if (!EXACT)
+        if (COUNTING)
             row_counts[row] = count;
     }
 }
 
-/* A tile's width and a band's height are within 65536, so 32 bits hold 16-bit sums. */
 KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
 {
     const uint tile = get_group_id(0) % layout.tiles, band = get_group_id(0) / layout.tiles;
@@ -113,7 +108,7 @@ KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
     row_counts += (size_t)tile * piece.height;
     for (uint x = 0; x < tiled.piece.width; x++) {
         columns[x] = 0;
-        if (!EXACT)
+        if (COUNTING)
             column_counts[x] = 0;
     }
 

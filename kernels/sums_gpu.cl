@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     partial sums[STEP * PADDED], team_sums[STEP * TEAM];
-#if !EXACT
+#if COUNTING
     uint counts[STEP * PADDED], team_counts[STEP * TEAM];
 #endif
 } meeting;
@@ -95,7 +95,7 @@ INLINE partial add_chunk(walker *mine, const view *image, const chunk *loaded, u
 #pragma unroll
     for (uint lane = 0; lane < CHUNK; lane++) {
         const value pixel = chunk_value(image, loaded, lane, index, y);
-        if (mine->inside[lane] && value_is_finite(pixel)) {
+        if (mine->inside[lane] && is_summed(pixel)) {
             mine->sums[lane] = total_add(mine->sums[lane], pixel);
             mine->counts[lane]++;
             row = total_add(row, pixel);
@@ -124,7 +124,7 @@ INLINE void walk_step(walker *mine, const view *image, uint index, uint y, uint 
         if (row < row_count)
             sum = add_chunk(mine, image, &loaded[row], index, y + row, &count);
         group->sums[row * PADDED + get_local_id(0)] = sum;
-#if !EXACT
+#if COUNTING
         group->counts[row * PADDED + get_local_id(0)] = count;
 #endif
     }
@@ -140,7 +140,7 @@ INLINE void meet(local meeting *group, uint row_count, global partial *rows, glo
         for (uint i = 0; i < SHARE; i++)
             sum = total_add(sum, group->sums[first + i * TEAM]);
         group->team_sums[member] = sum;
-#if !EXACT
+#if COUNTING
         uint count = 0;
 #pragma unroll
         for (uint i = 0; i < SHARE; i++)
@@ -159,7 +159,7 @@ INLINE void meet(local meeting *group, uint row_count, global partial *rows, glo
 #else
         rows[row] = sum;
 #endif
-#if !EXACT
+#if COUNTING
         uint count = 0;
 #pragma unroll
         for (uint i = 0; i < TEAM; i++)
@@ -231,7 +231,7 @@ KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
 #pragma unroll
     for (uint lane = 0; lane < CHUNK; lane++) {
         sums.sums[lane] = column_sum(&mine, lane);
-#if !EXACT
+#if COUNTING
         column_counts[at + lane] = mine.counts[lane];
 #endif
     }

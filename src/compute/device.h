@@ -73,5 +73,6 @@ typedef struct {
 struct tr_device {
     const tr_backend *backend;
     tr_device_info info;
-    uint64_t checked_image; /* the last one whose sums were compared with the host's */
+    uint64_t checked_image;  /* the last one whose sums were compared with the host's */
+    uint64_t image_to_count; /* the last whose sums needed the finite values counted */
 };

@@ -31,6 +31,7 @@ core_sources += files(
   'host/spot.c',
   'host/stats.c',
   'host/sums.c',
+  'host/sums_grey.c',
   'host/values.c',
   'opencl/advice.c',
   'opencl/any.c',

@@ -41,6 +41,9 @@ typedef struct {
 /* The widest run of a row that a CPU sums at once. Its column sums stay in the core's cache. */
 #define TR_CPU_TILE 4096
 
+/* The same for grey integers; no more, so that 16 bits hold each lane's part of an 8-bit row. */
+#define TR_CPU_GREY_TILE_BYTES 8192
+
 /* The most 16-bit values whose sum is sure to fit 32 bits, as a power of two. */
 #define TR_DIRECT_SPAN 65536
 

@@ -27,19 +27,20 @@ static const struct {
 };
 
 /* One off each size at which a kernel changes step: chunks of 2 to 16 pixels, steps of 4 to 16
- * rows, bands of 256 rows, tiles of 256 to 2048 and 16384 columns, and 65536 rows or columns of
- * 16-bit values, whose sum then passes 2³². */
+ * rows, bands of 256 rows, tiles of 256 to 2048, 8192 and 16384 columns, and 65536 rows or columns
+ * of 16-bit values, whose sum then passes 2³². */
 static const struct {
     uint32_t width, height;
     pattern fill;
 } fixed[] = {
-    {1, 1, NOISE},       {1, 37, NOISE},          {41, 1, NOISE},        {2, 3, HOLES},
-    {15, 17, LEVELS},    {16, 16, SATURATED},     {17, 15, PEDESTAL},    {31, 29, SPIRAL},
-    {33, 7, HOLES},      {3, 257, SATURATED},     {257, 3, NOISE},       {2049, 1, LEVELS},
-    {127, 129, NOISE},   {255, 33, LEVELS},       {511, 5, NOISE},       {513, 255, PEDESTAL},
-    {1023, 9, HOLES},    {1025, 31, NOISE},       {2047, 17, NOISE},     {2049, 18, SATURATED},
-    {16385, 5, NOISE},   {301, 293, SPIRAL},      {2, 70001, SATURATED}, {70001, 2, SATURATED},
-    {1009, 601, LEVELS}, {1031, 4099, SATURATED}, {2048, 2048, SPIRAL},  {4099, 4111, NOISE},
+    {1, 1, NOISE},        {1, 37, NOISE},          {41, 1, NOISE},        {2, 3, HOLES},
+    {15, 17, LEVELS},     {16, 16, SATURATED},     {17, 15, PEDESTAL},    {31, 29, SPIRAL},
+    {33, 7, HOLES},       {3, 257, SATURATED},     {257, 3, NOISE},       {2049, 1, LEVELS},
+    {127, 129, NOISE},    {255, 33, LEVELS},       {511, 5, NOISE},       {513, 255, PEDESTAL},
+    {1023, 9, HOLES},     {1025, 31, NOISE},       {2047, 17, NOISE},     {2049, 18, SATURATED},
+    {16385, 5, NOISE},    {301, 293, SPIRAL},      {2, 70001, SATURATED}, {70001, 2, SATURATED},
+    {1009, 601, LEVELS},  {1031, 4099, SATURATED}, {2048, 2048, SPIRAL},  {4099, 4111, NOISE},
+    {65, 700, SATURATED}, {8193, 9, SATURATED},    {65, 9001, SATURATED},
 };
 
 typedef struct {

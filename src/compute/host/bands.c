@@ -34,7 +34,7 @@ static void visit_band(void *context, uint32_t band, uint32_t thread)
     const tr_rect region = work->job->region;
     const uint32_t top = region.y + (uint32_t)((uint64_t)region.height * band / work->bands);
     const uint32_t end = region.y + (uint32_t)((uint64_t)region.height * (band + 1) / work->bands);
-    const uint32_t rows = (uint32_t)tr_round_up(PIXELS_PER_VISIT / region.width, 4);
+    const uint32_t rows = (uint32_t)tr_round_up(PIXELS_PER_VISIT / region.width, 8);
     tr_error unused;
     for (uint32_t y = top; y < end && tr_progress_check(work->job->progress, &unused); y += rows)
         work->visit(work->context, band, y, TR_MIN(y + rows, end));

@@ -34,6 +34,10 @@ typedef struct {
 /* Not zeroed, and valid until the next call. */
 void *tr_host_scratch(tr_host *host, size_t bytes, tr_error *error);
 
+/* Adds an area of grey integers to a sum for each of its columns, and to one for each of its rows.
+ */
+void tr_host_add_grey(const tr_image *image, tr_rect area, uint32_t *columns, tr_total *row_totals);
+
 /* A job, ready to be read. */
 typedef struct {
     const tr_job *job;

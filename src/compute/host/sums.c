@@ -13,7 +13,6 @@
 enum {
     STEP = 4,
     LANES = 16,
-    TILE = 8192, /* so that an 8-bit row's sums fit the 16-bit halves of their lanes */
     COLUMNS_PER_MERGE = 2048,
 };
 
@@ -29,83 +28,6 @@ typedef struct {
     uint32_t *words;  /* [band][stride]: the sums if narrow, else the values skipped */
     bool *band_begun; /* each band zeroes its own memory, so that its own core has it */
 } summing;
-
-/* Each 32-bit word holds two or four pixels, and masks and shifts part them: that is cheaper than
- * widening. The columns of each 64 bytes are kept in that order, [place in word][word]. */
-TR_INLINE void add_integers(const uint8_t *stored, size_t pitch, bool wide, uint32_t rows,
-                            uint32_t width, uint32_t *restrict columns, tr_total *row_totals)
-{
-    const size_t per_vector = wide ? 32 : 64;
-    tr_host_words sums[STEP] = {{0}};
-    size_t x = 0;
-    for (; x + per_vector <= width; x += per_vector) {
-        /* Near the tile's right edge, what comes next is the start of the next step's rows. */
-        const size_t tile_bytes = (size_t)width << wide;
-        const size_t ahead =
-            TR_READ_AHEAD +
-            ((x << wide) + TR_READ_AHEAD < tile_bytes ? 0 : rows * pitch - tile_bytes);
-        tr_host_words low = {0}, high = {0};
-#pragma GCC unroll 4
-        for (size_t row = 0; row < rows; row++) {
-            const uint8_t *at = stored + row * pitch + (x << wide);
-            __builtin_prefetch(at + ahead, 0, 3);
-            tr_host_words pixels;
-            memcpy(&pixels, at, sizeof pixels);
-            const tr_host_words first = wide ? pixels & 0xFFFF : pixels & 0x00FF00FF;
-            const tr_host_words second = wide ? pixels >> 16 : pixels >> 8 & 0x00FF00FF;
-            low += first;
-            high += second;
-            sums[row] += first + second;
-        }
-        tr_host_words *down = (tr_host_words *)(columns + x);
-        down[0] += wide ? low : low & 0xFFFF;
-        down[1] += wide ? high : high & 0xFFFF;
-        if (!wide) {
-            down[2] += low >> 16;
-            down[3] += high >> 16;
-        }
-    }
-    for (uint32_t row = 0; row < rows; row++) {
-        const tr_host_words lanes = wide ? sums[row] : (sums[row] & 0xFFFF) + (sums[row] >> 16);
-        uint32_t sum = 0;
-        for (size_t lane = 0; lane < LANES; lane++)
-            sum += lanes[lane];
-        const void *line = stored + row * pitch;
-        for (size_t rest = x; rest < width; rest++) {
-            const uint32_t value =
-                wide ? ((const uint16_t *)line)[rest] : ((const uint8_t *)line)[rest];
-            columns[rest] += value;
-            sum += value;
-        }
-        row_totals[row].whole += sum;
-    }
-}
-
-/* Where add_integers() keeps a column. */
-static size_t place_of_column(size_t x, uint32_t width, bool wide)
-{
-    const size_t per_word = wide ? 2 : 4, per_vector = LANES * per_word, within = x % per_vector;
-    const size_t first = x - within;
-    return first + per_vector > width ? x : first + within % per_word * LANES + within / per_word;
-}
-
-TR_VECTORISED static void add_integer_rows(const tr_image *image, tr_rect tile, uint32_t *columns,
-                                           tr_total *row_totals)
-{
-    const bool wide = image->info.sample == TR_SAMPLE_U16;
-    const size_t pitch = image->row_bytes;
-    for (uint32_t row = 0; row < tile.height;) {
-        const uint8_t *stored = (uint8_t *)tr_image_row(image, tile.y + row) + (tile.x << wide);
-        const bool full = row + STEP <= tile.height;
-        if (full && wide)
-            add_integers(stored, pitch, true, STEP, tile.width, columns, row_totals + row);
-        else if (full)
-            add_integers(stored, pitch, false, STEP, tile.width, columns, row_totals + row);
-        else
-            add_integers(stored, pitch, wide, 1, tile.width, columns, row_totals + row);
-        row += full ? STEP : 1;
-    }
-}
 
 /* STEP rows of floats, for as long as all are finite. Returns how many columns that was. */
 TR_VECTORISED static uint32_t add_finite_floats(const tr_image *image, uint32_t left, uint32_t y,
@@ -203,15 +125,12 @@ static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
             add_rows(work, band, y, TR_MIN(bottom - y, STEP));
         return;
     }
-    for (uint32_t x = 0; x < region.width; x += TILE) {
-        const tr_rect tile = {region.x + (int32_t)x, (int32_t)top, TR_MIN(region.width - x, TILE),
-                              bottom - top};
-        add_integer_rows(work->reader.job->image, tile, words + x,
-                         work->sums->totals + region.width + (top - region.y));
-    }
+    tr_host_add_grey(work->reader.job->image,
+                     (tr_rect){region.x, (int32_t)top, region.width, bottom - top}, words,
+                     work->sums->totals + region.width + (top - region.y));
 }
 
-static void merge_columns(void *context, uint32_t block, uint32_t thread)
+TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t thread)
 {
     (void)thread;
     const summing *work = context;
@@ -226,15 +145,11 @@ static void merge_columns(void *context, uint32_t block, uint32_t thread)
         for (size_t x = 0; !work->narrow && x < count; x++)
             sums[x] += work->columns[band * work->stride + left + x];
     }
-    for (size_t x = 0; x < count; x++) {
-        work->sums->totals[left + x] =
-            work->narrow
-                ? (tr_total){.whole =
-                                 words[place_of_column(left + x, job->region.width,
-                                                       job->image->info.sample == TR_SAMPLE_U16) -
-                                       left]}
-                : tr_job_total(job, sums[x]);
-        work->sums->counts[left + x] = job->region.height - (work->narrow ? 0 : (uint32_t)words[x]);
+    for (size_t x = 0; work->narrow && x < count; x++)
+        work->sums->totals[left + x].whole = words[x];
+    for (size_t x = 0; !work->narrow && x < count; x++) {
+        work->sums->totals[left + x] = tr_job_total(job, sums[x]);
+        work->sums->counts[left + x] = job->region.height - (uint32_t)words[x];
     }
 }
 

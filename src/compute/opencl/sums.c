@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -12,6 +14,11 @@ enum {
     GPU_PACKED_ROWS = 256, /* so that 8-bit column sums fit 16 bits */
     GPU_MOST_ROWS = 1024,
 };
+
+typedef struct {
+    const tr_sums *sums;
+    bool counting; /* the finite values */
+} summing;
 
 static uint32_t chunk_of(const tr_cl_pass *pass)
 {
@@ -32,22 +39,37 @@ static uint32_t choose_band_rows(const tr_cl_pass *pass, uint32_t tiles)
     return (uint32_t)TR_MIN(tr_round_up(worthwhile, ROW_MULTIPLE), most);
 }
 
+static bool is_grey_integers(const tr_job *job)
+{
+    return tr_job_is_exact(job) && job->image->info.channels == 1;
+}
+
+static uint32_t tile_width(const tr_cl_pass *pass)
+{
+    if (pass->device->gpu_shape)
+        return pass->group * chunk_of(pass);
+    return is_grey_integers(pass->job) ? TR_CPU_GREY_TILE_BYTES / 16 * chunk_of(pass) : TR_CPU_TILE;
+}
+
 static tr_sums_layout lay_out(const tr_cl_pass *pass)
 {
     const tr_piece *piece = &pass->piece;
     const bool gpu = pass->device->gpu_shape;
-    const uint32_t tile = gpu ? pass->group * chunk_of(pass) : TR_CPU_TILE;
+    const uint32_t tile = tile_width(pass);
     /* Tiles start at a whole memory transaction. */
     tr_sums_layout layout = {.lead = gpu ? piece->x % (8 * chunk_of(pass)) : 0};
     layout.tiles = (uint32_t)tr_divide_up(layout.lead + piece->width, tile);
     layout.stride = (uint32_t)tr_round_up(layout.lead + piece->width, gpu ? tile : 16);
+    /* A column's partial sums would all fall in one set of a CPU's cache, at a power of two. */
+    layout.stride |= gpu ? 0 : 16;
     layout.band_rows = choose_band_rows(pass, layout.tiles);
     layout.bands = (uint32_t)tr_divide_up(piece->height, layout.band_rows);
     return layout;
 }
 
-static void add_piece(const tr_cl_pass *pass, const tr_total *totals, const tr_sums *sums)
+static void add_piece(const tr_cl_pass *pass, const tr_total *totals, const summing *work)
 {
+    const tr_sums *sums = work->sums;
     const tr_piece *piece = &pass->piece;
     const bool exact = tr_job_is_exact(pass->job);
     const size_t rows_above = piece->y - (uint32_t)pass->job->region.y;
@@ -57,21 +79,22 @@ static void add_piece(const tr_cl_pass *pass, const tr_total *totals, const tr_s
     const size_t copied = piece->width + piece->height - added;
     for (size_t x = 0; x < added; x++) {
         tr_total_add(&sums->totals[x], totals[x], exact);
-        sums->counts[x] += exact ? 0 : counts[x];
+        sums->counts[x] += work->counting ? counts[x] : 0;
     }
     memcpy(sums->totals + added + rows_above, totals + added, copied * sizeof *totals);
-    if (!exact)
+    if (work->counting)
         memcpy(sums->counts + added + rows_above, counts + added, copied * sizeof *counts);
 }
 
-static bool sum_piece(const tr_cl_pass *pass, void *sums, tr_error *error)
+static bool sum_piece(const tr_cl_pass *pass, void *context, tr_error *error)
 {
+    const summing *work = context;
     tr_cl_device *device = pass->device;
     const tr_sums_layout layout = lay_out(pass);
     const size_t lines = pass->piece.width + pass->piece.height;
     const size_t columns = (size_t)layout.bands * layout.stride;
     const size_t rows = (size_t)layout.tiles * pass->piece.height;
-    const size_t count_size = tr_job_is_exact(pass->job) ? 0 : sizeof(uint32_t);
+    const size_t count_size = work->counting ? sizeof(uint32_t) : 0;
     const size_t sizes[] = {columns * sizeof(tr_total), rows * sizeof(tr_total),
                             columns * count_size, rows * count_size,
                             lines * (sizeof(tr_total) + count_size)};
@@ -99,7 +122,7 @@ static bool sum_piece(const tr_cl_pass *pass, void *sums, tr_error *error)
         return false;
     const tr_total *totals = tr_cl_read(device, buffers[4], sizes[4], error);
     if (totals)
-        add_piece(pass, totals, sums);
+        add_piece(pass, totals, work);
     return totals != NULL;
 }
 
@@ -133,8 +156,9 @@ static void add_direct_piece(const tr_cl_pass *pass, const tr_sums_layout *layou
             rows[row].whole += words[layout->stride + span * piece->height + row];
 }
 
-static bool sum_piece_directly(const tr_cl_pass *pass, void *sums, tr_error *error)
+static bool sum_piece_directly(const tr_cl_pass *pass, void *context, tr_error *error)
 {
+    const summing *work = context;
     tr_cl_device *device = pass->device;
     const tr_sums_layout layout = lay_out(pass);
     const uint32_t spans = (uint32_t)tr_divide_up(layout.stride, TR_DIRECT_SPAN);
@@ -156,19 +180,89 @@ static bool sum_piece_directly(const tr_cl_pass *pass, void *sums, tr_error *err
     device->sums_spent_words = word_count;
     const uint32_t *words = tr_cl_read(device, totals, word_count * sizeof *words, error);
     if (words)
-        add_direct_piece(pass, &layout, words, spans, sums);
+        add_direct_piece(pass, &layout, words, spans, work->sums);
     return words != NULL;
 }
 
-bool tr_cl_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error)
+static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, bool hopeful,
+                     tr_error *error)
 {
-    const bool gpu = ((tr_cl_device *)device)->gpu_shape;
-    const bool direct = gpu && tr_job_is_exact(job) && job->image->info.channels == 1;
-    const tr_cl_recipe recipe = {.files = {"sums.cl", gpu ? "sums_gpu.cl" : "sums_cpu.cl"},
-                                 .group = direct ? 128 : 256};
+    const bool gpu = ((tr_cl_device *)device)->gpu_shape, grey = is_grey_integers(job);
+    const bool direct = gpu && grey;
+    const char *for_cpu = grey ? "sums_cpu_grey.cl" : "sums_cpu.cl";
+    tr_cl_recipe recipe = {.files = {"sums.cl", gpu ? "sums_gpu.cl" : for_cpu},
+                           .group = direct ? 128 : 256};
+    snprintf(recipe.options, sizeof recipe.options, "-DHOPEFUL=%d", hopeful);
     tr_cl_pass pass;
     if (!tr_cl_pass_begin(&pass, device, job, &recipe, error))
         return false;
     pass.most_rows = TR_DIRECT_SPAN;
-    return tr_cl_pass_run(&pass, direct ? sum_piece_directly : sum_piece, (void *)sums, error);
+    summing work = {sums, .counting = !tr_job_is_exact(job) && !hopeful};
+    return tr_cl_pass_run(&pass, direct ? sum_piece_directly : sum_piece, &work, error);
+}
+
+/* Most float images are finite throughout, and counting costs a third of what is read back. */
+static bool is_worth_hoping(const tr_device *device, const tr_job *job)
+{
+    const tr_image *image = job->image;
+    return image->info.sample == TR_SAMPLE_F32 && image->info.channels == 1 && !job->mix.linear &&
+           !job->correction && device->info.has_fp64 && device->image_to_count != image->id;
+}
+
+/* `size` grows by their magnitudes. */
+static double add_up(const tr_total *totals, size_t count, double *size)
+{
+    enum {
+        LANES = 8
+    };
+    double sums[LANES] = {0}, sizes[LANES] = {0}, sum = 0;
+    size_t at = 0;
+    for (; at + LANES <= count; at += LANES)
+        for (size_t lane = 0; lane < LANES; lane++) {
+            sums[lane] += totals[at + lane].real;
+            sizes[lane] += fabs(totals[at + lane].real);
+        }
+    for (; at < count; at++) {
+        sum += totals[at].real;
+        *size += fabs(totals[at].real);
+    }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        sum += sums[lane];
+        *size += sizes[lane];
+    }
+    return sum;
+}
+
+/* Floats cannot overflow a double, so finite totals mean finite values. With no counts to show that
+ * the device ran its loops to the end, the columns must also add up to what the rows do. */
+static bool hope_was_met(tr_rect region, const tr_sums *sums)
+{
+    double size = 0;
+    const double columns = add_up(sums->totals, region.width, &size);
+    const double rows = add_up(sums->totals + region.width, region.height, &size);
+    return isfinite(size) && fabs(columns - rows) <= 1e-12 * size;
+}
+
+static void fill(uint32_t *counts, size_t lines, uint32_t count)
+{
+    for (size_t line = 0; line < lines; line++)
+        counts[line] = count;
+}
+
+bool tr_cl_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error)
+{
+    if (is_worth_hoping(device, job)) {
+        const tr_rect region = job->region;
+        const uint64_t bytes_before = job->timing->bytes;
+        if (!run_pass(device, job, sums, true, error))
+            return false;
+        if (hope_was_met(region, sums)) {
+            fill(sums->counts, region.width, region.height);
+            fill(sums->counts + region.width, region.height, region.width);
+            return true;
+        }
+        device->image_to_count = job->image->id;
+        job->timing->bytes = bytes_before;
+    }
+    return run_pass(device, job, sums, false, error);
 }

@@ -1,0 +1,110 @@
+/* Column and row sums of grey integers in one pass, shaped for a CPU.
+ *
+ * A work-group is one work-item, and takes one tile of a band of rows. It reads STEP rows side by
+ * side, 64 bytes at a time. Each 32-bit word holds two or four pixels, and masks and shifts part
+ * them, which is cheaper than widening. The columns' sums stay parted like that, in the first-level
+ * cache, for as many rows as 16 bits are sure to hold of 8-bit values. */
+
+#define STEP 8
+#define PARTED_ROWS 256
+#define PER_WORD (4 / SAMPLE_BYTES)
+#define PER_VECTOR (16 * PER_WORD)
+#define TILE (TR_CPU_GREY_TILE_BYTES / SAMPLE_BYTES)
+#define EVERY_OTHER (SAMPLE_BYTES == 1 ? 0x00FF00FFU : 0xFFFFU)
+
+#define ADD_HALVES(v) ((v).lo + (v).hi)
+#define ADD_LANES(v) ADD_HALVES(ADD_HALVES(ADD_HALVES(ADD_HALVES(v))))
+
+typedef uint16 __attribute__((aligned(1))) unaligned_words;
+
+typedef struct {
+    uint16 even[TILE / PER_VECTOR], odd[TILE / PER_VECTOR];
+} parted_columns;
+
+INLINE void add_rows(const view *tile, uint y, const uint row_count, parted_columns *parted,
+                     global uint *columns, global uint *rows)
+{
+    const size_t width = tile->piece.width, vectors = width / PER_VECTOR, pitch = tile->piece.pitch;
+    global const uchar *stored = (global const uchar *)(row_at(tile, y) + tile->piece.x);
+    uint16 sums[STEP];
+#pragma unroll
+    for (uint row = 0; row < STEP; row++)
+        sums[row] = 0;
+    for (size_t i = 0; i < vectors; i++) {
+        /* Near the tile's right edge, what comes next is the start of the next step's rows. */
+        const size_t ahead =
+            2 * AHEAD + (64 * i + 2 * AHEAD < 64 * vectors ? 0 : row_count * pitch - 64 * vectors);
+        uint16 even = parted->even[i], odd = parted->odd[i];
+#pragma unroll
+        for (uint row = 0; row < STEP; row++) {
+            if (row >= row_count)
+                break;
+            global const uchar *at = stored + row * pitch + 64 * i;
+            READ_AHEAD(at, ahead);
+            const uint16 words = *(global const unaligned_words *)at;
+            const uint16 first = words & EVERY_OTHER;
+            const uint16 second = words >> (8 * SAMPLE_BYTES) & EVERY_OTHER;
+            even += first;
+            odd += second;
+            sums[row] += first + second;
+        }
+        parted->even[i] = even;
+        parted->odd[i] = odd;
+    }
+#pragma unroll
+    for (uint row = 0; row < STEP; row++) {
+        if (row >= row_count)
+            break;
+        const uint16 lanes =
+            SAMPLE_BYTES == 1 ? (sums[row] & 0xFFFFU) + (sums[row] >> 16) : sums[row];
+        uint sum = ADD_LANES(lanes);
+        for (size_t x = vectors * PER_VECTOR; x < width; x++) {
+            const uint pixel = value_at(tile, tile->piece.x + x, y + row);
+            columns[x] += pixel;
+            sum += pixel;
+        }
+        rows[row] = sum;
+    }
+}
+
+INLINE void add_parted(const parted_columns *parted, size_t vectors, global uint *columns)
+{
+    const uint *even = (const uint *)parted->even, *odd = (const uint *)parted->odd;
+    for (size_t word = 0; word < 16 * vectors; word++) {
+        global uint *column = columns + word * PER_WORD;
+#if SAMPLE_BYTES == 1
+        vstore4(vload4(0, column) + (uint4)(even[word] & 0xFFFF, odd[word] & 0xFFFF,
+                                            even[word] >> 16, odd[word] >> 16),
+                0, column);
+#else
+        vstore2(vload2(0, column) + (uint2)(even[word], odd[word]), 0, column);
+#endif
+    }
+}
+
+/* A band's height is within 65536, so 32 bits hold 16-bit sums. */
+KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
+{
+    const uint band = get_group_id(0) / layout.tiles, left = get_group_id(0) % layout.tiles * TILE;
+    view tile = {pixels, correction, decoded, piece};
+    tile.piece.x += left;
+    tile.piece.width = min(piece.width - left, (uint)TILE);
+    const size_t vectors = tile.piece.width / PER_VECTOR;
+    columns += (size_t)band * layout.stride + left;
+    rows += (size_t)(left / TILE) * piece.height;
+    for (uint x = 0; x < tile.piece.width; x++)
+        columns[x] = 0;
+
+    const uint band_end = min((band + 1) * layout.band_rows, piece.height);
+    for (uint row = band * layout.band_rows; row < band_end;) {
+        parted_columns parted;
+        for (size_t i = 0; i < vectors; i++)
+            parted.even[i] = parted.odd[i] = 0;
+        const uint end = min(row + PARTED_ROWS, band_end);
+        for (; row + STEP <= end; row += STEP)
+            add_rows(&tile, piece.y + row, STEP, &parted, columns, rows + row);
+        for (; row < end; row++)
+            add_rows(&tile, piece.y + row, 1, &parted, columns, rows + row);
+        add_parted(&parted, vectors, columns);
+    }
+}
