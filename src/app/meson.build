@@ -95,6 +95,7 @@ app_sources += files(
   'panels/timing_chart.c',
   'panels/timing_legend.c',
   'plot/axes.c',
+  'plot/bars.c',
   'plot/captions.c',
   'plot/chart.c',
   'plot/curve.c',

@@ -140,6 +140,14 @@ TrWindow *tr_window_new(GtkApplication *application, TrSession *session, const t
     return self;
 }
 
+static void realize(GtkWidget *widget)
+{
+    GTK_WIDGET_CLASS(tr_window_parent_class)->realize(widget);
+    g_signal_connect_object(gtk_widget_get_frame_clock(widget), "before-paint",
+                            G_CALLBACK(tr_session_catch_up), TR_WINDOW(widget)->session,
+                            G_CONNECT_SWAPPED);
+}
+
 static void dispose(GObject *object)
 {
     TrWindow *self = TR_WINDOW(object);
@@ -162,6 +170,7 @@ static void tr_window_class_init(TrWindowClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = dispose;
     G_OBJECT_CLASS(klass)->finalize = finalize;
+    widget_class->realize = realize;
     gtk_widget_class_set_template_from_resource(widget_class, TR_RESOURCES "/window.ui");
     gtk_widget_class_bind_template_child(widget_class, TrWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, TrWindow, title);

@@ -47,10 +47,13 @@ tr_series tr_series_slice(const tr_series *series, double from, double to, size_
     return end > first ? (tr_series){end - first, series->points + first} : (tr_series){0};
 }
 
+/* As fmin() and fmax() would, without two calls for each point of each frame. */
 static void stretch(tr_extent *extent, double value)
 {
-    extent->low = fmin(extent->low, value);
-    extent->high = fmax(extent->high, value);
+    if (value < extent->low || isnan(extent->low))
+        extent->low = value;
+    if (value > extent->high || isnan(extent->high))
+        extent->high = value;
 }
 
 void tr_series_stretch(const tr_series *series, bool positive_only, tr_extent *values)

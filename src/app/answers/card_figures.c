@@ -51,6 +51,8 @@ static tr_words say_figure(const tr_result *result, const tr_figure_row *row)
 static void show_figure(gpointer data)
 {
     const figure_state *self = data;
+    if (!self->card->view->session->wanted[self->card->measure])
+        return;
     const tr_result *result = self->card->view->session->measurements[self->card->measure].result;
     const char *reason = reason_for(result, self->row);
     const bool repeated = reason && g_strcmp0(reason, reason_for(result, self->above)) == 0;
@@ -136,6 +138,8 @@ static size_t show_rows(const list_state *self, const tr_result *result)
 static void show_list(gpointer data)
 {
     const list_state *self = data;
+    if (!self->session->wanted[self->measure])
+        return;
     const tr_result *result = self->session->measurements[self->measure].result;
     const size_t shown = result ? show_rows(self, result) : 0;
     for (size_t i = 0; i < self->count; i++) {

@@ -9,14 +9,16 @@
 struct _TrCanvas {
     GtkWidget parent;
     TrView *view;
-    GdkTexture *texture; /* kept while only the overlays change */
+    cairo_surface_t *picture; /* kept while only the overlays change */
 };
 
 G_DEFINE_TYPE(TrCanvas, tr_canvas, GTK_TYPE_WIDGET)
 
-/* In device pixels, because GTK blurs a texture that it has to scale. */
-static GdkTexture *render_texture(TrCanvas *self)
+/* In device pixels, so that it is not scaled and blurred. It is no texture, since GTK's software
+ * renderer would convert every pixel of that through floats at every frame. */
+static cairo_surface_t *render_picture(TrCanvas *self)
 {
+    static const cairo_user_data_key_t pixels_key;
     const TrView *view = self->view;
     const int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
     const int width = (int)view->viewport.width * scale;
@@ -26,10 +28,15 @@ static GdkTexture *render_texture(TrCanvas *self)
                                  &view->viewport, (uint32_t)width, (uint32_t)height, &error);
     if (!pixels)
         return NULL;
-    const size_t stride = (size_t)width * sizeof *pixels;
-    g_autoptr(GBytes) bytes =
-        g_bytes_new_with_free_func(pixels, stride * (size_t)height, free, pixels);
-    return gdk_memory_texture_new(width, height, GDK_MEMORY_DEFAULT, bytes, stride);
+    cairo_surface_t *picture = cairo_image_surface_create_for_data(
+        (uint8_t *)pixels, CAIRO_FORMAT_ARGB32, width, height, width * (int)sizeof *pixels);
+    if (cairo_surface_set_user_data(picture, &pixels_key, pixels, free) != CAIRO_STATUS_SUCCESS) {
+        cairo_surface_destroy(picture);
+        free(pixels);
+        return NULL;
+    }
+    cairo_surface_set_device_scale(picture, scale, scale);
+    return picture;
 }
 
 static void snapshot_canvas(GtkWidget *widget, GtkSnapshot *snapshot)
@@ -38,13 +45,15 @@ static void snapshot_canvas(GtkWidget *widget, GtkSnapshot *snapshot)
     const tr_viewport *viewport = &self->view->viewport;
     if (!self->view->session->document.image)
         return;
-    const graphene_rect_t bounds =
-        GRAPHENE_RECT_INIT(0, 0, (float)viewport->width, (float)viewport->height);
-    if (!self->texture)
-        self->texture = render_texture(self);
-    if (self->texture)
-        gtk_snapshot_append_texture(snapshot, self->texture, &bounds);
-    cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &bounds);
+    if (!self->picture)
+        self->picture = render_picture(self);
+    cairo_t *cr = gtk_snapshot_append_cairo(
+        snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)viewport->width, (float)viewport->height));
+    if (self->picture) {
+        cairo_set_source_surface(cr, self->picture, 0, 0);
+        cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+        cairo_paint(cr);
+    }
     tr_draw_overlays(cr, self->view);
     cairo_destroy(cr);
 }
@@ -54,10 +63,10 @@ static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int
     tr_view_resize(TR_CANVAS(widget)->view, width, height);
 }
 
-static void drop_texture(gpointer data)
+static void drop_picture(gpointer data)
 {
     TrCanvas *self = data;
-    g_clear_object(&self->texture);
+    g_clear_pointer(&self->picture, cairo_surface_destroy);
     gtk_widget_queue_draw(data);
 }
 
@@ -70,9 +79,9 @@ GtkWidget *tr_canvas_new(TrView *view)
                                    -1);
     tr_navigation_attach(widget, view, TR_AXIS_DEFAULT);
     tr_tools_attach(widget, view);
-    tr_watch(view, "changed::viewport", self, drop_texture, self);
-    tr_watch(view, "changed::display", self, drop_texture, self);
-    g_signal_connect(self, "notify::scale-factor", G_CALLBACK(drop_texture), NULL);
+    tr_watch(view, "changed::viewport", self, drop_picture, self);
+    tr_watch(view, "changed::display", self, drop_picture, self);
+    g_signal_connect(self, "notify::scale-factor", G_CALLBACK(drop_picture), NULL);
     tr_redraw_on(view, "changed", widget);
     tr_redraw_on(view->session, "changed", widget);
     return widget;
@@ -81,7 +90,7 @@ GtkWidget *tr_canvas_new(TrView *view)
 static void finalize(GObject *object)
 {
     TrCanvas *self = TR_CANVAS(object);
-    g_clear_object(&self->texture);
+    g_clear_pointer(&self->picture, cairo_surface_destroy);
     g_object_unref(self->view);
     G_OBJECT_CLASS(tr_canvas_parent_class)->finalize(object);
 }

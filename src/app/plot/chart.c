@@ -46,7 +46,7 @@ static void draw_layers(const tr_plot *plot, tr_plots *plots, tr_axis axis)
     const tr_plotted *plotted = &side->plotted;
     const tr_table *table = &side->measured->table;
     if (side->recipe.quantity >= TR_QUANTITY_RGB || side->recipe.compare != TR_COMPARE_OVERLAY ||
-        isnan(plotted->divisor))
+        isnan(plotted->divisor) || !tr_layers_are_wanted(plots->view->session))
         return;
     tr_plot measured = *plot;
     measured.value.range.from *= plotted->divisor;

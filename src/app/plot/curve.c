@@ -1,4 +1,4 @@
-#include "app/plot/plot.h"
+#include "app/plot/bars.h"
 
 #define LINE_WIDTH 1.5
 #define TINT 0.12
@@ -95,18 +95,15 @@ static size_t column_count(const tr_plot *plot)
     return (size_t)axis_length(plot) * (plot->on_paper ? PAPER_FINENESS : 1);
 }
 
-static void add_bar(const tr_plot *plot, size_t column, tr_extent extent, double thickness)
+/* From values to where they are drawn. */
+static tr_extent bar_for(const tr_plot *plot, tr_extent values, double thickness)
 {
-    if (!is_drawable(plot, extent.high) || isnan(extent.low))
-        return;
-    const tr_point low = placed(plot, plot->position.range.from, floored(plot, extent.low));
-    const tr_point high = placed(plot, plot->position.range.from, extent.high);
-    const double width = axis_length(plot) / (double)column_count(plot);
-    const double at = (double)column * width;
-    if (plot->transposed)
-        cairo_rectangle(plot->cr, low.x - thickness / 2, at, high.x - low.x + thickness, width);
-    else
-        cairo_rectangle(plot->cr, at, high.y - thickness / 2, width, low.y - high.y + thickness);
+    if (!is_drawable(plot, values.high) || isnan(values.low))
+        return (tr_extent){NAN, NAN};
+    const tr_point low = placed(plot, plot->position.range.from, floored(plot, values.low));
+    const tr_point high = placed(plot, plot->position.range.from, values.high);
+    return plot->transposed ? (tr_extent){low.x - thickness / 2, high.x + thickness / 2}
+                            : (tr_extent){high.y - thickness / 2, low.y + thickness / 2};
 }
 
 static tr_extent *decimated(const tr_plot *plot, const tr_series *series)
@@ -120,14 +117,17 @@ static void draw_envelope(const tr_plot *plot, const tr_series *series, tr_curve
 {
     const size_t count = column_count(plot);
     g_autofree tr_extent *columns = decimated(plot, series);
-    for (size_t i = 0; i < count && style.filled; i++)
-        add_bar(plot, i, (tr_extent){plot->value.range.from, columns[i].low}, 0);
-    tr_plot_set_colour(plot->cr, style.colour, TINT);
-    cairo_fill(plot->cr);
+    g_autofree tr_extent *bars = g_new(tr_extent, count);
+    if (style.filled) {
+        for (size_t i = 0; i < count; i++)
+            bars[i] = bar_for(plot, (tr_extent){plot->value.range.from, columns[i].low}, 0);
+        tr_plot_set_colour(plot->cr, style.colour, TINT);
+        tr_plot_fill_bars(plot, bars, count);
+    }
     for (size_t i = 0; i < count; i++)
-        add_bar(plot, i, columns[i], LINE_WIDTH);
+        bars[i] = bar_for(plot, columns[i], LINE_WIDTH);
     tr_plot_set_colour(plot->cr, style.colour, 1);
-    cairo_fill(plot->cr);
+    tr_plot_fill_bars(plot, bars, count);
 }
 
 static tr_series visible_part(const tr_plot *plot, const tr_series *series)
@@ -186,15 +186,16 @@ void tr_plot_draw_band(const tr_plot *plot, const tr_series *low, const tr_serie
     if (over.count == 0)
         return;
     tr_plot_clip(plot);
+    tr_plot_set_colour(plot->cr, colour, opacity);
     if (is_dense(plot, &over)) {
         g_autofree tr_extent *lows = decimated(plot, &under);
-        g_autofree tr_extent *highs = decimated(plot, &over);
+        g_autofree tr_extent *bars = decimated(plot, &over);
         for (size_t i = 0; i < column_count(plot); i++)
-            add_bar(plot, i, (tr_extent){lows[i].low, highs[i].high}, 0);
+            bars[i] = bar_for(plot, (tr_extent){lows[i].low, bars[i].high}, 0);
+        tr_plot_fill_bars(plot, bars, column_count(plot));
     } else {
         outline_band(plot, &under, &over);
+        cairo_fill(plot->cr);
     }
-    tr_plot_set_colour(plot->cr, colour, opacity);
-    cairo_fill(plot->cr);
     cairo_restore(plot->cr);
 }

@@ -21,5 +21,8 @@ tr_plot_layer tr_layer_peaks;
 tr_plot_layer tr_layer_summary;
 tr_plot_layer tr_layer_cursors;
 
+/* False when no layer would draw anything. */
+bool tr_layers_are_wanted(const TrSession *session);
+
 /* Every layer, from the bottom up. */
 tr_plot_layer tr_draw_layers;

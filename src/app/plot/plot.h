@@ -12,6 +12,7 @@ typedef struct {
     GdkRGBA accent;
     const char *font_family;
     double font_size;
+    int scale; /* device pixels to a unit, on the screen */
     bool dark;
 } tr_plot_theme;
 

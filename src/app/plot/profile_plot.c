@@ -151,13 +151,21 @@ static void draw(TrProfilePlot *self, cairo_t *cr)
     tr_draw_readout(&plot, side, cursor_position(self), self->headroom * plot.height);
 }
 
+/* Wider than the margin on the side of the labels, so that a long one runs on rather than being
+ * cut to a wrong number; and no larger elsewhere, since all of it is composited at every frame. */
+static graphene_rect_t drawn_area(TrProfilePlot *self)
+{
+    const float width = (float)gtk_widget_get_width(GTK_WIDGET(self));
+    const float height = (float)gtk_widget_get_height(GTK_WIDGET(self));
+    const float labels = 2 * TR_PLOT_SIDE_MARGIN, margin = TR_PLOT_END_MARGIN;
+    if (self->axis == TR_AXIS_ROWS)
+        return GRAPHENE_RECT_INIT(-labels, -margin, labels + width + margin, height + 4 * margin);
+    return GRAPHENE_RECT_INIT(-margin, -2 * margin, margin + width + labels, height + 3 * margin);
+}
+
 static void snapshot_plot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
-    graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(widget),
-                                                (float)gtk_widget_get_height(widget));
-    /* Wider than the margins, so that a long label runs on rather than being cut to a wrong number.
-     */
-    graphene_rect_inset(&bounds, -2 * TR_PLOT_SIDE_MARGIN, -3 * TR_PLOT_END_MARGIN);
+    const graphene_rect_t bounds = drawn_area(TR_PROFILE_PLOT(widget));
     cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &bounds);
     draw(TR_PROFILE_PLOT(widget), cr);
     cairo_destroy(cr);

@@ -1,7 +1,9 @@
 /* A plot's text, which is always plain. */
 #include "app/plot/plot.h"
 
-static PangoLayout *lay_out(const tr_plot *plot, const char *text, tr_point *size)
+#define MOST_KEPT_LAYOUTS 512
+
+static PangoLayout *layout_new(const tr_plot *plot, const char *text)
 {
     g_autoptr(PangoFontDescription) font = pango_font_description_new();
     pango_font_description_set_family(font, plot->theme.font_family);
@@ -20,6 +22,31 @@ static PangoLayout *lay_out(const tr_plot *plot, const char *text, tr_point *siz
     }
     pango_layout_set_font_description(layout, font);
     pango_layout_set_text(layout, text, -1);
+    return layout;
+}
+
+/* Most labels on the screen are those of the last frame, and shaping them is a tenth of a frame. */
+static PangoLayout *kept_layout(const tr_plot *plot, const char *text)
+{
+    static GHashTable *kept;
+    if (!kept)
+        kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+    g_autofree char *key = g_strdup_printf("%s %d\n%s", plot->theme.font_family,
+                                           (int)(plot->theme.font_size * PANGO_SCALE), text);
+    PangoLayout *layout = g_hash_table_lookup(kept, key);
+    if (layout)
+        return layout;
+    if (g_hash_table_size(kept) == MOST_KEPT_LAYOUTS)
+        g_hash_table_remove_all(kept);
+    layout = layout_new(plot, text);
+    g_hash_table_insert(kept, g_steal_pointer(&key), layout);
+    return layout;
+}
+
+static PangoLayout *lay_out(const tr_plot *plot, const char *text, tr_point *size)
+{
+    PangoLayout *layout =
+        plot->on_paper ? layout_new(plot, text) : g_object_ref(kept_layout(plot, text));
     int width;
     int height;
     pango_layout_get_size(layout, &width, &height);

@@ -11,6 +11,7 @@ tr_plot_theme tr_plot_theme_of(GtkWidget *widget)
     const double pixels = pango_font_description_get_size_is_absolute(font) ? size : size * 4 / 3;
     tr_plot_theme theme = {.font_family = pango_font_description_get_family(font),
                            .font_size = round(0.8 * pixels),
+                           .scale = gtk_widget_get_scale_factor(widget),
                            .dark = adw_style_manager_get_dark(adw_style_manager_get_default())};
     gtk_style_context_get_color(style, &theme.ink);
     gtk_style_context_lookup_color(style, "view_bg_color", &theme.paper);

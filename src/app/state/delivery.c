@@ -3,8 +3,10 @@
 #include "app/state/device_choice.h"
 #include "app/state/schedule.h"
 
+/* How long a frame may wait for a profile: a small part of the 16 ms that it has. */
+#define PATIENCE_MS 4
+
 typedef struct {
-    TrSession *session;
     tr_device_list *devices; /* or else an outcome */
     tr_outcome outcome;
 } delivery;
@@ -17,35 +19,55 @@ static void accept_outcome(TrSession *session, const tr_outcome *outcome)
         tr_schedule_accept(session, outcome);
 }
 
-static gboolean deliver(gpointer data)
+static void deliver(TrSession *session, delivery *parcel)
 {
-    delivery *parcel = data;
-    if (parcel->session->worker && parcel->devices)
-        tr_device_choice_start(parcel->session, parcel->devices);
-    else if (parcel->session->worker)
-        accept_outcome(parcel->session, &parcel->outcome);
+    if (session->worker && parcel->devices)
+        tr_device_choice_start(session, parcel->devices);
+    else if (session->worker)
+        accept_outcome(session, &parcel->outcome);
     tr_result_unref(parcel->outcome.result);
-    g_object_unref(parcel->session);
     g_free(parcel->devices);
     g_free(parcel);
+}
+
+/* One of these is queued for each parcel, which a frame may have taken already. */
+static gboolean deliver_next(gpointer data)
+{
+    TrSession *session = data;
+    delivery *parcel = g_async_queue_try_pop(session->parcels);
+    if (parcel)
+        deliver(session, parcel);
     return G_SOURCE_REMOVE;
 }
 
-/* Ahead of drawing, so that an answer is in the very next frame. */
-static void post(delivery parcel)
+void tr_session_catch_up(TrSession *session)
 {
-    g_object_ref(parcel.session);
-    g_idle_add_full(G_PRIORITY_DEFAULT, deliver, g_memdup2(&parcel, sizeof parcel), NULL);
+    const tr_measurement *profile = &session->measurements[TR_MEASURE_PROFILE];
+    const gint64 deadline = session->submitted_at + PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
+    while (profile->stale && profile->result && profile->result->timing.wall_ms < PATIENCE_MS) {
+        const gint64 left = MAX(deadline - g_get_monotonic_time(), 0);
+        delivery *parcel = g_async_queue_timeout_pop(session->parcels, (guint64)left);
+        if (!parcel)
+            return;
+        deliver(session, parcel);
+    }
+}
+
+/* Ahead of drawing, so that an answer is in the very next frame. */
+static void post(TrSession *session, delivery parcel)
+{
+    g_async_queue_push(session->parcels, g_memdup2(&parcel, sizeof parcel));
+    g_idle_add_full(G_PRIORITY_DEFAULT, deliver_next, g_object_ref(session), g_object_unref);
 }
 
 static void post_devices(void *session, const tr_device_list *devices)
 {
-    post((delivery){.session = session, .devices = g_memdup2(devices, sizeof *devices)});
+    post(session, (delivery){.devices = g_memdup2(devices, sizeof *devices)});
 }
 
 static void post_outcome(void *session, const tr_outcome *outcome)
 {
-    post((delivery){.session = session, .outcome = *outcome});
+    post(session, (delivery){.outcome = *outcome});
 }
 
 tr_worker_listener tr_delivery_to(TrSession *session)

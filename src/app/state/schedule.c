@@ -27,6 +27,7 @@ static void submit(TrSession *session)
     if (!session->profile_first || job.step_count == 0)
         tr_worker_cancel(session->worker);
     session->profile_first = job.step_count > 0 && job.steps[0].tag == TR_MEASURE_PROFILE;
+    session->submitted_at = g_get_monotonic_time();
     if (job.step_count > 0)
         tr_worker_submit(session->worker, &job);
 }

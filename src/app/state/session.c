@@ -166,6 +166,7 @@ static void finalize(GObject *object)
         tr_result_unref(session->held[i].result);
     tr_correction_unref(session->request.correction);
     g_free(session->history);
+    g_async_queue_unref(session->parcels);
     G_OBJECT_CLASS(tr_session_parent_class)->finalize(object);
 }
 
@@ -183,6 +184,7 @@ static void tr_session_class_init(TrSessionClass *klass)
 static void tr_session_init(TrSession *self)
 {
     self->history = g_new0(tr_history, 1);
+    self->parcels = g_async_queue_new();
     for (uint32_t measure = 0; measure < TR_MEASURE_COUNT; measure++)
         self->wanted[measure] = !tr_measure_is_optional(measure);
 }

@@ -34,6 +34,8 @@ struct _TrSession {
 
     /* Private. Each change of image or request has the next serial, and so do its jobs. */
     tr_worker *worker;
+    GAsyncQueue *parcels; /* from the worker; see delivery.c */
+    gint64 submitted_at;  /* of the latest job, in monotonic time */
     uint64_t serial;
     uint64_t oldest_wanted;
     uint64_t asked_at[TR_MEASURE_COUNT]; /* the serial from which an answer is fresh */
@@ -79,6 +81,10 @@ tr_result *tr_session_profile(const TrSession *session, tr_axis axis);
 
 /* What is asked of the engine for one measurement of the open image. */
 tr_request tr_session_request_for(const TrSession *session, tr_measure measure);
+
+/* Call it before a frame. On a device that answers at once, it gives the profile a moment to
+ * arrive, so that the plot is in the same frame as the shape. A slower device is not waited for. */
+void tr_session_catch_up(TrSession *session);
 
 /* Whether any measurement is stale. */
 bool tr_session_is_busy(const TrSession *session);
