@@ -83,6 +83,10 @@ def test_a_stack_is_stepped_plotted_and_exported(launch, tmp_path):
     record = json.loads(export_by_button(window, "Export the Mean over Frames", "means.json"))
     assert [row["sum"] for row in record["rows"]] == list(stack.sum(axis=(1, 2)))
 
+    tifffile.imwrite(tmp_path / "stack.tif", stack // 2)
+    window.key("period")
+    window.find(f"{(stack[3] // 2).mean():.7g} in this frame · 7 frames")
+
 
 def test_the_contrast_stays_and_playing_goes_round(launch, tmp_path):
     ramp = np.indices(SHAPE)[1] * 100

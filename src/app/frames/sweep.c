@@ -80,6 +80,7 @@ static bool measure(tr_sweep *sweep, tr_engine *engine, const lane *decoded, tr_
 {
     tr_image *image = decoded->read.image;
     *error = decoded->error;
+    sweep->stamp = decoded->read.stamp;
     tr_result *result = NULL;
     if (image && sweep->with_channels)
         result = tr_analyse_with_channels(engine, image, &sweep->request, &sweep->progress, error);

@@ -14,6 +14,7 @@ typedef struct {
     bool with_channels;  /* red, green and blue are measured too */
     uint32_t first_file; /* those before it are passed over */
     bool has_stacks;     /* a file has several frames; known before the first visit */
+    tr_stamp stamp;      /* of the file, as the frame being visited was read */
 
     /* For any thread. */
     tr_progress progress; /* only to cancel with */

@@ -39,7 +39,7 @@ static bool is_like(const tr_result *a, const tr_result *b)
 static bool add_row(void *context, tr_place place, tr_result *result, tr_error *error)
 {
     trend_run *run = context;
-    tr_trend_row row = {.place = place};
+    tr_trend_row row = {.place = place, .stamp = run->sweep.stamp};
     if (result) {
         g_assert(result->table.cell_count <= TR_TREND_COLUMNS);
         if (!is_like(run->like, result)) {
@@ -187,6 +187,12 @@ static void follow_document(TrWindow *window)
     if (self->shown && !document->follows) {
         forget(self);
         self->shown = tr_document_is_one_of_many(document);
+        announce(self);
+    }
+    /* A file may be written again without being watched, and then only a step finds that out. */
+    const tr_trend_row *row = tr_trend_open_row(self);
+    if (row && !self->stale && !tr_stamp_equal(row->stamp, document->stamp)) {
+        outdate(self);
         announce(self);
     }
     follow(self);

@@ -10,6 +10,7 @@
 /* A whole result takes kilobytes, so frames share one and keep only what differs. */
 typedef struct {
     tr_place place;
+    tr_stamp stamp;
     tr_result *like; /* NULL if the frame failed */
     char *failure;   /* and then why */
     tr_timing timing;

@@ -9,6 +9,7 @@ struct _TrLoader {
     tr_sequence *sequence; /* of the last document given to the session */
     tr_place wanted;
     bool unstarted; /* no load is for `wanted` yet */
+    bool failed;    /* the last one was, and gave no image */
     bool backwards;
     uint32_t counted_file; /* the last one opened, which has `counted_frames` */
     uint32_t counted_frames;
@@ -60,9 +61,21 @@ static void start_wanted(TrLoader *loader)
         start_step(loader, loader->wanted, false);
 }
 
+/* A stack that can no longer be opened keeps the frames that it had, so that each step has
+ * somewhere to go, and says why it failed. */
+static void assume_frames(const TrLoader *loader, tr_document *document)
+{
+    if (!document->follows || document->frame_count > 0 || document->file != loader->counted_file)
+        return;
+    document->frame_count = loader->counted_frames;
+    if (document->frame == TR_LAST_FRAME && document->frame_count > 0)
+        document->frame = document->frame_count - 1;
+}
+
 static void deliver(TrLoader *loader, tr_reading *job)
 {
     tr_document *document = &job->document;
+    assume_frames(loader, document);
     tr_reading_report(job, loader->session);
     if (tr_reading_is_unrecognised(job))
         g_signal_emit_by_name(loader, "unrecognised", document->path);
@@ -75,6 +88,7 @@ static void deliver(TrLoader *loader, tr_reading *job)
     }
     if (!loader->unstarted)
         loader->wanted = tr_document_place(document);
+    loader->failed = !document->image;
     loader->counted_file = document->file;
     loader->counted_frames = document->frame_count;
     if (document->image)
@@ -118,7 +132,9 @@ void tr_loader_open(TrLoader *loader, const char *const *paths, const tr_load_op
 void tr_loader_go_to(TrLoader *loader, tr_place place)
 {
     const tr_place from = loader->wanted;
-    if (!loader->sequence || place.file >= loader->sequence->count || tr_place_equal(place, from))
+    const bool again = loader->failed && !tr_loader_busy_with(loader);
+    if (!loader->sequence || place.file >= loader->sequence->count ||
+        (tr_place_equal(place, from) && !again))
         return;
     loader->backwards = place.file == from.file ? place.frame < from.frame : place.file < from.file;
     loader->wanted = place;
@@ -137,8 +153,10 @@ bool tr_loader_neighbour(const TrLoader *loader, bool forwards, tr_place *place)
     const uint32_t frames = at.file == loader->counted_file ? loader->counted_frames : 0;
     if (!loader->sequence)
         return false;
-    if (at.frame < frames && (forwards ? at.frame + 1 < frames : at.frame > 0))
-        *place = (tr_place){at.file, forwards ? at.frame + 1 : at.frame - 1};
+    /* The place is beyond the end if the file has shrunk. */
+    const uint32_t frame = MIN(at.frame, frames - (at.frame == TR_LAST_FRAME));
+    if (frames > 0 && (forwards ? frame + 1 < frames : frame > 0))
+        *place = (tr_place){at.file, forwards ? frame + 1 : frame - 1};
     else
         *place = forwards ? (tr_place){at.file + 1, 0} : (tr_place){at.file - 1, TR_LAST_FRAME};
     return place->file < loader->sequence->count;
@@ -167,10 +185,12 @@ void tr_loader_release(TrLoader *loader)
 void tr_loader_cancel(TrLoader *loader)
 {
     const TrSession *session = loader->session;
+    const tr_document *shown = session->coming.image ? &session->coming : &session->document;
     abandon(loader);
-    loader->unstarted = false;
-    loader->wanted =
-        tr_document_place(session->coming.image ? &session->coming : &session->document);
+    loader->unstarted = loader->failed = false;
+    loader->wanted = tr_document_place(shown);
+    loader->counted_file = shown->file;
+    loader->counted_frames = shown->frame_count;
     g_signal_emit_by_name(loader, "changed::load");
 }
 
