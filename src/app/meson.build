@@ -120,6 +120,7 @@ app_sources += files(
   'state/loader.c',
   'state/look.c',
   'state/measurements.c',
+  'state/problems.c',
   'state/reading.c',
   'state/schedule.c',
   'state/selecting.c',

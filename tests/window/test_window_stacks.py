@@ -193,6 +193,9 @@ def test_dark_and_flat_are_chosen_seen_and_cleared(launch, tmp_path):
     window.answer_dialog("^Export ", "ctrl+a", tmp_path / "dark.npy", replace=True)
     window.find(".*Could not export dark.npy: it is the dark frame")
     assert (np.load(tmp_path / "dark.npy") == dark).all()
+    window.export("again.csv")
+    window.gone(".*Could not export.*")
+    window.find("The correction was not applied: .*")
 
     window.click("Clear the Dark Frame", "button")
     window.gone("dark.npy")

@@ -3,6 +3,7 @@
 
 #include "app/actions/command_text.h"
 #include "app/plot/plots.h"
+#include "app/state/problems.h"
 
 static bool has_plot(TrWindow *window, tr_axis axis)
 {
@@ -22,8 +23,10 @@ static bool has_row_plot(TrWindow *window)
 /* Clears the text. `error` is NULL if it is whole. */
 static void hand_over(TrWindow *window, tr_text *text, const tr_error *error, const char *done)
 {
+    tr_problem_withdraw(window->session, TR_TOPIC_COPY);
     if (error) {
-        tr_session_report(window->session, _("No command gives these numbers: %s"), error->message);
+        tr_problem_report(window->session, TR_TOPIC_COPY, _("No command gives these numbers: %s"),
+                          error->message);
     } else {
         gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window)), text->data);
         tr_window_toast(window, "%s", done);

@@ -1,17 +1,19 @@
 /* The profiles to the clipboard, with tabs between the cells, as spreadsheets paste them. */
 #include "app/actions/actions.h"
 #include "app/actions/save.h"
+#include "app/state/problems.h"
 
 static void copy_profile(TrWindow *window, tr_axis axis, const char *done)
 {
     const tr_export_style style = {.delimiter = '\t', .decimal_comma = window->style.decimal_comma};
     tr_text text = {0};
     tr_error error;
+    tr_problem_withdraw(window->session, TR_TOPIC_COPY);
     if (tr_save_plotted(window, axis, style, &text, &error)) {
         gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window)), text.data);
         tr_window_toast(window, "%s", done);
     } else {
-        tr_session_report(window->session, _("Could not copy: %s"), error.message);
+        tr_problem_report(window->session, TR_TOPIC_COPY, _("Could not copy: %s"), error.message);
     }
     tr_text_clear(&text);
 }

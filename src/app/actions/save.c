@@ -2,6 +2,7 @@
 
 #include "app/actions/chooser.h"
 #include "app/plot/plots.h"
+#include "app/state/problems.h"
 #include "base/atomic_file.h"
 
 #include <glib/gi18n.h>
@@ -91,19 +92,33 @@ static const char *role_of(const TrWindow *window, const char *path)
     return NULL;
 }
 
-bool tr_save_spares_inputs(const TrWindow *window, const char *path, tr_error *error)
+void tr_save_conclude(TrWindow *window, const char *path, const tr_error *error)
 {
+    g_autofree char *name = g_filename_display_basename(path);
+    if (!error)
+        tr_window_toast(window, _("Exported %s"), name);
+    else if (error->kind == TR_ERROR_CANCELLED)
+        tr_window_toast(window, _("Cancelled: %s was not written"), name);
+    else
+        tr_problem_report(window->session, TR_TOPIC_EXPORT, _("Could not export %s: %s"), name,
+                          error->message);
+}
+
+bool tr_save_begin(TrWindow *window, const char *path)
+{
+    tr_problem_withdraw(window->session, TR_TOPIC_EXPORT);
     const char *role = g_file_test(path, G_FILE_TEST_EXISTS) ? role_of(window, path) : NULL;
-    return !role || tr_fail(error, TR_ERROR_IO, "%s", role);
+    if (!role)
+        return true;
+    tr_error error;
+    tr_error_set(&error, TR_ERROR_IO, "%s", role);
+    tr_save_conclude(window, path, &error);
+    return false;
 }
 
 static void conclude(TrWindow *window, saving *job, bool written)
 {
-    g_autofree char *name = g_filename_display_basename(job->path);
-    if (written)
-        tr_window_toast(window, _("Exported %s"), name);
-    else
-        tr_session_report(window->session, _("Could not export %s: %s"), name, job->error.message);
+    tr_save_conclude(window, job->path, written ? NULL : &job->error);
     tr_text_clear(&job->text);
     g_free(job->path);
     g_free(job);
@@ -126,11 +141,11 @@ static void finish(GObject *window, GAsyncResult *result, gpointer job)
 static void save(TrWindow *window, const char *path, gconstpointer data)
 {
     const tr_saveable *what = data;
+    if (!tr_save_begin(window, path))
+        return;
     saving *job = g_new0(saving, 1);
     job->path = g_strdup(path);
-    const bool ready = tr_save_spares_inputs(window, path, &job->error) &&
-                       what->write(window, path, &job->text, &job->error);
-    if (!ready) {
+    if (!what->write(window, path, &job->text, &job->error)) {
         conclude(window, job, false);
         return;
     }

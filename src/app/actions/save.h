@@ -20,8 +20,12 @@ void tr_save_as(TrWindow *window, const tr_saveable *what);
 GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,
                                     const char *ending);
 
-/* Fails if the path leads to an open file, the dark or flat frame, or one of a pinned curve. */
-bool tr_save_spares_inputs(const TrWindow *window, const char *path, tr_error *error);
+/* Starts an export. False, once the user has been told, if the path leads to an open file, the dark
+ * or flat frame, or one of a pinned curve. */
+bool tr_save_begin(TrWindow *window, const char *path);
+
+/* Tells the user how it ended. `error` is NULL if it was written. */
+void tr_save_conclude(TrWindow *window, const char *path, const tr_error *error);
 
 /* The style for a table: JSON if the name says so, and otherwise CSV in the window's style. */
 tr_export_style tr_save_style(const TrWindow *window, const char *path);

@@ -20,7 +20,7 @@ GtkWidget *tr_status_bar_new(TrView *view);
 /* Shows the progress of a load that takes a while, and offers to cancel it. */
 GtkWidget *tr_loading_bar_new(TrLoader *loader);
 
-/* Shows the session's problems until they are dismissed or another file is opened. */
+/* Shows the session's problems until they are dismissed or withdrawn, or another file is opened. */
 GtkWidget *tr_problem_bar_new(TrSession *session, TrLoader *loader);
 
 /* What shows before any image is open: how to open one, and the samples. */

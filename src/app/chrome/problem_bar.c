@@ -1,29 +1,18 @@
 #include "app/chrome/chrome.h"
+#include "app/state/problems.h"
 
-#define MOST_LINES 3
+typedef struct {
+    TrProblems *problems;
+    GtkWidget *root;
+    GtkWidget *label;
+} problem_bar;
 
-static void show_problem(GtkWidget *label, const char *message)
+static void update(gpointer data)
 {
-    GtkWidget *bar = gtk_widget_get_parent(gtk_widget_get_parent(label));
-    const char *shown = gtk_widget_get_visible(bar) ? gtk_label_get_text(GTK_LABEL(label)) : "";
-    g_auto(GStrv) lines = g_strsplit(shown, "\n", -1);
-    if (g_strv_contains((const char *const *)lines, message))
-        return;
-    if (g_strv_length(lines) >= MOST_LINES)
-        shown = strchr(shown, '\n') + 1;
-    tr_label_printf(label, "%s%s%s", shown, shown[0] ? "\n" : "", message);
-    gtk_widget_set_visible(bar, TRUE);
-}
-
-static void dismiss(GtkWidget *bar)
-{
-    gtk_widget_set_visible(bar, FALSE);
-}
-
-static void dismiss_on_open(GtkWidget *bar, TrLoader *loader)
-{
-    if (tr_loader_busy_with(loader))
-        dismiss(bar);
+    const problem_bar *self = data;
+    g_autofree char *text = tr_problems_text(self->problems);
+    tr_label_printf(self->label, "%s", text);
+    gtk_widget_set_visible(self->root, text[0] != '\0');
 }
 
 GtkWidget *tr_problem_bar_new(TrSession *session, TrLoader *loader)
@@ -36,9 +25,11 @@ GtkWidget *tr_problem_bar_new(TrSession *session, TrLoader *loader)
     gtk_box_append(GTK_BOX(bar), gtk_image_new_from_icon_name("dialog-warning-symbolic"));
     gtk_box_append(GTK_BOX(bar), tr_off_baseline_new(label));
     gtk_box_append(GTK_BOX(bar), close);
-    g_signal_connect_swapped(close, "clicked", G_CALLBACK(dismiss), bar);
-    g_signal_connect_object(session, "problem", G_CALLBACK(show_problem), label, G_CONNECT_SWAPPED);
-    g_signal_connect_object(loader, "changed::open", G_CALLBACK(dismiss_on_open), bar,
-                            G_CONNECT_SWAPPED);
+    problem_bar *self = tr_state_new(bar, sizeof *self);
+    *self = (problem_bar){tr_problems_of(session), bar, label};
+    g_signal_connect_swapped(close, "clicked", G_CALLBACK(tr_problems_dismiss), self->problems);
+    g_signal_connect_object(loader, "changed::open", G_CALLBACK(tr_problems_dismiss),
+                            self->problems, G_CONNECT_SWAPPED);
+    tr_watch(self->problems, "changed", bar, update, self);
     return bar;
 }

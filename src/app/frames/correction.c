@@ -1,5 +1,6 @@
 /* Loading the dark frame and the flat field, and putting them in the request. */
 #include "app/frames/frames.h"
+#include "app/state/problems.h"
 
 typedef struct {
     char *dark;
@@ -25,7 +26,7 @@ static void use(TrSession *session, tr_reference_frame dark, tr_reference_frame 
     const bool any = dark.image || flat.image;
     request.correction = any ? tr_correction_new(dark, flat, &error) : NULL;
     if (any && !request.correction) {
-        tr_session_report(session, _("Could not correct: %s"), error.message);
+        tr_problem_report(session, TR_TOPIC_CORRECTION, _("Could not correct: %s"), error.message);
         return;
     }
     tr_session_set_request(session, &request);
@@ -63,7 +64,8 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
         use(session, (job->dark || !old ? job->loaded : old)->dark,
             (job->flat || !old ? job->loaded : old)->flat);
     else
-        tr_session_report(session, _("The correction was not applied: %s"), job->error.message);
+        tr_problem_report(session, TR_TOPIC_CORRECTION, _("The correction was not applied: %s"),
+                          job->error.message);
     tr_loader_release(window->loader);
 }
 
@@ -72,6 +74,7 @@ void tr_window_load_correction(TrWindow *window, const char *dark, const char *f
 {
     loading *job = g_new(loading, 1);
     *job = (loading){.dark = g_strdup(dark), .flat = g_strdup(flat), .options = *options};
+    tr_problem_withdraw(window->session, TR_TOPIC_CORRECTION);
     /* An image that is on its way must not be measured without them meanwhile. */
     tr_loader_hold(window->loader);
     g_autoptr(GTask) task = g_task_new(window, NULL, finish, job);

@@ -96,13 +96,8 @@ static void conclude(TrWindow *window, const exporting *job, bool written)
     if (written && job->warning[0])
         tr_session_report(window->session, _("Exported %s, with a warning about %s"), job->name,
                           job->warning);
-    else if (written)
-        tr_window_toast(window, _("Exported %s"), job->name);
-    else if (job->error.kind == TR_ERROR_CANCELLED)
-        tr_window_toast(window, _("Cancelled: %s was not written"), job->name);
     else
-        tr_session_report(window->session, _("Could not export %s: %s"), job->name,
-                          job->error.message);
+        tr_save_conclude(window, job->path, written ? NULL : &job->error);
 }
 
 static void finish(GObject *object, GAsyncResult *result, gpointer data)
@@ -154,16 +149,12 @@ static void follow_plot(exporting *job, const TrWindow *window, tr_axis axis)
 void tr_export_all(TrWindow *window, tr_axis axis, const char *path, tr_export_style style)
 {
     g_return_if_fail(!*running(window));
-    tr_error error;
-    g_autofree char *name = g_filename_display_basename(path);
-    if (!tr_save_spares_inputs(window, path, &error)) {
-        tr_session_report(window->session, _("Could not export %s: %s"), name, error.message);
+    if (!tr_save_begin(window, path))
         return;
-    }
     exporting *job = *running(window) = g_new0(exporting, 1);
     follow_plot(job, window, axis);
     job->path = g_strdup(path);
-    job->name = g_steal_pointer(&name);
+    job->name = g_filename_display_basename(path);
     job->exporter = (tr_exporter){.out = &job->pending, .style = style};
     /* Closing the window must not cut the writing short. */
     g_application_hold(g_application_get_default());

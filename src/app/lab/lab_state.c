@@ -1,5 +1,7 @@
 #include "app/lab/lab_state.h"
 
+#include "app/state/problems.h"
+
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 
@@ -96,7 +98,7 @@ static gboolean fetch(gpointer data)
         tr_error error;
         if (!tr_lab_report_add(&lab->report, point, &error)) {
             tr_lab_cancel(lab);
-            tr_session_report(lab->session, _("The lab stopped: %s"), error.message);
+            tr_problem_report(lab->session, TR_TOPIC_LAB, _("The lab stopped: %s"), error.message);
         }
     }
     if (lab->report.count > before)
@@ -113,7 +115,8 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
     lab->job = NULL;
     lab->complete = g_task_propagate_boolean(G_TASK(result), NULL);
     if (!lab->complete && work->error.kind != TR_ERROR_CANCELLED)
-        tr_session_report(lab->session, _("The lab stopped: %s"), work->error.message);
+        tr_problem_report(lab->session, TR_TOPIC_LAB, _("The lab stopped: %s"),
+                          work->error.message);
     tr_lab_verdict(&lab->report, lab->verdict);
     tr_image_unref(work->plan.image);
     g_async_queue_unref(work->points);
@@ -126,6 +129,7 @@ void tr_lab_start(TrLab *lab)
 {
     if (!tr_lab_can_start(lab))
         return;
+    tr_problem_withdraw(lab->session, TR_TOPIC_LAB);
     /* It would compete for the very devices that are being timed. */
     tr_session_set_repeat(lab->session, false);
     job *work = lab->job = g_new0(job, 1);
