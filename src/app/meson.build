@@ -56,6 +56,7 @@ app_sources += files(
   'chrome/status_bar.c',
   'chrome/tool_bar.c',
   'chrome/welcome.c',
+  'focus.c',
   'frames/correction.c',
   'frames/export_all.c',
   'frames/frame_bar.c',

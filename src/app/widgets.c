@@ -81,8 +81,6 @@ GtkWidget *tr_icon_button_new(const char *icon, const char *action, const char *
 {
     GtkWidget *button = gtk_button_new_from_icon_name(icon);
     gtk_widget_add_css_class(button, "flat");
-    /* Or else the next Space or Return would press it again. */
-    gtk_widget_set_focus_on_click(button, FALSE);
     gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
     tr_widget_describe(button, description);

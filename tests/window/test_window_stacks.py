@@ -103,6 +103,15 @@ def test_the_contrast_stays_and_playing_goes_round(launch, tmp_path):
     window.find(r"Frame [12]?\d of 0–39")
     window.key("space")
     window.find("Play")
+    for control in "Host", "Repeat the Measurement", "Average Normal", "Plot Options":
+        window.click(control)
+        if control == "Plot Options":
+            window.find("Normalise to Peak")
+            window.click(control)
+            window.gone("Normalise to Peak")
+        for button in "Pause", "Play":
+            window.key("space")
+            window.find(button)
 
 
 def test_a_folder_goes_in_natural_order_past_a_broken_file(launch, tmp_path):

@@ -1,6 +1,7 @@
 #include "app/actions/actions.h"
 
 #include "app/canvas/tools.h"
+#include "app/focus.h"
 #include "app/widgets.h"
 
 typedef struct {
@@ -115,6 +116,7 @@ void tr_actions_install(TrWindow *window)
         }
     for (const tr_tool *const *tool = tr_tools; *tool; tool++)
         add_keys(keys, (*tool)->key, "tool", (*tool)->name);
+    tr_focus_image_after_clicks(GTK_WINDOW(window));
 }
 
 GMenuModel *tr_actions_menu(tr_menu menu)

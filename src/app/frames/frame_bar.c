@@ -109,19 +109,11 @@ static GtkWidget *rate_list_new(TrWindow *window)
     for (size_t i = 0; i < TR_COUNT(rates); i++)
         gtk_string_list_append(names, tr_say(_("%u fps"), rates[i]).text);
     GtkWidget *list = gtk_drop_down_new(G_LIST_MODEL(names), NULL);
-    g_object_set(list, "valign", GTK_ALIGN_CENTER, "focus-on-click", FALSE, NULL);
+    gtk_widget_set_valign(list, GTK_ALIGN_CENTER);
     tr_widget_describe(list, _("Playing Speed"));
     g_signal_connect(list, "notify::selected", G_CALLBACK(rate_chosen), window);
     gtk_drop_down_set_selected(GTK_DROP_DOWN(list), USUAL_RATE);
     return list;
-}
-
-/* Were it to take the focus, Space would press it again rather than play. */
-static GtkWidget *add_button(const frame_bar *self, GtkWidget *button)
-{
-    gtk_widget_set_focus_on_click(button, FALSE);
-    gtk_box_append(GTK_BOX(self->root), button);
-    return button;
 }
 
 GtkWidget *tr_frame_bar_new(TrWindow *window)
@@ -130,18 +122,18 @@ GtkWidget *tr_frame_bar_new(TrWindow *window)
     gtk_widget_add_css_class(root, "frame-bar");
     frame_bar *self = tr_state_new(root, sizeof *self);
     *self = (frame_bar){.window = window, .root = root};
-    add_button(self, tr_icon_button_new("go-previous-symbolic", "win.previous-frame",
-                                        _("Previous Frame")));
-    self->play = add_button(self, tr_icon_button_new("", "win.play", _("Play")));
-    add_button(self, tr_icon_button_new("go-next-symbolic", "win.next-frame", _("Next Frame")));
+    tr_append(root, tr_icon_button_new("go-previous-symbolic", "win.previous-frame",
+                                       _("Previous Frame")));
+    self->play = tr_append(root, tr_icon_button_new("", "win.play", _("Play")));
+    tr_append(root, tr_icon_button_new("go-next-symbolic", "win.next-frame", _("Next Frame")));
     GtkGrid *sliders = g_object_new(GTK_TYPE_GRID, "valign", GTK_ALIGN_CENTER, NULL);
     self->files = add_slider(self, sliders, 0, _("Choose a File"));
     self->frames = add_slider(self, sliders, 1, _("Choose a Frame"));
     gtk_box_append(GTK_BOX(root), GTK_WIDGET(sliders));
     gtk_box_append(GTK_BOX(root), rate_list_new(window));
-    add_button(self, g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Plot"), "action-name",
-                                  "win.over-frames", "valign", GTK_ALIGN_CENTER, "tooltip-text",
-                                  _("Plot the Region’s Mean over All Frames"), NULL));
+    tr_append(root, g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Plot"), "action-name",
+                                 "win.over-frames", "valign", GTK_ALIGN_CENTER, "tooltip-text",
+                                 _("Plot the Region’s Mean over All Frames"), NULL));
     tr_watch(window->session, "changed::document", root, update, self);
     tr_watch(window->loader, "changed::load", root, update, self);
     tr_watch(window->loader, "changed::playing", root, show_playing, self);

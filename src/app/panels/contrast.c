@@ -20,9 +20,8 @@ static void show_range(gpointer data)
 
 static void add_toggle(GtkWidget *box, const char *label, const char *action, const char *tooltip)
 {
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", label, "action-name", action, "tooltip-text",
-                     tooltip, "has-frame", FALSE, "focus-on-click", FALSE, NULL);
+    GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", label, "action-name", action,
+                                     "tooltip-text", tooltip, "has-frame", FALSE, NULL);
     gtk_box_append(GTK_BOX(box), button);
 }
 

@@ -1,5 +1,6 @@
 #include "app/panels/field.h"
 
+#include "app/focus.h"
 #include "base/number.h"
 
 #include <locale.h>
@@ -53,23 +54,11 @@ static void edited(field_state *self)
     gtk_widget_remove_css_class(self->entry, "error");
 }
 
-static GtkWidget *find_canvas(GtkWidget *widget)
-{
-    GtkWidget *found = g_str_equal(gtk_widget_get_css_name(widget), "canvas") ? widget : NULL;
-    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
-         child = gtk_widget_get_next_sibling(child))
-        found = find_canvas(child);
-    return found;
-}
-
 /* The image gets the keys back, so that a letter is a shortcut again. A popover keeps them until
  * it is closed. */
 static bool finish(const field_state *self)
 {
-    if (gtk_widget_get_ancestor(self->entry, GTK_TYPE_POPOVER))
-        return false;
-    GtkWidget *canvas = find_canvas(GTK_WIDGET(gtk_widget_get_root(self->entry)));
-    return canvas && gtk_widget_grab_focus(canvas);
+    return !gtk_widget_get_ancestor(self->entry, GTK_TYPE_POPOVER) && tr_focus_image(self->entry);
 }
 
 static void entered(field_state *self)

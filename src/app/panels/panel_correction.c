@@ -40,7 +40,6 @@ static reference_row add_row(GtkWidget *body, const char *title, const char *cho
     g_object_set(row.name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 14, NULL);
     GtkWidget *button =
         g_object_new(GTK_TYPE_BUTTON, "child", row.name, "action-name", choose_action, NULL);
-    gtk_widget_set_focus_on_click(button, FALSE);
     tr_widget_describe(button, choose);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
     gtk_widget_add_css_class(box, "compact");

@@ -19,9 +19,8 @@ static GtkWidget *row_new(GtkWidget *parent)
 
 static void add_choice(GtkWidget *box, const char *label, const char *action, const char *tooltip)
 {
-    /* With the focus, it would take the Space that plays a stack. */
-    GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "focus-on-click", FALSE, "label",
-                                     label, "tooltip-text", tooltip, NULL);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", label, "tooltip-text", tooltip, NULL);
     gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
     gtk_box_append(GTK_BOX(box), button);
 }
