@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define DASH "–"
+#define LEAST_GROUPED_DIGITS 7
 
 tr_words tr_say(const char *format, ...)
 {
@@ -18,20 +19,32 @@ tr_words tr_say(const char *format, ...)
     return words;
 }
 
+/* With a narrow space, which no locale reads as a decimal sign. */
+static tr_words grouped(tr_words whole)
+{
+    const size_t sign = whole.text[0] == '-', length = strlen(whole.text);
+    if (length - sign < LEAST_GROUPED_DIGITS)
+        return whole;
+    g_autoptr(GString) text = g_string_new(whole.text);
+    for (size_t at = length; at > sign + 3; at -= 3)
+        g_string_insert(text, (gssize)at - 3, "\u202f");
+    return tr_say("%s", text->str);
+}
+
 tr_words tr_say_value(double value)
 {
     if (isnan(value))
         return tr_say(DASH);
-    return value == floor(value) && fabs(value) < 0x1p53 ? tr_say("%.0f", value)
-                                                         : tr_say("%.7g", value);
+    const bool whole = value == floor(value) || fabs(value) >= 999999.95;
+    return whole && fabs(value) < 0x1p53 ? grouped(tr_say("%.0f", value)) : tr_say("%.7g", value);
 }
 
 tr_words tr_say_exactly(tr_cell cell)
 {
     if (cell.kind == TR_CELL_INTEGER)
-        return tr_say("%" G_GINT64_FORMAT, cell.integer);
+        return grouped(tr_say("%" G_GINT64_FORMAT, cell.integer));
     if (cell.kind == TR_CELL_UNSIGNED)
-        return tr_say("%" G_GUINT64_FORMAT, cell.unsigned_integer);
+        return grouped(tr_say("%" G_GUINT64_FORMAT, cell.unsigned_integer));
     return tr_say_value(tr_cell_number(cell));
 }
 

@@ -11,7 +11,8 @@ typedef struct {
 
 tr_words tr_say(const char *format, ...) TR_PRINTF(1);
 
-/* The numbers below are a dash if they are NaN. A whole number has every digit, others seven. */
+/* The numbers below are a dash if they are NaN. A whole number has every digit, others seven;
+ * from a million they are rounded to whole ones, and grouped in threes. */
 tr_words tr_say_value(double value);
 tr_words tr_say_fixed(double value, int decimals, const char *unit);
 

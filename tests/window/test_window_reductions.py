@@ -83,6 +83,13 @@ def test_clipping_is_of_any_stored_channel(launch, tmp_path):
     window.gone("Some pixels are at.*")
 
 
+def test_a_large_sum_is_whole_and_grouped(launch, tmp_path):
+    np.save(tmp_path / "a.npy", np.full((401, 401, 3), (253, 254, 254), np.uint8))
+    window = launch("a.npy", *HOST)
+    window.find(f"{401 * 401 * (254 - 0.2126):,.0f}".replace(",", "\u202f"))
+    window.find("160801")
+
+
 def test_a_click_measures_a_spot(launch, tmp_path):
     y, x = np.mgrid[:60, :90]
     stars = (900 * np.exp(-((x - 30.3) ** 2 + (y - 20) ** 2 / 2) / 18)

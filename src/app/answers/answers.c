@@ -84,6 +84,6 @@ tr_words tr_say_figure(double value, const char *unit)
 {
     if (isnan(value))
         return tr_say_value(value);
-    const bool long_whole = fabs(value) >= 1e4 && fabs(value) < 1e10;
-    return tr_say(long_whole ? "%.0f%s%s" : "%.5g%s%s", value, unit[0] ? " " : "", unit);
+    const tr_words number = fabs(value) >= 1e4 ? tr_say_value(round(value)) : tr_say("%.5g", value);
+    return tr_say("%s%s%s", number.text, unit[0] ? " " : "", unit);
 }

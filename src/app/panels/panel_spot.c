@@ -28,7 +28,7 @@ static void show_figures(const spot_panel *self, const tr_result *spot)
         tr_label_printf(self->area, _("%s px, %.5g %s²"), tr_say_value(count).text,
                         count * scale->x * scale->y, tr_say_unit(scale));
     else
-        tr_label_printf(self->area, "%s", tr_say_fixed(count, 0, _(" px")).text);
+        tr_label_printf(self->area, "%s%s", tr_say_value(count).text, spot ? _(" px") : "");
     tr_label_printf(self->flux, "%s", tr_say_cell(spot, "sum").text);
     const double x = spot ? tr_table_get(&spot->table, 0, "centroid_x") : NAN;
     if (isnan(x))
