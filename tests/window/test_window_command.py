@@ -39,14 +39,18 @@ def test_an_awkward_name_with_a_channel_a_correction_and_a_spreadsheet_style(lau
     green, gain = ((each.astype(float) - dark)[..., 1] for each in (pixels, flat))
     np.testing.assert_allclose(column(parse(data.replace(b",", b"."), ";"), "mean"),
                                (green * gain.mean() / gain)[7:31, 10:50].mean(0), rtol=1e-6)
+    pictures.save(tmp_path / "flat's.png", flat + 1)
+    window.key("ctrl+alt+c")
+    window.find("No command gives these numbers: flat's.png has changed since it was read")
 
 
 def test_a_crosshair_on_a_frame_of_a_raw_stack(launch, tmp_path):
     frames = np.random.default_rng(1).integers(65536, size=(3, 48, 80)).astype(">u2")
     (tmp_path / "stack.bin").write_bytes(b"header" + frames.tobytes())
+    (tmp_path / "dark.bin").write_bytes(b"header" + bytes(frames[0].nbytes))
     path = f"{BUILD}:{os.environ['PATH']}"
     window = launch("stack.bin", "--device", "host", "--raw", "80x48:u16be:6", "--frame", "2",
-                    PATH=path)
+                    "--dark", "dark.bin", PATH=path)
     window.measured()
     at = window.locator((48, 80))
     window.key("x")
@@ -58,6 +62,18 @@ def test_a_crosshair_on_a_frame_of_a_raw_stack(launch, tmp_path):
     data = output(command(window, "ctrl+alt+shift+c"), PATH=path)
     assert data == window.export("column.csv", "ctrl+shift+e")
     assert column(parse(data), "sum") == list(frames[2, :, 33])
+
+    pictures.noise(tmp_path / "plain.png", (48, 80))
+    window.open(tmp_path / "plain.png")
+    window.find("plain.png")
+    window.find("Measured on .*")
+    window.key("ctrl+alt+c")
+    window.find("No command gives these numbers: dark.bin was not read with the same --raw .*")
+    window.click("Clear the Dark Frame", "button")
+    window.gone("dark.bin")
+    window.find("Measured on .*")
+    assert b"--raw" not in command(window)
+    window.gone("No command .*")
 
 
 def test_every_table_has_a_line_until_the_file_changes(launch, tmp_path):

@@ -1,6 +1,7 @@
 #include "app/actions/command_text.h"
 
 #include "app/beside.h"
+#include "app/frames/frames.h"
 #include "app/plot/plots.h"
 #include "base/atomic_file.h"
 #include "cli/command_line.h"
@@ -38,20 +39,41 @@ static void drop_defaults(tr_request *request, const tr_image *image)
         request->scale = (tr_scale){0};
 }
 
-static bool can_be_read_again(const tr_document *document, tr_error *error)
+static bool can_be_read_again(const char *path, tr_stamp stamp, tr_error *error)
 {
-    if (g_str_equal(document->path, "-") || document->stamp.inode == 0)
-        return tr_fail(error, TR_ERROR_INPUT, "%s", _("the image did not come from a file"));
-    const tr_stamp now = tr_stamp_of(document->path);
-    g_autofree char *name = tr_display_name(document->path);
-    return tr_stamp_equal(now, document->stamp) ||
+    g_autofree char *name = tr_display_name(path);
+    if (stamp.inode == 0)
+        return tr_fail(error, TR_ERROR_INPUT, _("%s is not a file that can be read again"), name);
+    const tr_stamp now = tr_stamp_of(path);
+    return tr_stamp_equal(now, stamp) ||
            tr_fail(error, TR_ERROR_INPUT,
                    now.inode ? _("%s has changed since it was read") : _("%s is gone"), name);
 }
 
+static bool reads_alike(const tr_load_options *a, const tr_load_options *b)
+{
+    return a->as_stored == b->as_stored && a->raw.width == b->raw.width &&
+           a->raw.height == b->raw.height && a->raw.offset == b->raw.offset &&
+           g_str_equal(a->raw.type, b->raw.type);
+}
+
+/* The window keeps these frames from image to image, but a command reads all its files one way. */
+static bool can_correct_again(TrWindow *window, const tr_reference_frame *frame,
+                              const tr_document *document, tr_error *error)
+{
+    if (!frame->image)
+        return true;
+    const tr_reference_origin origin = tr_window_reference_origin(window, frame);
+    g_autofree char *name = tr_display_name(frame->name);
+    return can_be_read_again(frame->name, origin.stamp, error) &&
+           (reads_alike(&origin.options, &document->options) ||
+            tr_fail(error, TR_ERROR_INPUT,
+                    _("%s was not read with the same --raw and --as-stored as the image"), name));
+}
+
 /* `options` has the style and the recipe, and the rest is filled in here. */
-static bool append_command(const tr_document *document, const tr_result *result, tr_options options,
-                           tr_text *out, tr_error *error)
+static bool append_command(TrWindow *window, const tr_document *document, const tr_result *result,
+                           tr_options options, tr_text *out, tr_error *error)
 {
     const tr_correction *correction = result->request.correction;
     g_autofree char *program = program_path();
@@ -69,7 +91,10 @@ static bool append_command(const tr_document *document, const tr_result *result,
     options.operands = &path;
     options.operand_count = 1;
     tr_command_line(program, &options, out);
-    return can_be_read_again(document, error) && tr_text_ok(out, error);
+    return can_be_read_again(document->path, document->stamp, error) &&
+           (!correction || (can_correct_again(window, &correction->dark, document, error) &&
+                            can_correct_again(window, &correction->flat, document, error))) &&
+           tr_text_ok(out, error);
 }
 
 static tr_options start_line(const TrWindow *window, tr_text *out)
@@ -81,7 +106,8 @@ static tr_options start_line(const TrWindow *window, tr_text *out)
 
 bool tr_command_for_result(TrWindow *window, const tr_result *result, tr_text *out, tr_error *error)
 {
-    return append_command(&window->session->document, result, start_line(window, out), out, error);
+    return append_command(window, &window->session->document, result, start_line(window, out), out,
+                          error);
 }
 
 /* Three pins give `A | { B | { C | MAIN; } 4<&0; } 3<&0`: each pipe but the last is handed on as a
@@ -95,12 +121,13 @@ bool tr_command_for_plot(TrWindow *window, tr_axis axis, tr_text *out, tr_error 
     options.recipe = side->recipe;
     for (uint32_t i = 0; i < pins; i++) {
         const tr_pinned *pin = side->pins[i];
-        if (!append_command(&pin->document, pin->results[axis == TR_AXIS_ROWS], plain, out, error))
+        if (!append_command(window, &pin->document, pin->results[axis == TR_AXIS_ROWS], plain, out,
+                            error))
             return false;
         tr_text_append(out, i + 1 < pins ? " | { " : " | ");
         options.pin_files[i] = i + 1 < pins ? descriptors[i] : "-";
     }
-    if (!append_command(&window->session->document, side->measured, options, out, error))
+    if (!append_command(window, &window->session->document, side->measured, options, out, error))
         return false;
     for (uint32_t i = pins; i > 1; i--)
         tr_text_printf(out, "; } %u<&0", FIRST_DESCRIPTOR + i - 2);

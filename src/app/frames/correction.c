@@ -6,6 +6,7 @@ typedef struct {
     char *dark;
     char *flat;
     tr_load_options options;
+    tr_stamp dark_stamp, flat_stamp; /* from before the reading */
     tr_correction *loaded;
     tr_error error;
 } loading;
@@ -44,10 +45,43 @@ static bool fits(const tr_reference_frame *frame, const tr_document *document, t
                    document->image->info.width, document->image->info.height);
 }
 
+static void free_origins(gpointer data)
+{
+    g_array_unref(*(GArray **)data);
+}
+
+/* Of every frame that has been used, since pinned curves keep theirs. */
+static GArray *origins_of(TrWindow *window)
+{
+    GArray **origins = tr_window_part(window, "tr-origins", sizeof(GArray *), free_origins);
+    if (!*origins)
+        *origins = g_array_new(FALSE, FALSE, sizeof(tr_reference_origin));
+    return *origins;
+}
+
+static void note_origin(TrWindow *window, const tr_image *image, const tr_load_options *options,
+                        tr_stamp stamp)
+{
+    if (image)
+        g_array_append_vals(origins_of(window), &(tr_reference_origin){image->id, *options, stamp},
+                            1);
+}
+
+tr_reference_origin tr_window_reference_origin(TrWindow *window, const tr_reference_frame *frame)
+{
+    const GArray *origins = origins_of(window);
+    for (guint i = 0; i < origins->len; i++)
+        if (g_array_index(origins, tr_reference_origin, i).image_id == frame->image->id)
+            return g_array_index(origins, tr_reference_origin, i);
+    return (tr_reference_origin){0};
+}
+
 static void load_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer data,
                            G_GNUC_UNUSED GCancellable *cancellable)
 {
     loading *job = data;
+    job->dark_stamp = job->dark ? tr_stamp_of(job->dark) : (tr_stamp){0};
+    job->flat_stamp = job->flat ? tr_stamp_of(job->flat) : (tr_stamp){0};
     const tr_options options = {.load = job->options, .dark = job->dark, .flat = job->flat};
     g_task_return_boolean(task, tr_options_load_correction(&options, &job->loaded, &job->error));
 }
@@ -60,12 +94,15 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
     const tr_correction *old = session->request.correction;
     if (g_task_propagate_boolean(G_TASK(result), NULL) &&
         fits(&job->loaded->dark, &session->document, &job->error) &&
-        fits(&job->loaded->flat, &session->document, &job->error))
+        fits(&job->loaded->flat, &session->document, &job->error)) {
+        note_origin(window, job->loaded->dark.image, &job->options, job->dark_stamp);
+        note_origin(window, job->loaded->flat.image, &job->options, job->flat_stamp);
         use(session, (job->dark || !old ? job->loaded : old)->dark,
             (job->flat || !old ? job->loaded : old)->flat);
-    else
+    } else {
         tr_problem_report(session, TR_TOPIC_CORRECTION, _("The correction was not applied: %s"),
                           job->error.message);
+    }
     tr_loader_release(window->loader);
 }
 

@@ -52,3 +52,12 @@ void tr_raw_dialog_show(TrWindow *window, const char *path);
 void tr_window_load_correction(TrWindow *window, const char *dark, const char *flat,
                                const tr_load_options *options);
 void tr_window_clear_correction(TrWindow *window, bool dark, bool flat);
+
+/* How a dark frame or a flat field was read, and the state that its file was in. */
+typedef struct {
+    uint64_t image_id;
+    tr_load_options options;
+    tr_stamp stamp;
+} tr_reference_origin;
+
+tr_reference_origin tr_window_reference_origin(TrWindow *window, const tr_reference_frame *frame);
