@@ -1,4 +1,6 @@
 """The Measure menu: each answer shown, drawn in its place, and exported as its command prints."""
+import re
+
 import numpy as np
 import pytest
 
@@ -86,6 +88,9 @@ def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
     shows(window, "σ", 8, 0.01)
     window.find("the profile has no step from one level to another")
     assert exported(window, "Width and Fit") == printed("measure", path, "--axis", "rows")
+    figure = window.export("rows.svg", "ctrl+shift+p").decode()
+    curve, key = re.findall(r'<path ([^>]*stroke-dasharray[^>]*?) d="', figure)
+    assert ">Gaussian fit<" in figure and key == curve
     window.key("l")
     window.drag(at(20, 50), at(100, 50))
     shows(window, "FWHM", 2.3548 * 4, 0.1)
