@@ -97,7 +97,7 @@ def test_a_stack_that_shrinks_and_vanishes_while_it_is_open(launch, tmp_path):
     window.find("Frame 6 of 0–8")
     save(tmp_path, noise(1, (9, 48, 64))[:3])
     window.key("period")
-    window.find(".*Could not read frame 7 of image.npy: [^\n]*3 frames[^\n]*")
+    window.find(".*Could not read frame 7 of image.npy: there is no frame 7.*")
     window.key("comma")
     window.find("Frame 2 of 0–2")
     window.key("End", "comma", "comma")

@@ -251,6 +251,33 @@ def test_a_watched_folder_shows_each_image_once_it_is_whole(launch, tmp_path):
     assert not window.lookup("Could not .*")
 
 
+def test_a_watched_folder_may_come_late_lose_files_and_be_replaced(launch, tmp_path):
+    stack, folder, other = frames(4), tmp_path / "camera", tmp_path / "other"
+    other.mkdir()
+    np.save(other / "older.npy", stack[3])
+    window = launch("--watch", folder, *HOST)
+    window.find("Waiting for camera to appear.")
+    folder.mkdir()
+    for index in range(3):
+        np.save(folder / f"{index}.npy", stack[index])
+    window.find("2.npy")
+    window.measured()
+    assert_columns(window.copy(), stack[2])
+
+    os.truncate(folder / "2.npy", 300)
+    window.find("Waiting for 2.npy to be finished.*")
+    (folder / "2.npy").unlink()
+    window.find("2.npy is gone.*")
+    folder.rename(tmp_path / "done")
+    window.find("camera is gone.*")
+    assert_columns(window.copy(), stack[2])
+    other.rename(folder)
+    window.find("older.npy")
+    window.gone(".* is gone.*")
+    window.measured()
+    assert_columns(window.copy(), stack[3])
+
+
 def test_a_watched_file_may_be_rewritten_shrink_and_vanish(launch, tmp_path):
     stack, path = frames(3), tmp_path / "live.npy"
     np.save(path, stack[0])

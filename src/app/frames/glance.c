@@ -38,10 +38,13 @@ static tr_sight read_newest(tr_glance *glance, tr_sequence *sequence, uint32_t f
     return read ? TR_SAW_IMAGE : TR_SAW_UNFINISHED;
 }
 
-/* While the newest file of a folder is written again, the one before it is no news. */
+/* While the newest file of a folder is written again, the one before it is no news, even if both
+ * were written at the same instant. */
 static bool is_news(const tr_glance *glance, const tr_sequence *sequence, tr_stamp newest)
 {
-    if (!glance->file && newest.changed_ns < glance->shown.changed_ns)
+    const bool before =
+        sequence->count < glance->shown_files && newest.inode != glance->shown.inode;
+    if (!glance->file && newest.changed_ns < glance->shown.changed_ns + before)
         return false;
     return !tr_stamp_equal(newest, glance->shown) || sequence->count != glance->shown_files;
 }
@@ -82,12 +85,18 @@ void tr_glance_take(tr_glance *glance)
     glance->sight = TR_SAW_NOTHING;
     for (int tries = 0; tries < MOST_TRIES && try_newest(glance, tries == 0);)
         tries++;
+    if (glance->file && g_file_test(glance->file, G_FILE_TEST_IS_DIR))
+        glance->sight = TR_SAW_FOLDER;
+    else if (glance->sight == TR_SAW_NOTHING_NEW && glance->on_screen &&
+             !tr_stamp_of(glance->on_screen).changed_ns)
+        glance->sight = TR_SAW_LOSS;
 }
 
 void tr_glance_free(tr_glance *glance)
 {
     g_strfreev(glance->paths);
     g_free(glance->file);
+    g_free(glance->on_screen);
     g_hash_table_unref(glance->being_written);
     tr_document_clear(&glance->document);
     g_free(glance->newest_name);

@@ -9,12 +9,15 @@ typedef enum {
     TR_SAW_CHANGE,     /* a file is changing: look again */
     TR_SAW_UNFINISHED, /* it stays as it is, and cannot be read */
     TR_SAW_NOTHING,    /* the file or the folder is gone, or the folder has no images */
+    TR_SAW_LOSS,       /* nothing is new in the folder, and the file on screen has gone from it */
+    TR_SAW_FOLDER,     /* what was awaited as a file has come as a folder */
 } tr_sight;
 
 typedef struct {
     /* To fill in. The glance owns them. */
-    GStrv paths; /* a folder; or files, of which `file` is watched */
-    char *file;  /* NULL for a folder */
+    GStrv paths;     /* a folder; or files, of which `file` is watched */
+    char *file;      /* NULL for a folder */
+    char *on_screen; /* the path of what the watch has shown, or NULL */
     tr_load_options options;
     GHashTable *being_written; /* a set of paths */
     tr_stamp shown;            /* the newest that has been shown, as it was then */

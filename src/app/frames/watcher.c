@@ -49,6 +49,9 @@ static char *describe(const watcher *self, const tr_glance *glance)
     if (glance->sight == TR_SAW_UNFINISHED)
         return g_strdup_printf(_("Waiting for %s to be finished. So far, %s."), glance->newest_name,
                                glance->error.message);
+    if (glance->sight == TR_SAW_LOSS)
+        return g_strdup_printf(_("%s is gone. Waiting for the next image."),
+                               self->window->session->document.name);
     if (glance->sight != TR_SAW_NOTHING)
         return NULL;
     if (!self->file && glance->error.kind == TR_ERROR_INPUT)
@@ -78,13 +81,19 @@ static void looked(GObject *window, GAsyncResult *result, gpointer data)
 {
     watcher *self = watcher_of(TR_WINDOW(window));
     tr_glance *glance = data;
-    if (g_task_propagate_boolean(G_TASK(result), NULL) && glance == self->glance) {
+    const bool current = g_task_propagate_boolean(G_TASK(result), NULL) && glance == self->glance;
+    /* Trouble is mentioned once it has lasted, since writers remove and truncate in passing. */
+    const bool lasting = !glance->trusting && glance->sight == self->last_sight;
+    if (current && glance->sight == TR_SAW_FOLDER) {
+        tr_watcher_start(self->window, glance->file, &glance->options);
+    } else if (current) {
         self->glance = NULL;
+        /* A folder that comes back may be another one, with older files. */
+        if (!self->file && glance->sight == TR_SAW_NOTHING && lasting)
+            self->shown = (tr_stamp){0};
         if (glance->sight == TR_SAW_IMAGE &&
             !g_hash_table_contains(self->being_written, glance->document.path))
             show(self, &glance->document);
-        /* Trouble is mentioned once it has lasted, since writers remove and truncate in passing. */
-        const bool lasting = !glance->trusting && glance->sight == self->last_sight;
         if (glance->sight == TR_SAW_IMAGE || glance->sight == TR_SAW_NOTHING_NEW || lasting)
             set_status(self, describe(self, glance));
         self->last_sight = glance->sight;
@@ -115,6 +124,7 @@ static void look_now(watcher *self)
     tr_glance *glance = self->glance = g_new(tr_glance, 1);
     *glance = (tr_glance){.paths = g_strdupv(self->paths),
                           .file = g_strdup(self->file),
+                          .on_screen = self->shown_files ? g_strdup(open->path) : NULL,
                           .options = self->options,
                           .being_written = path_set_new(),
                           .shown = self->shown,
