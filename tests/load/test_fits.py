@@ -1,5 +1,4 @@
 import gzip
-import io
 
 import numpy as np
 import pytest
@@ -59,30 +58,6 @@ def test_planes_of_every_image_are_frames(reader):
     reader.gives_frames(data, [*cube.reshape(4, 4, 5)[:, ::-1], IMAGE[::-1]])
 
 
-@pytest.mark.parametrize("compression, dtype, top", [
-    ("RICE_1", "u2", None),
-    ("RICE_1", "i4", None),
-    ("RICE_1", "u1", None),
-    ("GZIP_1", "i2", None),
-    ("GZIP_2", "u2", None),
-    ("HCOMPRESS_1", "i2", None),
-    ("PLIO_1", "i2", 999),
-])
-def test_tile_compression(reader, compression, dtype, top):
-    cube = w.noise((2, 21, 30), dtype, top)
-    data = w.fits(fits.PrimaryHDU(), fits.CompImageHDU(cube, compression_type=compression))
-    reader.gives_frames(data, cube[:, ::-1])
-
-
-def test_compressed_floats(reader):
-    array = w.noise((21, 30), "f4")
-    data = w.fits(fits.PrimaryHDU(), fits.CompImageHDU(array, quantize_method=1, dither_seed=5))
-    reader.gives(data, fits.getdata(io.BytesIO(data))[::-1])
-    array[3, 4] = np.nan
-    lossless = fits.CompImageHDU(array, compression_type="GZIP_2", quantize_level=0)
-    reader.gives(w.fits(fits.PrimaryHDU(), lossless), array[::-1])
-
-
 def test_image_of_many_bands(reader):
     array = w.noise((1501, 1100), "u2", top=99)
     reader.gives(w.fits(fits.PrimaryHDU(array)), array[::-1])
@@ -111,20 +86,23 @@ def test_a_name_is_only_a_name(tmp_path, name):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-@pytest.mark.parametrize("key, value", [
-    ("ZBITPIX", 48), ("ZTILE1", 0), ("ZVAL1", 0), ("ZNAXIS1", 0),
-])
-def test_impossible_compression_is_refused(reader, key, value):
-    data = w.fits(fits.PrimaryHDU(), fits.CompImageHDU(IMAGE))
-    at = data.index(f"{key:8}=".encode()) + 10
-    reader.refuses(data[:at] + f"{value:20}".encode() + data[at + 20:], "damaged")
-
-
-def test_tile_of_an_impossible_length_is_refused(reader):
-    data = w.fits(fits.PrimaryHDU(), fits.CompImageHDU(IMAGE))
-    table_start = 2 * 2880
-    reader.refuses(data[:table_start] + b"\xff\xff\xab\0" + data[table_start + 4:], "outside")
-
-
 def test_long_value_that_is_no_number_is_refused(reader):
     reader.refuses(w.fits_by_hand(8, (1, 1), b"\0", BLANK="7x" * 25), "must be a number")
+
+
+def test_bzero_that_cannot_be_read_is_not_taken_for_zero(reader):
+    data = w.fits_by_hand(16, (1, 1), bytes(2), BZERO=32768).replace(b"BZERO   =", b"BZERO    ")
+    reader.refuses(data, "BZERO is not a number")
+
+
+def test_more_axes_than_cfitsio_has_room_for(reader):
+    unit = fits.PrimaryHDU().header
+    unit["NAXIS"] = 200
+    for axis in range(200, 0, -1):
+        unit.insert(3, (f"NAXIS{axis}", 1))
+    reader.refuses(unit.tostring().encode() + bytes(2880), "over 99 axes")
+
+
+def test_an_attached_file_is_no_frame(reader):
+    attached = w.fits(fits.PrimaryHDU(IMAGE), fits.ImageHDU(np.uint8([1, 2, 3])))
+    reader.gives_frames(attached.replace(b"'IMAGE   '", b"'FOREIGN '"), [IMAGE[::-1]])

@@ -168,6 +168,11 @@ def fits(*units):
     return written(astropy_fits.HDUList(list(units)).writeto)
 
 
+def tiled_fits(array, codec="RICE_1", **options):
+    from astropy.io.fits import CompImageHDU, PrimaryHDU
+    return fits(PrimaryHDU(), CompImageHDU(array, compression_type=codec, **options))
+
+
 def fits_by_hand(bitpix, shape, data, **keywords):
     cards = {
         "SIMPLE": "T",

@@ -11,8 +11,6 @@ typedef struct {
     int64_t blank;
 } tr_fits_values;
 
-tr_encoding tr_fits_encoding(const tr_fits_values *values);
-
 /* Chooses the smallest sample type that loses nothing, and notes what is applied. */
 void tr_fits_describe(const tr_fits_values *values, tr_image_info *info);
 

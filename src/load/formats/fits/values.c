@@ -1,4 +1,4 @@
-#include "load/formats/fits_values.h"
+#include "load/formats/fits/values.h"
 
 #include "base/number.h"
 #include "load/input.h"
@@ -8,7 +8,7 @@
 
 #define UNSIGNED_16_ZERO 32768
 
-tr_encoding tr_fits_encoding(const tr_fits_values *values)
+static tr_encoding encoding_of(const tr_fits_values *values)
 {
     const tr_stored_kind integer = values->bitpix == 8 ? TR_STORED_UNSIGNED : TR_STORED_SIGNED;
     return (tr_encoding){values->bitpix < 0 ? TR_STORED_FLOAT : integer,
@@ -42,7 +42,7 @@ static void describe_scaled(const tr_fits_values *values, tr_image_info *info)
 
 void tr_fits_describe(const tr_fits_values *values, tr_image_info *info)
 {
-    tr_encoding_describe(tr_fits_encoding(values), info);
+    tr_encoding_describe(encoding_of(values), info);
     if (is_scaled(values))
         describe_scaled(values, info);
     if (values->has_blank) {
@@ -76,7 +76,7 @@ static double physical_value(const tr_fits_values *values, tr_encoding encoding,
 void tr_fits_convert(const tr_fits_values *values, tr_sample sample, bool big_endian,
                      const uint8_t *stored, size_t count, void *samples)
 {
-    tr_encoding encoding = tr_fits_encoding(values);
+    tr_encoding encoding = encoding_of(values);
     encoding.big_endian = big_endian;
     if (!is_scaled(values) && !values->has_blank) {
         tr_unpack(encoding, stored, count, samples);
