@@ -114,7 +114,7 @@ def test_what_cfitsio_cannot_decompress_is_named(reader):
     (IMAGE, "ZVAL1", 16, "does not decompress"),
     (IMAGE, "ZVAL2", 3, "Rice parameters"),
     (IMAGE, "TFORM1", "'1PJ'", "wrong type"),
-    (REAL, "ZDITHER0", -99999, "ZDITHER0"),
+    (REAL, "ZDITHER0", 0, "ZDITHER0 is 0"),
     (REAL, "ZQUANTIZ", "'SUBTRACTIVE_DITHER_9'", "unknown ZQUANTIZ"),
     (REAL, "TTYPE3", "'ZSCALF'", "only one of ZSCALE and ZZERO"),
 ])

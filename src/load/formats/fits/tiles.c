@@ -82,7 +82,7 @@ static bool read_quantisation(tr_fits_tiles *tiles, const FITSfile *unit, tr_err
     if (tiles->bitpix > 0 || tiles->whole_floats)
         return true;
     if (tiles->dither != NO_DITHER)
-        return (unit->dither_seed >= 0 && unit->dither_seed <= INT32_MAX - unit->numrows) ||
+        return (unit->dither_seed >= 1 && unit->dither_seed <= INT32_MAX - unit->numrows) ||
                tr_fail_damaged(error, "FITS", "its ZDITHER0 is %d", unit->dither_seed);
     return !method[0] || strcmp(method, "NO_DITHER") == 0 ||
            fail_unread(error, "an unknown ZQUANTIZ");
