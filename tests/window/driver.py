@@ -5,11 +5,17 @@ import subprocess
 import time
 
 from desktop import PATIENCE, Box, wait_for
-from support import BUILD
+from support import BUILD, run
 
 PROGRAM = BUILD / "transect"
+HOST = ("--device", "host")
 PASSED_ON = ("ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "OCL_ICD_VENDORS")
 SETTINGS = "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-recent-files-enabled=0\n"
+
+
+def printed(*arguments):
+    """What transect-cli prints on the device that most of these tests use."""
+    return run(*arguments, *HOST).stdout
 
 
 class Window:
@@ -17,6 +23,7 @@ class Window:
 
     def __init__(self, desktop, folder, arguments, env):
         self.desktop, self.folder, self.id, self.root = desktop, folder, None, None
+        self.has_quit = False
         home = folder / "home"
         (home / ".config/gtk-4.0").mkdir(parents=True, exist_ok=True)
         (home / ".config/gtk-4.0/settings.ini").write_text(SETTINGS)
@@ -37,6 +44,9 @@ class Window:
 
     def quit(self):
         """Leave by the keyboard, which must end the program cleanly and without a warning."""
+        if self.has_quit:
+            return
+        self.has_quit = True
         self.rest()
         self.key("ctrl+q")
         status = self.process.wait(PATIENCE)
@@ -154,10 +164,13 @@ class Window:
         self.key("ctrl+o")
         self.answer_dialog("^Open Image$", "ctrl+l", path)
 
-    def export(self, name, key="ctrl+e"):
+    def export(self, name, key="ctrl+e", button=None):
         """Export through the dialog into the test's folder, and return the bytes written."""
         path = self.folder / name
-        self.key(key)
+        if button:
+            self.click(button, "button")
+        else:
+            self.key(key)
         self.answer_dialog("^Export ", "ctrl+a", path)
         self.until(path.exists, "the exported file")
         return path.read_bytes()

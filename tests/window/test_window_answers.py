@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pictures
-from support import run
+from driver import printed
 
 SHAPE = (120, 200)
 Y, X = np.indices(SHAPE)
@@ -32,15 +32,7 @@ def shows(window, title, wanted, tolerance):
 
 def exported(window, title):
     # xdotool remaps a key to type "…", and the window may not hear of that in time.
-    path = window.folder / f"{title.rstrip('…')}.csv"
-    window.click(f"Export {title}", "button")
-    window.answer_dialog("^Export ", "ctrl+a", path)
-    window.until(path.exists, "the exported file")
-    return path.read_bytes()
-
-
-def printed(command, path, *options):
-    return run(command, path, "--device", "host", *options).stdout
+    return window.export(f"{title.rstrip('…')}.csv", button=f"Export {title}")
 
 
 def places(window, name, colour):

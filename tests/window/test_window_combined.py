@@ -4,9 +4,8 @@ import subprocess
 import numpy as np
 import pytest
 
+from driver import HOST
 from support import column, parse
-
-HOST = ("--device", "host")
 
 
 def test_every_frame_is_exported_as_it_is_plotted(launch, tmp_path):
@@ -69,15 +68,18 @@ def test_the_export_of_every_frame_spares_a_pinned_image(launch, tmp_path):
     np.save(tmp_path / "pinned.npy", np.ones((20, 30), np.uint8))
     np.save(tmp_path / "stack.npy", np.ones((5, 20, 30), np.uint8))
     before = (tmp_path / "pinned.npy").read_bytes()
-    window = launch("pinned.npy", *HOST)
+    np.save(tmp_path / "dark.npy", np.ones((20, 30), np.uint8))
+    window = launch("pinned.npy", "--dark", "dark.npy", *HOST)
     window.measured()
     window.key("p")
+    window.click("Clear the Dark Frame", "button")
     window.open(tmp_path / "stack.npy")
     window.find("Frame 0 of .*")
-    window.key("ctrl+alt+e")
-    window.answer_dialog("^Export ", "ctrl+a", tmp_path / "pinned.npy", replace=True)
-    window.find("Could not export pinned.npy: a pinned curve comes from it")
-    assert (tmp_path / "pinned.npy").read_bytes() == before
+    for name in "pinned.npy", "dark.npy":
+        window.key("ctrl+alt+e")
+        window.answer_dialog("^Export ", "ctrl+a", tmp_path / name, replace=True)
+        window.find(f"Could not export {name}: a pinned curve comes from it")
+        assert (tmp_path / name).read_bytes() == before
 
 
 def test_neither_a_toast_nor_a_clicked_button_takes_a_key(launch, tmp_path):

@@ -18,11 +18,6 @@ msgstr "Gemessen auf %s"
 '''
 
 
-def leave(window):
-    window.quit()
-    window.quit = lambda: None
-
-
 def settings_file(tmp_path):
     path = tmp_path / "home/.config/glib-2.0/settings/keyfile"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -39,7 +34,7 @@ def test_the_size_sidebar_style_and_device_are_remembered(launch, tmp_path):
     first.key("F9", "ctrl+t")
     first.gone("Timing")
     size = first.desktop.geometry(first.id)[2:]
-    leave(first)
+    first.quit()
 
     second = launch("a.png", **REMEMBERING)
     second.measured(device="Host")
@@ -55,12 +50,12 @@ def test_a_device_that_has_gone_is_named_and_the_flag_wins(launch, tmp_path):
     first = launch("a.png", "--device", "host", **REMEMBERING)
     first.measured(device="Host")
     assert not first.lookup("Using .*")
-    leave(first)
+    first.quit()
     assert "gpu7" in settings.read_text()
 
     second = launch(**REMEMBERING)
     second.find("Using .*: the device from last time, gpu7, is gone")
-    leave(second)
+    second.quit()
     assert "gpu7" not in settings.read_text()
 
 

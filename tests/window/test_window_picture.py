@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 import pictures
+from driver import HOST
 from support import column, parse
 
-HOST = ("--device", "host")
 RAMP = np.tile(np.arange(64, dtype=np.uint16) * 65, (40, 1))
 
 

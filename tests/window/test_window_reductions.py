@@ -4,14 +4,10 @@ import pytest
 from scipy import ndimage
 
 import pictures
-from support import column, parse, run
+from driver import HOST, printed
+from support import column, parse
 
-HOST = ("--device", "host")
 RED, OUTLINE = (255, 0, 0), (0x57, 0xe3, 0x89)
-
-
-def printed(*arguments):
-    return run(*arguments, *HOST).stdout
 
 
 def where(window, colour):

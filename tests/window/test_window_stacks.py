@@ -10,12 +10,13 @@ import pytest
 import tifffile
 from PIL import Image
 
+from driver import HOST
 from support import column, parse, run
 
 SHAPE = (24, 40)
 REGION = (8, 4, 20, 12)
 INSIDE = np.s_[..., 4:16, 8:28]
-HOST = ("--device", "host")
+EXPORT_MEANS = "Export the Mean over Frames"
 
 
 def frames(count, seed=0):
@@ -35,15 +36,7 @@ def drag_region(window):
 
 def reopen(window, launch, *arguments, **env):
     window.quit()
-    window.quit = lambda: None
     return launch(*arguments, *HOST, **env)
-
-
-def export_by_button(window, button, name):
-    window.click(button, "button")
-    window.answer_dialog("^Export ", "ctrl+a", window.folder / name)
-    window.until((window.folder / name).exists, "the exported file")
-    return (window.folder / name).read_bytes()
 
 
 def test_a_stack_is_stepped_plotted_and_exported(launch, tmp_path):
@@ -70,7 +63,7 @@ def test_a_stack_is_stepped_plotted_and_exported(launch, tmp_path):
                            "click", 1)
     window.find("Frame 2 of 0–6")
     region = ("--region", "8,4,20,12")
-    means = export_by_button(window, "Export the Mean over Frames", "means.csv")
+    means = window.export("means.csv", button=EXPORT_MEANS)
     assert column(parse(means), "mean") == list(stack[INSIDE].mean(axis=(1, 2)))
     assert means == run("profile", "--axis", "frames", *region, tmp_path / "stack.tif").stdout
 
@@ -80,7 +73,7 @@ def test_a_stack_is_stepped_plotted_and_exported(launch, tmp_path):
 
     window.key("ctrl+a")
     window.find(f"{stack[2].mean():.7g} in this frame · 7 frames")
-    record = json.loads(export_by_button(window, "Export the Mean over Frames", "means.json"))
+    record = json.loads(window.export("means.json", button=EXPORT_MEANS))
     assert [row["sum"] for row in record["rows"]] == list(stack.sum(axis=(1, 2)))
 
     tifffile.imwrite(tmp_path / "stack.tif", stack // 2)
@@ -138,7 +131,7 @@ def test_a_folder_goes_in_natural_order_past_a_broken_file(launch, tmp_path):
     window.key("f")
     window.find("1 frame is left out. f3.png: .+")
     options = ("--region", "8,4,20,12", "--decimal-comma", *(folder / name for name in names))
-    assert (export_by_button(window, "Export the Mean over Frames", "means.csv")
+    assert (window.export("means.csv", button=EXPORT_MEANS)
             == run("profile", "--axis", "frames", *options).stdout)
     window.key("ctrl+alt+e")
     window.answer_dialog("^Export ", "ctrl+a", tmp_path / "all.csv")
@@ -246,7 +239,7 @@ def test_a_watched_folder_shows_each_image_once_it_is_whole(launch, tmp_path):
     window.find(".* in this frame · 30 frames")
     window.measured(REGION)
     assert_columns(window.copy(), stack[29][INSIDE])
-    means = export_by_button(window, "Export the Mean over Frames", "means.csv")
+    means = window.export("means.csv", button=EXPORT_MEANS)
     assert column(parse(means), "mean") == list(stack[INSIDE].mean(axis=(1, 2)))
     assert not window.lookup("Could not .*")
 
