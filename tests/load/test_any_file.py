@@ -91,9 +91,8 @@ def test_lying_header_is_refused_before_memory_is_taken(tmp_path, name, side):
 
 
 def stack_headers(side, frames):
-    npy = w.npy(np.zeros((2, 2),
-                         "<u2"))[:-8].replace(b"(2, 2), }" + b" " * 16,
-                                              f"({frames}, {side}, {side}), }}".ljust(25).encode())
+    shape = f"({frames}, {side}, {side}), }}".ljust(25).encode()
+    npy = w.npy(np.zeros((2, 2), "<u2"))[:-8].replace(b"(2, 2), }".ljust(25), shape)
     tags = {270: f"ImageJ=1.53t\nimages={frames}\n".encode(), 279: 2 * side * side}
     return {
         "npy": npy,
