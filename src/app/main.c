@@ -14,7 +14,8 @@ enum {
 typedef struct {
     tr_options options;
     TrSession *session;
-    int status;
+    TrLoader *loader;
+    GSettings *settings;
 } launch;
 
 static int print_help(void)
@@ -39,29 +40,21 @@ static bool parse(int argc, char **argv, tr_options *options, tr_error *error)
 
 static void activate(GtkApplication *application, launch *self)
 {
-    if (self->session)
+    if (gtk_application_get_windows(application))
         return;
-    tr_error error;
-    g_autoptr(GSettings) settings = tr_settings_new();
-    const bool recalled = tr_settings_recall_device(settings, &self->options.request);
-    self->session = tr_session_new(&self->options.request, &error);
-    if (!self->session) {
-        fprintf(stderr, "transect: %s\n", error.message);
-        self->status = EXIT_FAILURE;
-        return;
-    }
-    self->session->device_recalled = recalled;
     gtk_window_set_default_icon_name(TR_APP_ID);
-    TrWindow *window = tr_window_new(application, self->session, &self->options);
-    tr_settings_attach(settings, window);
+    TrWindow *window = tr_window_new(application, self->session, self->loader, &self->options);
+    tr_settings_attach(self->settings, window);
     tr_view_match_tool(window->view);
     gtk_window_present(GTK_WINDOW(window));
 }
 
-static int run(launch *self)
+static int show_window(launch *self)
 {
     g_set_prgname("transect");
     g_set_application_name("Transect");
+    /* It is set already, and other threads are now reading it. */
+    gtk_disable_setlocale();
     if (!gtk_init_check()) {
         fputs("transect: cannot open a display; transect-cli works without one\n", stderr);
         return EXIT_FAILURE;
@@ -70,13 +63,37 @@ static int run(launch *self)
         adw_application_new(TR_APP_ID, G_APPLICATION_NON_UNIQUE);
     g_signal_connect(application, "activate", G_CALLBACK(activate), self);
     const int status = g_application_run(G_APPLICATION(application), 0, NULL);
-    if (self->session) {
-        /* The window goes at once, even if the worker is in the middle of a kernel build. */
-        gdk_display_flush(gdk_display_get_default());
-        tr_session_stop(self->session);
-        g_object_unref(self->session);
+    /* The window goes at once, even if the worker is in the middle of a kernel build. */
+    gdk_display_flush(gdk_display_get_default());
+    return status;
+}
+
+static void open_operands(TrLoader *loader, const tr_options *options)
+{
+    g_autofree const char **paths = g_new0(const char *, options->operand_count + 1);
+    for (uint32_t i = 0; i < options->operand_count; i++)
+        paths[i] = options->operands[i];
+    if (paths[0] && !options->watch)
+        tr_loader_open(loader, paths, &options->load, options->frame);
+}
+
+/* The device and the file get going first, since each can take longer than GTK does. */
+static int run(launch *self)
+{
+    g_autoptr(GSettings) settings = self->settings = tr_settings_new();
+    const bool recalled = tr_settings_recall_device(settings, &self->options.request);
+    tr_error error;
+    g_autoptr(TrSession) session = self->session = tr_session_new(&self->options.request, &error);
+    if (!session) {
+        fprintf(stderr, "transect: %s\n", error.message);
+        return EXIT_FAILURE;
     }
-    return status ? status : self->status;
+    session->device_recalled = recalled;
+    g_autoptr(TrLoader) loader = self->loader = tr_loader_new(session);
+    open_operands(loader, &self->options);
+    const int status = show_window(self);
+    tr_session_stop(session);
+    return status;
 }
 
 static void use_translations(void)

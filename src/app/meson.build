@@ -117,6 +117,7 @@ app_sources += files(
   'state/delivery.c',
   'state/device_choice.c',
   'state/document.c',
+  'state/figures.c',
   'state/findings.c',
   'state/loader.c',
   'state/look.c',

@@ -121,12 +121,13 @@ static void add_parts(TrWindow *self)
     gtk_overlay_add_overlay(slot(self, "overlay"), tr_loading_bar_new(self->loader));
 }
 
-TrWindow *tr_window_new(GtkApplication *application, TrSession *session, const tr_options *options)
+TrWindow *tr_window_new(GtkApplication *application, TrSession *session, TrLoader *loader,
+                        const tr_options *options)
 {
     TrWindow *self = g_object_new(tr_window_get_type(), "application", application, NULL);
     self->session = g_object_ref(session);
     self->view = tr_view_new(session);
-    self->loader = tr_loader_new(session);
+    self->loader = g_object_ref(loader);
     self->style = options->style;
     self->as_stored = options->load.as_stored;
     tr_actions_install(self);

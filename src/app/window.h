@@ -28,8 +28,9 @@ struct _TrWindow {
     GtkWidget *sidebar;
 };
 
-/* Opens the options' files, if there are any. */
-TrWindow *tr_window_new(GtkApplication *application, TrSession *session, const tr_options *options);
+/* The loader is the session's, and may be reading the options' files already. */
+TrWindow *tr_window_new(GtkApplication *application, TrSession *session, TrLoader *loader,
+                        const tr_options *options);
 
 /* Opens a file's first frame, or a folder's first file. */
 void tr_window_open(TrWindow *window, const char *path);

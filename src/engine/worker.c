@@ -1,13 +1,18 @@
 #include "engine/worker.h"
 
 #include "base/memory.h"
+#include "compute/device.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct tr_worker {
     tr_worker_listener listener;
     tr_engine *engine;
+    char first_device[TR_DEVICE_ID_SIZE];
+    tr_timing early; /* what starting it cost, until a result has said so */
     pthread_t thread;
     tr_progress progress;
     pthread_mutex_t lock; /* guards what follows, and writes to progress.cancelled */
@@ -53,14 +58,31 @@ static void run_step(tr_worker *worker, const tr_worker_job *job, const tr_worke
     tr_outcome outcome = {.serial = job->serial, .tag = step->tag};
     outcome.result =
         tr_analyse(worker->engine, job->image, &step->request, &worker->progress, &outcome.error);
+    if (outcome.result && strcmp(outcome.result->device.id, worker->first_device) == 0) {
+        outcome.result->timing.start_ms += worker->early.start_ms;
+        if (outcome.result->companion)
+            outcome.result->companion->timing = outcome.result->timing;
+        worker->early.start_ms = 0;
+    }
     if (outcome.result || outcome.error.kind != TR_ERROR_CANCELLED)
         worker->listener.step_done(worker->listener.context, &outcome);
+}
+
+/* A failure is left for the first job to meet again, and report. */
+static void start_first_device(tr_worker *worker)
+{
+    tr_error unused;
+    const tr_device *device =
+        tr_engine_start(worker->engine, worker->first_device, &worker->early, &unused);
+    snprintf(worker->first_device, sizeof worker->first_device, "%s",
+             device ? device->info.id : "");
 }
 
 static void *work(void *data)
 {
     tr_worker *worker = data;
     worker->listener.devices_found(worker->listener.context, tr_engine_devices(worker->engine));
+    start_first_device(worker);
     tr_worker_job job;
     while (take_job(worker, &job)) {
         for (uint32_t i = 0; i < job.step_count && (i == 0 || may_go_on(worker)); i++)
@@ -79,12 +101,13 @@ static void free_worker(tr_worker *worker)
     free(worker);
 }
 
-tr_worker *tr_worker_start(tr_worker_listener listener, tr_error *error)
+tr_worker *tr_worker_start(tr_worker_listener listener, const char *device, tr_error *error)
 {
     tr_worker *worker = tr_alloc(1, sizeof *worker, error);
     if (!worker)
         return NULL;
     worker->listener = listener;
+    snprintf(worker->first_device, sizeof worker->first_device, "%s", device);
     pthread_mutex_init(&worker->lock, NULL);
     pthread_cond_init(&worker->wake, NULL);
     worker->engine = tr_engine_new(error);

@@ -35,7 +35,8 @@ typedef struct {
 
 typedef struct tr_worker tr_worker;
 
-tr_worker *tr_worker_start(tr_worker_listener listener, tr_error *error);
+/* `device` is started at once, while the first image is still being read. */
+tr_worker *tr_worker_start(tr_worker_listener listener, const char *device, tr_error *error);
 
 /* Copies the job and takes references to its image and corrections. Never waits for the running
  * one. */

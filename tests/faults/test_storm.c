@@ -95,7 +95,7 @@ static uint32_t blow(bool wait_for_last)
     storm all = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     tr_error error;
     tr_worker *worker =
-        tr_worker_start((tr_worker_listener){devices_found, step_done, &all}, &error);
+        tr_worker_start((tr_worker_listener){devices_found, step_done, &all}, "host", &error);
     if (!worker)
         abort();
     pthread_mutex_lock(&all.lock);

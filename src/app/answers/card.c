@@ -101,7 +101,7 @@ tr_card *tr_card_new(TrView *view, tr_measure measure, const char *title, const 
     add_buttons(card, title, name);
     if (tr_op_reads_profile(tr_measure_op(measure)))
         add_profile_choice(card);
-    tr_watch(view->session, "changed", panel.root, update, card);
+    tr_watch(view->session, "figures", panel.root, update, card);
     return card;
 }
 

@@ -76,7 +76,7 @@ void tr_card_add_figures(tr_card *card, const tr_figure_row *rows, size_t count)
         *self = (figure_state){card, row, row > rows ? row - 1 : NULL, figure,
                                tr_paragraph_new("", "caption dim-label reason")};
         gtk_box_append(GTK_BOX(card->figures), self->reason);
-        tr_watch(card->view->session, "changed", figure, show_figure, self);
+        tr_watch(card->view->session, "figures", figure, show_figure, self);
     }
 }
 
@@ -178,5 +178,5 @@ void tr_card_add_list(tr_card *card, tr_measure measure, const tr_list_column *c
         }
     gtk_box_append(GTK_BOX(card->figures), grid);
     gtk_box_append(GTK_BOX(card->figures), self->footer);
-    tr_watch(card->view->session, "changed", grid, show_list, self);
+    tr_watch(card->view->session, "figures", grid, show_list, self);
 }

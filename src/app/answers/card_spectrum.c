@@ -147,6 +147,6 @@ tr_card *tr_card_spectrum(TrView *view)
     gtk_box_append(GTK_BOX(card->figures), self->none);
     tr_card_add_list(card, TR_MEASURE_PERIODS, columns, TR_COUNT(columns), "amplitude");
     gtk_box_append(GTK_BOX(card->figures), self->export);
-    tr_watch(view->session, "changed", chart, update, self);
+    tr_watch(view->session, "figures", chart, update, self);
     return card;
 }

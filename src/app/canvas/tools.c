@@ -53,10 +53,18 @@ static void dragged(dispatcher *self, double dx, double dy, GtkEventController *
     self->moved = self->moved || hypot(dx, dy) >= CLICK_SLACK;
     if (!self->held || !self->moved)
         return;
+    tr_session_set_dragged(self->view->session, true);
     self->drag.previous = self->drag.to;
     self->drag.to = (tr_point){self->drag.from.x + dx, self->drag.from.y + dy};
     self->drag.shift = gtk_event_controller_get_current_event_state(gesture) & GDK_SHIFT_MASK;
     self->held->drag(self->view, &self->drag);
+}
+
+static void let_go(gpointer data)
+{
+    dispatcher *self = data;
+    self->held = NULL;
+    tr_session_set_dragged(self->view->session, false);
 }
 
 static void released(dispatcher *self, double dx, double dy, GtkEventController *gesture)
@@ -66,14 +74,8 @@ static void released(dispatcher *self, double dx, double dy, GtkEventController 
         self->held->drop(self->view);
     if (self->held && !self->moved && self->held->click)
         self->held->click(self->view, self->drag.from);
-    self->held = NULL;
+    let_go(self);
     show_cursor(self);
-}
-
-static void let_go(gpointer data)
-{
-    dispatcher *self = data;
-    self->held = NULL;
 }
 
 static void change_tool(gpointer data)

@@ -120,6 +120,15 @@ static void update(gpointer data)
     tr_label_printf(self->zoom, "%s", tr_say_fixed(percent, percent < 10 ? 1 : 0, " %").text);
 }
 
+static void follow_view(gpointer data)
+{
+    const status_bar *self = data;
+    if (self->view->session->dragged)
+        tr_session_touch_figures(self->view->session);
+    else
+        update(data);
+}
+
 static GtkWidget *clipping_warning_new(void)
 {
     GtkWidget *content = g_object_new(ADW_TYPE_BUTTON_CONTENT, "icon-name",
@@ -154,7 +163,7 @@ GtkWidget *tr_status_bar_new(TrView *view)
     tr_append(box, tr_icon_button_new("tr-zoom-in-symbolic", "win.zoom-in", _("Zoom In")));
     tr_append(box, tr_icon_button_new("tr-zoom-fit-symbolic", "win.zoom-fit", _("Fit the Window")));
     tr_append(box, tr_icon_button_new("tr-sidebar-symbolic", "win.sidebar", _("Sidebar")));
-    tr_watch(view, "changed", box, update, self);
-    tr_watch(view->session, "changed", box, update, self);
+    tr_on(view, "changed", box, follow_view, self);
+    tr_watch(view->session, "figures", box, update, self);
     return box;
 }

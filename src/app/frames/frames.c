@@ -30,17 +30,6 @@ static gpointer slot(TrWindow *window, const char *name)
     return gtk_widget_get_template_child(GTK_WIDGET(window), tr_window_get_type(), name);
 }
 
-static void open_operands(TrWindow *window, const tr_options *options)
-{
-    g_autofree const char **paths = g_new0(const char *, options->operand_count + 1);
-    for (uint32_t i = 0; i < options->operand_count; i++)
-        paths[i] = options->operands[i];
-    if (paths[0] && options->watch)
-        tr_watcher_start(window, paths[0], &options->load);
-    else if (paths[0])
-        tr_loader_open(window->loader, paths, &options->load, options->frame);
-}
-
 void tr_frames_attach(TrWindow *window, const tr_options *options)
 {
     gtk_box_append(slot(window, "frames"), tr_trend_pane_new(window));
@@ -52,5 +41,6 @@ void tr_frames_attach(TrWindow *window, const tr_options *options)
                             G_CONNECT_SWAPPED);
     if (options->dark || options->flat)
         tr_window_load_correction(window, options->dark, options->flat, &options->load);
-    open_operands(window, options);
+    if (options->watch && options->operand_count > 0)
+        tr_watcher_start(window, options->operands[0], &options->load);
 }

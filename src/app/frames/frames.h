@@ -5,7 +5,7 @@
 #include "app/widgets.h"
 #include "app/window.h"
 
-/* Adds these parts to the window, and opens what the command line names. */
+/* Adds these parts to the window, with the corrections and the watch that the options name. */
 void tr_frames_attach(TrWindow *window, const tr_options *options);
 
 /* Zeroed at first, and then the same for each `key`. `clear` may be NULL. */

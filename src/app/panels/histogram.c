@@ -193,7 +193,7 @@ GtkWidget *tr_histogram_new(TrLook *look)
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(dragged), self);
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(released), self);
     gtk_widget_add_controller(area, GTK_EVENT_CONTROLLER(drag));
-    tr_watch(look->session, "changed", area, update, self);
+    tr_watch(look->session, "figures", area, update, self);
     tr_redraw_on(look, "changed", area);
     return area;
 }

@@ -73,6 +73,6 @@ GtkWidget *tr_normal_dial_new(TrSession *session)
                                    SIZE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, session, NULL);
     tr_widget_describe(area, _("The way the normal leans; the rim is at the tilt written on it"));
-    tr_redraw_on(session, "changed", area);
+    tr_redraw_on(session, "figures", area);
     return area;
 }

@@ -64,6 +64,6 @@ GtkWidget *tr_panel_image(TrView *view)
         tr_request_choice_new(session, offsetof(tr_request, values.weights), weights));
     tr_panel_add_row(panel.options, _("Decode sRGB to linear"),
                      tr_request_switch_new(session, offsetof(tr_request, values.linear)));
-    tr_watch(session, "changed", panel.root, update, self);
+    tr_watch(session, "figures", panel.root, update, self);
     return panel.root;
 }

@@ -109,6 +109,6 @@ GtkWidget *tr_panel_normal(TrView *view)
     gtk_box_append(GTK_BOX(panel.body), self->figures);
     gtk_box_append(GTK_BOX(panel.body), self->notice);
     add_options(self, &panel);
-    tr_watch(view->session, "changed", panel.root, update, self);
+    tr_watch(view->session, "figures", panel.root, update, self);
     return panel.root;
 }

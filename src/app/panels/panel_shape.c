@@ -196,7 +196,7 @@ GtkWidget *tr_panel_shape(TrView *view)
     gtk_box_append(GTK_BOX(panel.body), self->complaint);
     gtk_box_append(GTK_BOX(panel.body), self->hint);
     tr_watch(view, "changed::tool", panel.root, update, self);
-    tr_watch(view->session, "changed", panel.root, update, self);
+    tr_watch(view->session, "figures", panel.root, update, self);
     tr_watch(view->session, "changed::request", panel.root, withdraw_complaint, self);
     tr_on(view, TR_TYPE_THE_SHAPE, panel.root, take_keyboard, self);
     return panel.root;

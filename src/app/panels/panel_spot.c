@@ -123,7 +123,7 @@ GtkWidget *tr_panel_spot(TrView *view)
     gtk_box_append(GTK_BOX(panel.body), self->figures);
     gtk_box_append(GTK_BOX(panel.body), threshold_row_new(self));
     gtk_box_append(GTK_BOX(panel.body), self->notice);
-    tr_watch(view->session, "changed", panel.root, update, self);
+    tr_watch(view->session, "figures", panel.root, update, self);
     tr_watch(view, "changed::tool", panel.root, update, self);
     return panel.root;
 }

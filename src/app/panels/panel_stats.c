@@ -128,7 +128,7 @@ GtkWidget *tr_panel_stats(TrView *view)
     gtk_box_append(GTK_BOX(panel.body), self->notice);
     gtk_box_append(GTK_BOX(panel.body), tr_histogram_new(view->look));
     gtk_box_append(GTK_BOX(panel.body), tr_contrast_bar_new(view->look));
-    tr_watch(view->session, "changed", panel.root, update, self);
+    tr_watch(view->session, "figures", panel.root, update, self);
     tr_watch(view, "changed::sidebar", panel.root, want_if_shown, self);
     tr_watch(panel.body, "notify::visible", panel.root, want_if_shown, self);
     return panel.root;

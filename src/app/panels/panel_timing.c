@@ -112,6 +112,6 @@ GtkWidget *tr_panel_timing(TrView *view)
     gtk_box_append(GTK_BOX(panel.body), tr_timing_legend_new(view->session));
     gtk_box_append(GTK_BOX(panel.body), tr_timing_chart_new(view->session));
     gtk_box_append(GTK_BOX(panel.body), self->figures);
-    tr_watch(view->session, "changed", panel.root, update, self);
+    tr_watch(view->session, "figures", panel.root, update, self);
     return panel.root;
 }

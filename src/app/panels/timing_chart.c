@@ -94,6 +94,6 @@ GtkWidget *tr_timing_chart_new(TrSession *session)
                                    GTK_ACCESSIBLE_ROLE_IMG, NULL);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, session, NULL);
     tr_widget_describe(area, _("Kernel times, with each device’s median dotted"));
-    tr_redraw_on(session, "changed", area);
+    tr_redraw_on(session, "figures", area);
     return area;
 }

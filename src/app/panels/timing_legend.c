@@ -115,6 +115,6 @@ GtkWidget *tr_timing_legend_new(TrSession *session)
     gtk_box_append(GTK_BOX(box), self->remark);
     gtk_widget_set_margin_top(self->rows, 2);
     gtk_box_append(GTK_BOX(box), self->rows);
-    tr_watch(session, "changed", box, update, self);
+    tr_watch(session, "figures", box, update, self);
     return box;
 }

@@ -150,6 +150,6 @@ GtkWidget *tr_table_view_new(tr_plots *plots)
                                    _("Profile table"), -1);
     gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(scroller), list);
     tr_watch(plots->view, "changed::plots", scroller, refill, self);
-    tr_watch(plots->view->session, "changed", scroller, refill, self);
+    tr_watch(plots->view->session, "figures", scroller, refill, self);
     return scroller;
 }

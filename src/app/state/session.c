@@ -145,7 +145,7 @@ TrSession *tr_session_new(const tr_request *request, tr_error *error)
 {
     g_autoptr(TrSession) session = g_object_new(tr_session_get_type(), NULL);
     session->request = *request;
-    session->worker = tr_worker_start(tr_delivery_to(session), error);
+    session->worker = tr_worker_start(tr_delivery_to(session), request->device, error);
     return session->worker ? g_steal_pointer(&session) : NULL;
 }
 
@@ -165,6 +165,7 @@ static void finalize(GObject *object)
     for (size_t i = 0; i < TR_MEASURE_COUNT; i++)
         tr_result_unref(session->held[i].result);
     tr_correction_unref(session->request.correction);
+    g_clear_handle_id(&session->figures_timer, g_source_remove);
     g_free(session->history);
     g_async_queue_unref(session->parcels);
     G_OBJECT_CLASS(tr_session_parent_class)->finalize(object);
@@ -175,6 +176,8 @@ static void tr_session_class_init(TrSessionClass *klass)
     G_OBJECT_CLASS(klass)->finalize = finalize;
     g_signal_new("changed", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST | G_SIGNAL_DETAILED, 0,
                  NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("figures", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
     g_signal_new("settled", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
     g_signal_new("problem", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -185,6 +188,7 @@ static void tr_session_init(TrSession *self)
 {
     self->history = g_new0(tr_history, 1);
     self->parcels = g_async_queue_new();
+    g_signal_connect_after(self, "changed", G_CALLBACK(tr_session_touch_figures), NULL);
     for (uint32_t measure = 0; measure < TR_MEASURE_COUNT; measure++)
         self->wanted[measure] = !tr_measure_is_optional(measure);
 }

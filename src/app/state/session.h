@@ -2,6 +2,7 @@
  *
  * Read the fields freely, and change them only through the functions. Signals:
  *   changed::document, changed::request, changed::devices, changed::results, changed::repeat
+ *   figures, after each of those, but at a readable pace during a drag: for labels and panels
  *   settled, when a frame that was `coming` has become the document
  *   problem (const char *message), for the user to read */
 #pragma once
@@ -31,6 +32,7 @@ struct _TrSession {
     bool wanted[TR_MEASURE_COUNT];
     tr_history *history; /* of the profile */
     bool repeat;
+    bool dragged; /* a tool is being dragged over the image */
 
     /* Private. Each change of image or request has the next serial, and so do its jobs. */
     tr_worker *worker;
@@ -44,6 +46,8 @@ struct _TrSession {
     guint repeat_timer;
     tr_outcome held[TR_MEASURE_COUNT]; /* for the coming frame; none while its serial is 0 */
     guint coming_timer;
+    guint figures_timer;
+    gint64 figures_at, figures_due;
 };
 
 /* Starts looking for devices. `request` is as the command line gave it. */
@@ -81,6 +85,11 @@ tr_result *tr_session_profile(const TrSession *session, tr_axis axis);
 
 /* What is asked of the engine for one measurement of the open image. */
 tr_request tr_session_request_for(const TrSession *session, tr_measure measure);
+
+void tr_session_set_dragged(TrSession *session, bool dragged);
+
+/* Has "figures" emitted, now or soon. */
+void tr_session_touch_figures(TrSession *session);
 
 /* Call it before a frame. On a device that answers at once, it gives the profile a moment to
  * arrive, so that the plot is in the same frame as the shape. A slower device is not waited for. */

@@ -58,7 +58,8 @@ UNIT_TEST(only_the_newest_job_waits_and_later_steps_give_way_to_it)
     sem_init(&self.released, 0, 0);
     self.image = tr_image_new(&(tr_image_info){.width = 2, .height = 2, .channels = 1}, &error);
     memset(self.image->pixels, 1, 4);
-    self.worker = tr_worker_start((tr_worker_listener){devices_found, step_done, &self}, &error);
+    self.worker =
+        tr_worker_start((tr_worker_listener){devices_found, step_done, &self}, "host", &error);
     sem_wait(&self.arrived);
 
     submit(&self, 1);
