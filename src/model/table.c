@@ -84,27 +84,6 @@ int32_t tr_table_find(const tr_table *table, const char *name)
     return -1;
 }
 
-double tr_cell_number(tr_cell cell)
-{
-    switch (cell.kind) {
-    case TR_CELL_INTEGER:
-        return (double)cell.integer;
-    case TR_CELL_UNSIGNED:
-        return (double)cell.unsigned_integer;
-    case TR_CELL_REAL:
-        return cell.real;
-    case TR_CELL_BOOLEAN:
-        return cell.boolean;
-    default:
-        return NAN;
-    }
-}
-
-double tr_table_number(const tr_table *table, size_t row, int32_t column)
-{
-    return column < 0 ? NAN : tr_cell_number(tr_table_cell(table, row, (uint32_t)column));
-}
-
 double tr_table_get(const tr_table *table, size_t row, const char *name)
 {
     return tr_table_number(table, row, tr_table_find(table, name));

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -63,7 +64,21 @@ static inline tr_cell tr_cell_text(const char *text)
 }
 
 /* A boolean is 0 or 1, and an empty cell or text is NaN. */
-double tr_cell_number(tr_cell cell);
+static inline double tr_cell_number(tr_cell cell)
+{
+    switch (cell.kind) {
+    case TR_CELL_INTEGER:
+        return (double)cell.integer;
+    case TR_CELL_UNSIGNED:
+        return (double)cell.unsigned_integer;
+    case TR_CELL_REAL:
+        return cell.real;
+    case TR_CELL_BOOLEAN:
+        return cell.boolean;
+    default:
+        return NAN;
+    }
+}
 
 /* Starts as {0}. Name the columns, add cells in reading order, then ask tr_table_ok() once. */
 typedef struct {
@@ -114,7 +129,10 @@ static inline tr_cell tr_table_cell(const tr_table *table, size_t row, uint32_t 
 int32_t tr_table_find(const tr_table *table, const char *name);
 
 /* A cell as a number; NaN also if `column` is -1. */
-double tr_table_number(const tr_table *table, size_t row, int32_t column);
+static inline double tr_table_number(const tr_table *table, size_t row, int32_t column)
+{
+    return column < 0 ? NAN : tr_cell_number(tr_table_cell(table, row, (uint32_t)column));
+}
 
 /* The same by the column's name, for reading a few cells. */
 double tr_table_get(const tr_table *table, size_t row, const char *name);

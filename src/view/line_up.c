@@ -89,7 +89,8 @@ double *tr_line_up(const tr_table *measured, const tr_table *pinned, bool from_s
     for (size_t row = 0; positions && row < rows; row++) {
         const double position = from_start ? position_from_start(measured, pinned, row)
                                            : tr_table_number(pinned, row, 0) * ratio;
-        positions[row] = tr_same_position(position, round(position)) ? round(position) : position;
+        const double whole = rint(position);
+        positions[row] = tr_same_position(position, whole) ? whole : position;
     }
     return positions;
 }

@@ -25,6 +25,7 @@ static const char *const parts[][TR_MAX_PARTS + 1] = {
 /* The measured table or a pinned one, as the rows of all are merged. */
 typedef struct {
     const tr_table *table;
+    size_t row_count;
     double *positions;
     int32_t columns[TR_MAX_PARTS];
     double divisors[TR_MAX_PARTS];
@@ -77,6 +78,7 @@ static bool add_source(merger *all, const tr_table *measured, const tr_table *ta
         return all->source_count > 1 &&
                tr_fail(error, error->kind, "pin %u: %s", all->source_count - 1, error->message);
     added->table = table;
+    added->row_count = tr_table_row_count(table);
     added->positions = tr_line_up(measured, table, recipe->align == TR_ALIGN_START, error);
     for (uint32_t part = 0; part < all->part_count; part++) {
         added->columns[part] = tr_table_find(table, all->names[part]);
@@ -146,7 +148,7 @@ static bool name_columns(merger *all, tr_error *error)
 
 static double next_position(const source *from)
 {
-    return from->row < tr_table_row_count(from->table) ? from->positions[from->row] : NAN;
+    return from->row < from->row_count ? from->positions[from->row] : NAN;
 }
 
 /* Marks the sources that have the lowest position left, and returns it; NaN at the end. */
@@ -155,7 +157,8 @@ static double advance(merger *all)
     double lowest = NAN;
     for (uint32_t i = 0; i < all->source_count; i++) {
         all->sources[i].row += all->sources[i].here;
-        lowest = fmin(lowest, next_position(&all->sources[i]));
+        const double next = next_position(&all->sources[i]);
+        lowest = next < lowest || isnan(lowest) ? next : lowest;
     }
     for (uint32_t i = 0; i < all->source_count; i++)
         all->sources[i].here = tr_same_position(lowest, next_position(&all->sources[i]));

@@ -47,20 +47,28 @@ tr_series tr_series_slice(const tr_series *series, double from, double to, size_
     return end > first ? (tr_series){end - first, series->points + first} : (tr_series){0};
 }
 
-/* As fmin() and fmax() would, without two calls for each point of each frame. */
-static void stretch(tr_extent *extent, double value)
+/* What any value stretches. These loops run for every point of every frame, so they compare in a
+ * way that needs neither a branch nor a call, and that passes over NaN. */
+#define NOTHING ((tr_extent){INFINITY, -INFINITY})
+
+static tr_extent stretched(tr_extent extent, double value)
 {
-    if (value < extent->low || isnan(extent->low))
-        extent->low = value;
-    if (value > extent->high || isnan(extent->high))
-        extent->high = value;
+    return (tr_extent){value < extent.low ? value : extent.low,
+                       value > extent.high ? value : extent.high};
+}
+
+static tr_extent or_nan(tr_extent extent)
+{
+    return extent.low <= extent.high ? extent : (tr_extent){NAN, NAN};
 }
 
 void tr_series_stretch(const tr_series *series, bool positive_only, tr_extent *values)
 {
+    tr_extent all = stretched(stretched(NOTHING, values->low), values->high);
     for (size_t i = 0; i < series->count; i++)
         if (!positive_only || series->points[i].value > 0)
-            stretch(values, series->points[i].value);
+            all = stretched(all, series->points[i].value);
+    *values = or_nan(all);
 }
 
 tr_range tr_range_around(tr_extent values, bool logarithmic)
@@ -102,15 +110,17 @@ void tr_series_decimate(const tr_series *series, tr_range positions, tr_extent *
                         size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        columns[i] = (tr_extent){NAN, NAN};
+        columns[i] = NOTHING;
     double previous = NAN;
     for (size_t i = 0; i < series->count; i++) {
         const tr_series_point point = series->points[i];
         const double column = tr_range_fraction(positions, point.position) * (double)count;
         if (column >= 0 && column < (double)count && !isnan(point.value)) {
-            stretch(&columns[(size_t)column], point.value);
-            stretch(&columns[(size_t)column], previous);
+            tr_extent *extent = &columns[(int64_t)column];
+            *extent = stretched(stretched(*extent, point.value), previous);
         }
         previous = point.value;
     }
+    for (size_t i = 0; i < count; i++)
+        columns[i] = or_nan(columns[i]);
 }

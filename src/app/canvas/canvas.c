@@ -9,14 +9,14 @@
 struct _TrCanvas {
     GtkWidget parent;
     TrView *view;
-    cairo_surface_t *picture; /* kept while only the overlays change */
+    GskRenderNode *picture; /* kept while only the overlays change */
 };
 
 G_DEFINE_TYPE(TrCanvas, tr_canvas, GTK_TYPE_WIDGET)
 
 /* In device pixels, so that it is not scaled and blurred. It is no texture, since GTK's software
  * renderer would convert every pixel of that through floats at every frame. */
-static cairo_surface_t *render_picture(TrCanvas *self)
+static cairo_surface_t *render_pixels(TrCanvas *self)
 {
     static const cairo_user_data_key_t pixels_key;
     const TrView *view = self->view;
@@ -39,23 +39,33 @@ static cairo_surface_t *render_picture(TrCanvas *self)
     return picture;
 }
 
+static GskRenderNode *picture_new(TrCanvas *self)
+{
+    const tr_viewport *viewport = &self->view->viewport;
+    cairo_surface_t *pixels = render_pixels(self);
+    if (!pixels)
+        return NULL;
+    GskRenderNode *node = gsk_cairo_node_new(
+        &GRAPHENE_RECT_INIT(0, 0, (float)viewport->width, (float)viewport->height));
+    cairo_t *cr = gsk_cairo_node_get_draw_context(node);
+    cairo_set_source_surface(cr, pixels, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+    cairo_paint(cr);
+    cairo_destroy(cr);
+    cairo_surface_destroy(pixels);
+    return node;
+}
+
 static void snapshot_canvas(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     TrCanvas *self = TR_CANVAS(widget);
-    const tr_viewport *viewport = &self->view->viewport;
     if (!self->view->session->document.image)
         return;
     if (!self->picture)
-        self->picture = render_picture(self);
-    cairo_t *cr = gtk_snapshot_append_cairo(
-        snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)viewport->width, (float)viewport->height));
-    if (self->picture) {
-        cairo_set_source_surface(cr, self->picture, 0, 0);
-        cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
-        cairo_paint(cr);
-    }
-    tr_draw_overlays(cr, self->view);
-    cairo_destroy(cr);
+        self->picture = picture_new(self);
+    if (self->picture)
+        gtk_snapshot_append_node(snapshot, self->picture);
+    tr_snapshot_overlays(snapshot, self->view);
 }
 
 static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
@@ -66,7 +76,7 @@ static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int
 static void drop_picture(gpointer data)
 {
     TrCanvas *self = data;
-    g_clear_pointer(&self->picture, cairo_surface_destroy);
+    g_clear_pointer(&self->picture, gsk_render_node_unref);
     gtk_widget_queue_draw(data);
 }
 
@@ -90,7 +100,7 @@ GtkWidget *tr_canvas_new(TrView *view)
 static void finalize(GObject *object)
 {
     TrCanvas *self = TR_CANVAS(object);
-    g_clear_pointer(&self->picture, cairo_surface_destroy);
+    g_clear_pointer(&self->picture, gsk_render_node_unref);
     g_object_unref(self->view);
     G_OBJECT_CLASS(tr_canvas_parent_class)->finalize(object);
 }

@@ -61,8 +61,12 @@ static void draw_mark(cairo_t *cr, const TrView *view, tr_extreme extreme)
         draw_label(cr, viewport, extreme, at);
 }
 
-void tr_overlay_extremes(cairo_t *cr, const TrView *view)
+void tr_overlay_darkest(cairo_t *cr, const TrView *view)
 {
     draw_mark(cr, view, TR_DARKEST);
+}
+
+void tr_overlay_brightest(cairo_t *cr, const TrView *view)
+{
     draw_mark(cr, view, TR_BRIGHTEST);
 }

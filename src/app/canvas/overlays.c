@@ -1,9 +1,12 @@
 #include "app/canvas/overlays.h"
 
+/* How far the ink of the rectangle, handles and all, reaches in from its bounds. */
+#define OUTLINE_DEPTH 16
+
 static tr_overlay *const overlays[] = {
-    tr_overlay_values, tr_overlay_cursor, tr_overlay_extremes,
-    tr_overlay_spot,   tr_overlay_marks,  tr_overlay_beam,
-    tr_overlay_region, tr_overlay_shape,  tr_overlay_colour_bar,
+    tr_overlay_values, tr_overlay_cursor,     tr_overlay_darkest, tr_overlay_brightest,
+    tr_overlay_spot,   tr_overlay_marks,      tr_overlay_beam,    tr_overlay_region,
+    tr_overlay_shape,  tr_overlay_colour_bar,
 };
 
 void tr_draw_overlays(cairo_t *cr, const TrView *view)
@@ -12,6 +15,52 @@ void tr_draw_overlays(cairo_t *cr, const TrView *view)
         cairo_save(cr);
         overlays[i](cr, view);
         cairo_restore(cr);
+    }
+}
+
+static cairo_region_t *inked_part(cairo_surface_t *recording, bool hollow, const TrView *view)
+{
+    double x, y, width, height;
+    cairo_recording_surface_ink_extents(recording, &x, &y, &width, &height);
+    const cairo_rectangle_int_t ink = {(int)x - 1, (int)y - 1, (int)width + 2, (int)height + 2};
+    cairo_region_t *part = cairo_region_create_rectangle(&ink);
+    if (hollow && MIN(ink.width, ink.height) > 2 * OUTLINE_DEPTH)
+        cairo_region_subtract_rectangle(
+            part, &(cairo_rectangle_int_t){ink.x + OUTLINE_DEPTH, ink.y + OUTLINE_DEPTH,
+                                           ink.width - 2 * OUTLINE_DEPTH,
+                                           ink.height - 2 * OUTLINE_DEPTH});
+    const cairo_rectangle_int_t canvas = {0, 0, (int)view->viewport.width,
+                                          (int)view->viewport.height};
+    cairo_region_intersect_rectangle(part, width > 0 ? &canvas : &(cairo_rectangle_int_t){0});
+    return part;
+}
+
+void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view)
+{
+    const tr_viewport *viewport = &view->viewport;
+    /* Beyond every edge by more than an outline, whose hollow is found from its bounds. */
+    const double beyond = 4 * OUTLINE_DEPTH;
+    const cairo_rectangle_t room = {-beyond, -beyond, viewport->width + 2 * beyond,
+                                    viewport->height + 2 * beyond};
+    for (size_t i = 0; i < TR_COUNT(overlays); i++) {
+        cairo_surface_t *recording =
+            cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &room);
+        cairo_t *cr = cairo_create(recording);
+        overlays[i](cr, view);
+        cairo_destroy(cr);
+        cairo_region_t *part = inked_part(recording, overlays[i] == tr_overlay_region, view);
+        for (int piece = 0; piece < cairo_region_num_rectangles(part); piece++) {
+            cairo_rectangle_int_t box;
+            cairo_region_get_rectangle(part, piece, &box);
+            cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT((float)box.x, (float)box.y,
+                                                                         (float)box.width,
+                                                                         (float)box.height));
+            cairo_set_source_surface(cr, recording, 0, 0);
+            cairo_paint(cr);
+            cairo_destroy(cr);
+        }
+        cairo_region_destroy(part);
+        cairo_surface_destroy(recording);
     }
 }
 

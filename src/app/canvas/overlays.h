@@ -3,12 +3,13 @@
 
 #include "app/state/view.h"
 
-#include <cairo.h>
+#include <gtk/gtk.h>
 
 typedef void tr_overlay(cairo_t *cr, const TrView *view);
 
 tr_overlay tr_overlay_values;
-tr_overlay tr_overlay_extremes;
+tr_overlay tr_overlay_darkest;
+tr_overlay tr_overlay_brightest;
 tr_overlay tr_overlay_spot;
 tr_overlay tr_overlay_colour_bar;
 tr_overlay tr_overlay_region;
@@ -19,6 +20,10 @@ tr_overlay tr_overlay_beam;
 
 /* Every overlay, from the bottom up. */
 tr_overlay tr_draw_overlays;
+
+/* The same on the screen, each in a node no larger than its ink: only those pixels are then drawn
+ * again, or sent to the graphics card, when a shape moves. */
+void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view);
 
 /* Strokes the path light on dark, so that it shows on any image. */
 void tr_overlay_stroke(cairo_t *cr);

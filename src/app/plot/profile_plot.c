@@ -296,7 +296,7 @@ GtkWidget *tr_profile_plot_new(TrView *view, tr_axis axis)
     tr_cursor_drag_attach(widget, view, axis);
     tr_redraw_on(view, "changed", widget);
     tr_redraw_on(view->session, "changed", widget);
-    tr_watch(view->session, "changed", self, describe, self);
+    tr_watch(view->session, "figures", self, describe, self);
     return widget;
 }
 
