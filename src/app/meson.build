@@ -110,6 +110,7 @@ app_sources += files(
   'plot/profile_plot.c',
   'plot/range_dialog.c',
   'plot/readout.c',
+  'plot/shape_summary.c',
   'plot/table_view.c',
   'plot/text.c',
   'plot/theme.c',

@@ -86,6 +86,9 @@ def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
     window.key("l")
     window.drag(at(20, 50), at(100, 50))
     shows(window, "FWHM", 2.3548 * 4, 0.1)
+    names = window.names()
+    for title, figures in ("Highest", ["30100", "at 40 px"]), ("Lowest", ["100", "at 0 px"]):
+        assert names[names.index(f"{title} mean") + 1:][:2] == figures
     window.key("shift+e")
     window.find("nothing stands out of the noise")
 

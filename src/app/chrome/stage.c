@@ -4,6 +4,7 @@
 #include "app/chrome/chrome.h"
 #include "app/plot/plot_controls.h"
 #include "app/plot/profile_plot.h"
+#include "app/plot/shape_summary.h"
 #include "app/plot/table_view.h"
 
 #define EDGE 16
@@ -16,8 +17,9 @@ struct _TrStage {
     GtkWidget *canvas;
     GtkWidget *columns;
     GtkWidget *rows;
-    GtkWidget *shape; /* in place of both, for a line or rings */
-    GtkWidget *table; /* in place of the lower plot; NULL until it is first shown */
+    GtkWidget *shape;   /* in place of both, for a line or rings */
+    GtkWidget *table;   /* in place of the lower plot; NULL until it is first shown */
+    GtkWidget *summary; /* in place of the rows, for a line or rings */
     GtkWidget *corner;
     GtkWidget *excuse;
     tr_plots *plots;
@@ -68,6 +70,7 @@ static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int
                                        columns_height + TR_PLOT_END_MARGIN - EDGE / 2});
     place(self->excuse, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
     place(self->rows, (GtkAllocation){rows_x, EDGE, rows_width, canvas_height});
+    place(self->summary, (GtkAllocation){rows_x, EDGE, rows_width, canvas_height});
     place(self->corner, (GtkAllocation){rows_x, columns_y + columns_height - corner_height,
                                         rows_width, corner_height});
 }
@@ -100,6 +103,7 @@ static void show_plots(gpointer data)
     gtk_widget_set_visible(self->columns, region && !table);
     gtk_widget_set_visible(self->shape, !region && !table);
     gtk_widget_set_visible(self->rows, region);
+    gtk_widget_set_visible(self->summary, !region);
     show_excuse(self);
 }
 
@@ -112,6 +116,7 @@ GtkWidget *tr_stage_new(TrView *view)
     self->columns = adopt(self, tr_profile_plot_new(view, TR_AXIS_COLUMNS));
     self->rows = adopt(self, tr_profile_plot_new(view, TR_AXIS_ROWS));
     self->shape = adopt(self, tr_profile_plot_new(view, TR_AXIS_DEFAULT));
+    self->summary = adopt(self, tr_shape_summary_new(self->plots));
     self->corner = adopt(self, tr_plot_controls_new(self->plots));
     self->excuse = adopt(self, tr_label_new("", "patience"));
     g_object_set(self->excuse, "xalign", 0.5, "can-target", FALSE, "ellipsize", PANGO_ELLIPSIZE_END,
