@@ -208,6 +208,7 @@ def test_dark_and_flat_are_chosen_seen_and_cleared(launch, tmp_path):
     window.click("Clear the Flat Field", "button")
     window.measured()
     assert_columns(window.copy(), dark[:5])
+    assert not window.lookup("Could not measure .*")
 
 
 def test_a_watched_folder_shows_each_image_once_it_is_whole(launch, tmp_path):

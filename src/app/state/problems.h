@@ -6,6 +6,7 @@
 
 typedef enum {
     TR_TOPIC_OTHER,
+    TR_TOPIC_MEASURE,
     TR_TOPIC_EXPORT,
     TR_TOPIC_COPY,
     TR_TOPIC_CORRECTION,

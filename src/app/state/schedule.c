@@ -1,5 +1,6 @@
 #include "app/state/schedule.h"
 
+#include "app/state/problems.h"
 #include "view/picture.h"
 
 #include <glib/gi18n.h>
@@ -115,10 +116,11 @@ static void store_outcome(TrSession *session, const tr_outcome *outcome)
                                     .stale = outcome->serial < session->asked_at[outcome->tag]};
     if (outcome->tag == TR_MEASURE_PROFILE) {
         session->repeating = false;
+        tr_problem_withdraw(session, TR_TOPIC_MEASURE);
         if (outcome->result)
             tr_history_add(session->history, session->device, outcome->result);
         else
-            tr_session_report(session, _("Could not measure on %s: %s"),
+            tr_problem_report(session, TR_TOPIC_MEASURE, _("Could not measure on %s: %s"),
                               session->devices.devices[session->device].name,
                               outcome->error.message);
     } else if (outcome->result) {
