@@ -34,8 +34,6 @@ KERNEL void read_all(VIEW_PARAMETERS, global uint *restrict sums)
 
 #else
 
-typedef uint16 __attribute__((aligned(1))) unaligned_words;
-
 INLINE uint read_rows(const view *image, uint y, const uint row_count)
 {
     global const uchar *bytes = (global const uchar *)row_at(image, y);
@@ -45,7 +43,7 @@ INLINE uint read_rows(const view *image, uint y, const uint row_count)
     for (; at + 64 <= pitch; at += 64)
         for (uint row = 0; row < row_count; row++) {
             READ_AHEAD(bytes + row * pitch + at, AHEAD);
-            words += *(global const unaligned_words *)(bytes + row * pitch + at);
+            words += words_at(bytes + row * pitch + at);
         }
     uint sum = ADD_HALVES(ADD_HALVES(ADD_HALVES(ADD_HALVES(words))));
     for (; at < pitch; at++)

@@ -239,6 +239,16 @@ INLINE bool column_is_inside(const view *image, uint x)
 #define READ_AHEAD(address, bytes)
 #endif
 
+typedef struct __attribute__((packed)) {
+    uint16 words;
+} unaligned;
+
+/* 64 bytes from any address, in one load. */
+INLINE uint16 words_at(global const uchar *bytes)
+{
+    return ((global const unaligned *)bytes)->words;
+}
+
 #define FOR_MY_VALUES(name, enough, statement)                                                     \
     FOR_MY_SHARE(share, piece.height)                                                              \
     {                                                                                              \

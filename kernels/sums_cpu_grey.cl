@@ -15,8 +15,6 @@
 #define ADD_HALVES(v) ((v).lo + (v).hi)
 #define ADD_LANES(v) ADD_HALVES(ADD_HALVES(ADD_HALVES(ADD_HALVES(v))))
 
-typedef uint16 __attribute__((aligned(1))) unaligned_words;
-
 typedef struct {
     uint16 even[TILE / PER_VECTOR], odd[TILE / PER_VECTOR];
 } parted_columns;
@@ -41,7 +39,7 @@ INLINE void add_rows(const view *tile, uint y, const uint row_count, parted_colu
                 break;
             global const uchar *at = stored + row * pitch + 64 * i;
             READ_AHEAD(at, ahead);
-            const uint16 words = *(global const unaligned_words *)at;
+            const uint16 words = words_at(at);
             const uint16 first = words & EVERY_OTHER;
             const uint16 second = words >> (8 * SAMPLE_BYTES) & EVERY_OTHER;
             even += first;
