@@ -1,45 +1,52 @@
 #include "cli/batch.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/parallel.h"
+#include "cli/batch_writer.h"
 #include "cli/report.h"
 
 #include <pthread.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* Frames are worked on side by side only while together they hold less than this. */
 #define MOST_BYTES_IN_FLIGHT (UINT64_C(1) << 30)
 
+/* Finished items wait here for their turn, so that their lanes need not. */
+#define SLOTS_PER_LANE 3
+
+typedef struct {
+    tr_finished_item finished;
+    bool ready;
+} slot;
+
 typedef struct {
     const tr_options *options;
-    tr_output *output;
-    bool note_frames;
     tr_item_work work;
     void *context;
+    tr_batch_writer writer; /* belongs to the lane that has set `writing` */
+    slot *slots;            /* each belongs to its ticket's lane until it is ready */
+    uint32_t slot_count;
 
-    pthread_mutex_t lock; /* for all below, but a lane writes its output without it, in its turn */
+    pthread_mutex_t lock; /* for all below, and each slot's `ready` */
     pthread_cond_t changed;
     uint32_t next_file, next_frame, frames_in_file;
     uint64_t tickets, written; /* items handed out, and items whose turn is over */
     uint64_t bytes_in_flight;
-    bool failed, stopped;
-    double next_progress_ms;
-    char device[TR_DEVICE_ID_SIZE]; /* the last one named to the user */
+    bool writing, failed, stopped;
+    bool forked;
+    tr_exporter fork; /* for lanes to copy; it does not change once `forked` */
 } batch;
 
-/* A thread's own way into a file, since a source serves one thread at a time; and its own rows,
- * since only copying them out then has to wait for its turn. */
+/* A thread's own way into a file, since a source serves one thread at a time. */
 typedef struct {
     tr_source *source;
     uint32_t file;
     bool tried;
     tr_error error;
-    bool forked;
-    tr_exporter exporter;
-    tr_text rows;
+    bool may_fork;
 } lane;
 
 static tr_source *open_file(const batch *all, lane *mine, uint32_t file)
@@ -58,6 +65,9 @@ static bool take_item(batch *all, lane *mine, uint32_t *file, uint32_t *frame, u
 {
     const tr_options *options = all->options;
     pthread_mutex_lock(&all->lock);
+    while (all->tickets - all->written == all->slot_count)
+        pthread_cond_wait(&all->changed, &all->lock);
+    mine->may_fork = all->forked;
     const bool more = !all->stopped && all->next_file < options->operand_count;
     if (more) {
         *file = all->next_file;
@@ -96,97 +106,44 @@ static bool work_within_memory(batch *all, tr_item *item, tr_error *error)
     return done;
 }
 
-static void account_for_result(batch *all, const tr_item *item, const char *frame)
+/* Whichever lane finds the next item ready writes it, and any that are ready behind it. */
+static void hand_in(batch *all, slot *mine)
 {
-    const tr_result *result = item->result;
-    const char *file = item->origin.file;
-    tr_exporter *exporter = &all->output->exporter;
-    tr_exporter_add_run(exporter, result, item->origin);
-    for (uint32_t i = 0; i < result->warning_count; i++)
-        tr_report(file, "%swarning: %s", frame, result->warnings[i]);
-    const char *missing = tr_exporter_missing_column(exporter, &result->table);
-    if (missing)
-        tr_report(file,
-                  "%swarning: its column %s is left out, because the first file has none; "
-                  "give --scale, or measure it apart",
-                  frame, missing);
-    if (all->options->timing)
-        tr_report_timing(file, result, item->load_ms);
-    else if (exporter->style.format == TR_FORMAT_TEXT &&
-             strcmp(all->device, result->device.id) != 0)
-        tr_report(NULL, "measured on %s (%s)", result->device.id, result->device.name);
-    memcpy(all->device, result->device.id, sizeof all->device);
-}
-
-static const tr_table *table_of(const tr_item *item)
-{
-    return item->result ? &item->result->table : &item->table;
-}
-
-static void write_rows(tr_output *output, lane *mine, const tr_item *item)
-{
-    if (mine->forked) {
-        tr_output_write(output, &mine->rows);
-        return;
-    }
-    tr_exporter_add_table(&output->exporter, table_of(item), item->origin);
-    mine->forked = tr_exporter_fork(&output->exporter, &mine->rows, &mine->exporter);
-}
-
-/* `error` is NULL if the item succeeded. */
-static void write_item(batch *all, lane *mine, const tr_item *item, const tr_error *error)
-{
-    char frame[32] = "";
-    if (all->options->all_frames && item->source)
-        snprintf(frame, sizeof frame, "frame %u: ", item->origin.frame);
-    if (error) {
-        tr_report(item->origin.file, "%s%s", frame, error->message);
-        return;
-    }
-    const uint32_t frames = tr_source_frame_count(item->source);
-    if (all->note_frames && !all->options->frame_given && frames > 1)
-        tr_report(item->origin.file, "note: this is frame 0 of %u frames; see --frame", frames);
-    if (tr_source_warning(item->source))
-        tr_report(item->origin.file, "%swarning: %s", frame, tr_source_warning(item->source));
-    write_rows(all->output, mine, item);
-    if (item->result)
-        account_for_result(all, item, frame);
-    tr_output_flush(all->output);
-}
-
-/* Only once a batch has taken a while, and never in among the rows of a table. */
-static void show_progress(batch *all, const tr_item *item)
-{
-    const double now = tr_clock_ms();
-    const bool rows_on_terminal = !all->output->file && isatty(STDOUT_FILENO) &&
-                                  all->output->exporter.style.format != TR_FORMAT_TEXT;
-    if (now < all->next_progress_ms || rows_on_terminal || !isatty(STDERR_FILENO))
-        return;
-    all->next_progress_ms = now + 100;
-    char frames[48] = "";
-    if (all->options->all_frames && item->source)
-        snprintf(frames, sizeof frames, ", frame %u of %u", item->origin.frame + 1,
-                 tr_source_frame_count(item->source));
-    tr_report_status("file %u of %u%s", item->file_index + 1, all->options->operand_count, frames);
-}
-
-static void write_in_turn(batch *all, lane *mine, uint64_t ticket, const tr_item *item,
-                          const tr_error *error)
-{
+    const tr_output *output = all->writer.output;
     pthread_mutex_lock(&all->lock);
-    while (all->written != ticket)
-        pthread_cond_wait(&all->changed, &all->lock);
+    mine->ready = true;
+    for (slot *next;
+         !all->writing && (next = &all->slots[all->written % all->slot_count])->ready;) {
+        all->writing = true;
+        pthread_mutex_unlock(&all->lock);
+        tr_batch_write(&all->writer, &next->finished);
+        pthread_mutex_lock(&all->lock);
+        all->writing = next->ready = false;
+        all->written++;
+        all->failed = all->failed || next->finished.failed;
+        all->stopped = output->failed;
+        all->forked = all->forked || tr_exporter_fork(&output->exporter, &all->fork);
+        pthread_cond_broadcast(&all->changed);
+    }
     pthread_mutex_unlock(&all->lock);
+}
 
-    write_item(all, mine, item, error);
-    show_progress(all, item);
-
-    pthread_mutex_lock(&all->lock);
-    all->written++;
-    all->failed = all->failed || error;
-    all->stopped = all->output->failed;
-    pthread_cond_broadcast(&all->changed);
-    pthread_mutex_unlock(&all->lock);
+/* Rows are formatted here, on every core, as soon as the document has its columns. */
+static void finish(batch *all, const lane *mine, tr_finished_item *finished)
+{
+    tr_item *item = &finished->item;
+    finished->error = mine->error;
+    finished->frame_count = item->source ? tr_source_frame_count(item->source) : 0;
+    finished->failed = !item->source || !work_within_memory(all, item, &finished->error);
+    const char *warning = finished->failed ? NULL : tr_source_warning(item->source);
+    tr_error_set(&finished->warning, TR_ERROR_NONE, "%s", warning ? warning : "");
+    finished->has_rows = !finished->failed && mine->may_fork;
+    if (finished->has_rows) {
+        tr_exporter fork = all->fork;
+        fork.out = &finished->rows;
+        tr_exporter_add_table(&fork, tr_item_table(item), item->origin);
+    }
+    item->source = NULL;
 }
 
 static void run_lane(void *context, uint32_t index, uint32_t thread)
@@ -197,20 +154,15 @@ static void run_lane(void *context, uint32_t index, uint32_t thread)
     uint32_t file, frame;
     uint64_t ticket;
     while (take_item(all, &mine, &file, &frame, &ticket)) {
-        tr_item item = {.source = open_file(all, &mine, file),
-                        .origin = {all->options->operands[file], frame},
-                        .file_index = file,
-                        .lane = index};
-        tr_error error = mine.error;
-        const bool done = item.source && work_within_memory(all, &item, &error);
-        if (done && mine.forked)
-            tr_exporter_add_table(&mine.exporter, table_of(&item), item.origin);
-        write_in_turn(all, &mine, ticket, &item, done ? NULL : &error);
-        tr_result_unref(item.result);
-        tr_table_clear(&item.table);
+        slot *own = &all->slots[ticket % all->slot_count];
+        own->finished.item = (tr_item){.source = open_file(all, &mine, file),
+                                       .origin = {all->options->operands[file], frame},
+                                       .file_index = file,
+                                       .lane = index};
+        finish(all, &mine, &own->finished);
+        hand_in(all, own);
     }
     tr_source_close(mine.source);
-    tr_text_clear(&mine.rows);
 }
 
 /* A pipe can be opened only once, so only one lane may read it. */
@@ -229,17 +181,26 @@ static uint32_t count_lanes(const tr_options *options)
 tr_exit tr_batch_run(const tr_options *options, tr_output *output, bool note_frames,
                      tr_item_work work, void *context)
 {
+    const uint32_t lanes = count_lanes(options);
+    tr_error error;
     batch all = {.options = options,
-                 .output = output,
-                 .note_frames = note_frames,
                  .work = work,
                  .context = context,
-                 .next_progress_ms = tr_clock_ms() + 500,
+                 .writer = {options, output, note_frames, .next_progress_ms = tr_clock_ms() + 500},
+                 .slots = tr_alloc((uint64_t)lanes * SLOTS_PER_LANE, sizeof(slot), &error),
+                 .slot_count = lanes * SLOTS_PER_LANE,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER};
+    if (!all.slots) {
+        tr_report(NULL, "%s", error.message);
+        return TR_EXIT_FAILED;
+    }
     output->exporter.file_column = options->file_column || options->operand_count > 1;
     output->exporter.frame_column = options->all_frames;
-    tr_parallel_for(count_lanes(options), run_lane, &all);
+    tr_parallel_for(lanes, run_lane, &all);
     tr_report_clear_status();
+    for (uint32_t i = 0; i < all.slot_count; i++)
+        tr_text_clear(&all.slots[i].finished.rows);
+    free(all.slots);
     return all.failed ? TR_EXIT_FAILED : TR_EXIT_OK;
 }

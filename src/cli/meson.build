@@ -8,6 +8,7 @@ core_sources += files(
 
 cli_sources = files(
   'batch.c',
+  'batch_writer.c',
   'bench.c',
   'commands.c',
   'devices.c',

@@ -67,13 +67,13 @@ void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_o
     tr_exporter_add_run(exporter, result, origin);
 }
 
-bool tr_exporter_fork(const tr_exporter *exporter, tr_text *out, tr_exporter *fork)
+bool tr_exporter_fork(const tr_exporter *exporter, tr_exporter *fork)
 {
     /* Aligned text is held to the end, and JSON's first row differs from the others. */
     if (exporter->style.format == TR_FORMAT_TEXT || exporter->rows_written == 0)
         return false;
     *fork = *exporter;
-    fork->out = out;
+    fork->out = NULL;
     fork->held = (tr_text){0};
     return true;
 }

@@ -41,9 +41,9 @@ typedef struct {
 void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_origin origin);
 void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_origin origin);
 
-/* Makes an exporter that writes rows for the same document to `out`, so that another thread can.
- * False while that is not possible. It takes only tr_exporter_add_table(), and is not finished. */
-bool tr_exporter_fork(const tr_exporter *exporter, tr_text *out, tr_exporter *fork);
+/* Makes an exporter with which another thread can write rows for the same document; false while
+ * that is not possible. Copy it freely, give each copy its `out`, and only add tables to it. */
+bool tr_exporter_fork(const tr_exporter *exporter, tr_exporter *fork);
 
 /* The rest of tr_exporter_add_result(), for a result whose rows have been written. */
 void tr_exporter_add_run(tr_exporter *exporter, const tr_result *result, tr_origin origin);
