@@ -14,6 +14,7 @@ enum {
 typedef struct {
     const tr_job *job;
     uint32_t bands;
+    bool by_thread;
     tr_host_visit visit;
     void *context;
 } banding;
@@ -29,7 +30,6 @@ uint32_t tr_host_band_count(const tr_job *job, size_t bytes_per_band)
 
 static void visit_band(void *context, uint32_t band, uint32_t thread)
 {
-    (void)thread;
     const banding *work = context;
     const tr_rect region = work->job->region;
     const uint32_t top = region.y + (uint32_t)((uint64_t)region.height * band / work->bands);
@@ -37,16 +37,27 @@ static void visit_band(void *context, uint32_t band, uint32_t thread)
     const uint32_t rows = (uint32_t)tr_round_up(PIXELS_PER_VISIT / region.width, 8);
     tr_error unused;
     for (uint32_t y = top; y < end && tr_progress_check(work->job->progress, &unused); y += rows)
-        work->visit(work->context, band, y, TR_MIN(y + rows, end));
+        work->visit(work->context, work->by_thread ? thread : band, y, TR_MIN(y + rows, end));
+}
+
+static bool run(banding work, tr_error *error)
+{
+    const tr_job *job = work.job;
+    const double began = tr_clock_ms();
+    tr_parallel_for(work.bands, visit_band, &work);
+    job->timing->kernel_ms += tr_clock_ms() - began;
+    job->timing->bytes += tr_job_bytes(job, job->region);
+    return tr_progress_check(job->progress, error);
 }
 
 bool tr_host_for_bands(const tr_job *job, uint32_t bands, tr_host_visit visit, void *context,
                        tr_error *error)
 {
-    banding work = {job, bands, visit, context};
-    const double began = tr_clock_ms();
-    tr_parallel_for(bands, visit_band, &work);
-    job->timing->kernel_ms += tr_clock_ms() - began;
-    job->timing->bytes += tr_job_bytes(job, job->region);
-    return tr_progress_check(job->progress, error);
+    return run((banding){job, bands, false, visit, context}, error);
+}
+
+bool tr_host_for_bands_by_thread(const tr_job *job, uint32_t bands, tr_host_visit visit,
+                                 void *context, tr_error *error)
+{
+    return run((banding){job, bands, true, visit, context}, error);
 }

@@ -64,6 +64,10 @@ typedef void (*tr_host_visit)(void *context, uint32_t band, uint32_t top, uint32
 bool tr_host_for_bands(const tr_job *job, uint32_t bands, tr_host_visit visit, void *context,
                        tr_error *error);
 
+/* The same for work to which order means nothing: `visit` gets the thread in place of the band. */
+bool tr_host_for_bands_by_thread(const tr_job *job, uint32_t bands, tr_host_visit visit,
+                                 void *context, tr_error *error);
+
 /* A reduction that keeps a tally. `add` takes a run of at most TR_RUN pixels into one tally or,
  * with `each`, every pixel into its own. */
 typedef struct {

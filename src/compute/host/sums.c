@@ -140,6 +140,8 @@ TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t 
     double sums[COLUMNS_PER_MERGE] = {0};
     uint64_t words[COLUMNS_PER_MERGE] = {0};
     for (size_t band = 0; band < work->bands; band++) {
+        if (!work->band_begun[band])
+            continue;
         for (size_t x = 0; x < count; x++)
             words[x] += work->words[band * work->stride + left + x];
         for (size_t x = 0; !work->narrow && x < count; x++)
@@ -164,15 +166,19 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
     const size_t column_bytes = work.narrow ? 0 : work.stride * sizeof *work.columns;
     const size_t band_bytes = column_bytes + work.stride * sizeof *work.words;
     /* 32 bits hold the sum of 65536 rows of 16-bit values. */
-    work.bands = TR_MAX(tr_host_band_count(job, band_bytes),
-                        (uint32_t)tr_divide_up(job->region.height, 65536));
+    const uint32_t bands = TR_MAX(tr_host_band_count(job, band_bytes),
+                                  (uint32_t)tr_divide_up(job->region.height, 65536));
+    /* Integers add up alike in any order, so a thread's bands can share one set of columns. */
+    const bool by_thread = work.narrow && job->region.height <= 65536 && bands > tr_thread_count();
+    work.bands = by_thread ? tr_thread_count() : bands;
     uint8_t *memory = tr_host_scratch(host, work.bands * (band_bytes + sizeof(bool)), error);
     if (!memory || !tr_host_reader_open(host, job, &work.reader, error))
         return false;
     work.columns = (double *)memory;
     work.words = (uint32_t *)(memory + work.bands * column_bytes);
     work.band_begun = memset(memory + work.bands * band_bytes, 0, work.bands * sizeof(bool));
-    if (!tr_host_for_bands(job, work.bands, visit, &work, error))
+    if (!(by_thread ? tr_host_for_bands_by_thread : tr_host_for_bands)(job, bands, visit, &work,
+                                                                       error))
         return false;
 
     const double began = tr_clock_ms();
