@@ -3,11 +3,12 @@
 
 Usage: batch.py [PATH/TO/transect-cli PATH/TO/decode]
 
-The frames are 2048², 16-bit, in the page cache: 100 files, named once or ten times. The two programs
-take turns, times are medians of five runs, memory is the peak resident size, and the sums are checked.
+The frames are 2048², 16-bit, in the page cache: 100 files, named once or ten times. The programs
+take turns, times are medians of three runs, memory is the peak resident size, and the sums are
+checked. A run that throws its CSV away shows what the file system costs.
 """
+import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -29,7 +30,8 @@ sys.exit(status != 0)"""
 
 def run_once(command):
     """Seconds and MiB."""
-    return map(float, subprocess.check_output([sys.executable, "-IS", "-c", METER, *command]).split())
+    report = subprocess.check_output([sys.executable, "-IS", "-c", METER, *command])
+    return [float(word) for word in report.split()]
 
 
 def compare(cli, decode, folder, kind, frame):
@@ -40,20 +42,20 @@ def compare(cli, decode, folder, kind, frame):
     out = folder / "out.csv"
     for count in (100, 1000):
         named = files * (count // 100)
-        runs = [(*run_once([cli, "profile", "-o", out, *named]), *run_once([decode, *named]))
-                for _ in range(5)]
-        seconds, memory, floor, _ = map(statistics.median, zip(*runs))
+        commands = ([cli, "profile", "-o", out], [cli, "profile", "-o", os.devnull], [decode])
+        runs = [[run_once(command + named) for command in commands] for _ in range(3)]
+        (seconds, memory), (discarding, _), (floor, _) = np.median(runs, 0)
         sums = np.loadtxt(out, delimiter=",", skiprows=1, usecols=2)
         np.testing.assert_array_equal(sums, np.tile(frame.sum(0), count))
-        print(f"{kind},{count},{seconds:.3f},{memory:.0f},{floor:.3f},{floor / seconds:.2f}",
-              flush=True)
+        print(kind, count, f"{seconds:.3f},{memory:.0f},{floor:.3f},{floor / seconds:.2f}",
+              f"{floor / discarding:.2f}", sep=",", flush=True)
     for file in files:
         file.unlink()
 
 
 def main(cli=BUILD / "transect-cli", decode=BUILD / "tests/bench/decode"):
     frame = np.random.default_rng(2).integers(0, 4096, (2048, 2048), np.uint16)
-    print("file,frames,seconds,mib,decode_seconds,decode_share")
+    print("file,frames,seconds,mib,decode_seconds,decode_share,share_if_csv_discarded")
     with tempfile.TemporaryDirectory() as folder:
         for kind in KINDS:
             compare(cli, decode, Path(folder), kind, frame)

@@ -91,6 +91,12 @@ def with_numpy(image, where):
     return lambda: [image[where].sum(axis, accumulator(image)) for axis in (0, 1)], None, np.hstack
 
 
+def with_numpy_64_bit(image, where):
+    """As exact as Transect's sums, which the others' of floats are not."""
+    kind = "float64" if image.dtype.kind == "f" else "int64"
+    return lambda: [image[where].sum(axis, kind) for axis in (0, 1)], None, np.hstack
+
+
 def unit_mean(library, texels):
     texels = texels * (2 / 255) - 1
     return (texels / library.sqrt((texels * texels).sum(2))[..., None]).mean((0, 1))
@@ -149,7 +155,7 @@ def main(kind, program=BUILT):
     noise = random.integers(0, 65536, (16384, 16384), np.uint16)
     for image in (noise.astype(np.uint8), noise, noise.astype(np.float32) / 65536):
         if kind == "cpu":
-            on_cpu = [with_opencv, with_numpy]
+            on_cpu = [with_opencv, with_numpy, with_numpy_64_bit]
             compare(program, ["cpu", "host"], on_cpu, image, (0, 0, 16384, 16384))
             continue
         compare(program, ["gpu"], on_gpu, image, (0, 0, 16384, 16384))

@@ -5,7 +5,9 @@ Usage: window.py DEVICE [PATH/TO/transect]        (on a bare Xvfb of at least 12
 
 `launch` is from starting the process to a curve in the column plot, for 12 megapixels, with warm
 caches. `drag` is from a pointer event to new pixels in the row plot, while a region on a 16384²
-image grows sideways: the pointer stays level, so only a new result changes that plot.
+image grows sideways: the pointer stays level, so only a new result changes that plot. Each
+step starts from an idle window. `sweep` is from one new plot to the next, while the pointer moves
+without a pause.
 """
 import ctypes
 import os
@@ -74,7 +76,7 @@ def show(screen, command, then=lambda: None):
     return elapsed
 
 
-def drag(screen, times):
+def drag(screen, times, gaps):
     time.sleep(5)  # until the sidebar's kernels are built too
     screen.move(130, 90)
     screen.button(True)
@@ -84,7 +86,21 @@ def drag(screen, times):
         before, began = screen.pixels(ROW_PLOT), time.perf_counter()
         screen.move(x, 550)
         times.append(ms_until(lambda: screen.pixels(ROW_PLOT) != before, began))
+    sweep(screen, gaps)
     screen.button(False)
+
+
+def sweep(screen, gaps):
+    """To and fro at 250 pixels a second."""
+    began = time.perf_counter()
+    shown, shown_at, x = screen.pixels(ROW_PLOT), began, None
+    while (now := time.perf_counter()) - began < 3:
+        if x != (x := 380 + abs(int(250 * (now - began)) % 440 - 220)):
+            screen.move(x, 550)
+        if shown != (shown := screen.pixels(ROW_PLOT)):
+            gaps.append(1e3 * (now - shown_at))
+            shown_at = now
+        time.sleep(0.0003)
 
 
 def main(device, program=BUILT):
@@ -97,9 +113,9 @@ def main(device, program=BUILT):
             photo, compress_level=3)
         np.save(huge, random.integers(0, 65536, (16384, 16384), np.uint16))
         launches = [show(screen, [program, "--device", device, photo]) for _ in range(6)][1:]
-        drags = []
-        show(screen, [program, "--device", device, huge], lambda: drag(screen, drags))
-    for name, times in (("launch", launches), ("drag", drags[5:])):
+        drags, gaps = [], []
+        show(screen, [program, "--device", device, huge], lambda: drag(screen, drags, gaps))
+    for name, times in (("launch", launches), ("drag", drags[5:]), ("sweep", gaps[1:])):
         print(f"{name},{device},{np.median(times):.1f},{np.percentile(times, 95):.1f}")
 
 
