@@ -15,9 +15,9 @@ static const char *const slots[] = {"open",   "tools",  "devices", "export",    
                                     "menu",   "above",  "overlay", "workspace", "stage",
                                     "panels", "frames", "watching"};
 
-static gpointer slot(TrWindow *self, const char *name)
+gpointer tr_window_slot(TrWindow *window, const char *name)
 {
-    return gtk_widget_get_template_child(GTK_WIDGET(self), tr_window_get_type(), name);
+    return gtk_widget_get_template_child(GTK_WIDGET(window), tr_window_get_type(), name);
 }
 
 void tr_window_open(TrWindow *window, const char *path)
@@ -88,7 +88,7 @@ static void show_page(gpointer data)
         return;
     if (self->session->document.image) {
         gtk_stack_set_visible_child_name(self->pages, "workspace");
-        gtk_widget_child_focus(slot(self, "stage"), GTK_DIR_TAB_FORWARD);
+        gtk_widget_child_focus(tr_window_slot(self, "stage"), GTK_DIR_TAB_FORWARD);
     } else if (!tr_loader_busy_with(self->loader) && !adw_bin_get_child(self->welcome)) {
         adw_bin_set_child(self->welcome, tr_welcome_new());
     }
@@ -103,7 +103,7 @@ static void show_sidebar(gpointer data)
 static void set_menu(TrWindow *self, const char *name, tr_menu menu)
 {
     g_autoptr(GMenuModel) model = tr_actions_menu(menu);
-    g_object_set(slot(self, name), "menu-model", model, NULL);
+    g_object_set(tr_window_slot(self, name), "menu-model", model, NULL);
 }
 
 static void add_parts(TrWindow *self)
@@ -112,13 +112,14 @@ static void add_parts(TrWindow *self)
     set_menu(self, "export", TR_MENU_EXPORT);
     set_menu(self, "measure", TR_MENU_MEASURE);
     set_menu(self, "menu", TR_MENU_MAIN);
-    adw_bin_set_child(slot(self, "tools"), tr_tool_bar_new());
-    adw_bin_set_child(slot(self, "devices"), tr_device_switch_new(self->session));
-    adw_bin_set_child(slot(self, "above"), tr_problem_bar_new(self->session, self->loader));
-    adw_bin_set_child(slot(self, "stage"), tr_stage_new(self->view));
-    adw_bin_set_child(slot(self, "panels"), tr_sidebar_new(self->view));
-    gtk_box_append(slot(self, "workspace"), tr_status_bar_new(self->view));
-    gtk_overlay_add_overlay(slot(self, "overlay"), tr_loading_bar_new(self->loader));
+    adw_bin_set_child(tr_window_slot(self, "tools"), tr_tool_bar_new());
+    adw_bin_set_child(tr_window_slot(self, "devices"), tr_device_switch_new(self->session));
+    adw_bin_set_child(tr_window_slot(self, "above"),
+                      tr_problem_bar_new(self->session, self->loader));
+    adw_bin_set_child(tr_window_slot(self, "stage"), tr_stage_new(self->view));
+    adw_bin_set_child(tr_window_slot(self, "panels"), tr_sidebar_new(self->view));
+    gtk_box_append(tr_window_slot(self, "workspace"), tr_status_bar_new(self->view));
+    gtk_overlay_add_overlay(tr_window_slot(self, "overlay"), tr_loading_bar_new(self->loader));
 }
 
 TrWindow *tr_window_new(GtkApplication *application, TrSession *session, TrLoader *loader,
@@ -133,7 +134,7 @@ TrWindow *tr_window_new(GtkApplication *application, TrSession *session, TrLoade
     tr_actions_install(self);
     add_parts(self);
     tr_frames_attach(self, options);
-    tr_window_accept_drops(self, slot(self, "overlay"));
+    tr_window_accept_drops(self, tr_window_slot(self, "overlay"));
     tr_watch(session, "changed::document", self, show_document, self);
     tr_watch(session, "changed::request", self, show_document, self);
     tr_watch(self->loader, "changed", self, show_page, self);

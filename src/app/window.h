@@ -49,3 +49,6 @@ const char *tr_window_local_path(TrWindow *window, GFile *file);
 
 /* A passing word, as plain text. Problems go to tr_session_report(). */
 void tr_window_toast(TrWindow *window, const char *format, ...) TR_PRINTF(2);
+
+/* One of the containers in window.ui that parts go into, by its id. */
+gpointer tr_window_slot(TrWindow *window, const char *name);

@@ -181,6 +181,10 @@ static void warn_of_doubts(const search *work, tr_result *result)
     if (reaches_edge(&work->beam, work->job->region))
         tr_result_warn(result, "the beam is cut by the edge of the %s, or too near it",
                        tr_job_area_name(work->job));
+    const tr_scale *scale = &result->request.scale;
+    if (tr_scale_is_set(scale) && fabs(scale->x / scale->y - 1) > 1e-3)
+        tr_result_warn(result,
+                       "the pixels are not square, and the angle and ellipticity are in pixels");
     if (work->inside.holes > 0)
         tr_result_warn(result, "%" PRIu64 " pixels around the beam have no value",
                        work->inside.holes);

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 from support import ROOT, parse, run, save, table
@@ -55,6 +56,16 @@ def test_wings_in_the_noise_are_not_background_and_hot_pixels_are_not_beam(tmp_p
     light[0, :4] = light[500, 30] = 60000
     row, _ = measured("beam", save(tmp_path, light))
     assert numbers(row, "d_x", "d_y") == pytest.approx([100, 100], rel=0.02)
+
+
+def test_pixels_that_are_not_square(tmp_path):
+    path = tmp_path / "round.tif"
+    tifffile.imwrite(path, gaussian(120, 60).astype("f4"), resolution=(5000, 2500),
+                     resolutionunit="CENTIMETER")
+    row, warnings = measured("beam", path)
+    assert numbers(row, "d_major_um", "d_minor_um", "ellipticity") == pytest.approx(
+        [240, 240, 0.5], rel=1e-4)
+    assert "the pixels are not square" in warnings
 
 
 def test_a_region_and_a_scale(tmp_path):

@@ -63,6 +63,17 @@ def test_a_batch_keeps_its_order_and_survives_a_bad_file(tmp_path):
     assert column(parse(done.stdout), "mean") == list(range(40))
 
 
+@pytest.mark.parametrize("kind", ["csv", "json"])
+def test_a_batch_keeps_its_rows_whole_behind_a_slow_file(tmp_path, kind):
+    heights = [1, 2, 200000] + [3] * 60
+    paths = [save(tmp_path, np.full((height, 4), i, np.uint8), f'{i} "é".npy')
+             for i, height in enumerate(heights)]
+    out = run("profile", "--format", kind, *paths, env={"TRANSECT_THREADS": "4"}).stdout
+    rows = parse(out) if kind == "csv" else json.loads(out)["rows"]
+    assert [(row["file"], int(row["x"]), int(row["sum"])) for row in rows] == [
+        (str(path), x, i * heights[i]) for i, path in enumerate(paths) for x in range(4)]
+
+
 @pytest.mark.parametrize("device", ["auto", "cpu"])
 def test_frames_of_several_files(tmp_path, device):
     stack = np.arange(6, dtype=np.uint8)[:, None, None] * np.ones((6, 7, 8), np.uint8)

@@ -46,6 +46,30 @@ def test_a_feature_lies_in_line_with_its_bumps(launch, tmp_path, shape, size, sc
     changed_by(lambda: window.drag(at, (at[0] - 37, at[1] + 23), button=2))
 
 
+@pytest.mark.parametrize("renderer", ["cairo", "gl"])
+def test_a_held_drag_leaves_one_whole_outline_and_the_figures_follow(launch, tmp_path, renderer):
+    pictures.save(tmp_path / "a.png", np.tile(np.arange(200, dtype=np.uint8) // 4, (100, 1)))
+    window = launch("a.png", "--device", "host", GSK_RENDERER=renderer, GDK_DEBUG="")
+    window.measured()
+    canvas, at = window.box("Image", "image"), window.locator((100, 200))
+    window.drag(at(20, 10), at(180, 90), release=False)
+    window.measured((20, 10, 161, 81))
+    window.point(at(99, 59))
+    window.measured((20, 10, 80, 50))
+    assert window.figure("Count") == "4000"
+    (left, top), (right, bottom) = np.subtract([at(19.5, 9.5), at(99.5, 59.5)], canvas[:2])
+
+    def is_outlined():
+        shown = window.picture("Image")
+        yellow = (shown[..., 1] > 190) & (shown[..., 1] - shown[..., 2] > 140)
+        rows, columns = np.flatnonzero(yellow.sum(1) > 100), np.flatnonzero(yellow.sum(0) > 100)
+        return ([*rows, *columns] == pytest.approx([top, bottom, left, right], abs=2)
+                and not yellow[bottom + 8:].any() and not yellow[:, right + 8:].any())
+
+    window.until(is_outlined, "four sides, and nothing left of the larger rectangle")
+    window.desktop.xdotool("mouseup", 1)
+
+
 def test_contrast_comes_from_the_finite_pixels(launch, tmp_path):
     pixels = np.tile(np.linspace(100, 4095, 64, dtype="<f4"), (40, 1))
     pixels[3, 5], pixels[9, 9] = np.nan, np.inf
@@ -78,7 +102,7 @@ def test_the_cursor_links_a_profile_to_the_image(launch, tmp_path):
     left = window.box("Image", "image").x
     window.until(lambda: abs(left + line() - x) <= 1, "a line across the image")
     window.key("s")
-    window.find(f"x 17 +sum {pixels[:, 17].sum()}")
+    window.find(f"x 17 +sum {pixels[:, 17].sum():,}".replace(",", "\u202f"))
 
 
 def test_the_shortcuts_window_lists_the_keys(launch):

@@ -48,9 +48,7 @@ static void follow_page(TrWindow *window)
 {
     static const char *const slots[] = {"tools", "devices", "export"};
     for (size_t i = 0; i < TR_COUNT(slots); i++)
-        g_object_set(
-            gtk_widget_get_template_child(GTK_WIDGET(window), tr_window_get_type(), slots[i]),
-            "visible", !is_shown(window), NULL);
+        g_object_set(tr_window_slot(window, slots[i]), "visible", !is_shown(window), NULL);
     /* A run that nobody sees would only spoil the image's timings. */
     if (!is_shown(window))
         tr_lab_cancel(lab_of(window));

@@ -47,11 +47,16 @@ static void zoom_at_pointer(navigation *self, double factor)
                                isnan(at.y) ? viewport->height / 2 : at.y});
 }
 
+double tr_scrolled_zoom(GtkEventControllerScroll *controller, double dy)
+{
+    const bool wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
+    return pow(ZOOM_PER_NOTCH, wheel ? -dy : -dy / TOUCHPAD_PIXELS_PER_NOTCH);
+}
+
 static gboolean scrolled(navigation *self, G_GNUC_UNUSED double dx, double dy,
                          GtkEventControllerScroll *controller)
 {
-    const bool wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
-    zoom_at_pointer(self, pow(ZOOM_PER_NOTCH, wheel ? -dy : -dy / TOUCHPAD_PIXELS_PER_NOTCH));
+    zoom_at_pointer(self, tr_scrolled_zoom(controller, dy));
     return TRUE;
 }
 

@@ -8,3 +8,6 @@
 /* `axis` is the one that a profile shares with the image, or TR_AXIS_DEFAULT for the image. The
  * view must outlive the widget. */
 void tr_navigation_attach(GtkWidget *widget, TrView *view, tr_axis axis);
+
+/* How much a turn of the wheel, or a slide on a touchpad, magnifies. */
+double tr_scrolled_zoom(GtkEventControllerScroll *controller, double dy);

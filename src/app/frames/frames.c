@@ -25,18 +25,14 @@ gpointer tr_window_part(TrWindow *window, const char *key, size_t size, GDestroy
     return self->state;
 }
 
-static gpointer slot(TrWindow *window, const char *name)
-{
-    return gtk_widget_get_template_child(GTK_WIDGET(window), tr_window_get_type(), name);
-}
-
 void tr_frames_attach(TrWindow *window, const tr_options *options)
 {
-    gtk_box_append(slot(window, "frames"), tr_trend_pane_new(window));
-    gtk_box_append(slot(window, "frames"), tr_frame_bar_new(window));
-    adw_bin_set_child(slot(window, "watching"), tr_watch_bar_new(window));
-    gtk_overlay_add_overlay(slot(window, "overlay"), tr_export_bar_new(window));
-    tr_recent_attach(window, G_MENU(adw_split_button_get_menu_model(slot(window, "open"))));
+    gtk_box_append(tr_window_slot(window, "frames"), tr_trend_pane_new(window));
+    gtk_box_append(tr_window_slot(window, "frames"), tr_frame_bar_new(window));
+    adw_bin_set_child(tr_window_slot(window, "watching"), tr_watch_bar_new(window));
+    gtk_overlay_add_overlay(tr_window_slot(window, "overlay"), tr_export_bar_new(window));
+    tr_recent_attach(window,
+                     G_MENU(adw_split_button_get_menu_model(tr_window_slot(window, "open"))));
     g_signal_connect_object(window->loader, "unrecognised", G_CALLBACK(tr_raw_dialog_show), window,
                             G_CONNECT_SWAPPED);
     if (options->dark || options->flat)

@@ -3,6 +3,7 @@
 #include "app/canvas/lettering.h"
 #include "app/plot/plot.h"
 #include "app/widgets.h"
+#include "app/wording.h"
 
 #define HEIGHT 74
 #define INSET 6.0 /* room for half a handle */
@@ -159,8 +160,9 @@ static gboolean describe_bin(histogram *self, int x, G_GNUC_UNUSED int y,
         if (x_of(self, axis, from) > x + 0.5)
             continue;
         g_string_append_c(text, '\n');
-        g_string_append_printf(text, _("Pixels from %.7g to %.7g: %.0f"), from, to,
-                               tr_table_get(bins, i, "count"));
+        g_string_append_printf(text, _("Pixels from %s to %s: %s"), tr_say_value(from).text,
+                               tr_say_value(to).text,
+                               tr_say_value(tr_table_get(bins, i, "count")).text);
         break;
     }
     gtk_tooltip_set_text(tooltip, text->str);

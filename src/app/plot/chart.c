@@ -39,14 +39,19 @@ static tr_curve_style style_of(const tr_plot *plot, const tr_plot_side *side,
     };
 }
 
+static bool has_layers(const tr_plots *plots, const tr_plot_side *side)
+{
+    return side->recipe.quantity < TR_QUANTITY_RGB && side->recipe.compare == TR_COMPARE_OVERLAY &&
+           !isnan(side->plotted.divisor) && tr_layers_are_wanted(plots->view->session);
+}
+
 /* Layers work in measured values, so a normalised axis is scaled back for them. */
 static void draw_layers(const tr_plot *plot, tr_plots *plots, tr_axis axis)
 {
     const tr_plot_side *side = tr_plots_side(plots, axis);
     const tr_plotted *plotted = &side->plotted;
     const tr_table *table = &side->measured->table;
-    if (side->recipe.quantity >= TR_QUANTITY_RGB || side->recipe.compare != TR_COMPARE_OVERLAY ||
-        isnan(plotted->divisor) || !tr_layers_are_wanted(plots->view->session))
+    if (!has_layers(plots, side))
         return;
     tr_plot measured = *plot;
     measured.value.range.from *= plotted->divisor;
@@ -163,5 +168,9 @@ double tr_chart_legend(const tr_plot *plot, tr_plots *plots, tr_axis axis, doubl
             add_entry(&all, _("min to max"), style, RANGE_TINT);
         }
     }
+    /* The other marks on a profile have their labels beside them, but a fit is only a curve. */
+    if (plot->on_paper && has_layers(plots, side) &&
+        tr_layer_shows_fit(plots->view->session, side->measured))
+        add_entry(&all, _("Gaussian fit"), tr_layer_fit_style(&plot->theme), 0);
     return all.pen.y + all.row_height;
 }

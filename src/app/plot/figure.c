@@ -1,12 +1,12 @@
 #include "app/plot/figure.h"
 
-#include "app/answers/answers.h"
 #include "app/cairo_text.h"
 #include "app/plot/captions.h"
 #include "app/plot/chart.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
+#include <glib/gi18n.h>
 
 /* Figures are laid out in CSS pixels, 96 to the inch. */
 #define WIDTH 605.0
@@ -15,8 +15,6 @@
 #define RIGHT_MARGIN 26.0
 #define BOTTOM_MARGIN 48.0
 #define FONT_SIZE 12.0
-#define KEY_HEIGHT 16.0
-#define FIT_COLOUR 4 /* as in layer_answers.c */
 #define POINTS (72 / 96.0)
 #define DOTS (300 / 96.0)
 
@@ -35,31 +33,6 @@ static tr_range positions_of(tr_plots *plots, tr_axis axis)
     const tr_extent ends = tr_plotted_positions(&tr_plots_side(plots, axis)->plotted);
     const tr_range both = {.from = fmax(shown.from, ends.low), .to = fmin(shown.to, ends.high)};
     return both.from < both.to ? both : shown;
-}
-
-/* The other marks on a profile have their labels beside them, but a fit is only a dashed curve. */
-static bool shows_fit(tr_plots *plots, tr_axis axis)
-{
-    const tr_plot_side *side = tr_plots_side(plots, axis);
-    const tr_result *answer =
-        tr_answer_for(plots->view->session, TR_MEASURE_SUMMARY, side->measured);
-    return answer && !isnan(tr_table_get(&answer->table, 0, "fit_sigma")) &&
-           side->recipe.quantity < TR_QUANTITY_RGB && side->recipe.compare == TR_COMPARE_OVERLAY &&
-           !isnan(side->plotted.divisor);
-}
-
-static void draw_fit_key(const tr_plot *plot, double y)
-{
-    cairo_save(plot->cr);
-    tr_plot_set_colour(plot->cr, tr_plot_palette(&plot->theme, FIT_COLOUR), 1);
-    cairo_set_line_width(plot->cr, 1.5);
-    cairo_set_dash(plot->cr, (const double[]){5, 3}, 2, 0);
-    cairo_move_to(plot->cr, 0, y);
-    cairo_line_to(plot->cr, 1.8 * FONT_SIZE, y);
-    cairo_stroke(plot->cr);
-    cairo_restore(plot->cr);
-    tr_plot_set_colour(plot->cr, plot->theme.ink, 1);
-    tr_plot_draw_text(plot, _("Gaussian fit"), (tr_point){2.3 * FONT_SIZE, y}, (tr_point){0, 0.5});
 }
 
 static figure lay_out(tr_plots *plots, tr_axis axis)
@@ -84,8 +57,7 @@ static figure lay_out(tr_plots *plots, tr_axis axis)
     plot->theme.accent = tr_plot_palette(&plot->theme, 3);
     made.origin.x = EDGE + 2 * FONT_SIZE + tr_plot_value_labels_width(plot);
     plot->width = WIDTH - made.origin.x - RIGHT_MARGIN;
-    made.origin.y = 2 * EDGE + tr_chart_legend(plot, plots, axis, NAN) +
-                    (shows_fit(plots, axis) ? KEY_HEIGHT : 0);
+    made.origin.y = 2 * EDGE + tr_chart_legend(plot, plots, axis, NAN);
     made.height = made.origin.y + PLOT_HEIGHT + BOTTOM_MARGIN;
     g_clear_pointer(&plot->cr, cairo_destroy);
     cairo_surface_destroy(scratch);
@@ -136,8 +108,6 @@ static cairo_status_t draw(figure *self, cairo_surface_t *surface, double scale)
     tr_plot_draw_axes(plot);
     tr_chart_draw(plot, self->plots, self->axis);
     tr_chart_legend(plot, self->plots, self->axis, EDGE - self->origin.y);
-    if (shows_fit(self->plots, self->axis))
-        draw_fit_key(plot, -EDGE - KEY_HEIGHT / 2);
     draw_titles(self);
     const cairo_status_t status = cairo_status(plot->cr);
     g_clear_pointer(&plot->cr, cairo_destroy);

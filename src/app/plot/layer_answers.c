@@ -152,6 +152,17 @@ void tr_layer_peaks(const tr_plot *plot, const tr_profile_scene *scene)
     }
 }
 
+bool tr_layer_shows_fit(const TrSession *session, const tr_result *profile)
+{
+    const tr_result *answer = tr_answer_for(session, TR_MEASURE_SUMMARY, profile);
+    return answer && !isnan(tr_table_get(&answer->table, 0, "fit_sigma"));
+}
+
+tr_curve_style tr_layer_fit_style(const tr_plot_theme *theme)
+{
+    return (tr_curve_style){.colour = tr_plot_palette(theme, FIT_COLOUR), .dash = 1};
+}
+
 static void draw_fit(const pen *self)
 {
     const tr_series *data = self->scene->series;
@@ -178,8 +189,7 @@ static void draw_fit(const pen *self)
             cairo_line_to(cr, at.x, at.y);
     }
     cairo_save(cr);
-    tr_plot_set_colour(cr, tr_plot_palette(&self->plot->theme, FIT_COLOUR), 1);
-    cairo_set_dash(cr, (const double[]){5, 3}, 2, 0);
+    tr_plot_set_stroke(self->plot, tr_layer_fit_style(&self->plot->theme));
     cairo_stroke(cr);
     cairo_restore(cr);
 }
@@ -271,7 +281,8 @@ void tr_layer_cursors(const tr_plot *plot, const tr_profile_scene *scene)
         dot(&self,
             place(&self, get(&self, 0, i ? "b" : "a"), get(&self, 0, i ? "value_b" : "value_a")),
             3.5);
-        const double side = along[i]<along[1 - i], gap = side> 0 ? -5 : 5;
+        const double side = along[i] < along[1 - i];
+        const double gap = side > 0 ? -5 : 5;
         label(&self, i ? _("B") : _("A"),
               plot->transposed ? (tr_point){plot->width, along[i] + gap}
                                : (tr_point){along[i] + gap, 0},

@@ -21,6 +21,10 @@ tr_plot_layer tr_layer_peaks;
 tr_plot_layer tr_layer_summary;
 tr_plot_layer tr_layer_cursors;
 
+/* Whether tr_layer_summary draws a fit over this profile, and how. */
+bool tr_layer_shows_fit(const TrSession *session, const tr_result *profile);
+tr_curve_style tr_layer_fit_style(const tr_plot_theme *theme);
+
 /* False when no layer would draw anything. */
 bool tr_layers_are_wanted(const TrSession *session);
 

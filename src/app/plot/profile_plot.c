@@ -7,8 +7,6 @@
 #include "app/widgets.h"
 #include "view/ticks.h"
 
-#define ZOOM_PER_NOTCH 1.25
-#define TOUCHPAD_PIXELS_PER_NOTCH 30.0
 #define MOST_HEADROOM 0.5
 
 struct _TrProfilePlot {
@@ -209,8 +207,7 @@ static tr_range zoomed(tr_range range, double anchor, double factor)
 static gboolean scrolled(TrProfilePlot *self, G_GNUC_UNUSED double dx, double dy,
                          GtkEventControllerScroll *controller)
 {
-    const bool wheel = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
-    const double factor = pow(ZOOM_PER_NOTCH, wheel ? dy : dy / TOUCHPAD_PIXELS_PER_NOTCH);
+    const double factor = 1 / tr_scrolled_zoom(controller, dy);
     const tr_point anchor =
         isnan(self->pointer.x) ? (tr_point){0.5, 0.5} : fractions_at(self, self->pointer);
     if (gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller)) &
