@@ -3,11 +3,13 @@
 
 Usage: window.py DEVICE [PATH/TO/transect]        (on a bare Xvfb of at least 1280×900)
 
-`launch` is from starting the process to a curve in the column plot, for 12 megapixels, with warm
-caches. `drag` is from a pointer event to new pixels in the row plot, while a region on a 16384²
-image grows sideways: the pointer stays level, so only a new result changes that plot. Each
-step starts from an idle window. `sweep` is from one new plot to the next, while the pointer moves
-without a pause.
+launch     from starting the process to a curve in the column plot: 12 megapixels, warm caches
+first_run  from a pointer event to the status bar, while kernels are built into empty caches
+drag       from a pointer event to new pixels in the row plot, while a region on a 16384² image
+           grows sideways. The pointer stays level, so only a new result changes that plot. Each
+           step starts from an idle window.
+outline    the same, to the region's moved edge
+sweep      from one new plot to the next, while the pointer moves without a pause
 """
 import ctypes
 import os
@@ -15,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +25,7 @@ from PIL import Image
 
 BUILT = Path(__file__).resolve().parents[2] / "build/transect"
 COLUMN_PLOT, ROW_PLOT = (100, 640, 400, 120), (790, 150, 150, 64)
+EDGE, STATUS = (370, 200, 240, 1), (20, 830, 80, 16)
 X11, XTEST = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
 
 
@@ -76,17 +80,37 @@ def show(screen, command, then=lambda: None):
     return elapsed
 
 
-def drag(screen, times, gaps):
+def first_run(screen, command, folder, times):
+    caches = {name: str(Path(folder, name)) for name in ("POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
+    screen.move(10, 845)
+    empty, x = screen.pixels(STATUS), 200
+    with subprocess.Popen(command, env={**os.environ, **caches,
+                                        "GSETTINGS_BACKEND": "memory"}) as window:
+        try:
+            ms_until(lambda: screen.pixels(STATUS) != empty, time.perf_counter())
+            time.sleep(0.3)  # until the image is there to be pointed at
+            while not screen.has_curve(COLUMN_PLOT):
+                before, began = screen.pixels(STATUS), time.perf_counter()
+                screen.move(x := 200 + (x + 37) % 300, 300)
+                times.append(ms_until(lambda: screen.pixels(STATUS) != before, began))
+        finally:
+            window.terminate()
+    ms_until(lambda: not screen.has_curve(COLUMN_PLOT), time.perf_counter())
+
+
+def drag(screen, times):
     time.sleep(5)  # until the sidebar's kernels are built too
     screen.move(130, 90)
     screen.button(True)
     for x in range(380, 600, 2):
         # Long enough for the last step to have been drawn, and out of step with the frame clock.
         time.sleep(0.06 + 0.017 * np.random.random())
-        before, began = screen.pixels(ROW_PLOT), time.perf_counter()
+        edge, plot, began = screen.pixels(EDGE), screen.pixels(ROW_PLOT), time.perf_counter()
         screen.move(x, 550)
-        times.append(ms_until(lambda: screen.pixels(ROW_PLOT) != before, began))
-    sweep(screen, gaps)
+        times["outline"].append(ms_until(lambda: screen.pixels(EDGE) != edge, began))
+        times["drag"].append(ms_until(lambda: screen.pixels(ROW_PLOT) != plot, began))
+    del times["outline"][:5], times["drag"][:5]
+    sweep(screen, times["sweep"])
     screen.button(False)
 
 
@@ -105,18 +129,21 @@ def sweep(screen, gaps):
 
 def main(device, program=BUILT):
     screen, random = Screen(), np.random.default_rng(1)
-    print("measure,device,median_ms,p95_ms")
+    print("measure,device,median_ms,p95_ms,count")
+    times = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         photo, huge = Path(folder, "12mp.png"), Path(folder, "huge.npy")
         ramp = np.linspace(0, 40000, 4000).astype("u2")
         Image.fromarray(ramp + random.integers(0, 64, (3000, 4000), np.uint16)).save(
             photo, compress_level=3)
         np.save(huge, random.integers(0, 65536, (16384, 16384), np.uint16))
-        launches = [show(screen, [program, "--device", device, photo]) for _ in range(6)][1:]
-        drags, gaps = [], []
-        show(screen, [program, "--device", device, huge], lambda: drag(screen, drags, gaps))
-    for name, times in (("launch", launches), ("drag", drags[5:]), ("sweep", gaps[1:])):
-        print(f"{name},{device},{np.median(times):.1f},{np.percentile(times, 95):.1f}")
+        run = [program, "--device", device]
+        times["launch"] = [show(screen, run + [photo]) for _ in range(6)][1:]
+        first_run(screen, run + [photo], folder, times["first_run"])
+        show(screen, run + [huge], lambda: drag(screen, times))
+    for name, each in times.items():
+        if each:
+            print(name, device, *np.percentile(each, [50, 95]).round(1), len(each), sep=",")
 
 
 if __name__ == "__main__":

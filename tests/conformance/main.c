@@ -40,7 +40,7 @@ static const struct {
     {1023, 9, HOLES},     {1025, 31, NOISE},       {2047, 17, NOISE},     {2049, 18, SATURATED},
     {16385, 5, NOISE},    {301, 293, SPIRAL},      {2, 70001, SATURATED}, {70001, 2, SATURATED},
     {1009, 601, LEVELS},  {1031, 4099, SATURATED}, {2048, 2048, SPIRAL},  {4099, 4111, NOISE},
-    {65, 700, SATURATED}, {8193, 9, SATURATED},    {65, 9001, SATURATED},
+    {65, 700, SATURATED}, {8193, 9, SATURATED},    {65, 9001, SATURATED}, {65, 9, NOISE},
 };
 
 typedef struct {

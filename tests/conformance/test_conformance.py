@@ -77,3 +77,5 @@ def test_gpu_shape_at_its_full_group_size_under_oclgrind():
 def test_cpu_shape_under_oclgrind():
     conform("device=gpu", "pixels=600", "random=1", "formats=u8,f32", limits="cpu-shape",
             under=OCLGRIND)
+    conform("device=gpu", "op=profile", "pixels=600", "random=0", "formats=u16,rgb8",
+            limits="cpu-shape", under=OCLGRIND)

@@ -114,9 +114,10 @@ def test_json_has_the_verdict_and_the_share_of_the_ceiling():
     assert done.stderr.decode() == f"transect-cli: {document['verdict']}\n"
 
 
-def under_oclgrind(*arguments, options=()):
-    return subprocess.run([*OCLGRIND, *options, CLI, "bench", *map(str, arguments), "--device",
-                           "gpu", "--iterations", "1"], capture_output=True, timeout=120)
+def under_oclgrind(*arguments, options=(), without=None):
+    return subprocess.run([*(word for word in OCLGRIND if word != without), *options, CLI, "bench",
+                           *map(str, arguments), "--device", "gpu", "--iterations", "1"],
+                          capture_output=True, timeout=120)
 
 
 # Variants with a buffer between two kernels run alone: Oclgrind takes a buffer whose address was
@@ -138,6 +139,16 @@ def test_kernels_are_clean_under_oclgrind(experiment, variants, size, sample):
     group = "4" if experiment == "barrier" else "16"
     done = under_oclgrind(experiment, "--variant", variants, "--size", size, "--sample", sample,
                           options=("--max-wgsize", group))
+    assert done.returncode == 0 and len(done.stderr.splitlines()) == 1, done.stderr.decode()
+    assert_all_timed(parse(done.stdout))
+
+
+# Oclgrind takes an image that is read where it lies for unwritten.
+@pytest.mark.parametrize("shape, without", [("gpu-shape", None), ("cpu-shape", "--uninitialized")])
+def test_the_read_ceiling_is_clean_under_oclgrind(monkeypatch, shape, without):
+    monkeypatch.setenv("TRANSECT_OPENCL", shape)
+    done = under_oclgrind("sums", "--variant", "read-ceiling", "--size", "67x41", "--sample", "u8",
+                          options=("--max-wgsize", "16"), without=without)
     assert done.returncode == 0 and len(done.stderr.splitlines()) == 1, done.stderr.decode()
     assert_all_timed(parse(done.stdout))
 
