@@ -18,6 +18,8 @@ bool tr_cl_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr
     static const tr_cl_recipe recipe = {.files = {"ceiling.cl"}, .group = 256};
     tr_cl_pass pass;
     *checksum = 0;
-    return tr_cl_pass_begin(&pass, device, job, &recipe, error) &&
-           tr_cl_pass_run(&pass, read_piece, checksum, error);
+    if (!tr_cl_pass_begin(&pass, device, job, &recipe, error))
+        return false;
+    pass.most_rows = job->region.height;
+    return tr_cl_pass_run(&pass, read_piece, checksum, error);
 }

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The costliest of our steps take a core about ten milliseconds for these. */
+#define BRIEF_PIXELS_PER_CORE (1 << 21)
+
 static bool prepare_decoding(tr_cl_device *device, double full_scale, tr_error *error)
 {
     if (device->decoded && device->decoded_full_scale == full_scale)
@@ -76,7 +79,11 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     if (!pass->program || !hold_images(cl, job, error))
         return false;
     pass->group = tr_cl_program_group(pass->program);
-    pass->most_rows = info->height;
+    /* A launch cannot be cancelled, and on a CPU a drag's next profile would wait behind it. */
+    const uint64_t brief = (uint64_t)device->info.compute_units * BRIEF_PIXELS_PER_CORE;
+    pass->most_rows = cl->gpu_shape
+                          ? info->height
+                          : (uint32_t)TR_MIN(tr_divide_up(brief, job->region.width), info->height);
     pass->piece = describe_pixels(cl, job);
     if (!job->mix.linear || tr_sample_is_float(info->sample))
         return true;
@@ -87,7 +94,7 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
 
 /* A compute unit of the slowest GPUs does the costliest of our steps on 2²² pixels in about a tenth
  * of a second; doubles made of integers cost some thirty times more. A CPU has no watchdog, and is
- * limited only so that a cancellation is noticed. */
+ * limited only so that a cancellation of its quickest work is noticed too. */
 uint64_t tr_cl_pixels_per_launch(const tr_cl_device *device)
 {
     const tr_device_info *info = &device->base.info;

@@ -10,7 +10,7 @@ typedef struct {
     const tr_job *job;
     tr_cl_program *program;
     uint32_t group;
-    uint32_t most_rows; /* in a piece; the caller may lower it */
+    uint32_t most_rows; /* in a piece; the caller may change it */
     tr_piece piece;     /* the current one, and its buffers */
     cl_mem pixels, correction, decoded;
 } tr_cl_pass;
