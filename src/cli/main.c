@@ -1,5 +1,6 @@
 /* transect-cli: finds the command, parses its options and runs it. */
 #include "cli/commands.h"
+#include "cli/guess.h"
 #include "cli/report.h"
 #include "engine/engine.h"
 
@@ -47,6 +48,22 @@ static tr_exit run(const tr_command *command, int count, char **arguments)
     return tr_output_close(&output) || status != TR_EXIT_OK ? status : TR_EXIT_FAILED;
 }
 
+static tr_exit refuse_command(const char *name)
+{
+    if (name[0] == '-')
+        return tr_report_usage(NULL, "'%s' is not a command; options go after the command", name);
+    tr_guess guess = {.typed = name, .length = strlen(name)};
+    tr_command command;
+    for (uint32_t index = 0; tr_command_at(index, &command); index++)
+        tr_guess_offer(&guess, command.name);
+    if (access(name, F_OK) == 0)
+        return tr_report_usage(NULL, "'%s' is not a command; put one, such as profile, before it",
+                               name);
+    if (guess.best)
+        return tr_report_usage(NULL, "'%s' is not a command; did you mean %s?", name, guess.best);
+    return tr_report_usage(NULL, "'%s' is not a command", name);
+}
+
 int main(int argc, char **argv)
 {
     /* A write beyond a size limit then fails like any other, and the half-written file goes. */
@@ -62,6 +79,5 @@ int main(int argc, char **argv)
         return print_about(argc > 2 && tr_command_find(argv[2], &command) ? &command : NULL, false);
     if (strcmp(name, "--version") == 0)
         return print_about(NULL, true);
-    return tr_report_usage(NULL, "'%s' is not a command%s", name,
-                           name[0] == '-' ? "; options go after the command" : "");
+    return refuse_command(name);
 }

@@ -2,6 +2,7 @@
 core_sources += files(
   'channels.c',
   'command_line.c',
+  'guess.c',
   'option_table.c',
   'options.c',
 )

@@ -1,6 +1,8 @@
 /* The parser. Names are never abbreviated: a new option would break scripts that relied on that. */
 #include "cli/option_table.h"
 
+#include "cli/guess.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -11,9 +13,20 @@ static bool is_taken(const tr_option *option, uint32_t groups)
     return option->group == 0 || option->group & groups;
 }
 
+static const tr_option *option_named(const char *name, size_t length)
+{
+    for (const tr_option *option = tr_option_table; option->name; option++)
+        if (strlen(option->name) == length && strncmp(option->name, name, length) == 0)
+            return option;
+    return NULL;
+}
+
 /* Finds the option that an argument names, and any value attached to it. */
 static const tr_option *find_option(const char *argument, const char **attached)
 {
+    /* "-output" is a slip, and must not write a file called "utput". */
+    if (option_named(argument + 1, strcspn(argument + 1, "=")))
+        return NULL;
     const char *name = argument[1] == '-' ? argument + 2 : "";
     size_t length = strcspn(name, "=");
     *attached = name[length] ? name + length + 1 : NULL;
@@ -23,20 +36,30 @@ static const tr_option *find_option(const char *argument, const char **attached)
             length = strlen(name);
             *attached = argument[2] ? argument + 2 : NULL;
         }
+    return option_named(name, length);
+}
+
+static bool refuse_unknown(const char *argument, uint32_t groups, tr_error *error)
+{
+    const char *name = argument + strspn(argument, "-");
+    tr_guess guess = {.typed = name, .length = strcspn(name, "=")};
     for (const tr_option *option = tr_option_table; option->name; option++)
-        if (strlen(option->name) == length && strncmp(option->name, name, length) == 0)
-            return option;
-    return NULL;
+        if (is_taken(option, groups))
+            tr_guess_offer(&guess, option->name);
+    if (guess.best)
+        return tr_fail(error, TR_ERROR_USAGE, "unknown option '%s'; did you mean --%s?", argument,
+                       guess.best);
+    return tr_fail(error, TR_ERROR_USAGE, "unknown option '%s'", argument);
 }
 
 /* Applies the option at `*index`, and moves that past the values that it takes. */
 static bool take_option(int count, char **arguments, int *index, uint32_t groups,
                         tr_options *options, tr_error *error)
 {
-    const char *value;
+    const char *value = NULL;
     const tr_option *option = find_option(arguments[*index], &value);
     if (!option)
-        return tr_fail(error, TR_ERROR_USAGE, "unknown option '%s'", arguments[*index]);
+        return refuse_unknown(arguments[*index], groups, error);
     if (!is_taken(option, groups))
         return tr_fail(error, TR_ERROR_USAGE, "--%s does not apply here", option->name);
     if (!option->value)
