@@ -1,10 +1,13 @@
 #include "cli/batch_writer.h"
 
 #include "base/clock.h"
+#include "base/number.h"
 #include "cli/report.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const tr_table *tr_item_table(const tr_item *item)
@@ -21,7 +24,7 @@ static void account_for_result(tr_batch_writer *writer, const tr_item *item, con
     for (uint32_t i = 0; i < result->warning_count; i++)
         tr_report(file, "%swarning: %s", frame, result->warnings[i]);
     const char *missing = tr_exporter_missing_column(exporter, &result->table);
-    if (missing)
+    if (missing && (exporter->file_column || exporter->frame_column))
         tr_report(file,
                   "%swarning: its column %s is left out, because the first file has none; "
                   "give --scale, or measure it apart",
@@ -34,6 +37,53 @@ static void account_for_result(tr_batch_writer *writer, const tr_item *item, con
     memcpy(writer->device, result->device.id, sizeof writer->device);
 }
 
+static const char *text_of(tr_cell cell, char number[TR_NUMBER_SIZE])
+{
+    if (cell.kind == TR_CELL_REAL)
+        return tr_format_double(cell.real, number);
+    if (cell.kind == TR_CELL_INTEGER)
+        snprintf(number, TR_NUMBER_SIZE, "%" PRId64, cell.integer);
+    else if (cell.kind == TR_CELL_UNSIGNED)
+        snprintf(number, TR_NUMBER_SIZE, "%" PRIu64, cell.unsigned_integer);
+    else if (cell.kind == TR_CELL_BOOLEAN)
+        return cell.boolean ? "true" : "false";
+    else
+        return cell.kind == TR_CELL_TEXT ? cell.text : "";
+    return number;
+}
+
+/* A lone row that the terminal would wrap goes down the screen, a line for each column. */
+static bool add_as_list(tr_output *output, const tr_table *table, tr_origin origin)
+{
+    tr_exporter *exporter = &output->exporter;
+    if (output->terminal_width == 0 || exporter->file_column || exporter->frame_column ||
+        tr_table_row_count(table) != 1)
+        return false;
+    tr_table list = {0};
+    tr_table_add_columns(&list, "column,value");
+    size_t width = 0;
+    for (uint32_t column = 0; column < table->column_count; column++) {
+        char number[TR_NUMBER_SIZE];
+        const char *value = text_of(tr_table_cell(table, 0, column), number);
+        width += TR_MAX(strlen(table->names[column]), strlen(value)) + (column > 0 ? 2 : 0);
+        tr_table_add(&list, tr_cell_text(table->names[column]));
+        tr_table_add(&list, tr_cell_text(value));
+    }
+    const bool listed = width > output->terminal_width && !list.out_of_memory;
+    if (listed)
+        tr_exporter_add_table(exporter, &list, origin);
+    tr_table_clear(&list);
+    return listed;
+}
+
+static void report_failure(const char *file, const char *frame, const tr_error *error)
+{
+    struct stat status;
+    const bool folder = stat(file, &status) == 0 && S_ISDIR(status.st_mode);
+    tr_report(file, "%s%s%s", frame, error->message,
+              folder ? "; name the files in it, as in FOLDER/*.tif" : "");
+}
+
 static void write_item(tr_batch_writer *writer, tr_finished_item *finished)
 {
     const tr_item *item = &finished->item;
@@ -42,7 +92,7 @@ static void write_item(tr_batch_writer *writer, tr_finished_item *finished)
     if (writer->options->all_frames && finished->frame_count > 0)
         snprintf(frame, sizeof frame, "frame %u: ", item->origin.frame);
     if (finished->failed) {
-        tr_report(file, "%s%s", frame, finished->error.message);
+        report_failure(file, frame, &finished->error);
         return;
     }
     if (writer->note_frames && !writer->options->frame_given && finished->frame_count > 1)
@@ -51,7 +101,7 @@ static void write_item(tr_batch_writer *writer, tr_finished_item *finished)
         tr_report(file, "%swarning: %s", frame, finished->warning.message);
     if (finished->has_rows)
         tr_output_write(writer->output, &finished->rows);
-    else
+    else if (!add_as_list(writer->output, tr_item_table(item), item->origin))
         tr_exporter_add_table(&writer->output->exporter, tr_item_table(item), item->origin);
     if (item->result)
         account_for_result(writer, item, frame);

@@ -301,7 +301,7 @@ SWITCH(set_version, version)
 
 const tr_option tr_option_table[] = {
     {"axis", "columns|rows|frames", TR_OPTIONS_AXIS, set_axis, NULL,
-     "what a row of the table stands for (frames: profile)"},
+     "what a table row stands for; only profile has frames"},
     {"line", "X0,Y0,X1,Y1", TR_OPTIONS_SHAPE, set_line,
      "X0,Y0,X1,Y1 near the image, and no --radial", "along this line, in steps of about a pixel"},
     {"width", "N", TR_OPTIONS_SHAPE, set_width, "a whole number from 1 to 10000",
@@ -375,7 +375,7 @@ const tr_option tr_option_table[] = {
     {"iterations", "N", TR_OPTIONS_BENCH, set_iterations, "a whole number from 1 to 1000000",
      "how many timed runs each median is taken from"},
     {"format", "csv|json|text", TR_OPTIONS_OUTPUT, set_format, NULL,
-     "text on a terminal and CSV elsewhere, unless given"},
+     "by default text on a terminal, JSON in a .json, else CSV"},
     {"file-column", NULL, TR_OPTIONS_BATCH, set_file_column, NULL,
      "add the column file for one file, as for several"},
     {"delimiter", "C", TR_OPTIONS_STYLE, set_delimiter, "one character, or 'tab'",

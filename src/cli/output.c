@@ -1,9 +1,13 @@
 #include "cli/output.h"
 
 #include "cli/report.h"
+#include "view/suffixes.h"
 
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
+
+#define USUAL_TERMINAL_WIDTH 80
 
 static bool fail(tr_output *output, const tr_error *error)
 {
@@ -28,18 +32,34 @@ static bool is_an_input(const tr_options *options)
     return is_output(options, options->dark) || is_output(options, options->flat);
 }
 
+static void choose_format(tr_output *output)
+{
+    if (output->path && tr_has_suffix(output->path, "json"))
+        output->exporter.style.format = TR_FORMAT_JSON;
+    if (output->path || !isatty(STDOUT_FILENO))
+        return;
+    output->exporter.style.format = TR_FORMAT_TEXT;
+    struct winsize size = {0};
+    const bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    output->terminal_width = known ? size.ws_col : USUAL_TERMINAL_WIDTH;
+}
+
 bool tr_output_open(tr_output *output, const tr_options *options)
 {
     *output = (tr_output){.exporter = {.out = &output->pending, .style = options->style},
                           .path = options->output};
     const bool for_spreadsheet = options->style.delimiter || options->style.decimal_comma;
-    if (!options->format_given && !for_spreadsheet && !output->path && isatty(STDOUT_FILENO))
-        output->exporter.style.format = TR_FORMAT_TEXT;
+    if (!options->format_given && !for_spreadsheet)
+        choose_format(output);
     if (!output->path)
         return true;
     tr_error error;
     if (is_an_input(options))
         tr_error_set(&error, TR_ERROR_IO, "this is an input, and is not written over");
+    /* In `-o *.png`, with the table's name forgotten, the first image would be lost. */
+    else if (tr_has_suffix(output->path, TR_IMAGE_SUFFIXES))
+        tr_error_set(&error, TR_ERROR_IO,
+                     "this is an image's name, and -o writes a table: name a .csv or a .json");
     else
         output->file = tr_atomic_file_open(output->path, &error);
     return output->file || fail(output, &error);

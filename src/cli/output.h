@@ -9,6 +9,7 @@ typedef struct {
     tr_text pending;
     const char *path;
     tr_atomic_file *file;
+    uint32_t terminal_width; /* 0 unless a terminal has made the format text */
     bool failed;
 } tr_output;
 

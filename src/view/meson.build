@@ -11,6 +11,7 @@ core_sources += files(
   'rgb_profile.c',
   'selection.c',
   'series.c',
+  'suffixes.c',
   'survey.c',
   'ticks.c',
   'viewport.c',

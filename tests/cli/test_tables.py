@@ -5,6 +5,7 @@ import pty
 import resource
 import shutil
 import subprocess
+import termios
 
 import numpy as np
 import pytest
@@ -40,6 +41,29 @@ def test_a_terminal_gets_aligned_text_and_the_device(image):
     subprocess.run([CLI, "profile", image], stdout=theirs, stderr=theirs, check=True)
     shown = os.read(ours, 4096).decode()
     assert "x  sum  mean  count" in shown and "measured on host" in shown
+
+
+@pytest.mark.parametrize("width, lines", [(40, 12), (200, 2)])
+def test_a_row_too_wide_for_the_terminal_is_listed(image, width, lines):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, width))
+    done = subprocess.run([CLI, "stats", image], stdout=theirs, stderr=subprocess.PIPE, check=True)
+    os.write(theirs, b"\0")
+    shown = b""
+    while not shown.endswith(b"\0"):
+        shown += os.read(ours, 4096)
+    rows = [line.split() for line in shown[:-1].decode().splitlines()]
+    assert len(rows) == lines and b"warning" not in done.stderr
+    figures = dict(rows if lines > 2 else zip(*rows))
+    assert (figures["sum"], figures["mean"], figures["max_x"]) == ("9", "2.25", "1")
+
+
+def test_the_output_s_name_chooses_json_unless_a_format_is_given(image, tmp_path):
+    out = tmp_path / "a.JSON"
+    run("profile", image, "-o", out)
+    assert [row["sum"] for row in json.loads(out.read_text())["rows"]] == [3, 6]
+    run("profile", image, "-o", out, "--format", "csv")
+    assert out.read_bytes() == HALVES_CSV
 
 
 def test_json_holds_the_table_the_request_the_device_and_the_timing(tmp_path):
@@ -118,6 +142,8 @@ def test_output_replaces_a_file_through_its_link_and_keeps_its_mode(image, tmp_p
 
 def test_output_never_goes_over_an_input(image, tmp_path):
     before = image.read_bytes()
+    other = save(tmp_path, HALVES, "other.npy")
+    assert "an image's name" in failure("profile", "-o", image, other)
     os.link(image, tmp_path / "twin")
     assert "is an input" in failure("profile", image, "-o", tmp_path / "twin")
     with image.open("rb") as stdin:

@@ -21,6 +21,12 @@ def test_every_command_has_help_and_every_option_is_in_the_manual():
 @pytest.mark.parametrize("arguments, cause", [
     ([], "a command is needed"),
     (["plot", "a"], "'plot' is not a command"),
+    (["porfile", "a"], "did you mean profile?"),
+    ([ROOT / "data/samples/beam.png"], "put one, such as profile, before it"),
+    (["profile", "--regoin=0,0,1,1", "a"], "did you mean --region?"),
+    (["profile", "--normalize", "a"], "did you mean --normalise?"),
+    (["profile", "-output", "a.csv", "a"], "did you mean --output?"),
+    (["profile", "--bnis", "3", "a"], "unknown option '--bnis'\n"),
     (["profile"], "needs FILE"),
     (["devices", "a"], "takes no file"),
     (["profile", "--reg", "0,0,1,1", "a"], "unknown option '--reg'"),
@@ -39,6 +45,10 @@ def test_every_command_has_help_and_every_option_is_in_the_manual():
 ])
 def test_wrong_usage(arguments, cause):
     assert cause in failure(*arguments, status=2)
+
+
+def test_a_folder_is_refused_with_advice(tmp_path):
+    assert "name the files in it" in failure("stats", tmp_path)
 
 
 def test_each_listed_device_runs_when_named(tmp_path):

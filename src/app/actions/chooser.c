@@ -1,6 +1,7 @@
 #include "app/actions/chooser.h"
 
 #include "app/widgets.h"
+#include "view/suffixes.h"
 
 #define WINDOW_KEY "tr-chooser"
 

@@ -4,6 +4,7 @@
 #include "app/plot/plots.h"
 #include "app/state/problems.h"
 #include "base/atomic_file.h"
+#include "view/suffixes.h"
 
 #include <glib/gi18n.h>
 
@@ -17,9 +18,8 @@ typedef struct {
 
 tr_export_style tr_save_style(const TrWindow *window, const char *path)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(lower, ".json") ? (tr_export_style){.format = TR_FORMAT_JSON}
-                                            : window->style;
+    return tr_has_suffix(path, "json") ? (tr_export_style){.format = TR_FORMAT_JSON}
+                                       : window->style;
 }
 
 bool tr_save_result(const TrWindow *window, const tr_result *result, tr_export_style style,

@@ -1,11 +1,12 @@
 #include "app/state/sequence.h"
 
+#include "view/suffixes.h"
+
 #include <glib/gi18n.h>
 
 #include <dirent.h>
 #include <sys/stat.h>
 
-#define DUMP_SUFFIXES "raw bin dat img gray y"
 #define NO_FILE UINT32_MAX
 
 char *tr_display_name(const char *path)
@@ -24,25 +25,12 @@ tr_stamp tr_stamp_of(const char *path)
                       status.st_ctim.tv_sec * INT64_C(1000000000) + status.st_ctim.tv_nsec};
 }
 
-static bool has_suffix(const char *name, char *const *suffixes)
-{
-    const size_t length = strlen(name);
-    for (; *suffixes; suffixes++) {
-        const size_t tail = strlen(*suffixes);
-        if (length > tail && name[length - tail - 1] == '.' &&
-            g_ascii_strcasecmp(name + length - tail, *suffixes) == 0)
-            return true;
-    }
-    return false;
-}
-
 static void add_matching(GArray *files, DIR *listing, const char *folder, const char *suffixes,
                          GHashTable *left_out)
 {
-    g_auto(GStrv) each = g_strsplit(suffixes, " ", -1);
     rewinddir(listing);
     for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.' || !has_suffix(entry->d_name, each))
+        if (entry->d_name[0] == '.' || !tr_has_suffix(entry->d_name, suffixes))
             continue;
         tr_listed_file file = {.path = g_build_filename(folder, entry->d_name, NULL)};
         file.stamp = tr_stamp_of(file.path);
@@ -62,7 +50,7 @@ static bool add_folder(GArray *files, const char *folder, const tr_load_options 
         return tr_fail_errno(error, NULL);
     const guint before = files->len;
     const bool raw = options->raw.width > 0;
-    add_matching(files, listing, folder, raw ? DUMP_SUFFIXES : TR_IMAGE_SUFFIXES, left_out);
+    add_matching(files, listing, folder, raw ? TR_DUMP_SUFFIXES : TR_IMAGE_SUFFIXES, left_out);
     if (files->len == before && !raw)
         add_matching(files, listing, folder, TR_MATRIX_SUFFIXES, left_out);
     closedir(listing);

@@ -6,9 +6,6 @@
 
 #include <glib.h>
 
-#define TR_IMAGE_SUFFIXES                                                                          \
-    "png jpg jpeg tif tiff btf fits fit fts fz fits.gz bmp tga gif hdr pbm pgm ppm pnm pfm npy"
-#define TR_MATRIX_SUFFIXES "txt csv tsv dat"
 #define TR_LAST_FRAME UINT32_MAX
 
 typedef struct {

@@ -1,0 +1,13 @@
+/* What files are called. A name never decides how a file is read, only whether it is offered. */
+#pragma once
+
+#include <stdbool.h>
+
+#define TR_IMAGE_SUFFIXES                                                                          \
+    "png jpg jpeg tif tiff btf fits fit fts fz fits.gz bmp tga gif hdr pbm pgm ppm pnm pfm npy"
+#define TR_MATRIX_SUFFIXES "txt csv tsv dat"
+#define TR_DUMP_SUFFIXES "raw bin dat img gray y"
+
+/* Whether `name` ends, in either case, in a dot and one of `suffixes`, which have spaces between.
+ */
+bool tr_has_suffix(const char *name, const char *suffixes);
