@@ -103,20 +103,28 @@ static void paint_nearest(const painter *paint, const screen *out, uint32_t *col
     }
 }
 
-/* A square that reaches `reach` device pixels either way from where the image pixel falls. */
+typedef struct {
+    int64_t first, last;
+} span;
+
+/* Along one side, the device pixels up to `reach` from where image pixel `at` falls. They stay on
+ * those that paint_nearest() fills, or the image's edge would be ragged. */
+static span dot_span(const screen *out, double corner, uint32_t size, uint32_t at, int32_t reach)
+{
+    const double step = out->viewport->zoom * out->scale, start = corner * out->scale;
+    const double first = ceil(start - 0.5), last = fmax(ceil(start + size * step - 0.5) - 1, first);
+    const double centre = tr_clamp(floor(start + (at + 0.5) * step), first, last);
+    return (span){(int64_t)fmax(centre - reach, first), (int64_t)fmin(centre + reach, last)};
+}
+
 static void paint_dot(const screen *out, uint32_t x, uint32_t y, int32_t reach, uint32_t colour)
 {
     const tr_viewport *viewport = out->viewport;
-    const uint32_t column =
-        index_inside((viewport->corner.x + (x + 0.5) * viewport->zoom) * out->scale, out->width);
-    const uint32_t row =
-        index_inside((viewport->corner.y + (y + 0.5) * viewport->zoom) * out->scale, out->height);
-    if (column == OUTSIDE || row == OUTSIDE)
-        return;
-    for (int64_t j = (int64_t)row - reach; j <= (int64_t)row + reach; j++)
-        for (int64_t i = (int64_t)column - reach; i <= (int64_t)column + reach; i++)
-            if (i >= 0 && i < out->width && j >= 0 && j < out->height)
-                out->pixels[j * out->width + i] = colour;
+    const span columns = dot_span(out, viewport->corner.x, viewport->image_width, x, reach);
+    const span rows = dot_span(out, viewport->corner.y, viewport->image_height, y, reach);
+    for (int64_t j = TR_MAX(rows.first, 0); j <= rows.last && j < out->height; j++)
+        for (int64_t i = TR_MAX(columns.first, 0); i <= columns.last && i < out->width; i++)
+            out->pixels[j * out->width + i] = colour;
 }
 
 static void paint_standouts(const painter *paint, const tr_display *display,

@@ -96,6 +96,25 @@ UNIT_TEST(a_survey_finds_a_lone_pixel_wherever_it_is)
         }
 }
 
+/* The image covers columns 5 to 14 of 20, and its hot pixel falls in row 3 of the last. */
+UNIT_TEST(an_enlarged_pixel_stays_on_the_image)
+{
+    static uint16_t values[64 * 64];
+    values[20 * 64 + 63] = 60000;
+    tr_error error;
+    tr_image *image = image_of(64, 64, 1, TR_SAMPLE_U16, values);
+    const tr_picture picture = {image, grey, NULL};
+    tr_survey *survey = tr_survey_new(&picture, false, NULL, &error);
+    const tr_viewport viewport = tr_viewport_fit(64, 64, 20, 10);
+    uint32_t *pixels =
+        tr_render(&picture, &(tr_display){.white = 100}, survey, &viewport, 20, 10, &error);
+    assert_memory_equal(&pixels[3 * 20 + 12], ((uint32_t[]){0xff000000, 0xffffffff, 0xffffffff, 0}),
+                        4 * sizeof *pixels);
+    free(pixels);
+    tr_survey_free(survey);
+    tr_image_unref(image);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +123,7 @@ int main(void)
         cmocka_unit_test(colour_stays_and_flat_is_grey),
         cmocka_unit_test(a_hot_pixel_sets_the_contrast_only_on_a_flat_background),
         cmocka_unit_test(a_survey_finds_a_lone_pixel_wherever_it_is),
+        cmocka_unit_test(an_enlarged_pixel_stays_on_the_image),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
