@@ -55,9 +55,16 @@ void tr_window_toast(TrWindow *window, const char *format, ...)
     adw_toast_overlay_add_toast(window->toasts, toast);
 }
 
-static char *describe(const tr_document *document, bool corrected)
+static bool fits(const tr_reference_frame *frame, const tr_image *image)
+{
+    return !frame->image || tr_rect_equal(tr_image_bounds(frame->image), tr_image_bounds(image));
+}
+
+static char *describe(const tr_document *document, const tr_correction *correction)
 {
     const tr_image_info *info = &document->image->info;
+    const bool corrected = correction && fits(&correction->dark, document->image) &&
+                           fits(&correction->flat, document->image);
     const tr_words depth =
         tr_say(info->whole_numbers ? _("%u-bit") : _("%u-bit float"), info->bits);
     const tr_words frames = tr_say(_(" · %u frames"), document->frame_count);
@@ -72,7 +79,7 @@ static void show_document(gpointer data)
     const tr_document *document = &self->session->document;
     if (!document->image)
         return;
-    g_autofree char *subtitle = describe(document, self->session->request.correction != NULL);
+    g_autofree char *subtitle = describe(document, self->session->request.correction);
     g_autofree char *title = g_strdup_printf("%s – Transect", document->name);
     adw_window_title_set_title(self->title, document->name);
     adw_window_title_set_subtitle(self->title, subtitle);

@@ -98,6 +98,24 @@ tr_words tr_say_device(const tr_device_list *devices, uint32_t index)
                       : tr_say("%s %s", kind, device->id + strcspn(device->id, "0123456789"));
 }
 
+char *tr_sentence(const char *cause)
+{
+    GString *text = g_string_new(cause);
+    text->str[0] = g_ascii_toupper(text->str[0]);
+    g_string_replace(text, " %", "\u00a0%", 0);
+    return g_string_free(text, FALSE);
+}
+
+char *tr_say_warnings(const tr_result *result)
+{
+    GString *text = g_string_new("");
+    for (uint32_t i = 0; i < result->warning_count; i++) {
+        g_autofree char *warning = tr_sentence(result->warnings[i]);
+        g_string_append_printf(text, "%s%s", i ? "\n" : "", warning);
+    }
+    return g_string_free(text, FALSE);
+}
+
 const char *tr_say_unit(const tr_scale *scale)
 {
     return g_str_equal(scale->unit, "um") ? "µm" : scale->unit;

@@ -4,6 +4,8 @@
 
 #include "engine/engine.h"
 
+#include <glib.h>
+
 /* Returned by value, so `tr_say_value(v).text` can be passed straight to printf. */
 typedef struct {
     char text[64];
@@ -29,6 +31,13 @@ const char *tr_say_device_kind(tr_device_kind kind);
 
 /* The same, with the number of its id if there are several of the kind. */
 tr_words tr_say_device(const tr_device_list *devices, uint32_t index);
+
+/* A warning or a cause from the core, fit to stand alone: with a capital, and no line break before
+ * a per cent sign. The caller frees this and the next. */
+char *tr_sentence(const char *cause);
+
+/* Each of a result's warnings as such a sentence, on a line of its own. */
+char *tr_say_warnings(const tr_result *result);
 
 /* A scale's unit, with µ for u. */
 const char *tr_say_unit(const tr_scale *scale);

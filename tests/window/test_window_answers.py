@@ -1,15 +1,17 @@
 """The Measure menu: each answer shown, drawn in its place, and exported as its command prints."""
+import io
 import re
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import pictures
 from driver import printed
 
 SHAPE = (120, 200)
 Y, X = np.indices(SHAPE)
-GREEN, ORANGE = (87, 227, 138), (230, 97, 0)
+GREEN, ORANGE, RED = (87, 227, 138), (230, 97, 0), (255, 122, 99)
 
 
 def spot(x, y, sigma_x, sigma_y, height):
@@ -45,9 +47,10 @@ def places(window, name, colour):
 def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     (tmp_path / "run").mkdir()
     path = save(tmp_path / "run/a.png", 100 + spot(90, 60, 10, 5, 30000))
-    window = launch("--watch", path.parent, "--device", "host")
+    window = launch("--watch", path.parent, "--device", "host",
+                    POCL_CACHE_DIR=str(tmp_path / "cold"))
     window.measured()
-    assert not window.lookup("Major diameter")
+    assert not window.lookup("Major diameter|First run only")
     window.key("shift+b")
     shows(window, "Major diameter", 40, 0.2)
     shows(window, "Minor diameter", 20, 0.1)
@@ -59,7 +62,15 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     assert exported(window, "Beam") == printed("beam", path)
 
     save(tmp_path / "next.png", spot(190, 60, 10, 5, 90000)).rename(tmp_path / "run/b.png")
-    window.find(r"\d+ pixels are saturated.*cut by the edge.*")
+    window.find(r"\d+ pixels are saturated.*\nThe beam is cut by the edge.*")
+    window.until(lambda: places(window, "Image", RED)[0].size, "the doubtful ellipse")
+    picture = np.array(Image.open(io.BytesIO(window.export("a.png", "ctrl+shift+g"))))
+    banner = (picture[..., 0] > 150) & (picture[..., 1] < 60)
+    assert [indices.min() for indices in np.nonzero(banner)] == [16, 16]
+    # A device that has yet to build its kernels leaves the old answer standing.
+    window.click("CPU")
+    window.until(lambda: not places(window, "Image", RED)[0].size, "the ellipse to be dimmed")
+    window.find("Major diameter")
     window.click("Close Beam", "button")
     window.gone("Major diameter")
 
@@ -78,7 +89,7 @@ def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
     window.key("e", "shift+f")
     window.click("Rows")
     shows(window, "σ", 8, 0.01)
-    window.find("the profile has no step from one level to another")
+    window.find("The profile has no step from one level to another")
     assert exported(window, "Width and Fit") == printed("measure", path, "--axis", "rows")
     figure = window.export("rows.svg", "ctrl+shift+p").decode()
     curve, key = re.findall(r'<path ([^>]*stroke-dasharray[^>]*?) d="', figure)
@@ -90,7 +101,7 @@ def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
     for title, figures in ("Highest", ["30100", "at 40 px"]), ("Lowest", ["100", "at 0 px"]):
         assert names[names.index(f"{title} mean") + 1:][:2] == figures
     window.key("shift+e")
-    window.find("nothing stands out of the noise")
+    window.find("Nothing stands out of the noise")
 
 
 def test_cursors_are_dragged(launch, tmp_path):

@@ -124,6 +124,7 @@ def test_the_scale_comes_from_a_known_length_or_a_pixel_size(launch, tmp_path):
     window.find("Type a size above 0 and its unit.*")
     enter(window, " mm")
     shown(window, ["One pixel", "The line"], ["0.2 mm", "10 mm"])
+    window.find("10 mm at -36.9°")
     rows = parse(window.export("line.csv"))
     np.testing.assert_allclose(column(rows, "position_mm"), np.linspace(0, 10, 51))
     window.key("ctrl+u")

@@ -204,11 +204,13 @@ def test_dark_and_flat_are_chosen_seen_and_cleared(launch, tmp_path):
     window.measured()
     assert_columns(window.copy(), image * flat.mean() / flat)
     window.open(tmp_path / "small.npy")
-    window.find("Could not measure .*the image is 40×5, but the flat field .*flat.npy is 40×24")
+    window.find("Could not measure: the image is 40×5, but the flat field .*flat.npy is 40×24")
+    window.find("Not measured")
+    assert not window.lookup(".* · corrected")
     window.click("Clear the Flat Field", "button")
     window.measured()
     assert_columns(window.copy(), dark[:5])
-    assert not window.lookup("Could not measure .*")
+    assert not window.lookup("Could not measure.*")
 
 
 def test_a_watched_folder_shows_each_image_once_it_is_whole(launch, tmp_path):

@@ -18,6 +18,15 @@ static const char *reason_for(const tr_result *result, const tr_figure_row *row)
     return column < 0 ? NULL : result->why_empty[column];
 }
 
+/* Then the card already says it, above the figures. */
+static bool is_warning(const tr_result *result, const char *reason)
+{
+    for (uint32_t i = 0; i < result->warning_count; i++)
+        if (g_str_equal(result->warnings[i], reason))
+            return true;
+    return false;
+}
+
 /* To two digits of the error. */
 static tr_words say_with_error(double value, double error, const char *unit)
 {
@@ -57,8 +66,9 @@ static void show_figure(gpointer data)
     const char *reason = reason_for(result, self->row);
     const bool repeated = reason && g_strcmp0(reason, reason_for(result, self->above)) == 0;
     tr_label_printf(self->figure, "%s", say_figure(result, self->row).text);
-    tr_label_printf(self->reason, "%s", reason ? reason : "");
-    gtk_widget_set_visible(self->reason, reason && !repeated);
+    g_autofree char *sentence = tr_sentence(reason ? reason : "");
+    tr_label_printf(self->reason, "%s", sentence);
+    gtk_widget_set_visible(self->reason, reason && !repeated && !is_warning(result, reason));
     gtk_widget_set_visible(gtk_widget_get_parent(self->figure), !repeated);
 }
 

@@ -149,6 +149,7 @@ tr_card *tr_card_cursors(TrView *view)
 tr_card *tr_card_beam(TrView *view)
 {
     static const tr_figure_row rows[] = {
+        {.title = N_("Second moments (D4σ)")},
         {N_("Major diameter"), N_("D4σ Along the Long Axis"), "d_major", .kind = TR_FIGURE_LENGTH},
         {N_("Minor diameter"), N_("D4σ Along the Short Axis"), "d_minor", .kind = TR_FIGURE_LENGTH},
         {N_("Angle"), N_("Of the Long Axis, Anticlockwise From x"), "angle_deg",

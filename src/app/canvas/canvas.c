@@ -6,10 +6,15 @@
 #include "app/widgets.h"
 #include "view/render.h"
 
+/* As long as the style sheet takes to dim figures: a quick answer must not flicker. */
+#define PATIENCE_MS 200
+
 struct _TrCanvas {
     GtkWidget parent;
     TrView *view;
-    GskRenderNode *picture; /* kept while only the overlays change */
+    GskRenderNode *picture;               /* kept while only the overlays change */
+    gint64 stale_since[TR_MEASURE_COUNT]; /* in ms; 0 while it is not stale */
+    guint patience_timer;
 };
 
 G_DEFINE_TYPE(TrCanvas, tr_canvas, GTK_TYPE_WIDGET)
@@ -56,6 +61,25 @@ static GskRenderNode *picture_new(TrCanvas *self)
     return node;
 }
 
+static void lose_patience(gpointer data)
+{
+    TR_CANVAS(data)->patience_timer = 0;
+    gtk_widget_queue_draw(data);
+}
+
+static void find_overdue(TrCanvas *self, bool overdue[TR_MEASURE_COUNT])
+{
+    const gint64 now = g_get_monotonic_time() / 1000;
+    for (size_t i = 0; i < TR_MEASURE_COUNT; i++) {
+        const bool stale = self->view->session->measurements[i].stale;
+        if (!stale || self->stale_since[i] == 0)
+            self->stale_since[i] = stale ? now : 0;
+        overdue[i] = stale && now - self->stale_since[i] >= PATIENCE_MS;
+        if (stale && !overdue[i] && !self->patience_timer)
+            self->patience_timer = g_timeout_add_once(PATIENCE_MS, lose_patience, self);
+    }
+}
+
 static void snapshot_canvas(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     TrCanvas *self = TR_CANVAS(widget);
@@ -65,7 +89,9 @@ static void snapshot_canvas(GtkWidget *widget, GtkSnapshot *snapshot)
         self->picture = picture_new(self);
     if (self->picture)
         gtk_snapshot_append_node(snapshot, self->picture);
-    tr_snapshot_overlays(snapshot, self->view);
+    bool overdue[TR_MEASURE_COUNT];
+    find_overdue(self, overdue);
+    tr_snapshot_overlays(snapshot, self->view, overdue);
 }
 
 static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
@@ -101,6 +127,7 @@ static void finalize(GObject *object)
 {
     TrCanvas *self = TR_CANVAS(object);
     g_clear_pointer(&self->picture, gsk_render_node_unref);
+    g_clear_handle_id(&self->patience_timer, g_source_remove);
     g_object_unref(self->view);
     G_OBJECT_CLASS(tr_canvas_parent_class)->finalize(object);
 }

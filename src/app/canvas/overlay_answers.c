@@ -12,6 +12,7 @@
 #define MOST_MARKS 100
 #define TICK 7.0
 #define MARGIN 8
+#define NARROWEST_BANNER 160.0
 
 typedef struct {
     const tr_viewport *viewport;
@@ -91,16 +92,20 @@ static void draw_ellipse(cairo_t *cr, const tr_viewport *viewport, const tr_resu
 /* Here as well as in the sidebar, for whoever is watching the beam from across the bench. */
 static void draw_warnings(cairo_t *cr, const tr_viewport *viewport, const tr_result *result)
 {
-    g_autoptr(GString) text = g_string_new("");
-    for (uint32_t i = 0; i < result->warning_count; i++)
-        g_string_append_printf(text, "%s%c%s", i ? "\n" : "",
-                               g_ascii_toupper(result->warnings[i][0]), result->warnings[i] + 1);
+    g_autofree char *text = tr_say_warnings(result);
     g_autoptr(PangoLayout) layout = pango_cairo_create_layout(cr);
     PangoFontDescription *font = pango_font_description_from_string("Sans Bold 9");
     pango_layout_set_font_description(layout, font);
     pango_font_description_free(font);
-    pango_layout_set_width(layout, pango_units_from_double(fmax(viewport->width - 4 * MARGIN, 40)));
-    pango_layout_set_text(layout, text->str, -1);
+    /* On the image, to which an exported picture is cropped. */
+    const double right =
+        fmin(viewport->width, viewport->corner.x + viewport->image_width * viewport->zoom);
+    const double left =
+        round(fmax(fmin(viewport->corner.x, viewport->width - NARROWEST_BANNER), 0));
+    cairo_translate(cr, left, round(tr_clamp(viewport->corner.y, 0, viewport->height / 2)));
+    pango_layout_set_width(
+        layout, pango_units_from_double(fmax(right - left, NARROWEST_BANNER) - 4 * MARGIN));
+    pango_layout_set_text(layout, text, -1);
     int width, height;
     pango_layout_get_pixel_size(layout, &width, &height);
     cairo_set_source_rgba(cr, 0.75, 0.11, 0.16, 0.92);
@@ -115,10 +120,14 @@ static void draw_warnings(cairo_t *cr, const tr_viewport *viewport, const tr_res
 void tr_overlay_beam(cairo_t *cr, const TrView *view)
 {
     const tr_result *result = view->session->measurements[TR_MEASURE_BEAM].result;
-    if (!result)
-        return;
-    draw_ellipse(cr, &view->viewport, result);
-    if (result->warning_count > 0)
+    if (result)
+        draw_ellipse(cr, &view->viewport, result);
+}
+
+void tr_overlay_beam_warnings(cairo_t *cr, const TrView *view)
+{
+    const tr_result *result = view->session->measurements[TR_MEASURE_BEAM].result;
+    if (result && result->warning_count > 0)
         draw_warnings(cr, &view->viewport, result);
 }
 
@@ -150,18 +159,21 @@ static void add_mark(cairo_t *cr, const tr_viewport *viewport, const tr_request 
     line_in(cr, &place, at, fmax(reach, tick));
 }
 
-void tr_overlay_marks(cairo_t *cr, const TrView *view)
+void tr_overlay_peaks(cairo_t *cr, const TrView *view)
 {
-    const TrSession *session = view->session;
-    const tr_result *peaks = session->measurements[TR_MEASURE_PEAKS].result;
-    const tr_result *cursors = session->measurements[TR_MEASURE_CURSORS].result;
+    const tr_result *peaks = view->session->measurements[TR_MEASURE_PEAKS].result;
     const size_t count = peaks ? tr_table_row_count(&peaks->table) : 0;
     for (size_t row = 0; count <= MOST_MARKS && row < count; row++)
         add_mark(cr, &view->viewport, &peaks->request,
                  tr_table_get(&peaks->table, row, "position"));
     cairo_set_dash(cr, (const double[]){3, 5}, 2, 0);
     stroke(cr, (GdkRGBA){1, 0.64F, 0.28F, 1}, 1);
-    cairo_set_dash(cr, NULL, 0, 0);
+}
+
+void tr_overlay_cursors(cairo_t *cr, const TrView *view)
+{
+    const TrSession *session = view->session;
+    const tr_result *cursors = session->measurements[TR_MEASURE_CURSORS].result;
     for (size_t i = 0; cursors && i < 2; i++)
         add_mark(cr, &view->viewport, &cursors->request, session->request.curve.cursors[i]);
     stroke(cr, (GdkRGBA){0.86F, 0.54F, 0.87F, 1}, 1);

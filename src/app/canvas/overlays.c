@@ -2,18 +2,27 @@
 
 /* How far the ink of the rectangle, handles and all, reaches in from its bounds. */
 #define OUTLINE_DEPTH 16
+#define STALE_OPACITY 0.4
+#define NO_MEASURE TR_MEASURE_COUNT
 
-static tr_overlay *const overlays[] = {
-    tr_overlay_values, tr_overlay_cursor,     tr_overlay_darkest, tr_overlay_brightest,
-    tr_overlay_spot,   tr_overlay_marks,      tr_overlay_beam,    tr_overlay_region,
-    tr_overlay_shape,  tr_overlay_colour_bar,
+/* Words go on top, so that no line strikes them through. */
+static const struct {
+    tr_overlay *draw;
+    tr_measure shows;
+} overlays[] = {
+    {tr_overlay_values, NO_MEASURE},        {tr_overlay_cursor, NO_MEASURE},
+    {tr_overlay_spot, TR_MEASURE_SPOT},     {tr_overlay_peaks, TR_MEASURE_PEAKS},
+    {tr_overlay_cursors, NO_MEASURE},       {tr_overlay_beam, TR_MEASURE_BEAM},
+    {tr_overlay_region, NO_MEASURE},        {tr_overlay_shape, NO_MEASURE},
+    {tr_overlay_darkest, TR_MEASURE_STATS}, {tr_overlay_brightest, TR_MEASURE_STATS},
+    {tr_overlay_colour_bar, NO_MEASURE},    {tr_overlay_beam_warnings, TR_MEASURE_BEAM},
 };
 
 void tr_draw_overlays(cairo_t *cr, const TrView *view)
 {
     for (size_t i = 0; i < TR_COUNT(overlays); i++) {
         cairo_save(cr);
-        overlays[i](cr, view);
+        overlays[i].draw(cr, view);
         cairo_restore(cr);
     }
 }
@@ -35,7 +44,8 @@ static cairo_region_t *inked_part(cairo_surface_t *recording, bool hollow, const
     return part;
 }
 
-void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view)
+void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view,
+                          const bool overdue[TR_MEASURE_COUNT])
 {
     const tr_viewport *viewport = &view->viewport;
     /* Beyond every edge by more than an outline, whose hollow is found from its bounds. */
@@ -46,9 +56,10 @@ void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view)
         cairo_surface_t *recording =
             cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &room);
         cairo_t *cr = cairo_create(recording);
-        overlays[i](cr, view);
+        overlays[i].draw(cr, view);
         cairo_destroy(cr);
-        cairo_region_t *part = inked_part(recording, overlays[i] == tr_overlay_region, view);
+        const bool dim = overlays[i].shows != NO_MEASURE && overdue[overlays[i].shows];
+        cairo_region_t *part = inked_part(recording, overlays[i].draw == tr_overlay_region, view);
         for (int piece = 0; piece < cairo_region_num_rectangles(part); piece++) {
             cairo_rectangle_int_t box;
             cairo_region_get_rectangle(part, piece, &box);
@@ -56,7 +67,7 @@ void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view)
                                                                          (float)box.width,
                                                                          (float)box.height));
             cairo_set_source_surface(cr, recording, 0, 0);
-            cairo_paint(cr);
+            cairo_paint_with_alpha(cr, dim ? STALE_OPACITY : 1);
             cairo_destroy(cr);
         }
         cairo_region_destroy(part);

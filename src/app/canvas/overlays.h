@@ -15,15 +15,19 @@ tr_overlay tr_overlay_colour_bar;
 tr_overlay tr_overlay_region;
 tr_overlay tr_overlay_shape;
 tr_overlay tr_overlay_cursor;
-tr_overlay tr_overlay_marks;
+tr_overlay tr_overlay_peaks;
+tr_overlay tr_overlay_cursors;
 tr_overlay tr_overlay_beam;
+tr_overlay tr_overlay_beam_warnings;
 
 /* Every overlay, from the bottom up. */
 tr_overlay tr_draw_overlays;
 
 /* The same on the screen, each in a node no larger than its ink: only those pixels are then drawn
- * again, or sent to the graphics card, when a shape moves. */
-void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view);
+ * again, or sent to the graphics card, when a shape moves. Those that show an `overdue` measurement
+ * are dimmed. */
+void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view,
+                          const bool overdue[TR_MEASURE_COUNT]);
 
 /* Strokes the path light on dark, so that it shows on any image. */
 void tr_overlay_stroke(cairo_t *cr);

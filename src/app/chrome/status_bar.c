@@ -84,8 +84,10 @@ static void show_activity(const status_bar *self)
         tr_label_printf(self->activity, _("Measuring on %s"), device.text);
     else if (tr_session_profile(session, TR_AXIS_COLUMNS))
         tr_label_printf(self->activity, _("Measured on %s"), device.text);
-    else
+    else if (tr_blames_device(&session->measurements[TR_MEASURE_PROFILE].error))
         tr_label_printf(self->activity, _("Failed on %s"), device.text);
+    else
+        tr_label_printf(self->activity, "%s", _("Not measured"));
 }
 
 static void show_shape(const status_bar *self)

@@ -1,5 +1,7 @@
 #include "app/panels/panel.h"
 
+#include "app/wording.h"
+
 tr_panel tr_panel_new(const char *title)
 {
     const tr_panel panel = {.root = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2),
@@ -60,11 +62,10 @@ GtkWidget *tr_panel_add_figure(GtkWidget *box, const char *title)
 void tr_panel_show_state(const tr_measurement *measurement, GtkWidget *figures, GtkWidget *notice)
 {
     const tr_result *result = measurement->result;
-    g_autoptr(GString) text = g_string_new(result ? "" : measurement->error.message);
-    for (uint32_t i = 0; result && i < result->warning_count; i++)
-        g_string_append_printf(text, "%s%s", i ? "\n" : "", result->warnings[i]);
-    tr_label_printf(notice, "%s", text->str);
-    gtk_widget_set_visible(notice, text->len > 0);
+    g_autofree char *text =
+        result ? tr_say_warnings(result) : tr_sentence(measurement->error.message);
+    tr_label_printf(notice, "%s", text);
+    gtk_widget_set_visible(notice, text[0] != '\0');
     tr_widget_set_class(figures, "stale", measurement->stale);
     tr_widget_set_class(notice, "stale", measurement->stale);
 }

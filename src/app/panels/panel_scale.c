@@ -87,8 +87,9 @@ static void update(gpointer data)
     tr_field_show(self->length, set && has_line ? length.text : "");
     gtk_widget_set_visible(gtk_widget_get_parent(self->length), has_line);
     gtk_widget_set_visible(self->remove, wanted);
-    const char *hint = has_line ? _("Type the length of the line, with its unit.")
-                                : _("Type the size of a pixel, or drag over a known length.");
+    const char *hint =
+        has_line ? _("Type the length of the line, with its unit.")
+                 : _("Drag over a known length, or press Ctrl+U and type the size of a pixel.");
     show_hint(self, chosen ? hint : "", false);
 }
 

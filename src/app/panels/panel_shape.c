@@ -108,7 +108,14 @@ static void show_length(const shape_panel *self, const tr_shape *line)
 {
     const tr_point way = {line->to.x - line->from.x, line->from.y - line->to.y};
     gtk_widget_set_visible(self->length, self->labelled == TR_SELECTION_LINE);
-    tr_label_printf(self->length, _("%.1f px at %s"), hypot(way.x, way.y),
+    if (self->labelled != TR_SELECTION_LINE)
+        return;
+    const tr_scale *scale = tr_session_scale(self->view->session);
+    const tr_words length =
+        tr_scale_is_set(scale)
+            ? tr_say("%.5g %s", hypot(way.x * scale->x, way.y * scale->y), tr_say_unit(scale))
+            : tr_say(_("%.1f px"), hypot(way.x, way.y));
+    tr_label_printf(self->length, _("%s at %s"), length.text,
                     tr_say_fixed(atan2(way.y, way.x) * 180 / G_PI, 1, "°").text);
 }
 
@@ -122,7 +129,8 @@ static void show_hint(const shape_panel *self, tr_selection_kind kind, bool draw
         text = _(kinds[kind].hint);
     else if (profile && profile->warning_count > 0)
         text = profile->warnings[0];
-    tr_label_printf(self->hint, "%s", text);
+    g_autofree char *sentence = tr_sentence(text);
+    tr_label_printf(self->hint, "%s", sentence);
     gtk_widget_set_visible(self->hint, text[0] != '\0');
 }
 

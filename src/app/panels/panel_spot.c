@@ -34,7 +34,7 @@ static void show_figures(const spot_panel *self, const tr_result *spot)
     if (isnan(x))
         tr_label_printf(self->centroid, "%s", tr_say_value(x).text);
     else
-        tr_label_printf(self->centroid, "%.3f   %.3f", x,
+        tr_label_printf(self->centroid, _("%.3f   %.3f px"), x,
                         tr_table_get(&spot->table, 0, "centroid_y"));
 }
 

@@ -9,9 +9,13 @@ static const struct {
     const char *title;
     const char *column;
     bool shares_row; /* with the one before */
+    const char *explanation;
 } figures[] = {
-    {N_("Mean"), "mean", false},   {N_("SD"), "sd", true},           {N_("Sum"), "sum", false},
-    {N_("Count"), "count", false}, {N_("Skipped"), "skipped", true},
+    {N_("Mean"), "mean", false, NULL},
+    {N_("SD"), "sd", true, N_("The Standard Deviation, Over n − 1")},
+    {N_("Sum"), "sum", false, NULL},
+    {N_("Count"), "count", false, N_("Pixels That Have a Value")},
+    {N_("Skipped"), "skipped", true, N_("NaN and Infinite Pixels, Purple in the Image")},
 };
 
 static const struct {
@@ -89,6 +93,9 @@ static void add_numbers(stats_panel *self)
         line = figures[i].shares_row ? line : add_line(self->numbers);
         self->figures[i] =
             add_figure(line, _(figures[i].title), figures[i].shares_row ? NULL : titles);
+        if (figures[i].explanation)
+            gtk_widget_set_tooltip_text(gtk_widget_get_parent(self->figures[i]),
+                                        _(figures[i].explanation));
     }
     GtkWidget *above = gtk_widget_get_first_child(self->numbers);
     for (size_t i = 0; i < TR_COUNT(extremes); i++) {

@@ -22,6 +22,7 @@ typedef struct {
     GtkWidget *figures;
     GtkWidget *device;
     GtkWidget *speed;
+    GtkWidget *paid_once;
     GtkWidget *times[TR_COUNT(phases)];
     GtkWidget *bars[TR_COUNT(phases)]; /* none for what is paid once */
 } timing_panel;
@@ -44,6 +45,11 @@ static void update(gpointer data)
             gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->bars[i]),
                                           latest.wall_ms > 0 ? time / latest.wall_ms : 0);
     }
+    /* The host has nothing to start, build or send. */
+    const TrSession *session = self->session;
+    gtk_widget_set_visible(self->paid_once,
+                           session->devices.count > 0 &&
+                               session->devices.devices[session->device].kind != TR_DEVICE_HOST);
     tr_widget_set_class(self->figures, "stale", profile->stale);
 }
 
@@ -108,7 +114,7 @@ GtkWidget *tr_panel_timing(TrView *view)
     gtk_box_append(GTK_BOX(self->figures), self->device);
     gtk_box_append(GTK_BOX(self->figures), each_run_new(self));
     self->speed = tr_panel_add_figure(self->figures, _("Throughput"));
-    gtk_box_append(GTK_BOX(self->figures), paid_once_new(self));
+    self->paid_once = tr_append(self->figures, paid_once_new(self));
     gtk_box_append(GTK_BOX(panel.body), tr_timing_legend_new(view->session));
     gtk_box_append(GTK_BOX(panel.body), tr_timing_chart_new(view->session));
     gtk_box_append(GTK_BOX(panel.body), self->figures);

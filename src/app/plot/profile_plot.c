@@ -5,6 +5,7 @@
 #include "app/plot/captions.h"
 #include "app/plot/readout.h"
 #include "app/widgets.h"
+#include "app/wording.h"
 #include "view/ticks.h"
 
 #define MOST_HEADROOM 0.5
@@ -109,7 +110,8 @@ static void draw_notice(const tr_plot *plot, const char *notice)
 {
     if (!notice)
         return;
-    g_autofree char *text = tr_plot_shorten(plot, notice, plot->width - 12);
+    g_autofree char *sentence = tr_sentence(notice);
+    g_autofree char *text = tr_plot_shorten(plot, sentence, plot->width - 12);
     const tr_point size = tr_plot_text_size(plot, text);
     tr_plot_set_colour(plot->cr, plot->theme.paper, 0.85);
     cairo_rectangle(plot->cr, 0, plot->height - size.y - 4, size.x + 12, size.y + 4);

@@ -100,6 +100,15 @@ static void add_column(const table_view *self, uint32_t index)
     gtk_column_view_append_column(self->list, column);
 }
 
+/* Over their numbers, at the right. GTK has no property for it. */
+static void align_titles(GtkWidget *header)
+{
+    for (GtkWidget *title = gtk_widget_get_first_child(header); title;
+         title = gtk_widget_get_next_sibling(title))
+        if (gtk_widget_get_first_child(title))
+            gtk_widget_set_halign(gtk_widget_get_first_child(title), GTK_ALIGN_END);
+}
+
 static void name_columns(const table_view *self, const tr_table *table)
 {
     GListModel *columns = gtk_column_view_get_columns(self->list);
@@ -110,6 +119,7 @@ static void name_columns(const table_view *self, const tr_table *table)
         gtk_column_view_column_set_visible(column, i < table->column_count);
         gtk_column_view_column_set_title(column, i < table->column_count ? table->names[i] : "");
     }
+    align_titles(gtk_widget_get_first_child(GTK_WIDGET(self->list)));
 }
 
 static void refill(gpointer data)

@@ -40,6 +40,12 @@ typedef struct {
     bool stale; /* it answers an older request, and a new answer is on its way */
 } tr_measurement;
 
+/* Whether another device might do better. Otherwise the image or the request is at fault. */
+static inline bool tr_blames_device(const tr_error *error)
+{
+    return error->kind == TR_ERROR_DEVICE || error->kind == TR_ERROR_MEMORY;
+}
+
 /* The request for one measurement, made from what the user has chosen. */
 tr_request tr_measure_request(tr_measure measure, const tr_request *chosen,
                               const tr_image_info *info);

@@ -119,6 +119,9 @@ static void store_outcome(TrSession *session, const tr_outcome *outcome)
         tr_problem_withdraw(session, TR_TOPIC_MEASURE);
         if (outcome->result)
             tr_history_add(session->history, session->device, outcome->result);
+        else if (!tr_blames_device(&outcome->error))
+            tr_problem_report(session, TR_TOPIC_MEASURE, _("Could not measure: %s"),
+                              outcome->error.message);
         else
             tr_problem_report(session, TR_TOPIC_MEASURE, _("Could not measure on %s: %s"),
                               session->devices.devices[session->device].name,
