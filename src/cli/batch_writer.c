@@ -1,10 +1,9 @@
 #include "cli/batch_writer.h"
 
 #include "base/clock.h"
-#include "base/number.h"
 #include "cli/report.h"
+#include "export/writer.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -37,21 +36,6 @@ static void account_for_result(tr_batch_writer *writer, const tr_item *item, con
     memcpy(writer->device, result->device.id, sizeof writer->device);
 }
 
-static const char *text_of(tr_cell cell, char number[TR_NUMBER_SIZE])
-{
-    if (cell.kind == TR_CELL_REAL)
-        return tr_format_double(cell.real, number);
-    if (cell.kind == TR_CELL_INTEGER)
-        snprintf(number, TR_NUMBER_SIZE, "%" PRId64, cell.integer);
-    else if (cell.kind == TR_CELL_UNSIGNED)
-        snprintf(number, TR_NUMBER_SIZE, "%" PRIu64, cell.unsigned_integer);
-    else if (cell.kind == TR_CELL_BOOLEAN)
-        return cell.boolean ? "true" : "false";
-    else
-        return cell.kind == TR_CELL_TEXT ? cell.text : "";
-    return number;
-}
-
 /* A lone row that the terminal would wrap goes down the screen, a line for each column. */
 static bool add_as_list(tr_output *output, const tr_table *table, tr_origin origin)
 {
@@ -64,7 +48,7 @@ static bool add_as_list(tr_output *output, const tr_table *table, tr_origin orig
     size_t width = 0;
     for (uint32_t column = 0; column < table->column_count; column++) {
         char number[TR_NUMBER_SIZE];
-        const char *value = text_of(tr_table_cell(table, 0, column), number);
+        const char *value = tr_cell_to_text(tr_table_cell(table, 0, column), false, number);
         width += TR_MAX(strlen(table->names[column]), strlen(value)) + (column > 0 ? 2 : 0);
         tr_table_add(&list, tr_cell_text(table->names[column]));
         tr_table_add(&list, tr_cell_text(value));

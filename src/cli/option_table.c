@@ -375,7 +375,7 @@ const tr_option tr_option_table[] = {
     {"iterations", "N", TR_OPTIONS_BENCH, set_iterations, "a whole number from 1 to 1000000",
      "how many timed runs each median is taken from"},
     {"format", "csv|json|text", TR_OPTIONS_OUTPUT, set_format, NULL,
-     "by default text on a terminal, JSON in a .json, else CSV"},
+     "text on a terminal and CSV elsewhere, unless given"},
     {"file-column", NULL, TR_OPTIONS_BATCH, set_file_column, NULL,
      "add the column file for one file, as for several"},
     {"delimiter", "C", TR_OPTIONS_STYLE, set_delimiter, "one character, or 'tab'",

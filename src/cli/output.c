@@ -5,6 +5,7 @@
 
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define USUAL_TERMINAL_WIDTH 80
@@ -32,10 +33,24 @@ static bool is_an_input(const tr_options *options)
     return is_output(options, options->dark) || is_output(options, options->flat);
 }
 
+/* In `-o *.png`, with the table's name forgotten, the first image would be lost. */
+static bool is_an_image(const char *path)
+{
+    struct stat status;
+    if (!tr_has_suffix(path, TR_IMAGE_SUFFIXES) || stat(path, &status) != 0 ||
+        !S_ISREG(status.st_mode))
+        return false;
+    tr_error unused;
+    tr_source *source = tr_source_open(path, &(tr_load_options){0}, NULL, &unused);
+    const bool image = source && strcmp(tr_source_format(source), "text") != 0;
+    tr_source_close(source);
+    return image;
+}
+
 static void choose_format(tr_output *output)
 {
     if (output->path && tr_has_suffix(output->path, "json"))
-        output->exporter.style.format = TR_FORMAT_JSON;
+        tr_report(output->path, "note: this is CSV, whatever its name; see --format json");
     if (output->path || !isatty(STDOUT_FILENO))
         return;
     output->exporter.style.format = TR_FORMAT_TEXT;
@@ -56,10 +71,8 @@ bool tr_output_open(tr_output *output, const tr_options *options)
     tr_error error;
     if (is_an_input(options))
         tr_error_set(&error, TR_ERROR_IO, "this is an input, and is not written over");
-    /* In `-o *.png`, with the table's name forgotten, the first image would be lost. */
-    else if (tr_has_suffix(output->path, TR_IMAGE_SUFFIXES))
-        tr_error_set(&error, TR_ERROR_IO,
-                     "this is an image's name, and -o writes a table: name a .csv or a .json");
+    else if (is_an_image(output->path))
+        tr_error_set(&error, TR_ERROR_IO, "this is an image, and a table is not written over it");
     else
         output->file = tr_atomic_file_open(output->path, &error);
     return output->file || fail(output, &error);

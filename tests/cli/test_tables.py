@@ -58,12 +58,12 @@ def test_a_row_too_wide_for_the_terminal_is_listed(image, width, lines):
     assert (figures["sum"], figures["mean"], figures["max_x"]) == ("9", "2.25", "1")
 
 
-def test_the_output_s_name_chooses_json_unless_a_format_is_given(image, tmp_path):
+def test_the_output_s_name_does_not_choose_the_format(image, tmp_path):
     out = tmp_path / "a.JSON"
-    run("profile", image, "-o", out)
-    assert [row["sum"] for row in json.loads(out.read_text())["rows"]] == [3, 6]
-    run("profile", image, "-o", out, "--format", "csv")
+    assert b"see --format json" in run("profile", image, "-o", out).stderr
     assert out.read_bytes() == HALVES_CSV
+    for _ in range(2):
+        assert run("profile", image, "-o", tmp_path / "table.png").returncode == 0
 
 
 def test_json_holds_the_table_the_request_the_device_and_the_timing(tmp_path):
@@ -143,7 +143,7 @@ def test_output_replaces_a_file_through_its_link_and_keeps_its_mode(image, tmp_p
 def test_output_never_goes_over_an_input(image, tmp_path):
     before = image.read_bytes()
     other = save(tmp_path, HALVES, "other.npy")
-    assert "an image's name" in failure("profile", "-o", image, other)
+    assert "this is an image" in failure("profile", "-o", image, other)
     os.link(image, tmp_path / "twin")
     assert "is an input" in failure("profile", image, "-o", tmp_path / "twin")
     with image.open("rb") as stdin:
