@@ -9,7 +9,8 @@ from support import BUILD, run
 
 PROGRAM = BUILD / "transect"
 HOST = ("--device", "host")
-PASSED_ON = ("ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "OCL_ICD_VENDORS")
+PASSED_ON = ("ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "G_SLICE",
+             "OCL_ICD_VENDORS")
 SETTINGS = "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-recent-files-enabled=0\n"
 
 
