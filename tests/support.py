@@ -2,10 +2,12 @@
 import csv
 import io
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("TRANSECT_BUILD", ROOT / "build")).resolve()
@@ -24,6 +26,13 @@ def german_locale(folder):
     """The environment of a locale that writes 1,5 for 1.5, compiled into `folder`."""
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
     return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
+
+
+def oclgrind(*options):
+    """The words that run a program under Oclgrind's checks. Not every release packages it."""
+    if not shutil.which("oclgrind"):
+        pytest.skip("Oclgrind is not installed")
+    return ["oclgrind", "--data-races", "--uniform-writes", "--check-api", *options]
 
 
 def run(*arguments, env=None, **options):

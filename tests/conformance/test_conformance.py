@@ -8,10 +8,9 @@ import subprocess
 
 import pytest
 
-from support import BUILD
+from support import BUILD, oclgrind
 
 PROGRAM = BUILD / "tests/conformance/conformance"
-OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--check-api"]
 OPERATIONS = ["profile", "line", "radial", "stats", "histogram", "any", "spot", "normal", "beam"]
 OTHERS = "op=line,radial,stats,histogram,any,spot,beam"
 
@@ -66,16 +65,16 @@ def test_without_fp64_and_with_small_groups():
 @pytest.mark.parametrize("op", OPERATIONS)
 def test_gpu_shape_under_oclgrind(op):
     conform("device=gpu", f"op={op}", "formats=u8,f32,rgb8", "pixels=800", "random=1",
-            limits="max-group=32", under=OCLGRIND + ["--uninitialized"] * (op != "radial"))
+            limits="max-group=32", under=oclgrind(*["--uninitialized"] * (op != "radial")))
 
 
 def test_gpu_shape_at_its_full_group_size_under_oclgrind():
     conform("device=gpu", "op=profile,stats", "formats=u16", "pixels=300", "random=0",
-            under=OCLGRIND)
+            under=oclgrind())
 
 
 def test_cpu_shape_under_oclgrind():
     conform("device=gpu", "pixels=600", "random=1", "formats=u8,f32", limits="cpu-shape",
-            under=OCLGRIND)
+            under=oclgrind())
     conform("device=gpu", "op=profile", "pixels=600", "random=0", "formats=u16,rgb8",
-            limits="cpu-shape", under=OCLGRIND)
+            limits="cpu-shape", under=oclgrind())

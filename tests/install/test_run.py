@@ -25,7 +25,7 @@ int main(int argc, char **argv)
 def checkout(tmp_path):
     root = tmp_path / "my check out"
     shutil.copytree(ROOT / "tools", root / "tools")
-    (root / "tools/packages.txt").write_text("cli,build dpkg\nother no-such-package\n")
+    (root / "tools/packages.txt").write_text("cli,build dpkg\nrare no-such-package?\n")
     (root / "meson.build").write_text(PROJECT)
     (root / "main.c").write_text(PROGRAM)
     (tmp_path / "an image").touch()
@@ -55,9 +55,14 @@ def test_a_misspelt_set_is_an_error(checkout):
     assert done.returncode == 2 and "no set 'biuld'" in done.stderr
 
 
+def test_an_optional_package_that_the_release_lacks_is_left_out(checkout):
+    done = tool(checkout, "install-packages", "cli", "rare")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_without_apt_the_packages_are_named(checkout):
     (checkout / "bin").mkdir()
     for name in ("bash", "dirname"):
         (checkout / "bin" / name).symlink_to(shutil.which(name))
-    done = tool(checkout, "install-packages", "cli", PATH=str(checkout / "bin"))
-    assert done.returncode == 0 and done.stderr.endswith("equivalents of: dpkg\n")
+    done = tool(checkout, "install-packages", "cli", "rare", PATH=str(checkout / "bin"))
+    assert done.returncode == 0 and done.stderr.endswith("equivalents of: dpkg no-such-package\n")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import CLI, failure, parse, run, table
+from support import CLI, failure, oclgrind, parse, run, table
 
 VARIANTS = {
     "sums": "read-ceiling tuned per-column per-row constant transpose pretransposed",
@@ -21,7 +21,6 @@ VARIANTS = {
 }
 FIRST_COLUMNS = "experiment,variant,device,sample,width,height,median_ms,gb_per_s,verified"
 QUICK = ("--iterations", 2)
-OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--uninitialized", "--check-api"]
 
 
 def assert_all_timed(rows):
@@ -115,7 +114,8 @@ def test_json_has_the_verdict_and_the_share_of_the_ceiling():
 
 
 def under_oclgrind(*arguments, options=(), without=None):
-    return subprocess.run([*(word for word in OCLGRIND if word != without), *options, CLI, "bench",
+    checks = [word for word in oclgrind("--uninitialized", *options) if word != without]
+    return subprocess.run([*checks, CLI, "bench",
                            *map(str, arguments), "--device", "gpu", "--iterations", "1"],
                           capture_output=True, timeout=120)
 
