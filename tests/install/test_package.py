@@ -39,6 +39,8 @@ def check_files(usr):
     for name in ("applications/{}.desktop", "metainfo/{}.metainfo.xml", "doc/transect/copyright",
                  "glib-2.0/schemas/{}.gschema.xml", "icons/hicolor/scalable/apps/{}.svg"):
         assert (usr / "share" / name.format(APP)).is_file()
+    changes = output("dpkg-parsechangelog", "-l", usr / "share/doc/transect/changelog.gz")
+    assert "Maintainer: Transect tests <root@localhost>" in changes
     # These belong to the system, and dpkg's triggers make them.
     assert not [*usr.rglob("*.compiled"), *usr.rglob("*.cache")]
     for program in ("transect", "transect-cli"):
@@ -76,6 +78,14 @@ def test_the_package_is_complete_and_both_programs_measure(tmp_path_factory, mon
     assert column(parse(table.encode()), "sum") == PIXELS.sum(axis=0).tolist()
     monkeypatch.setattr(driver, "PROGRAM", folder / "root/usr/bin/transect")
     check_window(folder)
+
+
+def test_without_a_git_identity_the_maintainer_is_the_account(tmp_path):
+    deb = output(ROOT / "tools/make-deb", "--from", BUILD, "--into", tmp_path,
+                 env={"PATH": os.environ["PATH"], "GIT_CONFIG": os.devnull}).strip()
+    user = output("id", "-un").strip()
+    assert output("dpkg-deb", "--field", deb, "Maintainer") == (
+        f"{user} <{user}@{os.uname().nodename}>\n")
 
 
 @pytest.mark.parametrize("arguments, message", [
