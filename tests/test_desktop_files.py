@@ -17,6 +17,13 @@ def check(*command, **options):
     return done.stdout
 
 
+def check_appstream(path):
+    # AppStream 1.0 warns of a missing home page, which the project lacks. 0.16 has no such tag.
+    is_old = " 0." in check("appstreamcli", "--version")
+    excuse = [] if is_old else ["--override", "url-homepage-missing=info"]
+    check("appstreamcli", "validate", "--no-net", *excuse, path)
+
+
 def test_every_file_with_text_to_translate_is_listed():
     assert (ROOT / "po/POTFILES").read_text() == check(ROOT / "tools/list-translatable"), \
         "run tools/list-translatable >po/POTFILES"
@@ -34,7 +41,7 @@ def test_an_install_passes_the_validators(tmp_path):
     share = next(tmp_path.rglob("applications")).parent
     path = share / f"applications/{APP}.desktop"
     assert "error" not in check("desktop-file-validate", path)
-    check("appstreamcli", "validate", "--no-net", share / f"metainfo/{APP}.metainfo.xml")
+    check_appstream(share / f"metainfo/{APP}.metainfo.xml")
     check("glib-compile-schemas", "--strict", share / "glib-2.0/schemas")
     assert "device" in check("gsettings", "--schemadir", share / "glib-2.0/schemas", "list-keys",
                              APP).split()

@@ -101,7 +101,9 @@ def test_gif_that_never_clears_its_table(reader, start):
 def test_gif_animation_from_pillow(reader):
     frames = [GREY, np.where(GREY > 200, 7, GREY).astype("u1"), ~GREY]
     others = [Image.fromarray(frame) for frame in frames[1:]]
-    reader.gives_frames(w.pillow(GREY, "GIF", save_all=True, append_images=others), frames)
+    # Newer Pillow optimises by making unchanged pixels transparent, which adds a channel.
+    data = w.pillow(GREY, "GIF", save_all=True, append_images=others, optimize=False)
+    reader.gives_frames(data, frames)
 
 
 @pytest.mark.parametrize("disposal, left_behind", [

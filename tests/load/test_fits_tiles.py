@@ -53,12 +53,12 @@ def test_each_codec(reader, codec, dtype, top):
 @pytest.mark.parametrize("codec", CODECS)
 def test_sparse_image_in_tiles_that_overhang(reader, codec):
     array = np.where(w.noise((45, 71)) > 250, w.noise((45, 71), "i2", top=9999), 0)
-    reader.gives(w.tiled_fits(array, codec, tile_size=(33, 20)), array[::-1])
+    reader.gives(w.tiled_fits(array, codec, tile_shape=(20, 33)), array[::-1])
 
 
 def test_cube_in_deep_tiles(reader):
     cube = w.noise((3, 5, 7), "i2")
-    reader.gives_frames(w.tiled_fits(cube, tile_size=(4, 2, 2)), cube[:, ::-1])
+    reader.gives_frames(w.tiled_fits(cube, tile_shape=(2, 2, 4)), cube[:, ::-1])
 
 
 def test_four_axes(reader):

@@ -168,8 +168,13 @@ def fits(*units):
     return written(astropy_fits.HDUList(list(units)).writeto)
 
 
-def tiled_fits(array, codec="RICE_1", **options):
+def tiled_fits(array, codec="RICE_1", tile_shape=None, **options):
+    import astropy
     from astropy.io.fits import CompImageHDU, PrimaryHDU
+    if tile_shape and astropy.utils.minversion(astropy, "5.3"):
+        options["tile_shape"] = tile_shape
+    elif tile_shape:
+        options["tile_size"] = tile_shape[::-1]
     return fits(PrimaryHDU(), CompImageHDU(array, compression_type=codec, **options))
 
 
