@@ -154,3 +154,11 @@ def test_numbers_are_typed_with_a_decimal_comma_and_exported_with_a_point(launch
     np.testing.assert_allclose(column(rows, "position_mm"),
                                1.5 * np.array(column(rows, "distance")))
     assert "sd" in rows[0]
+
+
+def test_a_line_may_be_given_before_there_is_an_image(launch, tmp_path):
+    np.save(tmp_path / "late.npy", np.ones((48, 80), np.uint8))
+    window = launch("--device", "host", "--line", "3,4,33,44")
+    window.open(tmp_path / "late.npy")
+    window.find("Measured on .*")
+    window.find("50.0 px at .*")

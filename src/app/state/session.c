@@ -129,8 +129,9 @@ tr_result *tr_session_profile(const TrSession *session, tr_axis axis)
 
 const tr_scale *tr_session_scale(const TrSession *session)
 {
-    return tr_scale_is_set(&session->request.scale) ? &session->request.scale
-                                                    : &session->document.image->info.scale;
+    const tr_image *image = session->document.image;
+    return !image || tr_scale_is_set(&session->request.scale) ? &session->request.scale
+                                                              : &image->info.scale;
 }
 
 tr_mix tr_session_mix(const TrSession *session)
