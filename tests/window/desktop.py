@@ -12,8 +12,10 @@ from PIL import Image
 PATIENCE = 60
 ACCESSIBLE = "org.a11y.atspi.Accessible"
 ROOT_PATH = "/org/a11y/atspi/accessible/root"
+NULL_PATH = "/org/a11y/atspi/null"
 BUS_CONFIGURATION = "/usr/share/defaults/at-spi2/accessibility.conf"
 WINDOW_COORDS = 1
+MOST_PADDING = 20
 
 Box = namedtuple("Box", "x y width height")
 
@@ -59,15 +61,40 @@ class Node:
     def box(self):
         return Box(*self.call("org.a11y.atspi.Component", "GetExtents", "(u)", WINDOW_COORDS))
 
-    def walk(self):
+    @property
+    def padding(self):
+        """Judged from the gaps around the children, since it cannot be asked for."""
+        own, inner = self.box, [box for child in self.children if (box := child.box).width > 0]
+        if not inner:
+            return 0, 0
+        x = (2 * own.x + own.width - min(box.x for box in inner)
+             - max(box.x + box.width for box in inner)) // 2
+        y = (2 * own.y + own.height - min(box.y for box in inner)
+             - max(box.y + box.height for box in inner)) // 2
+        return (x, y if 0 < y <= MOST_PADDING else 0) if 0 < x <= MOST_PADDING else (0, 0)
+
+    @property
+    def place(self):
+        """The box within the toplevel. GTK 4.18 leaves out the padding of every ancestor, and
+        shows it by putting a window that has a border at less than zero."""
+        line = [self]
+        while (parent := line[-1].parent).path not in (ROOT_PATH, NULL_PATH):
+            line.append(parent)
+        box, top = self.box, line[-1].box
+        if top.x >= 0:
+            return box
+        x, y = np.sum([(-top.x, -top.y), *(node.padding for node in line[1:])], axis=0).tolist()
+        return box._replace(x=box.x + x, y=box.y + y)
+
+    def walk(self, order=iter):
         """Every (name, node) from here down, less the widgets that vanish meanwhile."""
         try:
             name, children = self.name, self.children
         except GLib.Error:
             return
         yield name, self
-        for child in children:
-            yield from child.walk()
+        for child in order(children):
+            yield from child.walk(order)
 
 
 class Desktop:

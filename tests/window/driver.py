@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import time
+from itertools import islice
 
 from desktop import PATIENCE, Box, wait_for
 from support import BUILD, run
@@ -58,7 +59,8 @@ class Window:
 
     def until(self, condition, what):
         def alive_and_true():
-            assert self.process.poll() is None, self.log.read_text(errors="replace")
+            status = self.process.poll()
+            assert status is None, f"ended with {status}: {self.log.read_text(errors='replace')}"
             return condition()
         return wait_for(alive_and_true, lambda: f"{what}; the window shows {self.names()}")
 
@@ -69,12 +71,17 @@ class Window:
 
     def lookup(self, pattern, role=None):
         """The first widget that matches now, or None."""
+        roles = (role, f"toggle {role}")  # GTK 4.8 calls both kinds "button"
         return next((node for name, node in self.root.walk()
-                     if re.fullmatch(pattern, name, re.S) and (not role or node.role == role)),
+                     if re.fullmatch(pattern, name, re.S) and (not role or node.role in roles)),
                     None)
 
     def find(self, pattern, role=None):
         return self.until(lambda: self.lookup(pattern, role), repr(pattern))
+
+    def toast(self, text):
+        """A toast is gone before a busy machine has read the whole window. It is drawn last."""
+        self.until(lambda: text in dict(islice(self.root.walk(reversed), 30)), f"a toast {text!r}")
 
     def gone(self, pattern):
         self.until(lambda: not self.lookup(pattern), f"{pattern!r} to go")
@@ -92,7 +99,7 @@ class Window:
         """Where a widget is on the screen, once it has been laid out."""
         node = self.find(pattern, role)
         self.until(lambda: node.box.width > 0, f"{pattern!r} to have a size")
-        frame, content, own = self.desktop.geometry(self.id), self.root.children[0].box, node.box
+        frame, content, own = self.desktop.geometry(self.id), self.root.children[0].box, node.place
         border = (frame.width - content.width * self.scale) // 2
         return Box(frame.x + border + own.x * self.scale, frame.y + border + own.y * self.scale,
                    own.width * self.scale, own.height * self.scale)

@@ -46,7 +46,7 @@ def test_a_feature_lies_in_line_with_its_bumps(launch, tmp_path, shape, size, sc
     changed_by(lambda: window.drag(at, (at[0] - 37, at[1] + 23), button=2))
 
 
-@pytest.mark.parametrize("renderer", ["cairo", "gl"])
+@pytest.mark.parametrize("renderer", ["cairo", "opengl"])
 def test_a_held_drag_leaves_one_whole_outline_and_the_figures_follow(launch, tmp_path, renderer):
     pictures.save(tmp_path / "a.png", np.tile(np.arange(200, dtype=np.uint8) // 4, (100, 1)))
     window = launch("a.png", "--device", "host", GSK_RENDERER=renderer, GDK_DEBUG="")

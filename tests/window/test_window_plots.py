@@ -24,7 +24,7 @@ def copied(window, name, key="ctrl+c"):
 
 def click_in(window, toplevel, pattern):
     """Click a widget of a dialog or a menu, which has coordinates of its own."""
-    box, frame = window.find(pattern).box, window.desktop.geometry(toplevel)
+    box, frame = window.find(pattern).place, window.desktop.geometry(toplevel)
     window.desktop.xdotool("mousemove", frame.x + box.x + box.width // 2,
                            frame.y + box.y + box.height // 2, "click", 1)
 

@@ -310,7 +310,7 @@ def test_a_pasted_image_keeps_its_16_bits(launch, desktop, tmp_path, kind):
     window.measured()
     assert_columns(window.copy(), pixels)
     window.key("ctrl+v")
-    window.find("The clipboard holds no image")
+    window.toast("The clipboard holds no image")
 
 
 def test_a_recent_file_is_on_the_welcome_page(launch, tmp_path):
