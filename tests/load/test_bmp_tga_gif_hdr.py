@@ -1,4 +1,5 @@
 import numpy as np
+import PIL
 import pytest
 from PIL import Image
 
@@ -102,7 +103,9 @@ def test_gif_animation_from_pillow(reader):
     frames = [GREY, np.where(GREY > 200, 7, GREY).astype("u1"), ~GREY]
     others = [Image.fromarray(frame) for frame in frames[1:]]
     # Newer Pillow optimises by making unchanged pixels transparent, which adds a channel.
-    data = w.pillow(GREY, "GIF", save_all=True, append_images=others, optimize=False)
+    # Pillow 9 cannot write grey frames without optimising.
+    optimize = PIL.__version__.startswith("9.")
+    data = w.pillow(GREY, "GIF", save_all=True, append_images=others, optimize=optimize)
     reader.gives_frames(data, frames)
 
 
