@@ -147,6 +147,14 @@ class Window:
 
     def answer_dialog(self, title, select, path, replace=False):
         dialog = self.until(lambda: self.desktop.window(title), f"the dialog {title!r}")
+        seen = []
+
+        def settled():
+            # GTK 4.18 drops what was typed before the chooser had found its first folder.
+            seen.append([name for name, _ in self.root.children[-1].walk()])
+            return len(seen) > 1 and seen[-1] == seen[-2]
+        if select == "ctrl+l":
+            self.until(settled, "the dialog to settle")
         frame = self.desktop.geometry(dialog)
         self.point((frame.x + frame.width // 2, frame.y + frame.height - 12))
         self.desktop.xdotool("windowfocus", "--sync", dialog, "key", select, "type", "--delay", 1,

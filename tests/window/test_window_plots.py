@@ -3,6 +3,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 from scipy import ndimage
@@ -38,6 +39,9 @@ def choose(window, button, item):
         return next((box for box in boxes if box.height > 200), None)
 
     window.click(button)
+    if not window.find(".*", "menu item").name:
+        window.key("Escape")
+        pytest.skip("this GTK gives menu items no accessible name")
     node = menu = window.find(item, "menu item")
     frame = window.until(lambda: node.box.height > 0 and popup(), item)
     while menu.role != "menu":

@@ -69,7 +69,7 @@ def test_clipping_is_of_any_stored_channel(launch, tmp_path):
     window.measured()
     at = window.locator(pixels.shape)
     assert len(where(window, RED)) == 0
-    window.click("Some pixels are at.*")
+    window.click("Some pixels are at.*|Clipped")
     window.until(lambda: len(where(window, RED)), "the clipped pixel")
     assert np.abs(where(window, RED) - at(1303, 701)).max() <= 2
     table = window.export("clipping.csv", "ctrl+shift+k")

@@ -99,9 +99,9 @@ def test_the_contrast_stays_and_playing_goes_round(launch, tmp_path):
     for control in "Host", "Repeat the Measurement", "Average Normal", "Plot Options":
         window.click(control)
         if control == "Plot Options":
-            window.find("Normalise to Peak")
+            window.find(".*", "menu item")
             window.click(control)
-            window.gone("Normalise to Peak")
+            window.until(lambda: not window.lookup(".*", "menu item"), "the menu to close")
         for button in "Pause", "Play":
             window.key("space")
             window.find(button)
