@@ -1,4 +1,6 @@
 """What is on the screen, read back from its pixels."""
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -51,6 +53,9 @@ def test_a_held_drag_leaves_one_whole_outline_and_the_figures_follow(launch, tmp
     pictures.save(tmp_path / "a.png", np.tile(np.arange(200, dtype=np.uint8) // 4, (100, 1)))
     window = launch("a.png", "--device", "host", GSK_RENDERER=renderer, GDK_DEBUG="")
     window.measured()
+    # GTK would fall back to its software renderer without a word.
+    mapped = Path(f"/proc/{window.process.pid}/maps").read_text()
+    assert renderer == "cairo" or "swrast" in mapped or "libgallium" in mapped
     canvas, at = window.box("Image", "image"), window.locator((100, 200))
     window.drag(at(20, 10), at(180, 90), release=False)
     window.measured((20, 10, 161, 81))
