@@ -36,10 +36,19 @@ def test_styles(image, options, line):
     assert run("profile", *options, image).stdout.decode().split("\n")[1] == line
 
 
+def read_terminal(ours, theirs):
+    """All that has been written. One read may give only the first part of it."""
+    os.write(theirs, b"\0")
+    shown = b""
+    while not shown.endswith(b"\0"):
+        shown += os.read(ours, 4096)
+    return shown[:-1].decode()
+
+
 def test_a_terminal_gets_aligned_text_and_the_device(image):
     ours, theirs = pty.openpty()
     subprocess.run([CLI, "profile", image], stdout=theirs, stderr=theirs, check=True)
-    shown = os.read(ours, 4096).decode()
+    shown = read_terminal(ours, theirs)
     assert "x  sum  mean  count" in shown and "measured on host" in shown
 
 
@@ -48,11 +57,7 @@ def test_a_row_too_wide_for_the_terminal_is_listed(image, width, lines):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, width))
     done = subprocess.run([CLI, "stats", image], stdout=theirs, stderr=subprocess.PIPE, check=True)
-    os.write(theirs, b"\0")
-    shown = b""
-    while not shown.endswith(b"\0"):
-        shown += os.read(ours, 4096)
-    rows = [line.split() for line in shown[:-1].decode().splitlines()]
+    rows = [line.split() for line in read_terminal(ours, theirs).splitlines()]
     assert len(rows) == lines and b"warning" not in done.stderr
     figures = dict(rows if lines > 2 else zip(*rows))
     assert (figures["sum"], figures["mean"], figures["max_x"]) == ("9", "2.25", "1")
