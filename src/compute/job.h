@@ -22,6 +22,19 @@ static inline bool tr_job_is_exact(const tr_job *job)
     return !tr_sample_is_float(job->image->info.sample) && !job->mix.linear && !job->correction;
 }
 
+/* The two kinds of job that the sums have quicker ways for: one channel, taken as it is stored. */
+static inline bool tr_job_is_grey_integers(const tr_job *job)
+{
+    return tr_job_is_exact(job) && job->image->info.channels == 1;
+}
+
+static inline bool tr_job_is_grey_floats(const tr_job *job)
+{
+    const tr_image_info *info = &job->image->info;
+    return info->sample == TR_SAMPLE_F32 && info->channels == 1 && !job->mix.linear &&
+           !job->correction;
+}
+
 /* What a device's values must be divided by. */
 static inline uint32_t tr_job_divisor(const tr_job *job)
 {

@@ -6,25 +6,14 @@
 #include "cli/options.h"
 #include "compute/device.h"
 #include "engine/engine.h"
+#include "measure/order.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     RUNS = 41,
 };
-
-static int compare(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double times[RUNS])
-{
-    qsort(times, RUNS, sizeof *times, compare);
-    return times[RUNS / 2];
-}
 
 /* As far as the sums in host memory, which is where the peers stop too. */
 static bool sum_once(tr_engine *engine, tr_image *image, const tr_request *request,
@@ -66,8 +55,8 @@ static bool time_and_print(tr_engine *engine, tr_image *image, tr_result *result
         kernel_ms[run] = timing.kernel_ms;
         wall_ms[run] = timing.wall_ms;
     }
-    result->timing.kernel_ms = median(kernel_ms);
-    result->timing.wall_ms = median(wall_ms);
+    result->timing.kernel_ms = tr_median(kernel_ms, RUNS);
+    result->timing.wall_ms = tr_median(wall_ms, RUNS);
     tr_text out = {0};
     const tr_export_style json = {.format = TR_FORMAT_JSON};
     const bool done = tr_export_result(result, (tr_origin){0}, json, &out, error);

@@ -88,13 +88,11 @@ static void add_rows(const summing *work, uint32_t band, uint32_t y, uint32_t ro
 {
     const tr_job *job = work->reader.job;
     const tr_rect region = job->region;
-    const tr_image_info *info = &job->image->info;
     double *columns = work->columns + band * work->stride;
     uint32_t *skipped = work->words + band * work->stride;
     double sums[STEP] = {0}, values[TR_RUN];
     uint32_t counts[STEP] = {0}, done = 0;
-    if (rows == STEP && info->sample == TR_SAMPLE_F32 && info->channels == 1 && !job->mix.linear &&
-        !job->correction)
+    if (rows == STEP && tr_job_is_grey_floats(job))
         done = add_finite_floats(job->image, region.x, y, region.width, columns, sums);
     for (uint32_t x = done; x < region.width; x += TR_RUN)
         for (uint32_t row = 0; row < rows; row++) {
@@ -160,7 +158,7 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
     tr_host *host = (tr_host *)device;
     summing work = {
         .sums = sums,
-        .narrow = tr_job_is_exact(job) && job->image->info.channels == 1,
+        .narrow = tr_job_is_grey_integers(job),
         .stride = tr_round_up(job->region.width, LANES),
     };
     const size_t column_bytes = work.narrow ? 0 : work.stride * sizeof *work.columns;

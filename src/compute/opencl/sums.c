@@ -39,16 +39,12 @@ static uint32_t choose_band_rows(const tr_cl_pass *pass, uint32_t tiles)
     return (uint32_t)TR_MIN(tr_round_up(worthwhile, ROW_MULTIPLE), most);
 }
 
-static bool is_grey_integers(const tr_job *job)
-{
-    return tr_job_is_exact(job) && job->image->info.channels == 1;
-}
-
 static uint32_t tile_width(const tr_cl_pass *pass)
 {
     if (pass->device->gpu_shape)
         return pass->group * chunk_of(pass);
-    return is_grey_integers(pass->job) ? TR_CPU_GREY_TILE_BYTES / 16 * chunk_of(pass) : TR_CPU_TILE;
+    return tr_job_is_grey_integers(pass->job) ? TR_CPU_GREY_TILE_BYTES / 16 * chunk_of(pass)
+                                              : TR_CPU_TILE;
 }
 
 static tr_sums_layout lay_out(const tr_cl_pass *pass)
@@ -187,7 +183,7 @@ static bool sum_piece_directly(const tr_cl_pass *pass, void *context, tr_error *
 static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, bool hopeful,
                      tr_error *error)
 {
-    const bool gpu = ((tr_cl_device *)device)->gpu_shape, grey = is_grey_integers(job);
+    const bool gpu = ((tr_cl_device *)device)->gpu_shape, grey = tr_job_is_grey_integers(job);
     const bool direct = gpu && grey;
     const char *for_cpu = grey ? "sums_cpu_grey.cl" : "sums_cpu.cl";
     tr_cl_recipe recipe = {.files = {"sums.cl", gpu ? "sums_gpu.cl" : for_cpu},
@@ -204,9 +200,8 @@ static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, 
 /* Most float images are finite throughout, and counting costs a third of what is read back. */
 static bool is_worth_hoping(const tr_device *device, const tr_job *job)
 {
-    const tr_image *image = job->image;
-    return image->info.sample == TR_SAMPLE_F32 && image->info.channels == 1 && !job->mix.linear &&
-           !job->correction && device->info.has_fp64 && device->image_to_count != image->id;
+    return tr_job_is_grey_floats(job) && device->info.has_fp64 &&
+           device->image_to_count != job->image->id;
 }
 
 /* `size` grows by their magnitudes. */
