@@ -20,8 +20,10 @@ static const problem *problem_at(const TrProblems *self, guint index)
     return &g_array_index(self->list, problem, index);
 }
 
-static void add(TrProblems *self, const char *message, tr_topic topic)
+G_GNUC_PRINTF(3, 0)
+static void add(TrProblems *self, tr_topic topic, const char *format, va_list arguments)
 {
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
     for (guint i = 0; i < self->list->len; i++)
         if (g_str_equal(problem_at(self, i)->message, message))
             return;
@@ -31,11 +33,6 @@ static void add(TrProblems *self, const char *message, tr_topic topic)
     g_signal_emit_by_name(self, "changed");
 }
 
-static void add_other(TrProblems *self, const char *message)
-{
-    add(self, message, TR_TOPIC_OTHER);
-}
-
 TrProblems *tr_problems_of(TrSession *session)
 {
     TrProblems *self = g_object_get_data(G_OBJECT(session), SESSION_KEY);
@@ -43,7 +40,6 @@ TrProblems *tr_problems_of(TrSession *session)
         return self;
     self = g_object_new(tr_problems_get_type(), NULL);
     g_object_set_data_full(G_OBJECT(session), SESSION_KEY, self, g_object_unref);
-    g_signal_connect_object(session, "problem", G_CALLBACK(add_other), self, G_CONNECT_SWAPPED);
     return self;
 }
 
@@ -51,9 +47,16 @@ void tr_problem_report(TrSession *session, tr_topic topic, const char *format, .
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    add(tr_problems_of(session), topic, format, arguments);
     va_end(arguments);
-    add(tr_problems_of(session), message, topic);
+}
+
+void tr_session_report(TrSession *session, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add(tr_problems_of(session), TR_TOPIC_OTHER, format, arguments);
+    va_end(arguments);
 }
 
 void tr_problem_withdraw(TrSession *session, tr_topic topic)

@@ -7,16 +7,6 @@
 
 G_DEFINE_TYPE(TrSession, tr_session, G_TYPE_OBJECT)
 
-void tr_session_report(TrSession *session, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *valid = g_utf8_make_valid(message, -1);
-    g_signal_emit_by_name(session, "problem", valid);
-}
-
 /* A crosshair's profiles are those of regions one pixel thick. */
 tr_request tr_session_request_for(const TrSession *session, tr_measure measure)
 {
@@ -181,8 +171,6 @@ static void tr_session_class_init(TrSessionClass *klass)
                  G_TYPE_NONE, 0);
     g_signal_new("settled", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
-    g_signal_new("problem", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void tr_session_init(TrSession *self)

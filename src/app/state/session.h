@@ -3,8 +3,7 @@
  * Read the fields freely, and change them only through the functions. Signals:
  *   changed::document, changed::request, changed::devices, changed::results, changed::repeat
  *   figures, after each of those, but at a readable pace during a drag: for labels and panels
- *   settled, when a frame that was `coming` has become the document
- *   problem (const char *message), for the user to read */
+ *   settled, when a frame that was `coming` has become the document */
 #pragma once
 
 #include "app/state/document.h"
@@ -104,5 +103,5 @@ const tr_scale *tr_session_scale(const TrSession *session);
 /* How the open image's samples become values. */
 tr_mix tr_session_mix(const TrSession *session);
 
-/* Tells the user what went wrong. The text need not be valid UTF-8. */
+/* Tells the user what went wrong; see problems.h. The text need not be valid UTF-8. */
 void tr_session_report(TrSession *session, const char *format, ...) TR_PRINTF(2);
