@@ -2,7 +2,7 @@
 
 static void fill_as_paths(const tr_plot *plot, const tr_extent *bars, size_t count)
 {
-    const double width = (plot->transposed ? plot->height : plot->width) / (double)count;
+    const double width = tr_plot_length(plot) / (double)count;
     for (size_t i = 0; i < count; i++) {
         const double at = (double)i * width, length = bars[i].high - bars[i].low;
         if (isnan(length))

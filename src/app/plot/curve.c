@@ -85,14 +85,9 @@ static double floored(const tr_plot *plot, double value)
     return plot->value.range.logarithmic && value <= 0 ? plot->value.range.from : value;
 }
 
-static double axis_length(const tr_plot *plot)
-{
-    return plot->transposed ? plot->height : plot->width;
-}
-
 static size_t column_count(const tr_plot *plot)
 {
-    return (size_t)axis_length(plot) * (plot->on_paper ? PAPER_FINENESS : 1);
+    return (size_t)tr_plot_length(plot) * (plot->on_paper ? PAPER_FINENESS : 1);
 }
 
 /* From values to where they are drawn. */
@@ -139,11 +134,11 @@ static tr_series visible_part(const tr_plot *plot, const tr_series *series)
 static double spacing_of(const tr_plot *plot, const tr_series *series)
 {
     if (series->count < 2)
-        return axis_length(plot);
+        return tr_plot_length(plot);
     const tr_range range = plot->position.range;
     const double covered = tr_range_fraction(range, series->points[series->count - 1].position) -
                            tr_range_fraction(range, series->points[0].position);
-    return covered * axis_length(plot) / (double)(series->count - 1);
+    return covered * tr_plot_length(plot) / (double)(series->count - 1);
 }
 
 static bool is_dense(const tr_plot *plot, const tr_series *series)

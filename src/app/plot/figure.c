@@ -3,6 +3,7 @@
 #include "app/cairo_text.h"
 #include "app/plot/captions.h"
 #include "app/plot/chart.h"
+#include "view/suffixes.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -162,12 +163,11 @@ bool tr_figure_write(tr_plots *plots, tr_axis axis, const char *name, tr_text *o
     static const struct {
         const char *ending;
         cairo_status_t (*write)(figure *self, tr_text *out);
-    } formats[] = {{".svg", write_svg}, {".pdf", write_pdf}, {".png", write_png}};
-    g_autofree char *lower = g_ascii_strdown(name, -1);
+    } formats[] = {{"svg", write_svg}, {"pdf", write_pdf}, {"png", write_png}};
     if (!tr_plots_side(plots, axis)->plotted.result)
         return tr_fail(error, TR_ERROR_INPUT, "%s", _("nothing is plotted"));
     for (size_t i = 0; i < TR_COUNT(formats); i++) {
-        if (!g_str_has_suffix(lower, formats[i].ending))
+        if (!tr_has_suffix(name, formats[i].ending))
             continue;
         figure made = lay_out(plots, axis);
         const cairo_status_t status = formats[i].write(&made, out);

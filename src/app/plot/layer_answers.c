@@ -131,7 +131,7 @@ void tr_layer_peaks(const tr_plot *plot, const tr_profile_scene *scene)
     if (!take_pen(&self, plot, scene, TR_MEASURE_PEAKS, PEAK_COLOUR))
         return;
     const double sign = self.answer->request.curve.dips ? -1 : 1;
-    const double length = plot->transposed ? plot->height : plot->width;
+    const double length = tr_plot_length(plot);
     double last = -INFINITY, free_from = -INFINITY;
     for (size_t row = 0; row < tr_table_row_count(&self.answer->table); row++) {
         const double position = get(&self, row, "position");
@@ -206,7 +206,7 @@ static void rule(const pen *self, double along)
 
 static double along_of(const tr_plot *plot, double position)
 {
-    const double length = plot->transposed ? plot->height : plot->width;
+    const double length = tr_plot_length(plot);
     return tr_clamp(length * tr_range_fraction(plot->position.range, position), -FAR, FAR);
 }
 
@@ -270,7 +270,7 @@ void tr_layer_cursors(const tr_plot *plot, const tr_profile_scene *scene)
     if (!take_pen(&self, plot, scene, TR_MEASURE_CURSORS, CURSOR_COLOUR))
         return;
     const double *cursors = scene->view->session->request.curve.cursors;
-    const double length = plot->transposed ? plot->height : plot->width;
+    const double length = tr_plot_length(plot);
     double along[2];
     for (size_t i = 0; i < 2; i++)
         along[i] = tr_clamp(round(along_of(plot, cursors[i])), 1, length - 1);

@@ -50,6 +50,12 @@ tr_plot_theme tr_plot_theme_of(GtkWidget *widget);
 GdkRGBA tr_plot_palette(const tr_plot_theme *theme, uint32_t index);
 void tr_plot_set_colour(cairo_t *cr, GdkRGBA colour, double opacity);
 
+/* Of the area for data, along its positions. */
+static inline double tr_plot_length(const tr_plot *plot)
+{
+    return plot->transposed ? plot->height : plot->width;
+}
+
 tr_point tr_plot_point(const tr_plot *plot, double position, double value);
 
 /* The paper, the grid, the ticks and their labels. */

@@ -83,7 +83,7 @@ GtkWidget *tr_shape_summary_new(tr_plots *plots)
     self->note = tr_append(box, tr_paragraph_new("", "caption dim-label"));
     gtk_widget_set_margin_top(self->note, 18);
     tr_watch(plots->view, "changed::plots", box, update, self);
-    tr_watch(plots->view->session, "changed", box, update, self);
+    tr_watch(plots->view->session, "figures", box, update, self);
     return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", box, "hscrollbar-policy",
                         GTK_POLICY_EXTERNAL, NULL);
 }
