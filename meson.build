@@ -18,20 +18,22 @@ add_project_arguments(
                              '-Wformat=2', '-Wwrite-strings', '-Wno-format-truncation'),
   language: 'c')
 
-# Each room adds its files and libraries to these.
+# Each folder adds its files and libraries to these.
 core_sources = []
 core_dependencies = [dependency('threads'), cc.find_library('m', required: false)]
 
 subdir('src/base')
 subdir('src/model')
-subdir('src/load')
-subdir('src/measure')
+subdir('src/formats')
+subdir('src/sources')
+subdir('src/numerics')
 subdir('kernels')
-subdir('src/compute')
-subdir('src/engine')
+subdir('src/backends')
+subdir('src/operations')
+subdir('src/analysis')
 subdir('src/export')
+subdir('src/render')
 subdir('src/lab')
-subdir('src/view')
 subdir('src/cli')
 
 core_includes = include_directories('src')

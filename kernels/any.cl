@@ -2,9 +2,9 @@
  * sets the one flag, which nothing clears. The store is atomic because plain stores from many
  * work-items are a data race by the specification, even of one value. */
 
-KERNEL void find_any(VIEW_PARAMETERS, const real least, const uint least_whole, global uint *flag)
+KERNEL void find_any(READER_PARAMETERS, const real least, const uint least_whole, global uint *flag)
 {
-    OPEN_VIEW;
+    OPEN_READER;
     uint found = 0;
 #if EXACT
     FOR_MY_VALUES(pixel, found, found |= pixel >= least_whole)

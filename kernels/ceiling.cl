@@ -8,11 +8,11 @@
 
 #if GPU_SHAPE
 
-KERNEL void read_all(VIEW_PARAMETERS, global uint *restrict sums)
+KERNEL void read_all(READER_PARAMETERS, global uint *restrict sums)
 {
-    OPEN_VIEW;
-    global const uint4 *stored = (global const uint4 *)row_at(image, piece.y);
-    const size_t count = piece.pitch / 16 * piece.height, stride = get_global_size(0);
+    OPEN_READER;
+    global const uint4 *stored = (global const uint4 *)row_at(image, strip.y);
+    const size_t count = strip.pitch / 16 * strip.height, stride = get_global_size(0);
     uint4 sum = 0;
     size_t at = get_global_id(0);
     for (; at + 7 * stride < count; at += 8 * stride)
@@ -34,10 +34,10 @@ KERNEL void read_all(VIEW_PARAMETERS, global uint *restrict sums)
 
 #else
 
-INLINE uint read_rows(const view *image, uint y, const uint row_count)
+INLINE uint read_rows(const pixel_reader *image, uint y, const uint row_count)
 {
     global const uchar *bytes = (global const uchar *)row_at(image, y);
-    const size_t pitch = image->piece.pitch;
+    const size_t pitch = image->strip.pitch;
     uint16 words = 0;
     size_t at = 0;
     for (; at + 64 <= pitch; at += 64)
@@ -52,15 +52,15 @@ INLINE uint read_rows(const view *image, uint y, const uint row_count)
     return sum;
 }
 
-KERNEL void read_all(VIEW_PARAMETERS, global uint *restrict sums)
+KERNEL void read_all(READER_PARAMETERS, global uint *restrict sums)
 {
-    OPEN_VIEW;
-    const uint end = SHARE_START(get_global_id(0) + 1, piece.height);
-    uint row = SHARE_START(get_global_id(0), piece.height), sum = 0;
+    OPEN_READER;
+    const uint end = SHARE_START(get_global_id(0) + 1, strip.height);
+    uint row = SHARE_START(get_global_id(0), strip.height), sum = 0;
     for (; row + 4 <= end; row += 4)
-        sum += read_rows(image, piece.y + row, 4);
+        sum += read_rows(image, strip.y + row, 4);
     for (; row < end; row++)
-        sum += read_rows(image, piece.y + row, 1);
+        sum += read_rows(image, strip.y + row, 1);
     sums[get_global_id(0)] = sum;
 }
 

@@ -1,23 +1,24 @@
-/* The shapes of any reduction that keeps a tally. The operation's file comes before this one, and
- * defines the types `tally` and `settings`, and tally_start, tally_add and tally_merge. One that
- * has a faster way through whole rows defines OWN_ROWS and tally_add_rows or, on a GPU, BY_CHUNKS,
- * IN_FLIGHT, the type `runner`, and runner_start, runner_add and runner_finish.
+/* The shapes of any reduction that keeps an accumulator. The operation's file comes before this
+ * one, and defines the types `accumulator` and `settings`, and accumulator_start, accumulator_add
+ * and accumulator_merge. One that has a faster way through whole rows defines OWN_ROWS and
+ * accumulator_add_rows or, on a GPU, BY_CHUNKS, IN_FLIGHT, the type `runner`, and runner_start,
+ * runner_add and runner_finish.
  *
- * fold_rows: a work-group takes `band_rows` rows and writes one tally. On a GPU its work-items
- * interleave across each row and merge in local memory.
- * fold_columns: writes a tally for each column of each band. On a GPU a work-item walks down one
- * column; on a CPU it goes along the band's rows. fold_finish then merges the bands. */
+ * fold_rows: a work-group takes `band_rows` rows and writes one accumulator. On a GPU its
+ * work-items interleave across each row and merge in local memory. fold_columns: writes an
+ * accumulator for each column of each band. On a GPU a work-item walks down one column; on a CPU it
+ * goes along the band's rows. fold_finish then merges the bands. */
 
 #define FOLD_PARAMETERS                                                                            \
-    VIEW_PARAMETERS, const settings options, global const uint *restrict extra,                    \
-        const uint band_rows, global tally *restrict tallies
+    READER_PARAMETERS, const settings options, global const uint *restrict extra,                  \
+        const uint band_rows, global accumulator *restrict accumulators
 
 #if defined(BY_CHUNKS)
 
 /* Goes through the whole chunks of all the rows as one sequence, which the work-items interleave,
  * with IN_FLIGHT loads under way at once. */
-INLINE tally tally_of_chunks(const view *image, const settings *options, uint top, uint bottom,
-                             uint first, uint across)
+INLINE accumulator accumulator_of_chunks(const pixel_reader *image, const settings *options,
+                                         uint top, uint bottom, uint first, uint across)
 {
     runner mine = runner_start();
     const uint rows_on = GROUP / across, chunks_on = GROUP % across;
@@ -42,101 +43,103 @@ INLINE tally tally_of_chunks(const view *image, const settings *options, uint to
     return runner_finish(&mine, image);
 }
 
-INLINE void tally_add_rows(tally *mine, const view *image, const settings *options,
-                           global const uint *extra, uint top, uint bottom)
+INLINE void accumulator_add_rows(accumulator *mine, const pixel_reader *image,
+                                 const settings *options, global const uint *extra, uint top,
+                                 uint bottom)
 {
-    const tr_piece *piece = &image->piece;
-    const uint first = (piece->x + CHUNK - 1) / CHUNK, end = (piece->x + piece->width) / CHUNK;
+    const tr_strip *strip = &image->strip;
+    const uint first = (strip->x + CHUNK - 1) / CHUNK, end = (strip->x + strip->width) / CHUNK;
     const uint across = end > first ? end - first : 0;
     if (across > 0)
-        *mine = tally_of_chunks(image, options, top, bottom, first, across);
+        *mine = accumulator_of_chunks(image, options, top, bottom, first, across);
 
     /* The pixels left and right of those chunks. */
-    const uint left = across ? first * CHUNK - piece->x : piece->width;
-    const uint ragged = piece->width - across * CHUNK;
+    const uint left = across ? first * CHUNK - strip->x : strip->width;
+    const uint ragged = strip->width - across * CHUNK;
     if (ragged == 0)
         return;
-    tally edges = tally_start();
+    accumulator edges = accumulator_start();
     for (uint next = get_local_id(0); next < ragged * (bottom - top); next += GROUP) {
         const uint x = next % ragged + (next % ragged < left ? 0 : across * CHUNK);
-        tally_add(&edges, image, options, extra, piece->x + x, top + next / ragged);
+        accumulator_add(&edges, image, options, extra, strip->x + x, top + next / ragged);
     }
-    tally_merge(mine, edges);
+    accumulator_merge(mine, edges);
 }
 
 #elif !defined(OWN_ROWS)
 
-INLINE void tally_add_rows(tally *mine, const view *image, const settings *options,
-                           global const uint *extra, uint top, uint bottom)
+INLINE void accumulator_add_rows(accumulator *mine, const pixel_reader *image,
+                                 const settings *options, global const uint *extra, uint top,
+                                 uint bottom)
 {
-    const uint right = image->piece.x + image->piece.width;
+    const uint right = image->strip.x + image->strip.width;
     for (uint y = top; y < bottom; y++)
 #pragma unroll 2
-        for (uint x = image->piece.x + get_local_id(0); x < right; x += GROUP)
-            tally_add(mine, image, options, extra, x, y);
+        for (uint x = image->strip.x + get_local_id(0); x < right; x += GROUP)
+            accumulator_add(mine, image, options, extra, x, y);
 }
 
 #endif
 
 KERNEL void fold_rows(FOLD_PARAMETERS)
 {
-    OPEN_VIEW;
+    OPEN_READER;
     const settings chosen = options;
-    const uint top = get_group_id(0) * band_rows, bottom = min(top + band_rows, piece.height);
-    tally mine = tally_start();
-    tally_add_rows(&mine, image, &chosen, extra, piece.y + top, piece.y + bottom);
+    const uint top = get_group_id(0) * band_rows, bottom = min(top + band_rows, strip.height);
+    accumulator mine = accumulator_start();
+    accumulator_add_rows(&mine, image, &chosen, extra, strip.y + top, strip.y + bottom);
 #if GROUP > 1
-    local tally upper[GROUP / 2];
+    local accumulator upper[GROUP / 2];
     const uint me = get_local_id(0);
     for (uint rest = GROUP / 2; rest > 0; rest /= 2) {
         if (me >= rest && me < 2 * rest)
             upper[me - rest] = mine;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (me < rest)
-            tally_merge(&mine, upper[me]);
+            accumulator_merge(&mine, upper[me]);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 #endif
     if (get_local_id(0) == 0)
-        tallies[get_group_id(0)] = mine;
+        accumulators[get_group_id(0)] = mine;
 }
 
 KERNEL void fold_columns(FOLD_PARAMETERS)
 {
-    OPEN_VIEW;
+    OPEN_READER;
     const settings chosen = options;
 #if GPU_SHAPE
-    const uint tiles = (piece.width + GROUP - 1) / GROUP, band = get_group_id(0) / tiles;
+    const uint tiles = (strip.width + GROUP - 1) / GROUP, band = get_group_id(0) / tiles;
     const uint x = get_group_id(0) % tiles * GROUP + get_local_id(0);
-    const uint top = band * band_rows, bottom = min(top + band_rows, piece.height);
-    if (x >= piece.width)
+    const uint top = band * band_rows, bottom = min(top + band_rows, strip.height);
+    if (x >= strip.width)
         return;
-    tally mine = tally_start();
+    accumulator mine = accumulator_start();
     for (uint y = top; y < bottom; y++)
-        tally_add(&mine, image, &chosen, extra, piece.x + x, piece.y + y);
-    tallies[(size_t)band * piece.width + x] = mine;
+        accumulator_add(&mine, image, &chosen, extra, strip.x + x, strip.y + y);
+    accumulators[(size_t)band * strip.width + x] = mine;
 #else
-    const uint top = get_group_id(0) * band_rows, bottom = min(top + band_rows, piece.height);
-    tallies += get_group_id(0) * piece.width;
-    /* Eight rows at a time, so that a tally is not stored for every pixel. */
+    const uint top = get_group_id(0) * band_rows, bottom = min(top + band_rows, strip.height);
+    accumulators += get_group_id(0) * strip.width;
+    /* Eight rows at a time, so that an accumulator is not stored for every pixel. */
     for (uint y = top; y < bottom; y += 8)
-        for (uint x = 0; x < piece.width; x++) {
-            tally mine = y == top ? tally_start() : tallies[x];
+        for (uint x = 0; x < strip.width; x++) {
+            accumulator mine = y == top ? accumulator_start() : accumulators[x];
             for (uint row = y; row < min(y + 8, bottom); row++)
-                tally_add(&mine, image, &chosen, extra, piece.x + x, piece.y + row);
-            tallies[x] = mine;
+                accumulator_add(&mine, image, &chosen, extra, strip.x + x, strip.y + row);
+            accumulators[x] = mine;
         }
 #endif
 }
 
-/* Leaves each column's whole tally in the first band. */
-KERNEL void fold_finish(const uint width, const uint bands, global tally *tallies)
+/* Leaves each column's whole accumulator in the first band. */
+KERNEL void fold_finish(const uint width, const uint bands, global accumulator *accumulators)
 {
     FOR_MY_SHARE(x, width)
     {
-        tally mine = tallies[x];
+        accumulator mine = accumulators[x];
         for (uint band = 1; band < bands; band++)
-            tally_merge(&mine, tallies[(size_t)band * width + x]);
-        tallies[x] = mine;
+            accumulator_merge(&mine, accumulators[(size_t)band * width + x]);
+        accumulators[x] = mine;
     }
 }

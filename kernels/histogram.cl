@@ -25,10 +25,10 @@ INLINE uint bin_of(real number, tr_bins bins, global const real *thresholds)
 }
 
 /* Each histogram has one more bin, for the values outside. */
-KERNEL void count_values(VIEW_PARAMETERS, const tr_bins bins,
+KERNEL void count_values(READER_PARAMETERS, const tr_bins bins,
                          global const real *restrict thresholds, global uint *restrict counts)
 {
-    OPEN_VIEW;
+    OPEN_READER;
 #if !GPU_SHAPE
     counts += get_global_id(0) * (bins.count + 1);
     for (uint bin = 0; bin <= bins.count; bin++)

@@ -1,5 +1,5 @@
-/* Reads the image along a line, bilinearly. A work-item takes one step at a time, and tallies the
- * points across the line's width there. A piece takes the points whose upper row it holds. */
+/* Reads the image along a line, bilinearly. A work-item takes one step at a time, and accumulators
+ * the points across the line's width there. A strip takes the points whose upper row it holds. */
 
 INLINE real between(real from, real to, real fraction)
 {
@@ -7,7 +7,7 @@ INLINE real between(real from, real to, real fraction)
 }
 
 /* A neighbour without weight is not read: it may be NaN, or beyond the edge. */
-INLINE real along_row(const view *image, uint x, real fraction, uint y)
+INLINE real along_row(const pixel_reader *image, uint x, real fraction, uint y)
 {
     const real left = value_to_real(value_at(image, x, y));
     return real_equal(fraction, REAL_ZERO)
@@ -15,28 +15,28 @@ INLINE real along_row(const view *image, uint x, real fraction, uint y)
                : between(left, value_to_real(value_at(image, x + 1, y)), fraction);
 }
 
-KERNEL void sample_line(VIEW_PARAMETERS, const tr_line_settings line, const uint first,
+KERNEL void sample_line(READER_PARAMETERS, const tr_line_settings line, const uint first,
                         const uint count, global const real *restrict centres,
-                        global tr_stats_tally *restrict tallies)
+                        global tr_stats_accumulator *restrict accumulators)
 {
-    OPEN_VIEW;
+    OPEN_READER;
     FOR_MY_SHARE(i, count)
     {
         const real centre_x = centres[2 * (first + i)], centre_y = centres[2 * (first + i) + 1];
-        tr_stats_tally mine = {{REAL_ZERO}};
+        tr_stats_accumulator mine = {{REAL_ZERO}};
         for (uint across = 0; across < line.width; across++) {
             tr_line_point point;
             if (!tr_line_locate(&line, centre_x, centre_y, across, &point) ||
-                point.y - piece.y >= piece.height)
+                point.y - strip.y >= strip.height)
                 continue;
             real number = along_row(image, point.x, point.right, point.y);
             if (!real_equal(point.down, REAL_ZERO))
                 number = between(number, along_row(image, point.x, point.right, point.y + 1),
                                  point.down);
-            tr_stats_tally_add(
-                &mine, EXACT ? real_divide(number, piece.divisor, piece.inverse_divisor) : number,
+            tr_stats_accumulator_add(
+                &mine, EXACT ? real_divide(number, strip.divisor, strip.inverse_divisor) : number,
                 0);
         }
-        tallies[i] = mine;
+        accumulators[i] = mine;
     }
 }

@@ -16,7 +16,7 @@ kernel_files = files(
   'sums_cpu.cl',
   'sums_cpu_grey.cl',
   'sums_gpu.cl',
-  '../src/compute/shared.h',
+  '../src/backends/shared.h',
 )
 subdir('lab')
 

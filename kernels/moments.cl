@@ -1,23 +1,23 @@
-/* Weighted moments within a turned rectangle and a range of values, as a tally for fold.cl. A step
- * takes one pixel. */
+/* Weighted moments within a turned rectangle and a range of values, as an accumulator for fold.cl.
+ * A step takes one pixel. */
 
-typedef tr_moments_tally tally;
+typedef tr_moments_accumulator accumulator;
 typedef tr_moments_settings settings;
 
-INLINE tally tally_start(void)
+INLINE accumulator accumulator_start(void)
 {
-    const tally empty = {REAL_ZERO, REAL_ZERO, REAL_ZERO, REAL_ZERO, REAL_ZERO,
-                         REAL_ZERO, REAL_ZERO, 0,         0,         0};
+    const accumulator empty = {REAL_ZERO, REAL_ZERO, REAL_ZERO, REAL_ZERO, REAL_ZERO,
+                               REAL_ZERO, REAL_ZERO, 0,         0,         0};
     return empty;
 }
 
-INLINE void tally_merge(tally *mine, tally other)
+INLINE void accumulator_merge(accumulator *mine, accumulator other)
 {
-    tr_moments_tally_merge(mine, &other);
+    tr_moments_accumulator_merge(mine, &other);
 }
 
-INLINE void tally_add(tally *mine, const view *image, const settings *area,
-                      global const uint *extra, uint x, uint y)
+INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const settings *area,
+                            global const uint *extra, uint x, uint y)
 {
     const real dx = real_sub(real_from_long((int)x), area->x);
     const real dy = real_sub(real_from_long((int)y), area->y);

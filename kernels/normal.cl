@@ -1,21 +1,21 @@
-/* The sum of unit normals, as a tally for fold.cl. A step takes one pixel: a texel of a normal map
- * (AS_MAP), or a height and its four neighbours. */
+/* The sum of unit normals, as an accumulator for fold.cl. A step takes one pixel: a texel of a
+ * normal map (AS_MAP), or a height and its four neighbours. */
 
-typedef tr_normal_tally tally;
+typedef tr_normal_accumulator accumulator;
 typedef tr_normal_settings settings;
 
-INLINE tally tally_start(void)
+INLINE accumulator accumulator_start(void)
 {
-    const tally empty = {REAL_ZERO, REAL_ZERO, REAL_ZERO, 0, 0, 0};
+    const accumulator empty = {REAL_ZERO, REAL_ZERO, REAL_ZERO, 0, 0, 0};
     return empty;
 }
 
-INLINE void tally_merge(tally *mine, tally other)
+INLINE void accumulator_merge(accumulator *mine, accumulator other)
 {
-    tr_normal_tally_merge(mine, &other);
+    tr_normal_accumulator_merge(mine, &other);
 }
 
-INLINE void add_normal(tally *mine, real x, real y, real z, real square, bool usable)
+INLINE void add_normal(accumulator *mine, real x, real y, real z, real square, bool usable)
 {
     if (usable) {
         const real shrink = real_rsqrt(square);
@@ -34,8 +34,8 @@ INLINE real component(const settings *options, sample stored)
     return real_sub(sample_to_real(stored), options->centre);
 }
 
-INLINE void tally_add(tally *mine, const view *image, const settings *options,
-                      global const uint *extra, uint x, uint y)
+INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const settings *options,
+                            global const uint *extra, uint x, uint y)
 {
     global const sample *texel = row_at(image, y) + (size_t)x * CHANNELS;
     const real nx = component(options, texel[0]), ny = component(options, texel[1]);
@@ -79,7 +79,7 @@ INLINE double offset_by(uint whole, double offset)
     return as_double(upsample(0x43300000U, whole)) - (0x1p52 + offset);
 }
 
-INLINE void runner_add(runner *mine, const view *image, const settings *options,
+INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
                        const chunk *loaded, uint index, uint y)
 {
     const double full = 2 * options->centre;
@@ -107,14 +107,14 @@ INLINE void runner_add(runner *mine, const view *image, const settings *options,
 }
 
 /* The Newton step's factor of a half was left for here. */
-INLINE tally runner_finish(const runner *mine, const view *image)
+INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
 {
-    const tally whole = {mine->x / 2,
-                         mine->y / 2,
-                         mine->z / 2,
-                         mine->count,
-                         mine->visited - mine->count,
-                         mine->count - mine->near_unit};
+    const accumulator whole = {mine->x / 2,
+                               mine->y / 2,
+                               mine->z / 2,
+                               mine->count,
+                               mine->visited - mine->count,
+                               mine->count - mine->near_unit};
     return whole;
 }
 
@@ -133,11 +133,11 @@ INLINE real fall(const settings *options, value from, value to, uint distance)
     return real_mul(difference, distance == 2 ? options->half_height_scale : options->height_scale);
 }
 
-INLINE void tally_add(tally *mine, const view *image, const settings *options,
-                      global const uint *extra, uint x, uint y)
+INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const settings *options,
+                            global const uint *extra, uint x, uint y)
 {
-    const uint left = max(x, 1U) - 1, right = min(x + 1, image->piece.image_width - 1);
-    const uint above = max(y, 1U) - 1, below = min(y + 1, image->piece.image_height - 1);
+    const uint left = max(x, 1U) - 1, right = min(x + 1, image->strip.image_width - 1);
+    const uint above = max(y, 1U) - 1, below = min(y + 1, image->strip.image_height - 1);
     const real nx =
         fall(options, value_at(image, left, y), value_at(image, right, y), right - left);
     const real ny =

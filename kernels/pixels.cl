@@ -43,14 +43,15 @@ typedef struct {
     global const uchar *pixels;
     global const uchar *correction; /* an offset and a gain for each pixel */
     global const real *decoded;     /* sRGB to linear, for every integer sample */
-    tr_piece piece;
-} view;
+    tr_strip strip;
+} pixel_reader;
 
 /* The first parameters of every kernel that reads pixels, and its first statement. */
-#define VIEW_PARAMETERS                                                                            \
+#define READER_PARAMETERS                                                                          \
     global const uchar *restrict pixels, global const uchar *restrict correction,                  \
-        global const real *restrict decoded, const tr_piece piece
-#define OPEN_VIEW const view opened = {pixels, correction, decoded, piece}, *const image = &opened
+        global const real *restrict decoded, const tr_strip strip
+#define OPEN_READER                                                                                \
+    const pixel_reader opened = {pixels, correction, decoded, strip}, *const image = &opened
 
 /* Shares `count` indices among all work-items: interleaved on a GPU, in runs on a CPU. */
 #if GPU_SHAPE
@@ -64,9 +65,9 @@ typedef struct {
          index < index##_end; index++)
 #endif
 
-INLINE global const sample *row_at(const view *image, uint y)
+INLINE global const sample *row_at(const pixel_reader *image, uint y)
 {
-    return (global const sample *)(image->pixels + (y - image->piece.top_row) * image->piece.pitch);
+    return (global const sample *)(image->pixels + (y - image->strip.top_row) * image->strip.pitch);
 }
 
 #if LINEAR && SAMPLE_BYTES > 2
@@ -90,41 +91,41 @@ static real srgb_to_linear(real encoded)
 }
 #endif
 
-INLINE real decode(const view *image, sample stored)
+INLINE real decode(const pixel_reader *image, sample stored)
 {
 #if !LINEAR
     return sample_to_real(stored);
 #elif SAMPLE_BYTES <= 2
     return image->decoded[stored];
 #else
-    return srgb_to_linear(real_mul(sample_to_real(stored), image->piece.inverse_full_scale));
+    return srgb_to_linear(real_mul(sample_to_real(stored), image->strip.inverse_full_scale));
 #endif
 }
 
-INLINE real mix_real(const view *image, const sample *pixel)
+INLINE real mix_real(const pixel_reader *image, const sample *pixel)
 {
 #if CHANNELS >= 3
-    if (image->piece.picked == TR_PICK_LUMA) {
+    if (image->strip.picked == TR_PICK_LUMA) {
         const real red = decode(image, pixel[0]), green = decode(image, pixel[1]);
         const real blue = decode(image, pixel[2]);
-        real sum = real_mul(real_from_long((int)image->piece.weights[0]), red);
-        sum = real_add_product(sum, real_from_long((int)image->piece.weights[1]), green);
-        sum = real_add_product(sum, real_from_long((int)image->piece.weights[2]), blue);
+        real sum = real_mul(real_from_long((int)image->strip.weights[0]), red);
+        sum = real_add_product(sum, real_from_long((int)image->strip.weights[1]), green);
+        sum = real_add_product(sum, real_from_long((int)image->strip.weights[2]), blue);
         if (real_equal(red, green) && real_equal(green, blue))
             return green;
-        return real_divide(sum, image->piece.divisor, image->piece.inverse_divisor);
+        return real_divide(sum, image->strip.divisor, image->strip.inverse_divisor);
     }
 #endif
     /* Not pixel[picked]: an index known only at run time would push the pixel out of registers. */
     sample picked = pixel[0];
 #pragma unroll
     for (uint channel = 1; channel < CHANNELS; channel++)
-        picked = channel == image->piece.picked ? pixel[channel] : picked;
+        picked = channel == image->strip.picked ? pixel[channel] : picked;
     return decode(image, picked);
 }
 
 /* The value of the pixel at x, y, whose samples are already loaded. */
-INLINE value value_of(const view *image, const sample *pixel, uint x, uint y)
+INLINE value value_of(const pixel_reader *image, const sample *pixel, uint x, uint y)
 {
 #if EXACT && CHANNELS == 1
     return pixel[0];
@@ -132,19 +133,19 @@ INLINE value value_of(const view *image, const sample *pixel, uint x, uint y)
     uint sum = 0;
 #pragma unroll
     for (uint channel = 0; channel < CHANNELS; channel++)
-        sum += image->piece.weights[channel] * pixel[channel];
+        sum += image->strip.weights[channel] * pixel[channel];
     return sum;
 #elif CORRECTED
-    const ulong row = (y - image->piece.top_row) * image->piece.correction_pitch;
+    const ulong row = (y - image->strip.top_row) * image->strip.correction_pitch;
     global const real *pair =
-        (global const real *)(image->correction + row) + 2 * min(x, image->piece.image_width - 1);
+        (global const real *)(image->correction + row) + 2 * min(x, image->strip.image_width - 1);
     return real_mul(real_sub(mix_real(image, pixel), pair[0]), pair[1]);
 #else
     return mix_real(image, pixel);
 #endif
 }
 
-INLINE value value_at(const view *image, size_t x, uint y)
+INLINE value value_at(const pixel_reader *image, size_t x, uint y)
 {
     global const sample *stored = row_at(image, y) + x * CHANNELS;
     sample pixel[CHANNELS];
@@ -163,7 +164,7 @@ typedef struct {
     uint words[4 * CHANNELS];
 } chunk;
 
-INLINE chunk load_chunk(const view *image, uint index, uint y)
+INLINE chunk load_chunk(const pixel_reader *image, uint index, uint y)
 {
     global const uint4 *stored = (global const uint4 *)row_at(image, y) + index * CHANNELS;
     chunk loaded;
@@ -192,7 +193,8 @@ INLINE sample chunk_sample(const chunk *loaded, uint position)
 }
 
 /* Pixel `lane` of chunk `index` in row y. */
-INLINE value chunk_value(const view *image, const chunk *loaded, uint lane, uint index, uint y)
+INLINE value chunk_value(const pixel_reader *image, const chunk *loaded, uint lane, uint index,
+                         uint y)
 {
     sample pixel[CHANNELS];
 #pragma unroll
@@ -201,21 +203,21 @@ INLINE value chunk_value(const view *image, const chunk *loaded, uint lane, uint
     return value_of(image, pixel, index * CHUNK + lane, y);
 }
 
-INLINE bool column_is_inside(const view *image, uint x)
+INLINE bool column_is_inside(const pixel_reader *image, uint x)
 {
-    return x - image->piece.x < image->piece.width;
+    return x - image->strip.x < image->strip.width;
 }
 
-#define FIRST_CHUNK(piece) ((piece).x / CHUNK)
-#define CHUNKS_ACROSS(piece) (((piece).x + (piece).width - 1) / CHUNK - FIRST_CHUNK(piece) + 1)
+#define FIRST_CHUNK(strip) ((strip).x / CHUNK)
+#define CHUNKS_ACROSS(strip) (((strip).x + (strip).width - 1) / CHUNK - FIRST_CHUNK(strip) + 1)
 
-/* Runs `statement` with each finite value `name` in this work-item's share of the piece, for
+/* Runs `statement` with each finite value `name` in this work-item's share of the strip, for
  * operations to which positions and order mean nothing. It stops soon after `enough` is true. */
 #define FOR_MY_VALUES(name, enough, statement)                                                     \
-    FOR_MY_SHARE(share, CHUNKS_ACROSS(piece) * piece.height)                                       \
+    FOR_MY_SHARE(share, CHUNKS_ACROSS(strip) * strip.height)                                       \
     {                                                                                              \
-        const uint y = piece.y + share / CHUNKS_ACROSS(piece);                                     \
-        const uint index = FIRST_CHUNK(piece) + share % CHUNKS_ACROSS(piece);                      \
+        const uint y = strip.y + share / CHUNKS_ACROSS(strip);                                     \
+        const uint index = FIRST_CHUNK(strip) + share % CHUNKS_ACROSS(strip);                      \
         const chunk loaded = load_chunk(image, index, y);                                          \
         _Pragma("unroll") for (uint lane = 0; lane < CHUNK; lane++)                                \
         {                                                                                          \
@@ -250,10 +252,10 @@ INLINE uint16 words_at(global const uchar *bytes)
 }
 
 #define FOR_MY_VALUES(name, enough, statement)                                                     \
-    FOR_MY_SHARE(share, piece.height)                                                              \
+    FOR_MY_SHARE(share, strip.height)                                                              \
     {                                                                                              \
-        for (size_t x = piece.x; x < piece.x + piece.width; x++) {                                 \
-            const value name = value_at(image, x, piece.y + share);                                \
+        for (size_t x = strip.x; x < strip.x + strip.width; x++) {                                 \
+            const value name = value_at(image, x, strip.y + share);                                \
             if (value_is_finite(name))                                                             \
                 statement;                                                                         \
         }                                                                                          \

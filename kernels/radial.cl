@@ -1,23 +1,23 @@
-/* Tallies the pixels in each ring about a centre, for each band of rows; fold_finish then merges
- * the bands. On a GPU a work-item takes one ring in one band, and finds where each row crosses it,
- * so neighbours read neighbouring pixels and nothing is shared. On a CPU a work-item goes along its
- * band's rows, and finds each pixel's ring. */
+/* Accumulators the pixels in each ring about a centre, for each band of rows; fold_finish then
+ * merges the bands. On a GPU a work-item takes one ring in one band, and finds where each row
+ * crosses it, so neighbours read neighbouring pixels and nothing is shared. On a CPU a work-item
+ * goes along its band's rows, and finds each pixel's ring. */
 
 #if GPU_SHAPE
 
-INLINE void add_stretch(tally *mine, const view *image, const tr_rings rings, uint ring, uint y,
-                        int left, int right)
+INLINE void add_stretch(accumulator *mine, const pixel_reader *image, const tr_rings rings,
+                        uint ring, uint y, int left, int right)
 {
-    const int end = min(right, (int)(image->piece.x + image->piece.width) - 1);
-    for (int x = max(left, (int)image->piece.x); x <= end; x++)
+    const int end = min(right, (int)(image->strip.x + image->strip.width) - 1);
+    for (int x = max(left, (int)image->strip.x); x <= end; x++)
         if (tr_ring_holds(ring, tr_rings_square(&rings, x, y)))
-            tr_stats_tally_add(mine, value_to_real(value_at(image, x, y)), 0);
+            tr_stats_accumulator_add(mine, value_to_real(value_at(image, x, y)), 0);
 }
 
-KERNEL void tally_rings(VIEW_PARAMETERS, const tr_rings rings, const uint band_rows,
-                        global tally *restrict tallies)
+KERNEL void accumulator_rings(READER_PARAMETERS, const tr_rings rings, const uint band_rows,
+                              global accumulator *restrict accumulators)
 {
-    OPEN_VIEW;
+    OPEN_READER;
     const uint tiles = (rings.count + GROUP - 1) / GROUP, band = get_group_id(0) / tiles;
     const uint index = get_group_id(0) % tiles * GROUP + get_local_id(0),
                ring = rings.first + index;
@@ -25,9 +25,9 @@ KERNEL void tally_rings(VIEW_PARAMETERS, const tr_rings rings, const uint band_r
         return;
     const float centre = real_to_float(rings.x);
     const real inner = tr_ring_start(ring), outer = tr_ring_start(ring + 1);
-    tally mine = tally_start();
-    for (uint row = band * band_rows; row < min((band + 1) * band_rows, piece.height); row++) {
-        const uint y = piece.y + row;
+    accumulator mine = accumulator_start();
+    for (uint row = band * band_rows; row < min((band + 1) * band_rows, strip.height); row++) {
+        const uint y = strip.y + row;
         const real dy = real_sub(real_from_long((int)y), rings.y), rise = real_mul(dy, dy);
         if (!real_less(rise, outer))
             continue;
@@ -41,26 +41,26 @@ KERNEL void tally_rings(VIEW_PARAMETERS, const tr_rings rings, const uint band_r
                     max((int)ceil(centre + near - margin), left_end + 1),
                     (int)floor(centre + far + margin));
     }
-    tallies[(size_t)band * rings.count + index] = mine;
+    accumulators[(size_t)band * rings.count + index] = mine;
 }
 
 #else
 
-KERNEL void tally_rings(VIEW_PARAMETERS, const tr_rings rings, const uint band_rows,
-                        global tally *restrict tallies)
+KERNEL void accumulator_rings(READER_PARAMETERS, const tr_rings rings, const uint band_rows,
+                              global accumulator *restrict accumulators)
 {
-    OPEN_VIEW;
-    const uint top = get_group_id(0) * band_rows, bottom = min(top + band_rows, piece.height);
-    tallies += get_group_id(0) * rings.count;
+    OPEN_READER;
+    const uint top = get_group_id(0) * band_rows, bottom = min(top + band_rows, strip.height);
+    accumulators += get_group_id(0) * rings.count;
     for (uint index = 0; index < rings.count; index++)
-        tallies[index] = tally_start();
+        accumulators[index] = accumulator_start();
     uint ring = rings.first;
-    for (uint y = piece.y + top; y < piece.y + bottom; y++)
-        for (uint x = piece.x; x < piece.x + piece.width; x++) {
+    for (uint y = strip.y + top; y < strip.y + bottom; y++)
+        for (uint x = strip.x; x < strip.x + strip.width; x++) {
             ring = tr_ring_near(ring, tr_rings_square(&rings, x, y));
-            tally mine = tallies[ring - rings.first];
-            tr_stats_tally_add(&mine, value_to_real(value_at(image, x, y)), 0);
-            tallies[ring - rings.first] = mine;
+            accumulator mine = accumulators[ring - rings.first];
+            tr_stats_accumulator_add(&mine, value_to_real(value_at(image, x, y)), 0);
+            accumulators[ring - rings.first] = mine;
         }
 }
 

@@ -9,30 +9,30 @@
 #define OUTSIDE UINT_MAX
 #define MOST_HOPS 16
 
-INLINE bool is_above(const view *image, const tr_spot_settings box, uint x, uint y)
+INLINE bool is_above(const pixel_reader *image, const tr_spot_settings box, uint x, uint y)
 {
     const value pixel = value_at(image, x, y);
     return value_is_finite(pixel) && !real_less(value_to_real(pixel), box.least);
 }
 
-KERNEL void spot_begin(VIEW_PARAMETERS, const tr_spot_settings box, global uint *restrict labels)
+KERNEL void spot_begin(READER_PARAMETERS, const tr_spot_settings box, global uint *restrict labels)
 {
-    OPEN_VIEW;
-    const uint first = (piece.y - box.y) * box.width;
+    OPEN_READER;
+    const uint first = (strip.y - box.y) * box.width;
 #if GPU_SHAPE
-    FOR_MY_SHARE(i, piece.width * piece.height)
+    FOR_MY_SHARE(i, strip.width * strip.height)
     {
-        const bool above = is_above(image, box, box.x + i % box.width, piece.y + i / box.width);
+        const bool above = is_above(image, box, box.x + i % box.width, strip.y + i / box.width);
         labels[first + i] = above ? first + i : OUTSIDE;
     }
 #else
     /* Going along a row, a CPU labels each run at once. */
-    FOR_MY_SHARE(row, piece.height)
+    FOR_MY_SHARE(row, strip.height)
     {
         uint label = OUTSIDE;
         for (uint x = 0, at = first + row * box.width; x < box.width; x++, at++)
             labels[at] = label =
-                is_above(image, box, box.x + x, piece.y + row) ? min(label, at) : OUTSIDE;
+                is_above(image, box, box.x + x, strip.y + row) ? min(label, at) : OUTSIDE;
     }
 #endif
 }

@@ -1,23 +1,23 @@
-/* Count, sum, deviations and extremes, as a tally for fold.cl. A step takes one pixel. Plain grey
- * goes faster, a run at a time in its own type: there an extreme is known only by the run in which
- * it first appears, and its place is looked up once, at the end. */
+/* Count, sum, deviations and extremes, as an accumulator for fold.cl. A step takes one pixel. Plain
+ * grey goes faster, a run at a time in its own type: there an extreme is known only by the run in
+ * which it first appears, and its place is looked up once, at the end. */
 
-typedef tr_stats_tally tally;
+typedef tr_stats_accumulator accumulator;
 typedef uint settings; /* there are none */
 
-INLINE tally tally_start(void)
+INLINE accumulator accumulator_start(void)
 {
-    const tally empty = {{REAL_ZERO}};
+    const accumulator empty = {{REAL_ZERO}};
     return empty;
 }
 
-#define tally_merge tr_stats_tally_merge
+#define accumulator_merge tr_stats_accumulator_merge
 
-INLINE void tally_add(tally *mine, const view *image, const settings *options,
-                      global const uint *extra, uint x, uint y)
+INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const settings *options,
+                            global const uint *extra, uint x, uint y)
 {
-    tr_stats_tally_add(mine, value_to_real(value_at(image, x, y)),
-                       y * image->piece.image_width + x);
+    tr_stats_accumulator_add(mine, value_to_real(value_at(image, x, y)),
+                             y * image->strip.image_width + x);
 }
 
 #define BY_INTEGERS (PLAIN_GREY && SAMPLE_BYTES <= 2)
@@ -53,9 +53,9 @@ INLINE void note_run(extremes *seen, extreme low, extreme high, uint at)
     seen->max = high > seen->max ? high : seen->max;
 }
 
-INLINE uint find_in_run(const view *image, uint at, extreme wanted)
+INLINE uint find_in_run(const pixel_reader *image, uint at, extreme wanted)
 {
-    const uint width = image->piece.image_width;
+    const uint width = image->strip.image_width;
     uint place = 0;
 #if GPU_SHAPE
     const chunk loaded = load_chunk(image, at % width / CHUNK, at / width);
@@ -69,7 +69,7 @@ INLINE uint find_in_run(const view *image, uint at, extreme wanted)
     return at + place;
 }
 
-INLINE void place_extremes(tally *whole, const view *image, const extremes *seen)
+INLINE void place_extremes(accumulator *whole, const pixel_reader *image, const extremes *seen)
 {
     whole->min = sample_to_real(seen->min);
     whole->max = sample_to_real(seen->max);
@@ -112,9 +112,9 @@ typedef ulong run_squares;
         note_run(&(mine)->seen, low, high, at);                                                    \
     } while (0)
 
-INLINE tally runner_finish(const runner *mine, const view *image)
+INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
 {
-    tally whole = tally_start();
+    accumulator whole = accumulator_start();
     if (mine->count == 0)
         return whole;
     /* About an integer near the mean, where the sums are smallest. */
@@ -138,7 +138,7 @@ typedef struct {
 } runner;
 
 /* The pivot stands in for a value that is not finite: it adds no deviation and no new extreme. */
-INLINE void runner_add(runner *mine, const view *image, const settings *options,
+INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
                        const chunk *loaded, uint index, uint y)
 {
     if (mine->count == 0)
@@ -163,17 +163,17 @@ INLINE void runner_add(runner *mine, const view *image, const settings *options,
     }
     mine->visited += CHUNK;
     if (mine->count > 0)
-        note_run(&mine->seen, low, high, y * image->piece.image_width + index * CHUNK);
+        note_run(&mine->seen, low, high, y * image->strip.image_width + index * CHUNK);
 }
 
-INLINE tally runner_finish(const runner *mine, const view *image)
+INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
 {
-    tally whole = {.sum = {mine->sum},
-                   .pivot = mine->pivot,
-                   .deviations = mine->deviations,
-                   .squares = mine->squares,
-                   .count = mine->count,
-                   .skipped = mine->visited - mine->count};
+    accumulator whole = {.sum = {mine->sum},
+                         .pivot = mine->pivot,
+                         .deviations = mine->deviations,
+                         .squares = mine->squares,
+                         .count = mine->count,
+                         .skipped = mine->visited - mine->count};
     if (mine->count > 0)
         place_extremes(&whole, image, &mine->seen);
     return whole;
@@ -204,7 +204,7 @@ INLINE uint add_dot(uint sum, uint a, uint b)
     return sum;
 }
 
-INLINE void runner_add(runner *mine, const view *image, const settings *options,
+INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
                        const chunk *loaded, uint index, uint y)
 {
     uint sum = 0, squares = 0, low = UINT_MAX, high = 0;
@@ -222,17 +222,17 @@ INLINE void runner_add(runner *mine, const view *image, const settings *options,
     mine->sum += sum;
     mine->squares += squares;
     mine->count += CHUNK;
-    note_run(&mine->seen, low >> 24, high >> 24, y * image->piece.image_width + index * CHUNK);
+    note_run(&mine->seen, low >> 24, high >> 24, y * image->strip.image_width + index * CHUNK);
 }
 
 #elif BY_INTEGERS && GPU_SHAPE
 
 #define UNROLL_RUN _Pragma("unroll")
 
-INLINE void runner_add(runner *mine, const view *image, const settings *options,
+INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
                        const chunk *loaded, uint index, uint y)
 {
-    ADD_RUN(mine, y * image->piece.image_width + index * CHUNK, CHUNK, chunk_sample(loaded, i));
+    ADD_RUN(mine, y * image->strip.image_width + index * CHUNK, CHUNK, chunk_sample(loaded, i));
 }
 
 #elif BY_INTEGERS
@@ -240,16 +240,17 @@ INLINE void runner_add(runner *mine, const view *image, const settings *options,
 #define OWN_ROWS
 #define UNROLL_RUN
 
-INLINE void tally_add_rows(tally *whole, const view *image, const settings *options,
-                           global const uint *extra, uint top, uint bottom)
+INLINE void accumulator_add_rows(accumulator *whole, const pixel_reader *image,
+                                 const settings *options, global const uint *extra, uint top,
+                                 uint bottom)
 {
-    const uint right = image->piece.x + image->piece.width;
+    const uint right = image->strip.x + image->strip.width;
     runner mine = runner_start();
     for (uint y = top; y < bottom; y++)
-        for (uint x = image->piece.x; x < right; x += 4096) {
+        for (uint x = image->strip.x; x < right; x += 4096) {
             global const sample *run = row_at(image, y) + x;
             const uint length = min(right - x, 4096U);
-            ADD_RUN(&mine, y * image->piece.image_width + x, length, run[i]);
+            ADD_RUN(&mine, y * image->strip.image_width + x, length, run[i]);
         }
     *whole = runner_finish(&mine, image);
 }

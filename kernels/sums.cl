@@ -20,14 +20,14 @@ typedef total partial;
         global uint *restrict column_counts, global uint *restrict row_counts
 
 /* Writes the totals of the columns and then the rows, and after them their counts. */
-KERNEL void sums_finish(VIEW_PARAMETERS, PARTIAL_PARAMETERS, global total *restrict totals)
+KERNEL void sums_finish(READER_PARAMETERS, PARTIAL_PARAMETERS, global total *restrict totals)
 {
-    const uint lines = piece.width + piece.height;
+    const uint lines = strip.width + strip.height;
     FOR_MY_SHARE(line, lines)
     {
         total sum = TOTAL_ZERO;
         uint count = 0;
-        if (line < piece.width) {
+        if (line < strip.width) {
 #pragma unroll 16
             for (uint band = 0; band < layout.bands; band++) {
                 const size_t at = (size_t)band * layout.stride + layout.lead + line;
@@ -37,7 +37,7 @@ KERNEL void sums_finish(VIEW_PARAMETERS, PARTIAL_PARAMETERS, global total *restr
         } else {
 #pragma unroll 8
             for (uint tile = 0; tile < layout.tiles; tile++) {
-                const size_t at = (size_t)tile * piece.height + line - piece.width;
+                const size_t at = (size_t)tile * strip.height + line - strip.width;
                 sum = total_add(sum, rows[at]);
                 count += COUNTING ? row_counts[at] : 0;
             }

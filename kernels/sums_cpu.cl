@@ -15,7 +15,7 @@ typedef double16 partials;
 #define ADD_LANES(v) ADD_HALVES(ADD_HALVES(ADD_HALVES(ADD_HALVES(v))))
 
 /* 16 values, with 0 in place of those that are not finite. `finite` is -1 for the others. */
-INLINE partials load_values(const view *image, uint x, uint y, int16 *finite)
+INLINE partials load_values(const pixel_reader *image, uint x, uint y, int16 *finite)
 {
 #if HOPEFUL && KEEPS_TINY_FLOATS
     return convert_double16(vload16(0, row_at(image, y) + x));
@@ -37,10 +37,11 @@ INLINE partials load_values(const view *image, uint x, uint y, int16 *finite)
 #endif
 }
 
-INLINE void add_rows(const view *image, uint y, const uint row_count, global partial *columns,
-                     global uint *column_counts, global partial *rows, global uint *row_counts)
+INLINE void add_rows(const pixel_reader *image, uint y, const uint row_count,
+                     global partial *columns, global uint *column_counts, global partial *rows,
+                     global uint *row_counts)
 {
-    const uint left = image->piece.x, width = image->piece.width;
+    const uint left = image->strip.x, width = image->strip.width;
     partials sums[STEP];
     int16 counts[STEP];
 #pragma unroll
@@ -54,7 +55,7 @@ INLINE void add_rows(const view *image, uint y, const uint row_count, global par
         const size_t pixel_bytes = SAMPLE_BYTES * CHANNELS;
         const size_t ahead = AHEAD + (x * pixel_bytes + AHEAD < width * pixel_bytes
                                           ? 0
-                                          : row_count * image->piece.pitch - width * pixel_bytes);
+                                          : row_count * image->strip.pitch - width * pixel_bytes);
         partials down = 0;
         int16 counted = 0;
 #pragma unroll
@@ -95,27 +96,27 @@ INLINE void add_rows(const view *image, uint y, const uint row_count, global par
     }
 }
 
-KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
+KERNEL void sums_partial(READER_PARAMETERS, PARTIAL_PARAMETERS)
 {
     const uint tile = get_group_id(0) % layout.tiles, band = get_group_id(0) / layout.tiles;
     const uint left = tile * TR_CPU_TILE;
-    view tiled = {pixels, correction, decoded, piece};
-    tiled.piece.x += left;
-    tiled.piece.width = min(piece.width - left, (uint)TR_CPU_TILE);
+    pixel_reader tiled = {pixels, correction, decoded, strip};
+    tiled.strip.x += left;
+    tiled.strip.width = min(strip.width - left, (uint)TR_CPU_TILE);
     columns += (size_t)band * layout.stride + left;
     column_counts += (size_t)band * layout.stride + left;
-    rows += (size_t)tile * piece.height;
-    row_counts += (size_t)tile * piece.height;
-    for (uint x = 0; x < tiled.piece.width; x++) {
+    rows += (size_t)tile * strip.height;
+    row_counts += (size_t)tile * strip.height;
+    for (uint x = 0; x < tiled.strip.width; x++) {
         columns[x] = 0;
         if (COUNTING)
             column_counts[x] = 0;
     }
 
-    const uint end = min((band + 1) * layout.band_rows, piece.height);
+    const uint end = min((band + 1) * layout.band_rows, strip.height);
     uint row = band * layout.band_rows;
     for (; row + STEP <= end; row += STEP)
-        add_rows(&tiled, piece.y + row, STEP, columns, column_counts, rows + row, row_counts + row);
+        add_rows(&tiled, strip.y + row, STEP, columns, column_counts, rows + row, row_counts + row);
     for (; row < end; row++)
-        add_rows(&tiled, piece.y + row, 1, columns, column_counts, rows + row, row_counts + row);
+        add_rows(&tiled, strip.y + row, 1, columns, column_counts, rows + row, row_counts + row);
 }

@@ -19,11 +19,11 @@ typedef struct {
     uint16 even[TILE / PER_VECTOR], odd[TILE / PER_VECTOR];
 } parted_columns;
 
-INLINE void add_rows(const view *tile, uint y, const uint row_count, parted_columns *parted,
+INLINE void add_rows(const pixel_reader *tile, uint y, const uint row_count, parted_columns *parted,
                      global uint *columns, global uint *rows)
 {
-    const size_t width = tile->piece.width, vectors = width / PER_VECTOR, pitch = tile->piece.pitch;
-    global const uchar *stored = (global const uchar *)(row_at(tile, y) + tile->piece.x);
+    const size_t width = tile->strip.width, vectors = width / PER_VECTOR, pitch = tile->strip.pitch;
+    global const uchar *stored = (global const uchar *)(row_at(tile, y) + tile->strip.x);
     uint16 sums[STEP];
 #pragma unroll
     for (uint row = 0; row < STEP; row++)
@@ -57,7 +57,7 @@ INLINE void add_rows(const view *tile, uint y, const uint row_count, parted_colu
             SAMPLE_BYTES == 1 ? (sums[row] & 0xFFFFU) + (sums[row] >> 16) : sums[row];
         uint sum = ADD_LANES(lanes);
         for (size_t x = vectors * PER_VECTOR; x < width; x++) {
-            const uint pixel = value_at(tile, tile->piece.x + x, y + row);
+            const uint pixel = value_at(tile, tile->strip.x + x, y + row);
             columns[x] += pixel;
             sum += pixel;
         }
@@ -81,28 +81,28 @@ INLINE void add_parted(const parted_columns *parted, size_t vectors, global uint
 }
 
 /* A band's height is within 65536, so 32 bits hold 16-bit sums. */
-KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
+KERNEL void sums_partial(READER_PARAMETERS, PARTIAL_PARAMETERS)
 {
     const uint band = get_group_id(0) / layout.tiles, left = get_group_id(0) % layout.tiles * TILE;
-    view tile = {pixels, correction, decoded, piece};
-    tile.piece.x += left;
-    tile.piece.width = min(piece.width - left, (uint)TILE);
-    const size_t vectors = tile.piece.width / PER_VECTOR;
+    pixel_reader tile = {pixels, correction, decoded, strip};
+    tile.strip.x += left;
+    tile.strip.width = min(strip.width - left, (uint)TILE);
+    const size_t vectors = tile.strip.width / PER_VECTOR;
     columns += (size_t)band * layout.stride + left;
-    rows += (size_t)(left / TILE) * piece.height;
-    for (uint x = 0; x < tile.piece.width; x++)
+    rows += (size_t)(left / TILE) * strip.height;
+    for (uint x = 0; x < tile.strip.width; x++)
         columns[x] = 0;
 
-    const uint band_end = min((band + 1) * layout.band_rows, piece.height);
+    const uint band_end = min((band + 1) * layout.band_rows, strip.height);
     for (uint row = band * layout.band_rows; row < band_end;) {
         parted_columns parted;
         for (size_t i = 0; i < vectors; i++)
             parted.even[i] = parted.odd[i] = 0;
         const uint end = min(row + PARTED_ROWS, band_end);
         for (; row + STEP <= end; row += STEP)
-            add_rows(&tile, piece.y + row, STEP, &parted, columns, rows + row);
+            add_rows(&tile, strip.y + row, STEP, &parted, columns, rows + row);
         for (; row < end; row++)
-            add_rows(&tile, piece.y + row, 1, &parted, columns, rows + row);
+            add_rows(&tile, strip.y + row, 1, &parted, columns, rows + row);
         add_parted(&parted, vectors, columns);
     }
 }

@@ -43,7 +43,7 @@ typedef struct {
 
 #if PACKED
 
-INLINE void start_walker(walker *mine, const view *image, uint index)
+INLINE void start_walker(walker *mine, const pixel_reader *image, uint index)
 {
 #pragma unroll
     for (uint word = 0; word < 4; word++) {
@@ -55,8 +55,8 @@ INLINE void start_walker(walker *mine, const view *image, uint index)
     }
 }
 
-INLINE partial add_chunk(walker *mine, const view *image, const chunk *loaded, uint index, uint y,
-                         uint *count)
+INLINE partial add_chunk(walker *mine, const pixel_reader *image, const chunk *loaded, uint index,
+                         uint y, uint *count)
 {
     uint pairs = 0;
 #pragma unroll
@@ -77,7 +77,7 @@ INLINE partial column_sum(const walker *mine, uint lane)
 
 #else
 
-INLINE void start_walker(walker *mine, const view *image, uint index)
+INLINE void start_walker(walker *mine, const pixel_reader *image, uint index)
 {
 #pragma unroll
     for (uint lane = 0; lane < CHUNK; lane++) {
@@ -88,8 +88,8 @@ INLINE void start_walker(walker *mine, const view *image, uint index)
 }
 
 /* Adds a chunk to the columns, and returns its part of the row. */
-INLINE partial add_chunk(walker *mine, const view *image, const chunk *loaded, uint index, uint y,
-                         uint *count)
+INLINE partial add_chunk(walker *mine, const pixel_reader *image, const chunk *loaded, uint index,
+                         uint y, uint *count)
 {
     partial row = TOTAL_ZERO;
 #pragma unroll
@@ -110,7 +110,7 @@ INLINE partial add_chunk(walker *mine, const view *image, const chunk *loaded, u
 #endif
 
 /* All loads come first, so that they are in flight together. */
-INLINE void walk_step(walker *mine, const view *image, uint index, uint y, uint row_count,
+INLINE void walk_step(walker *mine, const pixel_reader *image, uint index, uint y, uint row_count,
                       local meeting *group)
 {
     chunk loaded[STEP];
@@ -171,21 +171,21 @@ INLINE void meet(local meeting *group, uint row_count, global partial *rows, glo
 
 /* Walks down a band, and leaves the tile's part of each row in `rows`. False for a work-item beyond
  * the right edge, which rereads the last chunk and finds no column inside. */
-INLINE bool walk_band(walker *mine, const view *image, const tr_sums_layout *layout,
+INLINE bool walk_band(walker *mine, const pixel_reader *image, const tr_sums_layout *layout,
                       local meeting *group, global partial *rows, global uint *row_counts)
 {
-    const tr_piece *piece = &image->piece;
+    const tr_strip *strip = &image->strip;
     const uint tile = get_group_id(0) % layout->tiles, band = get_group_id(0) / layout->tiles;
-    const uint wanted = (piece->x - layout->lead) / CHUNK + tile * GROUP + get_local_id(0);
-    const uint index = min(wanted, (piece->x + piece->width - 1) / CHUNK);
+    const uint wanted = (strip->x - layout->lead) / CHUNK + tile * GROUP + get_local_id(0);
+    const uint index = min(wanted, (strip->x + strip->width - 1) / CHUNK);
     start_walker(mine, image, wanted);
-    const uint end = min((band + 1) * layout->band_rows, piece->height);
+    const uint end = min((band + 1) * layout->band_rows, strip->height);
     for (uint row = band * layout->band_rows; row < end; row += STEP) {
         const uint row_count = min(end - row, (uint)STEP);
         if (row_count == STEP)
-            walk_step(mine, image, index, piece->y + row, STEP, group);
+            walk_step(mine, image, index, strip->y + row, STEP, group);
         else
-            walk_step(mine, image, index, piece->y + row, row_count, group);
+            walk_step(mine, image, index, strip->y + row, row_count, group);
         meet(group, row_count, rows + row, row_counts + row);
     }
     return index == wanted;
@@ -196,17 +196,18 @@ INLINE bool walk_band(walker *mine, const view *image, const tr_sums_layout *lay
 /* `totals` starts as zeros. It holds the columns, as [tile][lane][work-item] so that neighbours
  * touch neighbouring words, and then the rows of each TR_DIRECT_SPAN columns. The launch also
  * zeroes `spent`, the last one's totals, for the next. */
-KERNEL void sums_direct(VIEW_PARAMETERS, const tr_sums_layout layout, global uint *restrict totals,
-                        global uint *restrict spent, const uint spent_words)
+KERNEL void sums_direct(READER_PARAMETERS, const tr_sums_layout layout,
+                        global uint *restrict totals, global uint *restrict spent,
+                        const uint spent_words)
 {
-    OPEN_VIEW;
+    OPEN_READER;
     local meeting group;
     FOR_MY_SHARE(word, spent_words)
     {
         spent[word] = 0;
     }
     const uint left = get_group_id(0) % layout.tiles * GROUP * CHUNK;
-    global uint *rows = totals + layout.stride + left / TR_DIRECT_SPAN * piece.height;
+    global uint *rows = totals + layout.stride + left / TR_DIRECT_SPAN * strip.height;
     walker mine;
     if (!walk_band(&mine, image, &layout, &group, rows, rows))
         return;
@@ -217,12 +218,12 @@ KERNEL void sums_direct(VIEW_PARAMETERS, const tr_sums_layout layout, global uin
 
 #else
 
-KERNEL void sums_partial(VIEW_PARAMETERS, PARTIAL_PARAMETERS)
+KERNEL void sums_partial(READER_PARAMETERS, PARTIAL_PARAMETERS)
 {
-    OPEN_VIEW;
+    OPEN_READER;
     local meeting group;
     const uint tile = get_group_id(0) % layout.tiles, band = get_group_id(0) / layout.tiles;
-    const size_t first_row = (size_t)tile * piece.height;
+    const size_t first_row = (size_t)tile * strip.height;
     walker mine;
     if (!walk_band(&mine, image, &layout, &group, rows + first_row, row_counts + first_row))
         return;

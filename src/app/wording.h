@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "engine/engine.h"
+#include "analysis/engine.h"
 
 #include <glib.h>
 

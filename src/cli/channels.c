@@ -1,6 +1,6 @@
 #include "cli/channels.h"
 
-#include "view/rgb_profile.h"
+#include "render/rgb_profile.h"
 
 tr_result *tr_analyse_with_channels(tr_engine *engine, tr_image *image, const tr_request *request,
                                     tr_progress *progress, tr_error *error)

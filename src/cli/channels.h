@@ -1,7 +1,7 @@
 /* What `--plot rgb` measures. The window's export of every frame comes through here too. */
 #pragma once
 
-#include "engine/engine.h"
+#include "analysis/engine.h"
 
 /* As tr_analyse() of a profile, with the means of red, green and blue as three more columns. */
 tr_result *tr_analyse_with_channels(tr_engine *engine, tr_image *image, const tr_request *request,

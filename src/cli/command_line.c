@@ -1,7 +1,7 @@
 #include "cli/command_line.h"
 
 #include "base/number.h"
-#include "compute/operations.h"
+#include "operations/operations.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -112,22 +112,22 @@ static void add_operation(tr_text *out, const tr_request *request, uint32_t grou
     add_curve(out, &request->curve, groups);
 }
 
-static void add_recipe(tr_text *out, const tr_options *options)
+static void add_plotting(tr_text *out, const tr_options *options)
 {
-    const tr_recipe *recipe = &options->recipe;
-    const bool derived = recipe->normalise || recipe->pin_count > 0;
-    if (recipe->quantity == TR_QUANTITY_RGB || (recipe->quantity == TR_QUANTITY_SUM && derived))
-        add_word(out, "plot", tr_quantity_names[recipe->quantity]);
-    add_switch(out, "normalise", recipe->normalise);
-    for (uint32_t i = 0; i < recipe->pin_count; i++) {
+    const tr_plot_options *plotting = &options->plotting;
+    const bool derived = plotting->normalise || plotting->pin_count > 0;
+    if (plotting->quantity == TR_QUANTITY_RGB || (plotting->quantity == TR_QUANTITY_SUM && derived))
+        add_word(out, "plot", tr_quantity_names[plotting->quantity]);
+    add_switch(out, "normalise", plotting->normalise);
+    for (uint32_t i = 0; i < plotting->pin_count; i++) {
         add_word(out, "pin", options->pin_files[i]);
-        if (recipe->pins[i].label)
-            add_word(out, "label", recipe->pins[i].label);
+        if (plotting->pins[i].label)
+            add_word(out, "label", plotting->pins[i].label);
     }
-    if (recipe->pin_count > 0 && recipe->compare != TR_COMPARE_OVERLAY)
-        add_word(out, "compare", tr_compare_names[recipe->compare]);
-    if (recipe->pin_count > 0 && recipe->align != TR_ALIGN_POSITION)
-        add_word(out, "align", tr_align_names[recipe->align]);
+    if (plotting->pin_count > 0 && plotting->compare != TR_COMPARE_OVERLAY)
+        add_word(out, "compare", tr_compare_names[plotting->compare]);
+    if (plotting->pin_count > 0 && plotting->align != TR_ALIGN_POSITION)
+        add_word(out, "align", tr_align_names[plotting->align]);
 }
 
 static void add_values(tr_text *out, const tr_request *request)
@@ -181,12 +181,12 @@ void tr_command_line(const char *program, const tr_options *options, tr_text *ou
     add_place(out, request, groups);
     add_operation(out, request, groups);
     add_values(out, request);
-    add_recipe(out, options);
+    add_plotting(out, options);
     /* Float sums differ between devices in their last digits. */
     if (request->device[0])
         add_word(out, "device", request->device);
     if (options->format_given)
-        add_word(out, "format", tr_format_names[options->style.format]);
+        add_word(out, "format", tr_table_format_names[options->style.format]);
     if (delimiter[0])
         add_word(out, "delimiter", delimiter[0] == '\t' ? "tab" : delimiter);
     add_switch(out, "decimal-comma", options->style.decimal_comma);

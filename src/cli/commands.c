@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "compute/operations.h"
+#include "operations/operations.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* transect-cli devices */
 #include "cli/commands.h"
 
+#include "analysis/engine.h"
 #include "cli/report.h"
-#include "engine/engine.h"
 
 static void add_device(tr_table *table, const tr_device_info *info)
 {

@@ -1,8 +1,8 @@
 /* transect-cli: finds the command, parses its options and runs it. */
+#include "analysis/engine.h"
 #include "cli/commands.h"
 #include "cli/guess.h"
 #include "cli/report.h"
-#include "engine/engine.h"
 
 #include <signal.h>
 #include <string.h>

@@ -1,13 +1,13 @@
 /* The commands that run an operation on each frame. */
 #include "cli/batch.h"
 
+#include "analysis/engine.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "cli/channels.h"
 #include "cli/pinned.h"
 #include "cli/report.h"
-#include "engine/engine.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -17,7 +17,7 @@
 /* On the host each lane has an engine. An OpenCL device is shared, and lanes take turns on it. */
 typedef struct {
     tr_request request;
-    tr_recipe recipe;
+    tr_plot_options plotting;
     tr_table pins[TR_MAX_PINS];
     tr_engine **engines;
     bool shared;
@@ -32,7 +32,7 @@ static tr_result *analyse(measuring *all, uint32_t lane, tr_image *image, tr_err
     if (!*engine)
         *engine = tr_engine_new(error);
     tr_result *result = NULL;
-    if (*engine && all->recipe.quantity == TR_QUANTITY_RGB)
+    if (*engine && all->plotting.quantity == TR_QUANTITY_RGB)
         result = tr_analyse_with_channels(*engine, image, &all->request, NULL, error);
     else if (*engine)
         result = tr_analyse(*engine, image, &all->request, NULL, error);
@@ -42,12 +42,12 @@ static tr_result *analyse(measuring *all, uint32_t lane, tr_image *image, tr_err
 }
 
 /* Puts the table that the window would plot in place of the measured one. */
-static bool plot(const tr_recipe *recipe, tr_result **result, tr_error *error)
+static bool plot(const tr_plot_options *plotting, tr_result **result, tr_error *error)
 {
-    if (!recipe->normalise && recipe->pin_count == 0)
+    if (!plotting->normalise && plotting->pin_count == 0)
         return true;
     tr_plotted plotted;
-    const bool made = tr_plotted_make(*result, recipe, &plotted, error);
+    const bool made = tr_plotted_make(*result, plotting, &plotted, error);
     tr_result_unref(*result);
     *result = tr_result_ref(plotted.result);
     tr_plotted_clear(&plotted);
@@ -57,18 +57,18 @@ static bool plot(const tr_recipe *recipe, tr_result **result, tr_error *error)
 static bool measure(void *context, tr_item *item, tr_error *error)
 {
     measuring *all = context;
-    const bool channels = all->recipe.quantity == TR_QUANTITY_RGB;
+    const bool channels = all->plotting.quantity == TR_QUANTITY_RGB;
     if (!channels && !tr_analyse_streaming(item->source, item->origin.frame, &all->request,
                                            &item->result, error))
         return false;
     if (item->result)
-        return plot(&all->recipe, &item->result, error);
+        return plot(&all->plotting, &item->result, error);
     const double began = tr_clock_ms();
     tr_image *image = tr_source_read(item->source, item->origin.frame, NULL, error);
     item->load_ms = tr_clock_ms() - began;
     item->result = image ? analyse(all, item->lane, image, error) : NULL;
     tr_image_unref(image);
-    return item->result && plot(&all->recipe, &item->result, error);
+    return item->result && plot(&all->plotting, &item->result, error);
 }
 
 /* A missing device is said once, and before any file is decoded. */
@@ -87,17 +87,17 @@ static bool choose_device(measuring *all, const tr_options *options, tr_error *e
            tr_device_list_find(tr_engine_devices(all->engines[0]), device, error) != NULL;
 }
 
-static bool load_pins(const tr_options *options, tr_table tables[TR_MAX_PINS], tr_recipe *recipe,
-                      tr_error *error)
+static bool load_pins(const tr_options *options, tr_table tables[TR_MAX_PINS],
+                      tr_plot_options *plotting, tr_error *error)
 {
-    *recipe = options->recipe;
+    *plotting = options->plotting;
     if (options->request.op == TR_OP_NORMAL && options->request.axis != TR_AXIS_DEFAULT)
-        recipe->quantity = TR_QUANTITY_NORMAL;
-    for (uint32_t i = 0; i < recipe->pin_count; i++) {
+        plotting->quantity = TR_QUANTITY_NORMAL;
+    for (uint32_t i = 0; i < plotting->pin_count; i++) {
         if (!tr_read_profile_table(options->pin_files[i], &tables[i], error))
             return tr_fail(error, error->kind, "%s: as a pin: %s", options->pin_files[i],
                            error->message);
-        recipe->pins[i].table = &tables[i];
+        plotting->pins[i].table = &tables[i];
     }
     return true;
 }
@@ -110,7 +110,7 @@ tr_exit tr_run_measure(const tr_options *options, tr_output *output)
                      .turn = PTHREAD_MUTEX_INITIALIZER};
     tr_exit status = TR_EXIT_FAILED;
     if (all.engines && choose_device(&all, options, &error) &&
-        load_pins(options, all.pins, &all.recipe, &error) &&
+        load_pins(options, all.pins, &all.plotting, &error) &&
         tr_options_load_correction(options, &all.request.correction, &error))
         status = tr_batch_run(options, output, true, measure, &all);
     else

@@ -106,34 +106,34 @@ static bool set_flat(tr_options *options, const char *value)
 
 static bool set_plot(tr_options *options, const char *value)
 {
-    return SET_CHOICE(options->recipe.quantity, value, tr_quantity_names) &&
-           options->recipe.quantity != TR_QUANTITY_NORMAL;
+    return SET_CHOICE(options->plotting.quantity, value, tr_quantity_names) &&
+           options->plotting.quantity != TR_QUANTITY_NORMAL;
 }
 
 static bool set_pin(tr_options *options, const char *value)
 {
-    if (options->recipe.pin_count == TR_MAX_PINS)
+    if (options->plotting.pin_count == TR_MAX_PINS)
         return false;
-    options->pin_files[options->recipe.pin_count++] = value;
+    options->pin_files[options->plotting.pin_count++] = value;
     return value[0] != '\0';
 }
 
 static bool set_label(tr_options *options, const char *value)
 {
-    if (options->recipe.pin_count == 0)
+    if (options->plotting.pin_count == 0)
         return false;
-    options->recipe.pins[options->recipe.pin_count - 1].label = value;
+    options->plotting.pins[options->plotting.pin_count - 1].label = value;
     return true;
 }
 
 static bool set_compare(tr_options *options, const char *value)
 {
-    return SET_CHOICE(options->recipe.compare, value, tr_compare_names);
+    return SET_CHOICE(options->plotting.compare, value, tr_compare_names);
 }
 
 static bool set_align(tr_options *options, const char *value)
 {
-    return SET_CHOICE(options->recipe.align, value, tr_align_names);
+    return SET_CHOICE(options->plotting.align, value, tr_align_names);
 }
 
 static bool set_bins(tr_options *options, const char *value)
@@ -262,7 +262,7 @@ static bool set_iterations(tr_options *options, const char *value)
 static bool set_format(tr_options *options, const char *value)
 {
     options->format_given = true;
-    return SET_CHOICE(options->style.format, value, tr_format_names);
+    return SET_CHOICE(options->style.format, value, tr_table_format_names);
 }
 
 static bool set_delimiter(tr_options *options, const char *value)
@@ -287,7 +287,7 @@ static bool set_output(tr_options *options, const char *value)
     }
 
 SWITCH(set_spread, request.spread)
-SWITCH(set_normalise, recipe.normalise)
+SWITCH(set_normalise, plotting.normalise)
 SWITCH(set_dips, request.curve.dips)
 SWITCH(set_periods, request.curve.periods)
 SWITCH(set_rebuild_z, request.normal.rebuild_z)

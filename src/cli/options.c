@@ -101,17 +101,17 @@ uint32_t tr_options_of(tr_op op)
            TR_OPTIONS_REGION | TR_OPTIONS_TIMING;
 }
 
-static bool check_recipe(const tr_options *options, uint32_t groups, tr_error *error)
+static bool check_plotting(const tr_options *options, uint32_t groups, tr_error *error)
 {
-    const tr_recipe *recipe = &options->recipe;
+    const tr_plot_options *plotting = &options->plotting;
     const tr_request *request = &options->request;
-    if (recipe->pin_count == 0 && (recipe->compare || recipe->align))
+    if (plotting->pin_count == 0 && (plotting->compare || plotting->align))
         return tr_fail(error, TR_ERROR_USAGE, "--compare and --align need --pin");
-    if (recipe->quantity == TR_QUANTITY_SUM && request->shape.kind == TR_SHAPE_LINE)
+    if (plotting->quantity == TR_QUANTITY_SUM && request->shape.kind == TR_SHAPE_LINE)
         return tr_fail(error, TR_ERROR_USAGE, "a line has no sum to --plot");
     const bool curve = request->axis != TR_AXIS_FRAMES &&
                        (groups & TR_OPTIONS_PLOT || request->axis != TR_AXIS_DEFAULT);
-    if (!curve && (recipe->pin_count > 0 || recipe->normalise || recipe->quantity))
+    if (!curve && (plotting->pin_count > 0 || plotting->normalise || plotting->quantity))
         return tr_fail(error, TR_ERROR_USAGE,
                        "--plot, --normalise and --pin need --axis columns or rows");
     return true;
@@ -153,7 +153,7 @@ bool tr_options_parse(int count, char **arguments, uint32_t groups, tr_options *
         else if (!take_option(count, arguments, &index, groups, options, error))
             return false;
     }
-    return check_recipe(options, groups, error) && reconcile(options, groups, error);
+    return check_plotting(options, groups, error) && reconcile(options, groups, error);
 }
 
 static bool load_frame(const char *path, const char *role, const tr_load_options *options,

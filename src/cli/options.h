@@ -2,9 +2,9 @@
 #pragma once
 
 #include "export/export.h"
-#include "load/source.h"
 #include "model/request.h"
-#include "view/plotted.h"
+#include "render/plotted.h"
+#include "sources/source.h"
 
 /* Options come in groups, and each command takes some of the groups. */
 enum {
@@ -44,8 +44,8 @@ enum {
 typedef struct {
     tr_request request;
     tr_load_options load;
-    const char *dark, *flat; /* see tr_options_load_correction() */
-    tr_recipe recipe;        /* its pins have no tables until these files are read */
+    const char *dark, *flat;  /* see tr_options_load_correction() */
+    tr_plot_options plotting; /* its pins have no tables until these files are read */
     const char *pin_files[TR_MAX_PINS];
     uint32_t frame;
     bool frame_given;

@@ -1,7 +1,7 @@
 #include "cli/output.h"
 
 #include "cli/report.h"
-#include "view/suffixes.h"
+#include "sources/suffixes.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
@@ -27,7 +27,7 @@ static bool is_an_input(const tr_options *options)
     for (uint32_t i = 0; i < options->operand_count; i++)
         if (is_output(options, options->operands[i]))
             return true;
-    for (uint32_t i = 0; i < options->recipe.pin_count; i++)
+    for (uint32_t i = 0; i < options->plotting.pin_count; i++)
         if (is_output(options, options->pin_files[i]))
             return true;
     return is_output(options, options->dark) || is_output(options, options->flat);

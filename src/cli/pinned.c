@@ -1,8 +1,8 @@
 #include "cli/pinned.h"
 
 #include "base/number.h"
-#include "load/formats/text/cells.h"
-#include "load/formats/text/encoding.h"
+#include "formats/text/cells.h"
+#include "formats/text/encoding.h"
 
 #include <math.h>
 #include <stdio.h>

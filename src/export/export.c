@@ -1,7 +1,7 @@
 /* Turns tables into rows under one header, and hands those to the format's writer. */
 #include "export/writer.h"
 
-const char *const tr_format_names[] = {"csv", "json", "text", NULL};
+const char *const tr_table_format_names[] = {"csv", "json", "text", NULL};
 
 static const tr_writer *writer_of(const tr_exporter *exporter)
 {

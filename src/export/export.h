@@ -8,14 +8,14 @@ typedef enum {
     TR_FORMAT_CSV,
     TR_FORMAT_JSON,
     TR_FORMAT_TEXT,
-} tr_format;
+} tr_table_format;
 
-/* Indexed by tr_format, and ending in NULL. */
-extern const char *const tr_format_names[];
+/* Indexed by tr_table_format, and ending in NULL. */
+extern const char *const tr_table_format_names[];
 
 /* {0} is plain CSV. */
 typedef struct {
-    tr_format format;
+    tr_table_format format;
     char delimiter; /* 0 for ',', or for ';' with a decimal comma */
     bool decimal_comma;
 } tr_export_style;

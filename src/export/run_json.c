@@ -1,7 +1,7 @@
 /* The request, the device and the timing of a result, as JSON. */
 #include "export/writer.h"
 
-#include "compute/operations.h"
+#include "operations/operations.h"
 
 #include <string.h>
 

@@ -6,15 +6,16 @@
 #include <stdio.h>
 #include <string.h>
 
-bool tr_lab_view_at(const tr_lab_experiment *experiment, uint32_t index, tr_lab_view *view)
+bool tr_lab_chart_kind_at(const tr_lab_experiment *experiment, uint32_t index,
+                          tr_lab_chart_kind *view)
 {
     const tr_lab_setting *settings = experiment->settings;
-    *view = (tr_lab_view){0};
+    *view = (tr_lab_chart_kind){0};
     if (!settings)
         return index == 0;
     for (const tr_lab_setting *each = settings; each->own_cost > 0; each++)
         if (each[1].own_cost != each->own_cost && index-- == 0) {
-            *view = (tr_lab_view){.setting = each, .against_cost = true};
+            *view = (tr_lab_chart_kind){.setting = each, .against_cost = true};
             snprintf(view->title, sizeof view->title, "B=%u, against A", each->own_cost);
             return true;
         }
@@ -29,7 +30,7 @@ bool tr_lab_view_at(const tr_lab_experiment *experiment, uint32_t index, tr_lab_
 
 static bool is_shown(const tr_lab_chart *chart, const tr_lab_point *point)
 {
-    const tr_lab_view *view = &chart->view;
+    const tr_lab_chart_kind *view = &chart->view;
     if (!view->against_cost)
         return tr_lab_matches(point, (tr_lab_query){0}) && point->setting == view->setting;
     return tr_lab_matches(point, (tr_lab_query){.size = chart->largest}) &&
@@ -44,7 +45,7 @@ static void note_device(tr_lab_chart *chart, const char *device)
     chart->devices[chart->device_count++] = device;
 }
 
-tr_lab_chart tr_lab_chart_of(const tr_lab_report *report, tr_lab_view view)
+tr_lab_chart tr_lab_chart_of(const tr_lab_report *report, tr_lab_chart_kind view)
 {
     tr_lab_chart chart = {.report = report,
                           .view = view,

@@ -11,16 +11,17 @@ typedef struct {
     char title[48];                /* empty if the experiment has no other view */
     const tr_lab_setting *setting; /* or NULL */
     bool against_cost; /* A along the axis, at the setting's B; otherwise the number of pixels */
-} tr_lab_view;
+} tr_lab_chart_kind;
 
 /* Fills in an experiment's views in order; false past the last. There is always one. */
-bool tr_lab_view_at(const tr_lab_experiment *experiment, uint32_t index, tr_lab_view *view);
+bool tr_lab_chart_kind_at(const tr_lab_experiment *experiment, uint32_t index,
+                          tr_lab_chart_kind *view);
 
 /* The points that a view shows, with the devices and variants among them in order. Names point
  * into the report, and are valid until it changes. */
 typedef struct {
     const tr_lab_report *report;
-    tr_lab_view view;
+    tr_lab_chart_kind view;
     tr_lab_size largest; /* the last size that was reached */
     uint32_t device_count, variant_count;
     const char *devices[TR_MAX_DEVICES];
@@ -28,7 +29,7 @@ typedef struct {
     double least_ms, most_ms; /* NaN if nothing is shown */
 } tr_lab_chart;
 
-tr_lab_chart tr_lab_chart_of(const tr_lab_report *report, tr_lab_view view);
+tr_lab_chart tr_lab_chart_of(const tr_lab_report *report, tr_lab_chart_kind view);
 
 /* Where a point lies along the chart's axis. */
 double tr_lab_chart_position(const tr_lab_chart *chart, const tr_lab_point *point);

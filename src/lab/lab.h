@@ -2,8 +2,8 @@
  * checks each against a naive answer and then times it, on each device and at each size. */
 #pragma once
 
+#include "analysis/engine.h"
 #include "base/text.h"
-#include "engine/engine.h"
 
 #define TR_LAB_VERDICT_SIZE 900
 

@@ -1,5 +1,5 @@
 core_sources += files(
-  '../compute/opencl/workbench.c',
+  '../backends/opencl/workbench.c',
   'chart.c',
   'experiments/any.c',
   'experiments/argmin.c',

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "measure/order.h"
+#include "numerics/order.h"
 
 #include <math.h>
 #include <stdio.h>

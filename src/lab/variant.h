@@ -1,7 +1,7 @@
 /* What a variant is, and what it works with while it is checked and timed. */
 #pragma once
 
-#include "compute/opencl/workbench.h"
+#include "backends/opencl/workbench.h"
 #include "lab/lab.h"
 #include "lab/oracle.h"
 

@@ -4,7 +4,7 @@
  * decode FILE… */
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "load/source.h"
+#include "sources/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,11 +2,11 @@
  * prints the result as JSON with the median times in it.
  *
  * resident profile|normal [--device D] [--region R] FILE */
+#include "analysis/engine.h"
+#include "backends/device.h"
 #include "base/clock.h"
 #include "cli/options.h"
-#include "compute/device.h"
-#include "engine/engine.h"
-#include "measure/order.h"
+#include "numerics/order.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The sums behind a beam, and the split of a flat frame's variance. */
 #include "trial.h"
 
-#include "compute/moments.h"
+#include "operations/moments.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,8 +38,8 @@ static tr_moments_settings random_area(scene *made, tr_rect region, const summar
     return area;
 }
 
-static bool run_on_device(trial *test, tr_moments_settings area, tr_moments_tally *tally,
-                          double *divisor)
+static bool run_on_device(trial *test, tr_moments_settings area,
+                          tr_moments_accumulator *accumulator, double *divisor)
 {
     const tr_request *request = &test->request;
     tr_error error;
@@ -56,7 +56,7 @@ static bool run_on_device(trial *test, tr_moments_settings area, tr_moments_tall
     area.low = fmax(area.low * *divisor, tr_moments_over(job.region).low);
     area.high = fmin(area.high * *divisor, tr_moments_over(job.region).high);
     area.offset *= *divisor;
-    done = done && tr_gather_moments(device, &job, &area, tally, &error);
+    done = done && tr_gather_moments(device, &job, &area, accumulator, &error);
     tr_image_unref(job.correction);
     if (!done)
         trial_fail(test, "%s", error.message);
@@ -88,7 +88,7 @@ void check_moments(trial *test)
         }
         count++;
     }
-    tr_moments_tally got;
+    tr_moments_accumulator got;
     double divisor;
     if (!run_on_device(test, area, &got, &divisor))
         return;

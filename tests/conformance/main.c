@@ -3,7 +3,7 @@
  * conformance [device=ID] [op=NAME] [formats=A,B] [pixels=MOST] [random=CASES] [seed=N] */
 #include "trial.h"
 
-#include "compute/operations.h"
+#include "operations/operations.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "scene.h"
 
-#include "engine/engine.h"
+#include "analysis/engine.h"
 
 typedef struct {
     tr_engine *engine;

@@ -1,6 +1,6 @@
 /* A seeded storm of images, regions, devices and cancels on the worker. Every answer must belong to
  * the job that it names, and the last job must be answered. */
-#include "engine/worker.h"
+#include "analysis/worker.h"
 
 #include <pthread.h>
 #include <stdio.h>

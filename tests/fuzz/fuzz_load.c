@@ -1,6 +1,7 @@
 /* A libFuzzer target for every loader. FUZZ_FORMAT keeps a run to one of them. Beyond not crashing,
  * a frame must be what its description said, and the same whether read whole or in bands. */
-#include "load/sniff.h"
+#include "formats/sniff.h"
+#include "sources/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>

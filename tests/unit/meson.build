@@ -7,4 +7,4 @@ foreach name : [
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
 endforeach
 
-subdir('view')
+subdir('render')

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "cli/command_line.h"
-#include "compute/operations.h"
+#include "operations/operations.h"
 
 #include <spawn.h>
 #include <string.h>

@@ -39,7 +39,7 @@ static void copy_plot_command(TrWindow *window, tr_axis axis)
     tr_text text = {0};
     tr_error error;
     const bool made = tr_command_for_plot(window, axis, &text, &error);
-    const bool pinned = tr_plots_side(tr_plots_of(window->view), axis)->recipe.pin_count > 0;
+    const bool pinned = tr_plots_side(tr_plots_of(window->view), axis)->plotting.pin_count > 0;
     hand_over(window, &text, made ? NULL : &error,
               pinned ? _("Copied the command, with one piped in for each pin")
                      : _("Copied the command"));

@@ -1,7 +1,7 @@
 #include "app/actions/chooser.h"
 
 #include "app/widgets.h"
-#include "view/suffixes.h"
+#include "sources/suffixes.h"
 
 #define WINDOW_KEY "tr-chooser"
 

@@ -71,7 +71,7 @@ static bool can_correct_again(TrWindow *window, const tr_reference_frame *frame,
                     _("%s was not read with the same --raw and --as-stored as the image"), name));
 }
 
-/* `options` has the style and the recipe, and the rest is filled in here. */
+/* `options` has the style and the plot settings, and the rest is filled in here. */
 static bool append_command(TrWindow *window, const tr_document *document, const tr_result *result,
                            tr_options options, tr_text *out, tr_error *error)
 {
@@ -115,10 +115,10 @@ bool tr_command_for_result(TrWindow *window, const tr_result *result, tr_text *o
 bool tr_command_for_plot(TrWindow *window, tr_axis axis, tr_text *out, tr_error *error)
 {
     const tr_plot_side *side = tr_plots_side(tr_plots_of(window->view), axis);
-    const uint32_t pins = side->recipe.pin_count;
-    const tr_options plain = {.recipe.quantity = side->recipe.quantity};
+    const uint32_t pins = side->plotting.pin_count;
+    const tr_options plain = {.plotting.quantity = side->plotting.quantity};
     tr_options options = start_line(window, out);
-    options.recipe = side->recipe;
+    options.plotting = side->plotting;
     for (uint32_t i = 0; i < pins; i++) {
         const tr_pinned *pin = side->pins[i];
         if (!append_command(window, &pin->document, pin->results[axis == TR_AXIS_ROWS], plain, out,

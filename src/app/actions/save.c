@@ -4,7 +4,7 @@
 #include "app/plot/plots.h"
 #include "app/state/problems.h"
 #include "base/atomic_file.h"
-#include "view/suffixes.h"
+#include "sources/suffixes.h"
 
 #include <glib/gi18n.h>
 

@@ -4,7 +4,7 @@
 #include "app/canvas/overlays.h"
 #include "app/canvas/tools.h"
 #include "app/widgets.h"
-#include "view/render.h"
+#include "render/render.h"
 
 /* As long as the style sheet takes to dim figures: a quick answer must not flicker. */
 #define PATIENCE_MS 200
@@ -29,7 +29,7 @@ static cairo_surface_t *render_pixels(TrCanvas *self)
     const int width = (int)view->viewport.width * scale;
     const int height = (int)view->viewport.height * scale;
     tr_error error;
-    uint32_t *pixels = tr_render(&view->look->picture, &view->look->display, view->look->survey,
+    uint32_t *pixels = tr_render(&view->look->picture, &view->look->display, view->look->standouts,
                                  &view->viewport, (uint32_t)width, (uint32_t)height, &error);
     if (!pixels)
         return NULL;

@@ -1,8 +1,8 @@
 /* Small text and colour ramps, on the image and beside it. */
 #pragma once
 
-#include "view/colour_map.h"
-#include "view/viewport.h"
+#include "render/colour_map.h"
+#include "render/viewport.h"
 
 #include <pango/pangocairo.h>
 

@@ -1,7 +1,7 @@
 /* The rectangle that is measured, with its handles. */
 #include "app/canvas/overlays.h"
 
-#include "view/region_edit.h"
+#include "render/region_edit.h"
 
 #define ROOM_FOR_HANDLES 28.0
 #define OFF_SCREEN 16.0

@@ -1,7 +1,7 @@
 /* The line, the rings or the crosshair that is measured, with its handles. */
 #include "app/canvas/overlays.h"
 
-#include "view/line_edit.h"
+#include "render/line_edit.h"
 
 #define OFF_SCREEN 16.0
 #define ARROW 7.0

@@ -2,7 +2,7 @@
 #include "app/canvas/lettering.h"
 #include "app/canvas/overlays.h"
 #include "app/wording.h"
-#include "view/render.h"
+#include "render/render.h"
 
 #define MARGIN 3.0
 

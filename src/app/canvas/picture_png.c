@@ -2,7 +2,7 @@
 
 #include "app/cairo_text.h"
 #include "app/canvas/overlays.h"
-#include "view/render.h"
+#include "render/render.h"
 
 #define SCALE 2
 
@@ -19,7 +19,7 @@ bool tr_picture_png(const TrView *view, tr_text *out, tr_error *error)
     const TrLook *look = view->look;
     const tr_viewport *viewport = &view->viewport;
     const int width = (int)viewport->width * SCALE, height = (int)viewport->height * SCALE;
-    uint32_t *pixels = tr_render(&look->picture, &look->display, look->survey, viewport,
+    uint32_t *pixels = tr_render(&look->picture, &look->display, look->standouts, viewport,
                                  (uint32_t)width, (uint32_t)height, error);
     if (!pixels)
         return false;

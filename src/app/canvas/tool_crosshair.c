@@ -2,7 +2,7 @@
  * them go again. */
 #include "app/canvas/tools.h"
 
-#include "view/line_edit.h"
+#include "render/line_edit.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* Draws a line, and moves it by its ends, its middle or the handle for its width. */
 #include "app/canvas/shape_tools.h"
 
-#include "view/line_edit.h"
+#include "render/line_edit.h"
 
 #include <glib/gi18n.h>
 

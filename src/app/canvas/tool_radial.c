@@ -1,7 +1,7 @@
 /* Places the centre of a radial profile. */
 #include "app/canvas/tools.h"
 
-#include "view/line_edit.h"
+#include "render/line_edit.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* Draws, moves and resizes the rectangle that is measured. */
 #include "app/canvas/tools.h"
 
-#include "view/region_edit.h"
+#include "render/region_edit.h"
 
 #include <glib/gi18n.h>
 

@@ -9,11 +9,11 @@
 
 typedef struct {
     tr_sweep sweep;
-    tr_recipe recipe;
+    tr_plot_options plotting;
     struct {
         tr_result *result;
         char *label;
-    } pins[TR_MAX_PINS]; /* what the recipe borrows, since pins may be removed meanwhile */
+    } pins[TR_MAX_PINS]; /* what the plot settings borrows, since pins may be removed meanwhile */
     char *path;
     char *name;
     tr_atomic_file *file;
@@ -55,7 +55,7 @@ static bool write_frame(void *context, tr_place place, tr_result *result, tr_err
     exporting *job = context;
     const tr_sequence *sequence = job->sweep.sequence;
     tr_plotted plotted = {0};
-    if (!result || !tr_plotted_make(result, &job->recipe, &plotted, error)) {
+    if (!result || !tr_plotted_make(result, &job->plotting, &plotted, error)) {
         tr_sweep_blame(&job->sweep, place, error);
         return false;
     }
@@ -107,7 +107,7 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
     conclude(window, job, g_task_propagate_boolean(G_TASK(result), NULL));
     *running(window) = NULL;
     tr_sweep_clear(&job->sweep);
-    for (uint32_t i = 0; i < job->recipe.pin_count; i++) {
+    for (uint32_t i = 0; i < job->plotting.pin_count; i++) {
         tr_result_unref(job->pins[i].result);
         g_free(job->pins[i].label);
     }
@@ -136,13 +136,13 @@ static void follow_plot(exporting *job, const TrWindow *window, tr_axis axis)
     const TrSession *session = window->session;
     const tr_plot_side *side = tr_plots_side(tr_plots_of(window->view), axis);
     const bool rows = axis == TR_AXIS_ROWS;
-    const tr_request request = plotted_request(session, side->recipe.quantity, rows);
+    const tr_request request = plotted_request(session, side->plotting.quantity, rows);
     tr_sweep_init(&job->sweep, session->document.sequence, &request);
-    job->sweep.with_channels = side->recipe.quantity == TR_QUANTITY_RGB;
-    job->recipe = side->recipe;
-    for (uint32_t i = 0; i < job->recipe.pin_count; i++) {
+    job->sweep.with_channels = side->plotting.quantity == TR_QUANTITY_RGB;
+    job->plotting = side->plotting;
+    for (uint32_t i = 0; i < job->plotting.pin_count; i++) {
         job->pins[i].result = tr_result_ref(side->pins[i]->results[rows]);
-        job->recipe.pins[i].label = job->pins[i].label = g_strdup(side->pins[i]->label);
+        job->plotting.pins[i].label = job->pins[i].label = g_strdup(side->pins[i]->label);
     }
 }
 

@@ -1,8 +1,8 @@
 /* Runs one request on every frame of a sequence, in order, holding only a few frames at a time. */
 #pragma once
 
+#include "analysis/engine.h"
 #include "app/state/sequence.h"
-#include "engine/engine.h"
 
 /* `result` is borrowed, and NULL if the frame failed for the reason in `error`. Returning false
  * ends the sweep, with whatever `error` then holds. */

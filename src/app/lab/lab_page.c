@@ -22,9 +22,9 @@ static void list_views(page *self)
 {
     self->listed = self->lab->report.experiment;
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
-    tr_lab_view view;
+    tr_lab_chart_kind view;
     uint32_t count = 0;
-    for (; tr_lab_view_at(self->listed, count, &view); count++)
+    for (; tr_lab_chart_kind_at(self->listed, count, &view); count++)
         gtk_string_list_append(titles, view.title);
     gtk_drop_down_set_model(GTK_DROP_DOWN(self->views), G_LIST_MODEL(titles));
     gtk_widget_set_visible(self->views, count > 1);

@@ -45,8 +45,8 @@ void tr_lab_set_choices(TrLab *lab, tr_lab_choices choices)
 
 tr_lab_chart tr_lab_current_chart(const TrLab *lab)
 {
-    tr_lab_view view;
-    tr_lab_view_at(lab->report.experiment, lab->choices.view, &view);
+    tr_lab_chart_kind view;
+    tr_lab_chart_kind_at(lab->report.experiment, lab->choices.view, &view);
     return tr_lab_chart_of(&lab->report, view);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     bool on_open_image;
     int32_t sample;      /* a tr_sample, or −1 for the experiment's own */
     uint32_t iterations; /* 0 for a time budget */
-    uint32_t view;       /* see tr_lab_view_at() */
+    uint32_t view;       /* see tr_lab_chart_kind_at() */
 } tr_lab_choices;
 
 struct _TrLab {

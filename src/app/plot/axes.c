@@ -1,6 +1,6 @@
 #include "app/plot/plot.h"
 
-#include "view/ticks.h"
+#include "render/ticks.h"
 
 #define TICK_LENGTH 4.0
 #define LABEL_GAP 6.0

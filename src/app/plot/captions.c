@@ -1,7 +1,7 @@
 #include "app/plot/captions.h"
 
 #include "app/wording.h"
-#include "view/line_up.h"
+#include "render/line_up.h"
 
 /* A file's name may hold anything, which neither XML nor one line of a legend can. */
 static void append_name(GString *text, const char *name)
@@ -61,14 +61,14 @@ char *tr_caption_quantity(tr_plots *plots, tr_axis axis)
     return g_strdup(_(names[tr_plots_quantity(plots)][region ? 1 + (axis == TR_AXIS_ROWS) : 0]));
 }
 
-char *tr_caption_treatment(const tr_recipe *recipe)
+char *tr_caption_treatment(const tr_plot_options *plotting)
 {
     static const char *const names[][2] = {
         [TR_COMPARE_OVERLAY] = {NULL, N_("normalised")},
         [TR_COMPARE_DIFFERENCE] = {N_("minus pin"), N_("normalised, minus pin")},
         [TR_COMPARE_RATIO] = {N_("over pin"), N_("normalised, over pin")},
     };
-    const char *name = names[recipe->compare][recipe->normalise];
+    const char *name = names[plotting->compare][plotting->normalise];
     return g_strdup(name ? _(name) : "");
 }
 
@@ -103,7 +103,7 @@ static const char *part_name(tr_quantity quantity, const tr_plotted_curve *curve
 char *tr_caption_curve(const tr_plots *plots, const tr_plot_side *side,
                        const tr_plotted_curve *curve)
 {
-    const char *part = part_name(side->recipe.quantity, curve);
+    const char *part = part_name(side->plotting.quantity, curve);
     if (curve->pin == 0)
         return g_strdup(part ? part : plots->label);
     const char *label = side->pins[curve->pin - 1]->label;
@@ -118,9 +118,9 @@ const char *tr_caption_notice(const tr_plot_side *side)
     const tr_result *result = side->plotted.result;
     if (side->error.message[0])
         return side->error.message;
-    if (result && side->recipe.compare != TR_COMPARE_OVERLAY &&
+    if (result && side->plotting.compare != TR_COMPARE_OVERLAY &&
         side->plotted.curves[side->plotted.curve_count - 1].series.count <= 1 &&
-        side->recipe.align == TR_ALIGN_POSITION && tr_table_row_count(&side->measured->table) > 1)
+        side->plotting.align == TR_ALIGN_POSITION && tr_table_row_count(&side->measured->table) > 1)
         return _("The positions differ: try Line Up Starts");
     return result && result->warning_count > 0 ? result->warnings[result->warning_count - 1] : NULL;
 }

@@ -10,7 +10,7 @@ char *tr_caption_source(const TrSession *session, const tr_request *request);
 
 /* What is measured, as "Column mean"; and what is then done to it, which may be "". */
 char *tr_caption_quantity(tr_plots *plots, tr_axis axis);
-char *tr_caption_treatment(const tr_recipe *recipe);
+char *tr_caption_treatment(const tr_plot_options *plotting);
 
 /* The position axis, as "x (µm)". Pixels are named only if `always_unit`. */
 char *tr_caption_position(tr_plots *plots, tr_axis axis, bool always_unit);

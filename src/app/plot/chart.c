@@ -13,13 +13,13 @@ GdkRGBA tr_chart_colour(const tr_plot_theme *theme, const tr_plot_side *side,
     /* Places in the palette. Its blue is the measured curve's, so no pin has it. */
     static const uint32_t channels[] = {4, 0, 3}, components[] = {1, 2};
     static const uint32_t pins[TR_MAX_PINS] = {1, 0, 2, 4, 5, 6, 7, 8};
-    const tr_quantity quantity = side->recipe.quantity;
+    const tr_quantity quantity = side->plotting.quantity;
     if (quantity == TR_QUANTITY_MEAN || quantity == TR_QUANTITY_SUM)
         return curve->pin ? tr_plot_palette(theme, pins[side->pins[curve->pin - 1]->colour])
                           : theme->accent;
     GdkRGBA colour =
         tr_plot_palette(theme, (quantity == TR_QUANTITY_RGB ? channels : components)[curve->part]);
-    if (curve->pin && side->recipe.compare == TR_COMPARE_OVERLAY)
+    if (curve->pin && side->plotting.compare == TR_COMPARE_OVERLAY)
         colour.alpha = PINNED_PART_OPACITY;
     return colour;
 }
@@ -29,8 +29,8 @@ static tr_curve_style style_of(const tr_plot *plot, const tr_plot_side *side,
                                const tr_plotted_curve *curve)
 {
     const tr_plotted *plotted = &side->plotted;
-    const bool several_parts = side->recipe.quantity >= TR_QUANTITY_RGB;
-    const bool compared = side->recipe.compare != TR_COMPARE_OVERLAY;
+    const bool several_parts = side->plotting.quantity >= TR_QUANTITY_RGB;
+    const bool compared = side->plotting.compare != TR_COMPARE_OVERLAY;
     return (tr_curve_style){
         .colour = tr_chart_colour(&plot->theme, side, curve),
         .filled = !plot->on_paper && plotted->curve_count == 1 && !compared &&
@@ -41,8 +41,9 @@ static tr_curve_style style_of(const tr_plot *plot, const tr_plot_side *side,
 
 static bool has_layers(const tr_plots *plots, const tr_plot_side *side)
 {
-    return side->recipe.quantity < TR_QUANTITY_RGB && side->recipe.compare == TR_COMPARE_OVERLAY &&
-           !isnan(side->plotted.divisor) && tr_layers_are_wanted(plots->view->session);
+    return side->plotting.quantity < TR_QUANTITY_RGB &&
+           side->plotting.compare == TR_COMPARE_OVERLAY && !isnan(side->plotted.divisor) &&
+           tr_layers_are_wanted(plots->view->session);
 }
 
 /* Layers work in measured values, so a normalised axis is scaled back for them. */
@@ -83,8 +84,8 @@ void tr_chart_draw(const tr_plot *plot, tr_plots *plots, tr_axis axis)
     const tr_spread_band *band = &plotted->band;
     if (!plotted->result)
         return;
-    if (side->recipe.compare != TR_COMPARE_OVERLAY)
-        draw_parity(plot, side->recipe.compare == TR_COMPARE_RATIO);
+    if (side->plotting.compare != TR_COMPARE_OVERLAY)
+        draw_parity(plot, side->plotting.compare == TR_COMPARE_RATIO);
     tr_plot_draw_band(plot, &band->min, &band->max, plot->theme.accent, RANGE_TINT);
     tr_plot_draw_band(plot, &band->below, &band->above, plot->theme.accent, SD_TINT);
     for (uint32_t i = plotted->curve_count; i-- > 0;)
@@ -152,7 +153,7 @@ double tr_chart_legend(const tr_plot *plot, tr_plots *plots, tr_axis axis, doubl
     legend all = {plot, top, round(1.35 * plot->theme.font_size), {0, 0}};
     /* A figure must say what it is of, also when no curve is named after that. */
     if (plot->on_paper &&
-        (plotted->curves[0].pin > 0 || side->recipe.quantity >= TR_QUANTITY_RGB)) {
+        (plotted->curves[0].pin > 0 || side->plotting.quantity >= TR_QUANTITY_RGB)) {
         g_autofree char *text = tr_plot_shorten(plot, plots->label, plot->width);
         tr_plot_set_colour(plot->cr, plot->theme.ink, 1);
         if (!isnan(top))

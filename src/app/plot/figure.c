@@ -3,7 +3,7 @@
 #include "app/cairo_text.h"
 #include "app/plot/captions.h"
 #include "app/plot/chart.h"
-#include "view/suffixes.h"
+#include "sources/suffixes.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -77,13 +77,13 @@ static char *capitalised(const char *text)
 static void draw_titles(const figure *self)
 {
     const tr_plot *plot = &self->plot;
-    const tr_recipe *recipe = &tr_plots_side(self->plots, self->axis)->recipe;
+    const tr_plot_options *plotting = &tr_plots_side(self->plots, self->axis)->plotting;
     g_autofree char *position = tr_caption_position(self->plots, self->axis, true);
     g_autofree char *level = capitalised(position);
     g_autofree char *quantity = tr_caption_quantity(self->plots, self->axis);
-    g_autofree char *treatment = tr_caption_treatment(recipe);
-    const bool unitless = recipe->normalise || recipe->compare == TR_COMPARE_RATIO ||
-                          recipe->quantity == TR_QUANTITY_NORMAL;
+    g_autofree char *treatment = tr_caption_treatment(plotting);
+    const bool unitless = plotting->normalise || plotting->compare == TR_COMPARE_RATIO ||
+                          plotting->quantity == TR_QUANTITY_NORMAL;
     const bool linear = tr_plots_side(self->plots, self->axis)->measured->request.values.linear;
     g_autofree char *upright = g_strconcat(quantity, treatment[0] ? ", " : "", treatment,
                                            unitless ? ""

@@ -1,8 +1,8 @@
 /* Plots from axes and series, in plain cairo, so that they draw on any surface. */
 #pragma once
 
-#include "view/series.h"
-#include "view/viewport.h"
+#include "render/series.h"
+#include "render/viewport.h"
 
 #include <gtk/gtk.h>
 

@@ -8,21 +8,21 @@
 
 static void choose_pins(const tr_plots *plots, uint32_t index, tr_plot_side *side)
 {
-    tr_recipe *recipe = &side->recipe;
+    tr_plot_options *plotting = &side->plotting;
     for (uint32_t i = 0; i < plots->pin_count; i++) {
         const tr_pinned *pin = &plots->pins[i];
         const tr_result *result = pin->results[index];
         tr_error why;
-        if (result && tr_pin_fits(&side->measured->table, &result->table, recipe, &why)) {
-            side->pins[recipe->pin_count] = pin;
-            recipe->pins[recipe->pin_count++] = (tr_pin){&result->table, pin->label};
+        if (result && tr_pin_fits(&side->measured->table, &result->table, plotting, &why)) {
+            side->pins[plotting->pin_count] = pin;
+            plotting->pins[plotting->pin_count++] = (tr_pin){&result->table, pin->label};
         } else if (result) {
             tr_error_set(&side->error, why.kind, "%s",
                          _("Pins of another kind or unit are left out"));
         }
     }
-    if (recipe->pin_count == 0)
-        recipe->compare = TR_COMPARE_OVERLAY;
+    if (plotting->pin_count == 0)
+        plotting->compare = TR_COMPARE_OVERLAY;
 }
 
 const tr_plot_side *tr_plots_side(tr_plots *plots, tr_axis axis)
@@ -30,20 +30,20 @@ const tr_plot_side *tr_plots_side(tr_plots *plots, tr_axis axis)
     tr_plot_side *side = &plots->sides[tr_plots_side_index(axis)];
     if (side->up_to_date)
         return side;
-    const tr_compare compared = side->recipe.compare;
+    const tr_compare compared = side->plotting.compare;
     const tr_plot_settings *settings = &plots->settings;
     side->up_to_date = true;
     side->error = (tr_error){0};
     tr_plotted_clear(&side->plotted);
-    side->recipe = (tr_recipe){.quantity = plots->quantity,
-                               .normalise = settings->normalise,
-                               .compare = side->measured ? settings->compare : compared,
-                               .align = settings->align};
+    side->plotting = (tr_plot_options){.quantity = plots->quantity,
+                                       .normalise = settings->normalise,
+                                       .compare = side->measured ? settings->compare : compared,
+                                       .align = settings->align};
     if (!side->measured)
         return side;
     choose_pins(plots, tr_plots_side_index(axis), side);
-    side->locked = side->locked && side->recipe.compare == compared;
-    tr_plotted_make(side->measured, &side->recipe, &side->plotted, &side->error);
+    side->locked = side->locked && side->plotting.compare == compared;
+    tr_plotted_make(side->measured, &side->plotting, &side->plotted, &side->error);
     return side;
 }
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "app/state/view.h"
-#include "view/plotted.h"
+#include "render/plotted.h"
 
 /* {0} plots means or sums, as the view says. */
 typedef struct {
@@ -34,8 +34,8 @@ typedef struct {
 } tr_pinned;
 
 typedef struct {
-    tr_result *measured; /* or NULL */
-    tr_recipe recipe;    /* with the pins that fit this side */
+    tr_result *measured;      /* or NULL */
+    tr_plot_options plotting; /* with the pins that fit this side */
     const tr_pinned *pins[TR_MAX_PINS];
     tr_plotted plotted; /* its result is NULL if there is nothing to plot */
     tr_error error;     /* why not, or why a pin is left out; or an empty message */

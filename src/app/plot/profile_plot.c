@@ -6,7 +6,7 @@
 #include "app/plot/readout.h"
 #include "app/widgets.h"
 #include "app/wording.h"
-#include "view/ticks.h"
+#include "render/ticks.h"
 
 #define MOST_HEADROOM 0.5
 
@@ -67,11 +67,12 @@ static double cursor_position(TrProfilePlot *self)
 
 static char *notes_on(const tr_plot *plot, const tr_plot_side *side)
 {
-    g_autofree char *treatment = tr_caption_treatment(&side->recipe);
+    g_autofree char *treatment = tr_caption_treatment(&side->plotting);
     const char *const notes[] = {
         treatment, plot->value.range.logarithmic ? _("log") : "", side->locked ? _("locked") : "",
-        side->recipe.pin_count > 0 && side->recipe.align == TR_ALIGN_START ? _("starts lined up")
-                                                                           : ""};
+        side->plotting.pin_count > 0 && side->plotting.align == TR_ALIGN_START
+            ? _("starts lined up")
+            : ""};
     GString *text = g_string_new("");
     for (size_t i = 0; i < TR_COUNT(notes); i++)
         if (notes[i][0])

@@ -4,7 +4,7 @@
 
 G_DEFINE_TYPE(TrLook, tr_look, G_TYPE_OBJECT)
 
-/* Fetches the plane if it has a correction, and otherwise surveys the picture. */
+/* Fetches the plane if it has a correction, and otherwise finds the standouts. */
 typedef struct tr_look_job {
     TrLook *look; /* NULL once abandoned */
     tr_picture picture;
@@ -12,7 +12,7 @@ typedef struct tr_look_job {
     tr_values values;
     bool find_clipped;
     tr_progress progress;
-    tr_survey *survey;
+    tr_standouts *standouts;
 } look_job;
 
 static void work(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
@@ -25,7 +25,8 @@ static void work(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
         job->picture.plane =
             tr_correction_plane(job->correction, &job->picture.image->info, &job->values, &unused);
     else
-        job->survey = tr_survey_new(&job->picture, job->find_clipped, &job->progress, &unused);
+        job->standouts =
+            tr_standouts_new(&job->picture, job->find_clipped, &job->progress, &unused);
     g_task_return_boolean(task, TRUE);
 }
 
@@ -43,9 +44,9 @@ static void finish(G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *re
     TrLook *look = job->look;
     if (look)
         look->job = NULL;
-    if (look && job->survey) {
-        tr_survey_free(look->survey);
-        look->survey = g_steal_pointer(&job->survey);
+    if (look && job->standouts) {
+        tr_standouts_free(look->standouts);
+        look->standouts = g_steal_pointer(&job->standouts);
         announce(look);
     } else if (look && job->correction && job->picture.plane) {
         look->picture.plane = tr_image_ref(job->picture.plane);
@@ -55,7 +56,7 @@ static void finish(G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *re
     }
     release_picture(&job->picture);
     tr_correction_unref(job->correction);
-    tr_survey_free(job->survey);
+    tr_standouts_free(job->standouts);
     g_free(job);
 }
 
@@ -89,11 +90,11 @@ static void abandon_job(TrLook *look)
 }
 
 /* After the profile, whose timing it would skew. */
-static void survey_if_needed(TrLook *look)
+static void find_standouts_if_needed(TrLook *look)
 {
     if (look->picture.image && look->exact && look->zoomed_out && !look->job &&
         !look->session->measurements[TR_MEASURE_PROFILE].stale &&
-        (!look->survey || (needs_clipped(look) && !look->survey->clipped)))
+        (!look->standouts || (needs_clipped(look) && !look->standouts->clipped)))
         start_job(look, NULL);
 }
 
@@ -103,7 +104,7 @@ static void announce(TrLook *look)
         tr_display_stretch(&look->display, &look->picture);
         look->stretch_due = false;
     }
-    survey_if_needed(look);
+    find_standouts_if_needed(look);
     g_signal_emit_by_name(look, "changed");
 }
 
@@ -128,7 +129,7 @@ static void follow_session(TrLook *look)
     if (!image)
         return;
     if (image == look->picture.image && has_same_values(look, request)) {
-        survey_if_needed(look);
+        find_standouts_if_needed(look);
         return;
     }
     const bool alike = has_same_values(look, request) && is_alike(look->picture.image, image);
@@ -144,7 +145,7 @@ static void follow_session(TrLook *look)
     look->automatic = look->automatic || !alike;
     /* Through a stack, a change of brightness must show as one. */
     look->stretch_due = look->automatic && !(alike && session->document.follows);
-    g_clear_pointer(&look->survey, tr_survey_free);
+    g_clear_pointer(&look->standouts, tr_standouts_free);
     abandon_job(look);
     if (!look->exact)
         start_job(look, look->correction);
@@ -191,7 +192,7 @@ void tr_look_set_log_histogram(TrLook *look, bool logarithmic)
 void tr_look_set_zoomed_out(TrLook *look, bool zoomed_out)
 {
     look->zoomed_out = zoomed_out;
-    survey_if_needed(look);
+    find_standouts_if_needed(look);
 }
 
 TrLook *tr_look_new(TrSession *session)
@@ -209,7 +210,7 @@ static void finalize(GObject *object)
     abandon_job(look);
     release_picture(&look->picture);
     tr_correction_unref(look->correction);
-    tr_survey_free(look->survey);
+    tr_standouts_free(look->standouts);
     g_object_unref(look->session);
     G_OBJECT_CLASS(tr_look_parent_class)->finalize(object);
 }

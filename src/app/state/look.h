@@ -5,8 +5,8 @@
 #pragma once
 
 #include "app/state/session.h"
-#include "view/display.h"
-#include "view/survey.h"
+#include "render/display.h"
+#include "render/standouts.h"
 
 G_DECLARE_FINAL_TYPE(TrLook, tr_look, TR, LOOK, GObject)
 
@@ -18,7 +18,7 @@ struct _TrLook {
     tr_display display;
     bool automatic; /* the contrast was not set by hand */
     bool log_histogram;
-    tr_survey *survey; /* or NULL */
+    tr_standouts *standouts; /* or NULL */
 
     /* Private: what the picture was made for, and the work under way. */
     tr_values values;
@@ -37,5 +37,5 @@ void tr_look_set_map(TrLook *look, tr_colour_map map);
 void tr_look_set_mark_clipped(TrLook *look, bool marked);
 void tr_look_set_log_histogram(TrLook *look, bool logarithmic);
 
-/* The survey is made only once the screen has too few pixels for the image. */
+/* The standouts are sought only once the screen has too few pixels for the image. */
 void tr_look_set_zoomed_out(TrLook *look, bool zoomed_out);

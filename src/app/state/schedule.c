@@ -1,7 +1,7 @@
 #include "app/state/schedule.h"
 
 #include "app/state/problems.h"
-#include "view/picture.h"
+#include "render/picture.h"
 
 #include <glib/gi18n.h>
 

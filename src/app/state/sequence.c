@@ -1,6 +1,6 @@
 #include "app/state/sequence.h"
 
-#include "view/suffixes.h"
+#include "sources/suffixes.h"
 
 #include <glib/gi18n.h>
 

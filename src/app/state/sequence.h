@@ -2,7 +2,7 @@
  * that never changes, and safe to share between threads. All but the first functions may block. */
 #pragma once
 
-#include "load/source.h"
+#include "sources/source.h"
 
 #include <glib.h>
 

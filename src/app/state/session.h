@@ -6,11 +6,11 @@
  *   settled, when a frame that was `coming` has become the document */
 #pragma once
 
+#include "analysis/worker.h"
 #include "app/state/document.h"
 #include "app/state/measurements.h"
-#include "engine/worker.h"
-#include "view/history.h"
-#include "view/selection.h"
+#include "render/history.h"
+#include "render/selection.h"
 
 #include <glib-object.h>
 

@@ -1,6 +1,6 @@
 #include "app/state/view.h"
 
-#include "view/line_edit.h"
+#include "render/line_edit.h"
 
 #define NEAR_A_LINE 12.0
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "app/state/look.h"
-#include "view/viewport.h"
+#include "render/viewport.h"
 
 G_DECLARE_FINAL_TYPE(TrView, tr_view, TR, VIEW, GObject)
 

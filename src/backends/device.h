@@ -1,0 +1,79 @@
+/* A started device: the reductions that every back end has. They return raw sums, which the
+ * operations turn into tables, so the arithmetic after the last pixel is written once. */
+#pragma once
+
+#include "backends/job.h"
+#include "backends/shared.h"
+
+typedef struct tr_device tr_device;
+
+/* The region's columns, then its rows. Zeroed by the caller. */
+typedef struct {
+    tr_total *totals;
+    uint32_t *counts; /* of finite values; may be left alone when the job is exact */
+} tr_sums;
+
+/* A reduction that keeps an accumulator gives one for the whole region (TR_AXIS_DEFAULT), or one
+ * for each of its columns or rows. It fills the caller's array. */
+static inline uint32_t tr_accumulator_count(const tr_job *job, tr_axis axis)
+{
+    return axis == TR_AXIS_COLUMNS ? job->region.width
+           : axis == TR_AXIS_ROWS  ? job->region.height
+                                   : 1;
+}
+
+typedef bool tr_reduce_sums(tr_device *device, const tr_job *job, const tr_sums *sums,
+                            tr_error *error);
+typedef bool tr_reduce_normal(tr_device *device, const tr_job *job,
+                              const tr_normal_settings *settings, tr_axis axis,
+                              tr_normal_accumulator *accumulators, tr_error *error);
+typedef bool tr_reduce_stats(tr_device *device, const tr_job *job, tr_axis axis,
+                             tr_stats_accumulator *accumulators, tr_error *error);
+
+/* These add to an accumulator for each step or ring. `centres` holds each step's x and y. A line's
+ * accumulators are of measured values, and never need dividing. */
+typedef bool tr_reduce_line(tr_device *device, const tr_job *job, const tr_line_settings *line,
+                            const double *centres, tr_stats_accumulator *accumulators,
+                            tr_error *error);
+typedef bool tr_reduce_radial(tr_device *device, const tr_job *job, const tr_rings *rings,
+                              tr_stats_accumulator *accumulators, tr_error *error);
+
+/* Adds to `counts`. There is one more threshold than there are bins. */
+typedef bool tr_reduce_histogram(tr_device *device, const tr_job *job, const tr_bins *bins,
+                                 const double *thresholds, uint64_t *counts, tr_error *error);
+
+/* Whether a finite value is at least `least`. */
+typedef bool tr_reduce_any(tr_device *device, const tr_job *job, double least, bool *found,
+                           tr_error *error);
+
+/* `mask`, unless NULL, gets a byte for each pixel of the region: 1 in the spot, else 0. */
+typedef bool tr_reduce_spot(tr_device *device, const tr_job *job, const tr_spot_settings *settings,
+                            tr_spot_accumulator *accumulator, uint8_t *mask, tr_error *error);
+
+typedef bool tr_reduce_moments(tr_device *device, const tr_job *job,
+                               const tr_moments_settings *settings,
+                               tr_moments_accumulator *accumulator, tr_error *error);
+
+/* Reads the region's whole rows, and adds up each one's bytes as little-endian 32-bit words. */
+typedef bool tr_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);
+
+typedef struct {
+    tr_reduce_sums *sums;
+    tr_reduce_normal *normal;
+    tr_reduce_stats *stats;
+    tr_reduce_line *line;
+    tr_reduce_radial *radial;
+    tr_reduce_histogram *histogram;
+    tr_reduce_any *any;
+    tr_reduce_spot *spot;
+    tr_reduce_moments *moments;
+    tr_read_all *read_all;
+    void (*close)(tr_device *device);
+} tr_backend;
+
+struct tr_device {
+    const tr_backend *backend;
+    tr_device_info info;
+    uint64_t checked_image;  /* the last one whose sums were compared with the host's */
+    uint64_t image_to_count; /* the last whose sums needed the finite values counted */
+};

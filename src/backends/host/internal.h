@@ -1,0 +1,107 @@
+/* What the host's reductions share. */
+#pragma once
+
+#include "backends/accumulator.h"
+
+/* Compiles a hot loop for several instruction sets; the loader picks one. ThreadSanitizer is not
+ * yet running when it does. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__)
+#define TR_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define TR_VECTORISED
+#endif
+
+#define TR_INLINE static inline __attribute__((always_inline))
+
+/* How far ahead to ask for bytes, since the hardware stops reading ahead at each page's end. */
+#define TR_READ_AHEAD 1024
+
+/* The most pixels of a row that are turned into values at once. */
+#define TR_RUN 1024
+
+/* A cache line. */
+typedef uint32_t tr_host_words __attribute__((vector_size(64)));
+
+typedef struct {
+    tr_device base;
+    void *scratch; /* kept between jobs, since fresh pages cost more than a small reduction */
+    size_t scratch_bytes;
+    double *decoded; /* sRGB to linear, for every integer sample */
+    double decoded_full_scale;
+} tr_host;
+
+/* Not zeroed, and valid until the next call. */
+void *tr_host_scratch(tr_host *host, size_t bytes, tr_error *error);
+
+/* Adds an area of grey integers to a sum for each of its columns, and to one for each of its rows.
+ */
+void tr_host_add_grey(const tr_image *image, tr_rect area, uint32_t *columns, tr_total *row_totals);
+
+/* A job, ready to be read. */
+typedef struct {
+    const tr_job *job;
+    const double *decoded;
+} tr_host_reader;
+
+bool tr_host_reader_open(tr_host *host, const tr_job *job, tr_host_reader *reader, tr_error *error);
+
+/* The values of `count` pixels from x, y. An exact job's are whole, and not yet divided. */
+void tr_host_read_values(const tr_host_reader *reader, uint32_t x, uint32_t y, uint32_t count,
+                         double *values);
+
+/* One channel of those pixels, as stored. */
+void tr_host_read_channel(const tr_image *image, uint32_t channel, uint32_t x, uint32_t y,
+                          uint32_t count, double *samples);
+
+/* How many bands of rows to cut a region into, when each needs this much memory of its own. The
+ * cut does not depend on timing, so float sums are the same from run to run. */
+uint32_t tr_host_band_count(const tr_job *job, size_t bytes_per_band);
+
+/* Calls `visit` for all the region's rows, a few at a time and in order within each band, with the
+ * bands in parallel. It times that, and stops early if the job is cancelled. */
+typedef void (*tr_host_visit)(void *context, uint32_t band, uint32_t top, uint32_t bottom);
+bool tr_host_for_bands(const tr_job *job, uint32_t bands, tr_host_visit visit, void *context,
+                       tr_error *error);
+
+/* The same for work to which order means nothing: `visit` gets the thread in place of the band. */
+bool tr_host_for_bands_by_thread(const tr_job *job, uint32_t bands, tr_host_visit visit,
+                                 void *context, tr_error *error);
+
+/* A reduction that keeps an accumulator. `add` takes a run of at most TR_RUN pixels into one
+ * accumulator or, with `each`, every pixel into its own. */
+typedef struct {
+    const tr_accumulator_kind *kind;
+    void (*add)(const tr_host_reader *reader, const void *settings, uint32_t x, uint32_t y,
+                uint32_t count, void *accumulators, bool each);
+    const void *settings;
+} tr_host_fold;
+
+bool tr_host_run_fold(tr_device *device, const tr_job *job, const tr_host_fold *fold, tr_axis axis,
+                      void *accumulators, tr_error *error);
+
+/* Adds up numbers in a fixed order that vectorises. */
+TR_INLINE double tr_host_add_up(const double *numbers, uint32_t count)
+{
+    double lanes[16] = {0}, sum = 0;
+    size_t i = 0;
+    for (; i + 16 <= count; i += 16)
+        for (size_t lane = 0; lane < 16; lane++)
+            lanes[lane] += numbers[i + lane];
+    for (; i < count; i++)
+        sum += numbers[i];
+    for (size_t lane = 0; lane < 16; lane++)
+        sum += lanes[lane];
+    return sum;
+}
+
+tr_reduce_sums tr_host_sums;
+tr_reduce_normal tr_host_normal;
+tr_reduce_stats tr_host_stats;
+tr_reduce_line tr_host_line;
+tr_reduce_radial tr_host_radial;
+tr_reduce_histogram tr_host_histogram;
+tr_reduce_any tr_host_any;
+tr_reduce_spot tr_host_spot;
+tr_reduce_moments tr_host_moments;
+tr_read_all tr_host_read_all;

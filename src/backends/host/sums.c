@@ -1,0 +1,190 @@
+/* Column and row sums in one pass. Each band has its own column sums, which stay in its core's
+ * cache, and reads STEP rows side by side. */
+#include "backends/host/internal.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    STEP = 4,
+    LANES = 16,
+    COLUMNS_PER_MERGE = 2048,
+};
+
+/* Grey integers are summed in 32 bits, which vectorises best. Everything else is summed in doubles,
+ * which hold the exact values of one line exactly: 2²⁰ of them stay below 2⁵⁰. */
+typedef struct {
+    tr_host_reader reader;
+    const tr_sums *sums;
+    bool narrow;
+    uint32_t bands;
+    size_t stride;
+    double *columns;  /* [band][stride], unless narrow */
+    uint32_t *words;  /* [band][stride]: the sums if narrow, else the values skipped */
+    bool *band_begun; /* each band zeroes its own memory, so that its own core has it */
+} summing;
+
+/* STEP rows of floats, for as long as all are finite. Returns how many columns that was. */
+TR_VECTORISED static uint32_t add_finite_floats(const tr_image *image, uint32_t left, uint32_t y,
+                                                uint32_t width, double *restrict columns,
+                                                double row_sums[STEP])
+{
+    enum {
+        BLOCK = 128
+    };
+    const float *stored = (const float *)tr_image_row(image, y) + left;
+    const size_t pitch = image->info.width;
+    double sums[STEP][LANES] = {{0}};
+    size_t x = 0;
+    for (; x + BLOCK <= width; x += BLOCK) {
+        uint32_t unusable = 0;
+        for (size_t i = x; i < x + BLOCK; i++)
+            for (size_t row = 0; row < STEP; row++)
+                unusable |= !(fabsf(stored[row * pitch + i]) <= FLT_MAX);
+        if (unusable)
+            break;
+        for (size_t i = x; i < x + BLOCK; i += LANES) {
+            for (size_t row = 0; row < STEP; row++)
+                __builtin_prefetch((const uint8_t *)&stored[row * pitch + i] + TR_READ_AHEAD, 0, 3);
+#pragma GCC unroll 1
+            for (size_t lane = 0; lane < LANES; lane++) {
+                double down = columns[i + lane];
+                for (size_t row = 0; row < STEP; row++) {
+                    sums[row][lane] += stored[row * pitch + i + lane];
+                    down += stored[row * pitch + i + lane];
+                }
+                columns[i + lane] = down;
+            }
+        }
+    }
+    for (size_t row = 0; row < STEP; row++)
+        row_sums[row] = tr_host_add_up(sums[row], LANES);
+    return (uint32_t)x;
+}
+
+/* Adds a run of values to the columns, and returns its sum. */
+TR_VECTORISED static double add_values(double *restrict values, uint32_t count,
+                                       double *restrict columns, uint32_t *restrict skipped,
+                                       uint32_t *row_count)
+{
+    uint32_t unusable = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool finite = fabs(values[i]) <= DBL_MAX;
+        values[i] = finite ? values[i] : 0;
+        columns[i] += values[i];
+        skipped[i] += !finite;
+        unusable += !finite;
+    }
+    *row_count += count - unusable;
+    return tr_host_add_up(values, count);
+}
+
+static void add_rows(const summing *work, uint32_t band, uint32_t y, uint32_t rows)
+{
+    const tr_job *job = work->reader.job;
+    const tr_rect region = job->region;
+    double *columns = work->columns + band * work->stride;
+    uint32_t *skipped = work->words + band * work->stride;
+    double sums[STEP] = {0}, values[TR_RUN];
+    uint32_t counts[STEP] = {0}, done = 0;
+    if (rows == STEP && tr_job_is_grey_floats(job))
+        done = add_finite_floats(job->image, region.x, y, region.width, columns, sums);
+    for (uint32_t x = done; x < region.width; x += TR_RUN)
+        for (uint32_t row = 0; row < rows; row++) {
+            const uint32_t count = TR_MIN(region.width - x, TR_RUN);
+            tr_host_read_values(&work->reader, region.x + x, y + row, count, values);
+            sums[row] += add_values(values, count, columns + x, skipped + x, &counts[row]);
+        }
+    for (uint32_t row = 0; row < rows; row++) {
+        const uint32_t line = region.width + y + row - region.y;
+        work->sums->totals[line] = tr_job_total(job, sums[row]);
+        work->sums->counts[line] = done + counts[row];
+    }
+}
+
+static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
+{
+    const summing *work = context;
+    const tr_rect region = work->reader.job->region;
+    uint32_t *words = work->words + band * work->stride;
+    if (!work->band_begun[band]) {
+        work->band_begun[band] = true;
+        memset(words, 0, region.width * sizeof *words);
+        if (!work->narrow)
+            memset(work->columns + band * work->stride, 0, region.width * sizeof *work->columns);
+    }
+    if (!work->narrow) {
+        for (uint32_t y = top; y < bottom; y += STEP)
+            add_rows(work, band, y, TR_MIN(bottom - y, STEP));
+        return;
+    }
+    tr_host_add_grey(work->reader.job->image,
+                     (tr_rect){region.x, (int32_t)top, region.width, bottom - top}, words,
+                     work->sums->totals + region.width + (top - region.y));
+}
+
+TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t thread)
+{
+    (void)thread;
+    const summing *work = context;
+    const tr_job *job = work->reader.job;
+    const size_t left = (size_t)block * COLUMNS_PER_MERGE;
+    const size_t count = TR_MIN(job->region.width - left, COLUMNS_PER_MERGE);
+    double sums[COLUMNS_PER_MERGE] = {0};
+    uint64_t words[COLUMNS_PER_MERGE] = {0};
+    for (size_t band = 0; band < work->bands; band++) {
+        if (!work->band_begun[band])
+            continue;
+        for (size_t x = 0; x < count; x++)
+            words[x] += work->words[band * work->stride + left + x];
+        for (size_t x = 0; !work->narrow && x < count; x++)
+            sums[x] += work->columns[band * work->stride + left + x];
+    }
+    for (size_t x = 0; work->narrow && x < count; x++)
+        work->sums->totals[left + x].whole = words[x];
+    for (size_t x = 0; !work->narrow && x < count; x++) {
+        work->sums->totals[left + x] = tr_job_total(job, sums[x]);
+        work->sums->counts[left + x] = job->region.height - (uint32_t)words[x];
+    }
+}
+
+bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error)
+{
+    tr_host *host = (tr_host *)device;
+    summing work = {
+        .sums = sums,
+        .narrow = tr_job_is_grey_integers(job),
+        .stride = tr_round_up(job->region.width, LANES),
+    };
+    const size_t column_bytes = work.narrow ? 0 : work.stride * sizeof *work.columns;
+    const size_t band_bytes = column_bytes + work.stride * sizeof *work.words;
+    /* 32 bits hold the sum of 65536 rows of 16-bit values. */
+    const uint32_t bands = TR_MAX(tr_host_band_count(job, band_bytes),
+                                  (uint32_t)tr_divide_up(job->region.height, 65536));
+    /* Integers add up alike in any order, so a thread's bands can share one set of columns. */
+    const bool by_thread = work.narrow && job->region.height <= 65536 && bands > tr_thread_count();
+    work.bands = by_thread ? tr_thread_count() : bands;
+    uint8_t *memory = tr_host_scratch(host, work.bands * (band_bytes + sizeof(bool)), error);
+    if (!memory || !tr_host_reader_open(host, job, &work.reader, error))
+        return false;
+    work.columns = (double *)memory;
+    work.words = (uint32_t *)(memory + work.bands * column_bytes);
+    work.band_begun = memset(memory + work.bands * band_bytes, 0, work.bands * sizeof(bool));
+    if (!(by_thread ? tr_host_for_bands_by_thread : tr_host_for_bands)(job, bands, visit, &work,
+                                                                       error))
+        return false;
+
+    const double began = tr_clock_ms();
+    const uint32_t blocks = (uint32_t)tr_divide_up(job->region.width, COLUMNS_PER_MERGE);
+    if (work.bands > 1)
+        tr_parallel_for(blocks, merge_columns, &work);
+    for (uint32_t block = 0; work.bands == 1 && block < blocks; block++)
+        merge_columns(&work, block, 0);
+    job->timing->kernel_ms += tr_clock_ms() - began;
+    return true;
+}

@@ -1,0 +1,156 @@
+/* A started OpenCL device, and the calls through which everything runs on it. Each call adds its
+ * time to `timing`, which whoever uses the device points at their own record first. */
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "backends/device.h"
+
+/* The last two scratch buffers belong to the sums, which keep them zeroed between jobs. */
+#define TR_CL_SCRATCH_COUNT 8
+#define TR_CL_SUMS_SLOT 6
+#define TR_CL_PENDING_COUNT 16
+
+typedef struct tr_cl_program tr_cl_program;
+
+/* Page-locked host memory, which a GPU copies to and from several times faster. */
+typedef struct {
+    cl_mem buffer;
+    void *memory;
+    size_t bytes;
+} tr_cl_pinned;
+
+/* An image on the device, in bands of rows that each fit one buffer. A band also holds the row
+ * above and the row below it, for the operations that look at neighbours. */
+typedef struct {
+    tr_image *image;
+    size_t pitch;
+    uint32_t band_rows;
+    uint32_t band_count;
+    cl_mem *bands; /* NULL until needed, and again once evicted */
+    uint64_t bytes_held;
+} tr_cl_resident;
+
+typedef struct {
+    tr_device base;
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    tr_timing *timing;
+
+    bool gpu_shape; /* otherwise kernels are shaped for a CPU, and read the image where it lies */
+    bool keeps_tiny_floats;
+    bool has_dp4a; /* NVIDIA's dot product of bytes */
+    uint32_t max_group;
+    uint64_t local_bytes;
+
+    tr_cl_program *programs;
+    tr_cl_resident pixels, correction;
+    cl_mem decoded; /* sRGB to linear, for every integer sample */
+    double decoded_full_scale;
+    cl_mem scratch[TR_CL_SCRATCH_COUNT];
+    size_t scratch_bytes[TR_CL_SCRATCH_COUNT];
+    uint32_t sums_turn;        /* which of their two buffers is all zeros */
+    uint32_t sums_spent_words; /* what is left to be zeroed in the other */
+    tr_cl_pinned staging[2], readback;
+    cl_event pending[TR_CL_PENDING_COUNT]; /* commands not yet checked and timed */
+    uint32_t pending_count;
+} tr_cl_device;
+
+/* status.c */
+
+/* True for CL_SUCCESS. Otherwise the error names the device, the call and the status. */
+bool tr_cl_check(const tr_cl_device *device, cl_int status, const char *call, tr_error *error);
+
+/* discovery.c */
+
+/* The driver's handle for a listed device. */
+cl_device_id tr_cl_find_listed(const char *id);
+
+/* A sentence on the last GPU that was left out of the list, or NULL. */
+const char *tr_cl_unusable_gpu(void);
+
+/* pocl_cache.c */
+
+/* Removes the compiled kernels that are cut short, so that PoCL builds them again. */
+void tr_cl_mend_pocl_cache(void);
+
+/* program.c */
+
+typedef struct {
+    const char *files[6]; /* under kernels/, in order; real.cl and shared.h come first anyway */
+    char options[256];
+    uint32_t group; /* the work-group size wanted: a power of two */
+} tr_cl_spec;
+
+/* Builds a program, or finds it built. GROUP is defined as the largest size up to the wanted one at
+ * which the device can run all its kernels. The device owns the program. */
+tr_cl_program *tr_cl_program_get(tr_cl_device *device, const tr_cl_spec *spec, tr_error *error);
+uint32_t tr_cl_program_group(const tr_cl_program *program);
+
+/* One of the program's kernels or NULL, and whether this is the first time it was asked for. */
+cl_kernel tr_cl_program_kernel(tr_cl_program *program, const char *name, bool *first_use);
+void tr_cl_release_programs(tr_cl_device *device);
+
+/* queue.c */
+
+typedef struct {
+    const void *value;
+    size_t size;
+} tr_cl_argument;
+
+#define TR_CL_VALUE(variable) ((tr_cl_argument){&(variable), sizeof(variable)})
+#define TR_CL_BUFFER(variable) ((tr_cl_argument){&(variable), sizeof(cl_mem)})
+
+/* Queues `groups` work-groups of the program's size. The arguments end with {0}. */
+bool tr_cl_launch(tr_cl_device *device, tr_cl_program *program, const char *kernel, size_t groups,
+                  const tr_cl_argument *arguments, tr_error *error);
+
+/* Waits for all that is queued, and returns the start of a buffer. Valid until the next read. */
+const void *tr_cl_read(tr_cl_device *device, cl_mem buffer, size_t bytes, tr_error *error);
+
+/* Fills the start of a buffer, after all that is queued. */
+bool tr_cl_write(tr_cl_device *device, cl_mem buffer, const void *data, size_t bytes,
+                 tr_error *error);
+
+/* Queues the zeroing of a buffer's start. */
+bool tr_cl_clear(tr_cl_device *device, cl_mem buffer, size_t bytes, tr_error *error);
+
+/* Waits for all that is queued. */
+bool tr_cl_finish(tr_cl_device *device, tr_error *error);
+
+/* Waits too, but counts no time and reports nothing: for after a failure. */
+void tr_cl_abandon(tr_cl_device *device);
+
+/* From the start of one finished command to the end of another; 0 if the driver will not say. */
+double tr_cl_span_ms(cl_event first, cl_event last);
+
+/* buffers.c */
+
+/* Releases a buffer unless it is NULL, and leaves NULL. */
+void tr_cl_release_buffer(cl_mem *buffer);
+
+/* A buffer of at least `bytes`, with anything in it, that the device keeps for the next job. */
+cl_mem tr_cl_scratch(tr_cl_device *device, uint32_t slot, size_t bytes, tr_error *error);
+
+/* Makes `pinned` hold at least `bytes`. Its contents may be lost. */
+bool tr_cl_pin(tr_cl_device *device, tr_cl_pinned *pinned, size_t bytes, tr_error *error);
+void tr_cl_unpin(tr_cl_device *device, tr_cl_pinned *pinned);
+
+/* resident.c */
+
+/* The most rows of this image that a band can have; 0 if the device's buffers are too small. */
+uint32_t tr_cl_band_rows(const tr_cl_device *device, const tr_image *image);
+
+/* Makes `resident` stand for this image, dropping whatever other it held. Nothing is sent yet. */
+bool tr_cl_resident_hold(tr_cl_device *device, tr_cl_resident *resident, tr_image *image,
+                         uint32_t band_rows, tr_error *error);
+
+/* A band's buffer, sent now if it is not there. Valid until another band is asked for. */
+cl_mem tr_cl_resident_band(tr_cl_device *device, tr_cl_resident *resident, uint32_t band,
+                           const tr_progress *progress, tr_error *error);
+
+/* The image row with which a band's buffer begins. */
+uint32_t tr_cl_resident_top_row(const tr_cl_resident *resident, uint32_t band);
+void tr_cl_resident_drop(tr_cl_resident *resident);

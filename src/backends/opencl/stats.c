@@ -1,0 +1,12 @@
+#include "backends/opencl/pass.h"
+
+bool tr_cl_stats(tr_device *device, const tr_job *job, tr_axis axis,
+                 tr_stats_accumulator *accumulators, tr_error *error)
+{
+    const uint32_t no_settings = 0;
+    const tr_cl_fold fold = {.kind = &tr_stats_accumulator_kind,
+                             .file = "stats.cl",
+                             .options = ((tr_cl_device *)device)->has_dp4a ? "-DHAS_DP4A=1" : "",
+                             .settings = TR_CL_VALUE(no_settings)};
+    return tr_cl_run_fold(device, job, &fold, axis, accumulators, error);
+}

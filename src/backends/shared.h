@@ -1,0 +1,331 @@
+/* The structs that pass between host and kernels, and how accumulators merge. Both compilers read
+ * this file, so each is written once. Wide members come first, and sizes are multiples of 8, so
+ * there is no padding. */
+#ifndef TR_SHARED_H
+#define TR_SHARED_H
+
+#ifndef __OPENCL_VERSION__
+#include <stdbool.h>
+#include <stdint.h>
+typedef double real;
+#define INLINE static inline
+#define real_add(a, b) ((a) + (b))
+#define real_sub(a, b) ((a) - (b))
+#define real_mul(a, b) ((a) * (b))
+#define real_add_product(sum, a, b) ((sum) + (a) * (b))
+#define real_less(a, b) ((a) < (b))
+#define real_equal(a, b) ((a) == (b))
+#define real_size(a) __builtin_fabs(a)
+#define real_from_long(a) ((double)(a))
+#define real_from_float(a) ((double)(a))
+#define real_truncate(a) ((int)(a))
+#define real_is_finite(a) __builtin_isfinite(a)
+#endif
+
+#define TR_PICK_LUMA 4
+
+/* The rows of a region that one launch covers, and how to read their pixels. */
+typedef struct {
+    uint64_t pitch; /* bytes from one row of the buffer to the next */
+    uint64_t correction_pitch;
+    real divisor;
+    real inverse_divisor;
+    real inverse_full_scale;
+    uint32_t weights[4];
+    uint32_t picked;  /* a channel, or TR_PICK_LUMA */
+    uint32_t top_row; /* the image row with which the buffer begins */
+    uint32_t x, y, width, height;
+    uint32_t image_width, image_height;
+} tr_strip;
+
+/* The widest run of a row that a CPU sums at once. Its column sums stay in the core's cache. */
+#define TR_CPU_TILE 4096
+
+/* The same for grey integers; no more, so that 16 bits hold each lane's part of an 8-bit row. */
+#define TR_CPU_GREY_TILE_BYTES 8192
+
+/* The most 16-bit values whose sum is sure to fit 32 bits, as a power of two. */
+#define TR_DIRECT_SPAN 65536
+
+typedef struct {
+    uint32_t tiles, bands, band_rows;
+    uint32_t stride; /* column partials in a band */
+    uint32_t lead;   /* those left of the region, which starts inside a chunk */
+    uint32_t unused;
+} tr_sums_layout;
+
+/* A texel is its samples less `centre`, unscaled. The squares are of lengths in those units. */
+typedef struct {
+    real centre;
+    real unit_square;
+    real least_square;              /* a shorter texel is skipped */
+    real short_square, long_square; /* outside these it is far from unit length */
+    real height_scale, half_height_scale;
+    uint32_t as_map, rebuild_z;
+} tr_normal_settings;
+
+typedef struct {
+    real x, y, z;
+    uint64_t count, skipped, off_unit;
+} tr_normal_accumulator;
+
+INLINE void tr_normal_accumulator_merge(tr_normal_accumulator *mine,
+                                        const tr_normal_accumulator *other)
+{
+    mine->x = real_add(mine->x, other->x);
+    mine->y = real_add(mine->y, other->y);
+    mine->z = real_add(mine->z, other->z);
+    mine->count += other->count;
+    mine->skipped += other->skipped;
+    mine->off_unit += other->off_unit;
+}
+
+/* A sum and what rounding has dropped from it. Together they hold any sum of integers exactly. */
+typedef struct {
+    real rounded, rest;
+} tr_wide_sum;
+
+INLINE void tr_wide_sum_merge(tr_wide_sum *mine, const tr_wide_sum *other)
+{
+    const real sum = real_add(mine->rounded, other->rounded);
+    const real taken = real_sub(sum, mine->rounded);
+    const real dropped =
+        real_add(real_sub(mine->rounded, real_sub(sum, taken)), real_sub(other->rounded, taken));
+    mine->rounded = sum;
+    mine->rest = real_add(real_add(mine->rest, other->rest), dropped);
+}
+
+/* Deviations are from `pivot`, one of the values, so that 60000 ± 1 loses no digits. */
+typedef struct {
+    tr_wide_sum sum;
+    real pivot, deviations, squares;
+    real min, max;
+    uint64_t count, skipped;
+    uint32_t min_at, max_at; /* y × the image's width + x */
+} tr_stats_accumulator;
+
+/* Values must come in reading order, for the first of equal extremes to win. Zeros are an empty
+ * accumulator. */
+INLINE void tr_stats_accumulator_add(tr_stats_accumulator *mine, real number, uint32_t at)
+{
+    if (!real_is_finite(number)) {
+        mine->skipped++;
+        return;
+    }
+    if (mine->count++ == 0) {
+        mine->pivot = mine->min = mine->max = number;
+        mine->min_at = mine->max_at = at;
+    }
+    const real deviation = real_sub(number, mine->pivot);
+    mine->sum.rounded = real_add(mine->sum.rounded, number);
+    mine->deviations = real_add(mine->deviations, deviation);
+    mine->squares = real_add_product(mine->squares, deviation, deviation);
+    if (real_less(number, mine->min)) {
+        mine->min = number;
+        mine->min_at = at;
+    }
+    if (real_less(mine->max, number)) {
+        mine->max = number;
+        mine->max_at = at;
+    }
+}
+
+INLINE void tr_stats_accumulator_move_pivot(tr_stats_accumulator *accumulator, real pivot)
+{
+    const real shift = real_sub(accumulator->pivot, pivot);
+    const real moved =
+        real_add_product(accumulator->deviations, real_from_long((long)accumulator->count), shift);
+    accumulator->squares =
+        real_add_product(accumulator->squares, shift, real_add(accumulator->deviations, moved));
+    accumulator->deviations = moved;
+    accumulator->pivot = pivot;
+}
+
+INLINE void tr_stats_accumulator_merge(tr_stats_accumulator *mine, tr_stats_accumulator other)
+{
+    other.skipped = mine->skipped += other.skipped;
+    if (other.count == 0)
+        return;
+    if (mine->count == 0) {
+        *mine = other;
+        return;
+    }
+    /* The pivot nearer to the joint mean stays, so one wild pixel cannot cost the rest digits. */
+    const real both = real_add(mine->deviations, other.deviations);
+    const real gap = real_sub(other.pivot, mine->pivot);
+    const real from_mine = real_add_product(both, real_from_long((long)other.count), gap);
+    const real from_other = real_add_product(both, real_from_long(-(long)mine->count), gap);
+    if (real_less(real_size(from_other), real_size(from_mine)))
+        tr_stats_accumulator_move_pivot(mine, other.pivot);
+    else
+        tr_stats_accumulator_move_pivot(&other, mine->pivot);
+    mine->deviations = real_add(mine->deviations, other.deviations);
+    mine->squares = real_add(mine->squares, other.squares);
+    mine->count += other.count;
+    tr_wide_sum_merge(&mine->sum, &other.sum);
+    if (real_less(other.min, mine->min) ||
+        (real_equal(other.min, mine->min) && other.min_at < mine->min_at)) {
+        mine->min = other.min;
+        mine->min_at = other.min_at;
+    }
+    if (real_less(mine->max, other.max) ||
+        (real_equal(other.max, mine->max) && other.max_at < mine->max_at)) {
+        mine->max = other.max;
+        mine->max_at = other.max_at;
+    }
+}
+
+typedef struct {
+    real across_x, across_y;       /* a unit vector at right angles to the line */
+    real middle;                   /* (width − 1) / 2 */
+    real left, top, right, bottom; /* the centres of the outermost pixels that may be read */
+    real tolerance;                /* a point this near a pixel's centre is on it */
+    uint32_t steps, width;
+} tr_line_settings;
+
+/* A point, as a pixel and the fractions of the way to the next ones. */
+typedef struct {
+    real right, down;
+    uint32_t x, y;
+} tr_line_point;
+
+INLINE bool tr_line_split(real place, real low, real high, real tolerance, uint32_t *pixel,
+                          real *fraction)
+{
+    const real nudged = real_add(place, tolerance);
+    if (real_less(nudged, low) || !real_less(place, real_add(high, tolerance)))
+        return false;
+    *pixel = real_truncate(nudged);
+    *fraction = real_sub(place, real_from_long((int)*pixel));
+    if (real_less(*fraction, tolerance) || !real_less(place, high))
+        *fraction = real_from_long(0);
+    return true;
+}
+
+/* Point number `across` of the step with this centre. False if it is outside. */
+INLINE bool tr_line_locate(const tr_line_settings *line, real x, real y, uint32_t across,
+                           tr_line_point *point)
+{
+    const real offset = real_sub(real_from_long((int)across), line->middle);
+    return tr_line_split(real_add_product(x, offset, line->across_x), line->left, line->right,
+                         line->tolerance, &point->x, &point->right) &&
+           tr_line_split(real_add_product(y, offset, line->across_y), line->top, line->bottom,
+                         line->tolerance, &point->y, &point->down);
+}
+
+/* The rings about x, y that a region touches. They are told apart by squares of distances, which
+ * every device works out alike. */
+typedef struct {
+    real x, y;
+    uint32_t first, count;
+} tr_rings;
+
+INLINE real tr_rings_square(const tr_rings *rings, int x, int y)
+{
+    const real dx = real_sub(real_from_long(x), rings->x),
+               dy = real_sub(real_from_long(y), rings->y);
+    return real_add_product(real_mul(dx, dx), dy, dy);
+}
+
+INLINE real tr_ring_start(uint32_t ring)
+{
+    const real radius = real_from_float(ring > 0 ? (float)ring - 0.5F : 0.0F);
+    return real_mul(radius, radius);
+}
+
+INLINE bool tr_ring_holds(uint32_t ring, real square)
+{
+    return !real_less(square, tr_ring_start(ring)) && real_less(square, tr_ring_start(ring + 1));
+}
+
+/* The ring that holds `square`, found by walking from one nearby. */
+INLINE uint32_t tr_ring_near(uint32_t ring, real square)
+{
+    while (real_less(square, tr_ring_start(ring)))
+        ring--;
+    while (!real_less(square, tr_ring_start(ring + 1)))
+        ring++;
+    return ring;
+}
+
+/* Bin k holds the values from thresholds[k] up to, but without, thresholds[k + 1]. A value's bin is
+ * usually (value − origin) × bins_per_unit, and the thresholds have the last word. */
+typedef struct {
+    real origin, bins_per_unit;
+    uint32_t count, unused;
+} tr_bins;
+
+/* A spot is sought within a box: the job's region. */
+typedef struct {
+    real least; /* the smallest value that is above the threshold */
+    uint32_t x, y, width, height;
+    uint32_t start; /* as an index into the box */
+    uint32_t unused;
+} tr_spot_settings;
+
+/* Coordinates are from the box's corner. */
+typedef struct {
+    tr_wide_sum sum;
+    real sum_x, sum_y; /* weighted by value */
+    uint64_t count, skipped;
+    uint32_t left, top, right, bottom; /* all inside the spot */
+} tr_spot_accumulator;
+
+INLINE void tr_spot_accumulator_merge(tr_spot_accumulator *mine, const tr_spot_accumulator *other)
+{
+    tr_wide_sum_merge(&mine->sum, &other->sum);
+    mine->sum_x = real_add(mine->sum_x, other->sum_x);
+    mine->sum_y = real_add(mine->sum_y, other->sum_y);
+    mine->count += other->count;
+    mine->skipped += other->skipped;
+    mine->left = other->left < mine->left ? other->left : mine->left;
+    mine->top = other->top < mine->top ? other->top : mine->top;
+    mine->right = other->right > mine->right ? other->right : mine->right;
+    mine->bottom = other->bottom > mine->bottom ? other->bottom : mine->bottom;
+}
+
+INLINE void tr_spot_accumulator_add(tr_spot_accumulator *mine, real weight, uint32_t x, uint32_t y)
+{
+    mine->sum.rounded = real_add(mine->sum.rounded, weight);
+    mine->sum_x = real_add_product(mine->sum_x, weight, real_from_long((int)x));
+    mine->sum_y = real_add_product(mine->sum_y, weight, real_from_long((int)y));
+    mine->count++;
+    mine->left = x < mine->left ? x : mine->left;
+    mine->top = y < mine->top ? y : mine->top;
+    mine->right = x > mine->right ? x : mine->right;
+    mine->bottom = y > mine->bottom ? y : mine->bottom;
+}
+
+/* The pixels of a turned rectangle whose values are from `low` to `high`, which are finite. Each
+ * weighs its value less `offset`. */
+typedef struct {
+    real x, y; /* the rectangle's centre, from which coordinates are taken */
+    real cosine, sine;
+    real half_length, half_width;
+    real low, high, offset;
+} tr_moments_settings;
+
+typedef struct {
+    real sum, squares; /* of the weights */
+    real x, y, xx, yy, xy;
+    uint64_t count;
+    uint64_t holes; /* in the rectangle, but not finite */
+    uint64_t visited;
+} tr_moments_accumulator;
+
+INLINE void tr_moments_accumulator_merge(tr_moments_accumulator *mine,
+                                         const tr_moments_accumulator *other)
+{
+    mine->sum = real_add(mine->sum, other->sum);
+    mine->squares = real_add(mine->squares, other->squares);
+    mine->x = real_add(mine->x, other->x);
+    mine->y = real_add(mine->y, other->y);
+    mine->xx = real_add(mine->xx, other->xx);
+    mine->yy = real_add(mine->yy, other->yy);
+    mine->xy = real_add(mine->xy, other->xy);
+    mine->count += other->count;
+    mine->holes += other->holes;
+    mine->visited += other->visited;
+}
+
+#endif

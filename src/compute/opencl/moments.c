@@ -1,9 +1,0 @@
-#include "compute/opencl/pass.h"
-
-bool tr_cl_moments(tr_device *device, const tr_job *job, const tr_moments_settings *settings,
-                   tr_moments_tally *tally, tr_error *error)
-{
-    const tr_cl_fold fold = {
-        .kind = &tr_moments_tally_kind, .file = "moments.cl", .settings = TR_CL_VALUE(*settings)};
-    return tr_cl_run_fold(device, job, &fold, TR_AXIS_DEFAULT, tally, error);
-}

@@ -1,0 +1,253 @@
+/* FITS. CFITSIO reads the headers and undoes tile compression; plain pixels come straight from the
+ * file. Every plane of every image is a frame. CFITSIO never sees the file's name. */
+#include "base/memory.h"
+#include "base/number.h"
+#include "formats/fits/tiles.h"
+#include "formats/fits/values.h"
+#include "formats/sniff.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    int number; /* CFITSIO's, from 1 */
+    char name[FLEN_VALUE];
+    uint32_t first_frame;
+    uint32_t planes;
+    uint64_t width;
+    uint64_t height;
+    uint64_t offset;
+    bool compressed;
+    tr_fits_tiles *tiles; /* once it has been selected */
+    bool top_down;
+    tr_fits_values values;
+    tr_scale scale;
+} fits_image;
+
+typedef struct {
+    fitsfile *file;
+    void *memory; /* CFITSIO keeps the addresses of these two */
+    size_t memory_bytes;
+    fits_image *images;
+    uint32_t image_count;
+    const fits_image *selected;
+    uint32_t plane;
+} fits_state;
+
+static bool sniff_fits(const tr_head *head)
+{
+    return tr_head_has(head, 0, "SIMPLE  =");
+}
+
+/* Some writers give it a decimal point. One that is ignored would be measured as a value. */
+static void read_blank(fitsfile *file, fits_image *image)
+{
+    tr_fits_values *values = &image->values;
+    char text[FLEN_VALUE];
+    const char *key = image->compressed && tr_fits_text(file, "ZBLANK", text) ? "ZBLANK" : "BLANK";
+    values->has_blank = values->bitpix > 0 && tr_fits_text(file, key, text);
+    if (!values->has_blank || tr_parse_integer(text, INT64_MIN, INT64_MAX, &values->blank))
+        return;
+    tr_error ignored;
+    double blank = NAN;
+    values->has_blank = tr_fits_number(file, key, &blank, &ignored) && blank == floor(blank) &&
+                        fabs(blank) < 0x1p63;
+    values->blank = values->has_blank ? (int64_t)blank : 0;
+}
+
+static bool read_keywords(fitsfile *file, fits_image *image, tr_error *error)
+{
+    tr_fits_values *values = &image->values;
+    char text[FLEN_VALUE];
+    values->scale = 1;
+    if (!tr_fits_number(file, "BSCALE", &values->scale, error) ||
+        !tr_fits_number(file, "BZERO", &values->zero, error))
+        return false;
+    read_blank(file, image);
+    image->top_down = tr_fits_text(file, "ROWORDER", text) && strcasecmp(text, "TOP-DOWN") == 0;
+    tr_fits_text(file, "EXTNAME", image->name);
+    for (char *character = image->name; *character; character++)
+        if (*character < ' ' || *character > '~')
+            *character = '?';
+    double x = 0;
+    double y = 0;
+    tr_error ignored;
+    if (tr_fits_number(file, "XPIXSZ", &x, &ignored) &&
+        tr_fits_number(file, "YPIXSZ", &y, &ignored))
+        tr_scale_set(&image->scale, x, y > 0 ? y : x, "um");
+    return true;
+}
+
+/* CFITSIO calls any extension that it does not know an image, such as a file that is attached. */
+static bool is_image(fitsfile *file, const fits_image *image)
+{
+    char kind[FLEN_VALUE];
+    tr_fits_text(file, "XTENSION", kind);
+    return image->number == 1 || image->compressed || strcmp(kind, "IMAGE") == 0 ||
+           strcmp(kind, "IUEIMAGE") == 0;
+}
+
+/* Adds the current unit if it is an image with pixels. `end` is where its padded data ends. */
+static bool add_image(tr_reader *reader, uint64_t start, uint64_t end, tr_error *error)
+{
+    fits_state *fits = reader->state;
+    fits_image image = {.first_frame = reader->frame_count, .offset = start};
+    int status = 0;
+    int axes = 0;
+    LONGLONG shape[TR_FITS_MOST_AXES] = {0, 1};
+    fits_get_hdu_num(fits->file, &image.number);
+    image.compressed = fits_is_compressed_image(fits->file, &status);
+    if (is_image(fits->file, &image))
+        fits_get_img_paramll(fits->file, TR_FITS_MOST_AXES, &image.values.bitpix, &axes, shape,
+                             &status);
+    image.width = (uint64_t)shape[0];
+    image.height = (uint64_t)shape[1];
+    uint64_t planes = image.width > 0 && image.height > 0;
+    for (int axis = 2; axis < TR_MIN(axes, TR_FITS_MOST_AXES); axis++)
+        planes = tr_product(planes, (uint64_t)shape[axis]);
+    if (!tr_fits_check(status, error))
+        return false;
+    if (planes == 0)
+        return tr_input_require(&reader->input, 0, end - TR_MIN(end, TR_FITS_BLOCK_BYTES - 1),
+                                error);
+    const int bitpix = image.values.bitpix;
+    if (bitpix != BYTE_IMG && bitpix != SHORT_IMG && bitpix != LONG_IMG && bitpix != LONGLONG_IMG &&
+        bitpix != FLOAT_IMG && bitpix != DOUBLE_IMG)
+        return tr_fail_damaged(error, "FITS", "its BITPIX is %d", bitpix);
+    const uint64_t bytes = tr_product(tr_product(tr_product(image.width, image.height), planes),
+                                      (uint64_t)abs(bitpix) / 8);
+    if (!tr_input_require(&reader->input, start, image.compressed ? end - start : bytes, error))
+        return false;
+    if (planes > INT32_MAX - reader->frame_count)
+        return tr_fail_damaged(error, "FITS", "it has too many planes");
+    image.planes = (uint32_t)planes;
+    if (!read_keywords(fits->file, &image, error) ||
+        !tr_grow(&fits->images, fits->image_count, sizeof image, error))
+        return false;
+    fits->images[fits->image_count++] = image;
+    reader->frame_count += image.planes;
+    return true;
+}
+
+static bool list_images(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    fits_state *fits = reader->state;
+    int status = 0;
+    char path[32];
+    snprintf(path, sizeof path, "/dev/fd/%d", reader->input.descriptor);
+    fits->memory = (void *)reader->input.bytes;
+    fits->memory_bytes = reader->input.length;
+    if (fits->memory)
+        fits_open_memfile(&fits->file, "memory", READONLY, &fits->memory, &fits->memory_bytes, 0,
+                          NULL, &status);
+    else
+        fits_open_diskfile(&fits->file, path, READONLY, &status);
+    reader->frame_count = 0;
+    int number = 1;
+    while (tr_fits_check(status, error) && tr_progress_check(progress, error)) {
+        LONGLONG header = 0;
+        LONGLONG start = 0;
+        LONGLONG end = 0;
+        fits_get_hduaddrll(fits->file, &header, &start, &end, &status);
+        if (!tr_fits_check(status, error) ||
+            !(end >= start || tr_fail_damaged(error, "FITS", "a unit has a negative size")) ||
+            !add_image(reader, (uint64_t)start, (uint64_t)end, error))
+            return false;
+        /* Anything else that follows the last unit is not ours to read. */
+        bool more;
+        if (!tr_input_has(&reader->input, (uint64_t)end, "XTENSION", 8, &more, error))
+            return false;
+        if (!more)
+            return fits->image_count > 0 ||
+                   tr_fail(
+                       error, TR_ERROR_INPUT,
+                       "the FITS file holds no image, only headers or tables; or it is cut off");
+        if (!tr_fits_check_header(&reader->input, (uint64_t)end, error))
+            return false;
+        tr_fits_move(fits->file, ++number, &status);
+    }
+    return false;
+}
+
+static bool open_fits(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    if (!tr_fits_check_header(&reader->input, 0, error))
+        return false;
+    tr_fits_lock();
+    const bool ok = list_images(reader, progress, error);
+    tr_fits_unlock();
+    return ok;
+}
+
+static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
+{
+    fits_state *fits = reader->state;
+    tr_frame *frame = &reader->frame;
+    fits_image *image = fits->images;
+    while (index - image->first_frame >= image->planes)
+        image++;
+    if (image->compressed && !image->tiles) {
+        image->tiles = tr_fits_tiles_new(fits->file, image->number, &reader->input, error);
+        if (!image->tiles)
+            return false;
+    }
+    fits->selected = image;
+    fits->plane = index - image->first_frame;
+    if (!tr_frame_set_size(frame, image->width, image->height, 1, error))
+        return false;
+    if (image->number > 1)
+        tr_image_info_add_note(&frame->info, "extension %d%s%s", image->number - 1,
+                               image->name[0] ? ", " : "", image->name);
+    tr_fits_describe(&image->values, &frame->info);
+    frame->info.scale = image->scale;
+    frame->orientation = image->top_down ? TR_ORIENTATION_UPRIGHT : TR_ORIENTATION_FLIPPED;
+    frame->band_rows = image->compressed ? tr_fits_tile_height(image->tiles) : 1;
+    return tr_frame_check_expansion(frame, image->width * image->height * frame->info.bits / 8,
+                                    reader->input.length, TR_EXPANSION_UNBOUNDED, error);
+}
+
+static bool read_fits(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    const fits_state *fits = reader->state;
+    const fits_image *image = fits->selected;
+    const tr_image_info *info = &reader->frame.info;
+    const uint64_t first = (fits->plane * image->height + rows->first) * image->width;
+    const size_t count = image->width * rows->count;
+    const size_t size = info->bits / 8;
+    uint8_t *stored =
+        size == tr_sample_size(info->sample) ? rows->pixels : tr_alloc(count, size, error);
+    const bool ok =
+        stored &&
+        (image->compressed ? tr_fits_tiles_read(image->tiles, fits->plane, rows, stored, error)
+                           : tr_input_read(&reader->input, image->offset + first * size, stored,
+                                           count * size, error));
+    if (ok)
+        tr_fits_convert(&image->values, info->sample, !image->compressed || TR_HOST_IS_BIG_ENDIAN,
+                        stored, count, rows->pixels);
+    if (stored != rows->pixels)
+        free(stored);
+    return ok;
+}
+
+static void close_fits(tr_reader *reader)
+{
+    fits_state *fits = reader->state;
+    int status = 0;
+    tr_fits_lock();
+    if (fits->file)
+        fits_close_file(fits->file, &status);
+    tr_fits_unlock();
+    for (uint32_t i = 0; i < fits->image_count; i++)
+        free(fits->images[i].tiles);
+    free(fits->images);
+}
+
+const tr_format tr_format_fits = {
+    .name = "fits",
+    .state_size = sizeof(fits_state),
+    .sniff = sniff_fits,
+    .open = open_fits,
+    .select = select_fits,
+    .read = read_fits,
+    .close = close_fits,
+};

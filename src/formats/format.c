@@ -1,0 +1,48 @@
+#include "formats/format.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+
+#define SMALL_FRAME_BYTES (UINT64_C(64) << 20)
+
+bool tr_frame_set_size(tr_frame *frame, uint64_t width, uint64_t height, uint32_t channels,
+                       tr_error *error)
+{
+    if (!tr_image_check_size(width, height, error))
+        return false;
+    frame->info.width = (uint32_t)width;
+    frame->info.height = (uint32_t)height;
+    frame->info.channels = channels;
+    return true;
+}
+
+void tr_frame_warn(tr_frame *frame, const char *warning)
+{
+    frame->warning = warning;
+    tr_image_info_add_note(&frame->info, "%s", warning);
+}
+
+bool tr_frame_check_expansion(const tr_frame *frame, uint64_t decoded, uint64_t stored,
+                              uint32_t expansion, tr_error *error)
+{
+    if (decoded / expansion <= stored ||
+        (expansion == TR_EXPANSION_UNBOUNDED && decoded <= SMALL_FRAME_BYTES))
+        return true;
+    return tr_fail(error, TR_ERROR_INPUT,
+                   "the file is cut off or damaged: its header promises %" PRIu32 "×%" PRIu32
+                   " pixels, which %" PRIu64 " bytes cannot hold",
+                   frame->info.width, frame->info.height, stored);
+}
+
+bool tr_grow(void *array, uint64_t count, size_t item_size, tr_error *error)
+{
+    if ((count & (count - 1)) != 0)
+        return true;
+    void *items;
+    memcpy(&items, array, sizeof items);
+    items = tr_resize(items, 2 * count, item_size, error);
+    if (items)
+        memcpy(array, &items, sizeof items);
+    return items != NULL;
+}

@@ -1,0 +1,181 @@
+/* Radiance RGBE. stb_image misreads its older run-length form and knows one orientation of eight.
+ */
+#include "base/memory.h"
+#include "base/number.h"
+#include "formats/sniff.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define LINE_SIZE 256
+#define EXPONENT_BIAS 136 /* 128, and the mantissa's 8 bits */
+#define SHORTEST_PLANAR_ROW 8
+#define LONGEST_PLANAR_ROW 0x7fff
+
+typedef struct {
+    uint64_t offset;
+} hdr_state;
+
+static bool sniff_hdr(const tr_head *head)
+{
+    return tr_head_has(head, 0, "#?") && isupper(head->bytes[2]);
+}
+
+/* Keeps as much of the line as fits. */
+static bool read_line(tr_cursor *cursor, char line[LINE_SIZE], tr_error *error)
+{
+    size_t length = 0;
+    for (uint8_t byte; tr_cursor_byte(cursor, &byte, error);) {
+        if (byte == '\n') {
+            line[length] = '\0';
+            return true;
+        }
+        if (byte != '\r' && length + 1 < LINE_SIZE)
+            line[length++] = (char)byte;
+    }
+    return false;
+}
+
+/* As "-Y 480 +X 640": the slow axis, then the fast one, with y upwards. */
+static bool parse_resolution(const char *line, tr_frame *frame, tr_error *error)
+{
+    static const char *const axes[] = {"-Y+X", "-Y-X", "+Y-X", "+Y+X",
+                                       "+X-Y", "-X-Y", "-X+Y", "+X+Y"};
+    char order[5];
+    char sides[2][16];
+    int64_t height;
+    int64_t width;
+    if (sscanf(line, "%2s %15s %2s %15s", order, sides[0], order + 2, sides[1]) == 4 &&
+        tr_parse_integer(sides[0], 0, INT64_MAX, &height) &&
+        tr_parse_integer(sides[1], 0, INT64_MAX, &width))
+        for (uint32_t i = 0; i < TR_COUNT(axes); i++)
+            if (strcmp(order, axes[i]) == 0) {
+                frame->orientation = tr_orientation_from_number(i + 1);
+                return tr_frame_set_size(frame, (uint64_t)width, (uint64_t)height, 3, error);
+            }
+    return tr_fail_damaged(error, "HDR", "its header gives no size");
+}
+
+static bool open_hdr(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    (void)progress;
+    hdr_state *hdr = reader->state;
+    tr_frame *frame = &reader->frame;
+    tr_cursor cursor = {.input = &reader->input};
+    char line[LINE_SIZE];
+    double exposure = 1;
+    do {
+        if (!read_line(&cursor, line, error))
+            return false;
+        if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe"))
+            return tr_fail(error, TR_ERROR_INPUT,
+                           "this Radiance file does not hold RGB; convert it with ra_xyze -r");
+        if (strncmp(line, "EXPOSURE=", 9) == 0)
+            exposure *= tr_strtod(line + 9, NULL);
+    } while (line[0]);
+    if (!read_line(&cursor, line, error) || !parse_resolution(line, frame, error))
+        return false;
+    hdr->offset = cursor.position;
+    tr_encoding_describe((tr_encoding){.kind = TR_STORED_FLOAT, .bits = 32}, &frame->info);
+    char number[TR_NUMBER_SIZE];
+    if (exposure != 1)
+        tr_image_info_add_note(&frame->info, "EXPOSURE of %s not divided out",
+                               tr_format_double(exposure, number));
+    return tr_input_require(&reader->input, hdr->offset, 4 * (uint64_t)frame->info.height, error) &&
+           tr_frame_check_expansion(frame,
+                                    (uint64_t)tr_row_bytes(&frame->info) * frame->info.height,
+                                    reader->input.length, TR_EXPANSION_UNBOUNDED, error);
+}
+
+static bool fail_run(tr_error *error)
+{
+    return tr_fail_damaged(error, "HDR", "a run of pixels does not fit its row");
+}
+
+/* Each of the four bytes in turn, as runs and literal stretches. */
+static bool read_planar_row(tr_cursor *cursor, uint32_t width, uint8_t *row, tr_error *error)
+{
+    for (size_t plane = 0; plane < 4; plane++)
+        for (size_t x = 0; x < width;) {
+            uint8_t code;
+            uint8_t bytes[128];
+            if (!tr_cursor_byte(cursor, &code, error))
+                return false;
+            const bool repeats = code > 128;
+            const size_t count = repeats ? code - 128U : code;
+            if (count == 0 || count > width - x)
+                return fail_run(error);
+            if (!tr_cursor_read(cursor, bytes, repeats ? 1 : count, error))
+                return false;
+            tr_copy_strided(row + 4 * x + plane, 4, bytes, repeats ? 0 : 1, count, 1);
+            x += count;
+        }
+    return true;
+}
+
+/* Whole pixels. (1, 1, 1, n) repeats the last one, and each further such mark counts 256-fold. */
+static bool read_interleaved_row(tr_cursor *cursor, uint32_t width, uint8_t *row, tr_error *error)
+{
+    uint32_t shift = 0;
+    for (size_t x = 0; x < width;) {
+        uint8_t *pixel = row + 4 * x;
+        if (!tr_cursor_read(cursor, pixel, 4, error))
+            return false;
+        if (memcmp(pixel, "\1\1\1", 3) != 0) {
+            shift = 0;
+            x++;
+            continue;
+        }
+        const uint64_t count = (uint64_t)pixel[3] << shift;
+        if (x == 0 || shift > 24 || count > width - x)
+            return fail_run(error);
+        tr_copy_strided(pixel, 4, pixel - 4, 0, count, 4);
+        shift += 8;
+        x += count;
+    }
+    return true;
+}
+
+static bool read_row(tr_cursor *cursor, uint32_t width, uint8_t *row, tr_error *error)
+{
+    if (!tr_cursor_read(cursor, row, 4, error))
+        return false;
+    if (width >= SHORTEST_PLANAR_ROW && width <= LONGEST_PLANAR_ROW && row[0] == 2 && row[1] == 2 &&
+        row[2] < 128)
+        return tr_get_be(row + 2, 2) == width ? read_planar_row(cursor, width, row, error)
+                                              : fail_run(error);
+    cursor->position -= 4;
+    return read_interleaved_row(cursor, width, row, error);
+}
+
+static bool read_hdr(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    const hdr_state *hdr = reader->state;
+    const uint32_t width = reader->frame.info.width;
+    tr_cursor cursor = {.input = &reader->input, .position = hdr->offset};
+    float units[256] = {0};
+    for (int exponent = 1; exponent < 256; exponent++)
+        units[exponent] = ldexpf(1, exponent - EXPONENT_BIAS);
+    uint8_t *row = tr_alloc(width, 4, error);
+    float *samples = (float *)rows->pixels;
+    bool ok = row != NULL;
+    for (uint32_t y = 0; ok && y < rows->count; y++) {
+        ok = tr_progress_step(rows->progress, y, rows->count, error) &&
+             read_row(&cursor, width, row, error);
+        for (size_t x = 0; ok && x < width; x++)
+            for (size_t channel = 0; channel < 3; channel++)
+                *samples++ = (float)row[4 * x + channel] * units[row[4 * x + 3]];
+    }
+    free(row);
+    return ok;
+}
+
+const tr_format tr_format_hdr = {
+    .name = "hdr",
+    .state_size = sizeof(hdr_state),
+    .sniff = sniff_hdr,
+    .open = open_hdr,
+    .read = read_hdr,
+};

@@ -1,0 +1,129 @@
+/* JPEG: the markers before the first scan, then libjpeg-turbo or else stb_image. */
+#include "formats/common/colour.h"
+#include "formats/jpeg_turbo.h"
+#include "formats/sniff.h"
+#include "formats/stb.h"
+
+/* Huffman coding spends at least a bit on each block of 64 samples. */
+#define HUFFMAN_EXPANSION 512
+
+enum {
+    MARKER_FRAME = 0xc0, /* to 0xcf: the low bits say how it is coded */
+    FRAME_PROCESS = 0x03,
+    FRAME_LOSSLESS = 0x03,
+    FRAME_HIERARCHICAL = 0x04,
+    FRAME_ARITHMETIC = 0x08,
+    MARKER_HUFFMAN_TABLE = 0xc4,
+    MARKER_EXTENSION = 0xc8,
+    MARKER_ARITHMETIC_TABLE = 0xcc,
+    MARKER_FIRST_RESTART = 0xd0,
+    MARKER_END = 0xd9,
+    MARKER_SCAN = 0xda,
+    MARKER_EXIF = 0xe1,
+    MARKER_JPEG_LS = 0xf7,
+};
+
+static bool sniff_jpeg(const tr_head *head)
+{
+    return tr_head_has(head, 0, "\xff\xd8\xff");
+}
+
+static bool is_frame(uint8_t marker)
+{
+    return (marker & 0xf0) == MARKER_FRAME && marker != MARKER_HUFFMAN_TABLE &&
+           marker != MARKER_EXTENSION && marker != MARKER_ARITHMETIC_TABLE;
+}
+
+static const char *unsupported_kind(uint8_t marker, uint8_t precision)
+{
+    if (marker == MARKER_JPEG_LS)
+        return "a JPEG-LS image";
+    if ((marker & FRAME_PROCESS) == FRAME_LOSSLESS)
+        return "a lossless JPEG";
+    if (marker & FRAME_HIERARCHICAL)
+        return "a hierarchical JPEG";
+#ifndef TR_HAVE_LIBJPEG
+    if (marker & FRAME_ARITHMETIC)
+        return "an arithmetic-coded JPEG, and this build was made without libjpeg";
+#endif
+    return precision == 8 ? NULL : "a JPEG of more than 8 bits";
+}
+
+static bool read_frame(tr_reader *reader, uint8_t marker, const uint8_t *data, size_t length,
+                       tr_error *error)
+{
+    if (length < 6)
+        return tr_fail_damaged(error, "JPEG", "its frame header is too short");
+    const char *kind = unsupported_kind(marker, data[0]);
+    if (kind)
+        return tr_fail(error, TR_ERROR_INPUT, "this is %s; save it as PNG or TIFF", kind);
+    const uint32_t components = data[5];
+    if (components != 1 && components != 3 && components != 4)
+        return tr_fail_damaged(error, "JPEG", "it has %u colour components", components);
+    tr_frame *frame = &reader->frame;
+    tr_encoding_describe((tr_encoding){.bits = 8}, &frame->info);
+    if (components == 4)
+        tr_image_info_add_note(&frame->info, TR_CMYK_NOTE);
+    return tr_frame_set_size(frame, tr_get_be(data + 3, 2), tr_get_be(data + 1, 2),
+                             TR_MIN(components, 3), error) &&
+           tr_frame_check_expansion(
+               frame, (uint64_t)frame->info.width * frame->info.height, reader->input.length,
+               marker & FRAME_ARITHMETIC ? TR_EXPANSION_UNBOUNDED : HUFFMAN_EXPANSION, error);
+}
+
+/* Finds the next marker that has a segment, passing over stray bytes as decoders do. */
+static bool next_marker(tr_cursor *cursor, uint8_t *marker, tr_error *error)
+{
+    for (uint8_t previous = 0; tr_cursor_byte(cursor, marker, error); previous = *marker)
+        if (previous == 0xff && *marker >= MARKER_FRAME && *marker != 0xff &&
+            (*marker < MARKER_FIRST_RESTART || *marker > MARKER_END))
+            return true;
+    return false;
+}
+
+static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    (void)progress;
+    tr_cursor cursor = {.input = &reader->input};
+    tr_frame *frame = &reader->frame;
+    bool has_exif = false;
+    for (uint8_t marker = 0; marker != MARKER_SCAN;) {
+        uint8_t data[UINT16_MAX];
+        if (!next_marker(&cursor, &marker, error) || !tr_cursor_read(&cursor, data, 2, error))
+            return false;
+        const size_t length = TR_MAX(tr_get_be(data, 2), 2) - 2;
+        if (!tr_cursor_read(&cursor, data, length, error))
+            return false;
+        if ((is_frame(marker) || marker == MARKER_JPEG_LS) && frame->info.width == 0 &&
+            !read_frame(reader, marker, data, length, error))
+            return false;
+        if (marker == MARKER_EXIF && !has_exif && length >= 6 && memcmp(data, "Exif", 5) == 0) {
+            frame->orientation = tr_orientation_from_exif(data + 6, length - 6);
+            has_exif = true;
+        }
+    }
+    return frame->info.width > 0 || tr_fail_damaged(error, "JPEG", "it has no frame header");
+}
+
+static bool read_jpeg(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+#ifdef TR_HAVE_LIBJPEG
+    return tr_jpeg_turbo_read(reader, rows, error);
+#else
+    const tr_image_info *info = &reader->frame.info;
+    const tr_stb_request request = {.input = &reader->input,
+                                    .width = info->width,
+                                    .height = info->height,
+                                    .channels = info->channels,
+                                    .is_jpeg = true,
+                                    .progress = rows->progress};
+    return tr_stb_deliver(tr_stb_decode(&request, error), reader, rows);
+#endif
+}
+
+const tr_format tr_format_jpeg = {
+    .name = "jpeg",
+    .sniff = sniff_jpeg,
+    .open = open_jpeg,
+    .read = read_jpeg,
+};

@@ -1,0 +1,157 @@
+#include "formats/jpeg_turbo.h"
+
+#include "formats/common/colour.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+/* No encoder writes nearly so many, and each one costs a pass over the image. */
+#define MOST_SCANS 500
+
+typedef struct {
+    struct jpeg_decompress_struct codec;
+    struct jpeg_error_mgr errors;
+    struct jpeg_source_mgr source;
+    struct jpeg_progress_mgr monitor;
+    tr_cursor cursor;
+    bool may_lack_end; /* a single Huffman scan shows by itself whether it is whole */
+    bool ran_out;
+    tr_progress *progress;
+    tr_error *error;
+    jmp_buf escape;
+} decoder;
+
+static void on_error(j_common_ptr codec)
+{
+    decoder *self = codec->client_data;
+    char message[JMSG_LENGTH_MAX];
+    codec->err->format_message(codec, message);
+    if (codec->err->msg_code == JERR_OUT_OF_MEMORY)
+        tr_error_set(self->error, TR_ERROR_MEMORY, "out of memory");
+    else if (!self->ran_out)
+        (void)tr_fail_damaged(self->error, "JPEG", "%s", message);
+    longjmp(self->escape, 1);
+}
+
+/* After these warnings, libjpeg would make pixels up. */
+static void on_message(j_common_ptr codec, int level)
+{
+    const int code = codec->err->msg_code;
+    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
+        code != JWRN_ADOBE_XFORM && code != JWRN_NOT_SEQUENTIAL)
+        on_error(codec);
+}
+
+static void on_progress(j_common_ptr codec)
+{
+    decoder *self = codec->client_data;
+    const struct jpeg_progress_mgr *monitor = &self->monitor;
+    const uint64_t limit = (uint64_t)monitor->pass_limit;
+    const bool ok = self->codec.input_scan_number <= MOST_SCANS ||
+                    tr_fail_damaged(self->error, "JPEG", "it has over %d scans", MOST_SCANS);
+    if (!ok || !tr_progress_step(self->progress,
+                                 (uint64_t)monitor->completed_passes * limit +
+                                     (uint64_t)monitor->pass_counter,
+                                 (uint64_t)monitor->total_passes * limit, self->error))
+        longjmp(self->escape, 1);
+}
+
+static boolean fill_buffer(j_decompress_ptr codec)
+{
+    static const JOCTET end_marker[] = {0xff, JPEG_EOI};
+    decoder *self = codec->client_data;
+    if (tr_cursor_fill(&self->cursor, self->error)) {
+        self->source.next_input_byte = self->cursor.buffer;
+        self->source.bytes_in_buffer = self->cursor.buffer_length;
+        self->cursor.position += self->cursor.buffer_length;
+        return TRUE;
+    }
+    if (!self->may_lack_end || !tr_cursor_at_end(&self->cursor))
+        longjmp(self->escape, 1);
+    self->ran_out = true;
+    self->source.next_input_byte = end_marker;
+    self->source.bytes_in_buffer = sizeof end_marker;
+    return TRUE;
+}
+
+static void skip_data(j_decompress_ptr codec, long count)
+{
+    decoder *self = codec->client_data;
+    const size_t wanted = count > 0 ? (size_t)count : 0;
+    const size_t buffered = TR_MIN(wanted, self->source.bytes_in_buffer);
+    self->source.next_input_byte += buffered;
+    self->source.bytes_in_buffer -= buffered;
+    self->cursor.position += wanted - buffered;
+}
+
+static void do_nothing(j_decompress_ptr codec)
+{
+    (void)codec;
+}
+
+/* A CMYK JPEG holds each ink inverted, as Photoshop writes it. */
+static void convert_inks(const uint8_t *inks, uint32_t count, uint8_t *pixels)
+{
+    for (size_t x = 0; x < count; x++)
+        for (size_t channel = 0; channel < 3; channel++)
+            pixels[3 * x + channel] = (uint8_t)lrint(tr_light_from_inks(
+                UINT8_MAX - inks[4 * x + channel], UINT8_MAX - inks[4 * x + 3], UINT8_MAX));
+}
+
+static bool decode(decoder *self, const tr_image_info *info, uint8_t *pixels)
+{
+    struct jpeg_decompress_struct *codec = &self->codec;
+    jpeg_create_decompress(codec);
+    codec->src = &self->source;
+    codec->progress = &self->monitor;
+    jpeg_read_header(codec, TRUE);
+    const bool inks = codec->num_components == 4;
+    if (codec->image_width != info->width || codec->image_height != info->height ||
+        (inks ? 3 : (uint32_t)codec->num_components) != info->channels)
+        return tr_fail_damaged(self->error, "JPEG", "it gives two different sizes");
+    self->may_lack_end = !codec->arith_code && !jpeg_has_multiple_scans(codec);
+    jpeg_start_decompress(codec);
+    JSAMPARRAY ink_row =
+        codec->mem->alloc_sarray((j_common_ptr)codec, JPOOL_IMAGE, 4 * info->width, 1);
+    while (codec->output_scanline < info->height) {
+        JSAMPROW row = pixels + codec->output_scanline * tr_row_bytes(info);
+        jpeg_read_scanlines(codec, inks ? ink_row : &row, 1);
+        if (inks)
+            convert_inks(ink_row[0], info->width, row);
+    }
+    return true;
+}
+
+static bool decode_or_escape(decoder *self, const tr_image_info *info, uint8_t *pixels)
+{
+    if (setjmp(self->escape))
+        return false;
+    return decode(self, info, pixels);
+}
+
+bool tr_jpeg_turbo_read(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    decoder self = {
+        .source = {.init_source = do_nothing,
+                   .fill_input_buffer = fill_buffer,
+                   .skip_input_data = skip_data,
+                   .resync_to_restart = jpeg_resync_to_restart,
+                   .term_source = do_nothing},
+        .monitor = {.progress_monitor = on_progress},
+        .cursor = {.input = &reader->input},
+        .progress = rows->progress,
+        .error = error,
+    };
+    self.codec.client_data = &self;
+    self.codec.err = jpeg_std_error(&self.errors);
+    self.errors.error_exit = on_error;
+    self.errors.emit_message = on_message;
+    const bool ok = decode_or_escape(&self, &reader->frame.info, rows->pixels);
+    jpeg_destroy_decompress(&self.codec);
+    return ok;
+}

@@ -1,0 +1,22 @@
+/* What the user can say about how a file is read. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+/* A headerless dump. A width of 0 means that the file is not one. */
+typedef struct {
+    uint32_t width;
+    uint32_t height;
+    char type[8]; /* "u8", "u16le", "f32be", … */
+    uint64_t offset;
+} tr_raw_layout;
+
+typedef struct {
+    bool as_stored; /* neither turn nor invert */
+    tr_raw_layout raw;
+} tr_load_options;
+
+/* Parses "WxH:TYPE[:OFFSET]". */
+bool tr_raw_layout_parse(const char *text, tr_raw_layout *layout, tr_error *error);

@@ -1,0 +1,198 @@
+/* NumPy arrays. A last axis of 1, 3 or 4 after two others is colour; an axis before the rows counts
+ * frames. */
+#include "base/memory.h"
+#include "formats/common/raster.h"
+#include "formats/sniff.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define MAGIC "\x93NUMPY"
+#define HEADER_SIZE 4096
+#define MOST_AXES 4
+
+typedef struct {
+    tr_raster raster; /* of the selected frame, if the order is C's */
+    uint64_t offset;
+    bool fortran_order;
+    bool boolean;
+    uint64_t shape[MOST_AXES];
+    uint32_t axes;
+    uint32_t selected;
+} npy_state;
+
+static bool sniff_npy(const tr_head *head)
+{
+    return tr_head_has(head, 0, MAGIC);
+}
+
+/* The text after a key of the header's dictionary; "" if the key is missing. */
+static const char *find_value(const char *header, const char *key)
+{
+    const char *found = strstr(header, key);
+    if (!found)
+        return "";
+    found += strlen(key);
+    found += *found == '\'' || *found == '"';
+    return found + strspn(found, ": ");
+}
+
+/* As '<u2': the byte order, the kind and the size. */
+static bool parse_type(npy_state *npy, const char *text, tr_error *error)
+{
+    static const char kinds[] = "uifb";
+    if (text[0] == '[')
+        return tr_fail(error, TR_ERROR_INPUT, "the array holds records; save one field of it");
+    if ((text[0] != '\'' && text[0] != '"') || !text[1] || !strchr("<>|=", text[1]) ||
+        !isalpha((unsigned char)text[2]))
+        return tr_fail_damaged(error, "NumPy", "its header gives no type");
+    if (text[2] == 'c')
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "the array is complex; save its abs() or its real part");
+    const char *kind = strchr(kinds, text[2]);
+    const unsigned long size = strtoul(text + 3, NULL, 10);
+    npy->boolean = text[2] == 'b';
+    if (kind && (size == 1 || (!npy->boolean && (size == 2 || size == 4 || size == 8)))) {
+        npy->raster.encoding = (tr_encoding){
+            npy->boolean ? TR_STORED_UNSIGNED : (tr_stored_kind)(kind - kinds), 8 * (uint32_t)size,
+            text[1] == '>' || (text[1] == '=' && TR_HOST_IS_BIG_ENDIAN)};
+        if (tr_encoding_is_valid(npy->raster.encoding))
+            return true;
+    }
+    return tr_fail(error, TR_ERROR_INPUT,
+                   "the array's type (%c) is not one of plain numbers of up to 64 bits; convert it "
+                   "with astype(float)",
+                   text[2]);
+}
+
+static bool parse_shape(npy_state *npy, const char *text, tr_error *error)
+{
+    if (*text++ != '(')
+        return tr_fail_damaged(error, "NumPy", "its header gives no shape");
+    for (text += strspn(text, " "); isdigit((unsigned char)*text); npy->axes++) {
+        char *end;
+        const uint64_t length = strtoull(text, &end, 10);
+        if (npy->axes < MOST_AXES)
+            npy->shape[npy->axes] = length;
+        text = end + strspn(end, "L, ");
+    }
+    return *text == ')' || tr_fail_damaged(error, "NumPy", "its shape is not a list of sizes");
+}
+
+static bool read_header(tr_reader *reader, tr_error *error)
+{
+    npy_state *npy = reader->state;
+    uint8_t start[12];
+    char header[HEADER_SIZE] = "";
+    if (!tr_input_read(&reader->input, 0, start, sizeof start, error))
+        return false;
+    if (start[6] < 1 || start[6] > 3)
+        return tr_fail(error, TR_ERROR_INPUT, "version %u of the NumPy format is not read",
+                       start[6]);
+    const size_t length_bytes = start[6] == 1 ? 2 : 4;
+    const uint32_t length = tr_get_le(start + 8, length_bytes);
+    npy->offset = 8 + length_bytes + length;
+    if (!tr_input_read(&reader->input, 8 + length_bytes, header, TR_MIN(length, sizeof header - 1),
+                       error))
+        return false;
+    const char *order = find_value(header, "fortran_order");
+    npy->fortran_order = strncmp(order, "True", 4) == 0;
+    return parse_type(npy, find_value(header, "descr"), error) &&
+           parse_shape(npy, find_value(header, "shape"), error) &&
+           (npy->fortran_order || strncmp(order, "False", 5) == 0 ||
+            tr_fail_damaged(error, "NumPy", "its header gives no order"));
+}
+
+static bool select_npy(tr_reader *reader, uint32_t index, tr_error *error)
+{
+    npy_state *npy = reader->state;
+    tr_frame *frame = &reader->frame;
+    const uint64_t last = npy->axes >= 3 && npy->axes <= MOST_AXES ? npy->shape[npy->axes - 1] : 0;
+    const bool has_channels = last == 1 || last == 3 || last == 4;
+    const uint32_t axes = npy->axes - has_channels;
+    if (axes != 2 && axes != 3)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "the array is %" PRIu32
+                       "-dimensional; reshape it to (rows, columns) or (frames, rows, columns), "
+                       "with or without a last axis of 3 or 4 colours",
+                       npy->axes);
+    const uint64_t frames = axes == 3 ? npy->shape[0] : 1;
+    if (frames == 0 || frames > INT32_MAX)
+        return tr_fail(error, TR_ERROR_INPUT, "the array has %" PRIu64 " frames", frames);
+    if (!tr_frame_set_size(frame, npy->shape[axes - 1], npy->shape[axes - 2],
+                           has_channels ? (uint32_t)last : 1, error))
+        return false;
+    reader->frame_count = (uint32_t)frames;
+    tr_raster_describe(&npy->raster, frame);
+    npy->raster.offset = npy->offset + index * tr_raster_bytes(&npy->raster);
+    npy->selected = index;
+    frame->band_rows = npy->fortran_order ? 0 : 1;
+    if (npy->boolean)
+        frame->info.full_scale = frame->info.bits = 1;
+    if (frame->info.channels > 1)
+        tr_image_info_add_note(&frame->info, "last axis taken as %s", last == 3 ? "RGB" : "RGBA");
+    return true;
+}
+
+static bool open_npy(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    (void)progress;
+    const npy_state *npy = reader->state;
+    return read_header(reader, error) && select_npy(reader, 0, error) &&
+           tr_input_require(&reader->input, npy->offset,
+                            tr_product(tr_raster_bytes(&npy->raster), reader->frame_count), error);
+}
+
+/* The frame varies fastest, then the row, the column and the channel. */
+static bool read_fortran_order(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    const npy_state *npy = reader->state;
+    const tr_image_info *info = &reader->frame.info;
+    const size_t stored_size = npy->raster.encoding.bits / 8;
+    const size_t size = tr_sample_size(info->sample);
+    const size_t step = stored_size * reader->frame_count;
+    const size_t columns = npy->raster.row_samples;
+    uint8_t *stored = tr_alloc(info->height, stored_size, error);
+    uint8_t *samples = stored ? tr_alloc(info->height, size, error) : NULL;
+    tr_cursor cursor = {.input = &reader->input};
+    bool ok = samples != NULL;
+    for (size_t column = 0; ok && column < columns; column++) {
+        const uint64_t start =
+            npy->offset + column * info->height * step + npy->selected * stored_size;
+        const size_t run = step == stored_size ? info->height : 1;
+        ok = tr_progress_step(rows->progress, column, columns, error);
+        for (size_t y = 0; ok && y < info->height; y += run) {
+            cursor.position = start + y * step;
+            ok = tr_cursor_read(&cursor, stored + y * stored_size, run * stored_size, error);
+        }
+        tr_unpack(npy->raster.encoding, stored, info->height, samples);
+        const size_t place = column % info->width * info->channels + column / info->width;
+        tr_copy_strided(rows->pixels + place * size, tr_row_bytes(info), samples, size,
+                        info->height, size);
+    }
+    free(stored);
+    free(samples);
+    return ok;
+}
+
+static bool read_npy(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    const npy_state *npy = reader->state;
+    if (!(npy->fortran_order ? read_fortran_order(reader, rows, error)
+                             : tr_raster_read(&npy->raster, &reader->input, rows, error)))
+        return false;
+    /* NumPy takes any byte but 0 as True, and Pillow's bitmaps hold 255. */
+    for (size_t i = 0; npy->boolean && i < npy->raster.row_samples * rows->count; i++)
+        rows->pixels[i] = rows->pixels[i] != 0;
+    return true;
+}
+
+const tr_format tr_format_npy = {
+    .name = "npy",
+    .state_size = sizeof(npy_state),
+    .sniff = sniff_npy,
+    .open = open_npy,
+    .select = select_npy,
+    .read = read_npy,
+};

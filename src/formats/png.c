@@ -1,0 +1,334 @@
+/* PNG. We read and verify the chunks, and hand stb_image the header and the pixels alone. */
+#include "base/memory.h"
+#include "formats/common/colour.h"
+#include "formats/png_large.h"
+#include "formats/sniff.h"
+#include "formats/stb.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+#define SIGNATURE "\x89PNG\r\n\x1a\n"
+#define SIGNATURE_BYTES 8
+#define CHUNK_OVERHEAD 12
+#define HEADER_BYTES 13
+#define MOST_EXIF_BYTES 65536
+
+enum {
+    COLOUR_GREY = 0,
+    COLOUR_RGB = 2,
+    COLOUR_PALETTE = 3,
+    COLOUR_GREY_ALPHA = 4,
+    COLOUR_RGBA = 6,
+};
+
+typedef struct {
+    uint64_t offset; /* of the data */
+    uint32_t length;
+    char type[5];
+} png_chunk;
+
+typedef struct {
+    uint8_t header[HEADER_BYTES];
+    uint32_t depth;
+    uint32_t colour_type;
+    uint32_t stored_channels;
+    bool interlaced;
+    tr_colour palette[256];
+    uint32_t palette_count;
+    png_chunk key;          /* the transparent grey or colour; length 0 if there is none */
+    uint64_t pixels_offset; /* of the first IDAT chunk */
+    uint64_t packed_bytes;
+    bool animated;
+} png_state;
+
+static bool sniff_png(const tr_head *head)
+{
+    return tr_head_has(head, 1, "PNG") && (head->bytes[0] & 0x7f) == 0x09;
+}
+
+static bool is(const png_chunk *chunk, const char *type)
+{
+    return strcmp(chunk->type, type) == 0;
+}
+
+static bool next_chunk(tr_cursor *cursor, png_chunk *chunk, tr_error *error)
+{
+    uint8_t start[8];
+    if (!tr_cursor_read(cursor, start, sizeof start, error))
+        return false;
+    *chunk = (png_chunk){.offset = cursor->position, .length = tr_get_be(start, 4)};
+    memcpy(chunk->type, start + 4, 4);
+    if (strspn(chunk->type, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz") != 4)
+        return tr_fail_damaged(error, "PNG", "a chunk has no name");
+    cursor->position += (uint64_t)chunk->length + 4;
+    return tr_input_require(cursor->input, cursor->position, 0, error);
+}
+
+static bool read_chunk(const tr_input *input, const png_chunk *chunk, uint8_t *data,
+                       tr_error *error)
+{
+    uint8_t stored[4];
+    if (!tr_input_read(input, chunk->offset, data, chunk->length, error) ||
+        !tr_input_read(input, chunk->offset + chunk->length, stored, sizeof stored, error))
+        return false;
+    const uLong sum = crc32(crc32(0, (const Bytef *)chunk->type, 4), data, chunk->length);
+    return sum == tr_get_be(stored, 4) ||
+           tr_fail_damaged(error, "PNG", "the checksum of its %s chunk is wrong", chunk->type);
+}
+
+static bool read_header(tr_reader *reader, const png_chunk *chunk, tr_error *error)
+{
+    static const uint32_t channels[] = {1, 0, 3, 1, 2, 0, 4};
+    png_state *png = reader->state;
+    if (!is(chunk, "IHDR") || chunk->length != HEADER_BYTES)
+        return tr_fail_damaged(error, "PNG", "it does not start with a header%s",
+                               is(chunk, "CgBI") ? " (it was rewritten for an iOS app)" : "");
+    if (!read_chunk(&reader->input, chunk, png->header, error))
+        return false;
+    const uint32_t depth = png->depth = png->header[8];
+    const uint32_t type = png->colour_type = png->header[9];
+    png->interlaced = png->header[12] != 0;
+    png->stored_channels = type < TR_COUNT(channels) ? channels[type] : 0;
+    const bool small = depth == 1 || depth == 2 || depth == 4;
+    if (png->stored_channels == 0 || !(depth == 8 || (small && png->stored_channels == 1) ||
+                                       (depth == 16 && type != COLOUR_PALETTE)))
+        return tr_fail_damaged(error, "PNG", "there is no colour type %u with %u bits", type,
+                               depth);
+    tr_encoding_describe((tr_encoding){.bits = depth}, &reader->frame.info);
+    return tr_frame_set_size(&reader->frame, tr_get_be(png->header, 4),
+                             tr_get_be(png->header + 4, 4), png->stored_channels, error);
+}
+
+/* PLTE gives the colours, and tRNS after it their alpha. */
+static bool read_palette(tr_reader *reader, const png_chunk *chunk, tr_error *error)
+{
+    png_state *png = reader->state;
+    uint8_t data[3 * TR_COUNT(png->palette)];
+    if (chunk->length > sizeof data)
+        return tr_fail_damaged(error, "PNG", "its palette is too long");
+    if (!read_chunk(&reader->input, chunk, data, error))
+        return false;
+    if (is(chunk, "tRNS")) {
+        for (size_t i = 0; i < TR_MIN(chunk->length, png->palette_count); i++)
+            png->palette[i].alpha = data[i];
+        return true;
+    }
+    png->palette_count = chunk->length / 3;
+    for (size_t i = 0; i < png->palette_count; i++)
+        png->palette[i] = (tr_colour){data[3 * i], data[3 * i + 1], data[3 * i + 2], UINT8_MAX};
+    return true;
+}
+
+static bool read_exif(tr_reader *reader, const png_chunk *chunk, tr_error *error)
+{
+    uint8_t exif[MOST_EXIF_BYTES];
+    const size_t length = TR_MIN(chunk->length, sizeof exif);
+    if (!tr_input_read(&reader->input, chunk->offset, exif, length, error))
+        return false;
+    reader->frame.orientation = tr_orientation_from_exif(exif, length);
+    return true;
+}
+
+static bool take_chunk(tr_reader *reader, const png_chunk *chunk, tr_error *error)
+{
+    png_state *png = reader->state;
+    if (is(chunk, "IDAT")) {
+        if (png->pixels_offset == 0)
+            png->pixels_offset = chunk->offset - 8;
+        png->packed_bytes += chunk->length;
+    } else if (png->colour_type == COLOUR_PALETTE && (is(chunk, "PLTE") || is(chunk, "tRNS"))) {
+        return read_palette(reader, chunk, error);
+    } else if (is(chunk, "tRNS")) {
+        if (png->stored_channels % 2 == 1 && chunk->length == 2 * png->stored_channels)
+            png->key = *chunk;
+    } else if (is(chunk, "eXIf")) {
+        return read_exif(reader, chunk, error);
+    } else if (is(chunk, "acTL")) {
+        png->animated = true;
+    } else if (chunk->type[0] <= 'Z' && !is(chunk, "PLTE") && !is(chunk, "IEND")) {
+        return tr_fail_damaged(error, "PNG", "it has an unexpected %s chunk", chunk->type);
+    }
+    return true;
+}
+
+static uint64_t filtered_bytes(const png_state *png, uint64_t width, uint64_t height)
+{
+    return width ? (1 + tr_divide_up(width * png->stored_channels * png->depth, 8)) * height : 0;
+}
+
+static uint64_t inflated_bytes(const png_state *png, const tr_image_info *info)
+{
+    static const uint32_t passes[7][4] = {/* first x and y, then their steps */
+                                          {0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
+                                          {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+    if (!png->interlaced)
+        return filtered_bytes(png, info->width, info->height);
+    uint64_t total = 0;
+    for (size_t i = 0; i < TR_COUNT(passes); i++)
+        total += filtered_bytes(png, (info->width + passes[i][2] - 1 - passes[i][0]) / passes[i][2],
+                                (info->height + passes[i][3] - 1 - passes[i][1]) / passes[i][3]);
+    return total;
+}
+
+static bool finish_description(tr_reader *reader, tr_error *error)
+{
+    const png_state *png = reader->state;
+    tr_frame *frame = &reader->frame;
+    if (png->packed_bytes == 0)
+        return tr_fail_damaged(error, "PNG", "it has no pixel data");
+    if (png->colour_type == COLOUR_PALETTE)
+        tr_palette_describe(tr_palette_channels(png->palette, png->palette_count), &frame->info);
+    frame->info.channels += png->key.length > 0;
+    if (png->animated)
+        tr_frame_warn(frame, "only the still image of this animated PNG is read");
+    return tr_frame_check_expansion(frame, inflated_bytes(png, &frame->info), png->packed_bytes,
+                                    TR_EXPANSION_DEFLATE, error);
+}
+
+static bool open_png(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    tr_cursor cursor = {.input = &reader->input};
+    uint8_t signature[SIGNATURE_BYTES];
+    if (!tr_cursor_read(&cursor, signature, sizeof signature, error))
+        return false;
+    if (memcmp(signature, SIGNATURE, sizeof signature) != 0)
+        return tr_fail_damaged(error, "PNG",
+                               "its signature was changed, as by a transfer in text mode");
+    png_chunk chunk;
+    if (!next_chunk(&cursor, &chunk, error) || !read_header(reader, &chunk, error))
+        return false;
+    while (!is(&chunk, "IEND"))
+        if (!tr_progress_check(progress, error) || !next_chunk(&cursor, &chunk, error) ||
+            !take_chunk(reader, &chunk, error))
+            return false;
+    return finish_description(reader, error);
+}
+
+/* Starts a chunk at `*end` and returns its data. stb_image ignores the checksum. */
+static uint8_t *add_chunk(uint8_t **end, const char *type, uint32_t length)
+{
+    uint8_t *start = *end;
+    for (size_t i = 0; i < 4; i++) {
+        start[i] = (uint8_t)(length >> (24 - 8 * i));
+        start[4 + i] = (uint8_t)type[i];
+    }
+    *end += (size_t)length + CHUNK_OVERHEAD;
+    return start + 8;
+}
+
+static bool gather_pixels(const tr_reader *reader, uint8_t *packed, tr_progress *progress,
+                          tr_error *error)
+{
+    const png_state *png = reader->state;
+    tr_cursor cursor = {.input = &reader->input, .position = png->pixels_offset};
+    for (uint64_t done = 0; done < png->packed_bytes;) {
+        png_chunk chunk;
+        if (!tr_progress_check(progress, error) || !next_chunk(&cursor, &chunk, error))
+            return false;
+        if (!is(&chunk, "IDAT"))
+            continue;
+        if (chunk.length > png->packed_bytes - done)
+            return tr_fail(error, TR_ERROR_INPUT, "the file changed while it was open");
+        if (!read_chunk(&reader->input, &chunk, packed + done, error))
+            return false;
+        done += chunk.length;
+    }
+    return true;
+}
+
+/* A palette image is passed off as grey, because stb_image does not check its indices. */
+static uint8_t *decode(const tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    const png_state *png = reader->state;
+    const tr_image_info *info = &reader->frame.info;
+    uint8_t *file = tr_alloc(SIGNATURE_BYTES + 4 * CHUNK_OVERHEAD + HEADER_BYTES + png->key.length +
+                                 png->packed_bytes,
+                             1, error);
+    if (!file)
+        return NULL;
+    uint8_t *end = mempcpy(file, SIGNATURE, SIGNATURE_BYTES);
+    uint8_t *header = memcpy(add_chunk(&end, "IHDR", HEADER_BYTES), png->header, HEADER_BYTES);
+    if (png->colour_type == COLOUR_PALETTE)
+        header[9] = COLOUR_GREY;
+    const bool ok =
+        (png->key.length == 0 ||
+         read_chunk(&reader->input, &png->key, add_chunk(&end, "tRNS", png->key.length), error)) &&
+        gather_pixels(reader, add_chunk(&end, "IDAT", (uint32_t)png->packed_bytes), progress,
+                      error);
+    add_chunk(&end, "IEND", 0);
+    const tr_input input = tr_input_from_memory(file, (size_t)(end - file));
+    const tr_stb_request request = {.input = &input,
+                                    .width = info->width,
+                                    .height = info->height,
+                                    .channels = png->stored_channels + (png->key.length > 0),
+                                    .sixteen_bits = png->depth == 16,
+                                    .inflated_bytes = inflated_bytes(png, info),
+                                    .progress = progress};
+    uint8_t *pixels = ok ? tr_stb_decode(&request, error) : NULL;
+    free(file);
+    return pixels;
+}
+
+/* Both decoders stretch fewer than 8 bits to 0…255 by repeating them. */
+static void undo_stretch(uint32_t depth, uint8_t *samples, size_t count)
+{
+    for (size_t i = 0; depth < 8 && i < count; i++)
+        samples[i] >>= 8 - depth;
+}
+
+static bool read_large(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+#ifdef TR_HAVE_LIBPNG
+    const png_state *png = reader->state;
+    const tr_image_info *info = &reader->frame.info;
+    if (!tr_png_read_large(reader, rows, error))
+        return false;
+    if (png->key.length > 0)
+        undo_stretch(png->depth, rows->pixels, tr_row_bytes(info) * info->height);
+    if (png->colour_type != COLOUR_PALETTE)
+        return true;
+    uint8_t *indices = tr_alloc(info->width, 1, error);
+    bool ok = indices != NULL;
+    for (size_t y = 0; ok && y < info->height; y++) {
+        uint8_t *row = rows->pixels + y * tr_row_bytes(info);
+        ok = tr_palette_look_up(png->palette, png->palette_count, memcpy(indices, row, info->width),
+                                info->width, info->channels, row, error);
+    }
+    free(indices);
+    return ok;
+#else
+    (void)reader;
+    (void)rows;
+    return tr_fail(
+        error, TR_ERROR_INPUT,
+        "this build was made without libpng, which a PNG of over 1 GiB needs; save it as TIFF");
+#endif
+}
+
+static bool read_png(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    const png_state *png = reader->state;
+    const tr_image_info *info = &reader->frame.info;
+    const size_t count = (size_t)info->width * info->height;
+    const size_t bytes = tr_row_bytes(info) * info->height;
+    if (TR_MAX(bytes, png->packed_bytes) > TR_STB_MOST_BYTES)
+        return read_large(reader, rows, error);
+    uint8_t *pixels = decode(reader, rows->progress, error);
+    if (!pixels)
+        return false;
+    const bool indexed = png->colour_type == COLOUR_PALETTE;
+    undo_stretch(png->depth, pixels, indexed ? count : bytes);
+    if (!indexed)
+        return tr_stb_deliver(pixels, reader, rows);
+    const bool ok = tr_palette_look_up(png->palette, png->palette_count, pixels, count,
+                                       info->channels, rows->pixels, error);
+    free(pixels);
+    return ok;
+}
+
+const tr_format tr_format_png = {.name = "png",
+                                 .state_size = sizeof(png_state),
+                                 .sniff = sniff_png,
+                                 .open = open_png,
+                                 .read = read_png};

@@ -1,0 +1,138 @@
+#include "formats/sniff.h"
+
+typedef struct {
+    size_t offset;
+    const char *magic;
+    size_t length;
+    const char *what;
+    const char *advice;
+} foreign_format;
+
+#define AT(offset, magic) offset, magic, sizeof(magic) - 1
+#define AS_PNG_OR_TIFF "save it as PNG or TIFF"
+#define AS_TIFF "export it as TIFF"
+#define DEVELOP "convert it to a linear 16-bit TIFF"
+#define EXTRACT_FRAMES "save its frames as PNG or TIFF"
+#define UNPACK "unpack it first"
+#define AS_CSV "save the sheet as CSV"
+#define LEFT_OUT(library) "this build was made without " library ", which reads it"
+
+/* The first match wins. These come before our own formats, because some start as TIFF does. */
+static const foreign_format foreign_formats[] = {
+#ifndef TR_HAVE_TIFF
+    {AT(0, "II*\0"), "a TIFF image", LEFT_OUT("libtiff")},
+    {AT(0, "MM\0*"), "a TIFF image", LEFT_OUT("libtiff")},
+    {AT(0, "II+\0"), "a BigTIFF image", LEFT_OUT("libtiff")},
+    {AT(0, "MM\0+"), "a BigTIFF image", LEFT_OUT("libtiff")},
+#endif
+#ifndef TR_HAVE_FITS
+    {AT(0, "SIMPLE  ="), "a FITS image", LEFT_OUT("CFITSIO")},
+#endif
+    {AT(4, "ftyphei"), "a HEIC photo", AS_PNG_OR_TIFF},
+    {AT(4, "ftyphev"), "a HEIC photo", AS_PNG_OR_TIFF},
+    {AT(4, "ftypmif1"), "a HEIC photo", AS_PNG_OR_TIFF},
+    {AT(4, "ftypmsf1"), "a HEIC photo", AS_PNG_OR_TIFF},
+    {AT(4, "ftypavi"), "an AVIF image", AS_PNG_OR_TIFF},
+    {AT(4, "ftypcrx"), "a Canon raw photo", DEVELOP},
+    {AT(4, "ftyp"), "an MP4 or QuickTime video", EXTRACT_FRAMES},
+    {AT(8, "WEBPVP8"), "a WebP image", AS_PNG_OR_TIFF},
+    {AT(8, "AVI LIST"), "an AVI video", EXTRACT_FRAMES},
+    {AT(0, "\x1a\x45\xdf\xa3"), "a Matroska or WebM video", EXTRACT_FRAMES},
+    {AT(0, "LUCAM-RECORDER"), "a SER video", "save its frames as FITS or TIFF"},
+    {AT(0, "\0\0\0\x0cjP  "), "a JPEG 2000 image", AS_PNG_OR_TIFF},
+    {AT(0, "\xff\x4f\xff\x51"), "a JPEG 2000 image", AS_PNG_OR_TIFF},
+    {AT(0, "\0\0\0\x0cJXL "), "a JPEG XL image", AS_PNG_OR_TIFF},
+    {AT(0, "\xff\x0a"), "a JPEG XL image", AS_PNG_OR_TIFF},
+    {AT(0, "II\xbc\x01"), "a JPEG XR image", AS_PNG_OR_TIFF},
+    {AT(0, "\x76\x2f\x31\x01"), "an OpenEXR image", "save it as PFM or floating-point TIFF"},
+    {AT(0, "8BPS"), "a Photoshop document", AS_PNG_OR_TIFF},
+    {AT(0, "gimp xcf"), "a GIMP document", AS_PNG_OR_TIFF},
+    {AT(0, "DDS |"), "a DDS texture", AS_PNG_OR_TIFF},
+    {AT(0, "\xabKTX "), "a KTX texture", AS_PNG_OR_TIFF},
+    {AT(0, "qoif"), "a QOI image", AS_PNG_OR_TIFF},
+    {AT(0, "\0\0\x01\0"), "a Windows icon", AS_PNG_OR_TIFF},
+    {AT(0, "P7\n"), "a PAM image", AS_PNG_OR_TIFF},
+    {AT(0, "%PDF-"), "a PDF document", "save the image in it as PNG or TIFF"},
+    {AT(0, "%!PS"), "a PostScript document", "save the image in it as PNG or TIFF"},
+    {AT(0, "<svg"), "an SVG drawing", AS_PNG_OR_TIFF},
+    {AT(0, "<?xml"), "an XML or SVG document", "open an image file instead"},
+    {AT(0, "<!DOCTYPE"), "a web page", "download the image itself"},
+    {AT(0, "<!doctype"), "a web page", "download the image itself"},
+    {AT(0, "<html"), "a web page", "download the image itself"},
+    {AT(0, "version https://git-lfs"), "a Git LFS pointer", "fetch the image with git lfs pull"},
+    {AT(0, "II*\0\x10\0\0\0CR"), "a Canon raw photo", DEVELOP},
+    {AT(0, "FUJIFILMCCD-RAW"), "a Fujifilm raw photo", DEVELOP},
+    {AT(0, "IIRO"), "an Olympus raw photo", DEVELOP},
+    {AT(0, "IIU\0"), "a Panasonic raw photo", DEVELOP},
+    {AT(128, "DICM"), "a DICOM image", AS_TIFF},
+    {AT(344, "n+1\0"), "a NIfTI volume", AS_TIFF},
+    {AT(0, "NRRD000"), "an NRRD volume", AS_TIFF},
+    {AT(208, "MAP \x44"), "an MRC image", AS_TIFF},
+    {AT(0, "ZISRAWFILE"), "a Zeiss CZI image", AS_TIFF},
+    {AT(0, "\xda\xce\xbe\x0a"), "a Nikon ND2 image", AS_TIFF},
+    {AT(0, "XISF0100"), "an XISF image", "save it as FITS or TIFF"},
+    {AT(0, "MATLAB "), "a MATLAB file", "save the matrix as TIFF or CSV"},
+    {AT(0, "\x89HDF\r\n"), "an HDF5 file", "save the array as .npy or TIFF"},
+    {AT(0, "PK\x03\x04"), "a ZIP archive (as .xlsx, .ods and .npz files are)",
+     "unpack it, or save the sheet as CSV or the array as .npy"},
+    {AT(0, "\xd0\xcf\x11\xe0"), "an Excel workbook or another compound document",
+     AS_CSV " or the image as TIFF"},
+    {AT(0, "BZh"), "a bzip2 file", UNPACK},
+    {AT(0, "\xfd\x37zXZ"), "an xz file", UNPACK},
+    {AT(0, "\x28\xb5\x2f\xfd"), "a Zstandard file", UNPACK},
+    {AT(0, "7z\xbc\xaf"), "a 7-Zip archive", UNPACK},
+    {AT(0, "Rar!"), "a RAR archive", UNPACK},
+    {AT(257, "ustar"), "a tar archive", UNPACK},
+};
+
+/* TGA and text have no signature, so they come last. */
+static const tr_format *const formats[] = {
+#ifdef TR_HAVE_TIFF
+    &tr_format_tiff,
+#endif
+#ifdef TR_HAVE_FITS
+    &tr_format_fits,
+#endif
+    &tr_format_png,  &tr_format_jpeg, &tr_format_gif, &tr_format_bmp, &tr_format_hdr,
+    &tr_format_pnm,  &tr_format_pfm,  &tr_format_npy, &tr_format_tga, &tr_format_text,
+};
+
+static const foreign_format *find_foreign(const tr_head *head)
+{
+    for (size_t i = 0; i < TR_COUNT(foreign_formats); i++) {
+        const foreign_format *foreign = &foreign_formats[i];
+        if (head->length >= foreign->offset + foreign->length &&
+            memcmp(head->bytes + foreign->offset, foreign->magic, foreign->length) == 0)
+            return foreign;
+    }
+    return NULL;
+}
+
+static const tr_format *find_own(const tr_head *head)
+{
+    for (size_t i = 0; i < TR_COUNT(formats); i++)
+        if (formats[i]->sniff(head))
+            return formats[i];
+    return NULL;
+}
+
+const tr_format *tr_sniff(const tr_input *input, tr_error *error)
+{
+    tr_head head = {.length = TR_MIN(input->length, sizeof head.bytes)};
+    if (!tr_input_read(input, 0, head.bytes, head.length, error))
+        return NULL;
+    const tr_format *format = find_own(&head);
+    const foreign_format *foreign = find_foreign(&head);
+    /* A signature far into the file may be no more than the pixels of one of ours. */
+    if (format && (!foreign || foreign->offset >= 128))
+        return format;
+    if (foreign)
+        tr_error_set(error, TR_ERROR_INPUT, "this is %s; %s", foreign->what, foreign->advice);
+    else if (head.length == 0)
+        tr_error_set(error, TR_ERROR_INPUT, "the file is empty");
+    else
+        tr_error_set(error, TR_ERROR_INPUT,
+                     "this is not an image in a known format, or it is cut off or damaged; for a "
+                     "dump without a header, give --raw WxH:TYPE");
+    return NULL;
+}

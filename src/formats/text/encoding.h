@@ -1,0 +1,10 @@
+/* Text files as Windows and spreadsheets save them: UTF-8, an 8-bit code page, or UTF-16. */
+#pragma once
+
+#include "formats/format.h"
+
+bool tr_looks_like_text(const tr_head *head);
+
+/* The whole file without its byte-order mark, NUL-terminated, with UTF-16 made UTF-8 and every line
+ * break made LF. The caller frees it. */
+char *tr_read_text(const tr_input *input, tr_error *error);

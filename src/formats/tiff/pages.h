@@ -1,0 +1,26 @@
+/* The chain of a TIFF's directories. We walk it ourselves, because libtiff parses each directory in
+ * full on the way, and takes a chain or a tag that is cut off for one that is absent. */
+#pragma once
+
+#include "formats/common/input.h"
+
+/* One frame: a directory, or one band of a directory that holds several grey bands. */
+typedef struct {
+    uint64_t offset;
+    uint32_t band;
+    uint32_t band_count;  /* 0 unless the samples of a pixel are separate frames */
+    double pixel_size[2]; /* 1 / resolution in x and y, or 0; libtiff would round it to a float */
+    bool has_predictor;
+    bool has_palette;
+    const char *malformed_tag; /* the name of one that changes the values, or NULL */
+} tr_tiff_page;
+
+typedef struct {
+    tr_tiff_page *items; /* for the caller to free, even after a failure */
+    uint32_t count;
+    uint32_t metamorph_planes; /* that follow the first page's pixels; usually 0 */
+} tr_tiff_pages;
+
+/* Lists at least one page. Thumbnails, pyramid levels and masks are left out. */
+bool tr_tiff_list_pages(const tr_input *input, tr_tiff_pages *pages, tr_progress *progress,
+                        tr_error *error);

@@ -1,0 +1,144 @@
+/* TIFF through libtiff: its pages and stacks as frames, and their pixel size. */
+#include "formats/sniff.h"
+#include "formats/tiff/description.h"
+#include "formats/tiff/layout.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Pixels larger than this, or measured in inches, are taken for a print resolution. */
+#define LARGEST_REAL_PIXEL_UM 10
+#define MICROMETRES_A_CENTIMETRE 1e4
+
+typedef struct {
+    tr_tiff_pages pages;
+    tr_tiff_description description;
+    uint64_t plane_bytes; /* between the frames of a stack that has one directory; otherwise 0 */
+    tr_tiff_pool pool;
+    tr_tiff_layout layout;
+} tiff_state;
+
+static bool sniff_tiff(const tr_head *head)
+{
+    return tr_head_has(head, 0, "II*\0") || tr_head_has(head, 0, "MM\0*") ||
+           tr_head_has(head, 0, "II+\0") || tr_head_has(head, 0, "MM\0+");
+}
+
+static void describe_origin(const tiff_state *state, TIFF *tiff, const tr_tiff_page *page,
+                            tr_frame *frame)
+{
+    const double x = MICROMETRES_A_CENTIMETRE * page->pixel_size[0];
+    const double y = MICROMETRES_A_CENTIMETRE * page->pixel_size[1];
+    frame->info.scale = state->description.scale;
+    if (!tr_scale_is_set(&frame->info.scale) &&
+        tr_tiff_short(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH) == RESUNIT_CENTIMETER &&
+        TR_MAX(x, y) <= LARGEST_REAL_PIXEL_UM)
+        tr_scale_set(&frame->info.scale, x, y, "um");
+    if (state->description.has_calibration)
+        tr_frame_warn(frame, "ImageJ's calibration of the values not applied");
+}
+
+static bool select_tiff(tr_reader *reader, uint32_t index, tr_error *error)
+{
+    tiff_state *state = reader->state;
+    const tr_tiff_page *page = &state->pages.items[state->plane_bytes ? 0 : index];
+    if (page->offset != state->pool.directory)
+        tr_tiff_pool_reset(&state->pool, page->offset);
+    tr_tiff_layout_clear(&state->layout);
+    tr_tiff_handle *handle = tr_tiff_borrow(&state->pool, error);
+    if (!handle)
+        return false;
+    const bool ok = tr_tiff_layout_read(&state->layout, reader, handle->tiff, page,
+                                        state->description.is_imagej, error);
+    state->layout.shift = index * state->plane_bytes;
+    describe_origin(state, handle->tiff, page, &reader->frame);
+    if (handle->sizes_guessed)
+        tr_frame_warn(&reader->frame,
+                      "the strips' byte counts do not fit the image, and are ignored");
+    tr_tiff_give_back(&state->pool, handle);
+    return ok;
+}
+
+static bool read_description(tiff_state *state, tr_error *error)
+{
+    tr_tiff_pool_reset(&state->pool, state->pages.items[0].offset);
+    tr_tiff_handle *handle = tr_tiff_borrow(&state->pool, error);
+    if (!handle)
+        return false;
+    const char *text;
+    if (TIFFGetField(handle->tiff, TIFFTAG_IMAGEDESCRIPTION, &text) && text)
+        state->description = tr_tiff_parse_description(text, state->pages.items[0].pixel_size);
+    tr_tiff_give_back(&state->pool, handle);
+    return true;
+}
+
+static bool is_contiguous(const tr_tiff_layout *layout)
+{
+    if (!layout->uncompressed || layout->tiled || layout->planar)
+        return false;
+    for (uint32_t i = 1; i < layout->down; i++)
+        if (layout->offsets[i] !=
+            layout->offsets[i - 1] + layout->chunk_row_bytes * layout->chunk_height)
+            return false;
+    return true;
+}
+
+/* ImageJ (beyond 4 GB), MetaMorph and tifffile write one directory, then all the frames in a row.
+ */
+static bool find_hidden_frames(tr_reader *reader, tr_error *error)
+{
+    tiff_state *state = reader->state;
+    const tr_tiff_layout *layout = &state->layout;
+    const tr_image_info *info = &reader->frame.info;
+    if (!select_tiff(reader, 0, error))
+        return false;
+    const uint64_t shaped =
+        state->description.samples / ((uint64_t)info->width * info->height * layout->samples);
+    const uint64_t claimed = TR_MAX(state->description.images, state->pages.metamorph_planes);
+    const uint64_t frames = TR_MAX(claimed, shaped);
+    /* A program that rewrote one frame of a stack may have kept its description. */
+    if (frames <= 1 || frames > INT32_MAX || !is_contiguous(layout))
+        return true;
+    state->plane_bytes = layout->chunk_row_bytes * info->height;
+    reader->frame_count = (uint32_t)frames;
+    return tr_input_require(&reader->input, layout->offsets[0],
+                            tr_product(state->plane_bytes, frames), error) ||
+           tr_fail(error, TR_ERROR_INPUT, "%s for the %" PRIu64 " frames that it declares",
+                   error->message, frames);
+}
+
+static bool open_tiff(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    tiff_state *state = reader->state;
+    state->pool = (tr_tiff_pool){.input = &reader->input, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!tr_tiff_list_pages(&reader->input, &state->pages, progress, error) ||
+        !read_description(state, error))
+        return false;
+    reader->frame_count = state->pages.count;
+    return state->pages.count > 1 || find_hidden_frames(reader, error);
+}
+
+static bool read_tiff(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    tiff_state *state = reader->state;
+    return tr_tiff_read_rows(&state->layout, &state->pool, &reader->frame.info, rows, error);
+}
+
+static void close_tiff(tr_reader *reader)
+{
+    tiff_state *state = reader->state;
+    tr_tiff_pool_reset(&state->pool, 0);
+    pthread_mutex_destroy(&state->pool.lock);
+    tr_tiff_layout_clear(&state->layout);
+    free(state->pages.items);
+}
+
+const tr_format tr_format_tiff = {
+    .name = "tiff",
+    .state_size = sizeof(tiff_state),
+    .sniff = sniff_tiff,
+    .open = open_tiff,
+    .select = select_tiff,
+    .read = read_tiff,
+    .close = close_tiff,
+};

@@ -1,7 +1,0 @@
-/* Any file may come compressed with gzip, as .fits.gz does. */
-#pragma once
-
-#include "load/input.h"
-
-/* Replaces the input with its contents, if it is a gzip file. */
-bool tr_gunzip(tr_input *input, tr_progress *progress, tr_error *error);

@@ -1,0 +1,14 @@
+core_dependencies += [
+  dependency('cminpack', include_type: 'system'),
+  dependency('kissfft-float', include_type: 'system'),
+]
+
+core_sources += files(
+  'ellipse.c',
+  'gaussian.c',
+  'order.c',
+  'peaks.c',
+  'spectrum.c',
+  'trace.c',
+  'widths.c',
+)

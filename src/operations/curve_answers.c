@@ -1,0 +1,130 @@
+#include "operations/curve_answers.h"
+
+#include "numerics/peaks.h"
+#include "numerics/spectrum.h"
+#include "operations/single_row.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void add_cells(tr_table *table, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        tr_table_add(table, tr_cell_real(values[i]));
+}
+
+#define ADD_CELLS(table, ...)                                                                      \
+    add_cells(table, (const double[]){__VA_ARGS__}, TR_COUNT(((const double[]){__VA_ARGS__})))
+
+static bool answer_peaks(const tr_trace *curve, tr_result *answer, tr_error *error)
+{
+    const tr_curve_options *options = &answer->request.curve;
+    const tr_scale *scale = &answer->request.scale;
+    size_t count;
+    tr_peak *peaks =
+        tr_find_peaks(curve, options->has_prominence ? options->prominence : NAN, &count, error);
+    if (!peaks)
+        return false;
+    tr_table *table = &answer->table;
+    tr_table_add_columns(table, "position,height,prominence,fwhm,area,left,right");
+    if (tr_scale_is_set(scale))
+        tr_table_add_columns(table, "position_%s,fwhm_%s,area_%s", scale->unit, scale->unit,
+                             scale->unit);
+    for (const tr_peak *peak = peaks; peak < peaks + count; peak++) {
+        const double width = peak->right - peak->left;
+        ADD_CELLS(table, peak->position, options->dips ? 0 - peak->height : peak->height,
+                  peak->prominence, width, peak->area, peak->left, peak->right);
+        if (tr_scale_is_set(scale))
+            ADD_CELLS(table, peak->position * curve->unit, width * curve->unit,
+                      peak->area * curve->unit);
+    }
+    free(peaks);
+    if (count == 0 && !tr_trace_why_blank(curve))
+        tr_result_warn(answer, "no %s %s", options->dips ? "dip" : "peak",
+                       options->has_prominence ? "is that prominent" : "stands out of the noise");
+    return tr_table_ok(table, error);
+}
+
+static bool answer_cursors(const tr_trace *curve, tr_result *answer, tr_error *error)
+{
+    const tr_curve_options *options = &answer->request.curve;
+    const double first = curve->count ? curve->x[0] : NAN;
+    const double last = curve->count ? curve->x[curve->count - 1] : NAN;
+    const double a = options->has_cursors ? options->cursors[0] : first;
+    const double b = options->has_cursors ? options->cursors[1] : last;
+    const double at_a = tr_trace_value(curve, a), at_b = tr_trace_value(curve, b);
+    const double area = tr_trace_area(curve, fmin(a, b), fmax(a, b), 0);
+    const char *why = curve->count ? "a cursor is outside the profile" : tr_trace_why_blank(curve);
+    if (isnan(at_a) || isnan(at_b))
+        tr_result_warn(answer, "%s", why);
+    const tr_entry entries[] = {
+        {"dx", b - a, why}, {"dy", at_b - at_a, why}, {"area", area, why},    {"a", a, why},
+        {"b", b, why},      {"value_a", at_a, why},   {"value_b", at_b, why},
+    };
+    const tr_entry physical[] = {{"dx", (b - a) * curve->unit, NULL},
+                                 {"area", area * curve->unit, NULL},
+                                 {"a", a * curve->unit, NULL},
+                                 {"b", b * curve->unit, NULL}};
+    return tr_fill_single_row(answer, entries, TR_COUNT(entries), physical, TR_COUNT(physical),
+                              error);
+}
+
+static void add_frequency(const tr_trace *curve, tr_period row, tr_result *answer)
+{
+    ADD_CELLS(&answer->table, row.frequency, 1 / row.frequency, row.amplitude);
+    if (answer->request.curve.periods)
+        ADD_CELLS(&answer->table, row.floor);
+    if (tr_scale_is_set(&answer->request.scale))
+        ADD_CELLS(&answer->table, row.frequency / curve->unit, curve->unit / row.frequency);
+}
+
+static bool answer_spectrum(const tr_trace *curve, tr_result *answer, tr_error *error)
+{
+    const tr_scale *scale = &answer->request.scale;
+    const bool only_periods = answer->request.curve.periods;
+    tr_table_add_columns(&answer->table, "frequency,period,amplitude%s",
+                         only_periods ? ",floor" : "");
+    if (tr_scale_is_set(scale))
+        tr_table_add_columns(&answer->table, "frequency_per_%s,period_%s", scale->unit,
+                             scale->unit);
+    if (tr_trace_why_blank(curve))
+        return true;
+    if (curve->count < TR_SPECTRUM_LEAST_SAMPLES) {
+        tr_result_warn(answer, "a spectrum needs %d samples", TR_SPECTRUM_LEAST_SAMPLES);
+        return true;
+    }
+    tr_spectrum spectrum;
+    if (!tr_spectrum_of(curve, &spectrum, error))
+        return false;
+    tr_period periods[TR_MAX_PERIODS];
+    const size_t count = only_periods ? tr_find_periods(&spectrum, periods) : 0;
+    for (size_t i = 0; i < count; i++)
+        add_frequency(curve, periods[i], answer);
+    if (only_periods && count == 0)
+        tr_result_warn(answer, "no period stands out of the noise");
+    const double length = 2 * ((double)spectrum.count - 1) * curve->step;
+    for (size_t k = spectrum.first; !only_periods && k < spectrum.count; k++)
+        add_frequency(curve, (tr_period){(double)k / length, spectrum.amplitudes[k], NAN}, answer);
+    free(spectrum.amplitudes);
+    return tr_table_ok(&answer->table, error);
+}
+
+bool tr_answer_profile(const tr_result *profile, double quantum, tr_result *answer, tr_error *error)
+{
+    const tr_op op = answer->request.op;
+    const bool flip = answer->request.curve.dips && (op == TR_OP_PEAKS || op == TR_OP_MEASURE);
+    tr_trace curve;
+    if (!tr_trace_from_profile(profile, quantum, flip, &curve, error))
+        return false;
+    if (op != TR_OP_CURSORS && tr_trace_why_blank(&curve))
+        tr_result_warn(answer, "%s", tr_trace_why_blank(&curve));
+    if (curve.gaps > 0)
+        tr_result_warn(answer, "the profile has no value at %zu of its samples, which are bridged",
+                       curve.gaps);
+    const bool done = op == TR_OP_PEAKS      ? answer_peaks(&curve, answer, error)
+                      : op == TR_OP_CURSORS  ? answer_cursors(&curve, answer, error)
+                      : op == TR_OP_SPECTRUM ? answer_spectrum(&curve, answer, error)
+                                             : tr_answer_summary(&curve, answer, error);
+    tr_trace_clear(&curve);
+    return done;
+}

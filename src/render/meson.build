@@ -1,0 +1,17 @@
+core_sources += files(
+  'colour_map.c',
+  'display.c',
+  'history.c',
+  'line_edit.c',
+  'line_up.c',
+  'picture.c',
+  'plotted.c',
+  'region_edit.c',
+  'render.c',
+  'rgb_profile.c',
+  'selection.c',
+  'series.c',
+  'standouts.c',
+  'ticks.c',
+  'viewport.c',
+)

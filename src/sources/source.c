@@ -1,0 +1,283 @@
+#include "sources/source.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "formats/common/gzip.h"
+#include "formats/sniff.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Enough to hide the cost of a read, and little enough to stay in a core's cache. */
+#define BAND_BYTES ((size_t)1 << 20)
+#define NO_FRAME UINT32_MAX
+
+struct tr_source {
+    const tr_format *format;
+    tr_reader reader;
+    uint32_t selected;
+};
+
+static const tr_frame blank_frame = {.orientation = TR_ORIENTATION_UPRIGHT};
+
+/* A change to the file explains a failure better than the damage that it seems to be. */
+static bool is_sound(const tr_source *source, bool succeeded, tr_error *error)
+{
+    if (!succeeded && error->kind != TR_ERROR_INPUT)
+        return false;
+    return tr_input_check_unchanged(&source->reader.input, error) && succeeded;
+}
+
+static bool open_format(tr_source *source, tr_progress *progress, tr_error *error)
+{
+    tr_reader *reader = &source->reader;
+    if (reader->options.raw.width > 0)
+        source->format = &tr_format_raw;
+    else if (tr_gunzip(&reader->input, progress, error))
+        source->format = tr_sniff(&reader->input, error);
+    if (!source->format)
+        return false;
+    reader->state = tr_alloc(1, source->format->state_size, error);
+    return reader->state && source->format->open(reader, progress, error);
+}
+
+/* Takes the input over. */
+static tr_source *open_input(tr_input input, const tr_load_options *options, tr_progress *progress,
+                             tr_error *error)
+{
+    tr_source *source = tr_alloc(1, sizeof *source, error);
+    if (!source) {
+        tr_input_close(&input);
+        return NULL;
+    }
+    source->reader = (tr_reader){.input = input, .frame_count = 1, .frame = blank_frame};
+    source->selected = NO_FRAME;
+    if (options)
+        source->reader.options = *options;
+    if (is_sound(source, open_format(source, progress, error), error))
+        return source;
+    tr_source_close(source);
+    return NULL;
+}
+
+tr_source *tr_source_open(const char *path, const tr_load_options *options, tr_progress *progress,
+                          tr_error *error)
+{
+    tr_input input;
+    if (tr_input_open(&input, path, progress, error))
+        return open_input(input, options, progress, error);
+    tr_input_close(&input);
+    return NULL;
+}
+
+tr_source *tr_source_open_memory(const void *bytes, size_t length, const tr_load_options *options,
+                                 tr_error *error)
+{
+    return open_input(tr_input_from_memory(bytes, length), options, NULL, error);
+}
+
+void tr_source_close(tr_source *source)
+{
+    if (!source)
+        return;
+    if (source->reader.state && source->format->close)
+        source->format->close(&source->reader);
+    free(source->reader.state);
+    tr_input_close(&source->reader.input);
+    free(source);
+}
+
+const char *tr_source_format(const tr_source *source)
+{
+    return source->format->name;
+}
+
+uint32_t tr_source_frame_count(const tr_source *source)
+{
+    return source->reader.frame_count;
+}
+
+const char *tr_source_warning(const tr_source *source)
+{
+    return source->reader.frame.warning;
+}
+
+static uint32_t band_height(const tr_frame *frame)
+{
+    const uint32_t run = frame->band_rows ? frame->band_rows : frame->info.height;
+    const uint64_t runs = BAND_BYTES / TR_MAX(tr_row_bytes(&frame->info) * run, 1);
+    const uint32_t rows = (uint32_t)TR_MIN(TR_MAX(runs, 1) * run, frame->info.height);
+    return TR_MAX(rows, 1);
+}
+
+/* Only the samples can tell whether a double holds a frame of 64-bit integers exactly. */
+static bool check_wide_integers(tr_source *source, tr_progress *progress, tr_error *error)
+{
+    tr_frame *frame = &source->reader.frame;
+    if (!frame->info.whole_numbers || frame->info.bits <= DBL_MANT_DIG)
+        return true;
+    const uint32_t band = band_height(frame);
+    const size_t row_samples = (size_t)frame->info.width * frame->info.channels;
+    double *samples = tr_alloc(row_samples * band, sizeof *samples, error);
+    bool ok = samples != NULL;
+    bool rounded = false;
+    for (uint32_t y = 0; ok && !rounded && y < frame->info.height; y += band) {
+        const tr_rows rows = {y, TR_MIN(band, frame->info.height - y), (uint8_t *)samples, NULL};
+        ok = tr_progress_check(progress, error) &&
+             source->format->read(&source->reader, &rows, error);
+        for (size_t i = 0; ok && i < row_samples * rows.count; i++)
+            rounded |= fabs(samples[i]) >= 0x1p53;
+    }
+    free(samples);
+    if (rounded) {
+        frame->info.whole_numbers = false;
+        tr_frame_warn(frame, TR_ROUNDED_WARNING);
+    }
+    return ok;
+}
+
+static bool select_frame(tr_source *source, uint32_t index, tr_progress *progress, tr_error *error)
+{
+    tr_reader *reader = &source->reader;
+    if (index >= reader->frame_count)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "there is no frame %" PRIu32 ": the file has %" PRIu32 ", counted from 0",
+                       index, reader->frame_count);
+    if (index == source->selected)
+        return true;
+    source->selected = NO_FRAME;
+    if (source->format->select) {
+        reader->frame = blank_frame;
+        if (!is_sound(source, source->format->select(reader, index, error), error))
+            return false;
+    }
+    if (reader->options.as_stored)
+        reader->frame.orientation = TR_ORIENTATION_UPRIGHT;
+    if (!check_wide_integers(source, progress, error))
+        return false;
+    source->selected = index;
+    return true;
+}
+
+static tr_image_info displayed_info(const tr_frame *frame)
+{
+    tr_image_info info = frame->info;
+    tr_orientation_describe(frame->orientation, &info);
+    return info;
+}
+
+bool tr_source_describe(tr_source *source, uint32_t frame, tr_image_info *info, tr_error *error)
+{
+    if (!select_frame(source, frame, NULL, error))
+        return false;
+    *info = displayed_info(&source->reader.frame);
+    return true;
+}
+
+static bool can_stream(const tr_frame *frame)
+{
+    return frame->band_rows > 0 && !tr_orientation_swaps_axes(frame->orientation);
+}
+
+bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *info,
+                            uint32_t *band_rows, tr_error *error)
+{
+    if (!tr_source_describe(source, frame, info, error))
+        return false;
+    *band_rows = can_stream(&source->reader.frame) ? band_height(&source->reader.frame) : 0;
+    return true;
+}
+
+/* The first of `count` rows, counted from the other end if the orientation reverses them. */
+static uint32_t matching_row(const tr_frame *frame, uint32_t first, uint32_t count)
+{
+    const bool reversed = tr_orientation_reverses_rows(frame->orientation);
+    return reversed ? frame->info.height - first - count : first;
+}
+
+static bool read_stored_rows(const tr_source *source, const tr_rows *rows, tr_error *error)
+{
+    const tr_frame *frame = &source->reader.frame;
+    if (!is_sound(source, source->format->read(&source->reader, rows, error), error))
+        return false;
+    tr_orient_rows(frame->orientation, &frame->info, rows->pixels, rows->count);
+    return true;
+}
+
+bool tr_source_read_rows(const tr_source *source, uint32_t first, uint32_t count, void *pixels,
+                         tr_error *error)
+{
+    const tr_frame *frame = &source->reader.frame;
+    if (source->selected == NO_FRAME || !can_stream(frame) ||
+        (uint64_t)first + count > frame->info.height)
+        return tr_fail(error, TR_ERROR_USAGE, "these rows cannot be read as a band");
+    const tr_rows rows = {matching_row(frame, first, count), count, pixels, NULL};
+    return count == 0 || read_stored_rows(source, &rows, error);
+}
+
+typedef struct {
+    const tr_source *source;
+    tr_image *image;
+    tr_progress *progress;
+    uint32_t band;
+    _Atomic uint32_t rows_done;
+    atomic_bool failed;
+    tr_error *error; /* written by the first band that fails */
+} decoding;
+
+static void decode_band(void *context, uint32_t index, uint32_t thread)
+{
+    (void)thread;
+    decoding *job = context;
+    if (atomic_load(&job->failed))
+        return;
+    const tr_frame *frame = &job->source->reader.frame;
+    const uint32_t height = frame->info.height;
+    tr_rows rows = {.first = index * job->band, .progress = job->progress};
+    rows.count = TR_MIN(job->band, height - rows.first);
+    rows.pixels = tr_image_row(job->image, matching_row(frame, rows.first, rows.count));
+    if (rows.count < height)
+        rows.progress = NULL;
+    tr_error error;
+    const bool ok =
+        tr_progress_check(job->progress, &error) && read_stored_rows(job->source, &rows, &error) &&
+        tr_progress_step(job->progress, atomic_fetch_add(&job->rows_done, rows.count) + rows.count,
+                         height, &error);
+    if (!ok && !atomic_exchange(&job->failed, true))
+        *job->error = error;
+}
+
+static tr_image *decode(const tr_source *source, const tr_image_info *info, tr_progress *progress,
+                        tr_error *error)
+{
+    decoding job = {.source = source,
+                    .image = tr_image_new(info, error),
+                    .progress = progress,
+                    .band = band_height(&source->reader.frame),
+                    .error = error};
+    if (!job.image)
+        return NULL;
+    tr_parallel_for((uint32_t)tr_divide_up(info->height, job.band), decode_band, &job);
+    if (!job.failed)
+        return job.image;
+    tr_image_unref(job.image);
+    return NULL;
+}
+
+tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progress, tr_error *error)
+{
+    if (!select_frame(source, frame, progress, error))
+        return NULL;
+    const tr_frame *selected = &source->reader.frame;
+    const tr_image_info info = displayed_info(selected);
+    if (!tr_orientation_swaps_axes(selected->orientation))
+        return decode(source, &info, progress, error);
+    tr_image *stored = decode(source, &selected->info, progress, error);
+    tr_image *displayed = stored ? tr_image_new(&info, error) : NULL;
+    if (displayed)
+        tr_orient_image(selected->orientation, stored, displayed);
+    tr_image_unref(stored);
+    return displayed;
+}

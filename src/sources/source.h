@@ -1,0 +1,44 @@
+/* An open image file: its header is read at once, its frames on demand. The content decides the
+ * format, never the name. */
+#pragma once
+
+#include "base/progress.h"
+#include "formats/load_options.h"
+#include "model/image.h"
+
+typedef struct tr_source tr_source;
+
+/* "-" is standard input. Close the source when done; its images outlive it. A source may pass
+ * between threads, but only one uses it at a time. */
+tr_source *tr_source_open(const char *path, const tr_load_options *options, tr_progress *progress,
+                          tr_error *error);
+
+/* The same for bytes in memory, which must outlive the source. */
+tr_source *tr_source_open_memory(const void *bytes, size_t length, const tr_load_options *options,
+                                 tr_error *error);
+void tr_source_close(tr_source *source);
+
+/* "png", "tiff", …: a static string. */
+const char *tr_source_format(const tr_source *source);
+uint32_t tr_source_frame_count(const tr_source *source);
+
+/* What tr_source_read() would give, without decoding where the format allows. Frames may differ. */
+bool tr_source_describe(tr_source *source, uint32_t frame, tr_image_info *info, tr_error *error);
+
+/* Decodes one frame. The caller owns the reference. */
+tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progress, tr_error *error);
+
+/* What the user must be told about the frame last described or read, even where nobody shows the
+ * notes, such as that its integers were rounded. NULL if there is nothing. The source owns it. */
+const char *tr_source_warning(const tr_source *source);
+
+/* Streaming. Like tr_source_describe(), and makes `frame` the one that tr_source_read_rows() reads.
+ * `band_rows` becomes 0 if the frame can only be decoded whole. Otherwise it is the natural height
+ * of a band: reading such bands, each starting at a multiple of it, wastes no work. */
+bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *info,
+                            uint32_t *band_rows, tr_error *error);
+
+/* Writes `count` displayed rows from `first`, laid out as in a tr_image. Any number of threads may
+ * call this at once, while nothing else is done with the source. */
+bool tr_source_read_rows(const tr_source *source, uint32_t first, uint32_t count, void *pixels,
+                         tr_error *error);

@@ -1,0 +1,129 @@
+#include "../unit.h"
+
+#include "render/render.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const tr_mix grey = {.weights = {1}, .divisor = 1};
+
+static tr_image *image_of(uint32_t width, uint32_t height, uint32_t channels, tr_sample sample,
+                          const void *pixels)
+{
+    tr_error error;
+    tr_image *image = tr_image_new(
+        &(tr_image_info){.width = width, .height = height, .channels = channels, .sample = sample},
+        &error);
+    assert_non_null(image);
+    memcpy(image->pixels, pixels, image->row_bytes * height);
+    return image;
+}
+
+static tr_display stretched(tr_image *image, const tr_mix *mix)
+{
+    tr_display display = {0};
+    tr_display_stretch(&display, &(tr_picture){image, *mix, NULL});
+    return display;
+}
+
+/* Shows one row of an image on one row of the screen, and releases the image. */
+static void expect_row(tr_image *image, const tr_mix *mix, uint32_t width, const uint32_t *colours)
+{
+    tr_error error;
+    const tr_display display = stretched(image, mix);
+    const tr_viewport viewport = tr_viewport_fit(image->info.width, 1, width, 1);
+    uint32_t *pixels =
+        tr_render(&(tr_picture){image, *mix, NULL}, &display, NULL, &viewport, width, 1, &error);
+    assert_memory_equal(pixels, colours, width * sizeof *pixels);
+    free(pixels);
+    tr_image_unref(image);
+}
+
+UNIT_TEST(twelve_bits_in_sixteen_reach_white)
+{
+    expect_row(image_of(3, 1, 1, TR_SAMPLE_U16, (uint16_t[]){0, 1365, 4095}), &grey, 5,
+               (uint32_t[]){0, 0xff000000, 0xff555555, 0xffffffff, 0});
+}
+
+UNIT_TEST(what_is_not_finite_is_marked_and_left_out)
+{
+    expect_row(image_of(4, 1, 1, TR_SAMPLE_F32, (float[]){NAN, -1, -INFINITY, 3}), &grey, 4,
+               (uint32_t[]){TR_NOT_FINITE_COLOUR, 0xff000000, TR_NOT_FINITE_COLOUR, 0xffffffff});
+    expect_row(image_of(1, 1, 1, TR_SAMPLE_F32, (float[]){NAN}), &grey, 1,
+               (uint32_t[]){TR_NOT_FINITE_COLOUR});
+}
+
+UNIT_TEST(colour_stays_and_flat_is_grey)
+{
+    expect_row(image_of(1, 1, 3, TR_SAMPLE_U8, (uint8_t[]){0x12, 0x34, 0x56}),
+               &(tr_mix){.divisor = 3}, 1, (uint32_t[]){0xff123456});
+    expect_row(image_of(1, 1, 1, TR_SAMPLE_U16, (uint16_t[]){512}), &grey, 1,
+               (uint32_t[]){0xff808080});
+}
+
+UNIT_TEST(a_hot_pixel_sets_the_contrast_only_on_a_flat_background)
+{
+    static uint16_t pixels[200 * 200];
+    pixels[777] = 60000;
+    for (uint16_t ramp = 0; ramp <= 1; ramp++) {
+        for (uint16_t i = 1000; i < 40000; i++)
+            pixels[i] = (uint16_t)(ramp * (i % 100));
+        tr_image *image = image_of(200, 200, 1, TR_SAMPLE_U16, pixels);
+        assert_true(stretched(image, &grey).white == (ramp ? 99 : 60000));
+        tr_image_unref(image);
+    }
+}
+
+/* Small, thin, or no multiple of a block, with a NaN beside the fault. */
+UNIT_TEST(a_lone_pixel_stands_out_wherever_it_is)
+{
+    static const uint32_t sizes[][2] = {{19, 13}, {247, 1}, {1, 247}};
+    float pixels[247];
+    for (size_t size = 0; size < TR_COUNT(sizes); size++)
+        for (uint32_t hot = 0; hot < TR_COUNT(pixels); hot++) {
+            const uint32_t width = sizes[size][0];
+            for (uint32_t i = 0; i < TR_COUNT(pixels); i++)
+                pixels[i] = i == hot ? 900 : i == hot + 1 ? NAN : (float)(100 + i % 2);
+            tr_error error;
+            tr_image *image = image_of(width, sizes[size][1], 1, TR_SAMPLE_F32, pixels);
+            tr_standouts *standouts =
+                tr_standouts_new(&(tr_picture){image, grey, NULL}, false, NULL, &error);
+            assert_true(standouts->count > 0);
+            for (size_t i = 0; i < standouts->count; i++)
+                assert_int_equal(standouts->pixels[i].y * width + standouts->pixels[i].x, hot);
+            tr_standouts_free(standouts);
+            tr_image_unref(image);
+        }
+}
+
+/* The image covers columns 5 to 14 of 20, and its hot pixel falls in row 3 of the last. */
+UNIT_TEST(an_enlarged_pixel_stays_on_the_image)
+{
+    static uint16_t values[64 * 64];
+    values[20 * 64 + 63] = 60000;
+    tr_error error;
+    tr_image *image = image_of(64, 64, 1, TR_SAMPLE_U16, values);
+    const tr_picture picture = {image, grey, NULL};
+    tr_standouts *standouts = tr_standouts_new(&picture, false, NULL, &error);
+    const tr_viewport viewport = tr_viewport_fit(64, 64, 20, 10);
+    uint32_t *pixels =
+        tr_render(&picture, &(tr_display){.white = 100}, standouts, &viewport, 20, 10, &error);
+    assert_memory_equal(&pixels[3 * 20 + 12], ((uint32_t[]){0xff000000, 0xffffffff, 0xffffffff, 0}),
+                        4 * sizeof *pixels);
+    free(pixels);
+    tr_standouts_free(standouts);
+    tr_image_unref(image);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(twelve_bits_in_sixteen_reach_white),
+        cmocka_unit_test(what_is_not_finite_is_marked_and_left_out),
+        cmocka_unit_test(colour_stays_and_flat_is_grey),
+        cmocka_unit_test(a_hot_pixel_sets_the_contrast_only_on_a_flat_background),
+        cmocka_unit_test(a_lone_pixel_stands_out_wherever_it_is),
+        cmocka_unit_test(an_enlarged_pixel_stays_on_the_image),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
