@@ -63,6 +63,8 @@ double tr_job_threshold(const tr_job *job, double least)
 
 double tr_job_value(const tr_job *job, uint32_t x, uint32_t y)
 {
+    if (!tr_mask_holds(job->mask, x, y))
+        return NAN;
     const double mixed = tr_mix_pixel(&job->mix, job->image, x, y);
     if (!job->correction)
         return mixed;

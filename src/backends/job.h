@@ -3,11 +3,13 @@
 
 #include "backends/shared.h"
 #include "base/progress.h"
+#include "model/mask.h"
 #include "model/result.h"
 
 typedef struct {
     tr_image *image;
     tr_rect region; /* inside the image, and not empty */
+    tr_mask *mask;  /* the pixels that count, or NULL for all. Its box holds the region */
     tr_mix mix;
     tr_image *correction; /* or NULL. Two f64 channels: value = (mixed − offset) × gain */
     bool one_thread;      /* the caller has already spread its work over the cores */
@@ -97,5 +99,6 @@ tr_cell tr_job_wide_mean_cell(const tr_job *job, tr_wide_sum sum, uint64_t count
 /* The smallest of a device's values whose measured value is at least `least`. */
 double tr_job_threshold(const tr_job *job, double least);
 
-/* One pixel's measured value, worked out here and already divided. It may not be finite. */
+/* One pixel's measured value, worked out here and already divided. It is not finite if the pixel is
+ * skipped. */
 double tr_job_value(const tr_job *job, uint32_t x, uint32_t y);

@@ -10,11 +10,13 @@
 
 typedef enum {
     TR_ERROR_NONE,
-    TR_ERROR_USAGE,  /* wrong whatever the file: exit status 2 */
-    TR_ERROR_INPUT,  /* the file is damaged or unsupported, or the request does not fit it */
-    TR_ERROR_IO,     /* the system refused a read or a write */
-    TR_ERROR_MEMORY, /* an allocation failed */
-    TR_ERROR_DEVICE, /* the device is missing, failed or gave a wrong answer */
+    TR_ERROR_USAGE, /* wrong whatever the file: exit status 2 */
+    TR_ERROR_INPUT, /* the file is damaged or unsupported, or the request does not fit it */
+    TR_ERROR_UNKNOWN_FORMAT, /* the file is of no known format, and may be a dump without a header
+                              */
+    TR_ERROR_IO,             /* the system refused a read or a write */
+    TR_ERROR_MEMORY,         /* an allocation failed */
+    TR_ERROR_DEVICE,         /* the device is missing, failed or gave a wrong answer */
     TR_ERROR_CANCELLED,
 } tr_error_kind;
 

@@ -68,3 +68,15 @@ char *tr_copy_string(const char *text, tr_error *error)
         memcpy(copy, text, size);
     return copy;
 }
+
+bool tr_grow(void *array, uint64_t count, size_t item_size, tr_error *error)
+{
+    if ((count & (count - 1)) != 0)
+        return true;
+    void *items;
+    memcpy(&items, array, sizeof items);
+    items = tr_resize(items, 2 * count, item_size, error);
+    if (items)
+        memcpy(array, &items, sizeof items);
+    return items != NULL;
+}

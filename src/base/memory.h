@@ -15,6 +15,10 @@ void *tr_alloc_pages(uint64_t bytes, tr_error *error);
 /* Like realloc: on failure `items` is untouched and still the caller's. */
 void *tr_resize(void *items, uint64_t count, size_t item_size, tr_error *error);
 
+/* Makes room for one more item in an array that holds `count` and has only ever grown this way.
+ * `array` is the address of its pointer, which starts as NULL. */
+bool tr_grow(void *array, uint64_t count, size_t item_size, tr_error *error);
+
 char *tr_copy_string(const char *text, tr_error *error);
 
 static inline uint64_t tr_divide_up(uint64_t value, uint64_t divisor)

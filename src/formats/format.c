@@ -1,7 +1,5 @@
 #include "formats/format.h"
 
-#include "base/memory.h"
-
 #include <inttypes.h>
 
 #define SMALL_FRAME_BYTES (UINT64_C(64) << 20)
@@ -33,16 +31,4 @@ bool tr_frame_check_expansion(const tr_frame *frame, uint64_t decoded, uint64_t 
                    "the file is cut off or damaged: its header promises %" PRIu32 "×%" PRIu32
                    " pixels, which %" PRIu64 " bytes cannot hold",
                    frame->info.width, frame->info.height, stored);
-}
-
-bool tr_grow(void *array, uint64_t count, size_t item_size, tr_error *error)
-{
-    if ((count & (count - 1)) != 0)
-        return true;
-    void *items;
-    memcpy(&items, array, sizeof items);
-    items = tr_resize(items, 2 * count, item_size, error);
-    if (items)
-        memcpy(array, &items, sizeof items);
-    return items != NULL;
 }

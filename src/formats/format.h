@@ -2,6 +2,7 @@
  * turning, threads and the image's memory are the source layer's job. */
 #pragma once
 
+#include "base/memory.h"
 #include "formats/common/input.h"
 #include "formats/common/orientation.h"
 #include "formats/common/samples.h"
@@ -81,10 +82,6 @@ static inline uint64_t tr_product(uint64_t a, uint64_t b)
     uint64_t product;
     return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
 }
-
-/* Makes room for one more item in an array that holds `count` and has only ever grown this way.
- * `array` is the address of its pointer, which starts as NULL. */
-bool tr_grow(void *array, uint64_t count, size_t item_size, tr_error *error);
 
 #define tr_fail_damaged(error, format_name, ...)                                                   \
     tr_fail(error, TR_ERROR_INPUT, "the " format_name " file is damaged: " __VA_ARGS__)

@@ -131,7 +131,7 @@ const tr_format *tr_sniff(const tr_input *input, tr_error *error)
     else if (head.length == 0)
         tr_error_set(error, TR_ERROR_INPUT, "the file is empty");
     else
-        tr_error_set(error, TR_ERROR_INPUT,
+        tr_error_set(error, TR_ERROR_UNKNOWN_FORMAT,
                      "this is not an image in a known format, or it is cut off or damaged; for a "
                      "dump without a header, give --raw WxH:TYPE");
     return NULL;

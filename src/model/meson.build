@@ -1,7 +1,9 @@
 core_sources += files(
   'correction.c',
   'image.c',
+  'mask.c',
   'rect.c',
+  'region.c',
   'request.c',
   'result.c',
   'scale.c',

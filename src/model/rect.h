@@ -25,3 +25,6 @@ bool tr_rect_equal(tr_rect a, tr_rect b);
 
 /* The pixels in both; {0} if there are none. */
 tr_rect tr_rect_intersect(tr_rect a, tr_rect b);
+
+/* The smallest that holds both. An empty one adds nothing. */
+tr_rect tr_rect_union(tr_rect a, tr_rect b);

@@ -25,7 +25,7 @@ static const tr_frame blank_frame = {.orientation = TR_ORIENTATION_UPRIGHT};
 /* A change to the file explains a failure better than the damage that it seems to be. */
 static bool is_sound(const tr_source *source, bool succeeded, tr_error *error)
 {
-    if (!succeeded && error->kind != TR_ERROR_INPUT)
+    if (!succeeded && error->kind != TR_ERROR_INPUT && error->kind != TR_ERROR_UNKNOWN_FORMAT)
         return false;
     return tr_input_check_unchanged(&source->reader.input, error) && succeeded;
 }

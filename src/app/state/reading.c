@@ -77,11 +77,10 @@ void tr_reading_report(const tr_reading *job, TrSession *session)
     }
 }
 
-/* The loaders advise --raw for whatever they cannot place. */
 bool tr_reading_is_unrecognised(const tr_reading *job)
 {
     const tr_document *document = &job->document;
     return !document->image && job->paths && !job->paths[1] && document->stamp.size > 0 &&
            !document->sequence->folder && !job->options.raw.width &&
-           strstr(job->error.message, "--raw");
+           job->error.kind == TR_ERROR_UNKNOWN_FORMAT;
 }

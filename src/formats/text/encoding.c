@@ -59,7 +59,7 @@ static bool convert(const uint8_t *bytes, size_t length, text_encoding encoding,
     for (size_t at = encoding.mark_bytes; at < length; at += encoding.unit) {
         const uint32_t code = (uint32_t)tr_get_uint(bytes + at, encoding.unit, encoding.big_endian);
         if (code == 0)
-            return tr_fail(error, TR_ERROR_INPUT,
+            return tr_fail(error, TR_ERROR_UNKNOWN_FORMAT,
                            "the file starts as text, but byte %zu is zero; for a dump without a "
                            "header, give --raw WxH:TYPE",
                            at);
