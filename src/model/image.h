@@ -39,6 +39,8 @@ typedef struct {
     tr_sample sample;
     uint32_t bits;      /* per sample in the file */
     double full_scale;  /* what the file calls white: 4095 at 12 bits, 1 for floats */
+    double saturation;  /* the held sample at which a pixel is clipped; 0 if that is full_scale,
+                         * or unknown */
     bool whole_numbers; /* integers, even if they are signed or wide and so held as floats */
     tr_scale scale;     /* stored in the file */
     char notes[256];    /* what was done on the way in, as "turned 90° clockwise; inverted" */
