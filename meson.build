@@ -20,7 +20,7 @@ add_project_arguments(
 
 # Each folder adds its files and libraries to these.
 core_sources = []
-core_dependencies = [dependency('threads'), cc.find_library('m', required: false)]
+core_dependencies = [dependency('threads'), cc.find_library('m')]
 
 subdir('src/base')
 subdir('src/model')

@@ -66,7 +66,6 @@ static bool reads_back(decimal candidate, double value)
     return tr_strtod(text, NULL) == value;
 }
 
-#ifdef __SIZEOF_INT128__
 /* The same search in exact integers, some twenty times faster, for the sizes that means have. */
 static bool shortest_by_integers(double value, decimal *shortest)
 {
@@ -90,9 +89,6 @@ static bool shortest_by_integers(double value, decimal *shortest)
         }
     }
 }
-#else
-#define shortest_by_integers(value, shortest) false
-#endif
 
 static decimal shortest_decimal(double value)
 {

@@ -1,8 +1,7 @@
-/* JPEG: the markers before the first scan, then libjpeg-turbo or else stb_image. */
+/* JPEG: the markers before the first scan, then libjpeg-turbo. */
 #include "formats/common/colour.h"
 #include "formats/jpeg_turbo.h"
 #include "formats/sniff.h"
-#include "formats/stb.h"
 
 /* Huffman coding spends at least a bit on each block of 64 samples. */
 #define HUFFMAN_EXPANSION 512
@@ -42,10 +41,6 @@ static const char *unsupported_kind(uint8_t marker, uint8_t precision)
         return "a lossless JPEG";
     if (marker & FRAME_HIERARCHICAL)
         return "a hierarchical JPEG";
-#ifndef TR_HAVE_LIBJPEG
-    if (marker & FRAME_ARITHMETIC)
-        return "an arithmetic-coded JPEG, and this build was made without libjpeg";
-#endif
     return precision == 8 ? NULL : "a JPEG of more than 8 bits";
 }
 
@@ -105,25 +100,9 @@ static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
     return frame->info.width > 0 || tr_fail_damaged(error, "JPEG", "it has no frame header");
 }
 
-static bool read_jpeg(const tr_reader *reader, const tr_rows *rows, tr_error *error)
-{
-#ifdef TR_HAVE_LIBJPEG
-    return tr_jpeg_turbo_read(reader, rows, error);
-#else
-    const tr_image_info *info = &reader->frame.info;
-    const tr_stb_request request = {.input = &reader->input,
-                                    .width = info->width,
-                                    .height = info->height,
-                                    .channels = info->channels,
-                                    .is_jpeg = true,
-                                    .progress = rows->progress};
-    return tr_stb_deliver(tr_stb_decode(&request, error), reader, rows);
-#endif
-}
-
 const tr_format tr_format_jpeg = {
     .name = "jpeg",
     .sniff = sniff_jpeg,
     .open = open_jpeg,
-    .read = read_jpeg,
+    .read = tr_jpeg_turbo_read,
 };

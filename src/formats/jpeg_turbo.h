@@ -1,4 +1,4 @@
-/* JPEG through libjpeg-turbo, in builds that have it. */
+/* JPEG through libjpeg-turbo. */
 #pragma once
 
 #include "formats/format.h"

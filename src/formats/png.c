@@ -279,7 +279,6 @@ static void undo_stretch(uint32_t depth, uint8_t *samples, size_t count)
 
 static bool read_large(const tr_reader *reader, const tr_rows *rows, tr_error *error)
 {
-#ifdef TR_HAVE_LIBPNG
     const png_state *png = reader->state;
     const tr_image_info *info = &reader->frame.info;
     if (!tr_png_read_large(reader, rows, error))
@@ -297,13 +296,6 @@ static bool read_large(const tr_reader *reader, const tr_rows *rows, tr_error *e
     }
     free(indices);
     return ok;
-#else
-    (void)reader;
-    (void)rows;
-    return tr_fail(
-        error, TR_ERROR_INPUT,
-        "this build was made without libpng, which a PNG of over 1 GiB needs; save it as TIFF");
-#endif
 }
 
 static bool read_png(const tr_reader *reader, const tr_rows *rows, tr_error *error)

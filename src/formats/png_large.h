@@ -1,4 +1,4 @@
-/* A PNG beyond what stb_image can decode, through libpng in builds that have it. */
+/* A PNG beyond what stb_image can decode, through libpng. */
 #pragma once
 
 #include "formats/format.h"

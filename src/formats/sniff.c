@@ -15,19 +15,9 @@ typedef struct {
 #define EXTRACT_FRAMES "save its frames as PNG or TIFF"
 #define UNPACK "unpack it first"
 #define AS_CSV "save the sheet as CSV"
-#define LEFT_OUT(library) "this build was made without " library ", which reads it"
 
 /* The first match wins. These come before our own formats, because some start as TIFF does. */
 static const foreign_format foreign_formats[] = {
-#ifndef TR_HAVE_TIFF
-    {AT(0, "II*\0"), "a TIFF image", LEFT_OUT("libtiff")},
-    {AT(0, "MM\0*"), "a TIFF image", LEFT_OUT("libtiff")},
-    {AT(0, "II+\0"), "a BigTIFF image", LEFT_OUT("libtiff")},
-    {AT(0, "MM\0+"), "a BigTIFF image", LEFT_OUT("libtiff")},
-#endif
-#ifndef TR_HAVE_FITS
-    {AT(0, "SIMPLE  ="), "a FITS image", LEFT_OUT("CFITSIO")},
-#endif
     {AT(4, "ftyphei"), "a HEIC photo", AS_PNG_OR_TIFF},
     {AT(4, "ftyphev"), "a HEIC photo", AS_PNG_OR_TIFF},
     {AT(4, "ftypmif1"), "a HEIC photo", AS_PNG_OR_TIFF},
@@ -87,14 +77,9 @@ static const foreign_format foreign_formats[] = {
 
 /* TGA and text have no signature, so they come last. */
 static const tr_format *const formats[] = {
-#ifdef TR_HAVE_TIFF
-    &tr_format_tiff,
-#endif
-#ifdef TR_HAVE_FITS
-    &tr_format_fits,
-#endif
-    &tr_format_png,  &tr_format_jpeg, &tr_format_gif, &tr_format_bmp, &tr_format_hdr,
-    &tr_format_pnm,  &tr_format_pfm,  &tr_format_npy, &tr_format_tga, &tr_format_text,
+    &tr_format_tiff, &tr_format_fits, &tr_format_png, &tr_format_jpeg,
+    &tr_format_gif,  &tr_format_bmp,  &tr_format_hdr, &tr_format_pnm,
+    &tr_format_pfm,  &tr_format_npy,  &tr_format_tga, &tr_format_text,
 };
 
 static const foreign_format *find_foreign(const tr_head *head)

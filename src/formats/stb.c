@@ -117,11 +117,6 @@ uint8_t *tr_stb_decode(const tr_stb_request *request, tr_error *error)
                                                      wanted)
             : stbi_load_from_callbacks(&callbacks, &from, &width, &height, &channels, wanted);
     current = NULL;
-    /* Newer versions give up at a damaged segment, and return pixels that they never wrote. */
-    if (pixels && request->is_jpeg && strstr(stbi_failure_reason(), "JPEG")) {
-        free(pixels);
-        pixels = NULL;
-    }
     if (pixels && !from.failed && (uint32_t)width == request->width &&
         (uint32_t)height == request->height)
         return pixels;

@@ -1,4 +1,4 @@
-/* stb_image, made strict: it decodes PNG, JPEG and TGA once our own code has read the header. */
+/* stb_image, made strict: it decodes PNG and TGA once our own code has read the header. */
 #pragma once
 
 #include "formats/format.h"
@@ -15,7 +15,6 @@ typedef struct {
     uint32_t height;
     uint32_t channels;
     bool sixteen_bits;
-    bool is_jpeg;
     uint64_t inflated_bytes; /* PNG only: the size of the filtered rows */
     tr_progress *progress;
 } tr_stb_request;

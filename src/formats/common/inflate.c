@@ -2,17 +2,15 @@
 
 #include "base/memory.h"
 
+#include <libdeflate.h>
 #include <limits.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
 
-#ifdef TR_HAVE_LIBDEFLATE
-#include <libdeflate.h>
-#endif
-
 #define GZIP_WRAPPER 16
 
+/* For a stream that is longer than its room, which only zlib can read without keeping it all. */
 static bool inflate_in_steps(const tr_inflation *job, size_t *filled, tr_error *error)
 {
     z_stream stream = {.next_in = job->packed};
@@ -35,7 +33,6 @@ static bool inflate_in_steps(const tr_inflation *job, size_t *filled, tr_error *
 
 bool tr_inflate(const tr_inflation *job, size_t *filled, tr_error *error)
 {
-#ifdef TR_HAVE_LIBDEFLATE
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)
         return tr_fail(error, TR_ERROR_MEMORY, "out of memory");
@@ -48,6 +45,5 @@ bool tr_inflate(const tr_inflation *job, size_t *filled, tr_error *error)
     /* Short of room, libdeflate leaves the bytes undefined and the checksum unread. */
     if (result != LIBDEFLATE_INSUFFICIENT_SPACE)
         return true;
-#endif
     return inflate_in_steps(job, filled, error);
 }
