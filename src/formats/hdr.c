@@ -1,5 +1,5 @@
-/* Radiance RGBE. stb_image misreads its older run-length form and knows one orientation of eight.
- */
+/* Radiance RGBE and XYZE, with the values that Radiance itself decodes. stb_image misreads the
+ * older run-length form and knows one orientation of eight. */
 #include "base/memory.h"
 #include "base/number.h"
 #include "formats/sniff.h"
@@ -16,6 +16,9 @@
 
 typedef struct {
     uint64_t offset;
+    bool is_xyz;
+    double exposure;             /* the product of the header's EXPOSURE lines */
+    double colour_correction[3]; /* and of its COLORCORR lines */
 } hdr_state;
 
 static bool sniff_hdr(const tr_head *head)
@@ -58,6 +61,58 @@ static bool parse_resolution(const char *line, tr_frame *frame, tr_error *error)
     return tr_fail_damaged(error, "HDR", "its header gives no size");
 }
 
+/* Multiplies each of `count` products by its number on a line such as "COLORCORR=1 0.9 1.2". */
+static bool take_factors(const char *line, const char *key, double *products, size_t count,
+                         tr_error *error)
+{
+    const size_t length = strlen(key);
+    if (strncmp(line, key, length) != 0 || line[length] != '=')
+        return true;
+    const char *next = line + length + 1;
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        products[i] *= tr_strtod(next, &end);
+        if (!(products[i] > 0 && isfinite(products[i])) || (*end && !isspace((uint8_t)*end)))
+            return tr_fail_damaged(error, "HDR", "its %s is not a positive number", key);
+        next = end;
+    }
+    return true;
+}
+
+/* An indented line is the history of a picture that this one was made from, and does not count. */
+static bool take_header_line(tr_reader *reader, const char *line, tr_error *error)
+{
+    hdr_state *hdr = reader->state;
+    if (strncmp(line, "FORMAT=", 7) == 0) {
+        hdr->is_xyz = strstr(line, "32-bit_rle_xyze") != NULL;
+        return hdr->is_xyz || strstr(line, "32-bit_rle_rgbe") ||
+               tr_fail(error, TR_ERROR_INPUT, "this Radiance file holds no RGBE or XYZE picture");
+    }
+    return reader->options.as_stored ||
+           (take_factors(line, "EXPOSURE", &hdr->exposure, 1, error) &&
+            take_factors(line, "COLORCORR", hdr->colour_correction, 3, error));
+}
+
+static void describe_values(const hdr_state *hdr, tr_image_info *info)
+{
+    const double *correction = hdr->colour_correction;
+    const bool corrected = correction[0] != 1 || correction[1] != 1 || correction[2] != 1;
+    tr_encoding_describe((tr_encoding){.kind = TR_STORED_FLOAT, .bits = 32}, info);
+    /* A float would round the quotients, and could overflow. */
+    if (hdr->exposure != 1 || corrected)
+        info->sample = TR_SAMPLE_F64;
+    if (hdr->is_xyz) {
+        info->channels = 1;
+        tr_image_info_add_note(info, "Y taken from XYZ");
+    }
+    char number[TR_NUMBER_SIZE];
+    if (hdr->exposure != 1)
+        tr_image_info_add_note(info, "EXPOSURE of %s divided out",
+                               tr_format_double(hdr->exposure, number));
+    if (corrected)
+        tr_image_info_add_note(info, "COLORCORR divided out");
+}
+
 static bool open_hdr(tr_reader *reader, tr_progress *progress, tr_error *error)
 {
     (void)progress;
@@ -65,24 +120,15 @@ static bool open_hdr(tr_reader *reader, tr_progress *progress, tr_error *error)
     tr_frame *frame = &reader->frame;
     tr_cursor cursor = {.input = &reader->input};
     char line[LINE_SIZE];
-    double exposure = 1;
+    *hdr = (hdr_state){.exposure = 1, .colour_correction = {1, 1, 1}};
     do {
-        if (!read_line(&cursor, line, error))
+        if (!read_line(&cursor, line, error) || !take_header_line(reader, line, error))
             return false;
-        if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe"))
-            return tr_fail(error, TR_ERROR_INPUT,
-                           "this Radiance file does not hold RGB; convert it with ra_xyze -r");
-        if (strncmp(line, "EXPOSURE=", 9) == 0)
-            exposure *= tr_strtod(line + 9, NULL);
     } while (line[0]);
     if (!read_line(&cursor, line, error) || !parse_resolution(line, frame, error))
         return false;
     hdr->offset = cursor.position;
-    tr_encoding_describe((tr_encoding){.kind = TR_STORED_FLOAT, .bits = 32}, &frame->info);
-    char number[TR_NUMBER_SIZE];
-    if (exposure != 1)
-        tr_image_info_add_note(&frame->info, "EXPOSURE of %s not divided out",
-                               tr_format_double(exposure, number));
+    describe_values(hdr, &frame->info);
     return tr_input_require(&reader->input, hdr->offset, 4 * (uint64_t)frame->info.height, error) &&
            tr_frame_check_expansion(frame,
                                     (uint64_t)tr_row_bytes(&frame->info) * frame->info.height,
@@ -153,20 +199,24 @@ static bool read_row(tr_cursor *cursor, uint32_t width, uint8_t *row, tr_error *
 static bool read_hdr(const tr_reader *reader, const tr_rows *rows, tr_error *error)
 {
     const hdr_state *hdr = reader->state;
-    const uint32_t width = reader->frame.info.width;
+    const tr_image_info *info = &reader->frame.info;
     tr_cursor cursor = {.input = &reader->input, .position = hdr->offset};
-    float units[256] = {0};
+    double steps[256] = {0};
     for (int exponent = 1; exponent < 256; exponent++)
-        units[exponent] = ldexpf(1, exponent - EXPONENT_BIAS);
-    uint8_t *row = tr_alloc(width, 4, error);
-    float *samples = (float *)rows->pixels;
+        steps[exponent] = ldexp(1, exponent - EXPONENT_BIAS) / hdr->exposure;
+    const size_t first = hdr->is_xyz ? 1 : 0;
+    uint8_t *row = tr_alloc(info->width, 4, error);
+    size_t written = 0;
     bool ok = row != NULL;
     for (uint32_t y = 0; ok && y < rows->count; y++) {
         ok = tr_progress_step(rows->progress, y, rows->count, error) &&
-             read_row(&cursor, width, row, error);
-        for (size_t x = 0; ok && x < width; x++)
-            for (size_t channel = 0; channel < 3; channel++)
-                *samples++ = (float)row[4 * x + channel] * units[row[4 * x + 3]];
+             read_row(&cursor, info->width, row, error);
+        /* Writers round a mantissa down, so it stands for the middle of its step. */
+        for (size_t x = 0; ok && x < info->width; x++)
+            for (size_t channel = first; channel < first + info->channels; channel++)
+                tr_sample_set(info->sample, rows->pixels, written++,
+                              (row[4 * x + channel] + 0.5) * steps[row[4 * x + 3]] /
+                                  hdr->colour_correction[channel]);
     }
     free(row);
     return ok;

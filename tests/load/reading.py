@@ -45,6 +45,14 @@ class Reader:
                 assert (error <= within * finite.sum(axis) + rounding * abs(values).sum(axis)).all()
         return info
 
+    def measures(self, data, expected, *options):
+        """Checks the values of an image of one row, on the host and on OpenCL. Returns the info."""
+        self.path.write_bytes(data)
+        for device in ("host", "cpu"):
+            rows = self.table("profile", "--device", device, *options)
+            np.testing.assert_allclose(column(rows, "mean"), expected, rtol=1e-12)
+        return self.info(data, *options)
+
     def gives_frames(self, data, frames, *options):
         for index, frame in enumerate(frames):
             info = self.gives(data, frame, "--frame", index, *options)

@@ -144,11 +144,11 @@ def test_gif_code_that_stands_for_nothing_is_refused(reader):
 def test_flat_hdr(reader, orientation, resolution):
     mantissas, exponents = w.noise((2, 3, 3)), 130 + w.noise((2, 3, 1), top=9)
     data = w.hdr(resolution, np.dstack([mantissas, exponents]).tobytes())
-    reader.gives(data, displayed(mantissas * 2.0**(exponents - 136.0), orientation))
+    reader.gives(data, displayed((mantissas + 0.5) * 2.0**(exponents - 136.0), orientation))
 
 
 def test_both_run_length_forms_of_hdr(reader):
     planar = [2, 2, 0, 8, 136, 7, 8, *range(8), 132, 1, 132, 2, 136, 137]
-    reader.gives(w.hdr("-Y 1 +X 8", planar), [[[14, 2 * x, 2 + x // 4 * 2] for x in range(8)]])
+    reader.gives(w.hdr("-Y 1 +X 8", planar), [[[15, 2 * x + 1, 3 + x // 4 * 2] for x in range(8)]])
     old = [9, 8, 7, 136, 1, 1, 1, 2, 1, 1, 1, 1, 4, 5, 6, 135]
-    reader.gives(w.hdr("-Y 1 +X 260", old), [[[9, 8, 7]] * 259 + [[2, 2.5, 3]]])
+    reader.gives(w.hdr("-Y 1 +X 260", old), [[[9.5, 8.5, 7.5]] * 259 + [[2.25, 2.75, 3.25]]])

@@ -114,8 +114,9 @@ def tga(width, height, kind, bits, pixels, descriptor=0x20, palette=b"", first_c
                        descriptor) + palette + pixels
 
 
-def hdr(resolution, pixels):
-    return f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{resolution}\n".encode() + bytes(pixels)
+def hdr(resolution, pixels, header="", kind="rgbe"):
+    text = f"#?RADIANCE\n{header}FORMAT=32-bit_rle_{kind}\n\n{resolution}\n"
+    return text.encode() + bytes(pixels)
 
 
 def gif_frame(indices, left=0, top=0, disposal=0, transparent=None, codes=None):
