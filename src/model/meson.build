@@ -1,7 +1,10 @@
 core_sources += files(
   'correction.c',
+  'fill.c',
   'image.c',
   'mask.c',
+  'outline.c',
+  'outline_regions.c',
   'rect.c',
   'region.c',
   'request.c',

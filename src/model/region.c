@@ -60,12 +60,36 @@ tr_regions *tr_regions_new(tr_error *error)
     return regions;
 }
 
+bool tr_check_region_count(uint64_t count, tr_error *error)
+{
+    return count <= TR_MAX_REGIONS ||
+           tr_fail(error, TR_ERROR_INPUT, "there are more than %d regions, which is the limit",
+                   TR_MAX_REGIONS);
+}
+
+bool tr_check_run_count(uint64_t count, tr_error *error)
+{
+    return count <= TR_MAX_RUNS ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "the regions are too intricate: they make more than %d runs of pixels along the "
+                   "rows, which is the limit",
+                   TR_MAX_RUNS);
+}
+
 bool tr_regions_add(tr_regions *regions, tr_region *region, tr_error *error)
 {
-    if (!tr_grow(&regions->items, regions->count, sizeof *region, error)) {
+    if (region->area == tr_rect_area(region->box)) {
+        free(region->runs);
+        region->runs = NULL;
+        region->run_count = 0;
+    }
+    if (!tr_check_region_count(regions->count + 1, error) ||
+        !tr_check_run_count(regions->run_count + region->run_count, error) ||
+        !tr_grow(&regions->items, regions->count, sizeof *region, error)) {
         tr_region_clear(region);
         return false;
     }
+    regions->run_count += region->run_count;
     regions->items[regions->count++] = *region;
     *region = (tr_region){0};
     return true;

@@ -6,6 +6,7 @@
 #include "model/mask.h"
 
 #define TR_MAX_REGIONS 100000
+#define TR_MAX_RUNS 50000000 /* in all the regions of a list */
 
 /* The pixels from x up to, but without, x + length in row y. */
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
 typedef struct {
     uint32_t count;
     tr_region *items;
-    uint64_t id; /* never reused, so it can key a cache */
+    uint64_t run_count; /* stored, in all of them */
+    uint64_t id;        /* never reused, so it can key a cache */
     atomic_uint references;
 } tr_regions;
 
@@ -61,7 +63,11 @@ uint64_t tr_region_count_in(const tr_region *region, const tr_mask *mask);
 /* An empty list with one reference. */
 tr_regions *tr_regions_new(tr_error *error);
 
-/* Takes over what `region` owns and leaves it {0}, also on failure. */
+/* These refuse a count beyond its limit. */
+bool tr_check_region_count(uint64_t count, tr_error *error);
+bool tr_check_run_count(uint64_t count, tr_error *error);
+
+/* Takes over what `region` owns and leaves it {0}, also on failure, as beyond a limit. */
 bool tr_regions_add(tr_regions *regions, tr_region *region, tr_error *error);
 
 /* Both accept NULL. */

@@ -3,6 +3,7 @@ foreach name : [
   'command_line',
   'lab',
   'number',
+  'outline',
 ]
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
 endforeach
