@@ -295,6 +295,7 @@ SWITCH(set_as_stored, load.as_stored)
 SWITCH(set_linear, request.values.linear)
 SWITCH(set_decimal_comma, style.decimal_comma)
 SWITCH(set_file_column, file_column)
+SWITCH(set_force, force)
 SWITCH(set_timing, timing)
 SWITCH(set_help, help)
 SWITCH(set_version, version)
@@ -384,6 +385,8 @@ const tr_option tr_option_table[] = {
      "write 1,5 for 1.5, with ; between cells"},
     {"output", "FILE", TR_OPTIONS_OUTPUT, set_output, "a file's name",
      "write the table here, whole or not at all"},
+    {"force", NULL, TR_OPTIONS_OUTPUT, set_force, NULL,
+     "replace a file that is not one of our tables"},
     {"timing", NULL, TR_OPTIONS_TIMING, set_timing, NULL,
      "the device and each phase, on standard error"},
     {"help", NULL, 0, set_help, NULL, "show this help"},

@@ -53,6 +53,7 @@ typedef struct {
     tr_export_style style;
     bool format_given;
     const char *output;
+    bool force;
     bool file_column;
     bool timing;
     bool watch;

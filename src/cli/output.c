@@ -1,11 +1,11 @@
 #include "cli/output.h"
 
 #include "cli/report.h"
+#include "export/own_table.h"
 #include "sources/suffixes.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define USUAL_TERMINAL_WIDTH 80
@@ -33,20 +33,6 @@ static bool is_an_input(const tr_options *options)
     return is_output(options, options->dark) || is_output(options, options->flat);
 }
 
-/* In `-o *.png`, with the table's name forgotten, the first image would be lost. */
-static bool is_an_image(const char *path)
-{
-    struct stat status;
-    if (!tr_has_suffix(path, TR_IMAGE_SUFFIXES) || stat(path, &status) != 0 ||
-        !S_ISREG(status.st_mode))
-        return false;
-    tr_error unused;
-    tr_source *source = tr_source_open(path, &(tr_load_options){0}, NULL, &unused);
-    const bool image = source && strcmp(tr_source_format(source), "text") != 0;
-    tr_source_close(source);
-    return image;
-}
-
 static void choose_format(tr_output *output)
 {
     if (output->path && tr_has_suffix(output->path, "json"))
@@ -71,8 +57,11 @@ bool tr_output_open(tr_output *output, const tr_options *options)
     tr_error error;
     if (is_an_input(options))
         tr_error_set(&error, TR_ERROR_IO, "this is an input, and is not written over");
-    else if (is_an_image(output->path))
-        tr_error_set(&error, TR_ERROR_IO, "this is an image, and a table is not written over it");
+    else if (!options->force && !tr_same_file(output->path, "/dev/stdout") &&
+             !tr_table_may_replace(output->path))
+        tr_error_set(&error, TR_ERROR_IO,
+                     "this is not one of Transect's tables, so it is left as it is; give --force "
+                     "to replace it");
     else
         output->file = tr_atomic_file_open(output->path, &error);
     return output->file || fail(output, &error);

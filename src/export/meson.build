@@ -4,5 +4,6 @@ core_sources += files(
   'csv.c',
   'export.c',
   'json.c',
+  'own_table.c',
   'run_json.c',
 )

@@ -47,7 +47,7 @@ def test_an_export_that_stops_at_any_step_leaves_only_the_old_file(beam, tmp_pat
     old = tmp_path / "old.csv"
     old.write_text("old")
     for step in itertools.count(1):
-        done = run_faulty(f"{fault}:{step}", "profile", beam, "-o", old, env=env)
+        done = run_faulty(f"{fault}:{step}", "profile", beam, "-o", old, "--force", env=env)
         assert set(tmp_path.iterdir()) == {beam, old}
         if done.returncode == 0:
             break
@@ -65,7 +65,8 @@ def test_what_is_read_only_is_left_alone(beam, tmp_path, folder_mode, file_mode)
     old.chmod(file_mode)
     old.parent.chmod(folder_mode)
     as_a_user = ["setpriv", "--bounding-set=-dac_override"] * (os.getuid() == 0)
-    done = subprocess.run([*as_a_user, CLI, "profile", beam, "-o", old], capture_output=True)
+    done = subprocess.run([*as_a_user, CLI, "profile", beam, "-o", old, "--force"],
+                          capture_output=True)
     assert done.returncode == 1 and b"old.csv: cannot write: permission denied" in done.stderr
     assert old.read_text() == "old"
 
