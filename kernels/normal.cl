@@ -123,14 +123,14 @@ INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
 #else
 
 /* The fall from one height to the other, which lie `distance` (0, 1 or 2) pixels apart. */
-INLINE real fall(const settings *options, value from, value to, uint distance)
+INLINE real fall(real slope, value from, value to, uint distance)
 {
 #if EXACT
     const real difference = real_from_long((int)(from - to));
 #else
     const real difference = real_sub(from, to);
 #endif
-    return real_mul(difference, distance == 2 ? options->half_height_scale : options->height_scale);
+    return real_mul(difference, distance == 2 ? real_mul(slope, real_from_float(0.5f)) : slope);
 }
 
 INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const settings *options,
@@ -139,9 +139,9 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
     const uint left = max(x, 1U) - 1, right = min(x + 1, image->strip.image_width - 1);
     const uint above = max(y, 1U) - 1, below = min(y + 1, image->strip.image_height - 1);
     const real nx =
-        fall(options, value_at(image, left, y), value_at(image, right, y), right - left);
+        fall(options->slope_x, value_at(image, left, y), value_at(image, right, y), right - left);
     const real ny =
-        fall(options, value_at(image, x, below), value_at(image, x, above), below - above);
+        fall(options->slope_y, value_at(image, x, below), value_at(image, x, above), below - above);
     const real square = real_add_product(real_add_product(REAL_ONE, nx, nx), ny, ny);
     add_normal(mine, nx, ny, REAL_ONE, square,
                real_is_finite(square) && value_is_finite(value_at(image, x, y)));

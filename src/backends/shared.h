@@ -60,7 +60,7 @@ typedef struct {
     real unit_square;
     real least_square;              /* a shorter texel is skipped */
     real short_square, long_square; /* outside these it is far from unit length */
-    real height_scale, half_height_scale;
+    real slope_x, slope_y;          /* for a difference of 1 in value between neighbouring pixels */
     uint32_t as_map, rebuild_z;
 } tr_normal_settings;
 

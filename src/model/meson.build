@@ -2,6 +2,7 @@ core_sources += files(
   'correction.c',
   'fill.c',
   'image.c',
+  'length.c',
   'mask.c',
   'outline.c',
   'outline_regions.c',

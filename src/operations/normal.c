@@ -31,7 +31,7 @@ static tr_normal_settings settings_for(const tr_job *job, const tr_normal_option
 {
     if (options->surface == TR_SURFACE_HEIGHT) {
         const double scale = options->height_scale / tr_job_divisor(job);
-        return (tr_normal_settings){.height_scale = scale, .half_height_scale = scale / 2};
+        return (tr_normal_settings){.slope_x = scale, .slope_y = scale};
     }
     const tr_image_info *info = &job->image->info;
     const bool is_signed = tr_image_has_negative(job->image);

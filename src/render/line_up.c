@@ -1,6 +1,7 @@
 #include "render/line_up.h"
 
 #include "base/memory.h"
+#include "model/length.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,28 +31,11 @@ static const char *unit_of(const tr_table *table)
     return table->names[tr_physical_column(table)] + strlen(PHYSICAL);
 }
 
-static double nanometres_in(const char *unit)
-{
-    static const struct {
-        const char *unit;
-        double size;
-    } lengths[] = {{"angstrom", 0.1}, {"nm", 1},  {"um", 1e3},  {"mm", 1e6},
-                   {"cm", 1e7},       {"m", 1e9}, {"km", 1e12}, {"inch", 25.4e6}};
-    for (size_t i = 0; i < TR_COUNT(lengths); i++)
-        if (strcmp(unit, lengths[i].unit) == 0)
-            return lengths[i].size;
-    return NAN;
-}
-
 /* How many measured pixels a pinned one spans; NaN if their units have nothing in common. */
 static double pixel_ratio(const tr_table *measured, const tr_table *pinned)
 {
     const double ratio = tr_physical_step(pinned) / tr_physical_step(measured);
-    if (isnan(ratio))
-        return 1;
-    if (strcmp(unit_of(measured), unit_of(pinned)) == 0)
-        return ratio;
-    return ratio * nanometres_in(unit_of(pinned)) / nanometres_in(unit_of(measured));
+    return isnan(ratio) ? 1 : ratio * tr_length_ratio(unit_of(pinned), unit_of(measured));
 }
 
 bool tr_can_line_up(const tr_table *measured, const tr_table *pinned, bool from_start,

@@ -37,8 +37,8 @@ TR_VECTORISED static void read_slopes(const tr_host_reader *reader,
 {
     const tr_image_info *info = &reader->job->image->info;
     const uint32_t above = TR_MAX(y, 1) - 1, below = TR_MIN(y + 1, info->height - 1);
-    const double half = settings->half_height_scale, whole = settings->height_scale;
-    const double down_scale = below - above == 2 ? half : whole;
+    const double whole = settings->slope_x, half = whole / 2;
+    const double down_scale = below - above == 2 ? settings->slope_y / 2 : settings->slope_y;
     tr_host_read_values(reader, x, below, count, run->y);
     tr_host_read_values(reader, x, above, count, run->z);
     /* At the image's edge a pixel stands in for its missing neighbour, over half the distance. */
