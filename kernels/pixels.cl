@@ -42,7 +42,7 @@ typedef real total;
 typedef struct {
     global const uchar *pixels;
     global const uchar *correction; /* an offset and a gain for each pixel */
-    global const real *decoded;     /* sRGB to linear, for every integer sample */
+    global const real *decoded;     /* the linear value of every integer sample */
     tr_strip strip;
 } pixel_reader;
 
@@ -70,35 +70,12 @@ INLINE global const sample *row_at(const pixel_reader *image, uint y)
     return (global const sample *)(image->pixels + (y - image->strip.top_row) * image->strip.pitch);
 }
 
-#if LINEAR && SAMPLE_BYTES > 2
-static real srgb_to_linear(real encoded)
-{
-#if HAS_FP64
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-#else
-    if (!real_is_finite(encoded) || !real_less(real_from_bits(0x3FA4B5DCC63F1412), encoded))
-        return real_mul(encoded, real_from_bits(0x3FB3D0722149B580)); /* ≤ 0.04045: / 12.92 */
-    const real base = real_mul(real_add(encoded, real_from_bits(0x3FAC28F5C28F5C29)), /* + 0.055 */
-                               real_from_bits(0x3FEE54EDCD0AEB60));                   /* / 1.055 */
-    /* A float's pow is too coarse. With r near base^-0.2 and e = 1 - base r⁵, the power 2.4 is
-     * (base r)³ (1 + 0.6 e). */
-    const real root = real_from_float(pow(real_to_float(base), -0.2f));
-    const real square = real_mul(root, root), product = real_mul(base, root);
-    const real miss = real_sub(REAL_ONE, real_mul(product, real_mul(square, square)));
-    const real cube = real_mul(product, real_mul(product, product));
-    return real_mul(cube, real_add_product(REAL_ONE, real_from_float(0.6f), miss));
-#endif
-}
-#endif
-
 INLINE real decode(const pixel_reader *image, sample stored)
 {
-#if !LINEAR
-    return sample_to_real(stored);
-#elif SAMPLE_BYTES <= 2
+#if LINEAR
     return image->decoded[stored];
 #else
-    return srgb_to_linear(real_mul(sample_to_real(stored), image->strip.inverse_full_scale));
+    return sample_to_real(stored);
 #endif
 }
 

@@ -33,8 +33,7 @@ static inline bool tr_job_is_grey_integers(const tr_job *job)
 static inline bool tr_job_is_grey_floats(const tr_job *job)
 {
     const tr_image_info *info = &job->image->info;
-    return info->sample == TR_SAMPLE_F32 && info->channels == 1 && !job->mix.linear &&
-           !job->correction;
+    return info->sample == TR_SAMPLE_F32 && info->channels == 1 && !job->correction;
 }
 
 /* What a device's values must be divided by. */

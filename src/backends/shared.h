@@ -30,7 +30,6 @@ typedef struct {
     uint64_t correction_pitch;
     real divisor;
     real inverse_divisor;
-    real inverse_full_scale;
     uint32_t weights[4];
     uint32_t picked;  /* a channel, or TR_PICK_LUMA */
     uint32_t top_row; /* the image row with which the buffer begins */

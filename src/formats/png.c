@@ -40,6 +40,7 @@ typedef struct {
     uint64_t pixels_offset; /* of the first IDAT chunk */
     uint64_t packed_bytes;
     bool animated;
+    tr_transfer from_cicp, from_srgb, from_gama;
 } png_state;
 
 static bool sniff_png(const tr_head *head)
@@ -65,6 +66,12 @@ static bool next_chunk(tr_cursor *cursor, png_chunk *chunk, tr_error *error)
     return tr_input_require(cursor->input, cursor->position, 0, error);
 }
 
+static bool has_checksum(const png_chunk *chunk, const uint8_t *data, const uint8_t *stored)
+{
+    return crc32(crc32(0, (const Bytef *)chunk->type, 4), data, chunk->length) ==
+           tr_get_be(stored, 4);
+}
+
 static bool read_chunk(const tr_input *input, const png_chunk *chunk, uint8_t *data,
                        tr_error *error)
 {
@@ -72,8 +79,7 @@ static bool read_chunk(const tr_input *input, const png_chunk *chunk, uint8_t *d
     if (!tr_input_read(input, chunk->offset, data, chunk->length, error) ||
         !tr_input_read(input, chunk->offset + chunk->length, stored, sizeof stored, error))
         return false;
-    const uLong sum = crc32(crc32(0, (const Bytef *)chunk->type, 4), data, chunk->length);
-    return sum == tr_get_be(stored, 4) ||
+    return has_checksum(chunk, data, stored) ||
            tr_fail_damaged(error, "PNG", "the checksum of its %s chunk is wrong", chunk->type);
 }
 
@@ -130,6 +136,47 @@ static bool read_exif(tr_reader *reader, const png_chunk *chunk, tr_error *error
     return true;
 }
 
+/* The transfer characteristics are numbered by ITU-T H.273. */
+static tr_transfer parse_cicp(const uint8_t data[4])
+{
+    static const struct {
+        uint8_t number;
+        tr_curve curve;
+        double gamma;
+    } curves[] = {{1, TR_CURVE_BT709, 0},   {2, TR_CURVE_UNDECLARED, 0}, {4, TR_CURVE_POWER, 2.2},
+                  {5, TR_CURVE_POWER, 2.8}, {6, TR_CURVE_BT709, 0},      {8, TR_CURVE_POWER, 1},
+                  {13, TR_CURVE_SRGB, 0},   {14, TR_CURVE_BT709, 0},     {15, TR_CURVE_BT709, 0},
+                  {16, TR_CURVE_PQ, 0},     {18, TR_CURVE_HLG, 0}};
+    for (size_t i = 0; i < TR_COUNT(curves); i++)
+        if (curves[i].number == data[1])
+            return (tr_transfer){curves[i].curve, curves[i].gamma, .narrow_range = data[3] == 0};
+    return (tr_transfer){.curve = TR_CURVE_UNKNOWN};
+}
+
+/* Damage here is no error yet, since it matters only to someone who wants linear values. */
+static bool read_transfer(tr_reader *reader, const png_chunk *chunk, tr_error *error)
+{
+    png_state *png = reader->state;
+    tr_transfer *transfer = is(chunk, "cICP")   ? &png->from_cicp
+                            : is(chunk, "sRGB") ? &png->from_srgb
+                                                : &png->from_gama;
+    *transfer = (tr_transfer){.curve = TR_CURVE_UNKNOWN};
+    uint8_t data[8];
+    if (chunk->length != (is(chunk, "sRGB") ? 1 : 4))
+        return true;
+    if (!tr_input_read(&reader->input, chunk->offset, data, chunk->length + 4, error))
+        return false;
+    if (!has_checksum(chunk, data, data + chunk->length))
+        return true;
+    if (is(chunk, "cICP"))
+        *transfer = parse_cicp(data);
+    else if (is(chunk, "sRGB"))
+        transfer->curve = TR_CURVE_SRGB;
+    else if (tr_get_be(data, 4) > 0)
+        *transfer = (tr_transfer){.curve = TR_CURVE_POWER, .gamma = 1e5 / tr_get_be(data, 4)};
+    return true;
+}
+
 static bool take_chunk(tr_reader *reader, const png_chunk *chunk, tr_error *error)
 {
     png_state *png = reader->state;
@@ -144,6 +191,8 @@ static bool take_chunk(tr_reader *reader, const png_chunk *chunk, tr_error *erro
             png->key = *chunk;
     } else if (is(chunk, "eXIf")) {
         return read_exif(reader, chunk, error);
+    } else if (is(chunk, "cICP") || is(chunk, "sRGB") || is(chunk, "gAMA")) {
+        return read_transfer(reader, chunk, error);
     } else if (is(chunk, "acTL")) {
         png->animated = true;
     } else if (chunk->type[0] <= 'Z' && !is(chunk, "PLTE") && !is(chunk, "IEND")) {
@@ -180,6 +229,10 @@ static bool finish_description(tr_reader *reader, tr_error *error)
     if (png->colour_type == COLOUR_PALETTE)
         tr_palette_describe(tr_palette_channels(png->palette, png->palette_count), &frame->info);
     frame->info.channels += png->key.length > 0;
+    /* The standard ranks the chunks in this order. */
+    frame->info.transfer = png->from_cicp.curve != TR_CURVE_UNDECLARED   ? png->from_cicp
+                           : png->from_srgb.curve != TR_CURVE_UNDECLARED ? png->from_srgb
+                                                                         : png->from_gama;
     if (png->animated)
         tr_frame_warn(frame, "only the still image of this animated PNG is read");
     return tr_frame_check_expansion(frame, inflated_bytes(png, &frame->info), png->packed_bytes,

@@ -54,7 +54,11 @@ static bool frame_fits(const tr_reference_frame *frame, const char *role, const 
     if (own->width != info->width || own->height != info->height)
         return tr_fail(error, TR_ERROR_INPUT, "the image is %u×%u, but the %s %s is %u×%u",
                        info->width, info->height, role, frame->name, own->width, own->height);
-    return tr_mix_for(values, own, mix, error) ||
+    /* A frame for a linear image comes from the same sensor, so sRGB is no fair guess for it. */
+    tr_values taken = *values;
+    if (tr_image_info_is_linear(info) && own->transfer.curve == TR_CURVE_UNDECLARED)
+        taken.linear = false;
+    return tr_mix_for(&taken, own, mix, error) ||
            tr_fail(error, TR_ERROR_INPUT, "the %s %s: %s", role, frame->name, error->message);
 }
 
@@ -99,7 +103,23 @@ static bool turn_into_gains(tr_image *plane, const char *name, tr_error *error)
     return true;
 }
 
-static tr_image *make_plane(filling *work, const tr_image_info *info, tr_error *error)
+/* A dark frame of floats is never decoded. If it holds counts, as an average of dark frames does,
+ * it cannot be taken from an image that is decoded to 0…1. */
+static bool check_dark_is_light(const tr_image *plane, const char *name, tr_error *error)
+{
+    const double *pairs = plane->pixels;
+    const uint64_t area = tr_rect_area(tr_image_bounds(plane));
+    double excess = 0;
+    for (uint64_t i = 0; i < area; i++)
+        excess += isfinite(pairs[2 * i]) ? pairs[2 * i] - 1 : 0;
+    return excess <= 0 ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "the image is decoded to 0…1, but the dark frame %s holds linear values "
+                   "above 1; save it like the image, or do not make the values linear",
+                   name);
+}
+
+static tr_image *make_plane(filling *work, const tr_image_info *info, bool decoded, tr_error *error)
 {
     const tr_correction *correction = work->correction;
     const tr_image_info layout = {
@@ -109,13 +129,16 @@ static tr_image *make_plane(filling *work, const tr_image_info *info, tr_error *
         .sample = TR_SAMPLE_F64,
         /* Whole numbers less whole numbers are whole. */
         .whole_numbers = !correction->flat.image && correction->dark.image->info.whole_numbers &&
-                         work->dark_mix.divisor == 1,
+                         work->dark_mix.divisor == 1 && !work->dark_mix.linear,
     };
     work->plane = tr_image_new(&layout, error);
     if (!work->plane)
         return NULL;
     tr_parallel_for(info->height, fill_row, work);
-    if (!correction->flat.image || turn_into_gains(work->plane, correction->flat.name, error))
+    const bool dark_fits = !decoded || work->dark_mix.linear ||
+                           check_dark_is_light(work->plane, correction->dark.name, error);
+    if (dark_fits &&
+        (!correction->flat.image || turn_into_gains(work->plane, correction->flat.name, error)))
         return work->plane;
     tr_image_unref(work->plane);
     return NULL;
@@ -125,13 +148,17 @@ tr_image *tr_correction_plane(tr_correction *correction, const tr_image_info *in
                               const tr_values *values, tr_error *error)
 {
     filling work = {.correction = correction};
-    if (!frame_fits(&correction->dark, "dark frame", info, values, &work.dark_mix, error) ||
+    tr_mix mix;
+    if (!tr_mix_for(values, info, &mix, error) ||
+        !frame_fits(&correction->dark, "dark frame", info, values, &work.dark_mix, error) ||
         !frame_fits(&correction->flat, "flat field", info, values, &work.flat_mix, error))
         return NULL;
     pthread_mutex_lock(&correction->lock);
-    if (!correction->plane || !tr_values_equal(&correction->plane_values, values)) {
+    if (!correction->plane || !tr_values_equal(&correction->plane_values, values) ||
+        correction->plane_for_decoded != mix.linear) {
         tr_image_unref(correction->plane);
-        correction->plane = make_plane(&work, info, error);
+        correction->plane = make_plane(&work, info, mix.linear, error);
+        correction->plane_for_decoded = mix.linear;
         correction->plane_values = *values;
     }
     tr_image *plane = tr_image_ref(correction->plane);

@@ -21,6 +21,7 @@ typedef struct {
     pthread_mutex_t lock;
     tr_image *plane;
     tr_values plane_values;
+    bool plane_for_decoded;
 } tr_correction;
 
 /* Takes its own references and copies of the names. Either frame may be none, but not both. */

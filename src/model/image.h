@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "model/rect.h"
 #include "model/scale.h"
+#include "model/transfer.h"
 
 #include <stdatomic.h>
 #include <stddef.h>
@@ -37,13 +38,15 @@ typedef struct {
     uint32_t height;
     uint32_t channels; /* interleaved: 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
     tr_sample sample;
-    uint32_t bits;      /* per sample in the file */
-    double full_scale;  /* what the file calls white: 4095 at 12 bits, 1 for floats */
-    double saturation;  /* the held sample at which a pixel is clipped; 0 if that is full_scale,
-                         * or unknown */
-    bool whole_numbers; /* integers, even if they are signed or wide and so held as floats */
-    tr_scale scale;     /* stored in the file */
-    char notes[256];    /* what was done on the way in, as "turned 90° clockwise; inverted" */
+    uint32_t bits;        /* per sample in the file */
+    double full_scale;    /* what the file calls white: 4095 at 12 bits, 1 for floats */
+    double saturation;    /* the held sample at which a pixel is clipped; 0 if that is full_scale,
+                           * or unknown */
+    bool whole_numbers;   /* integers, even if they are signed or wide and so held as floats */
+    tr_scale scale;       /* stored in the file */
+    tr_transfer transfer; /* of u8 and u16 samples; see tr_image_info_is_linear() */
+    char value_unit[32];  /* of the samples, in UTF-8, as the file names it; usually empty */
+    char notes[256];      /* what was done on the way in, as "turned 90° clockwise; inverted" */
 } tr_image_info;
 
 typedef struct {
@@ -54,6 +57,13 @@ typedef struct {
     atomic_uint references;
     atomic_int has_negative; /* see tr_image_has_negative() */
 } tr_image;
+
+/* Whether the samples are linear values already. Only unsigned integers of up to 16 bits are ever
+ * taken to be encoded: other types hold measurements, not pictures. */
+static inline bool tr_image_info_is_linear(const tr_image_info *info)
+{
+    return tr_sample_is_float(info->sample) || info->transfer.curve == TR_CURVE_NONE;
+}
 
 /* Appends to `notes`. */
 void tr_image_info_add_note(tr_image_info *info, const char *format, ...) TR_PRINTF(2);

@@ -12,5 +12,6 @@ core_sources += files(
   'result.c',
   'scale.c',
   'table.c',
+  'transfer.c',
   'values.c',
 )

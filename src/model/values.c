@@ -1,6 +1,6 @@
 #include "model/values.h"
 
-#include "base/memory.h"
+#include "base/number.h"
 
 #include <math.h>
 
@@ -25,29 +25,20 @@ bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix,
         *mix = (tr_mix){.divisor = 1, .picked = alpha ? info->channels - 1 : primary};
         mix->weights[mix->picked] = 1;
     }
-    /* Alpha is coverage, and never sRGB-encoded. */
-    mix->linear = values->linear && !alpha;
-    return true;
-}
-
-double tr_srgb_to_linear(double encoded)
-{
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
-
-double *tr_srgb_table_new(double full_scale, tr_error *error)
-{
-    double *table = tr_alloc(TR_SRGB_TABLE_SIZE, sizeof *table, error);
-    for (uint32_t sample = 0; table && sample < TR_SRGB_TABLE_SIZE; sample++)
-        table[sample] = tr_srgb_to_linear(sample / full_scale);
-    return table;
+    /* Alpha is coverage, and never encoded. */
+    mix->linear = values->linear && !alpha && !tr_image_info_is_linear(info);
+    return !mix->linear || info->transfer.curve != TR_CURVE_UNKNOWN ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "the values cannot be made linear: the file declares a transfer curve that is "
+                   "damaged or not supported");
 }
 
 double tr_mix_sample(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y,
                      uint32_t channel)
 {
     const double sample = tr_image_sample(image, x, y, channel);
-    return mix->linear ? tr_srgb_to_linear(sample / image->info.full_scale) : sample;
+    return mix->linear ? tr_transfer_decode(&image->info.transfer, image->info.full_scale, sample)
+                       : sample;
 }
 
 double tr_mix_pixel(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y)
@@ -63,13 +54,32 @@ double tr_mix_pixel(const tr_mix *mix, const tr_image *image, uint32_t x, uint32
            mix->divisor;
 }
 
+static void add_transfer_note(tr_image_info *info)
+{
+    static const char *const notes[] = {
+        [TR_CURVE_UNDECLARED] = "sRGB decoded", [TR_CURVE_SRGB] = "sRGB decoded",
+        [TR_CURVE_BT709] = "BT.709 decoded",    [TR_CURVE_PQ] = "PQ decoded",
+        [TR_CURVE_HLG] = "HLG decoded",         [TR_CURVE_UNKNOWN] = "unknown transfer curve",
+    };
+    char gamma[TR_NUMBER_SIZE];
+    if (info->transfer.narrow_range)
+        tr_image_info_add_note(info, "narrow range stretched");
+    if (tr_image_info_is_linear(info))
+        tr_image_info_add_note(info, "already linear");
+    else if (info->transfer.curve == TR_CURVE_POWER)
+        tr_image_info_add_note(info, "gamma %s decoded",
+                               tr_format_double(round(info->transfer.gamma * 1000) / 1000, gamma));
+    else
+        tr_image_info_add_note(info, "%s", notes[info->transfer.curve]);
+}
+
 void tr_values_add_notes(const tr_values *values, tr_image_info *info)
 {
     static const char *const weights[] = {"Rec. 709", "Rec. 601", "equal weights"};
     const bool alpha = values->channel == TR_CHANNEL_ALPHA;
     const bool colour = info->channels >= 3;
     if (values->linear && !alpha)
-        tr_image_info_add_note(info, "sRGB decoded");
+        add_transfer_note(info);
     if (colour && values->channel == TR_CHANNEL_LUMA)
         tr_image_info_add_note(info, "made luma (%s)", weights[values->weights]);
     else if (colour || alpha)

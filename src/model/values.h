@@ -39,24 +39,19 @@ typedef struct {
     uint32_t weights[4];
     uint32_t divisor; /* 1 when a single channel is picked */
     uint32_t picked;  /* that channel */
-    bool linear;      /* samples are first divided by full scale and decoded from sRGB */
+    bool linear;      /* samples, which are then u8 or u16, are first decoded by the transfer */
 } tr_mix;
 
-/* Fails if the image lacks the channel. Red, green and blue of a grey image are its grey. */
+/* Fails if the image lacks the channel, or has a curve to undo that we do not know.
+ * Red, green and blue of a grey image are its grey. */
 bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix, tr_error *error);
 
-/* One channel's sample, decoded from sRGB if the mix says so. */
+/* One channel's sample, decoded if the mix says so. */
 double tr_mix_sample(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y,
                      uint32_t channel);
 
 /* One pixel's value, as the reductions see it. NaN and infinities come back as they are. */
 double tr_mix_pixel(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y);
-
-double tr_srgb_to_linear(double encoded);
-
-/* The linear value of every integer sample, for the caller to free. */
-#define TR_SRGB_TABLE_SIZE 65536
-double *tr_srgb_table_new(double full_scale, tr_error *error);
 
 /* Adds to the notes what `values` does to such an image, as "made luma (Rec. 709)". */
 void tr_values_add_notes(const tr_values *values, tr_image_info *info);

@@ -21,7 +21,7 @@ typedef struct {
 
 static uint32_t tables[TR_MAP_COUNT][TR_MAP_LEVELS];
 
-double tr_linear_to_srgb(double linear)
+static double linear_to_srgb(double linear)
 {
     return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
 }
@@ -58,8 +58,8 @@ static rgb along(const spiral *path, double t)
         colour = from_oklab(between(path->lightness, t), chroma * cos(hue), chroma * sin(hue));
         chroma *= 0.99;
     } while (!is_in_gamut(colour));
-    return (rgb){tr_linear_to_srgb(colour.red), tr_linear_to_srgb(colour.green),
-                 tr_linear_to_srgb(colour.blue)};
+    return (rgb){linear_to_srgb(colour.red), linear_to_srgb(colour.green),
+                 linear_to_srgb(colour.blue)};
 }
 
 /* D. A. Green's scheme (2011), with start 0.5, −1.5 rotations, hue 1 and gamma 1. */

@@ -18,6 +18,3 @@ extern const char *const tr_colour_map_names[];
 
 /* Its TR_MAP_LEVELS colours, as 0xFFRRGGBB in sRGB. Never freed. */
 const uint32_t *tr_colour_map_table(tr_colour_map map);
-
-/* The inverse of tr_srgb_to_linear(). */
-double tr_linear_to_srgb(double linear);

@@ -35,8 +35,8 @@ static painter painter_for(const tr_picture *picture, const tr_display *display)
     double black = display->black, white = display->white;
     /* Colour looks right only while it stays encoded. */
     if (colour && picture->mix.linear) {
-        black = tr_linear_to_srgb(black) * info->full_scale;
-        white = tr_linear_to_srgb(white) * info->full_scale;
+        black = tr_transfer_encode(&info->transfer, info->full_scale, black);
+        white = tr_transfer_encode(&info->transfer, info->full_scale, white);
     }
     return (painter){picture, colour ? NULL : tr_colour_map_table(display->map), black,
                      255 / (white - black), display->mark_clipped && tr_can_clip(info)};

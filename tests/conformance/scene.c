@@ -17,7 +17,6 @@ const pixel_format pixel_formats[] = {
     {.name = "rgba16", .sample = TR_SAMPLE_U16, .channels = 4},
     {.name = "rgbf32", .sample = TR_SAMPLE_F32, .channels = 3},
     {.name = "linear8", .sample = TR_SAMPLE_U8, .channels = 3, .linear = true},
-    {.name = "linearf32", .sample = TR_SAMPLE_F32, .channels = 1, .linear = true},
     {.name = "corrected16", .sample = TR_SAMPLE_U16, .channels = 1, .corrected = true},
 };
 const size_t pixel_format_count = TR_COUNT(pixel_formats);
@@ -48,8 +47,6 @@ static double float_noise(scene *made)
     if (roll < TR_COUNT(oddities))
         return oddities[roll];
     const double fraction = (double)(next_random(&made->random) >> 11) / 0x1p53;
-    if (made->format->linear)
-        return 1.3 * fraction - 0.1;
     const double sign = made->format->channels == 1 && roll % 2 ? -1 : 1;
     return sign * ldexp(fraction, (int)random_below(&made->random, 40) - 20);
 }
@@ -69,7 +66,7 @@ static double draw_sample(scene *made, pattern fill, uint32_t x, uint32_t y)
     const double top = info->whole_numbers ? low + ldexp(1, (int)info->bits) - 1 : 60000;
     switch (fill) {
     case SATURATED:
-        return info->whole_numbers || format->linear ? top : FLT_MAX;
+        return info->whole_numbers ? top : FLT_MAX;
     case LEVELS:
         return low + 100 * random_below(&made->random, 3);
     case PEDESTAL:

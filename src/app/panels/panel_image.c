@@ -62,7 +62,7 @@ GtkWidget *tr_panel_image(TrView *view)
     self->weights_row = tr_panel_add_row(
         panel.options, _("Luma weights"),
         tr_request_choice_new(session, offsetof(tr_request, values.weights), weights));
-    tr_panel_add_row(panel.options, _("Decode sRGB to linear"),
+    tr_panel_add_row(panel.options, _("Decode to linear light"),
                      tr_request_switch_new(session, offsetof(tr_request, values.linear)));
     tr_watch(session, "figures", panel.root, update, self);
     return panel.root;

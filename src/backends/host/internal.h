@@ -27,7 +27,8 @@ typedef struct {
     tr_device base;
     void *scratch; /* kept between jobs, since fresh pages cost more than a small reduction */
     size_t scratch_bytes;
-    double *decoded; /* sRGB to linear, for every integer sample */
+    double *decoded; /* the linear value of every integer sample */
+    tr_transfer decoded_transfer;
     double decoded_full_scale;
 } tr_host;
 

@@ -7,11 +7,13 @@ bool tr_host_reader_open(tr_host *host, const tr_job *job, tr_host_reader *reade
 {
     const tr_image_info *info = &job->image->info;
     *reader = (tr_host_reader){.job = job};
-    if (!job->mix.linear || tr_sample_is_float(info->sample))
+    if (!job->mix.linear)
         return true;
-    if (!host->decoded || host->decoded_full_scale != info->full_scale) {
+    if (!host->decoded || host->decoded_full_scale != info->full_scale ||
+        !tr_transfer_equal(&host->decoded_transfer, &info->transfer)) {
         free(host->decoded);
-        host->decoded = tr_srgb_table_new(info->full_scale, error);
+        host->decoded = tr_transfer_table_new(&info->transfer, info->full_scale, error);
+        host->decoded_transfer = info->transfer;
         host->decoded_full_scale = info->full_scale;
     }
     reader->decoded = host->decoded;
@@ -71,8 +73,7 @@ static void read_decoded(const tr_host_reader *reader, uint32_t channel, uint32_
     if (!reader->job->mix.linear)
         return;
     for (uint32_t i = 0; i < count; i++)
-        samples[i] = reader->decoded ? reader->decoded[(uint32_t)samples[i]]
-                                     : tr_srgb_to_linear(samples[i] / image->info.full_scale);
+        samples[i] = reader->decoded[(uint32_t)samples[i]];
 }
 
 TR_VECTORISED static void read_luma(const tr_host_reader *reader, uint32_t x, uint32_t y,

@@ -47,7 +47,8 @@ typedef struct {
 
     tr_cl_program *programs;
     tr_cl_resident pixels, correction;
-    cl_mem decoded; /* sRGB to linear, for every integer sample */
+    cl_mem decoded; /* the linear value of every integer sample */
+    tr_transfer decoded_transfer;
     double decoded_full_scale;
     cl_mem scratch[TR_CL_SCRATCH_COUNT];
     size_t scratch_bytes[TR_CL_SCRATCH_COUNT];

@@ -10,19 +10,21 @@
 /* The costliest of our steps take a core about ten milliseconds for these. */
 #define BRIEF_PIXELS_PER_CORE (1 << 21)
 
-static bool prepare_decoding(tr_cl_device *device, double full_scale, tr_error *error)
+static bool prepare_decoding(tr_cl_device *device, const tr_image_info *info, tr_error *error)
 {
-    if (device->decoded && device->decoded_full_scale == full_scale)
+    if (device->decoded && device->decoded_full_scale == info->full_scale &&
+        tr_transfer_equal(&device->decoded_transfer, &info->transfer))
         return true;
     const double began = tr_clock_ms();
-    double *table = tr_srgb_table_new(full_scale, error);
+    double *table = tr_transfer_table_new(&info->transfer, info->full_scale, error);
     if (!table)
         return false;
     tr_cl_release_buffer(&device->decoded);
     cl_int status;
     device->decoded = clCreateBuffer(device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                     TR_SRGB_TABLE_SIZE * sizeof *table, table, &status);
-    device->decoded_full_scale = full_scale;
+                                     TR_TRANSFER_TABLE_SIZE * sizeof *table, table, &status);
+    device->decoded_transfer = info->transfer;
+    device->decoded_full_scale = info->full_scale;
     free(table);
     device->timing->start_ms += tr_clock_ms() - began;
     return tr_cl_check(device, status, "clCreateBuffer", error);
@@ -52,7 +54,6 @@ static tr_strip describe_pixels(const tr_cl_device *device, const tr_job *job)
         .correction_pitch = device->correction.pitch,
         .divisor = job->mix.divisor,
         .inverse_divisor = 1.0 / job->mix.divisor,
-        .inverse_full_scale = 1 / info->full_scale,
         .picked = job->mix.divisor == 1 ? job->mix.picked : TR_PICK_LUMA,
         .x = (uint32_t)job->region.x,
         .width = job->region.width,
@@ -85,9 +86,9 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
                           ? info->height
                           : (uint32_t)TR_MIN(tr_divide_up(brief, job->region.width), info->height);
     pass->strip = describe_pixels(cl, job);
-    if (!job->mix.linear || tr_sample_is_float(info->sample))
+    if (!job->mix.linear)
         return true;
-    const bool prepared = prepare_decoding(cl, info->full_scale, error);
+    const bool prepared = prepare_decoding(cl, info, error);
     pass->decoded = cl->decoded;
     return prepared;
 }

@@ -43,6 +43,7 @@ static void describe_scaled(const tr_fits_values *values, tr_image_info *info)
 void tr_fits_describe(const tr_fits_values *values, tr_image_info *info)
 {
     tr_encoding_describe(encoding_of(values), info);
+    info->transfer.curve = TR_CURVE_NONE;
     if (is_scaled(values))
         describe_scaled(values, info);
     if (values->has_blank) {
