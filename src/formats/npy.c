@@ -11,6 +11,17 @@
 #define MAGIC "\x93NUMPY"
 #define HEADER_SIZE 4096
 #define MOST_AXES 4
+/* The memory for frames in Fortran order that are read ahead. A batch has this on each thread. */
+#define READ_AHEAD_BYTES (UINT64_C(32) << 20)
+/* Reading through a gap of this size costs as much as a system call to jump over it. */
+#define WIDE_GAP_BYTES 2048
+
+/* Neighbouring frames of an array in Fortran order, interleaved as they are in the file. */
+typedef struct {
+    uint8_t *stored;
+    uint32_t first;
+    uint32_t count;
+} frame_group;
 
 typedef struct {
     tr_raster raster; /* of the selected frame, if the order is C's */
@@ -20,6 +31,8 @@ typedef struct {
     uint64_t shape[MOST_AXES];
     uint32_t axes;
     uint32_t selected;
+    bool has_read;
+    frame_group group;
 } npy_state;
 
 static bool sniff_npy(const tr_head *head)
@@ -144,27 +157,82 @@ static bool open_npy(tr_reader *reader, tr_progress *progress, tr_error *error)
                             tr_product(tr_raster_bytes(&npy->raster), reader->frame_count), error);
 }
 
-/* The frame varies fastest, then the row, the column and the channel. */
+/* In Fortran order the frame varies fastest, then the row, the column and the channel. This reads
+ * one column of the group's frames into `to`. */
+static bool gather_column(const tr_reader *reader, tr_cursor *cursor, frame_group frames,
+                          size_t column, uint8_t *to, tr_error *error)
+{
+    const npy_state *npy = reader->state;
+    const size_t height = reader->frame.info.height;
+    const size_t size = npy->raster.encoding.bits / 8;
+    const size_t step = size * reader->frame_count;
+    const size_t run = size * frames.count;
+    cursor->position = npy->offset + column * height * step + frames.first * size;
+    if (run == step)
+        return tr_cursor_read(cursor, to, height * run, error);
+    for (size_t y = 0, start = cursor->position; y < height; y++) {
+        cursor->position = start + y * step;
+        if (!(step - run >= WIDE_GAP_BYTES
+                  ? tr_input_read(&reader->input, cursor->position, to + y * run, run, error)
+                  : tr_cursor_read(cursor, to + y * run, run, error)))
+            return false;
+    }
+    return true;
+}
+
+/* One frame is spread over the whole file, and its neighbours cost little more to read with it. So
+ * from the second frame that is asked for, they are read in groups. */
+static bool load_group(const tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    npy_state *npy = reader->state;
+    frame_group *group = &npy->group;
+    const uint64_t frame_bytes = tr_raster_bytes(&npy->raster);
+    const uint32_t most = (uint32_t)TR_MIN(READ_AHEAD_BYTES / frame_bytes, reader->frame_count);
+    const bool is_first = !npy->has_read;
+    npy->has_read = true;
+    if (is_first || most < 2 || npy->selected - group->first < group->count)
+        return true;
+    if (!group->stored)
+        group->stored = tr_alloc(most, frame_bytes, error);
+    if (!group->stored)
+        return false;
+    group->first = npy->selected / most * most;
+    group->count = TR_MIN(most, reader->frame_count - group->first);
+    const size_t columns = npy->raster.row_samples;
+    const size_t column_bytes = frame_bytes / columns * group->count;
+    tr_cursor cursor = {.input = &reader->input};
+    for (size_t column = 0; column < columns; column++)
+        if (!tr_progress_step(progress, column, columns, error) ||
+            !gather_column(reader, &cursor, *group, column, group->stored + column * column_bytes,
+                           error)) {
+            group->count = 0;
+            return false;
+        }
+    return true;
+}
+
 static bool read_fortran_order(const tr_reader *reader, const tr_rows *rows, tr_error *error)
 {
     const npy_state *npy = reader->state;
+    const frame_group *group = &npy->group;
     const tr_image_info *info = &reader->frame.info;
     const size_t stored_size = npy->raster.encoding.bits / 8;
     const size_t size = tr_sample_size(info->sample);
-    const size_t step = stored_size * reader->frame_count;
     const size_t columns = npy->raster.row_samples;
     uint8_t *stored = tr_alloc(info->height, stored_size, error);
     uint8_t *samples = stored ? tr_alloc(info->height, size, error) : NULL;
     tr_cursor cursor = {.input = &reader->input};
-    bool ok = samples != NULL;
+    const frame_group alone = {.first = npy->selected, .count = 1};
+    bool ok = samples && load_group(reader, rows->progress, error);
     for (size_t column = 0; ok && column < columns; column++) {
-        const uint64_t start =
-            npy->offset + column * info->height * step + npy->selected * stored_size;
-        const size_t run = step == stored_size ? info->height : 1;
-        ok = tr_progress_step(rows->progress, column, columns, error);
-        for (size_t y = 0; ok && y < info->height; y += run) {
-            cursor.position = start + y * step;
-            ok = tr_cursor_read(&cursor, stored + y * stored_size, run * stored_size, error);
+        if (group->count > 0) {
+            const size_t first =
+                column * info->height * group->count + npy->selected - group->first;
+            tr_copy_strided(stored, stored_size, group->stored + first * stored_size,
+                            group->count * stored_size, info->height, stored_size);
+        } else {
+            ok = tr_progress_step(rows->progress, column, columns, error) &&
+                 gather_column(reader, &cursor, alone, column, stored, error);
         }
         tr_unpack(npy->raster.encoding, stored, info->height, samples);
         const size_t place = column % info->width * info->channels + column / info->width;
@@ -188,6 +256,11 @@ static bool read_npy(const tr_reader *reader, const tr_rows *rows, tr_error *err
     return true;
 }
 
+static void close_npy(tr_reader *reader)
+{
+    free(((npy_state *)reader->state)->group.stored);
+}
+
 const tr_format tr_format_npy = {
     .name = "npy",
     .state_size = sizeof(npy_state),
@@ -195,4 +268,5 @@ const tr_format tr_format_npy = {
     .open = open_npy,
     .select = select_npy,
     .read = read_npy,
+    .close = close_npy,
 };

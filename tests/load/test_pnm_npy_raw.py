@@ -89,6 +89,15 @@ def test_npy_axes(reader, shape, frames, order):
     reader.gives_frames(w.npy(array), array if frames > 1 else [array])
 
 
+@pytest.mark.parametrize("shape", [(7, 5, 6), (1500, 2, 5), (70, 250, 256)])
+def test_every_frame_of_a_fortran_order_stack(reader, shape):
+    """The frames are read in groups, and the largest stack needs two."""
+    array = np.asfortranarray(w.noise(shape).astype("f8"))
+    reader.path.write_bytes(w.npy(array))
+    rows = reader.table("profile", "--device", "host", "--frame", "all")
+    assert [float(row["sum"]) for row in rows] == array.sum(1).ravel().tolist()
+
+
 @pytest.mark.parametrize("array, cause", [
     (np.zeros(5), "1-dimensional"),
     (np.zeros((2, 2, 2, 2)), "4-dimensional"),
