@@ -56,5 +56,5 @@ void tr_opencl_gpu_advice(char *advice, size_t size)
                  : nvidia ? "NVIDIA's OpenCL driver is registered but finds no device; "
                             "see whether nvidia-smi does."
                           : "To use a GPU, install its OpenCL driver: nvidia-opencl-icd for "
-                            "NVIDIA, intel-opencl-icd for Intel, or mesa-opencl-icd for AMD.");
+                            "NVIDIA, or intel-opencl-icd for Intel. " TR_CL_AMD_ADVICE);
 }

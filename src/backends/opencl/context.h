@@ -72,6 +72,11 @@ cl_device_id tr_cl_find_listed(const char *id);
 /* A sentence on the last GPU that was left out of the list, or NULL. */
 const char *tr_cl_unusable_gpu(void);
 
+/* Before 23.1, Mesa gives AMD GPUs only Clover, which stops at OpenCL 1.1. */
+#define TR_CL_AMD_ADVICE                                                                           \
+    "For AMD, install mesa-opencl-icd 23.1 or later (on Debian 12, from bookworm-backports) or "   \
+    "ROCm's rocm-opencl-runtime, and join the group render."
+
 /* pocl_cache.c */
 
 /* Removes the compiled kernels that are cut short, so that PoCL builds them again. */

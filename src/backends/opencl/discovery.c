@@ -16,7 +16,7 @@ static struct {
     tr_device_info info;
 } listed[MOST_DEVICES];
 static uint32_t listed_count;
-static char unusable_gpu[256];
+static char unusable_gpu[320];
 
 static void copy_trimmed(char *to, size_t size, const char *text)
 {
@@ -99,8 +99,8 @@ static void list_platform(cl_platform_id platform)
             continue;
         const char *obstacle = find_obstacle(devices[i]);
         if (obstacle && info->kind == TR_DEVICE_GPU)
-            snprintf(unusable_gpu, sizeof unusable_gpu, "%s cannot be used: %s.", info->name,
-                     obstacle);
+            snprintf(unusable_gpu, sizeof unusable_gpu, "%.100s cannot be used: %s.%s", info->name,
+                     obstacle, strcmp(info->platform, "Clover") == 0 ? " " TR_CL_AMD_ADVICE : "");
         if (obstacle)
             continue;
         uint32_t of_its_kind = 0;

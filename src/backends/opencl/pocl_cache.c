@@ -68,6 +68,10 @@ void tr_opencl_prepare_environment(void)
 {
     /* PoCL's handler would hide a division by zero in our own code. */
     setenv("POCL_SIGFPE_HANDLER", "0", 0);
+    /* Mesa's driver hides AMD GPUs unless it is asked. Asking replaces its default list of drivers,
+     * so other machines are left alone. */
+    if (access("/sys/module/amdgpu", F_OK) == 0)
+        setenv("RUSTICL_ENABLE", "radeonsi", 0);
     /* A folder apart from other programs' kernels stays small enough to check at each start. */
     if (!use_folder(variable("POCL_CACHE_DIR"), "") &&
         !use_folder(variable("XDG_CACHE_HOME"), "/transect/pocl") &&
