@@ -1,35 +1,15 @@
-/* GIF: its blocks, and its frames laid over each other as a viewer shows them. */
+/* GIF: a list of its frames, which are laid over each other as a viewer shows them. */
 #include "base/memory.h"
 #include "formats/common/colour.h"
-#include "formats/gif_lzw.h"
+#include "formats/gif_stream.h"
 #include "formats/sniff.h"
 
 #include <stdlib.h>
 
-#define SCREEN_BYTES 13
-#define DESCRIPTOR_BYTES 9
-
-enum {
-    BLOCK_EXTENSION = 0x21,
-    BLOCK_IMAGE = 0x2c,
-    BLOCK_END = 0x3b,
-    EXTENSION_CONTROL = 0xf9,
-    EXTENSION_APPLICATION = 0xff,
-    FLAG_PALETTE = 0x80,
-    FLAG_INTERLACED = 0x40,
-    DISPOSE_TO_BACKGROUND = 2,
-    DISPOSE_TO_PREVIOUS = 3,
-};
-
-typedef struct {
-    uint64_t offset;
-    uint32_t count;
-} gif_palette;
-
 typedef struct {
     tr_rect area;
-    gif_palette palette;
-    uint64_t offset; /* of the compressed indices */
+    uint64_t offset; /* of its descriptor */
+    uint32_t colour_count;
     bool interlaced;
     bool has_transparency;
     uint8_t transparent;
@@ -38,7 +18,7 @@ typedef struct {
 
 typedef struct {
     tr_image_info info;
-    gif_palette palette;
+    tr_gif_stream stream;
     tr_colour background;
     bool coloured;
     bool animated; /* it has a delay, or an application block such as the one for looping */
@@ -53,74 +33,61 @@ static bool sniff_gif(const tr_head *head)
     return tr_head_has(head, 0, "GIF87a") || tr_head_has(head, 0, "GIF89a");
 }
 
-static bool load_palette(const tr_input *input, gif_palette palette, tr_colour colours[256],
-                         tr_error *error)
+static uint32_t note_colours(gif_state *gif, const ColorMapObject *map, tr_colour colours[256])
 {
-    uint8_t bytes[3 * 256];
-    if (!tr_input_read(input, palette.offset, bytes, 3 * (size_t)palette.count, error))
-        return false;
-    for (size_t i = 0; i < palette.count; i++)
-        colours[i] = (tr_colour){bytes[3 * i], bytes[3 * i + 1], bytes[3 * i + 2], UINT8_MAX};
-    return true;
+    const uint32_t count = tr_gif_colours(map, colours);
+    gif->coloured |= tr_palette_channels(colours, count) > 1;
+    return count;
 }
 
-/* Passes over the palette that `flags` may announce. */
-static bool find_palette(gif_state *gif, tr_cursor *cursor, uint8_t flags, gif_palette *palette,
-                         tr_colour colours[256], tr_error *error)
+static const ColorMapObject *current_map(const GifFileType *file)
 {
-    if (!(flags & FLAG_PALETTE))
-        return true;
-    *palette = (gif_palette){cursor->position, 2U << (flags & 7)};
-    cursor->position += 3 * (uint64_t)palette->count;
-    if (!load_palette(cursor->input, *palette, colours, error))
-        return false;
-    gif->coloured |= tr_palette_channels(colours, palette->count) > 1;
-    return true;
+    return file->Image.ColorMap ? file->Image.ColorMap : file->SColorMap;
 }
 
-static bool skip_sub_blocks(tr_cursor *cursor, tr_error *error)
+static bool read_extension(gif_state *gif, gif_frame *frame, tr_error *error)
 {
-    for (uint8_t length; tr_cursor_byte(cursor, &length, error); cursor->position += length)
-        if (length == 0)
-            return true;
-    return false;
-}
-
-static bool read_extension(gif_state *gif, tr_cursor *cursor, gif_frame *frame, tr_error *error)
-{
-    uint8_t label;
-    uint8_t control[5];
-    if (!tr_cursor_byte(cursor, &label, error))
+    tr_gif_stream *stream = &gif->stream;
+    int label;
+    GifByteType *block;
+    if (!tr_gif_check(stream, DGifGetExtension(stream->file, &label, &block), error))
         return false;
-    gif->animated |= label == EXTENSION_APPLICATION;
-    if (label == EXTENSION_CONTROL) {
-        if (!tr_cursor_read(cursor, control, sizeof control, error))
-            return false;
-        cursor->position -= sizeof control;
-        frame->disposal = control[1] >> 2 & 7;
-        frame->has_transparency = control[1] & 1;
-        frame->transparent = control[4];
-        gif->animated |= tr_get_le(control + 2, 2) > 0;
+    gif->animated |= label == APPLICATION_EXT_FUNC_CODE;
+    if (label == GRAPHICS_EXT_FUNC_CODE) {
+        GraphicsControlBlock control;
+        if (!block || DGifExtensionToGCB(TR_MIN(block[0], 4), block + 1, &control) != GIF_OK)
+            return tr_fail_damaged(error, "GIF", "a frame's control block is too short");
+        frame->disposal = (uint8_t)control.DisposalMode;
+        frame->has_transparency = control.TransparentColor != NO_TRANSPARENT_COLOR;
+        frame->transparent = (uint8_t)control.TransparentColor;
+        gif->animated |= control.DelayTime > 0;
     }
-    return skip_sub_blocks(cursor, error);
+    while (block)
+        if (!tr_gif_check(stream, DGifGetExtensionNext(stream->file, &block), error))
+            return false;
+    return true;
 }
 
-static bool add_frame(tr_reader *reader, tr_cursor *cursor, gif_frame *frame, tr_error *error)
+static bool add_frame(tr_reader *reader, gif_frame *frame, tr_error *error)
 {
     gif_state *gif = reader->state;
-    uint8_t bytes[DESCRIPTOR_BYTES];
+    tr_gif_stream *stream = &gif->stream;
+    frame->offset = stream->cursor.position;
+    if (!tr_gif_check(stream, DGifGetImageHeader(stream->file), error))
+        return false;
+    const GifImageDesc *image = &stream->file->Image;
     tr_colour colours[256];
-    frame->palette = gif->palette;
-    if (!tr_cursor_read(cursor, bytes, sizeof bytes, error) ||
-        !find_palette(gif, cursor, bytes[8], &frame->palette, colours, error))
-        return false;
-    frame->area = (tr_rect){(int32_t)tr_get_le(bytes, 2), (int32_t)tr_get_le(bytes + 2, 2),
-                            tr_get_le(bytes + 4, 2), tr_get_le(bytes + 6, 2)};
-    frame->interlaced = bytes[8] & FLAG_INTERLACED;
-    frame->offset = cursor->position++;
-    if (!skip_sub_blocks(cursor, error))
-        return false;
-    if (tr_rect_area(frame->area) / TR_EXPANSION_LZW > cursor->position - frame->offset)
+    frame->colour_count = note_colours(gif, current_map(stream->file), colours);
+    frame->area =
+        (tr_rect){image->Left, image->Top, (uint32_t)image->Width, (uint32_t)image->Height};
+    frame->interlaced = image->Interlace;
+    const uint64_t start = stream->cursor.position;
+    GifByteType *block;
+    do {
+        if (!tr_gif_check(stream, DGifGetCodeNext(stream->file, &block), error))
+            return false;
+    } while (block);
+    if (tr_rect_area(frame->area) / TR_EXPANSION_LZW > stream->cursor.position - start)
         return tr_fail_damaged(error, "GIF", "a frame is larger than its bytes can hold");
     if (!tr_grow(&gif->frames, reader->frame_count, sizeof *frame, error))
         return false;
@@ -129,15 +96,17 @@ static bool add_frame(tr_reader *reader, tr_cursor *cursor, gif_frame *frame, tr
     return true;
 }
 
-static bool describe(tr_reader *reader, const uint8_t *screen, tr_error *error)
+static bool describe(tr_reader *reader, tr_error *error)
 {
     gif_state *gif = reader->state;
     tr_frame *frame = &reader->frame;
     if (reader->frame_count == 0)
         return tr_fail_damaged(error, "GIF", "it has no image");
     const tr_rect first = gif->frames[0].area;
-    const uint64_t width = TR_MAX(tr_get_le(screen + 6, 2), (uint32_t)first.x + first.width);
-    const uint64_t height = TR_MAX(tr_get_le(screen + 8, 2), (uint32_t)first.y + first.height);
+    const uint64_t width =
+        TR_MAX((uint32_t)gif->stream.file->SWidth, (uint32_t)first.x + first.width);
+    const uint64_t height =
+        TR_MAX((uint32_t)gif->stream.file->SHeight, (uint32_t)first.y + first.height);
     bool translucent = tr_rect_area(first) < width * height;
     for (uint32_t i = 0; i < reader->frame_count; i++)
         translucent |= gif->frames[i].has_transparency;
@@ -149,32 +118,39 @@ static bool describe(tr_reader *reader, const uint8_t *screen, tr_error *error)
                                     TR_EXPANSION_UNBOUNDED, error);
 }
 
+/* Some writers pad their blocks with zeros, which giflib would refuse. */
+static bool next_record(tr_gif_stream *stream, GifRecordType *type, tr_error *error)
+{
+    for (uint8_t byte = 0; byte == 0;)
+        if (!tr_cursor_byte(&stream->cursor, &byte, error))
+            return false;
+    stream->cursor.position--;
+    return tr_gif_check(stream, DGifGetRecordType(stream->file, type), error);
+}
+
 static bool open_gif(tr_reader *reader, tr_progress *progress, tr_error *error)
 {
     gif_state *gif = reader->state;
-    tr_cursor cursor = {.input = &reader->input};
-    uint8_t screen[SCREEN_BYTES];
-    tr_colour colours[256] = {0};
-    if (!tr_cursor_read(&cursor, screen, sizeof screen, error) ||
-        !find_palette(gif, &cursor, screen[10], &gif->palette, colours, error))
+    tr_gif_stream *stream = &gif->stream;
+    if (!tr_gif_open(stream, &reader->input, error))
         return false;
-    gif->background = colours[screen[11]];
+    tr_colour colours[256] = {0};
+    note_colours(gif, stream->file->SColorMap, colours);
+    gif->background = colours[(uint8_t)stream->file->SBackGroundColor];
     gif->background.alpha = 0;
     reader->frame_count = 0;
     gif_frame frame = {0};
-    for (uint8_t block = 0; block != BLOCK_END;) {
+    for (GifRecordType type = UNDEFINED_RECORD_TYPE; type != TERMINATE_RECORD_TYPE;) {
         /* Some writers leave the end mark off a still image. */
-        if (tr_cursor_at_end(&cursor) && block == BLOCK_IMAGE && reader->frame_count == 1 &&
-            !gif->animated)
+        if (tr_cursor_at_end(&stream->cursor) && type == IMAGE_DESC_RECORD_TYPE &&
+            reader->frame_count == 1 && !gif->animated)
             break;
-        if (!tr_progress_check(progress, error) || !tr_cursor_byte(&cursor, &block, error) ||
-            (block == BLOCK_EXTENSION && !read_extension(gif, &cursor, &frame, error)) ||
-            (block == BLOCK_IMAGE && !add_frame(reader, &cursor, &frame, error)))
+        if (!tr_progress_check(progress, error) || !next_record(stream, &type, error) ||
+            (type == EXTENSION_RECORD_TYPE && !read_extension(gif, &frame, error)) ||
+            (type == IMAGE_DESC_RECORD_TYPE && !add_frame(reader, &frame, error)))
             return false;
-        if (block != BLOCK_EXTENSION && block != BLOCK_IMAGE && block != BLOCK_END && block != 0)
-            return tr_fail_damaged(error, "GIF", "it has a block of unknown type %u", block);
     }
-    return describe(reader, screen, error);
+    return describe(reader, error);
 }
 
 static bool select_gif(tr_reader *reader, uint32_t index, tr_error *error)
@@ -232,7 +208,7 @@ static bool paint(gif_state *gif, const gif_frame *frame, const tr_colour *colou
             const bool transparent = frame->has_transparency && index == frame->transparent;
             if (transparent && frame != gif->frames)
                 continue;
-            if (!transparent && !tr_palette_check_index(index, frame->palette.count, error))
+            if (!transparent && !tr_palette_check_index(index, frame->colour_count, error))
                 return false;
             tr_colour colour = colours[index];
             colour.alpha = transparent ? 0 : UINT8_MAX;
@@ -240,10 +216,10 @@ static bool paint(gif_state *gif, const gif_frame *frame, const tr_colour *colou
             if (pixels)
                 tr_colour_store(colour, channels,
                                 pixels + (size_t)(target - gif->canvas) * channels);
-            if (frame->disposal != DISPOSE_TO_PREVIOUS)
+            if (frame->disposal != DISPOSE_PREVIOUS)
                 *target = colour;
         }
-    if (frame->disposal == DISPOSE_TO_BACKGROUND)
+    if (frame->disposal == DISPOSE_BACKGROUND)
         clear(gif, area);
     return true;
 }
@@ -258,13 +234,13 @@ static bool play_frame(const tr_reader *reader, uint8_t *pixels, tr_progress *pr
     if (tr_rect_is_empty(frame->area))
         return true;
     tr_colour colours[256] = {0};
-    const size_t count = tr_rect_area(frame->area);
-    uint8_t *indices = tr_alloc(count, 1, error);
-    const bool ok =
-        indices &&
-        tr_gif_decompress(&reader->input, frame->offset, indices, count, progress, error) &&
-        load_palette(&reader->input, frame->palette, colours, error) &&
-        paint(gif, frame, colours, indices, pixels, error);
+    uint8_t *indices = tr_alloc(tr_rect_area(frame->area), 1, error);
+    bool ok = indices && tr_gif_read_indices(&gif->stream, frame->offset, frame->area, indices,
+                                             progress, error);
+    if (ok) {
+        tr_gif_colours(current_map(gif->stream.file), colours);
+        ok = paint(gif, frame, colours, indices, pixels, error);
+    }
     free(indices);
     return ok;
 }
@@ -294,6 +270,7 @@ static bool read_gif(const tr_reader *reader, const tr_rows *rows, tr_error *err
 static void close_gif(tr_reader *reader)
 {
     gif_state *gif = reader->state;
+    tr_gif_close(&gif->stream);
     free(gif->frames);
     free(gif->canvas);
 }

@@ -127,6 +127,10 @@ def test_only_a_still_gif_may_lack_its_end_mark(reader):
     reader.refuses(w.pillow(GREY, "GIF", duration=50)[:-1], "cut off")
 
 
+def test_gif_may_have_zeros_between_its_blocks(reader):
+    reader.gives(w.gif(2, 1, b"\0", w.gif_frame(np.uint8([[1, 2]])), b"\0\0"), [[1, 2]])
+
+
 def test_gif_frame_that_ends_early_is_refused(reader):
     frame = w.gif_frame(np.uint8([[1, 2]])).replace(b"\2\0\1\0", b"\3\0\1\0")
     reader.refuses(w.gif(3, 1, frame), "ends before its last pixel")
