@@ -38,8 +38,6 @@ SAVED_AS = {
     CLEAN.rstrip(),
     "empty rows":
     "\n,,\n" + CLEAN.replace("\n", "\n\n") + ",,\n",
-    "trailing delimiters":
-    CLEAN.replace("\n", ",\n"),
     "titles":
     'sep=,\nBeam 3; exposure 1,5 ms\n"Width",3\nPixel size,3.45,um\n\nA,B,C\n' + CLEAN,
     "comments and a footer":
@@ -61,13 +59,16 @@ def test_same_as_a_clean_file(reader, form):
 
 
 @pytest.mark.parametrize("encoding, mark", [
-    ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", "\ufeff"), ("utf-16-le", ""),
-    ("utf-16-be", ""), ("cp1252", ""),
+    ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", "\ufeff"), ("cp1252", ""),
 ])
 def test_encodings(reader, encoding, mark):
     reader.gives((mark + COMMAS).encode(encoding), MATRIX)
     info = reader.gives((mark + "Größe in µm\r\n" + COMMAS).encode(encoding), MATRIX)
     assert info["notes"] == "1 line of text above skipped; decimal commas"
+
+
+def test_utf_16_that_is_cut_off(reader):
+    reader.refuses("1,2\n".encode("utf-16")[:-1], "UTF-16 text, but is cut off")
 
 
 @pytest.mark.parametrize("text, expected, sample", [
@@ -107,7 +108,6 @@ def test_what_is_ambiguous_or_wrong_is_named(reader, text, cause):
 
 
 @pytest.mark.parametrize("text, expected, warning", [
-    ("0,1,2,3\n9,4,7,1\n5,5,0,2\n", [[0, 1, 2, 3], [9, 4, 7, 1], [5, 5, 0, 2]], "column numbers"),
     ("1,2\n,\n3,4\n", [[1, 2], [3, 4]], "rows of empty cells"),
     (",1,2\n,3,4\n", [[1, 2], [3, 4]], "empty columns"),
     ("9007199254740993\n", [[2**53]], "rounded"),

@@ -72,6 +72,17 @@ bool tr_next_cell(tr_span *line, char delimiter, tr_span *cell)
     return true;
 }
 
+bool tr_is_error_cell(tr_span cell)
+{
+    const size_t length = (size_t)(cell.end - cell.start);
+    if (length < 2)
+        return false;
+    if (*cell.start == '#' && cell.start[1] >= 'A' && cell.start[1] <= 'Z')
+        return cell.end[-1] == '!' || cell.end[-1] == '?';
+    return strspn(cell.start, "#") >= length || strspn(cell.start, "*") >= length ||
+           take(&cell, "Err:");
+}
+
 static bool is_one_of(tr_span span, const char *const *words)
 {
     const size_t length = (size_t)(span.end - span.start);

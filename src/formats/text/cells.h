@@ -19,6 +19,10 @@ static inline bool tr_span_is_empty(tr_span span)
     return span.start == span.end;
 }
 
+/* Whether a program wrote the cell in place of a number that it could not show or work out, as with
+ * "#####", "*****" and "#REF!". */
+bool tr_is_error_cell(tr_span cell);
+
 typedef enum {
     TR_MARK_POINT,
     TR_MARK_COMMA,

@@ -1,4 +1,5 @@
-/* Text files as Windows and spreadsheets save them: UTF-8, an 8-bit code page, or UTF-16. */
+/* The bytes of a text file, taken as they are unless a byte-order mark says that they are UTF-16.
+ */
 #pragma once
 
 #include "formats/format.h"

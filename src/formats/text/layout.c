@@ -1,193 +1,99 @@
 #include "formats/text/layout.h"
 
-#include "base/text.h"
 #include "formats/format.h"
+#include "formats/text/lines.h"
 
 #include <math.h>
-#include <stdio.h>
 
-#define SAMPLED_LINES 64
-#define SAMPLED_BYTES 65536
-#define QUOTED_SIZE 40
-
-typedef struct {
-    tr_span text; /* NULL if there is none */
-    size_t line;
-} sighting;
-
-/* What the cells say about the decimal mark. */
-typedef struct {
-    sighting needs[2]; /* a number that makes sense only with that mark */
-    sighting either;   /* a number such as 1,234 or 1.234, that the choice changes */
-    bool doubtful[2];  /* there is such a number with that mark */
-    bool small_integer;
-    bool ungrouped; /* four digits in a row before any mark */
-    bool long_integer;
-} evidence;
-
-typedef struct {
-    size_t cells;
-    size_t numbers;
-    size_t first_filled;
-    size_t end_filled;
-    sighting word; /* the first cell that is no number */
-    size_t word_column;
-    bool starts_empty;
-} line_summary;
-
-static bool next_line(const char **cursor, tr_span *line)
+static bool fail_word(const tr_line_summary *summary, tr_error *error)
 {
-    if (**cursor == '\0')
-        return false;
-    *line = (tr_span){*cursor, strchrnul(*cursor, '\n')};
-    *cursor = line->end + (*line->end == '\n');
-    return true;
+    char text[TR_QUOTED_SIZE];
+    tr_quote_cell(summary->word.text, text);
+    return tr_fail(error, TR_ERROR_INPUT, "line %zu, cell %zu: '%s' is not a number; %s",
+                   summary->word.line, summary->word_column + 1, text,
+                   text[strspn(text, "#*")] ? "correct it, or write NaN to skip the pixel"
+                                            : "widen the column and save the file again");
 }
 
-/* A cell, short and safe enough for a message. */
-static const char *quote(tr_span cell, char text[QUOTED_SIZE])
+static bool fail_ragged(const tr_text_layout *layout, size_t row, tr_error *error)
 {
-    snprintf(text, QUOTED_SIZE, "%.*s", (int)TR_MIN(cell.end - cell.start, QUOTED_SIZE),
-             cell.start);
-    for (char *at = text; *at; at += TR_MAX(tr_utf8_length(at), 1))
-        if ((unsigned char)*at < ' ' || *at == 0x7f || tr_utf8_length(at) == 0)
-            *at = '?';
-    return text;
+    return tr_fail(error, TR_ERROR_INPUT,
+                   "line %zu has %zu cells where another has %zu: the matrix is ragged or cut off",
+                   layout->rows[row].number, layout->rows[row].cells, layout->end_column);
 }
 
-static void see(sighting *first, sighting seen)
+bool tr_fail_corner(const tr_text_layout *layout, tr_error *error)
 {
-    if (!first->text.start)
-        *first = seen;
+    char text[TR_QUOTED_SIZE];
+    if (layout->corner == TR_CORNER_ABSENT)
+        return fail_ragged(layout, 0, error);
+    return tr_fail(error, TR_ERROR_INPUT,
+                   "line %zu, cell 1: '%s' is not a number; as a label it needs positions that "
+                   "advance steadily along its row and column, and no --as-stored",
+                   layout->rows[0].number, tr_quote_cell(layout->corner_label, text));
 }
 
-/* False if the cell is no number with either mark. */
-static bool weigh(sighting cell, char delimiter, evidence *found)
-{
-    const size_t length = (size_t)(cell.text.end - cell.text.start);
-    const bool has_point = memchr(cell.text.start, '.', length);
-    const bool has_mark = has_point || memchr(cell.text.start, ',', length);
-    double value;
-    const bool as_point = tr_parse_cell(cell.text, TR_MARK_POINT, delimiter == ';', &value);
-    const bool as_comma =
-        has_mark && tr_parse_cell(cell.text, TR_MARK_COMMA, delimiter == ';', &value);
-    if (!as_point && !as_comma)
-        return false;
-    const size_t digits = strspn(cell.text.start + (*cell.text.start == '-'), "0123456789");
-    found->ungrouped |= digits >= 4;
-    found->small_integer |= !has_mark && digits >= 1 && digits < 4;
-    found->long_integer |= !has_mark && digits >= 16 && fabs(value) >= 0x1p53;
-    if (as_point && as_comma) {
-        see(&found->either, cell);
-        found->doubtful[has_point ? TR_MARK_POINT : TR_MARK_COMMA] = true;
-    } else if (has_mark) {
-        see(&found->needs[as_point ? TR_MARK_POINT : TR_MARK_COMMA], cell);
-    }
-    return true;
-}
-
-static line_summary summarise(tr_span line, size_t number, const tr_text_layout *layout,
-                              evidence *found)
-{
-    line_summary summary = {0};
-    for (tr_span cell; tr_next_cell(&line, layout->delimiter, &cell); summary.cells++) {
-        summary.starts_empty |= summary.cells == 0 && tr_span_is_empty(cell);
-        if (tr_span_is_empty(cell) || (summary.cells == 0 && layout->has_labels))
-            continue;
-        if (summary.end_filled == 0)
-            summary.first_filled = summary.cells;
-        summary.end_filled = summary.cells + 1;
-        if (weigh((sighting){cell, number}, layout->delimiter, found)) {
-            summary.numbers++;
-        } else if (!summary.word.text.start) {
-            summary.word = (sighting){cell, number};
-            summary.word_column = summary.cells;
-        }
-    }
-    return summary;
-}
-
-static size_t score_lines(const char *text, const tr_text_layout *trial)
-{
-    size_t score = 0;
-    evidence ignored = {0};
-    for (tr_span line; next_line(&text, &line);) {
-        const line_summary summary = summarise(line, 0, trial, &ignored);
-        if (summary.numbers > 0 && !summary.word.text.start)
-            score += 1 + (summary.cells > 1) + (summary.numbers > 1);
-    }
-    return score;
-}
-
-/* The last lines, which are more likely to be numbers than the first. */
-static const char *find_sample(const char *text)
-{
-    const char *end = text + strlen(text);
-    const char *start = end;
-    for (size_t lines = 0; start > text; start--) {
-        if (start[-1] != '\n' || strspn(start, " \t,;") >= strcspn(start, "\n"))
-            continue;
-        if (++lines >= SAMPLED_LINES && end - start >= SAMPLED_BYTES)
-            break;
-    }
-    return start;
-}
-
-/* Of the delimiters that make the most lines numbers, the least likely to be part of a number. */
-static bool choose_delimiter(const char *text, tr_text_layout *layout, tr_error *error)
-{
-    const char *sample = find_sample(text);
-    size_t best = 0;
-    for (int labels = 0; labels < 2 && best == 0; labels++)
-        for (const char *delimiter = labels ? ";\t," : ";\t|, "; *delimiter; delimiter++) {
-            const tr_text_layout trial = {.delimiter = *delimiter, .has_labels = labels};
-            const size_t score = score_lines(sample, &trial);
-            if (score > best) {
-                best = score;
-                *layout = trial;
-            }
-        }
-    return best > 0 ||
-           tr_fail(error, TR_ERROR_INPUT,
-                   "this is text without rows of numbers, and no image in a known format");
-}
-
-static bool fail_word(const line_summary *summary, tr_error *error)
-{
-    char text[QUOTED_SIZE];
-    return tr_fail(error, TR_ERROR_INPUT, "line %zu, cell %zu: '%s' is not a number",
-                   summary->word.line, summary->word_column + 1, quote(summary->word.text, text));
-}
-
-static bool starts_with_number(const line_summary *summary)
+static bool starts_with_number(const tr_line_summary *summary)
 {
     return summary->word_column > summary->first_filled ||
            strchr("+-.0123456789", *summary->word.text.start);
 }
 
 /* Text beside the matrix is a title or a footer, unless it looks like a row with a slip in it. */
-static bool looks_like_row(const line_summary *summary, size_t cells)
+static bool looks_like_row(const tr_line_summary *summary, size_t cells)
 {
     const size_t width = summary->end_filled - summary->first_filled;
-    return summary->cells == cells && summary->numbers > 0 &&
-           (starts_with_number(summary) || 2 * summary->numbers > width);
+    if (summary->cells != cells || summary->words == 0)
+        return false;
+    return summary->errors == summary->words ||
+           (summary->numbers > 0 && (starts_with_number(summary) || 2 * summary->numbers > width));
+}
+
+/* One word and then numbers may be a label over the row positions, and the column positions. */
+static bool may_head_positions(const tr_line_summary *summary)
+{
+    return summary->words == 1 && summary->errors == 0 && summary->word_column == 0 &&
+           !starts_with_number(summary);
 }
 
 typedef struct {
     tr_text_layout *layout;
-    evidence found;
-    line_summary text_line; /* the last above the matrix, then the first below it */
+    tr_mark_evidence found;
+    tr_line_summary text_line; /* the last above the matrix, then the first below it */
     size_t pending_empty_rows;
+    size_t all_empty_rows;
+    size_t filled_cells;
+    tr_line_summary heading;
+    tr_span comment; /* the last above the matrix, where NumPy and gnuplot put the headings */
+    tr_line_summary hashes; /* the first comment that is nothing but "#####" */
+    bool has_other_comments;
+    bool empty_corner;
 } scan;
 
-static bool add_row(scan *state, tr_text_row row, const line_summary *summary, tr_error *error)
+static bool add_row(scan *state, tr_text_row row, const tr_line_summary *summary, tr_error *error)
 {
     tr_text_layout *layout = state->layout;
-    const line_summary *above = &state->text_line;
-    if (layout->lines_below > 0 ||
-        (layout->row_count == 0 && looks_like_row(above, summary->cells)))
+    const tr_line_summary *above = &state->text_line;
+    if (layout->lines_below > 0)
         return fail_word(above, error);
-    if (layout->row_count == 0) {
+    if (layout->row_count == 0 && looks_like_row(above, summary->cells)) {
+        if (!may_head_positions(above) || summary->first_filled > 0)
+            return fail_word(above, error);
+        if (!tr_grow(&layout->rows, 0, sizeof row, error))
+            return false;
+        layout->rows[layout->row_count++] =
+            (tr_text_row){above->text, above->word.line, above->cells};
+        layout->corner = TR_CORNER_LABEL;
+        layout->corner_label = above->word.text;
+        layout->end_column = above->end_filled;
+        layout->lines_above--;
+        state->filled_cells = above->end_filled;
+        /* Its numbers, too, tell which mark is the decimal one. */
+        tr_summarise_line(above->text, above->word.line, layout, &state->found);
+    } else if (layout->row_count == 0) {
+        state->heading = *above;
+        layout->heading = above->text.start ? above->text : state->comment;
+        layout->first_row_unlabelled = layout->has_labels && summary->starts_empty;
         /* Headings that leave the corner empty stand over a column of row numbers. */
         layout->has_labels |= above->starts_empty && above->first_filled == 1 &&
                               above->end_filled == summary->end_filled &&
@@ -200,37 +106,62 @@ static bool add_row(scan *state, tr_text_row row, const line_summary *summary, t
     layout->first_column =
         TR_MAX(TR_MIN(layout->first_column, summary->first_filled), (size_t)layout->has_labels);
     layout->end_column = TR_MAX(layout->end_column, summary->end_filled);
+    state->filled_cells += summary->numbers;
+    state->empty_corner |= layout->row_count == 0 && summary->starts_empty;
     if (!tr_grow(&layout->rows, layout->row_count, sizeof row, error))
         return false;
     layout->rows[layout->row_count++] = row;
     return true;
 }
 
-static bool is_comment(tr_span line)
+/* A spreadsheet's "#####" or "#N/A" in the first cell starts a row, not a comment. */
+static bool is_comment(scan *state, tr_span line, size_t number)
 {
     const char *first = line.start + strspn(line.start, " \t");
-    return (*first == '#' && (first[1] < 'A' || first[1] > 'Z')) || *first == '%';
+    if (*first != '#' && *first != '%')
+        return false;
+    tr_mark_evidence ignored = {0};
+    const tr_text_layout unlabelled = {.delimiter = state->layout->delimiter};
+    const tr_line_summary summary = tr_summarise_line(line, number, &unlabelled, &ignored);
+    const bool lone_hash = first[0] == '#' && first[1] == unlabelled.delimiter && first[1] != ' ' &&
+                           summary.words == 1 && summary.numbers > 0;
+    const bool only_hashes =
+        summary.numbers + summary.words == 1 && summary.errors == 1 && first[1] == '#';
+    if (only_hashes && !state->hashes.words)
+        state->hashes = summary;
+    if (lone_hash || (summary.words == summary.errors && !only_hashes) ||
+        (summary.errors > 0 && summary.numbers > summary.words))
+        return false;
+    state->has_other_comments |= !only_hashes;
+    return true;
 }
 
 static bool scan_line(scan *state, tr_span line, size_t number, tr_error *error)
 {
     tr_text_layout *layout = state->layout;
-    if (is_comment(line))
+    if (is_comment(state, line, number)) {
+        if (layout->row_count == 0)
+            state->comment = (tr_span){line.start + strspn(line.start, " \t#%"), line.end};
         return true;
-    evidence found = state->found;
-    const line_summary summary = summarise(line, number, layout, &found);
+    }
+    tr_mark_evidence found = state->found;
+    const tr_line_summary summary = tr_summarise_line(line, number, layout, &found);
     if (summary.end_filled == 0) {
         state->pending_empty_rows += summary.cells > 1;
+        state->all_empty_rows += summary.cells > 1;
         return true;
     }
     if (!summary.word.text.start) {
         state->found = found;
         return add_row(state, (tr_text_row){line, number, summary.cells}, &summary, error);
     }
+    if (summary.errors == summary.words && summary.numbers > 0 && layout->delimiter != ' ')
+        return fail_word(&summary, error);
     if (layout->row_count == 0) {
         /* One such line may be a setting, but two in a row are the start of the matrix. */
         if (looks_like_row(&state->text_line, summary.cells) &&
-            looks_like_row(&summary, summary.cells) && state->text_line.numbers > 2)
+            looks_like_row(&summary, summary.cells) &&
+            (state->text_line.numbers > 2 || state->text_line.errors > 0))
             return fail_word(&state->text_line, error);
         layout->lines_above++;
         state->text_line = summary;
@@ -245,16 +176,16 @@ static bool scan_line(scan *state, tr_span line, size_t number, tr_error *error)
            fail_word(&summary, error);
 }
 
-static bool check_rows(const tr_text_layout *layout, tr_error *error)
+static bool check_rows(tr_text_layout *layout, tr_error *error)
 {
     if (layout->row_count == 0)
         return tr_fail(error, TR_ERROR_INPUT, "the text has no rows of numbers outside comments");
-    for (size_t i = 0; i < layout->row_count; i++)
+    if (layout->corner == TR_CORNER_CELL && layout->first_column == 0 && layout->row_count > 2 &&
+        layout->rows[0].cells + 1 == layout->end_column)
+        layout->corner = TR_CORNER_ABSENT;
+    for (size_t i = layout->corner == TR_CORNER_ABSENT; i < layout->row_count; i++)
         if (layout->rows[i].cells < layout->end_column)
-            return tr_fail(
-                error, TR_ERROR_INPUT,
-                "line %zu has %zu cells where another has %zu: the matrix is ragged or cut off",
-                layout->rows[i].number, layout->rows[i].cells, layout->end_column);
+            return fail_ragged(layout, i, error);
     const tr_text_row *last = &layout->rows[layout->row_count - 1];
     if (*last->text.end == '\0' && last->text.end[-1] == layout->delimiter &&
         layout->delimiter != ' ' && last->cells == layout->end_column)
@@ -265,49 +196,60 @@ static bool check_rows(const tr_text_layout *layout, tr_error *error)
     return true;
 }
 
-static bool choose_mark(tr_text_layout *layout, const evidence *found, tr_error *error)
+/* Empty outer columns may be pixels without a value, or a margin or a delimiter that ends each
+ * line. They are pixels if they have headings, or if the matrix leaves other pixels empty too. */
+static void settle_margins(const scan *state)
 {
-    const sighting *needs = found->needs;
-    char first[QUOTED_SIZE];
-    char second[QUOTED_SIZE];
-    if (needs[TR_MARK_POINT].text.start && needs[TR_MARK_COMMA].text.start)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "'%s' in line %zu has a decimal point, but '%s' in line %zu a decimal "
-                       "comma; use one of them",
-                       quote(needs[TR_MARK_POINT].text, first), needs[TR_MARK_POINT].line,
-                       quote(needs[TR_MARK_COMMA].text, second), needs[TR_MARK_COMMA].line);
-    layout->mark = needs[TR_MARK_COMMA].text.start ? TR_MARK_COMMA : TR_MARK_POINT;
-    if (needs[layout->mark].text.start || !found->either.text.start)
-        return true;
-    /* Semicolons come from the locales that write a decimal comma, and a point for thousands. */
-    const bool comma = found->doubtful[TR_MARK_COMMA];
-    const bool usual =
-        comma ? layout->delimiter == ';' : layout->delimiter != ';' || !found->small_integer;
-    layout->mark = comma ? TR_MARK_COMMA : TR_MARK_POINT;
-    if ((usual || found->ungrouped) && !(comma && found->doubtful[TR_MARK_POINT]))
-        return true;
-    return tr_fail(
-        error, TR_ERROR_INPUT,
-        "line %zu: '%s' is ambiguous, since its mark may be decimal or may group thousands; save "
-        "the numbers without grouping, or with another number of decimals than 3",
-        found->either.line, quote(found->either.text, first));
+    tr_text_layout *layout = state->layout;
+    const tr_line_summary *heading = &state->heading;
+    const size_t first = layout->has_labels;
+    size_t end = SIZE_MAX;
+    for (size_t i = 0; i < layout->row_count; i++)
+        end = TR_MIN(end, layout->rows[i].cells);
+    const size_t width = layout->end_column - layout->first_column;
+    const bool has_corner = state->empty_corner && layout->first_column == 0;
+    const bool has_holes = state->filled_cells + has_corner < width * layout->row_count;
+    if (has_holes)
+        layout->empty_rows = state->all_empty_rows;
+    if (layout->corner != TR_CORNER_CELL)
+        return;
+    if (heading->cells == end && heading->first_filled <= layout->first_column &&
+        heading->end_filled >= layout->end_column &&
+        heading->numbers + heading->words == heading->end_filled - heading->first_filled) {
+        layout->first_column = TR_MAX(heading->first_filled, first);
+        layout->end_column = heading->end_filled;
+    }
+    if (layout->first_column == first && layout->end_column == end)
+        return;
+    layout->margin_kept = has_holes;
+    layout->margin_dropped = !has_holes;
+    if (has_holes) {
+        layout->first_column = first;
+        layout->end_column = end;
+    }
 }
 
 bool tr_find_text_layout(const char *text, tr_text_layout *layout, tr_progress *progress,
                          tr_error *error)
 {
-    if (!choose_delimiter(text, layout, error))
+    if (!tr_choose_delimiter(text, layout, error))
         return false;
     scan state = {.layout = layout};
     const size_t length = strlen(text);
     const char *cursor = text;
     tr_span line;
-    for (size_t number = 1; next_line(&cursor, &line); number++)
+    for (size_t number = 1; tr_next_line(&cursor, &line); number++)
         if (!tr_progress_step(progress, (size_t)(cursor - text), 2 * length, error) ||
             !scan_line(&state, line, number, error))
             return false;
     layout->has_long_integer = state.found.long_integer;
-    return check_rows(layout, error) && choose_mark(layout, &state.found, error);
+    if (!check_rows(layout, error))
+        return false;
+    /* In a single column, only other comments can show that "#####" is a rule and not a cell. */
+    if (layout->end_column == 1 && state.hashes.words && !state.has_other_comments)
+        return fail_word(&state.hashes, error);
+    settle_margins(&state);
+    return tr_choose_mark(layout, &state.found, error);
 }
 
 bool tr_text_layout_parse(const tr_text_layout *layout, tr_span cell, double *value)

@@ -10,6 +10,13 @@ typedef struct {
     size_t cells;
 } tr_text_row;
 
+/* What stands at the top left. Anything but a cell is right only if positions follow it. */
+typedef enum {
+    TR_CORNER_CELL,
+    TR_CORNER_LABEL,  /* a word, such as "y/x" */
+    TR_CORNER_ABSENT, /* the first row is one cell short */
+} tr_text_corner;
+
 typedef struct {
     char delimiter;
     tr_decimal_mark mark;
@@ -17,16 +24,25 @@ typedef struct {
     size_t row_count;
     size_t first_column; /* those before it hold labels or nothing */
     size_t end_column;
+    tr_span heading; /* the last line of text, or else comment, above the rows; may be NULL */
+    tr_text_corner corner;
+    tr_span corner_label;
     bool has_labels;
+    bool first_row_unlabelled;
+    bool margin_dropped;   /* empty outer columns that nothing explains */
+    bool margin_kept;      /* the same, in a matrix that has other empty cells */
     bool has_long_integer; /* one that a double may round */
     size_t lines_above;    /* of text, skipped */
     size_t lines_below;
-    size_t empty_rows; /* of delimiters alone, between the others */
+    size_t empty_rows; /* of delimiters alone, that may be pixels */
 } tr_text_layout;
 
 /* Fills a zeroed layout, or names the line that makes the matrix ragged, ambiguous or no matrix. */
 bool tr_find_text_layout(const char *text, tr_text_layout *layout, tr_progress *progress,
                          tr_error *error);
+
+/* Says why the first row is wrong, once it has turned out not to hold positions. Returns false. */
+bool tr_fail_corner(const tr_text_layout *layout, tr_error *error);
 
 /* Reads a cell as the layout found them written. An empty one is NaN. */
 bool tr_text_layout_parse(const tr_text_layout *layout, tr_span cell, double *value);

@@ -1,34 +1,35 @@
-/* A matrix of numbers as text. Only its values tell its sample type, so it is parsed when opened.
- */
+/* Numbers as text. Only the values tell the sample type, so a file is parsed when it is opened. */
 #include "base/memory.h"
 #include "formats/sniff.h"
 #include "formats/text/encoding.h"
-#include "formats/text/layout.h"
+#include "formats/text/matrix.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* Fewer values than this count upwards too often by chance. */
-#define SHORTEST_HEADING 3
-
 typedef struct {
-    double *values;
-    size_t stride;
-    size_t first; /* the index of the image's top left pixel */
+    tr_matrix matrix;
+    uint32_t selected;
 } text_state;
 
-static bool parse_rows(text_state *matrix, const tr_text_layout *layout, tr_progress *progress,
+static bool parse_rows(tr_matrix *matrix, const tr_text_layout *layout, tr_progress *progress,
                        tr_error *error)
 {
-    double *value = matrix->values;
     for (size_t y = 0; y < layout->row_count; y++) {
         if (!tr_progress_step(progress, layout->row_count + y, 2 * layout->row_count, error))
             return false;
+        double *value = matrix->values + y * matrix->width;
         tr_span line = layout->rows[y].text;
         tr_span cell;
-        for (size_t x = 0; x < layout->end_column && tr_next_cell(&line, layout->delimiter, &cell);
-             x++)
+        size_t x = 0;
+        if (y == 0 && layout->corner != TR_CORNER_CELL) {
+            if (layout->corner == TR_CORNER_LABEL)
+                tr_next_cell(&line, layout->delimiter, &cell);
+            *value++ = NAN;
+            x++;
+        }
+        for (; x < layout->end_column && tr_next_cell(&line, layout->delimiter, &cell); x++)
             if (x >= layout->first_column && !tr_text_layout_parse(layout, cell, value++))
                 return tr_fail(error, TR_ERROR_INPUT,
                                "line %zu, cell %zu is not written as the other numbers are",
@@ -37,79 +38,26 @@ static bool parse_rows(text_state *matrix, const tr_text_layout *layout, tr_prog
     return true;
 }
 
-static bool counts_up(const double *values, size_t count, size_t stride)
-{
-    for (size_t i = 1; i < count; i++)
-        if (values[i * stride] != values[0] + (double)i)
-            return false;
-    return count >= 2;
-}
-
-static bool numbers_from_start(const double *values, size_t count, size_t stride)
-{
-    return counts_up(values, count, stride) && (values[0] == 0 || values[0] == 1);
-}
-
-/* As coordinates are, printed to a few digits. */
-static bool evenly_spaced(const double *values, size_t count, size_t stride)
-{
-    if (count < SHORTEST_HEADING)
-        return false;
-    const double step = (values[(count - 1) * stride] - values[0]) / (double)(count - 1);
-    for (size_t i = 1; i < count; i++)
-        if (!(fabs(values[i * stride] - values[0] - step * (double)i) < fabs(step) / 10))
-            return false;
-    return true;
-}
-
-/* Numbers may head the rows and columns. That is certain only if they leave the corner empty. */
-static void find_headings(text_state *matrix, tr_frame *frame)
-{
-    const double *values = matrix->values;
-    const size_t width = frame->info.width;
-    const size_t height = frame->info.height;
-    if (width < SHORTEST_HEADING || height < SHORTEST_HEADING)
-        return;
-    if (isnan(values[0]) && numbers_from_start(values + 1, width - 1, 1) &&
-        numbers_from_start(values + width, height - 1, width)) {
-        matrix->first = width + 1;
-        frame->info.width--;
-        frame->info.height--;
-        tr_image_info_add_note(&frame->info, "row and column numbers left out");
-    } else if (isnan(values[0]) && evenly_spaced(values + 1, width - 1, 1) &&
-               evenly_spaced(values + width, height - 1, width)) {
-        tr_frame_warn(frame,
-                      "the first row and column look like coordinates, but are measured as pixels");
-    } else if (width > SHORTEST_HEADING && numbers_from_start(values, width, 1) &&
-               !evenly_spaced(values + width, width, 1)) {
-        tr_frame_warn(frame, "the first row looks like column numbers, but is measured as pixels");
-    } else if (height > SHORTEST_HEADING && numbers_from_start(values, height, width) &&
-               !evenly_spaced(values + 1, height, width)) {
-        tr_frame_warn(frame, "the first column looks like row numbers, but is measured as pixels");
-    }
-}
-
-static void choose_sample(const text_state *matrix, tr_image_info *info)
+static void choose_sample(tr_matrix *matrix)
 {
     bool whole = true;
     bool natural = true;
     bool single = true;
     double largest = 0;
-    for (size_t y = 0; y < info->height; y++)
-        for (size_t x = 0; x < info->width; x++) {
-            const double value = matrix->values[matrix->first + y * matrix->stride + x];
-            natural = natural && value >= 0 && isfinite(value);
-            if (!isfinite(value))
-                continue;
-            largest = TR_MAX(largest, fabs(value));
-            whole = whole && largest < 0x1p53 && value == (double)(int64_t)value;
-            single = single && largest <= FLT_MAX && value == (float)value;
-        }
+    for (size_t i = 0; i < matrix->frames * matrix->height * matrix->width; i++) {
+        const double value = matrix->values[i];
+        natural = natural && value >= 0 && isfinite(value);
+        if (!isfinite(value))
+            continue;
+        largest = TR_MAX(largest, fabs(value));
+        whole = whole && largest < 0x1p53 && value == (double)(int64_t)value;
+        single = single && largest <= FLT_MAX && value == (float)value;
+    }
     tr_encoding encoding = {TR_STORED_FLOAT, single ? 32 : 64, false};
     if (whole && natural && largest <= UINT16_MAX)
         encoding = (tr_encoding){TR_STORED_UNSIGNED, largest <= UINT8_MAX ? 8 : 16, false};
-    tr_encoding_describe(encoding, info);
-    info->whole_numbers = whole;
+    tr_encoding_describe(encoding, &matrix->info);
+    matrix->info.whole_numbers = whole;
 }
 
 static void note_count(tr_image_info *info, size_t count, const char *where)
@@ -119,65 +67,98 @@ static void note_count(tr_image_info *info, size_t count, const char *where)
                                where);
 }
 
-static void add_notes(const tr_text_layout *layout, tr_frame *frame)
+static void add_notes(tr_matrix *matrix, const tr_text_layout *layout)
 {
-    note_count(&frame->info, layout->lines_above, "above");
-    note_count(&frame->info, layout->lines_below, "below");
+    note_count(&matrix->info, layout->lines_above, "above");
+    note_count(&matrix->info, layout->lines_below, "below");
     if (layout->has_labels)
-        tr_image_info_add_note(&frame->info, "row labels left out");
+        tr_image_info_add_note(&matrix->info, "row labels left out");
     if (layout->mark == TR_MARK_COMMA)
-        tr_image_info_add_note(&frame->info, "decimal commas");
-    if (layout->first_column > layout->has_labels)
-        tr_frame_warn(frame, "empty columns on the left not counted");
-    if (layout->rows[0].cells > layout->end_column)
-        tr_image_info_add_note(&frame->info, "empty cells on the right left out");
-    if (layout->empty_rows > 0)
-        tr_frame_warn(frame, "rows of empty cells inside the matrix skipped");
+        tr_image_info_add_note(&matrix->info, "decimal commas");
+    if (layout->margin_dropped)
+        tr_matrix_warn(matrix, "empty columns at the side left out as a margin (write NaN in them "
+                               "if they are pixels)");
+    if (layout->margin_kept)
+        tr_matrix_warn(matrix, "empty columns at the side taken as skipped pixels, like the other "
+                               "empty cells (delete them if they are a margin)");
+    if (layout->empty_rows > 0 && matrix->frames == 1)
+        tr_matrix_warn(matrix,
+                       "rows of empty cells left out (write NaN in them if they are pixels)");
     if (layout->has_long_integer)
-        tr_frame_warn(frame, TR_ROUNDED_WARNING);
+        tr_matrix_warn(matrix, TR_ROUNDED_WARNING);
+}
+
+static bool interpret(tr_matrix *matrix, const tr_text_layout *layout, tr_error *error)
+{
+    bool arranged;
+    return tr_arrange_points(matrix, layout, &arranged, error) &&
+           (arranged ||
+            (tr_split_frames(matrix, layout, error) && tr_strip_positions(matrix, layout, error)));
+}
+
+static bool read_matrix(const char *text, bool as_stored, tr_matrix *matrix, tr_progress *progress,
+                        tr_error *error)
+{
+    tr_text_layout layout = {0};
+    if (tr_find_text_layout(text, &layout, progress, error)) {
+        matrix->width = layout.end_column - layout.first_column;
+        matrix->height = layout.row_count;
+        matrix->frames = 1;
+        matrix->values = tr_alloc(matrix->width * matrix->height, sizeof *matrix->values, error);
+    }
+    const bool ok = matrix->values && parse_rows(matrix, &layout, progress, error) &&
+                    (as_stored ? layout.corner == TR_CORNER_CELL || tr_fail_corner(&layout, error)
+                               : interpret(matrix, &layout, error));
+    if (ok)
+        add_notes(matrix, &layout);
+    free(layout.rows);
+    return ok;
+}
+
+static bool select_text(tr_reader *reader, uint32_t index, tr_error *error)
+{
+    text_state *state = reader->state;
+    const tr_matrix *matrix = &state->matrix;
+    state->selected = index;
+    reader->frame.info = matrix->info;
+    reader->frame.band_rows = 1;
+    reader->frame.warning = matrix->warning[0] ? matrix->warning : NULL;
+    return tr_frame_set_size(&reader->frame, matrix->width, matrix->height, 1, error);
 }
 
 static bool open_text(tr_reader *reader, tr_progress *progress, tr_error *error)
 {
-    text_state *matrix = reader->state;
-    tr_frame *frame = &reader->frame;
-    tr_text_layout layout = {0};
+    tr_matrix *matrix = &((text_state *)reader->state)->matrix;
+    const bool as_stored = reader->options.as_stored;
     char *text = tr_read_text(&reader->input, error);
-    bool ok = text && tr_find_text_layout(text, &layout, progress, error) &&
-              tr_frame_set_size(frame, layout.end_column - layout.first_column, layout.row_count, 1,
-                                error);
-    if (ok) {
-        matrix->stride = frame->info.width;
-        matrix->values = tr_alloc(matrix->stride * layout.row_count, sizeof *matrix->values, error);
-        ok = matrix->values && parse_rows(matrix, &layout, progress, error);
-    }
-    if (ok) {
-        add_notes(&layout, frame);
-        find_headings(matrix, frame);
-        choose_sample(matrix, &frame->info);
-        frame->band_rows = 1;
-    }
-    free(layout.rows);
+    if (!text)
+        return false;
+    char *header = tr_find_esri_header(text);
+    const bool ok = header ? tr_read_esri_grid(header, as_stored, matrix, progress, error)
+                           : read_matrix(text, as_stored, matrix, progress, error);
     free(text);
-    return ok;
+    if (!ok)
+        return false;
+    choose_sample(matrix);
+    reader->frame_count = (uint32_t)matrix->frames;
+    return select_text(reader, 0, error);
 }
 
 static bool read_text(const tr_reader *reader, const tr_rows *rows, tr_error *error)
 {
     (void)error;
-    const text_state *matrix = reader->state;
-    const tr_image_info *info = &reader->frame.info;
-    for (size_t y = 0; y < rows->count; y++) {
-        const double *values = matrix->values + matrix->first + (rows->first + y) * matrix->stride;
-        for (size_t x = 0; x < info->width; x++)
-            tr_sample_set(info->sample, rows->pixels, y * info->width + x, values[x]);
-    }
+    const text_state *state = reader->state;
+    const tr_matrix *matrix = &state->matrix;
+    const double *values =
+        matrix->values + (state->selected * matrix->height + rows->first) * matrix->width;
+    for (size_t i = 0; i < rows->count * matrix->width; i++)
+        tr_sample_set(matrix->info.sample, rows->pixels, i, values[i]);
     return true;
 }
 
 static void close_text(tr_reader *reader)
 {
-    free(((text_state *)reader->state)->values);
+    free(((text_state *)reader->state)->matrix.values);
 }
 
 const tr_format tr_format_text = {
@@ -185,6 +166,7 @@ const tr_format tr_format_text = {
     .state_size = sizeof(text_state),
     .sniff = tr_looks_like_text,
     .open = open_text,
+    .select = select_text,
     .read = read_text,
     .close = close_text,
 };
