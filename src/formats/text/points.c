@@ -184,7 +184,7 @@ static bool arrange(tr_matrix *list, const tr_text_layout *layout, const axis *x
                     bool named, bool *arranged, tr_error *error)
 {
     const size_t rows = list->height;
-    const size_t pixels = tr_product(x->count, y->count);
+    const size_t pixels = x->count * y->count;
     if (pixels == 0 || pixels > MOST_PIXELS_A_POINT * rows)
         return !named ||
                fail_list(layout, 0,
