@@ -1,4 +1,6 @@
 core_sources += files(
+  'file_kind.c',
+  'folder.c',
   'source.c',
   'suffixes.c',
 )

@@ -4,7 +4,8 @@
 #include <stdbool.h>
 
 #define TR_IMAGE_SUFFIXES                                                                          \
-    "png jpg jpeg tif tiff btf fits fit fts fz fits.gz bmp tga gif hdr pbm pgm ppm pnm pfm npy"
+    "png jpg jpeg jpe jfif tif tiff btf tf8 stk lsm gel svs fits fit fts fz fits.gz bmp dib tga "  \
+    "gif hdr pbm pgm ppm pnm pfm npy"
 #define TR_MATRIX_SUFFIXES "txt csv tsv dat"
 #define TR_DUMP_SUFFIXES "raw bin dat img gray y"
 

@@ -1,6 +1,7 @@
 # Each test_NAME.c is a cmocka program, which tests/test_programs.py runs.
 foreach name : [
   'command_line',
+  'folder',
   'lab',
   'number',
   'outline',
