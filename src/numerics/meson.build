@@ -7,6 +7,7 @@ core_sources += files(
   'ellipse.c',
   'gaussian.c',
   'order.c',
+  'pattern.c',
   'peaks.c',
   'spectrum.c',
   'trace.c',

@@ -1,4 +1,5 @@
-/* The peaks of a curve, with the prominences and widths of SciPy's find_peaks and peak_widths. */
+/* The peaks of a curve, with the prominences and widths of SciPy's find_peaks and peak_widths,
+ * except that of two equal tops the left one counts as the higher. */
 #pragma once
 
 #include "numerics/trace.h"

@@ -173,10 +173,14 @@ tr_point tr_trace_summit(const tr_trace *curve, size_t top, double base)
         first--;
     while (last + 1 < curve->count && y[last + 1] == y[top])
         last++;
-    const tr_point sample = {x[first] / 2 + x[last] / 2, y[top]};
-    if (first == 0 || last + 1 == curve->count || last > first + 1)
-        return sample;
     const double height = y[top] - base, level = base + SUMMIT_SHARE * height;
+    /* A flat top goes on past a shallow notch. */
+    const bool flat = last > first + 1;
+    for (size_t i = last; flat && i < curve->count && y[i] > level && y[i] <= y[top]; i++)
+        last = y[i] == y[top] ? i : last;
+    const tr_point sample = {x[first] / 2 + x[last] / 2, y[top]};
+    if (first == 0 || last + 1 == curve->count || flat)
+        return sample;
     for (first--; first > 0 && y[first] > level && y[first - 1] > level && y[first - 1] <= y[top];)
         first--;
     for (last++; last + 1 < curve->count && y[last] > level && y[last + 1] > level &&

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "numerics/gaussian.h"
+#include "numerics/pattern.h"
 #include "operations/single_row.h"
 
 #include <math.h>
@@ -95,12 +96,20 @@ static bool fill(const tr_trace *curve, const findings *found, tr_result *answer
 
 bool tr_answer_summary(const tr_trace *curve, tr_result *answer, tr_error *error)
 {
-    double *scratch = tr_alloc(curve->count, sizeof *scratch, error);
+    double *scratch = tr_alloc(curve->count, 2 * sizeof *scratch, error);
     if (!scratch)
         return false;
-    findings found = {.noise = tr_trace_noise(curve, 0, curve->count, scratch)};
-    found.peak = tr_find_main_peak(curve, found.noise, scratch);
-    found.edge = tr_find_edge(curve, found.noise, scratch);
+    double *pattern_noises = scratch + curve->count;
+    tr_noise_beneath_patterns(curve, pattern_noises);
+    findings found = {.noise = tr_noise_without_patterns(curve, pattern_noises, scratch)};
+    /* A fine pattern on a larger peak or edge disturbs its crossings as noise does, and is best
+     * treated as noise. Where nothing is larger, the pattern is what there is to measure. */
+    const double roughness = tr_trace_noise(curve, 0, curve->count, scratch);
+    const bool larger = curve->high - curve->low > tr_trace_noise_reach(curve, roughness);
+    found.peak = tr_find_main_peak(curve, roughness, scratch);
+    if (found.peak.why_not && found.noise < roughness)
+        found.peak = tr_find_main_peak(curve, found.noise, scratch);
+    found.edge = tr_find_edge(curve, larger ? roughness : found.noise, scratch);
     free(scratch);
     if (!tr_fit_gaussian(curve, &found.peak, &found.fit, error))
         return false;

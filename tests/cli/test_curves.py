@@ -30,11 +30,86 @@ def of(tmp_path):
                                    noise(3, 3000).round(), np.repeat(noise(4).round(), 3)])
 def test_prominences_and_widths_are_scipys(of, curve, sign, options, least):
     rows = of("peaks", curve, "--prominence", least, *options)
-    tops, wanted = signal.find_peaks(sign * curve, prominence=least, width=0)
-    assert column(rows, "height") == list(curve[tops])
-    assert column(rows, "prominence") == list(wanted["prominences"])
-    for ours, theirs in ("fwhm", "widths"), ("left", "left_ips"), ("right", "right_ips"):
-        assert column(rows, ours) == pytest.approx(wanted[theirs], abs=1e-9)
+    tops, _ = signal.find_peaks(sign * curve)
+    # Of tied tops the left one is the higher, which a slight tilt tells SciPy.
+    tilted = sign * curve
+    for top in tops:
+        tilted[top] += 1e-9 * (2 - top / len(curve))
+    tilted[:np.flatnonzero(np.diff(curve))[0] + 1] += 3e-9
+    keep = signal.peak_prominences(tilted, tops)[0] >= least - 1e-8
+    bases = signal.peak_prominences(tilted, tops[keep])
+    assert column(rows, "height") == list(curve[tops[keep]])
+    assert column(rows, "prominence") == pytest.approx(bases[0], abs=1e-8)
+    exact = sign * curve[tops[keep]] - np.maximum(*(sign * curve[base] for base in bases[1:]))
+    widths, _, left, right = signal.peak_widths(sign * curve, tops[keep], 0.5, (exact, *bases[1:]))
+    for name, wanted in ("fwhm", widths), ("left", left), ("right", right):
+        assert column(rows, name) == pytest.approx(wanted, abs=1e-9)
+
+
+HUMP = [5, 30, 80, 100, 98, 100, 97, 100, 80, 30, 5]
+
+
+@pytest.mark.parametrize("device", ["host", "cpu"])
+@pytest.mark.parametrize("hump", [HUMP, [5, 30, 80, 99, 98, 101, 97, 100, 80, 30, 5],
+                                  [5, 30, 100, 100, 100, 97, 100, 100, 100, 30, 5]])
+@pytest.mark.parametrize("margin, options", [(0, []), (60, []), (0, ["--prominence", "10"])])
+def test_the_tops_of_one_hump_are_one_peak(of, device, hump, margin, options):
+    curve = np.pad(hump, margin, "edge").astype(np.uint8)
+    row, = of("peaks", curve, "--device", device, *options)
+    assert float(row["position"]) == pytest.approx(margin + 5, abs=0.2)
+    assert float(row["prominence"]) == max(hump) - 5
+    assert of("peaks", 255 - curve, "--dips", *options)[0]["position"] == row["position"]
+
+
+def test_tied_tops_in_measure_and_in_a_rounded_hump(of):
+    assert float(of("measure", np.array(HUMP, np.uint8))[0]["fwhm"]) == pytest.approx(7.1, abs=0.2)
+    for seed in range(5):
+        row, = of("peaks", (bell(X, 200, 60, 100, 20) + noise(seed)).round().astype(np.uint8))
+        assert float(row["position"]) == pytest.approx(200, abs=1.5)
+
+
+def bars(period, square, count=len(X)):
+    """From 0 to 1, as pixels see them that each average over their own width."""
+    wave = np.cos(2 * np.pi * (np.arange(16 * count) - 7.5) / 16 / period)
+    return (wave > 0 if square else wave / 2 + 0.5).reshape(count, 16).mean(axis=1)
+
+
+@pytest.mark.parametrize("square", [False, True])
+@pytest.mark.parametrize("period", [2, 2.5, 3, 3.3, 4, 4.37, 5, 5.5, 6, 6.83, 7, 9, 12.2])
+def test_every_fine_bar_is_found(of, period, square):
+    for sign, options in (1, []), (-1, ["--dips", "--device", "cpu"]):
+        curve = 1000 + 0.2 * X + sign * 500 * bars(period, square) + noise(9)
+        tops, _ = signal.find_peaks(sign * curve, prominence=50)
+        found = column(of("peaks", curve, *options), "position")
+        assert len(tops) >= len(X) // period - 1
+        assert found == pytest.approx(tops, abs=max(period / 2, 1))
+
+
+@pytest.mark.parametrize("curve", [
+    np.concatenate([np.pad(bars(period, True, 12 * period), 6) for period in (4, 5, 6, 3)]),
+    np.pad(bars(4, True, 32), 100), bars(5, True, 26), 0.1 * bars(4.4, False),
+    np.cos(2 * np.pi * (X / 9 + X**2 / 4000)) / 2, bars(5, False) * bell(X, 200, 150),
+    np.concatenate([bars(4, True), bell(X[:150], 75, 6, 0.2)])])
+def test_bars_in_groups_weak_bars_and_a_sweep(of, curve):
+    curve = 500 * curve + noise(10, len(curve))
+    assert len(of("peaks", curve)) == len(signal.find_peaks(curve, prominence=20)[0])
+
+
+@pytest.mark.parametrize("period", [4, 5, 6])
+def test_measure_and_spectrum_see_fine_bars(of, period):
+    curve = 100 + 500 * bars(period, False) + noise(11)
+    row, = of("measure", curve)
+    assert float(row["fwhm_left"]) < curve.argmax() < float(row["fwhm_right"])
+    assert float(row["fwhm"]) < period
+    assert float(of("spectrum", curve, "--periods")[0]["period"]) == pytest.approx(period, 1e-3)
+
+
+def test_no_kind_of_noise_is_taken_for_bars(of):
+    random = np.random.default_rng(12)
+    for curve in (noise(12, 100000), noise(13, 20000).round(), random.uniform(size=20000),
+                  random.poisson(3, 20000).astype(np.uint8),
+                  random.integers(2, size=20000).astype(np.uint8)):
+        assert of("peaks", curve) == []
 
 
 def test_peaks_are_placed_between_samples_and_have_areas(of):
