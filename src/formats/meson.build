@@ -7,6 +7,7 @@ core_sources += files(
   'common/orientation.c',
   'common/raster.c',
   'common/samples.c',
+  'fits/checksum.c',
   'fits/fits.c',
   'fits/library.c',
   'fits/streams.c',

@@ -106,3 +106,10 @@ def test_more_axes_than_cfitsio_has_room_for(reader):
 def test_an_attached_file_is_no_frame(reader):
     attached = w.fits(fits.PrimaryHDU(IMAGE), fits.ImageHDU(np.uint8([1, 2, 3])))
     reader.gives_frames(attached.replace(b"'IMAGE   '", b"'FOREIGN '"), [IMAGE[::-1]])
+
+
+@pytest.mark.parametrize("inherit, width", [(True, "3.76"), (False, "")])
+def test_an_extension_may_inherit_the_pixel_size(reader, inherit, width):
+    data = w.fits(fits.PrimaryHDU(header=fits.Header({"XPIXSZ": 3.76})),
+                  fits.ImageHDU(IMAGE, fits.Header({"INHERIT": inherit})))
+    assert reader.info(data)["pixel_width"] == width

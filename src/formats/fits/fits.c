@@ -2,6 +2,7 @@
  * file. Every plane of every image is a frame. CFITSIO never sees the file's name. */
 #include "base/memory.h"
 #include "base/number.h"
+#include "formats/fits/checksum.h"
 #include "formats/fits/tiles.h"
 #include "formats/fits/values.h"
 #include "formats/sniff.h"
@@ -22,6 +23,7 @@ typedef struct {
     bool top_down;
     tr_fits_values values;
     tr_scale scale;
+    tr_fits_checksum checksum;
 } fits_image;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
     uint32_t image_count;
     const fits_image *selected;
     uint32_t plane;
+    tr_scale primary_scale; /* for the extensions that INHERIT it */
 } fits_state;
 
 static bool sniff_fits(const tr_head *head)
@@ -69,13 +72,23 @@ static bool read_keywords(fitsfile *file, fits_image *image, tr_error *error)
     for (char *character = image->name; *character; character++)
         if (*character < ' ' || *character > '~')
             *character = '?';
+    tr_fits_checksum_read(file, &image->checksum);
+    return true;
+}
+
+static tr_scale read_scale(fitsfile *file, tr_scale inherited)
+{
     double x = 0;
     double y = 0;
     tr_error ignored;
+    char text[FLEN_VALUE];
+    tr_scale scale = {0};
+    if (tr_fits_text(file, "INHERIT", text) && strcmp(text, "T") == 0)
+        scale = inherited;
     if (tr_fits_number(file, "XPIXSZ", &x, &ignored) &&
         tr_fits_number(file, "YPIXSZ", &y, &ignored))
-        tr_scale_set(&image->scale, x, y > 0 ? y : x, "um");
-    return true;
+        tr_scale_set(&scale, x, y > 0 ? y : x, "um");
+    return scale;
 }
 
 /* CFITSIO calls any extension that it does not know an image, such as a file that is attached. */
@@ -88,14 +101,20 @@ static bool is_image(fitsfile *file, const fits_image *image)
 }
 
 /* Adds the current unit if it is an image with pixels. `end` is where its padded data ends. */
-static bool add_image(tr_reader *reader, uint64_t start, uint64_t end, tr_error *error)
+static bool add_image(tr_reader *reader, uint64_t header, uint64_t start, uint64_t end,
+                      tr_error *error)
 {
     fits_state *fits = reader->state;
-    fits_image image = {.first_frame = reader->frame_count, .offset = start};
+    fits_image image = {.first_frame = reader->frame_count,
+                        .offset = start,
+                        .checksum = {.header = header, .data = start, .end = end}};
     int status = 0;
     int axes = 0;
     LONGLONG shape[TR_FITS_MOST_AXES] = {0, 1};
     fits_get_hdu_num(fits->file, &image.number);
+    image.scale = read_scale(fits->file, fits->primary_scale);
+    if (image.number == 1)
+        fits->primary_scale = image.scale;
     image.compressed = fits_is_compressed_image(fits->file, &status);
     if (is_image(fits->file, &image))
         fits_get_img_paramll(fits->file, TR_FITS_MOST_AXES, &image.values.bitpix, &axes, shape,
@@ -151,7 +170,7 @@ static bool list_images(tr_reader *reader, tr_progress *progress, tr_error *erro
         fits_get_hduaddrll(fits->file, &header, &start, &end, &status);
         if (!tr_fits_check(status, error) ||
             !(end >= start || tr_fail_damaged(error, "FITS", "a unit has a negative size")) ||
-            !add_image(reader, (uint64_t)start, (uint64_t)end, error))
+            !add_image(reader, (uint64_t)header, (uint64_t)start, (uint64_t)end, error))
             return false;
         /* Anything else that follows the last unit is not ours to read. */
         bool more;
@@ -203,7 +222,9 @@ static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
     frame->orientation = image->top_down ? TR_ORIENTATION_UPRIGHT : TR_ORIENTATION_FLIPPED;
     frame->band_rows = image->compressed ? tr_fits_tile_height(image->tiles) : 1;
     return tr_frame_check_expansion(frame, image->width * image->height * frame->info.bits / 8,
-                                    reader->input.length, TR_EXPANSION_UNBOUNDED, error);
+                                    reader->input.length, TR_EXPANSION_UNBOUNDED, error) &&
+           tr_fits_checksum_verify(&image->checksum, &reader->input, fits->plane, image->planes,
+                                   frame, error);
 }
 
 static bool read_fits(const tr_reader *reader, const tr_rows *rows, tr_error *error)
