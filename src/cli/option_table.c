@@ -353,7 +353,7 @@ const tr_option tr_option_table[] = {
      "WxH:TYPE[:OFFSET], such as 640x480:u16le, with a TYPE such as u8, u16le, u16be or f32le",
      "a headerless dump of u8, u16le, u16be, f32le, …"},
     {"as-stored", NULL, TR_OPTIONS_LOAD, set_as_stored, NULL,
-     "neither turn nor invert the image as its file asks"},
+     "do not turn, invert or calibrate as the file asks"},
     {"scale", "SIZE UNIT", TR_OPTIONS_LOAD, set_scale, "a size and a unit, such as 3.45um",
      "the size of a pixel, such as 3.45um"},
     {"channel", "luma|red|green|blue|alpha", TR_OPTIONS_VALUES, set_channel, NULL,

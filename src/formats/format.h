@@ -1,9 +1,10 @@
 /* What a file format gives the source layer. A format delivers its rows as they are stored;
- * turning, threads and the image's memory are the source layer's job. */
+ * turning, mapping values, threads and the image's memory are the source layer's job. */
 #pragma once
 
 #include "base/memory.h"
 #include "formats/common/input.h"
+#include "formats/common/mapping.h"
 #include "formats/common/orientation.h"
 #include "formats/common/samples.h"
 #include "formats/load_options.h"
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     tr_image_info info;
     tr_orientation orientation;
+    tr_mapping mapping;
     uint32_t band_rows;  /* rows come cheapest in runs of this many; 0 if only all at once */
     const char *warning; /* see tr_source_warning(); lasts as long as the reader */
 } tr_frame;

@@ -14,7 +14,7 @@ typedef struct {
 } tr_raw_layout;
 
 typedef struct {
-    bool as_stored; /* neither turn nor invert */
+    bool as_stored; /* do not turn, invert or calibrate */
     tr_raw_layout raw;
 } tr_load_options;
 

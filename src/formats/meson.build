@@ -4,6 +4,7 @@ core_sources += files(
   'common/gzip.c',
   'common/inflate.c',
   'common/input.c',
+  'common/mapping.c',
   'common/orientation.c',
   'common/raster.c',
   'common/samples.c',
@@ -41,8 +42,11 @@ core_sources += files(
   'tiff/deflate.c',
   'tiff/description.c',
   'tiff/handle.c',
+  'tiff/imagej.c',
   'tiff/layout.c',
+  'tiff/ome.c',
   'tiff/pages.c',
+  'tiff/palette.c',
   'tiff/rows.c',
   'tiff/tiff.c',
 )
@@ -51,6 +55,7 @@ core_sources += files(
 core_dependencies += [
   dependency('stb', include_type: 'system').partial_dependency(compile_args: true),
   dependency('cfitsio', version: '>= 3.47', include_type: 'system'),
+  dependency('expat', version: '>= 2.4', include_type: 'system'),
   dependency('libdeflate', version: '>= 1.0', include_type: 'system'),
   dependency('libgif', include_type: 'system'),
   dependency('libjpeg', version: '>= 1.5', include_type: 'system'),

@@ -12,6 +12,7 @@
 
 #define TR_MAX_SIDE (UINT32_C(1) << 20)
 #define TR_MAX_PIXELS (UINT64_C(1) << 32)
+#define TR_VALUE_UNIT_SIZE 32
 
 typedef enum {
     TR_SAMPLE_U8,
@@ -45,8 +46,9 @@ typedef struct {
     bool whole_numbers;   /* integers, even if they are signed or wide and so held as floats */
     tr_scale scale;       /* stored in the file */
     tr_transfer transfer; /* of u8 and u16 samples; see tr_image_info_is_linear() */
-    char value_unit[32];  /* of the samples, in UTF-8, as the file names it; usually empty */
-    char notes[256];      /* what was done on the way in, as "turned 90° clockwise; inverted" */
+    char value_unit[TR_VALUE_UNIT_SIZE]; /* of the samples, in UTF-8, as the file names it; usually
+                                            empty */
+    char notes[256]; /* what was done on the way in, as "turned 90° clockwise; inverted" */
 } tr_image_info;
 
 typedef struct {

@@ -21,7 +21,8 @@ static const char *usual_spelling(const char *unit)
         {"millimeter", "mm"}, {"millimetre", "mm"},   {"centimeter", "cm"},
         {"centimetre", "cm"}, {"meter", "m"},         {"metre", "m"},
         {"inches", "inch"},   {"\u00c5", "angstrom"}, {"\u212b", "angstrom"},
-        {"pixel", ""},        {"pixels", ""},         {"px", ""},
+        {"\u00b0", "deg"},    {"pixel", ""},          {"pixels", ""},
+        {"px", ""},
     };
     for (size_t i = 0; i < TR_COUNT(spellings); i++)
         if (strcasecmp(unit, spellings[i][0]) == 0)
@@ -40,6 +41,19 @@ bool tr_scale_set(tr_scale *scale, double x, double y, const char *unit)
     memcpy(made.unit, unit, length);
     *scale = made;
     return true;
+}
+
+const char *tr_scale_set_declared(tr_scale *scale, double x, const char *x_unit, double y,
+                                  const char *y_unit)
+{
+    x_unit = usual_spelling(x_unit);
+    if (x == 0 || x_unit[0] == '\0')
+        return NULL;
+    if (strcmp(x_unit, usual_spelling(y_unit)) != 0)
+        return "its width and height have different units";
+    if (tr_scale_set(scale, x, y, x_unit))
+        return NULL;
+    return x > 0 && y > 0 ? "its unit is not a plain word" : "it is not positive";
 }
 
 bool tr_scale_parse(tr_scale *scale, const char *text)

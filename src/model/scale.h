@@ -22,5 +22,10 @@ bool tr_scale_equal(const tr_scale *a, const tr_scale *b);
  */
 bool tr_scale_set(tr_scale *scale, double x, double y, const char *unit);
 
-/* The same from text such as "3.45um" or "3.45 µm". */
+/* Sets a scale that a file declares with a unit for each axis. Returns NULL, or a static string
+ * that says why it cannot be used. A size of 0, or one in pixels, declares nothing. */
+const char *tr_scale_set_declared(tr_scale *scale, double x, const char *x_unit, double y,
+                                  const char *y_unit);
+
+/* Like tr_scale_set(), from text such as "3.45um" or "3.45 µm". */
 bool tr_scale_parse(tr_scale *scale, const char *text);

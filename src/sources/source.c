@@ -18,6 +18,7 @@ struct tr_source {
     const tr_format *format;
     tr_reader reader;
     uint32_t selected;
+    tr_image_info mapped; /* the selected frame with its mapping applied, but not yet turned */
 };
 
 static const tr_frame blank_frame = {.orientation = TR_ORIENTATION_UPRIGHT};
@@ -153,18 +154,22 @@ static bool select_frame(tr_source *source, uint32_t index, tr_progress *progres
         if (!is_sound(source, source->format->select(reader, index, error), error))
             return false;
     }
-    if (reader->options.as_stored)
+    if (reader->options.as_stored) {
         reader->frame.orientation = TR_ORIENTATION_UPRIGHT;
+        reader->frame.mapping = (tr_mapping){0};
+    }
     if (!check_wide_integers(source, progress, error))
         return false;
+    source->mapped = reader->frame.info;
+    tr_mapping_describe(&reader->frame.mapping, &source->mapped);
     source->selected = index;
     return true;
 }
 
-static tr_image_info displayed_info(const tr_frame *frame)
+static tr_image_info displayed_info(const tr_source *source)
 {
-    tr_image_info info = frame->info;
-    tr_orientation_describe(frame->orientation, &info);
+    tr_image_info info = source->mapped;
+    tr_orientation_describe(source->reader.frame.orientation, &info);
     return info;
 }
 
@@ -172,7 +177,7 @@ bool tr_source_describe(tr_source *source, uint32_t frame, tr_image_info *info, 
 {
     if (!select_frame(source, frame, NULL, error))
         return false;
-    *info = displayed_info(&source->reader.frame);
+    *info = displayed_info(source);
     return true;
 }
 
@@ -197,12 +202,14 @@ static uint32_t matching_row(const tr_frame *frame, uint32_t first, uint32_t cou
     return reversed ? frame->info.height - first - count : first;
 }
 
-static bool read_stored_rows(const tr_source *source, const tr_rows *rows, tr_error *error)
+static bool read_band(const tr_source *source, const tr_rows *rows, tr_error *error)
 {
     const tr_frame *frame = &source->reader.frame;
     if (!is_sound(source, source->format->read(&source->reader, rows, error), error))
         return false;
     tr_orient_rows(frame->orientation, &frame->info, rows->pixels, rows->count);
+    tr_mapping_apply(&frame->mapping, frame->info.sample, source->mapped.sample, rows->pixels,
+                     (size_t)rows->count * frame->info.width * frame->info.channels);
     return true;
 }
 
@@ -214,7 +221,7 @@ bool tr_source_read_rows(const tr_source *source, uint32_t first, uint32_t count
         (uint64_t)first + count > frame->info.height)
         return tr_fail(error, TR_ERROR_USAGE, "these rows cannot be read as a band");
     const tr_rows rows = {matching_row(frame, first, count), count, pixels, NULL};
-    return count == 0 || read_stored_rows(source, &rows, error);
+    return count == 0 || read_band(source, &rows, error);
 }
 
 typedef struct {
@@ -242,7 +249,7 @@ static void decode_band(void *context, uint32_t index, uint32_t thread)
         rows.progress = NULL;
     tr_error error;
     const bool ok =
-        tr_progress_check(job->progress, &error) && read_stored_rows(job->source, &rows, &error) &&
+        tr_progress_check(job->progress, &error) && read_band(job->source, &rows, &error) &&
         tr_progress_step(job->progress, atomic_fetch_add(&job->rows_done, rows.count) + rows.count,
                          height, &error);
     if (!ok && !atomic_exchange(&job->failed, true))
@@ -271,10 +278,10 @@ tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progres
     if (!select_frame(source, frame, progress, error))
         return NULL;
     const tr_frame *selected = &source->reader.frame;
-    const tr_image_info info = displayed_info(selected);
+    const tr_image_info info = displayed_info(source);
     if (!tr_orientation_swaps_axes(selected->orientation))
         return decode(source, &info, progress, error);
-    tr_image *stored = decode(source, &selected->info, progress, error);
+    tr_image *stored = decode(source, &source->mapped, progress, error);
     tr_image *displayed = stored ? tr_image_new(&info, error) : NULL;
     if (displayed)
         tr_orient_image(selected->orientation, stored, displayed);

@@ -84,6 +84,9 @@ def specimens():
         "tiff/palette": w.tiff_by_hand(9, 6, 4, w.packed(indices, 4),
                                        {262: [3], 320: w.noise(48, "u2").tolist()}),
         "tiff/imagej": w.tiff(stack, imagej=True, resolution=(2, 4), metadata={"unit": "um"}),
+        "tiff/calibrated": w.tiff(deep, imagej=True,
+                                  metadata={"cf": 5, "c0": 2, "c1": 0.5, "vunit": "\\u00B5g"}),
+        "tiff/gel": w.tiff(deep, extratags=[(33445, "I", 1, 2), (33446, "2I", 1, (1, 400))]),
         "tiff/one-directory": w.tiff(stack, photometric="minisblack", truncate=True),
         "tiff/ome": w.tiff(real, description=OME, metadata=None),
     }

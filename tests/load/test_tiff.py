@@ -237,11 +237,6 @@ def test_a_print_resolution_is_no_pixel_size(reader, options):
     assert pixel_size(reader.info(w.tiff(GREY, **options))) == ("", "", "")
 
 
-def test_imagej_calibration_draws_a_warning(reader):
-    reader.gives(w.tiff(GREY, imagej=True, metadata={"cf": 0, "c0": -32768, "c1": 1}), GREY)
-    assert "calibration" in reader.warnings
-
-
 def test_what_cannot_be_read_is_named(reader):
     reader.refuses(w.tiff(np.zeros((2, 2), "c8")), "complex")
     reader.refuses(w.tiff_by_hand(1, 1, 8, b"\0", {259: [34712]}), "JPEG 2000")

@@ -1,17 +1,28 @@
-/* What ImageJ, OME and tifffile say in the description of a TIFF's first page. */
+/* What a TIFF says about its pixels beyond their layout: the descriptions that ImageJ, OME and
+ * tifffile put in the first page, the resolution, and a gel scanner's tags. */
 #pragma once
 
-#include "model/scale.h"
+#include "formats/tiff/imagej.h"
+#include "formats/tiff/ome.h"
+#include "formats/tiff/pages.h"
 
-#include <stdint.h>
-
+/* Starts as {0}. */
 typedef struct {
     bool is_imagej;
-    bool has_calibration; /* ImageJ would show other values than the stored ones */
-    uint64_t images;      /* that a stack claims to hold, or 0 */
-    uint64_t samples;     /* in all of a stack that tifffile wrote with one directory, or 0 */
-    tr_scale scale;
+    tr_imagej imagej;
+    tr_ome ome;
+    uint64_t samples; /* in all of a stack that tifffile wrote with one directory, or 0 */
 } tr_tiff_description;
 
-/* `pixel_size` is the first page's, in a unit that the text may name. */
-tr_tiff_description tr_tiff_parse_description(const char *text, const double pixel_size[2]);
+/* Fails only for want of memory. Clear the description either way. */
+bool tr_tiff_description_parse(tr_tiff_description *description, const char *text,
+                               const tr_tiff_pages *pages, tr_error *error);
+void tr_tiff_description_clear(tr_tiff_description *description);
+
+/* Sets the pixel size of a page, or notes why the one that is declared cannot be used.
+ * `in_centimetres` is whether that is the unit of the page's resolution. */
+void tr_tiff_describe_scale(const tr_tiff_description *description, const tr_tiff_pages *pages,
+                            const tr_tiff_page *page, bool in_centimetres, tr_image_info *info);
+
+/* The mapping of a gel scan, whose `power` is not 0. */
+bool tr_tiff_gel_mapping(const tr_tiff_gel *gel, tr_mapping *mapping, tr_error *error);

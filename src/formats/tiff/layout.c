@@ -1,6 +1,7 @@
 #include "formats/tiff/layout.h"
 
 #include "base/memory.h"
+#include "formats/tiff/palette.h"
 
 #include <stdlib.h>
 
@@ -101,26 +102,29 @@ static bool read_encoding(tr_tiff_layout *layout, TIFF *tiff, tr_error *error)
                    bits);
 }
 
+static bool find_palette(const tr_tiff_layout *layout, TIFF *tiff, tr_tiff_palette *palette)
+{
+    if (layout->encoding.kind != TR_STORED_UNSIGNED || layout->encoding.bits > 16)
+        return false;
+    palette->count = 1U << layout->encoding.bits;
+    return TIFFGetField(tiff, TIFFTAG_COLORMAP, &palette->channels[0], &palette->channels[1],
+                        &palette->channels[2]);
+}
+
 static bool read_palette(tr_tiff_layout *layout, TIFF *tiff, tr_image_info *info, tr_error *error)
 {
-    const uint16_t *red;
-    const uint16_t *green;
-    const uint16_t *blue;
-    if (layout->encoding.kind != TR_STORED_UNSIGNED || layout->encoding.bits > 16 ||
-        !TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue))
+    tr_tiff_palette stored;
+    if (!find_palette(layout, tiff, &stored))
         return tr_fail_damaged(error, "TIFF", "it has no usable palette");
-    const uint32_t count = 1U << layout->encoding.bits;
+    const uint32_t count = stored.count;
     layout->palette = tr_alloc(count, sizeof *layout->palette, error);
     if (!layout->palette)
         return false;
-    /* Some writers store 8-bit colours where 16 bits belong. */
-    uint32_t shift = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if ((red[i] | green[i] | blue[i]) > UINT8_MAX)
-            shift = 8;
+    const uint32_t shift = tr_tiff_palette_shift(&stored);
     for (uint32_t i = 0; i < count; i++)
         layout->palette[i] =
-            (tr_colour){red[i] >> shift, green[i] >> shift, blue[i] >> shift, UINT8_MAX};
+            (tr_colour){stored.channels[0][i] >> shift, stored.channels[1][i] >> shift,
+                        stored.channels[2][i] >> shift, UINT8_MAX};
     layout->colour = TR_TIFF_PALETTE;
     layout->used = 1;
     tr_palette_describe(tr_palette_channels(layout->palette, count), info);
@@ -197,6 +201,20 @@ static bool describe_colour(tr_tiff_layout *layout, TIFF *tiff, uint16_t photome
     }
 }
 
+/* Whether the page's palette or WhiteIsZero only says how to show its values. */
+static bool is_for_display(tr_tiff_layout *layout, TIFF *tiff, uint16_t photometric,
+                           bool display_only)
+{
+    layout->shown_inverted = photometric == PHOTOMETRIC_MINISWHITE;
+    if (photometric != PHOTOMETRIC_PALETTE)
+        return display_only && layout->shown_inverted;
+    tr_tiff_palette palette;
+    if (!find_palette(layout, tiff, &palette))
+        return display_only;
+    layout->shown_inverted = tr_tiff_palette_falls(&palette);
+    return display_only || (layout->encoding.bits >= 8 && tr_tiff_palette_is_ramp(&palette));
+}
+
 static bool describe_samples(tr_tiff_layout *layout, tr_reader *reader, TIFF *tiff,
                              const tr_tiff_page *page, bool display_only, tr_error *error)
 {
@@ -205,9 +223,8 @@ static bool describe_samples(tr_tiff_layout *layout, tr_reader *reader, TIFF *ti
     const bool is_fax = compression >= COMPRESSION_CCITTRLE && compression <= COMPRESSION_CCITTFAX4;
     uint16_t photometric = tr_tiff_short(tiff, TIFFTAG_PHOTOMETRIC,
                                          is_fax ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK);
-    if (display_only &&
-        (photometric == PHOTOMETRIC_PALETTE || photometric == PHOTOMETRIC_MINISWHITE)) {
-        tr_image_info_add_note(info, "ImageJ's look-up table not applied");
+    if (is_for_display(layout, tiff, photometric, display_only)) {
+        tr_image_info_add_note(info, "look-up table for display not applied");
         photometric = PHOTOMETRIC_MINISBLACK;
     }
     tr_encoding_describe(layout->encoding, info);

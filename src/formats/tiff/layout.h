@@ -22,6 +22,7 @@ typedef struct {
     uint32_t used;
     bool planar;
     bool inverted;
+    bool shown_inverted; /* a viewer shows higher samples darker */
     bool tiled;
     bool uncompressed; /* any row can be read straight from the file */
     bool deflated;     /* we inflate it, and undo `predictor` */

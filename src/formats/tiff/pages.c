@@ -5,13 +5,20 @@
 #include <stdlib.h>
 #include <tiff.h>
 
+#define TAG_GEL_ENCODING 33445
+#define TAG_GEL_SCALE 33446
+#define TAG_GEL_UNIT 33452
 #define TAG_METAMORPH_PLANES 33629
 #define TAG_ZEISS_LSM 34412
+
+#define GEL_SQUARE_ROOT 2
+#define GEL_LINEAR 128
 
 typedef struct {
     tr_cursor cursor;
     bool big_endian;
     size_t word; /* the bytes in an offset: 4, or 8 in a BigTIFF */
+    tr_tiff_gel gel;
 } walker;
 
 typedef struct {
@@ -20,6 +27,7 @@ typedef struct {
     bool is_image;
     bool is_secondary;
     bool has_children;
+    bool has_gel_tags;
     uint32_t photometric;
     uint32_t samples;
     uint32_t metamorph_planes;
@@ -79,13 +87,36 @@ static bool is_integer(uint64_t type)
            type == TIFF_LONG || type == TIFF_SLONG || type == TIFF_LONG8 || type == TIFF_SLONG8;
 }
 
-static bool read_reciprocal(const walker *walk, uint64_t offset, double *value, tr_error *error)
+static bool read_rational(const walker *walk, uint64_t offset, uint32_t parts[2], tr_error *error)
 {
     uint8_t bytes[8];
     if (!tr_input_read(walk->cursor.input, offset, bytes, sizeof bytes, error))
         return false;
-    const uint64_t divisor = tr_get_uint(bytes, 4, walk->big_endian);
-    *value = divisor ? (double)tr_get_uint(bytes + 4, 4, walk->big_endian) / (double)divisor : 0;
+    for (size_t i = 0; i < 2; i++)
+        parts[i] = (uint32_t)tr_get_uint(bytes + 4 * i, 4, walk->big_endian);
+    return true;
+}
+
+static bool read_pixel_size(const walker *walk, uint64_t offset, double *size, tr_error *error)
+{
+    uint32_t resolution[2];
+    if (!read_rational(walk, offset, resolution, error))
+        return false;
+    /* Micro-Manager divides by a pixel size of 0 when it has none, and writes what fits. */
+    const bool overflowed = resolution[0] == UINT32_MAX && resolution[1] == 1;
+    *size = resolution[0] && !overflowed ? (double)resolution[1] / resolution[0] : 0;
+    return true;
+}
+
+static bool read_gel_unit(walker *walk, uint64_t offset, uint64_t bytes, tr_error *error)
+{
+    char *unit = memset(walk->gel.unit, 0, sizeof walk->gel.unit);
+    if (!tr_input_read(walk->cursor.input, offset, unit, TR_MIN(bytes, sizeof walk->gel.unit - 1),
+                       error))
+        return false;
+    for (; *unit; unit++)
+        if (*unit < ' ' || *unit > '~')
+            *unit = '?';
     return true;
 }
 
@@ -135,8 +166,18 @@ static bool read_entry(walker *walk, directory *found, tr_error *error)
     case TIFFTAG_XRESOLUTION:
     case TIFFTAG_YRESOLUTION:
         return type != TIFF_RATIONAL || count != 1 ||
-               read_reciprocal(walk, offset, &found->page.pixel_size[tag - TIFFTAG_XRESOLUTION],
+               read_pixel_size(walk, offset, &found->page.pixel_size[tag - TIFFTAG_XRESOLUTION],
                                error);
+    case TAG_GEL_ENCODING:
+        found->has_gel_tags = true;
+        walk->gel.power = value == GEL_SQUARE_ROOT ? 2 : value == GEL_LINEAR;
+        return true;
+    case TAG_GEL_SCALE:
+        walk->gel.scale[1] = 0; /* so that a tag of another type is found to be malformed */
+        return type != TIFF_RATIONAL || count != 1 ||
+               read_rational(walk, offset, walk->gel.scale, error);
+    case TAG_GEL_UNIT:
+        return read_gel_unit(walk, offset, bytes, error);
     case TIFFTAG_DNGVERSION:
         return fail_camera_raw(error);
     case TAG_ZEISS_LSM: /* its offsets wrap round at 4 GiB */
@@ -176,9 +217,10 @@ static bool cut_loop(const directory *chain, uint32_t *count)
     return true;
 }
 
-static bool add_page(tr_tiff_pages *pages, const directory *found, tr_error *error)
+static bool add_page(tr_tiff_pages *pages, const directory *found, uint32_t place, tr_error *error)
 {
     tr_tiff_page page = found->page;
+    page.directory = place;
     if (found->photometric <= PHOTOMETRIC_MINISBLACK && found->samples > 2)
         page.band_count = found->samples;
     for (; page.band < TR_MAX(page.band_count, 1); page.band++) {
@@ -200,7 +242,7 @@ static bool choose_pages(const directory *chain, uint32_t count, tr_tiff_pages *
         if (!has_primary && chain[i].has_children)
             return fail_camera_raw(error);
         if (chain[i].is_image && !(has_primary && chain[i].is_secondary) &&
-            !add_page(pages, &chain[i], error))
+            !add_page(pages, &chain[i], i, error))
             return false;
     }
     if (count == 0 || pages->count == 0)
@@ -212,7 +254,7 @@ static bool choose_pages(const directory *chain, uint32_t count, tr_tiff_pages *
 bool tr_tiff_list_pages(const tr_input *input, tr_tiff_pages *pages, tr_progress *progress,
                         tr_error *error)
 {
-    walker walk = {.cursor = {.input = input}};
+    walker walk = {.cursor = {.input = input}, .gel = {.scale = {1, 1}}};
     uint8_t magic[4];
     if (!tr_cursor_read(&walk.cursor, magic, sizeof magic, error))
         return false;
@@ -232,6 +274,10 @@ bool tr_tiff_list_pages(const tr_input *input, tr_tiff_pages *pages, tr_progress
                 break;
         }
     }
+    /* Some gel scanners keep their tags in a second directory, which is then no frame. */
+    if (ok && count == 2 && chain[1].has_gel_tags && !chain[0].has_gel_tags)
+        chain[1].is_secondary = true;
+    pages->gel = walk.gel;
     ok = ok && choose_pages(chain, count, pages, error);
     free(chain);
     return ok;

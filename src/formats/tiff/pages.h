@@ -3,10 +3,12 @@
 #pragma once
 
 #include "formats/common/input.h"
+#include "model/image.h"
 
 /* One frame: a directory, or one band of a directory that holds several grey bands. */
 typedef struct {
     uint64_t offset;
+    uint32_t directory; /* its place in the chain, from 0 */
     uint32_t band;
     uint32_t band_count;  /* 0 unless the samples of a pixel are separate frames */
     double pixel_size[2]; /* 1 / resolution in x and y, or 0; libtiff would round it to a float */
@@ -15,10 +17,18 @@ typedef struct {
     const char *malformed_tag; /* the name of one that changes the values, or NULL */
 } tr_tiff_page;
 
+/* The tags of a gel scanner's file, as Molecular Dynamics defined them. */
+typedef struct {
+    uint32_t power;    /* of a sample, that gives its value: 1 or 2, and 0 in any other file */
+    uint32_t scale[2]; /* the numerator and denominator of a factor after that */
+    char unit[TR_VALUE_UNIT_SIZE];
+} tr_tiff_gel;
+
 typedef struct {
     tr_tiff_page *items; /* for the caller to free, even after a failure */
     uint32_t count;
     uint32_t metamorph_planes; /* that follow the first page's pixels; usually 0 */
+    tr_tiff_gel gel;
 } tr_tiff_pages;
 
 /* Lists at least one page. Thumbnails, pyramid levels and masks are left out. */

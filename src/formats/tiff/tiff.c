@@ -1,14 +1,10 @@
-/* TIFF through libtiff: its pages and stacks as frames, and their pixel size. */
+/* TIFF through libtiff: its pages and stacks as frames, with what it declares about them. */
 #include "formats/sniff.h"
 #include "formats/tiff/description.h"
 #include "formats/tiff/layout.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-/* Pixels larger than this, or measured in inches, are taken for a print resolution. */
-#define LARGEST_REAL_PIXEL_UM 10
-#define MICROMETRES_A_CENTIMETRE 1e4
 
 typedef struct {
     tr_tiff_pages pages;
@@ -24,18 +20,26 @@ static bool sniff_tiff(const tr_head *head)
            tr_head_has(head, 0, "II+\0") || tr_head_has(head, 0, "MM\0+");
 }
 
-static void describe_origin(const tiff_state *state, TIFF *tiff, const tr_tiff_page *page,
-                            tr_frame *frame)
+static bool describe_page(tr_reader *reader, TIFF *tiff, const tr_tiff_page *page, tr_error *error)
 {
-    const double x = MICROMETRES_A_CENTIMETRE * page->pixel_size[0];
-    const double y = MICROMETRES_A_CENTIMETRE * page->pixel_size[1];
-    frame->info.scale = state->description.scale;
-    if (!tr_scale_is_set(&frame->info.scale) &&
-        tr_tiff_short(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH) == RESUNIT_CENTIMETER &&
-        TR_MAX(x, y) <= LARGEST_REAL_PIXEL_UM)
-        tr_scale_set(&frame->info.scale, x, y, "um");
-    if (state->description.has_calibration)
-        tr_frame_warn(frame, "ImageJ's calibration of the values not applied");
+    tiff_state *state = reader->state;
+    const tr_tiff_description *description = &state->description;
+    const bool is_gel = state->pages.gel.power > 0;
+    if (!tr_tiff_layout_read(&state->layout, reader, tiff, page, description->is_imagej || is_gel,
+                             error))
+        return false;
+    tr_tiff_describe_scale(description, &state->pages, page,
+                           tr_tiff_short(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH) ==
+                               RESUNIT_CENTIMETER,
+                           &reader->frame.info);
+    if (reader->options.as_stored)
+        return true;
+    if (is_gel)
+        return tr_tiff_gel_mapping(&state->pages.gel, &reader->frame.mapping, error);
+    if (description->is_imagej)
+        tr_imagej_declare_mapping(&description->imagej, state->layout.shown_inverted,
+                                  &reader->frame);
+    return true;
 }
 
 static bool select_tiff(tr_reader *reader, uint32_t index, tr_error *error)
@@ -48,10 +52,8 @@ static bool select_tiff(tr_reader *reader, uint32_t index, tr_error *error)
     tr_tiff_handle *handle = tr_tiff_borrow(&state->pool, error);
     if (!handle)
         return false;
-    const bool ok = tr_tiff_layout_read(&state->layout, reader, handle->tiff, page,
-                                        state->description.is_imagej, error);
+    const bool ok = describe_page(reader, handle->tiff, page, error);
     state->layout.shift = index * state->plane_bytes;
-    describe_origin(state, handle->tiff, page, &reader->frame);
     if (handle->sizes_guessed)
         tr_frame_warn(&reader->frame,
                       "the strips' byte counts do not fit the image, and are ignored");
@@ -66,10 +68,10 @@ static bool read_description(tiff_state *state, tr_error *error)
     if (!handle)
         return false;
     const char *text;
-    if (TIFFGetField(handle->tiff, TIFFTAG_IMAGEDESCRIPTION, &text) && text)
-        state->description = tr_tiff_parse_description(text, state->pages.items[0].pixel_size);
+    const bool ok = !TIFFGetField(handle->tiff, TIFFTAG_IMAGEDESCRIPTION, &text) || !text ||
+                    tr_tiff_description_parse(&state->description, text, &state->pages, error);
     tr_tiff_give_back(&state->pool, handle);
-    return true;
+    return ok;
 }
 
 static bool is_contiguous(const tr_tiff_layout *layout)
@@ -94,7 +96,8 @@ static bool find_hidden_frames(tr_reader *reader, tr_error *error)
         return false;
     const uint64_t shaped =
         state->description.samples / ((uint64_t)info->width * info->height * layout->samples);
-    const uint64_t claimed = TR_MAX(state->description.images, state->pages.metamorph_planes);
+    const uint64_t claimed =
+        TR_MAX(state->description.imagej.images, state->pages.metamorph_planes);
     const uint64_t frames = TR_MAX(claimed, shaped);
     /* A program that rewrote one frame of a stack may have kept its description. */
     if (frames <= 1 || frames > INT32_MAX || !is_contiguous(layout))
@@ -130,6 +133,7 @@ static void close_tiff(tr_reader *reader)
     tr_tiff_pool_reset(&state->pool, 0);
     pthread_mutex_destroy(&state->pool.lock);
     tr_tiff_layout_clear(&state->layout);
+    tr_tiff_description_clear(&state->description);
     free(state->pages.items);
 }
 

@@ -1,0 +1,174 @@
+#include "formats/tiff/ome.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+
+#include <expat.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NAMESPACE_END '|'
+#define UUID_SIZE 64
+
+typedef struct {
+    tr_ome *ome;
+    XML_Parser parser;
+    tr_error *error;
+    bool failed;
+    char own_uuid[UUID_SIZE];
+    /* The TiffData element that is open: a run of directories, in this file or in another. */
+    int64_t first;
+    int64_t count;
+    char uuid[UUID_SIZE];
+    bool in_uuid;
+} parsing;
+
+static bool is_element(const char *name, const char *wanted)
+{
+    const char *end = strrchr(name, NAMESPACE_END);
+    return strcmp(end ? end + 1 : name, wanted) == 0;
+}
+
+static const char *attribute(const char **attributes, const char *name, const char *otherwise)
+{
+    for (; *attributes; attributes += 2)
+        if (strcmp(attributes[0], name) == 0)
+            return attributes[1];
+    return otherwise;
+}
+
+static tr_ome_size read_size(const char **attributes)
+{
+    const char *x = attribute(attributes, "PhysicalSizeX", "0");
+    const char *y = attribute(attributes, "PhysicalSizeY", NULL);
+    const char *x_unit = attribute(attributes, "PhysicalSizeXUnit", "um");
+    const char *y_unit = y ? attribute(attributes, "PhysicalSizeYUnit", "um") : x_unit;
+    double width;
+    double height;
+    tr_ome_size size = {0};
+    if (!tr_parse_double(x, &width) || !tr_parse_double(y ? y : x, &height))
+        size.problem = "it is not a number";
+    else
+        size.problem = tr_scale_set_declared(&size.scale, width, x_unit, height, y_unit);
+    return size;
+}
+
+static void add_image(parsing *job, const char **attributes)
+{
+    tr_ome *ome = job->ome;
+    if (!tr_grow(&ome->images, ome->image_count, sizeof *ome->images, job->error)) {
+        job->failed = true;
+        XML_StopParser(job->parser, XML_FALSE);
+        return;
+    }
+    const tr_ome_size size = ome->images[ome->image_count++] = read_size(attributes);
+    ome->sizes_differ |= !tr_scale_equal(&size.scale, &ome->images[0].scale);
+}
+
+/* Without a count, a run is one directory if it names its first, and otherwise the whole file. */
+static void begin_run(parsing *job, const char **attributes)
+{
+    const char *first = attribute(attributes, "IFD", NULL);
+    const char *count =
+        attribute(attributes, "PlaneCount", attribute(attributes, "NumPlanes", NULL));
+    job->first = 0;
+    job->count = first ? 1 : UINT32_MAX;
+    job->uuid[0] = '\0';
+    if ((first && !tr_parse_integer(first, 0, UINT32_MAX, &job->first)) ||
+        (count && !tr_parse_integer(count, 0, UINT32_MAX, &job->count)))
+        job->count = 0;
+}
+
+static void end_run(const parsing *job)
+{
+    tr_ome *ome = job->ome;
+    if (job->uuid[0] && strcmp(job->uuid, job->own_uuid) != 0)
+        return;
+    const int64_t end = TR_MIN(job->first + job->count, (int64_t)ome->directory_count);
+    for (int64_t i = job->first; i < end && ome->owners[i] == 0; i++)
+        ome->owners[i] = ome->image_count;
+}
+
+static void XMLCALL on_start(void *user, const char *name, const char **attributes)
+{
+    parsing *job = user;
+    job->in_uuid = is_element(name, "UUID");
+    if (is_element(name, "OME"))
+        snprintf(job->own_uuid, sizeof job->own_uuid, "%s", attribute(attributes, "UUID", ""));
+    else if (is_element(name, "Pixels"))
+        add_image(job, attributes);
+    else if (is_element(name, "TiffData"))
+        begin_run(job, attributes);
+}
+
+static void XMLCALL on_end(void *user, const char *name)
+{
+    parsing *job = user;
+    job->in_uuid = false;
+    if (is_element(name, "TiffData"))
+        end_run(job);
+}
+
+/* Text may come in several pieces. */
+static void XMLCALL on_text(void *user, const char *text, int length)
+{
+    parsing *job = user;
+    size_t used = strlen(job->uuid);
+    for (int i = 0; job->in_uuid && i < length && used + 1 < sizeof job->uuid; i++)
+        if (text[i] > ' ')
+            job->uuid[used++] = text[i];
+    job->uuid[used] = '\0';
+}
+
+static bool is_utf8(const char *text)
+{
+    for (size_t length; *text; text += length) {
+        length = tr_utf8_length(text);
+        if (length == 0)
+            return false;
+    }
+    return true;
+}
+
+bool tr_ome_parse(const char *text, uint32_t directory_count, tr_ome *ome, tr_error *error)
+{
+    ome->owners = tr_alloc(directory_count, sizeof *ome->owners, error);
+    if (!ome->owners)
+        return false;
+    ome->directory_count = directory_count;
+    /* Writers on Windows put µ in Latin-1 under a declaration of UTF-8. */
+    XML_Parser parser = XML_ParserCreateNS(is_utf8(text) ? "UTF-8" : "ISO-8859-1", NAMESPACE_END);
+    if (!parser)
+        return tr_fail(error, TR_ERROR_MEMORY, "out of memory");
+    parsing job = {.ome = ome, .parser = parser, .error = error};
+    XML_SetUserData(parser, &job);
+    XML_SetElementHandler(parser, on_start, on_end);
+    XML_SetCharacterDataHandler(parser, on_text);
+    text += strspn(text, " \t\r\n");
+    ome->malformed =
+        XML_Parse(parser, text, (int)strnlen(text, INT_MAX), XML_TRUE) != XML_STATUS_OK;
+    const bool out_of_memory = XML_GetErrorCode(parser) == XML_ERROR_NO_MEMORY;
+    XML_ParserFree(parser);
+    return !job.failed && (!out_of_memory || tr_fail(error, TR_ERROR_MEMORY, "out of memory"));
+}
+
+void tr_ome_clear(tr_ome *ome)
+{
+    free(ome->images);
+    free(ome->owners);
+    *ome = (tr_ome){0};
+}
+
+tr_ome_size tr_ome_size_of(const tr_ome *ome, uint32_t directory)
+{
+    if (directory < ome->directory_count && ome->owners[directory] > 0)
+        return ome->images[ome->owners[directory] - 1];
+    if (ome->malformed)
+        return (tr_ome_size){.problem = "the OME XML is malformed"};
+    if (ome->sizes_differ)
+        return (tr_ome_size){.problem = "the OME images differ in it, and none names this page"};
+    return ome->image_count > 0 ? ome->images[0] : (tr_ome_size){0};
+}
