@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static tr_rect rect_of(tr_pixel_run run)
 {
@@ -24,6 +25,19 @@ bool tr_region_add_run(tr_region *region, tr_pixel_run run, tr_error *error)
     region->box = tr_rect_union(region->box, rect_of(run));
     region->area += run.length;
     return true;
+}
+
+bool tr_region_copy(const tr_region *region, tr_region *copy, tr_error *error)
+{
+    *copy = *region;
+    copy->name = tr_copy_string(region->name, error);
+    copy->runs = region->runs ? tr_alloc(region->run_count, sizeof *copy->runs, error) : NULL;
+    if (copy->runs)
+        memcpy(copy->runs, region->runs, region->run_count * sizeof *copy->runs);
+    if (copy->name && (copy->runs || !region->runs))
+        return true;
+    tr_region_clear(copy);
+    return false;
 }
 
 void tr_region_clear(tr_region *region)

@@ -37,6 +37,9 @@ typedef struct {
  * last joins it. The box and the area follow. */
 bool tr_region_add_run(tr_region *region, tr_pixel_run run, tr_error *error);
 
+/* The copy of a named region owns its own name and runs. On failure it is {0}. */
+bool tr_region_copy(const tr_region *region, tr_region *copy, tr_error *error);
+
 /* Frees what the region owns, and leaves {0}. */
 void tr_region_clear(tr_region *region);
 
