@@ -10,6 +10,7 @@ core_sources += files(
   'moments.c',
   'normal.c',
   'operations.c',
+  'percentiles.c',
   'profile.c',
   'radial.c',
   'single_row.c',
