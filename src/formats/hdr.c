@@ -119,7 +119,7 @@ static bool open_hdr(tr_reader *reader, tr_progress *progress, tr_error *error)
     hdr_state *hdr = reader->state;
     tr_frame *frame = &reader->frame;
     tr_cursor cursor = {.input = &reader->input};
-    char line[LINE_SIZE];
+    char line[LINE_SIZE] = "";
     *hdr = (hdr_state){.exposure = 1, .colour_correction = {1, 1, 1}};
     do {
         if (!read_line(&cursor, line, error) || !take_header_line(reader, line, error))

@@ -3,6 +3,7 @@ foreach name : [
   'command_line',
   'folder',
   'lab',
+  'mapping',
   'number',
   'outline',
 ]

@@ -118,7 +118,8 @@ static bool is_alike(const tr_image *old, const tr_image *image)
 {
     return old && tr_rect_equal(tr_image_bounds(old), tr_image_bounds(image)) &&
            old->info.channels == image->info.channels && old->info.sample == image->info.sample &&
-           old->info.full_scale == image->info.full_scale;
+           old->info.full_scale == image->info.full_scale &&
+           tr_transfer_equal(&old->info.transfer, &image->info.transfer);
 }
 
 static void follow_session(TrLook *look)

@@ -29,6 +29,12 @@ static void fit_request_to_image(TrSession *session)
         return;
     tr_mix mix;
     tr_error error;
+    const tr_values transfer_only = {.linear = request->values.linear};
+    if (!tr_mix_for(&transfer_only, &document->image->info, &mix, &error)) {
+        request->values.linear = false;
+        tr_session_report(session, _("%s: %s, so the stored values are measured"), document->name,
+                          error.message);
+    }
     if (!tr_mix_for(&request->values, &document->image->info, &mix, &error)) {
         request->values.channel = TR_CHANNEL_LUMA;
         tr_session_report(session, _("%s: %s, so its luma is measured"), document->name,
@@ -57,7 +63,7 @@ static void set_selection(TrSession *session, const tr_selection *selection)
 static bool is_alike(const tr_image_info *a, const tr_image_info *b)
 {
     return a->width == b->width && a->height == b->height && a->channels == b->channels &&
-           a->full_scale == b->full_scale;
+           a->full_scale == b->full_scale && tr_transfer_equal(&a->transfer, &b->transfer);
 }
 
 void tr_session_set_document(TrSession *session, tr_document *document)

@@ -39,6 +39,17 @@ static void expect_row(tr_image *image, const tr_mix *mix, uint32_t width, const
     tr_image_unref(image);
 }
 
+UNIT_TEST(white_in_linear_colour_follows_the_declared_curve)
+{
+    tr_image *image = image_of(1, 1, 3, TR_SAMPLE_U8, (uint8_t[]){10, 50, 200});
+    image->info.transfer = (tr_transfer){.curve = TR_CURVE_POWER, .gamma = 2};
+    const tr_mix mix = {.weights = {1, 1, 1}, .divisor = 3, .linear = true};
+    /* A quarter of the light is half of full scale, so every level doubles. */
+    const tr_display display = {.white = 0.25};
+    assert_int_equal(tr_render_pixel(&(tr_picture){image, mix, NULL}, &display, 0, 0), 0xff1464ff);
+    tr_image_unref(image);
+}
+
 UNIT_TEST(twelve_bits_in_sixteen_reach_white)
 {
     expect_row(image_of(3, 1, 1, TR_SAMPLE_U16, (uint16_t[]){0, 1365, 4095}), &grey, 5,
@@ -118,6 +129,7 @@ UNIT_TEST(an_enlarged_pixel_stays_on_the_image)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(white_in_linear_colour_follows_the_declared_curve),
         cmocka_unit_test(twelve_bits_in_sixteen_reach_white),
         cmocka_unit_test(what_is_not_finite_is_marked_and_left_out),
         cmocka_unit_test(colour_stays_and_flat_is_grey),
