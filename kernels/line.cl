@@ -9,10 +9,9 @@ INLINE real between(real from, real to, real fraction)
 /* A neighbour without weight is not read: it may be NaN, or beyond the edge. */
 INLINE real along_row(const pixel_reader *image, uint x, real fraction, uint y)
 {
-    const real left = value_to_real(value_at(image, x, y));
-    return real_equal(fraction, REAL_ZERO)
-               ? left
-               : between(left, value_to_real(value_at(image, x + 1, y)), fraction);
+    const real left = real_at(image, x, y);
+    return real_equal(fraction, REAL_ZERO) ? left
+                                           : between(left, real_at(image, x + 1, y), fraction);
 }
 
 KERNEL void sample_line(READER_PARAMETERS, const tr_line_settings line, const uint first,

@@ -23,7 +23,7 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
     const real dy = real_sub(real_from_long((int)y), area->y);
     const real along = real_add_product(real_mul(dx, area->cosine), dy, area->sine);
     const real across = real_sub(real_mul(dy, area->cosine), real_mul(dx, area->sine));
-    const real number = value_to_real(value_at(image, x, y));
+    const real number = real_at(image, x, y);
     mine->visited++;
     if (real_less(area->half_length, real_size(along)) ||
         real_less(area->half_width, real_size(across)))

@@ -1,5 +1,6 @@
 /* The sum of unit normals, as an accumulator for fold.cl. A step takes one pixel: a texel of a
- * normal map (AS_MAP), or a height and its four neighbours. */
+ * normal map (AS_MAP), or a height and its four neighbours. The mask says which pixels get a
+ * normal, and a neighbour is read whatever it says. */
 
 typedef tr_normal_accumulator accumulator;
 typedef tr_normal_settings settings;
@@ -48,7 +49,8 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
     const real nz = component(options, texel[2]);
 #endif
     const real square = real_add_product(flat, nz, nz);
-    const bool usable = real_is_finite(square) && !real_less(square, options->least_square);
+    const bool usable =
+        is_held(image, x, y) && real_is_finite(square) && !real_less(square, options->least_square);
     add_normal(mine, nx, ny, nz, square, usable);
     mine->off_unit += usable && (real_less(square, options->short_square) ||
                                  real_less(options->long_square, square));
@@ -95,6 +97,7 @@ INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *
             twice[part] = 2 * chunk_sample(loaded, lane * CHANNELS + part);
             square += ((int)twice[part] - whole_full) * ((int)twice[part] - whole_full);
         }
+        square = chunk_holds(loaded, lane) ? square : 0;
         const double root = square >= least ? rsqrt((float)square) : 0.0f;
         const double shrink = root * fma(offset_by(square, 0) * root, -root, 3);
         mine->x = fma(offset_by(twice[0], full), shrink, mine->x);
@@ -144,7 +147,8 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
         fall(options->slope_y, value_at(image, x, below), value_at(image, x, above), below - above);
     const real square = real_add_product(real_add_product(REAL_ONE, nx, nx), ny, ny);
     add_normal(mine, nx, ny, REAL_ONE, square,
-               real_is_finite(square) && value_is_finite(value_at(image, x, y)));
+               is_held(image, x, y) && real_is_finite(square) &&
+                   value_is_finite(value_at(image, x, y)));
 }
 
 #endif

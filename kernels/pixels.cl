@@ -1,7 +1,8 @@
 /* From the bytes of an image to the values that are measured. Every operation reads through here.
  *
  * Built with SAMPLE_BYTES (1 and 2 are integers, 4 and 8 floats), CHANNELS, LINEAR, CORRECTED,
- * GPU_SHAPE and GROUP, the size of every work-group: a power of two, and 1 in the CPU shape. */
+ * MASKED, GPU_SHAPE and GROUP, the size of every work-group: a power of two, and 1 in the CPU
+ * shape. */
 
 #define EXACT (SAMPLE_BYTES <= 2 && !LINEAR && !CORRECTED)
 #define PLAIN_GREY (CHANNELS == 1 && !LINEAR && !CORRECTED)
@@ -43,15 +44,17 @@ typedef struct {
     global const uchar *pixels;
     global const uchar *correction; /* an offset and a gain for each pixel */
     global const real *decoded;     /* the linear value of every integer sample */
+    global const uchar *mask;       /* a bit for each pixel: whether it counts */
     tr_strip strip;
 } pixel_reader;
 
 /* The first parameters of every kernel that reads pixels, and its first statement. */
 #define READER_PARAMETERS                                                                          \
     global const uchar *restrict pixels, global const uchar *restrict correction,                  \
-        global const real *restrict decoded, const tr_strip strip
+        global const real *restrict decoded, global const uchar *restrict mask,                    \
+        const tr_strip strip
 #define OPEN_READER                                                                                \
-    const pixel_reader opened = {pixels, correction, decoded, strip}, *const image = &opened
+    const pixel_reader opened = {pixels, correction, decoded, mask, strip}, *const image = &opened
 
 /* Shares `count` indices among all work-items: interleaved on a GPU, in runs on a CPU. */
 #if GPU_SHAPE
@@ -113,7 +116,7 @@ INLINE value value_of(const pixel_reader *image, const sample *pixel, uint x, ui
         sum += image->strip.weights[channel] * pixel[channel];
     return sum;
 #elif CORRECTED
-    const ulong row = (y - image->strip.top_row) * image->strip.correction_pitch;
+    const ulong row = (y - image->strip.correction_top_row) * image->strip.correction_pitch;
     global const real *pair =
         (global const real *)(image->correction + row) + 2 * min(x, image->strip.image_width - 1);
     return real_mul(real_sub(mix_real(image, pixel), pair[0]), pair[1]);
@@ -132,19 +135,53 @@ INLINE value value_at(const pixel_reader *image, size_t x, uint y)
     return value_of(image, pixel, x, y);
 }
 
+INLINE global const uchar *mask_row(const pixel_reader *image, uint y)
+{
+    return image->mask + (y - image->strip.mask_top_row) * image->strip.mask_pitch;
+}
+
+/* The mask's bits from pixel x to the end of its 32-bit word. The pixel must be in the region. */
+INLINE uint mask_word_from(const pixel_reader *image, uint x, uint y)
+{
+    return ((global const uint *)mask_row(image, y))[(x - image->strip.mask_left) / 32] >> x % 32;
+}
+
+INLINE bool is_held(const pixel_reader *image, uint x, uint y)
+{
+    return !MASKED || mask_word_from(image, x, y) & 1;
+}
+
+/* A pixel's value as a real, and NaN if the mask leaves it out. */
+INLINE real real_at(const pixel_reader *image, uint x, uint y)
+{
+    const real number = value_to_real(value_at(image, x, y));
+    return is_held(image, x, y) ? number : real_from_bits(NAN_BITS);
+}
+
+#if SAMPLE_BYTES == 1
+#define BITS_TO_SAMPLES TR_BITS_TO_BYTES
+#else
+#define BITS_TO_SAMPLES TR_BITS_TO_SHORTS
+#endif
+
 #if GPU_SHAPE
 
 /* A chunk is the pixels in one 16-byte load a channel. Rows are padded to whole chunks. */
 #define CHUNK (16 / SAMPLE_BYTES)
 
+#define WHOLE_CHUNK ((1U << CHUNK) - 1)
+
 typedef struct {
     uint words[4 * CHANNELS];
+    uint held; /* the mask's bit for each pixel */
 } chunk;
 
+/* The chunk must have a pixel in the region. */
 INLINE chunk load_chunk(const pixel_reader *image, uint index, uint y)
 {
     global const uint4 *stored = (global const uint4 *)row_at(image, y) + index * CHANNELS;
     chunk loaded;
+    loaded.held = MASKED ? mask_word_from(image, index * CHUNK, y) & WHOLE_CHUNK : WHOLE_CHUNK;
 #pragma unroll
     for (uint i = 0; i < CHANNELS; i++) {
         const uint4 words = stored[i];
@@ -154,6 +191,17 @@ INLINE chunk load_chunk(const pixel_reader *image, uint index, uint y)
         loaded.words[4 * i + 3] = words.w;
     }
     return loaded;
+}
+
+INLINE bool chunk_holds(const chunk *loaded, uint lane)
+{
+    return loaded->held >> lane & 1;
+}
+
+/* For a word of grey integers: ones in the samples that the mask holds, and zeros in the others. */
+INLINE uint chunk_word_mask(const chunk *loaded, uint word)
+{
+    return BITS_TO_SAMPLES(loaded->held >> word * CHUNK / 4);
 }
 
 INLINE sample chunk_sample(const chunk *loaded, uint position)
@@ -188,7 +236,7 @@ INLINE bool column_is_inside(const pixel_reader *image, uint x)
 #define FIRST_CHUNK(strip) ((strip).x / CHUNK)
 #define CHUNKS_ACROSS(strip) (((strip).x + (strip).width - 1) / CHUNK - FIRST_CHUNK(strip) + 1)
 
-/* Runs `statement` with each finite value `name` in this work-item's share of the strip, for
+/* Runs `statement` with each value `name` that counts in this work-item's share of the strip, for
  * operations to which positions and order mean nothing. It stops soon after `enough` is true. */
 #define FOR_MY_VALUES(name, enough, statement)                                                     \
     FOR_MY_SHARE(share, CHUNKS_ACROSS(strip) * strip.height)                                       \
@@ -199,7 +247,8 @@ INLINE bool column_is_inside(const pixel_reader *image, uint x)
         _Pragma("unroll") for (uint lane = 0; lane < CHUNK; lane++)                                \
         {                                                                                          \
             const value name = chunk_value(image, &loaded, lane, index, y);                        \
-            if (column_is_inside(image, index * CHUNK + lane) && value_is_finite(name))            \
+            if (column_is_inside(image, index * CHUNK + lane) && chunk_holds(&loaded, lane) &&     \
+                value_is_finite(name))                                                             \
                 statement;                                                                         \
         }                                                                                          \
         if (enough)                                                                                \
@@ -222,6 +271,18 @@ typedef struct __attribute__((packed)) {
     uint16 words;
 } unaligned;
 
+#define ALL_HELD ULONG_MAX
+
+/* The mask's bits for up to 64 pixels from any x in the region, as from tr_mask_bits. */
+INLINE ulong held_from(const pixel_reader *image, uint x, uint y, uint count)
+{
+    return MASKED ? tr_mask_bits((global const ulong *)mask_row(image, y),
+                                 x - image->strip.mask_left, count)
+                  : ALL_HELD;
+}
+
+#define LANES ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+
 /* 64 bytes from any address, in one load. */
 INLINE uint16 words_at(global const uchar *bytes)
 {
@@ -233,7 +294,7 @@ INLINE uint16 words_at(global const uchar *bytes)
     {                                                                                              \
         for (size_t x = strip.x; x < strip.x + strip.width; x++) {                                 \
             const value name = value_at(image, x, strip.y + share);                                \
-            if (value_is_finite(name))                                                             \
+            if (is_held(image, x, strip.y + share) && value_is_finite(name))                       \
                 statement;                                                                         \
         }                                                                                          \
         if (enough)                                                                                \

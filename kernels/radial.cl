@@ -11,7 +11,7 @@ INLINE void add_stretch(accumulator *mine, const pixel_reader *image, const tr_r
     const int end = min(right, (int)(image->strip.x + image->strip.width) - 1);
     for (int x = max(left, (int)image->strip.x); x <= end; x++)
         if (tr_ring_holds(ring, tr_rings_square(&rings, x, y)))
-            tr_stats_accumulator_add(mine, value_to_real(value_at(image, x, y)), 0);
+            tr_stats_accumulator_add(mine, real_at(image, x, y), 0);
 }
 
 KERNEL void accumulator_rings(READER_PARAMETERS, const tr_rings rings, const uint band_rows,
@@ -59,7 +59,7 @@ KERNEL void accumulator_rings(READER_PARAMETERS, const tr_rings rings, const uin
         for (uint x = strip.x; x < strip.x + strip.width; x++) {
             ring = tr_ring_near(ring, tr_rings_square(&rings, x, y));
             accumulator mine = accumulators[ring - rings.first];
-            tr_stats_accumulator_add(&mine, value_to_real(value_at(image, x, y)), 0);
+            tr_stats_accumulator_add(&mine, real_at(image, x, y), 0);
             accumulators[ring - rings.first] = mine;
         }
 }

@@ -11,8 +11,8 @@
 
 INLINE bool is_above(const pixel_reader *image, const tr_spot_settings box, uint x, uint y)
 {
-    const value pixel = value_at(image, x, y);
-    return value_is_finite(pixel) && !real_less(value_to_real(pixel), box.least);
+    const real number = real_at(image, x, y);
+    return real_is_finite(number) && !real_less(number, box.least);
 }
 
 KERNEL void spot_begin(READER_PARAMETERS, const tr_spot_settings box, global uint *restrict labels)

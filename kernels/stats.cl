@@ -16,8 +16,7 @@ INLINE accumulator accumulator_start(void)
 INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const settings *options,
                             global const uint *extra, uint x, uint y)
 {
-    tr_stats_accumulator_add(mine, value_to_real(value_at(image, x, y)),
-                             y * image->strip.image_width + x);
+    tr_stats_accumulator_add(mine, real_at(image, x, y), y * image->strip.image_width + x);
 }
 
 #define BY_INTEGERS (PLAIN_GREY && SAMPLE_BYTES <= 2)
@@ -61,9 +60,10 @@ INLINE uint find_in_run(const pixel_reader *image, uint at, extreme wanted)
     const chunk loaded = load_chunk(image, at % width / CHUNK, at / width);
 #pragma unroll
     for (int lane = CHUNK - 1; lane >= 0; lane--)
-        place = chunk_sample(&loaded, lane) == wanted ? lane : place;
+        place = chunk_holds(&loaded, lane) && chunk_sample(&loaded, lane) == wanted ? lane : place;
 #else
-    while (row_at(image, at / width)[at % width + place] != wanted)
+    while (row_at(image, at / width)[at % width + place] != wanted ||
+           !is_held(image, at % width + place, at / width))
         place++;
 #endif
     return at + place;
@@ -84,7 +84,7 @@ INLINE void place_extremes(accumulator *whole, const pixel_reader *image, const 
 typedef struct {
     extremes seen;
     ulong sum, squares;
-    uint count;
+    uint count, skipped;
 } runner;
 
 #if SAMPLE_BYTES == 1
@@ -93,28 +93,33 @@ typedef uint run_squares;
 typedef ulong run_squares;
 #endif
 
-/* Adds a run of up to 4096 pixels, which starts at `at` and whose pixel i is `pixel`. */
-#define ADD_RUN(mine, at, length, pixel)                                                           \
+/* Adds a run of up to 4096 pixels, which starts at `at` and whose pixel i is `pixel`. Only
+ * those count for which `is_kept` is true: `kept` of them. */
+#define ADD_RUN(mine, at, length, pixel, is_kept, kept)                                            \
     do {                                                                                           \
         uint sum = 0, low = INT_MAX, high = 0;                                                     \
         run_squares squares = 0;                                                                   \
         UNROLL_RUN for (size_t i = 0; i < (length); i++)                                           \
         {                                                                                          \
-            const uint number = (pixel);                                                           \
+            const uint stored = (pixel), keep = (is_kept) ? UINT_MAX : 0;                          \
+            const uint number = stored & keep, raised = stored | ~keep;                            \
             sum += number;                                                                         \
             squares += (run_squares)number * number;                                               \
-            low = number < low ? number : low;                                                     \
+            low = raised < low ? raised : low;                                                     \
             high = number > high ? number : high;                                                  \
         }                                                                                          \
         (mine)->sum += sum;                                                                        \
         (mine)->squares += squares;                                                                \
-        (mine)->count += (length);                                                                 \
-        note_run(&(mine)->seen, low, high, at);                                                    \
+        (mine)->count += (kept);                                                                   \
+        (mine)->skipped += (length) - (kept);                                                      \
+        if ((kept) > 0)                                                                            \
+            note_run(&(mine)->seen, low, high, at);                                                \
     } while (0)
 
 INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
 {
     accumulator whole = accumulator_start();
+    whole.skipped = mine->skipped;
     if (mine->count == 0)
         return whole;
     /* About an integer near the mean, where the sums are smallest. */
@@ -137,19 +142,19 @@ typedef struct {
     uint count, visited;
 } runner;
 
-/* The pivot stands in for a value that is not finite: it adds no deviation and no new extreme. */
+/* The pivot stands in for a value that does not count: it adds no deviation and no new extreme. */
 INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
                        const chunk *loaded, uint index, uint y)
 {
     if (mine->count == 0)
 #pragma unroll
         for (uint lane = 0; lane < CHUNK; lane++)
-            if (isfinite(chunk_sample(loaded, lane)))
+            if (chunk_holds(loaded, lane) && isfinite(chunk_sample(loaded, lane)))
                 mine->pivot = chunk_sample(loaded, lane);
     float low = INFINITY, high = -INFINITY;
 #pragma unroll
     for (uint lane = 0; lane < CHUNK; lane++) {
-        const bool finite = isfinite(chunk_sample(loaded, lane));
+        const bool finite = chunk_holds(loaded, lane) && isfinite(chunk_sample(loaded, lane));
         const float number = finite ? chunk_sample(loaded, lane) : mine->pivot;
         const double deviation = (double)number - mine->pivot;
         if (finite) {
@@ -194,7 +199,9 @@ INLINE runner runner_start(void)
 #define IN_FLIGHT 4
 #endif
 
-#if BY_INTEGERS && GPU_SHAPE && SAMPLE_BYTES == 1 && HAS_DP4A
+#if BY_INTEGERS && GPU_SHAPE
+
+#if SAMPLE_BYTES == 1 && HAS_DP4A
 
 /* Bytes arrive faster than they can be taken apart, so NVIDIA's dot product of four does the sums,
  * and words are compared whole, with each byte in turn on top. */
@@ -204,54 +211,96 @@ INLINE uint add_dot(uint sum, uint a, uint b)
     return sum;
 }
 
-INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
-                       const chunk *loaded, uint index, uint y)
+INLINE void add_chunk(runner *mine, const chunk *loaded, uint at, const bool whole)
 {
     uint sum = 0, squares = 0, low = UINT_MAX, high = 0;
 #pragma unroll
     for (uint i = 0; i < 4; i++) {
-        const uint word = loaded->words[i];
+        const uint keep = whole ? UINT_MAX : chunk_word_mask(loaded, i);
+        const uint word = loaded->words[i] & keep, raised = loaded->words[i] | ~keep;
         sum = add_dot(sum, word, 0x01010101);
         squares = add_dot(squares, word, word);
 #pragma unroll
         for (uint byte = 0; byte < 4; byte++) {
-            low = min(low, word << 8 * byte);
+            low = min(low, raised << 8 * byte);
             high = max(high, word << 8 * byte);
         }
     }
+    const uint kept = whole ? CHUNK : popcount(loaded->held);
     mine->sum += sum;
     mine->squares += squares;
-    mine->count += CHUNK;
-    note_run(&mine->seen, low >> 24, high >> 24, y * image->strip.image_width + index * CHUNK);
+    mine->count += kept;
+    mine->skipped += CHUNK - kept;
+    note_run(&mine->seen, low >> 24, high >> 24, at);
 }
 
-#elif BY_INTEGERS && GPU_SHAPE
+#else
 
 #define UNROLL_RUN _Pragma("unroll")
 
+INLINE void add_chunk(runner *mine, const chunk *loaded, uint at, const bool whole)
+{
+    const uint kept = whole ? CHUNK : popcount(loaded->held);
+    ADD_RUN(mine, at, CHUNK, chunk_sample(loaded, i), whole || chunk_holds(loaded, i), kept);
+}
+
+#endif
+
+/* Only the chunks on a mask's border pay for it. */
 INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
                        const chunk *loaded, uint index, uint y)
 {
-    ADD_RUN(mine, y * image->strip.image_width + index * CHUNK, CHUNK, chunk_sample(loaded, i));
+    const uint at = y * image->strip.image_width + index * CHUNK;
+    if (loaded->held == WHOLE_CHUNK)
+        add_chunk(mine, loaded, at, true);
+    else if (loaded->held != 0)
+        add_chunk(mine, loaded, at, false);
+    else
+        mine->skipped += CHUNK;
 }
 
 #elif BY_INTEGERS
 
 #define OWN_ROWS
 #define UNROLL_RUN
+#define LONGEST_RUN 4096U
+
+/* How many pixels from x the mask holds without a gap, in steps of 64, up to `most`. */
+INLINE uint held_length(const pixel_reader *image, uint x, uint y, uint most)
+{
+    uint length = MASKED ? 0 : most;
+    while (length < most && held_from(image, x + length, y, min(most - length, 64U)) == ALL_HELD)
+        length += 64;
+    return min(length, most);
+}
+
+INLINE void runner_add_row(runner *mine, const pixel_reader *image, uint x, uint right, uint y)
+{
+    for (uint length; x < right; x += length) {
+        global const sample *run = row_at(image, y) + x;
+        const uint at = y * image->strip.image_width + x;
+        length = held_length(image, x, y, min(right - x, LONGEST_RUN));
+        if (!MASKED || length > 0) {
+            ADD_RUN(mine, at, length, run[i], true, length);
+            continue;
+        }
+        length = min(right - x, 32U);
+        const uint held = (uint)held_from(image, x, y, length) & UINT_MAX >> (32 - length);
+        const uint kept = popcount(held);
+        if (kept > 0)
+            ADD_RUN(mine, at, length, run[i], held >> (uint)i & 1, kept);
+        else
+            mine->skipped += length;
+    }
+}
 
 INLINE void accumulator_add_rows(accumulator *whole, const pixel_reader *image,
                                  const settings *options, global const uint *extra, uint top,
                                  uint bottom)
 {
-    const uint right = image->strip.x + image->strip.width;
     runner mine = runner_start();
     for (uint y = top; y < bottom; y++)
-        for (uint x = image->strip.x; x < right; x += 4096) {
-            global const sample *run = row_at(image, y) + x;
-            const uint length = min(right - x, 4096U);
-            ADD_RUN(&mine, y * image->strip.image_width + x, length, run[i]);
-        }
+        runner_add_row(&mine, image, image->strip.x, image->strip.x + image->strip.width, y);
     *whole = runner_finish(&mine, image);
 }
 

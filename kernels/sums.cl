@@ -2,7 +2,8 @@
  * In sums_finish a work-item takes one column or one row at a time.
  *
  * Built with HOPEFUL, they take every value to be finite and count nothing. One that is not then
- * shows in the totals. */
+ * shows in the totals. A pixel that the mask leaves out adds nothing; unless COUNTING, the host
+ * counts the others from the mask alone. */
 
 #define COUNTING (!EXACT && !HOPEFUL)
 #define is_summed(v) (HOPEFUL || value_is_finite(v))

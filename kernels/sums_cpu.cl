@@ -14,14 +14,16 @@ typedef double16 partials;
 #define ADD_HALVES(v) ((v).lo + (v).hi)
 #define ADD_LANES(v) ADD_HALVES(ADD_HALVES(ADD_HALVES(ADD_HALVES(v))))
 
-/* 16 values, with 0 in place of those that are not finite. `finite` is -1 for the others. */
+/* 16 values, with 0 in place of those that are masked or not finite. `finite` is -1 for the others.
+ */
 INLINE partials load_values(const pixel_reader *image, uint x, uint y, int16 *finite)
 {
+    const int16 held = ((uint)held_from(image, x, y, 16) >> LANES & 1) != 0;
 #if HOPEFUL && KEEPS_TINY_FLOATS
-    return convert_double16(vload16(0, row_at(image, y) + x));
+    return convert_double16(as_float16(as_int16(vload16(0, row_at(image, y) + x)) & held));
 #elif PLAIN_GREY && SAMPLE_BYTES == 4 && KEEPS_TINY_FLOATS
     const int16 bits = as_int16(vload16(0, row_at(image, y) + x));
-    *finite = (bits & 0x7F800000) != 0x7F800000;
+    *finite = held & ((bits & 0x7F800000) != 0x7F800000);
     return convert_double16(as_float16(bits & *finite));
 #else
     partial values[16];
@@ -32,8 +34,8 @@ INLINE partials load_values(const pixel_reader *image, uint x, uint y, int16 *fi
         flags[lane] = is_summed(pixel) ? -1 : 0;
         values[lane] = flags[lane] ? pixel : 0;
     }
-    *finite = vload16(0, flags);
-    return vload16(0, values);
+    *finite = held & vload16(0, flags);
+    return select((partials)0, vload16(0, values), convert_long16(held));
 #endif
 }
 
@@ -82,7 +84,7 @@ INLINE void add_rows(const pixel_reader *image, uint y, const uint row_count,
         uint count = ADD_LANES(counts[row]);
         for (uint rest = x; rest < width; rest++) {
             const value pixel = value_at(image, left + rest, y + row);
-            if (!is_summed(pixel))
+            if (!is_held(image, left + rest, y + row) || !is_summed(pixel))
                 continue;
             columns[rest] += pixel;
             sum += pixel;
@@ -100,7 +102,7 @@ KERNEL void sums_partial(READER_PARAMETERS, PARTIAL_PARAMETERS)
 {
     const uint tile = get_group_id(0) % layout.tiles, band = get_group_id(0) / layout.tiles;
     const uint left = tile * TR_CPU_TILE;
-    pixel_reader tiled = {pixels, correction, decoded, strip};
+    pixel_reader tiled = {pixels, correction, decoded, mask, strip};
     tiled.strip.x += left;
     tiled.strip.width = min(strip.width - left, (uint)TR_CPU_TILE);
     columns += (size_t)band * layout.stride + left;

@@ -19,6 +19,14 @@ typedef struct {
     uint16 even[TILE / PER_VECTOR], odd[TILE / PER_VECTOR];
 } parted_columns;
 
+INLINE uint16 keep_held(uint16 words, ulong held)
+{
+    if (held == ALL_HELD)
+        return words;
+    const uint16 halves = (uint16)((uint8)(uint)held, (uint8)(uint)(held >> (PER_VECTOR - 32)));
+    return words & BITS_TO_SAMPLES(halves >> LANES * PER_WORD % 32);
+}
+
 INLINE void add_rows(const pixel_reader *tile, uint y, const uint row_count, parted_columns *parted,
                      global uint *columns, global uint *rows)
 {
@@ -39,7 +47,8 @@ INLINE void add_rows(const pixel_reader *tile, uint y, const uint row_count, par
                 break;
             global const uchar *at = stored + row * pitch + 64 * i;
             READ_AHEAD(at, ahead);
-            const uint16 words = words_at(at);
+            const uint16 words = keep_held(
+                words_at(at), held_from(tile, tile->strip.x + i * PER_VECTOR, y + row, PER_VECTOR));
             const uint16 first = words & EVERY_OTHER;
             const uint16 second = words >> (8 * SAMPLE_BYTES) & EVERY_OTHER;
             even += first;
@@ -57,7 +66,9 @@ INLINE void add_rows(const pixel_reader *tile, uint y, const uint row_count, par
             SAMPLE_BYTES == 1 ? (sums[row] & 0xFFFFU) + (sums[row] >> 16) : sums[row];
         uint sum = ADD_LANES(lanes);
         for (size_t x = vectors * PER_VECTOR; x < width; x++) {
-            const uint pixel = value_at(tile, tile->strip.x + x, y + row);
+            const uint pixel = is_held(tile, tile->strip.x + x, y + row)
+                                   ? value_at(tile, tile->strip.x + x, y + row)
+                                   : 0;
             columns[x] += pixel;
             sum += pixel;
         }
@@ -84,7 +95,7 @@ INLINE void add_parted(const parted_columns *parted, size_t vectors, global uint
 KERNEL void sums_partial(READER_PARAMETERS, PARTIAL_PARAMETERS)
 {
     const uint band = get_group_id(0) / layout.tiles, left = get_group_id(0) % layout.tiles * TILE;
-    pixel_reader tile = {pixels, correction, decoded, strip};
+    pixel_reader tile = {pixels, correction, decoded, mask, strip};
     tile.strip.x += left;
     tile.strip.width = min(strip.width - left, (uint)TILE);
     const size_t vectors = tile.strip.width / PER_VECTOR;

@@ -61,7 +61,7 @@ INLINE partial add_chunk(walker *mine, const pixel_reader *image, const chunk *l
     uint pairs = 0;
 #pragma unroll
     for (uint word = 0; word < 4; word++) {
-        const uint bytes = loaded->words[word] & mine->inside[word];
+        const uint bytes = loaded->words[word] & mine->inside[word] & chunk_word_mask(loaded, word);
         const uint even = bytes & 0x00FF00FF, odd = bytes >> 8 & 0x00FF00FF;
         mine->even[word] += even;
         mine->odd[word] += odd;
@@ -95,7 +95,7 @@ INLINE partial add_chunk(walker *mine, const pixel_reader *image, const chunk *l
 #pragma unroll
     for (uint lane = 0; lane < CHUNK; lane++) {
         const value pixel = chunk_value(image, loaded, lane, index, y);
-        if (mine->inside[lane] && is_summed(pixel)) {
+        if (mine->inside[lane] && chunk_holds(loaded, lane) && is_summed(pixel)) {
             mine->sums[lane] = total_add(mine->sums[lane], pixel);
             mine->counts[lane]++;
             row = total_add(row, pixel);
@@ -170,14 +170,14 @@ INLINE void meet(local meeting *group, uint row_count, global partial *rows, glo
 }
 
 /* Walks down a band, and leaves the tile's part of each row in `rows`. False for a work-item beyond
- * the right edge, which rereads the last chunk and finds no column inside. */
+ * an edge, which rereads the nearest chunk and finds no column inside. */
 INLINE bool walk_band(walker *mine, const pixel_reader *image, const tr_sums_layout *layout,
                       local meeting *group, global partial *rows, global uint *row_counts)
 {
     const tr_strip *strip = &image->strip;
     const uint tile = get_group_id(0) % layout->tiles, band = get_group_id(0) / layout->tiles;
     const uint wanted = (strip->x - layout->lead) / CHUNK + tile * GROUP + get_local_id(0);
-    const uint index = min(wanted, (strip->x + strip->width - 1) / CHUNK);
+    const uint index = clamp(wanted, FIRST_CHUNK(*strip), (strip->x + strip->width - 1) / CHUNK);
     start_walker(mine, image, wanted);
     const uint end = min((band + 1) * layout->band_rows, strip->height);
     for (uint row = band * layout->band_rows; row < end; row += STEP) {

@@ -1,5 +1,8 @@
 /* A started device: the reductions that every back end has. They return raw sums, which the
- * operations turn into tables, so the arithmetic after the last pixel is written once. */
+ * operations turn into tables, so the arithmetic after the last pixel is written once.
+ *
+ * In all of them a pixel that the job's mask leaves out acts as a NaN does. The one exception is a
+ * height, which its neighbours' normals read whatever the mask says. */
 #pragma once
 
 #include "backends/job.h"
@@ -10,7 +13,7 @@ typedef struct tr_device tr_device;
 /* The region's columns, then its rows. Zeroed by the caller. */
 typedef struct {
     tr_total *totals;
-    uint32_t *counts; /* of finite values; may be left alone when the job is exact */
+    uint32_t *counts; /* of the values summed; may be left alone unless tr_job_may_skip */
 } tr_sums;
 
 /* A reduction that keeps an accumulator gives one for the whole region (TR_AXIS_DEFAULT), or one
@@ -76,4 +79,9 @@ struct tr_device {
     tr_device_info info;
     uint64_t checked_image;  /* the last one whose sums were compared with the host's */
     uint64_t image_to_count; /* the last whose sums needed the finite values counted */
+    struct {
+        uint64_t mask; /* its id */
+        tr_rect region;
+        uint32_t *counts;
+    } counted; /* the last answer of tr_count_lines; closing the device frees it */
 };

@@ -24,6 +24,12 @@ static inline bool tr_job_is_exact(const tr_job *job)
     return !tr_sample_is_float(job->image->info.sample) && !job->mix.linear && !job->correction;
 }
 
+/* Whether a pixel of the region can be left out, by the mask or for not being finite. */
+static inline bool tr_job_may_skip(const tr_job *job)
+{
+    return job->mask || !tr_job_is_exact(job);
+}
+
 /* The two kinds of job that the sums have quicker ways for: one channel, taken as it is stored. */
 static inline bool tr_job_is_grey_integers(const tr_job *job)
 {

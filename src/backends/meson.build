@@ -18,6 +18,7 @@ core_sources += files(
   'host/sums_grey.c',
   'host/values.c',
   'job.c',
+  'line_counts.c',
   'opencl/advice.c',
   'opencl/any.c',
   'opencl/buffers.c',
@@ -30,6 +31,7 @@ core_sources += files(
   'opencl/moments.c',
   'opencl/normal.c',
   'opencl/pass.c',
+  'opencl/planes.c',
   'opencl/pocl_cache.c',
   'opencl/program.c',
   'opencl/queue.c',
@@ -39,5 +41,6 @@ core_sources += files(
   'opencl/stats.c',
   'opencl/status.c',
   'opencl/sums.c',
+  'opencl/upload.c',
   'sums_check.c',
 )

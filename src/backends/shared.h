@@ -9,6 +9,7 @@
 #include <stdint.h>
 typedef double real;
 #define INLINE static inline
+#define GLOBAL
 #define real_add(a, b) ((a) + (b))
 #define real_sub(a, b) ((a) - (b))
 #define real_mul(a, b) ((a) * (b))
@@ -20,6 +21,8 @@ typedef double real;
 #define real_from_float(a) ((double)(a))
 #define real_truncate(a) ((int)(a))
 #define real_is_finite(a) __builtin_isfinite(a)
+#else
+#define GLOBAL global
 #endif
 
 #define TR_PICK_LUMA 4
@@ -27,7 +30,7 @@ typedef double real;
 /* The rows of a region that one launch covers, and how to read their pixels. */
 typedef struct {
     uint64_t pitch; /* bytes from one row of the buffer to the next */
-    uint64_t correction_pitch;
+    uint64_t correction_pitch, mask_pitch;
     real divisor;
     real inverse_divisor;
     uint32_t weights[4];
@@ -35,7 +38,23 @@ typedef struct {
     uint32_t top_row; /* the image row with which the buffer begins */
     uint32_t x, y, width, height;
     uint32_t image_width, image_height;
+    uint32_t correction_top_row, mask_top_row;
+    uint32_t mask_left; /* the column of a mask row's first bit: a multiple of 64 */
+    uint32_t unused;
 } tr_strip;
+
+/* The bits of a mask's row for `count` pixels, from 1 to 64, starting at bit `x`. Higher bits of
+ * the result are set, so it is all ones if the mask holds every one of those pixels. */
+INLINE uint64_t tr_mask_bits(GLOBAL const uint64_t *row, uint32_t x, uint32_t count)
+{
+    return row[x / 64] >> x % 64 | row[(x + count - 1) / 64] << 1 << (63 - x % 64) |
+           ~(uint64_t)1 << (count - 1);
+}
+
+/* Widens the lowest bits of a mask to the four 8-bit or two 16-bit samples of a 32-bit word. These
+ * are macros so that they take vectors too. */
+#define TR_BITS_TO_BYTES(bits) ((((bits)&15) * 0x00204081 & 0x01010101) * 0xFF)
+#define TR_BITS_TO_SHORTS(bits) ((((bits)&3) * 0x8001 & 0x00010001) * 0xFFFF)
 
 /* The widest run of a row that a CPU sums at once. Its column sums stay in the core's cache. */
 #define TR_CPU_TILE 4096

@@ -31,7 +31,6 @@ static void fill_table(const tr_job *job, const tr_sums *sums, const tr_stats_ac
     const uint32_t first = rows ? region.width : 0, lines = tr_accumulator_count(job, axis);
     const uint32_t start = (uint32_t)(rows ? region.y : region.x);
     const uint32_t length = rows ? region.width : region.height;
-    const bool exact = tr_job_is_exact(job);
     tr_table *table = &result->table;
     tr_table_add_columns(table, "%s,sum,mean,count%s", rows ? "y" : "x",
                          spread ? ",min,max,sd" : "");
@@ -39,7 +38,7 @@ static void fill_table(const tr_job *job, const tr_sums *sums, const tr_stats_ac
     tr_table_reserve(table, lines);
     for (uint32_t line = 0; line < lines; line++) {
         const tr_total sum = sums->totals[first + line];
-        const uint32_t count = exact ? length : sums->counts[first + line];
+        const uint32_t count = tr_job_may_skip(job) ? sums->counts[first + line] : length;
         tr_table_add(table, tr_cell_integer(start + line));
         tr_table_add(table, tr_job_sum_cell(job, sum));
         tr_table_add(table, tr_job_mean_cell(job, sum, count));

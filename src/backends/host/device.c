@@ -39,6 +39,7 @@ void *tr_host_scratch(tr_host *host, size_t bytes, tr_error *error)
 static void close_host(tr_device *device)
 {
     tr_host *host = (tr_host *)device;
+    free(device->counted.counts);
     free(host->scratch);
     free(host->decoded);
     free(host);

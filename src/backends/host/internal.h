@@ -37,7 +37,7 @@ void *tr_host_scratch(tr_host *host, size_t bytes, tr_error *error);
 
 /* Adds an area of grey integers to a sum for each of its columns, and to one for each of its rows.
  */
-void tr_host_add_grey(const tr_image *image, tr_rect area, uint32_t *columns, tr_total *row_totals);
+void tr_host_add_grey(const tr_job *job, tr_rect area, uint32_t *columns, tr_total *row_totals);
 
 /* A job, ready to be read. */
 typedef struct {
@@ -47,9 +47,22 @@ typedef struct {
 
 bool tr_host_reader_open(tr_host *host, const tr_job *job, tr_host_reader *reader, tr_error *error);
 
-/* The values of `count` pixels from x, y. An exact job's are whole, and not yet divided. */
+/* The values of `count` pixels from x, y. An exact job's are whole, and not yet divided. Those
+ * that the mask leaves out are NaN. */
 void tr_host_read_values(const tr_host_reader *reader, uint32_t x, uint32_t y, uint32_t count,
                          double *values);
+
+/* Its two halves: the values whatever the mask says, and putting `instead` where it is clear. */
+void tr_host_read_unmasked(const tr_host_reader *reader, uint32_t x, uint32_t y, uint32_t count,
+                           double *values);
+void tr_host_mask_values(const tr_mask *mask, uint32_t x, uint32_t y, uint32_t count,
+                         double instead, double *values);
+
+/* The mask's bits for up to 64 pixels from x, y, as from tr_mask_bits. */
+TR_INLINE uint64_t tr_host_held(const tr_mask *mask, uint32_t x, uint32_t y, uint32_t count)
+{
+    return mask ? tr_mask_bits(tr_mask_word(mask, x, y), x % 64, count) : UINT64_MAX;
+}
 
 /* One channel of those pixels, as stored. */
 void tr_host_read_channel(const tr_image *image, uint32_t channel, uint32_t x, uint32_t y,

@@ -39,13 +39,13 @@ TR_VECTORISED static void read_slopes(const tr_host_reader *reader,
     const uint32_t above = TR_MAX(y, 1) - 1, below = TR_MIN(y + 1, info->height - 1);
     const double whole = settings->slope_x, half = whole / 2;
     const double down_scale = below - above == 2 ? settings->slope_y / 2 : settings->slope_y;
-    tr_host_read_values(reader, x, below, count, run->y);
-    tr_host_read_values(reader, x, above, count, run->z);
+    tr_host_read_unmasked(reader, x, below, count, run->y);
+    tr_host_read_unmasked(reader, x, above, count, run->z);
     /* At the image's edge a pixel stands in for its missing neighbour, over half the distance. */
     double row[TR_RUN + 2];
-    tr_host_read_values(reader, TR_MAX(x, 1) - 1, y, 1, row);
-    tr_host_read_values(reader, x, y, count, row + 1);
-    tr_host_read_values(reader, TR_MIN(x + count, info->width - 1), y, 1, row + count + 1);
+    tr_host_read_unmasked(reader, TR_MAX(x, 1) - 1, y, 1, row);
+    tr_host_read_unmasked(reader, x, y, count, row + 1);
+    tr_host_read_unmasked(reader, TR_MIN(x + count, info->width - 1), y, 1, row + count + 1);
     for (size_t i = 0; i < count; i++) {
         run->x[i] = (row[i] - row[i + 2]) * half;
         run->y[i] = (run->y[i] - run->z[i]) * down_scale;
@@ -66,6 +66,7 @@ TR_VECTORISED static void add_run(const tr_host_reader *reader, const void *opti
         read_texels(reader->job->image, &settings, x, y, count, &run);
     else
         read_slopes(reader, &settings, x, y, count, &run);
+    tr_host_mask_values(reader->job->mask, x, y, count, NAN, run.z);
 
     uint64_t usable[TR_RUN], off_unit[TR_RUN], usable_count = 0, off_unit_count = 0;
     for (size_t i = 0; i < count; i++) {

@@ -1,7 +1,9 @@
 /* Column and row sums in one pass. Each band has its own column sums, which stay in its core's
- * cache, and reads STEP rows side by side. */
+ * cache, and reads STEP rows side by side. A pixel that the mask leaves out is added as 0, and
+ * the counts start from the mask's own. */
 #include "backends/host/internal.h"
 
+#include "backends/line_counts.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -13,6 +15,7 @@
 enum {
     STEP = 4,
     LANES = 16,
+    BLOCK = 128,
     COLUMNS_PER_MERGE = 2048,
 };
 
@@ -29,36 +32,61 @@ typedef struct {
     bool *band_begun; /* each band zeroes its own memory, so that its own core has it */
 } summing;
 
+/* Copies STEP rows of a block, with 0 where the mask is clear. False, and nothing is copied, if the
+ * mask holds the whole block. */
+TR_INLINE bool copy_held(const tr_job *job, uint32_t x, uint32_t y, float copy[STEP * BLOCK])
+{
+    uint64_t held[STEP][BLOCK / 64], all = UINT64_MAX;
+    for (uint32_t row = 0; row < STEP; row++)
+        for (uint32_t word = 0; word < BLOCK / 64; word++)
+            all &= held[row][word] = tr_host_held(job->mask, x + 64 * word, y + row, 64);
+    if (all == UINT64_MAX)
+        return false;
+    for (uint32_t row = 0; row < STEP; row++)
+        for (uint32_t at = 0; at < BLOCK; at += 32) {
+            const float *stored = (const float *)tr_image_row(job->image, y + row) + x + at;
+            const uint32_t bits = (uint32_t)(held[row][at / 64] >> at % 64);
+            float *kept = copy + row * BLOCK + at;
+            if (bits == 0)
+                memset(kept, 0, 32 * sizeof *kept);
+            for (uint32_t i = 0; bits != 0 && i < 32; i++)
+                kept[i] = bits >> i & 1 ? stored[i] : 0;
+        }
+    return true;
+}
+
 /* STEP rows of floats, for as long as all are finite. Returns how many columns that was. */
-TR_VECTORISED static uint32_t add_finite_floats(const tr_image *image, uint32_t left, uint32_t y,
+TR_VECTORISED static uint32_t add_finite_floats(const tr_job *job, uint32_t left, uint32_t y,
                                                 uint32_t width, double *restrict columns,
                                                 double row_sums[STEP])
 {
-    enum {
-        BLOCK = 128
-    };
-    const float *stored = (const float *)tr_image_row(image, y) + left;
-    const size_t pitch = image->info.width;
+    const float *first_row = (const float *)tr_image_row(job->image, y) + left;
+    const size_t image_pitch = job->image->info.width;
     double sums[STEP][LANES] = {{0}};
     size_t x = 0;
     for (; x + BLOCK <= width; x += BLOCK) {
+        float copy[STEP * BLOCK];
+        const bool copied = job->mask && copy_held(job, left + (uint32_t)x, y, copy);
+        const float *stored = copied ? copy : first_row + x;
+        const size_t pitch = copied ? BLOCK : image_pitch;
         uint32_t unusable = 0;
-        for (size_t i = x; i < x + BLOCK; i++)
+        for (size_t i = 0; i < BLOCK; i++)
             for (size_t row = 0; row < STEP; row++)
                 unusable |= !(fabsf(stored[row * pitch + i]) <= FLT_MAX);
         if (unusable)
             break;
-        for (size_t i = x; i < x + BLOCK; i += LANES) {
+        for (size_t i = 0; i < BLOCK; i += LANES) {
             for (size_t row = 0; row < STEP; row++)
-                __builtin_prefetch((const uint8_t *)&stored[row * pitch + i] + TR_READ_AHEAD, 0, 3);
+                __builtin_prefetch(
+                    (const uint8_t *)&first_row[row * image_pitch + x + i] + TR_READ_AHEAD, 0, 3);
 #pragma GCC unroll 1
             for (size_t lane = 0; lane < LANES; lane++) {
-                double down = columns[i + lane];
+                double down = columns[x + i + lane];
                 for (size_t row = 0; row < STEP; row++) {
                     sums[row][lane] += stored[row * pitch + i + lane];
                     down += stored[row * pitch + i + lane];
                 }
-                columns[i + lane] = down;
+                columns[x + i + lane] = down;
             }
         }
     }
@@ -70,7 +98,7 @@ TR_VECTORISED static uint32_t add_finite_floats(const tr_image *image, uint32_t 
 /* Adds a run of values to the columns, and returns its sum. */
 TR_VECTORISED static double add_values(double *restrict values, uint32_t count,
                                        double *restrict columns, uint32_t *restrict skipped,
-                                       uint32_t *row_count)
+                                       uint32_t *row_skipped)
 {
     uint32_t unusable = 0;
     for (size_t i = 0; i < count; i++) {
@@ -80,7 +108,7 @@ TR_VECTORISED static double add_values(double *restrict values, uint32_t count,
         skipped[i] += !finite;
         unusable += !finite;
     }
-    *row_count += count - unusable;
+    *row_skipped += unusable;
     return tr_host_add_up(values, count);
 }
 
@@ -91,19 +119,20 @@ static void add_rows(const summing *work, uint32_t band, uint32_t y, uint32_t ro
     double *columns = work->columns + band * work->stride;
     uint32_t *skipped = work->words + band * work->stride;
     double sums[STEP] = {0}, values[TR_RUN];
-    uint32_t counts[STEP] = {0}, done = 0;
+    uint32_t rows_skipped[STEP] = {0}, done = 0;
     if (rows == STEP && tr_job_is_grey_floats(job))
-        done = add_finite_floats(job->image, region.x, y, region.width, columns, sums);
+        done = add_finite_floats(job, region.x, y, region.width, columns, sums);
     for (uint32_t x = done; x < region.width; x += TR_RUN)
         for (uint32_t row = 0; row < rows; row++) {
             const uint32_t count = TR_MIN(region.width - x, TR_RUN);
-            tr_host_read_values(&work->reader, region.x + x, y + row, count, values);
-            sums[row] += add_values(values, count, columns + x, skipped + x, &counts[row]);
+            tr_host_read_unmasked(&work->reader, region.x + x, y + row, count, values);
+            tr_host_mask_values(job->mask, region.x + x, y + row, count, 0, values);
+            sums[row] += add_values(values, count, columns + x, skipped + x, &rows_skipped[row]);
         }
     for (uint32_t row = 0; row < rows; row++) {
         const uint32_t line = region.width + y + row - region.y;
         work->sums->totals[line] = tr_job_total(job, sums[row]);
-        work->sums->counts[line] = done + counts[row];
+        work->sums->counts[line] -= rows_skipped[row];
     }
 }
 
@@ -123,7 +152,7 @@ static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
             add_rows(work, band, y, TR_MIN(bottom - y, STEP));
         return;
     }
-    tr_host_add_grey(work->reader.job->image,
+    tr_host_add_grey(work->reader.job,
                      (tr_rect){region.x, (int32_t)top, region.width, bottom - top}, words,
                      work->sums->totals + region.width + (top - region.y));
 }
@@ -149,7 +178,7 @@ TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t 
         work->sums->totals[left + x].whole = words[x];
     for (size_t x = 0; !work->narrow && x < count; x++) {
         work->sums->totals[left + x] = tr_job_total(job, sums[x]);
-        work->sums->counts[left + x] = job->region.height - (uint32_t)words[x];
+        work->sums->counts[left + x] -= (uint32_t)words[x];
     }
 }
 
@@ -170,7 +199,8 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
     const bool by_thread = work.narrow && job->region.height <= 65536 && bands > tr_thread_count();
     work.bands = by_thread ? tr_thread_count() : bands;
     uint8_t *memory = tr_host_scratch(host, work.bands * (band_bytes + sizeof(bool)), error);
-    if (!memory || !tr_host_reader_open(host, job, &work.reader, error))
+    if (!memory || !tr_host_reader_open(host, job, &work.reader, error) ||
+        !tr_count_lines(device, job, sums->counts, error))
         return false;
     work.columns = (double *)memory;
     work.words = (uint32_t *)(memory + work.bands * column_bytes);

@@ -1,6 +1,7 @@
 /* From runs of pixels to runs of values. */
 #include "backends/host/internal.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool tr_host_reader_open(tr_host *host, const tr_job *job, tr_host_reader *reader, tr_error *error)
@@ -92,8 +93,8 @@ TR_VECTORISED static void read_luma(const tr_host_reader *reader, uint32_t x, ui
         values[i] = red[i] == green[i] && green[i] == blue[i] ? green[i] : values[i] / mix.divisor;
 }
 
-void tr_host_read_values(const tr_host_reader *reader, uint32_t x, uint32_t y, uint32_t count,
-                         double *values)
+void tr_host_read_unmasked(const tr_host_reader *reader, uint32_t x, uint32_t y, uint32_t count,
+                           double *values)
 {
     const tr_job *job = reader->job;
     if (job->mix.divisor == 1)
@@ -105,4 +106,22 @@ void tr_host_read_values(const tr_host_reader *reader, uint32_t x, uint32_t y, u
     const double *pairs = (const double *)tr_image_row(job->correction, y) + 2 * (size_t)x;
     for (size_t i = 0; i < count; i++)
         values[i] = (values[i] - pairs[2 * i]) * pairs[2 * i + 1];
+}
+
+TR_VECTORISED void tr_host_mask_values(const tr_mask *mask, uint32_t x, uint32_t y, uint32_t count,
+                                       double instead, double *values)
+{
+    for (uint32_t done = 0; mask && done < count; done += 64) {
+        const uint64_t length = TR_MIN(count - done, 64);
+        const uint64_t held = tr_host_held(mask, x + done, y, (uint32_t)length);
+        for (uint64_t i = 0; held != UINT64_MAX && i < length; i++)
+            values[done + i] = held >> i & 1 ? values[done + i] : instead;
+    }
+}
+
+void tr_host_read_values(const tr_host_reader *reader, uint32_t x, uint32_t y, uint32_t count,
+                         double *values)
+{
+    tr_host_read_unmasked(reader, x, y, count, values);
+    tr_host_mask_values(reader->job->mask, x, y, count, NAN, values);
 }

@@ -21,16 +21,7 @@ typedef struct {
     size_t bytes;
 } tr_cl_pinned;
 
-/* An image on the device, in bands of rows that each fit one buffer. A band also holds the row
- * above and the row below it, for the operations that look at neighbours. */
-typedef struct {
-    tr_image *image;
-    size_t pitch;
-    uint32_t band_rows;
-    uint32_t band_count;
-    cl_mem *bands; /* NULL until needed, and again once evicted */
-    uint64_t bytes_held;
-} tr_cl_resident;
+typedef struct tr_cl_resident tr_cl_resident;
 
 typedef struct {
     tr_device base;
@@ -46,7 +37,8 @@ typedef struct {
     uint64_t local_bytes;
 
     tr_cl_program *programs;
-    tr_cl_resident pixels, correction;
+    tr_cl_resident *residents; /* the newest first */
+    uint64_t resident_bytes;
     cl_mem decoded; /* the linear value of every integer sample */
     tr_transfer decoded_transfer;
     double decoded_full_scale;
@@ -144,19 +136,16 @@ cl_mem tr_cl_scratch(tr_cl_device *device, uint32_t slot, size_t bytes, tr_error
 bool tr_cl_pin(tr_cl_device *device, tr_cl_pinned *pinned, size_t bytes, tr_error *error);
 void tr_cl_unpin(tr_cl_device *device, tr_cl_pinned *pinned);
 
-/* resident.c */
+/* upload.c */
 
-/* The most rows of this image that a band can have; 0 if the device's buffers are too small. */
-uint32_t tr_cl_band_rows(const tr_cl_device *device, const tr_image *image);
+/* Rows in the host's memory, and the bytes from one to the next on the device. */
+typedef struct {
+    void *bytes;
+    size_t row_bytes, pitch;
+    uint32_t count;
+} tr_cl_rows;
 
-/* Makes `resident` stand for this image, dropping whatever other it held. Nothing is sent yet. */
-bool tr_cl_resident_hold(tr_cl_device *device, tr_cl_resident *resident, tr_image *image,
-                         uint32_t band_rows, tr_error *error);
-
-/* A band's buffer, sent now if it is not there. Valid until another band is asked for. */
-cl_mem tr_cl_resident_band(tr_cl_device *device, tr_cl_resident *resident, uint32_t band,
-                           const tr_progress *progress, tr_error *error);
-
-/* The image row with which a band's buffer begins. */
-uint32_t tr_cl_resident_top_row(const tr_cl_resident *resident, uint32_t band);
-void tr_cl_resident_drop(tr_cl_resident *resident);
+/* A new buffer with the rows, padded with zeros. The CPU shape reads them where they lie, so they
+ * must outlive the buffer and have no padding. */
+cl_mem tr_cl_upload(tr_cl_device *device, const tr_cl_rows *rows, const tr_progress *progress,
+                    tr_error *error);

@@ -84,14 +84,14 @@ static void close_device(tr_device *base)
         tr_cl_abandon(device);
         clReleaseCommandQueue(device->queue);
     }
-    tr_cl_resident_drop(&device->pixels);
-    tr_cl_resident_drop(&device->correction);
+    tr_cl_residents_drop_all(device);
     tr_cl_release_programs(device);
     tr_cl_release_buffer(&device->decoded);
     for (uint32_t slot = 0; slot < TR_CL_SCRATCH_COUNT; slot++)
         tr_cl_release_buffer(&device->scratch[slot]);
     if (device->context)
         clReleaseContext(device->context);
+    free(base->counted.counts);
     free(device);
 }
 

@@ -30,28 +30,27 @@ static bool prepare_decoding(tr_cl_device *device, const tr_image_info *info, tr
     return tr_cl_check(device, status, "clCreateBuffer", error);
 }
 
-static bool hold_images(tr_cl_device *device, const tr_job *job, tr_error *error)
+static bool use_plane(tr_cl_device *device, const tr_cl_resident_kind *kind, void *owner,
+                      tr_cl_resident **plane, tr_error *error)
 {
-    uint32_t band_rows = tr_cl_band_rows(device, job->image);
-    if (job->correction)
-        band_rows = TR_MIN(band_rows, tr_cl_band_rows(device, job->correction));
-    if (band_rows == 0)
-        return tr_fail(error, TR_ERROR_DEVICE,
-                       "the image is too wide for the buffers of %s; choose another device",
-                       device->base.info.id);
-    if (!job->correction)
-        tr_cl_resident_drop(&device->correction);
-    return tr_cl_resident_hold(device, &device->pixels, job->image, band_rows, error) &&
-           (!job->correction ||
-            tr_cl_resident_hold(device, &device->correction, job->correction, band_rows, error));
+    *plane = owner ? tr_cl_resident_use(device, kind, owner, error) : NULL;
+    return !owner || *plane;
 }
 
-static tr_strip describe_pixels(const tr_cl_device *device, const tr_job *job)
+static bool use_planes(tr_cl_pass *pass, tr_error *error)
+{
+    tr_cl_device *device = pass->device;
+    const tr_job *job = pass->job;
+    tr_cl_residents_sweep(device);
+    return use_plane(device, &tr_cl_image_kind, job->image, &pass->planes.pixels, error) &&
+           use_plane(device, &tr_cl_image_kind, job->correction, &pass->planes.correction, error) &&
+           use_plane(device, &tr_cl_mask_kind, job->mask, &pass->planes.mask, error);
+}
+
+static tr_strip describe_pixels(const tr_job *job)
 {
     const tr_image_info *info = &job->image->info;
     tr_strip strip = {
-        .pitch = device->pixels.pitch,
-        .correction_pitch = device->correction.pitch,
         .divisor = job->mix.divisor,
         .inverse_divisor = 1.0 / job->mix.divisor,
         .picked = job->mix.divisor == 1 ? job->mix.picked : TR_PICK_LUMA,
@@ -59,6 +58,7 @@ static tr_strip describe_pixels(const tr_cl_device *device, const tr_job *job)
         .width = job->region.width,
         .image_width = info->width,
         .image_height = info->height,
+        .mask_left = job->mask ? (uint32_t)job->mask->box.x / 64 * 64 : 0,
     };
     memcpy(strip.weights, job->mix.weights, sizeof strip.weights);
     return strip;
@@ -73,11 +73,11 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     tr_cl_spec whole = {.files = {"pixels.cl"}, .group = cl->gpu_shape ? spec->group : 1};
     memcpy(whole.files + 1, spec->files, sizeof whole.files - sizeof whole.files[0]);
     snprintf(whole.options, sizeof whole.options,
-             "-DSAMPLE_BYTES=%zu -DCHANNELS=%u -DLINEAR=%d -DCORRECTED=%d %s",
+             "-DSAMPLE_BYTES=%zu -DCHANNELS=%u -DLINEAR=%d -DCORRECTED=%d -DMASKED=%d %s",
              tr_sample_size(info->sample), info->channels, job->mix.linear, job->correction != NULL,
-             spec->options);
+             job->mask != NULL, spec->options);
     *pass = (tr_cl_pass){.device = cl, .job = job, .program = tr_cl_program_get(cl, &whole, error)};
-    if (!pass->program || !hold_images(cl, job, error))
+    if (!pass->program || !use_planes(pass, error))
         return false;
     pass->group = tr_cl_program_group(pass->program);
     /* A launch cannot be cancelled, and on a CPU a drag's next profile would wait behind it. */
@@ -85,7 +85,7 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     pass->most_rows = cl->gpu_shape
                           ? info->height
                           : (uint32_t)TR_MIN(tr_divide_up(brief, job->region.width), info->height);
-    pass->strip = describe_pixels(cl, job);
+    pass->strip = describe_pixels(job);
     if (!job->mix.linear)
         return true;
     const bool prepared = prepare_decoding(cl, info, error);
@@ -103,31 +103,42 @@ uint64_t tr_cl_pixels_per_launch(const tr_cl_device *device)
     return TR_MIN((uint64_t)info->compute_units << per_unit, UINT64_C(1) << 30);
 }
 
-static bool enter_band(tr_cl_pass *pass, uint32_t band, tr_error *error)
+/* Finds the buffers for the strip's first row, and cuts the strip short where one of them ends. */
+static bool enter_bands(tr_cl_pass *pass, tr_error *error)
 {
     tr_cl_device *device = pass->device;
     const tr_progress *progress = pass->job->progress;
-    pass->strip.top_row = tr_cl_resident_top_row(&device->pixels, band);
-    pass->pixels = tr_cl_resident_band(device, &device->pixels, band, progress, error);
-    if (!pass->pixels || !pass->job->correction)
-        return pass->pixels != NULL;
-    pass->correction = tr_cl_resident_band(device, &device->correction, band, progress, error);
-    return pass->correction != NULL;
+    tr_strip *strip = &pass->strip;
+    tr_cl_plane_band pixels, correction, mask;
+    if (!tr_cl_plane_enter(device, pass->planes.pixels, strip->y, progress, &pixels, error) ||
+        !tr_cl_plane_enter(device, pass->planes.correction, strip->y, progress, &correction,
+                           error) ||
+        !tr_cl_plane_enter(device, pass->planes.mask, strip->y, progress, &mask, error))
+        return false;
+    pass->pixels = pixels.buffer;
+    strip->pitch = pixels.pitch;
+    strip->top_row = pixels.top_row;
+    pass->correction = correction.buffer;
+    strip->correction_pitch = correction.pitch;
+    strip->correction_top_row = correction.top_row;
+    pass->mask = mask.buffer;
+    strip->mask_pitch = mask.pitch;
+    strip->mask_top_row = mask.top_row;
+    const uint32_t end = TR_MIN(pixels.end_row, TR_MIN(correction.end_row, mask.end_row));
+    strip->height = TR_MIN(strip->height, end - strip->y);
+    return true;
 }
 
 bool tr_cl_pass_run(tr_cl_pass *pass, tr_cl_visit visit, void *context, tr_error *error)
 {
     const tr_job *job = pass->job;
-    const uint32_t band_rows = pass->device->pixels.band_rows;
     const uint32_t end = (uint32_t)job->region.y + job->region.height;
     const uint64_t strip_rows = TR_MIN(
         tr_divide_up(tr_cl_pixels_per_launch(pass->device), job->region.width), pass->most_rows);
     tr_strip *strip = &pass->strip;
     for (strip->y = (uint32_t)job->region.y; strip->y < end; strip->y += strip->height) {
-        const uint32_t band = strip->y / band_rows;
-        strip->height =
-            (uint32_t)TR_MIN(TR_MIN((band + 1) * band_rows, end) - strip->y, strip_rows);
-        if (!tr_progress_check(job->progress, error) || !enter_band(pass, band, error) ||
+        strip->height = (uint32_t)TR_MIN(end - strip->y, strip_rows);
+        if (!tr_progress_check(job->progress, error) || !enter_bands(pass, error) ||
             !visit(pass, context, error)) {
             tr_cl_abandon(pass->device);
             return false;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backends/accumulator.h"
-#include "backends/opencl/context.h"
+#include "backends/opencl/planes.h"
 
 typedef struct {
     tr_cl_device *device;
@@ -12,13 +12,16 @@ typedef struct {
     uint32_t group;
     uint32_t most_rows; /* in a strip; the caller may change it */
     tr_strip strip;     /* the current one, and its buffers */
-    cl_mem pixels, correction, decoded;
+    cl_mem pixels, correction, decoded, mask;
+    struct {
+        tr_cl_resident *pixels, *correction, *mask; /* NULL for what the job lacks */
+    } planes;
 } tr_cl_pass;
 
 /* A kernel's READER_PARAMETERS. */
 #define TR_CL_READER(pass)                                                                         \
     TR_CL_BUFFER((pass)->pixels), TR_CL_BUFFER((pass)->correction), TR_CL_BUFFER((pass)->decoded), \
-        TR_CL_VALUE((pass)->strip)
+        TR_CL_BUFFER((pass)->mask), TR_CL_VALUE((pass)->strip)
 
 /* Builds the operation's files after pixels.cl, for this job's kind of pixel. The spec's group is
  * for the GPU shape. */

@@ -2,6 +2,7 @@
  * integers on a GPU, one launch that adds straight to the totals. */
 #include "backends/opencl/pass.h"
 
+#include "backends/line_counts.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -194,7 +195,9 @@ static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, 
         return false;
     pass.most_rows = TR_DIRECT_SPAN;
     summing work = {sums, .counting = !tr_job_is_exact(job) && !hopeful};
-    return tr_cl_pass_run(&pass, direct ? sum_strip_directly : sum_strip, &work, error);
+    return tr_cl_pass_run(&pass, direct ? sum_strip_directly : sum_strip, &work, error) &&
+           (work.counting || !tr_job_may_skip(job) ||
+            tr_count_lines(device, job, sums->counts, error));
 }
 
 /* Most float images are finite throughout, and counting costs a third of what is read back. */
@@ -238,24 +241,14 @@ static bool hope_was_met(tr_rect region, const tr_sums *sums)
     return isfinite(size) && fabs(columns - rows) <= 1e-12 * size;
 }
 
-static void fill(uint32_t *counts, size_t lines, uint32_t count)
-{
-    for (size_t line = 0; line < lines; line++)
-        counts[line] = count;
-}
-
 bool tr_cl_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error)
 {
     if (is_worth_hoping(device, job)) {
-        const tr_rect region = job->region;
         const uint64_t bytes_before = job->timing->bytes;
         if (!run_pass(device, job, sums, true, error))
             return false;
-        if (hope_was_met(region, sums)) {
-            fill(sums->counts, region.width, region.height);
-            fill(sums->counts + region.width, region.height, region.width);
+        if (hope_was_met(job->region, sums))
             return true;
-        }
         device->image_to_count = job->image->id;
         job->timing->bytes = bytes_before;
     }

@@ -1,6 +1,6 @@
 #include "backends/opencl/workbench.h"
 
-#include "backends/opencl/context.h"
+#include "backends/opencl/resident.h"
 #include "base/clock.h"
 #include "base/memory.h"
 
@@ -73,7 +73,7 @@ uint64_t tr_workbench_constant_bytes(const tr_workbench *bench)
 
 void tr_workbench_forget_image(tr_workbench *bench)
 {
-    tr_cl_resident_drop(&bench->device->pixels);
+    tr_cl_residents_drop_all(bench->device);
 }
 
 bool tr_workbench_build(tr_workbench *bench, const char *file, const char *options, uint32_t group,
@@ -98,7 +98,7 @@ static bool check_room(const tr_workbench *bench, uint64_t bytes, tr_error *erro
                        "it needs a buffer of %llu KiB, and the device's largest holds %llu KiB",
                        (unsigned long long)tr_divide_up(bytes, 1024),
                        (unsigned long long)info->max_buffer_bytes / 1024);
-    if (bench->bytes_held + bench->device->pixels.bytes_held + bytes > info->memory_bytes)
+    if (bench->bytes_held + bench->device->resident_bytes + bytes > info->memory_bytes)
         return tr_fail(error, TR_ERROR_INPUT, "it needs more than the device's %llu MiB of memory",
                        (unsigned long long)info->memory_bytes >> 20);
     return true;
