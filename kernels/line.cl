@@ -1,4 +1,4 @@
-/* Reads the image along a line, bilinearly. A work-item takes one step at a time, and accumulators
+/* Reads the image along a line, bilinearly. A work-item takes one step at a time, and accumulates
  * the points across the line's width there. A strip takes the points whose upper row it holds. */
 
 INLINE real between(real from, real to, real fraction)
@@ -14,19 +14,18 @@ INLINE real along_row(const pixel_reader *image, uint x, real fraction, uint y)
                                            : between(left, real_at(image, x + 1, y), fraction);
 }
 
-KERNEL void sample_line(READER_PARAMETERS, const tr_line_settings line, const uint first,
-                        const uint count, global const real *restrict centres,
+KERNEL void sample_line(READER_PARAMETERS, const tr_line_settings line, const uint count,
+                        global const tr_line_step *restrict steps,
                         global tr_stats_accumulator *restrict accumulators)
 {
     OPEN_READER;
     FOR_MY_SHARE(i, count)
     {
-        const real centre_x = centres[2 * (first + i)], centre_y = centres[2 * (first + i) + 1];
+        const tr_line_step here = steps[i];
         tr_stats_accumulator mine = {{REAL_ZERO}};
-        for (uint across = 0; across < line.width; across++) {
+        for (uint across = here.first; across < here.end; across++) {
             tr_line_point point;
-            if (!tr_line_locate(&line, centre_x, centre_y, across, &point) ||
-                point.y - strip.y >= strip.height)
+            if (!tr_line_locate(&line, &here, across, &point) || point.y - strip.y >= strip.height)
                 continue;
             real number = along_row(image, point.x, point.right, point.y);
             if (!real_equal(point.down, REAL_ZERO))

@@ -18,7 +18,7 @@ typedef double16 partials;
  */
 INLINE partials load_values(const pixel_reader *image, uint x, uint y, int16 *finite)
 {
-    const int16 held = ((uint)held_from(image, x, y, 16) >> LANES & 1) != 0;
+    const int16 held = ((uint16)((uint)held_from(image, x, y, 16)) >> LANES & 1) != 0;
 #if HOPEFUL && KEEPS_TINY_FLOATS
     return convert_double16(as_float16(as_int16(vload16(0, row_at(image, y) + x)) & held));
 #elif PLAIN_GREY && SAMPLE_BYTES == 4 && KEEPS_TINY_FLOATS

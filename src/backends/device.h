@@ -33,8 +33,10 @@ typedef bool tr_reduce_normal(tr_device *device, const tr_job *job,
 typedef bool tr_reduce_stats(tr_device *device, const tr_job *job, tr_axis axis,
                              tr_stats_accumulator *accumulators, tr_error *error);
 
-/* These add to an accumulator for each step or ring. `centres` holds each step's x and y. A line's
- * accumulators are of measured values, and never need dividing. */
+/* These add to an accumulator for each step or ring. `centres` holds four numbers for each step:
+ * its x and y, and a unit vector across the line there. A point needs every pixel that it
+ * interpolates, and those outside cost nothing. A line's accumulators are of measured values, and
+ * never need dividing. */
 typedef bool tr_reduce_line(tr_device *device, const tr_job *job, const tr_line_settings *line,
                             const double *centres, tr_stats_accumulator *accumulators,
                             tr_error *error);

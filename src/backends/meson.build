@@ -19,6 +19,7 @@ core_sources += files(
   'host/values.c',
   'job.c',
   'line_counts.c',
+  'line_steps.c',
   'opencl/advice.c',
   'opencl/any.c',
   'opencl/buffers.c',

@@ -194,12 +194,18 @@ INLINE void tr_stats_accumulator_merge(tr_stats_accumulator *mine, tr_stats_accu
 }
 
 typedef struct {
-    real across_x, across_y;       /* a unit vector at right angles to the line */
     real middle;                   /* (width − 1) / 2 */
     real left, top, right, bottom; /* the centres of the outermost pixels that may be read */
     real tolerance;                /* a point this near a pixel's centre is on it */
     uint32_t steps, width;
 } tr_line_settings;
+
+/* A step of a line, and those of its points that may be inside. */
+typedef struct {
+    real x, y;
+    real across_x, across_y; /* a unit vector at right angles to the line */
+    uint32_t first, end;     /* the points from one up to, but without, the other */
+} tr_line_step;
 
 /* A point, as a pixel and the fractions of the way to the next ones. */
 typedef struct {
@@ -220,14 +226,14 @@ INLINE bool tr_line_split(real place, real low, real high, real tolerance, uint3
     return true;
 }
 
-/* Point number `across` of the step with this centre. False if it is outside. */
-INLINE bool tr_line_locate(const tr_line_settings *line, real x, real y, uint32_t across,
+/* Point number `across` of a step. False if it is outside. */
+INLINE bool tr_line_locate(const tr_line_settings *line, const tr_line_step *step, uint32_t across,
                            tr_line_point *point)
 {
     const real offset = real_sub(real_from_long((int)across), line->middle);
-    return tr_line_split(real_add_product(x, offset, line->across_x), line->left, line->right,
+    return tr_line_split(real_add_product(step->x, offset, step->across_x), line->left, line->right,
                          line->tolerance, &point->x, &point->right) &&
-           tr_line_split(real_add_product(y, offset, line->across_y), line->top, line->bottom,
+           tr_line_split(real_add_product(step->y, offset, step->across_y), line->top, line->bottom,
                          line->tolerance, &point->y, &point->down);
 }
 

@@ -28,8 +28,8 @@ static void fill_table(const tr_job *job, const double *centres,
         const tr_stats_accumulator *accumulator = &accumulators[step];
         points += accumulator->count + accumulator->skipped;
         tr_table_add(table, tr_cell_real(part_way(0, hypot(dx, dy), step, steps - 1)));
-        tr_table_add(table, tr_cell_real(centres[2 * step]));
-        tr_table_add(table, tr_cell_real(centres[2 * step + 1]));
+        tr_table_add(table, tr_cell_real(centres[4 * step]));
+        tr_table_add(table, tr_cell_real(centres[4 * step + 1]));
         tr_table_add(table, tr_cell_real((accumulator->sum.rounded + accumulator->sum.rest) /
                                          (double)accumulator->count));
         tr_table_add(table, tr_cell_unsigned(accumulator->count));
@@ -51,8 +51,6 @@ bool tr_run_line(tr_device *device, const tr_job *job, tr_result *result, tr_err
     const double length = hypot(dx, dy);
     const tr_rect region = job->region;
     const tr_line_settings line = {
-        .across_x = length > 0 ? -dy / length : 0,
-        .across_y = length > 0 ? dx / length : 1,
         .middle = (shape->width - 1) / 2.0,
         .left = region.x,
         .top = region.y,
@@ -62,16 +60,20 @@ bool tr_run_line(tr_device *device, const tr_job *job, tr_result *result, tr_err
         .steps = (uint32_t)round(length) + 1,
         .width = shape->width,
     };
-    double *centres = tr_alloc(line.steps, 2 * sizeof *centres, error);
+    double *centres = tr_alloc(line.steps, 4 * sizeof *centres, error);
     tr_stats_accumulator *accumulators = tr_alloc(line.steps, sizeof *accumulators, error);
     bool done = centres && accumulators;
     for (uint32_t step = 0; done && step < line.steps; step++) {
-        centres[2 * step] = part_way(shape->from.x, shape->to.x, step, line.steps - 1);
-        centres[2 * step + 1] = part_way(shape->from.y, shape->to.y, step, line.steps - 1);
+        centres[4 * step] = part_way(shape->from.x, shape->to.x, step, line.steps - 1);
+        centres[4 * step + 1] = part_way(shape->from.y, shape->to.y, step, line.steps - 1);
+        centres[4 * step + 2] = length > 0 ? -dy / length : 0;
+        centres[4 * step + 3] = length > 0 ? dx / length : 1;
     }
     const uint64_t bytes = job->timing->bytes;
     done = done && device->backend->line(device, job, &line, centres, accumulators, error);
-    job->timing->bytes = bytes + tr_job_bytes(job, (tr_rect){0, 0, line.steps, line.width + 1});
+    job->timing->bytes =
+        bytes + TR_MIN(tr_job_bytes(job, region),
+                       tr_job_bytes(job, (tr_rect){0, 0, line.steps, line.width + 1}));
     if (done)
         fill_table(job, centres, accumulators, line.steps, result);
     free(centres);

@@ -18,28 +18,6 @@ static tr_point some_point(scene *made)
     return (tr_point){x, some_coordinate(made, made->image->info.height)};
 }
 
-/* Adds the point to `all` unless it is outside or touches a pixel that is not finite. */
-static void add_point(const trial *test, long double x, long double y, summary *all)
-{
-    const tr_rect region = test->request.region;
-    x = fabsl(x - roundl(x)) < 1e-9L ? roundl(x) : x;
-    y = fabsl(y - roundl(y)) < 1e-9L ? roundl(y) : y;
-    if (x < region.x || y < region.y || x > region.x + (region.width - 1.0L) ||
-        y > region.y + (region.height - 1.0L))
-        return;
-    long double value = 0, size = 0;
-    for (int64_t v = (int64_t)floorl(y); v <= (int64_t)ceill(y); v++)
-        for (int64_t u = (int64_t)floorl(x); u <= (int64_t)ceill(x); u++) {
-            value += (1 - fabsl(x - u)) * (1 - fabsl(y - v)) * value_at(test->scene, u, v);
-            size += fabs(value_at(test->scene, u, v));
-        }
-    if (isnan(value))
-        return;
-    all->count++;
-    all->sum += value;
-    all->size += size;
-}
-
 void check_line_profile(trial *test)
 {
     tr_shape *shape = &test->request.shape;
@@ -59,8 +37,9 @@ void check_line_profile(trial *test)
         summary wanted = {0};
         for (uint32_t i = 0; i < shape->width; i++) {
             const long double side = i - (shape->width - 1) / 2.0L;
-            add_point(test, length > 0 ? x + side * dy / length : x,
-                      length > 0 ? y - side * dx / length : y + side, &wanted);
+            add_line_point(test->scene, test->request.region,
+                           length > 0 ? x + side * dy / length : x,
+                           length > 0 ? y - side * dx / length : y + side, &wanted);
         }
         expect_cell(test, result, step, "distance", part * length, 1e-9);
         expect_cell(test, result, step, "x", x, 1e-9);

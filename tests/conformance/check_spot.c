@@ -3,34 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct {
-    int32_t x, y;
-} place;
-
-/* Breadth first, a pixel at a time. Returns how many it put in `found`. */
-static size_t flood(const trial *test, place start, double above, place *found)
-{
-    const uint32_t width = test->scene->image->info.width;
-    bool *seen = allocate((size_t)width * test->scene->image->info.height, sizeof *seen);
-    size_t count = 0;
-    if (value_at(test->scene, start.x, start.y) > above)
-        found[count++] = start;
-    seen[(size_t)start.y * width + start.x] = true;
-    for (size_t next = 0; next < count; next++) {
-        const tr_rect around = {found[next].x - 1, found[next].y - 1, 3, 3};
-        const tr_rect inside = tr_rect_intersect(around, test->request.region);
-        FOR_PIXELS(x, y, inside)
-        {
-            if (!seen[(size_t)y * width + x] && value_at(test->scene, x, y) > above)
-                found[count++] = (place){x, y};
-            seen[(size_t)y * width + x] = true;
-        }
-    }
-    free(seen);
-    return count;
-}
-
-static void check_mask(trial *test, const tr_image *mask, tr_rect box, const place *found,
+static void check_mask(trial *test, const tr_image *mask, tr_rect box, const spot_pixel *found,
                        size_t count)
 {
     if (!mask || mask->info.width != box.width || mask->info.height != box.height) {
@@ -48,19 +21,20 @@ static void check_mask(trial *test, const tr_image *mask, tr_rect box, const pla
         trial_fail(test, "the mask has %g pixels, %g of them among the %zu", all, right, count);
 }
 
-static void check_pixels(trial *test, const tr_result *result, const place *found, size_t count)
+static void check_pixels(trial *test, const tr_result *result, const spot_pixel *found,
+                         size_t count)
 {
     summary wanted = {.count = count};
     long double sum_x = 0, sum_y = 0;
-    place low = {INT32_MAX, INT32_MAX}, high = {0, 0};
+    spot_pixel low = {INT32_MAX, INT32_MAX}, high = {0, 0};
     for (size_t i = 0; i < count; i++) {
         const long double value = value_at(test->scene, found[i].x, found[i].y);
         wanted.sum += value;
         wanted.size += fabsl(value);
         sum_x += value * found[i].x;
         sum_y += value * found[i].y;
-        low = (place){TR_MIN(low.x, found[i].x), TR_MIN(low.y, found[i].y)};
-        high = (place){TR_MAX(high.x, found[i].x), TR_MAX(high.y, found[i].y)};
+        low = (spot_pixel){TR_MIN(low.x, found[i].x), TR_MIN(low.y, found[i].y)};
+        high = (spot_pixel){TR_MAX(high.x, found[i].x), TR_MAX(high.y, found[i].y)};
     }
     expect_sum(test, result, 0, &wanted);
     if (count == 0) {
@@ -87,12 +61,12 @@ void check_spot(trial *test)
     tr_request *request = &test->request;
     const tr_rect region = request->region;
     const summary all = summarise(made, region);
-    place start = {all.count ? all.max_x : region.x, all.count ? all.max_y : region.y};
+    spot_pixel start = {all.count ? all.max_x : region.x, all.count ? all.max_y : region.y};
     double above = all.count ? all.min / 2 + all.max / 2 : 0;
     if (made->slack > 0 || random_below(&made->random, 2)) {
         if (random_below(&made->random, 2))
-            start = (place){region.x + (int32_t)random_below(&made->random, region.width),
-                            region.y + (int32_t)random_below(&made->random, region.height)};
+            start = (spot_pixel){region.x + (int32_t)random_below(&made->random, region.width),
+                                 region.y + (int32_t)random_below(&made->random, region.height)};
         above = threshold_near(made, all.count && random_below(&made->random, 2) ? all.min : above);
         request->spot = (tr_spot_options){.has_start = true, .x = start.x, .y = start.y};
         request->has_above = true;
@@ -100,9 +74,9 @@ void check_spot(trial *test)
     }
     request->spot.wants_mask = random_below(&made->random, 4);
     tr_result *result = trial_run(test);
-    place *found = allocate(tr_rect_area(region), sizeof *found);
+    spot_pixel *found = allocate(tr_rect_area(region), sizeof *found);
     if (expect_rows(test, result, 1))
-        check_pixels(test, result, found, flood(test, start, above, found));
+        check_pixels(test, result, found, flood(made, region, start, above, found));
     free(found);
     tr_result_unref(result);
 }

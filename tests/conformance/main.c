@@ -1,7 +1,7 @@
 /* Every operation, on every kind of pixel and every device, against a naive oracle.
  *
- * conformance [device=ID] [op=NAME] [formats=A,B] [pixels=MOST] [random=CASES] [seed=N] */
-#include "trial.h"
+ * conformance [device=ID] [op=A,B] [formats=A,B] [pixels=MOST] [random=CASES] [seed=N] */
+#include "masked.h"
 
 #include "operations/operations.h"
 
@@ -25,6 +25,48 @@ static const struct {
     {"beam", TR_OP_BEAM, check_moments},
     {"uniformity", TR_OP_UNIFORMITY, check_uniformity},
 };
+
+/* These drive a back end's reductions directly. */
+static const struct {
+    const char *name;
+    masked_check *run;
+    bool with_mask;
+} direct_checks[] = {
+    {"masked-sums", check_masked_sums, true},
+    {"masked-stats", check_masked_stats, true},
+    {"masked-histogram", check_masked_histogram, true},
+    {"masked-any", check_masked_any, true},
+    {"masked-line", check_masked_line, true},
+    {"masked-radial", check_masked_radial, true},
+    {"masked-spot", check_masked_spot, true},
+    {"masked-normal", check_masked_normal, true},
+    {"masked-moments", check_masked_moments, true},
+};
+
+/* Numbers the checks of both tables together. NULL after the last. */
+static const char *check_name(size_t i)
+{
+    if (i < TR_COUNT(checks))
+        return checks[i].name;
+    i -= TR_COUNT(checks);
+    return i < TR_COUNT(direct_checks) ? direct_checks[i].name : NULL;
+}
+
+static void run_check(size_t i, trial *test)
+{
+    if (i < TR_COUNT(checks)) {
+        test->request.op = checks[i].op;
+        checks[i].run(test);
+        return;
+    }
+    i -= TR_COUNT(checks);
+    run_masked(test, direct_checks[i].run, direct_checks[i].with_mask);
+}
+
+static const char *format_name(size_t i)
+{
+    return i < pixel_format_count ? pixel_formats[i].name : NULL;
+}
 
 /* One off each size at which a kernel changes step: chunks of 2 to 16 pixels, steps of 4 to 16
  * rows, bands of 256 rows, tiles of 256 to 2048, 8192 and 16384 columns, and 65536 rows or columns
@@ -60,10 +102,32 @@ static const char *setting(int argc, char **argv, const char *key, const char *u
 
 static bool is_listed(const char *list, const char *name)
 {
-    char padded[256], word[64];
+    char padded[1024], word[64];
     snprintf(padded, sizeof padded, ",%s,", list);
     snprintf(word, sizeof word, ",%s,", name);
     return list[0] == '\0' || strstr(padded, word);
+}
+
+/* A mistyped name would otherwise pass, by checking nothing. */
+static bool are_all_known(const char *list, const char *what, const char *(*name_of)(size_t))
+{
+    for (const char *word = list; *word; word += *word == ',') {
+        const size_t length = strcspn(word, ",");
+        size_t i = 0;
+        while (name_of(i) &&
+               !(strlen(name_of(i)) == length && memcmp(name_of(i), word, length) == 0))
+            i++;
+        if (!name_of(i)) {
+            fprintf(stderr, "conformance: no %s is called \"%.*s\"; there are", what, (int)length,
+                    word);
+            for (i = 0; name_of(i); i++)
+                fprintf(stderr, " %s", name_of(i));
+            fputc('\n', stderr);
+            return false;
+        }
+        word += length;
+    }
+    return true;
 }
 
 static void try_everywhere(suite *all, scene *made, const char *description)
@@ -72,20 +136,18 @@ static void try_everywhere(suite *all, scene *made, const char *description)
     const uint64_t random = made->random;
     for (const tr_device_info *device = list->devices; device < list->devices + list->count;
          device++)
-        for (size_t i = 0; i < TR_COUNT(checks); i++) {
-            if (!is_listed(all->op, checks[i].name) ||
+        for (size_t i = 0; check_name(i); i++) {
+            if (!is_listed(all->op, check_name(i)) ||
                 !(is_listed(all->device, device->id) ||
                   is_listed(all->device, tr_device_kind_name(device->kind))))
                 continue;
             trial test = {.engine = all->engine, .scene = made, .request = made->request};
             const tr_rect region = test.request.region;
-            test.request.op = checks[i].op;
             memcpy(test.request.device, device->id, sizeof device->id);
-            snprintf(test.name, sizeof test.name, "%s on %s, %s, region %d,%d,%u,%u",
-                     checks[i].name, device->id, description, region.x, region.y, region.width,
-                     region.height);
+            snprintf(test.name, sizeof test.name, "%s on %s, %s, region %d,%d,%u,%u", check_name(i),
+                     device->id, description, region.x, region.y, region.width, region.height);
             made->random = random + i;
-            checks[i].run(&test);
+            run_check(i, &test);
             *(test.failed ? &all->failed : &all->passed) += 1;
         }
 }
@@ -127,6 +189,9 @@ static uint32_t count_unchecked_operations(void)
 int main(int argc, char **argv)
 {
     tr_engine_prepare_process();
+    if (!are_all_known(setting(argc, argv, "op=", ""), "operation", check_name) ||
+        !are_all_known(setting(argc, argv, "formats=", ""), "format", format_name))
+        return 2;
     tr_error error;
     suite all = {
         .device = setting(argc, argv, "device=", ""),

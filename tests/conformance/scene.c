@@ -226,6 +226,49 @@ summary summarise(const scene *made, tr_rect part)
     return all;
 }
 
+bool add_line_point(const scene *made, tr_rect region, long double x, long double y, summary *all)
+{
+    x = fabsl(x - roundl(x)) < 1e-9L ? roundl(x) : x;
+    y = fabsl(y - roundl(y)) < 1e-9L ? roundl(y) : y;
+    if (x < region.x || y < region.y || x > region.x + (region.width - 1.0L) ||
+        y > region.y + (region.height - 1.0L))
+        return false;
+    long double value = 0, size = 0;
+    for (int64_t v = (int64_t)floorl(y); v <= (int64_t)ceill(y); v++)
+        for (int64_t u = (int64_t)floorl(x); u <= (int64_t)ceill(x); u++) {
+            value += (1 - fabsl(x - u)) * (1 - fabsl(y - v)) * value_at(made, u, v);
+            size += fabs(value_at(made, u, v));
+        }
+    if (isnan(value))
+        return true;
+    all->count++;
+    all->sum += value;
+    all->size += size;
+    return true;
+}
+
+size_t flood(const scene *made, tr_rect region, spot_pixel start, double above, spot_pixel *found)
+{
+    const uint32_t width = made->image->info.width;
+    bool *seen = allocate((size_t)width * made->image->info.height, sizeof *seen);
+    size_t count = 0;
+    if (value_at(made, start.x, start.y) > above)
+        found[count++] = start;
+    seen[(size_t)start.y * width + start.x] = true;
+    for (size_t next = 0; next < count; next++) {
+        const tr_rect around = {found[next].x - 1, found[next].y - 1, 3, 3};
+        const tr_rect inside = tr_rect_intersect(around, region);
+        FOR_PIXELS(x, y, inside)
+        {
+            if (!seen[(size_t)y * width + x] && value_at(made, x, y) > above)
+                found[count++] = (spot_pixel){x, y};
+            seen[(size_t)y * width + x] = true;
+        }
+    }
+    free(seen);
+    return count;
+}
+
 tr_rect line_of(tr_rect region, tr_axis axis, uint32_t index)
 {
     if (axis == TR_AXIS_COLUMNS)

@@ -62,6 +62,16 @@ typedef struct {
 
 summary summarise(const scene *made, tr_rect part);
 
+/* Adds a point, read bilinearly, to `all` unless it touches a NaN. False if it is outside. */
+bool add_line_point(const scene *made, tr_rect region, long double x, long double y, summary *all);
+
+typedef struct {
+    int32_t x, y;
+} spot_pixel;
+
+/* A spot, breadth first and a pixel at a time. Returns how many it put in `found`. */
+size_t flood(const scene *made, tr_rect region, spot_pixel start, double above, spot_pixel *found);
+
 /* Column or row `index` of the region; the whole of it for TR_AXIS_DEFAULT. */
 tr_rect line_of(tr_rect region, tr_axis axis, uint32_t index);
 uint32_t line_count(tr_rect region, tr_axis axis);

@@ -80,11 +80,8 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     if (!pass->program || !use_planes(pass, error))
         return false;
     pass->group = tr_cl_program_group(pass->program);
-    /* A launch cannot be cancelled, and on a CPU a drag's next profile would wait behind it. */
-    const uint64_t brief = (uint64_t)device->info.compute_units * BRIEF_PIXELS_PER_CORE;
-    pass->most_rows = cl->gpu_shape
-                          ? info->height
-                          : (uint32_t)TR_MIN(tr_divide_up(brief, job->region.width), info->height);
+    pass->most_rows = (uint32_t)TR_MIN(
+        tr_divide_up(tr_cl_pixels_per_brief_launch(cl), job->region.width), info->height);
     pass->strip = describe_pixels(job);
     if (!job->mix.linear)
         return true;
@@ -101,6 +98,12 @@ uint64_t tr_cl_pixels_per_launch(const tr_cl_device *device)
     const tr_device_info *info = &device->base.info;
     const uint32_t per_unit = !device->gpu_shape ? 26 : info->has_fp64 ? 22 : 17;
     return TR_MIN((uint64_t)info->compute_units << per_unit, UINT64_C(1) << 30);
+}
+
+uint64_t tr_cl_pixels_per_brief_launch(const tr_cl_device *device)
+{
+    return device->gpu_shape ? tr_cl_pixels_per_launch(device)
+                             : (uint64_t)device->base.info.compute_units * BRIEF_PIXELS_PER_CORE;
 }
 
 /* Finds the buffers for the strip's first row, and cuts the strip short where one of them ends. */
@@ -137,7 +140,8 @@ bool tr_cl_pass_run(tr_cl_pass *pass, tr_cl_visit visit, void *context, tr_error
         tr_divide_up(tr_cl_pixels_per_launch(pass->device), job->region.width), pass->most_rows);
     tr_strip *strip = &pass->strip;
     for (strip->y = (uint32_t)job->region.y; strip->y < end; strip->y += strip->height) {
-        strip->height = (uint32_t)TR_MIN(end - strip->y, strip_rows);
+        strip->height = pass->limits_own_launches ? end - strip->y
+                                                  : (uint32_t)TR_MIN(end - strip->y, strip_rows);
         if (!tr_progress_check(job->progress, error) || !enter_bands(pass, error) ||
             !visit(pass, context, error)) {
             tr_cl_abandon(pass->device);

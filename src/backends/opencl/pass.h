@@ -10,8 +10,9 @@ typedef struct {
     const tr_job *job;
     tr_cl_program *program;
     uint32_t group;
-    uint32_t most_rows; /* in a strip; the caller may change it */
-    tr_strip strip;     /* the current one, and its buffers */
+    uint32_t most_rows;       /* in a strip; the caller may change it */
+    bool limits_own_launches; /* the caller may set it; a strip is then as tall as its buffers */
+    tr_strip strip;           /* the current one, and its buffers */
     cl_mem pixels, correction, decoded, mask;
     struct {
         tr_cl_resident *pixels, *correction, *mask; /* NULL for what the job lacks */
@@ -34,6 +35,9 @@ bool tr_cl_pass_run(tr_cl_pass *pass, tr_cl_visit visit, void *context, tr_error
 
 /* The most that one launch may take on. */
 uint64_t tr_cl_pixels_per_launch(const tr_cl_device *device);
+
+/* The same, but on a CPU so few that a drag's next profile does not wait behind the launch. */
+uint64_t tr_cl_pixels_per_brief_launch(const tr_cl_device *device);
 
 /* How many work-groups keep the device busy. */
 uint32_t tr_cl_busy_groups(const tr_cl_pass *pass);
