@@ -32,9 +32,21 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
         mine->holes++;
         return;
     }
-    if (real_less(number, area->low) || real_less(area->high, number))
+    const real shading = tr_moments_shading(area, dx, dy);
+    real level = real_sub(number, shading);
+    if (tr_moments_may_be_hot(area, level)) {
+        real neighbours[TR_NEIGHBOURS];
+        for (int i = 0; i < TR_NEIGHBOURS; i++) {
+            const uint at = x + TR_NEIGHBOUR_OFFSET(i);
+            neighbours[i] = real_from_bits(NAN_BITS);
+            if (at >= area->first_x && at < area->end_x)
+                neighbours[i] = value_to_real(value_at(image, at, y));
+        }
+        level = tr_moments_cooled(area, level, shading, neighbours);
+    }
+    if (real_less(level, area->low) || real_less(area->high, level))
         return;
-    const real weight = real_sub(number, area->offset);
+    const real weight = real_sub(level, area->offset);
     const real by_x = real_mul(weight, dx), by_y = real_mul(weight, dy);
     mine->sum = real_add(mine->sum, weight);
     mine->squares = real_add_product(mine->squares, weight, weight);

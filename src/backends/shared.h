@@ -327,7 +327,60 @@ typedef struct {
     real cosine, sine;
     real half_length, half_width;
     real low, high, offset;
+    /* A shaded background, which is taken from each value before all else. */
+    real slope_x, slope_y, bend_xx, bend_xy, bend_yy;
+    /* If `hot_share` is above 0, a pixel that weighs more than `hot_least` is hot unless two of its
+     * neighbours weigh at least that share of it, and at least `lit`. */
+    real hot_least, hot_share, lit;
+    uint32_t first_x, end_x; /* the columns in which neighbours are read */
 } tr_moments_settings;
+
+/* Neighbours lie in the pixel's own row, which every device has at hand. The outer two have its
+ * colour in a mosaic. */
+#define TR_NEIGHBOURS 4
+#define TR_NEIGHBOUR_OFFSET(i) ((i) < 2 ? (i)-2 : (i)-1)
+
+INLINE real tr_moments_shading(const tr_moments_settings *area, real dx, real dy)
+{
+    const real along_x =
+        real_add_product(real_add_product(area->slope_x, area->bend_xy, dy), area->bend_xx, dx);
+    return real_add_product(real_mul(real_add_product(area->slope_y, area->bend_yy, dy), dy),
+                            along_x, dx);
+}
+
+/* A `level` is a value less its shading. */
+INLINE bool tr_moments_may_be_hot(const tr_moments_settings *area, real level)
+{
+    return real_less(real_from_long(0), area->hot_share) &&
+           real_less(area->hot_least, real_sub(level, area->offset));
+}
+
+/* The level itself or, for a hot pixel, that of its second brightest neighbour, so that two hot
+ * pixels side by side are cooled too. Neighbours that are not finite are left out. */
+INLINE real tr_moments_cooled(const tr_moments_settings *area, real level, real shading,
+                              const real *neighbours)
+{
+    real first = level, second = level;
+    int count = 0;
+    for (int i = 0; i < TR_NEIGHBOURS; i++) {
+        const real next = neighbours[i];
+        if (!real_is_finite(next))
+            continue;
+        if (count == 0 || real_less(first, next)) {
+            second = first;
+            first = next;
+        } else if (count == 1 || real_less(second, next)) {
+            second = next;
+        }
+        count++;
+    }
+    const real cooled = real_sub(second, shading), weight = real_sub(cooled, area->offset);
+    const bool dim = real_less(weight, area->lit) ||
+                     real_less(weight, real_mul(area->hot_share, real_sub(level, area->offset)));
+    if (count > 1 && dim)
+        return cooled;
+    return level;
+}
 
 typedef struct {
     real sum, squares; /* of the weights */

@@ -1,11 +1,15 @@
 /* A beam as its first and second moments, and the ISO 11146 widths that follow from them. */
 #pragma once
 
+#include <math.h>
+
 /* About the centre, with y down. */
 typedef struct {
     double x, y;
     double xx, yy, xy;
 } tr_ellipse;
+
+#define TR_NO_ELLIPSE ((tr_ellipse){NAN, NAN, NAN, NAN, NAN})
 
 typedef struct {
     double major, minor; /* 4σ; NaN for a negative variance */

@@ -6,9 +6,11 @@ core_dependencies += [
 core_sources += files(
   'ellipse.c',
   'gaussian.c',
+  'gaussian_2d.c',
   'order.c',
   'pattern.c',
   'peaks.c',
+  'shading.c',
   'spectrum.c',
   'trace.c',
   'widths.c',

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SD_PER_MEDIAN_DEVIATION 1.4826
 #define LEAST_SAMPLES_FOR_NOISE 16
 #define SUMMIT_SHARE 0.75 /* of a peak's height, above which samples place its top */
 
@@ -115,7 +114,7 @@ static double roughness(const double *y, size_t count, size_t lag, double *scrat
     for (size_t i = 0; i < differences; i++)
         scratch[i] = fabs(y[i] - y[i + 2 * lag] + (y[i + 4 * lag] - y[i + 2 * lag]) -
                           4 * (y[i + lag] - y[i + 2 * lag] + (y[i + 3 * lag] - y[i + 2 * lag])));
-    return SD_PER_MEDIAN_DEVIATION * tr_median(scratch, differences) / sqrt(70);
+    return TR_SD_PER_MEDIAN_DEVIATION * tr_median(scratch, differences) / sqrt(70);
 }
 
 double tr_trace_noise(const tr_trace *curve, size_t first, size_t end, double *scratch)

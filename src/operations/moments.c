@@ -1,14 +1,9 @@
 #include "operations/moments.h"
 
 #include "backends/accumulator.h"
-#include "numerics/order.h"
 
 #include <float.h>
 #include <math.h>
-
-#define CORNER_SHARE 0.035
-#define WILD_SDS 5
-#define CLIPPING_ROUNDS 4
 
 tr_moments_settings tr_moments_over(tr_rect rect)
 {
@@ -19,6 +14,41 @@ tr_moments_settings tr_moments_over(tr_rect rect)
                                  .half_width = (rect.height - 1.0) / 2,
                                  .low = -DBL_MAX,
                                  .high = DBL_MAX};
+}
+
+tr_moments_settings tr_moments_around(const tr_ellipse *ellipse, double diameters)
+{
+    const tr_ellipse_axes axes = tr_axes_of(ellipse);
+    /* The axes of a round beam point wherever rounding has left them, on each device its own way.
+     */
+    const double turn = axes.minor > (1 - 1e-6) * axes.major ? 0 : axes.turn;
+    return (tr_moments_settings){
+        .x = ellipse->x,
+        .y = ellipse->y,
+        .cosine = cos(turn),
+        .sine = sin(turn),
+        .half_length = diameters / 2 * fmax(axes.major, TR_LEAST_BEAM_WIDTH),
+        .half_width = diameters / 2 * fmax(axes.minor, TR_LEAST_BEAM_WIDTH),
+        .low = -DBL_MAX,
+        .high = DBL_MAX};
+}
+
+void tr_moments_subtract(tr_moments_settings *area, const tr_shading *background)
+{
+    const tr_shading here = tr_shading_about(background, area->x, area->y);
+    area->offset = here.terms[0];
+    area->slope_x = here.terms[1];
+    area->slope_y = here.terms[2];
+    area->bend_xx = here.terms[3];
+    area->bend_xy = here.terms[4];
+    area->bend_yy = here.terms[5];
+}
+
+bool tr_moments_hold(const tr_moments_settings *area, double x, double y)
+{
+    const double dx = x - area->x, dy = y - area->y;
+    return fabs(dx * area->cosine + dy * area->sine) <= area->half_length &&
+           fabs(dy * area->cosine - dx * area->sine) <= area->half_width;
 }
 
 tr_rect tr_moments_box(const tr_job *job, const tr_moments_settings *area)
@@ -48,66 +78,17 @@ bool tr_gather_moments(tr_device *device, const tr_job *job, const tr_moments_se
             tr_check_visited(device, &boxed, accumulator->visited, error));
 }
 
-typedef struct {
-    double count, mean, sd;
-} patch;
-
-/* The first round only finds an offset, so that the squares of the later ones keep their digits. */
-static bool read_corner(tr_device *device, const tr_job *job, tr_rect corner, patch *found,
-                        tr_error *error)
-{
-    tr_moments_settings area = tr_moments_over(corner);
-    *found = (patch){0, NAN, NAN};
-    for (uint32_t round = 0; round < CLIPPING_ROUNDS; round++) {
-        tr_moments_accumulator accumulator;
-        if (!tr_gather_moments(device, job, &area, &accumulator, error))
-            return false;
-        const double count = (double)accumulator.count, shift = accumulator.sum / count;
-        if (!isfinite(shift) || !isfinite(accumulator.squares) ||
-            (round > 1 && count == found->count))
-            break;
-        *found = (patch){count, area.offset + shift,
-                         sqrt(fmax(accumulator.squares / count - shift * shift, 0))};
-        area.offset = found->mean;
-        const double reach = fmax(WILD_SDS * found->sd, tr_job_quantum(job) * 1.5);
-        area.low = round ? fmax(found->mean - reach, -DBL_MAX) : area.low;
-        area.high = round ? fmin(found->mean + reach, DBL_MAX) : area.high;
-    }
-    return true;
-}
-
-static uint32_t corner_side(uint32_t side)
-{
-    return TR_MAX((uint32_t)(CORNER_SHARE * side), TR_MIN(4, TR_MAX(side / 8, 1)));
-}
-
-bool tr_corner_background(tr_device *device, const tr_job *job, double *level, double *noise,
-                          tr_error *error)
+double tr_device_value(const tr_job *job, int64_t x, int64_t y)
 {
     const tr_rect region = job->region;
-    const uint32_t width = corner_side(region.width), height = corner_side(region.height);
-    patch corners[4];
-    double means[4], sds[4];
-    size_t count = 0;
-    for (uint32_t i = 0; i < 4; i++) {
-        const tr_rect corner = {region.x + (int32_t)(i % 2 * (region.width - width)),
-                                region.y + (int32_t)(i / 2 * (region.height - height)), width,
-                                height};
-        if (!read_corner(device, job, corner, &corners[count], error))
-            return false;
-        means[count] = corners[count].mean;
-        sds[count] = corners[count].sd;
-        count += corners[count].count > 0;
-    }
-    const double middle = tr_median(means, count), lit = middle + 3 * tr_median(sds, count);
-    double pixels = 0, sum = 0, squares = 0;
-    for (const patch *corner = corners; corner < corners + count; corner++) {
-        const double apart = corner->mean - middle, share = corner->mean > lit ? 0 : corner->count;
-        pixels += share;
-        sum += share * apart;
-        squares += share * (corner->sd * corner->sd + apart * apart);
-    }
-    *level = middle + sum / pixels;
-    *noise = count ? sqrt(fmax(squares / pixels - (sum / pixels) * (sum / pixels), 0)) : NAN;
-    return true;
+    if ((uint64_t)(x - region.x) >= region.width || (uint64_t)(y - region.y) >= region.height)
+        return NAN;
+    const double value = tr_job_value(job, (uint32_t)x, (uint32_t)y);
+    return tr_job_divisor(job) == 1 ? value : round(value * tr_job_divisor(job));
+}
+
+void tr_read_neighbours(const tr_job *job, int64_t x, int64_t y, double values[TR_NEIGHBOURS])
+{
+    for (int64_t i = 0; i < TR_NEIGHBOURS; i++)
+        values[i] = tr_device_value(job, x + TR_NEIGHBOUR_OFFSET(i), y);
 }

@@ -2,9 +2,23 @@
 #pragma once
 
 #include "backends/device.h"
+#include "numerics/ellipse.h"
+#include "numerics/shading.h"
+
+#define TR_LIT_DIAMETERS 1.5    /* a Gaussian has 0.5 % of its power outside this */
+#define TR_LEAST_BEAM_WIDTH 1.5 /* pixels */
 
 /* Takes every finite pixel of a rectangle, at its own value. */
 tr_moments_settings tr_moments_over(tr_rect rect);
+
+/* The same for a rectangle of so many diameters along an ellipse's axes. */
+tr_moments_settings tr_moments_around(const tr_ellipse *ellipse, double diameters);
+
+/* Makes the weights those above a background. */
+void tr_moments_subtract(tr_moments_settings *area, const tr_shading *background);
+
+/* Whether a pixel is in the settings' rectangle. */
+bool tr_moments_hold(const tr_moments_settings *area, double x, double y);
 
 /* The part of the job's region that holds the settings' rectangle. */
 tr_rect tr_moments_box(const tr_job *job, const tr_moments_settings *area);
@@ -13,10 +27,10 @@ tr_rect tr_moments_box(const tr_job *job, const tr_moments_settings *area);
 bool tr_gather_moments(tr_device *device, const tr_job *job, const tr_moments_settings *area,
                        tr_moments_accumulator *accumulator, tr_error *error);
 
-/* The level and noise of the region's corners, as a device's values; NaN if they hold none. Wild
- * pixels, and corners that are lit, are left out. */
-bool tr_corner_background(tr_device *device, const tr_job *job, double *level, double *noise,
-                          tr_error *error);
+/* One pixel as a device has it, or the neighbours that it is compared with, worked out here. A
+ * value is not finite if the pixel is skipped, or is outside the region. */
+double tr_device_value(const tr_job *job, int64_t x, int64_t y);
+void tr_read_neighbours(const tr_job *job, int64_t x, int64_t y, double values[TR_NEIGHBOURS]);
 
 typedef struct {
     uint64_t count;  /* pixels at the highest stored value, in the channel that has most */

@@ -21,28 +21,40 @@ static void write_notes(const tr_entry *entries, size_t count, tr_text *notes)
     }
 }
 
-bool tr_fill_single_row(tr_result *result, const tr_entry *entries, size_t count,
-                        const tr_entry *physical, size_t physical_count, tr_error *error)
+bool tr_fill_row_groups(tr_result *result, const tr_entry_group *groups, size_t count,
+                        tr_error *error)
 {
     tr_table *table = &result->table;
     const tr_scale *scale = &result->request.scale;
-    physical_count = tr_scale_is_set(scale) ? physical_count : 0;
-    for (size_t i = 0; i < count; i++) {
-        tr_table_add_column(table, entries[i].name);
-        result->why_empty[i] = reason_for(&entries[i]);
-    }
-    tr_table_add_column(table, "notes");
-    for (size_t i = 0; i < physical_count; i++)
-        tr_table_add_columns(table, "%s_%s", physical[i].name, scale->unit);
-
+    const bool scaled = tr_scale_is_set(scale);
     tr_text notes = {0};
-    write_notes(entries, count, &notes);
-    for (size_t i = 0; i < count; i++)
-        tr_table_add(table, tr_cell_real(entries[i].value));
-    tr_table_add(table, tr_cell_text(notes.data));
-    for (size_t i = 0; i < physical_count; i++)
-        tr_table_add(table, tr_cell_real(physical[i].value));
+    for (const tr_entry_group *group = groups; group < groups + count; group++) {
+        for (size_t i = 0; i < group->count; i++) {
+            result->why_empty[table->column_count] = reason_for(&group->entries[i]);
+            tr_table_add_column(table, group->entries[i].name);
+        }
+        if (group == groups)
+            tr_table_add_column(table, "notes");
+        for (size_t i = 0; scaled && i < group->physical_count; i++)
+            tr_table_add_columns(table, "%s_%s", group->physical[i].name, scale->unit);
+        write_notes(group->entries, group->count, &notes);
+    }
+    for (const tr_entry_group *group = groups; group < groups + count; group++) {
+        for (size_t i = 0; i < group->count; i++)
+            tr_table_add(table, tr_cell_real(group->entries[i].value));
+        if (group == groups)
+            tr_table_add(table, tr_cell_text(notes.data));
+        for (size_t i = 0; scaled && i < group->physical_count; i++)
+            tr_table_add(table, tr_cell_real(group->physical[i].value));
+    }
     table->out_of_memory = table->out_of_memory || notes.out_of_memory;
     tr_text_clear(&notes);
     return tr_table_ok(table, error);
+}
+
+bool tr_fill_single_row(tr_result *result, const tr_entry *entries, size_t count,
+                        const tr_entry *physical, size_t physical_count, tr_error *error)
+{
+    const tr_entry_group group = {entries, count, physical, physical_count};
+    return tr_fill_row_groups(result, &group, 1, error);
 }

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import tifffile
 from PIL import Image
+from scipy import optimize, special
 
 from support import ROOT, parse, run, save, table
 
@@ -98,6 +99,131 @@ def test_no_beam_is_invented(tmp_path, pixels):
     row, warnings = measured("beam", save(tmp_path, pixels))
     assert [row[name] for name in ("x", "y", "d_x", "d_major", "angle_deg")] == [""] * 5
     assert row["notes"].removeprefix("x: ") in warnings
+
+
+FIT = ["fit_x", "fit_y", "fit_d_major", "fit_d_minor", "fit_angle_deg"]
+ROWS, COLUMNS = np.indices((512, 512))
+
+
+def camera(light, seed=5, noise=10):
+    grain = np.random.default_rng(seed).normal(0, noise, light.shape)
+    return (500 + light + grain).round().astype(np.uint16)
+
+
+def with_hot_pixels(pixels, count=30, first=0, end=512, seed=6):
+    random = np.random.default_rng(seed)
+    rows, columns = random.integers(first, end, (2, count))
+    pixels[rows, columns] += random.integers(100, 50000, count).astype(pixels.dtype)
+    return pixels
+
+
+def with_line(pixels, where, value):
+    pixels[where] = value
+    return pixels
+
+
+SMALL, LARGE = 4000 * gaussian(24, 24, 0, 250.3, 260.6), 4000 * gaussian(100, 100, 0, 250.3, 260.6)
+DOME = ((ROWS - 200)**2 + (COLUMNS - 300)**2) / 400**2
+FAULTS = {
+    "hot pixels": (24, with_hot_pixels(camera(SMALL))),
+    "hot pixels on the beam": (24, with_hot_pixels(camera(SMALL), 30, 220, 290)),
+    "hot pixels and no noise": (24, with_hot_pixels(camera(SMALL, noise=0))),
+    "two side by side": (24, with_line(camera(SMALL), np.s_[240, 270:272], 60000)),
+    "stuck column": (24, with_line(camera(SMALL), np.s_[:, 252], 60000)),
+    "stuck rows": (24, with_line(camera(SMALL), np.s_[270:272], 60000)),
+    "stuck first row": (24, with_line(camera(SMALL), np.s_[0], 60000)),
+    "dead column": (24, with_line(camera(SMALL), np.s_[:, 275], 0)),
+    "part of a column": (24, with_line(camera(SMALL), np.s_[240:300, 275], 9000)),
+    "faint lines": (24, camera(SMALL + 40 * (COLUMNS == 280) + 40 * (ROWS == 235))),
+    "slope": (100, camera(LARGE + 0.1 * COLUMNS)),
+    "slope and no noise": (100, LARGE / 20 + 0.1 * COLUMNS),
+    "curved": (100, camera(LARGE + 0.1 * ROWS - 150 * DOME)),
+    "vignetted": (24, camera(SMALL + 600 / (1 + DOME / 2)**2)),
+    "all at once": (100, with_hot_pixels(camera(
+        LARGE + 0.3 * ROWS - 90 * DOME + 3000 * (COLUMNS == 200) + 900 * (ROWS == 300)), 300)),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_faulty_sensor_does_not_move_the_beam(tmp_path, fault):
+    width, pixels = FAULTS[fault]
+    path = save(tmp_path, pixels)
+    row, warnings = measured("beam", path, "--device", "host")
+    widths = ["d_major", "d_minor", "fit_d_major", "fit_d_minor"]
+    assert numbers(row, *widths) == pytest.approx([width] * 4, rel=0.03)
+    assert numbers(row, "x", "y", "fit_x", "fit_y") == pytest.approx([250.3, 260.6] * 2, abs=0.3)
+    assert [line for line in warnings.splitlines() if "stuck" not in fault or
+            "saturated" not in line] == []
+    names = widths + ["x", "y", "fit_x", "fit_y", "power"]
+    other, _ = measured("beam", path, "--device", "cpu")
+    assert numbers(other, *names) == pytest.approx(numbers(row, *names), rel=1e-7)
+
+
+@pytest.mark.parametrize("device", ["host", "cpu"])
+def test_the_background_is_found_in_a_circle(tmp_path, device):
+    light = camera(LARGE + 0.1 * COLUMNS - 100 * DOME) + 800.0 * (COLUMNS == 300)
+    light[np.hypot(ROWS - 256, COLUMNS - 256) > 230] = np.nan
+    row, _ = measured("beam", save(tmp_path, with_hot_pixels(light)), "--device", device)
+    assert numbers(row, "d_major", "d_minor") == pytest.approx([100, 100], rel=0.03)
+    assert float(row["background"]) == pytest.approx(525 - 100 * DOME[261, 250], abs=0.5)
+
+
+@pytest.mark.parametrize("major, minor, angle, x", [
+    (2.5, 2.5, 0, 255), (3, 3, 0, 255.5), (300, 3, 90, 255), (300, 3, 90, 255.5), (300, 3, 0, 255)])
+def test_a_narrow_beam_is_no_hot_pixel_or_line(tmp_path, major, minor, angle, x):
+    pixels = with_hot_pixels(camera(10000 * gaussian(major, minor, angle, x, 255), noise=2))
+    row, _ = measured("beam", save(tmp_path, pixels))
+    assert numbers(row, "d_major", "d_minor", "fit_d_major", "fit_d_minor") == pytest.approx(
+        [major, minor] * 2, rel=0.03)
+
+
+@pytest.mark.parametrize("m, n, waist", [(1, 0, 30), (3, 2, 20), (6, 0, 5)])
+def test_a_higher_order_mode_keeps_its_moments_and_has_a_warning(tmp_path, m, n, waist):
+    u, v = (COLUMNS - 255.2) * 2**0.5 / waist, (ROWS - 255.2) * 2**0.5 / waist
+    light = (special.eval_hermite(m, u) * special.eval_hermite(n, v))**2 * np.exp(-u**2 - v**2)
+    pixels = with_hot_pixels(camera(10000 * light / light.max()))
+    row, warnings = measured("beam", save(tmp_path, pixels))
+    assert numbers(row, "d_x", "d_y") == pytest.approx(
+        2 * waist * np.sqrt([2 * m + 1, 2 * n + 1]), rel=0.02)
+    assert "higher-order mode" in warnings or "no Gaussian fits" in warnings
+
+
+def test_the_lit_pixels_of_a_mosaic_are_not_hot(tmp_path):
+    pixels = camera(LARGE * (ROWS % 2) * (COLUMNS % 2), noise=2)
+    row, _ = measured("beam", save(tmp_path, pixels))
+    assert numbers(row, "d_x", "d_y", "power") == pytest.approx([100, 100, LARGE.sum() / 4], 0.02)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_faulty_sensor_alone_has_no_beam(tmp_path, seed):
+    shaded = camera(0.1 * COLUMNS - 100 * DOME + 500 * (ROWS == 77) + 500 * (COLUMNS == 9), seed)
+    coarse = camera(0 * ROWS, seed, 0.35) * 16
+    for pixels in camera(0 * ROWS, seed), shaded, coarse:
+        row, warnings = measured("beam", save(tmp_path, with_hot_pixels(pixels, 200, seed=seed)))
+        assert row["d_major"] == row["fit_d_major"] == "" and "no beam" in warnings
+
+
+@pytest.mark.parametrize("device", ["host", "cpu"])
+def test_the_fit_is_scipys_and_its_columns_come_last(tmp_path, device):
+    def model(_, x, y, major, minor, angle, height, offset):
+        return offset + height * gaussian(major, minor, angle, x, y, (64, 64)).ravel()
+    truth = [30.2, 33.7, 20, 12, 35, 3000, 0]
+    pixels = camera(model(None, *truth).reshape(64, 64))
+    best, _ = optimize.curve_fit(model, None, pixels.ravel(), truth)
+    row, _ = measured("beam", save(tmp_path, pixels), "--scale", "2um", "--device", device)
+    assert numbers(row, *FIT) == pytest.approx(best[:5], rel=1e-3)
+    in_unit = [name + "_um" for name in FIT[:4]]
+    assert list(row)[-10:] == ["d_minor_um", *FIT, *in_unit]
+    assert numbers(row, *in_unit) == pytest.approx(2 * best[:4], rel=1e-3)
+
+
+@pytest.mark.parametrize("light, cause", [
+    (gaussian(40, 40) + 0.1 * gaussian(20, 20, x=320), "a second spot"),
+    (gaussian(40, 40) + 0.02 * gaussian(140, 140), "a halo"),
+    (gaussian(90, 90, x=15), "the edge cuts"),
+    (gaussian(60, 60) * ((ROWS - 255.5)**2 + (COLUMNS - 255.5)**2), "not Gaussian")])
+def test_a_fit_that_disagrees_has_a_likely_cause(tmp_path, light, cause):
+    assert cause in measured("beam", save(tmp_path, camera(20000 * light / light.max())))[1]
 
 
 @pytest.mark.skipif("TRANSECT_CORPUS" not in os.environ, reason="needs laserbeamsize's images")

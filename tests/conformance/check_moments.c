@@ -1,6 +1,7 @@
 /* The sums behind a beam, and the split of a flat frame's variance. */
 #include "trial.h"
 
+#include "numerics/order.h"
 #include "operations/moments.h"
 
 #include <math.h>
@@ -38,6 +39,44 @@ static tr_moments_settings random_area(scene *made, tr_rect region, const summar
     return area;
 }
 
+/* Adds a shaded background, and a test for hot pixels that many of a random scene's fail. */
+static void add_faults(scene *made, tr_rect region, const summary *all, tr_moments_settings *area)
+{
+    const double range = all->max - all->min, width = region.width, height = region.height;
+    if (all->count == 0 || !(range < 1e100) || !(range > 1e-6 * fabs(all->max)) ||
+        random_below(&made->random, 2))
+        return;
+    area->slope_x = range * (random_share(made) - 0.5) / width;
+    area->slope_y = range * (random_share(made) - 0.5) / height;
+    area->bend_xx = range * (random_share(made) - 0.5) / width / width;
+    area->bend_xy = range * (random_share(made) - 0.5) / width / height;
+    area->bend_yy = range * (random_share(made) - 0.5) / height / height;
+    area->hot_least = range * random_share(made) / 2;
+    area->lit = area->hot_least * random_share(made);
+    area->hot_share = random_share(made);
+    area->first_x = (uint32_t)region.x;
+    area->end_x = (uint32_t)region.x + region.width;
+}
+
+static long double level_at(const scene *made, const tr_moments_settings *area, int64_t x,
+                            int64_t y)
+{
+    const long double dx = x - (long double)area->x, dy = y - (long double)area->y;
+    const long double shading = area->slope_x * dx + area->slope_y * dy + area->bend_xx * dx * dx +
+                                area->bend_xy * dx * dy + area->bend_yy * dy * dy;
+    const long double level = value_at(made, x, y) - shading, weight = level - area->offset;
+    double neighbours[4];
+    size_t count = 0;
+    for (int64_t at = TR_MAX(x - 2, area->first_x); at <= x + 2 && at < area->end_x; at++)
+        if (at != x && !isnan(value_at(made, at, y)))
+            neighbours[count++] = (double)value_at(made, at, y);
+    if (count < 2 || !(weight > area->hot_least))
+        return level;
+    tr_sort_rising(neighbours, count);
+    const long double second = neighbours[count - 2] - shading;
+    return second - area->offset < fmaxl(area->lit, area->hot_share * weight) ? second : level;
+}
+
 static bool run_on_device(trial *test, tr_moments_settings area,
                           tr_moments_accumulator *accumulator, double *divisor)
 {
@@ -55,7 +94,10 @@ static bool run_on_device(trial *test, tr_moments_settings area,
     *divisor = tr_job_divisor(&job);
     area.low = fmax(area.low * *divisor, tr_moments_over(job.region).low);
     area.high = fmin(area.high * *divisor, tr_moments_over(job.region).high);
-    area.offset *= *divisor;
+    double *const scaled[] = {&area.offset,  &area.slope_x, &area.slope_y,   &area.bend_xx,
+                              &area.bend_xy, &area.bend_yy, &area.hot_least, &area.lit};
+    for (size_t i = 0; i < TR_COUNT(scaled); i++)
+        *scaled[i] *= *divisor;
     done = done && tr_gather_moments(device, &job, &area, accumulator, &error);
     tr_image_unref(job.correction);
     if (!done)
@@ -67,13 +109,14 @@ void check_moments(trial *test)
 {
     const tr_rect region = test->request.region;
     const summary all = summarise(test->scene, region);
-    const tr_moments_settings area = random_area(test->scene, region, &all);
+    tr_moments_settings area = random_area(test->scene, region, &all);
+    add_faults(test->scene, region, &all, &area);
     long double wanted[SUMS] = {0}, sizes[SUMS] = {0};
     uint64_t count = 0, holes = 0;
     FOR_PIXELS(x, y, region)
     {
         const long double dx = x - (long double)area.x, dy = y - (long double)area.y;
-        const long double value = value_at(test->scene, x, y), weight = value - area.offset;
+        const long double value = level_at(test->scene, &area, x, y), weight = value - area.offset;
         if (fabsl(dx * area.cosine + dy * area.sine) > area.half_length ||
             fabsl(dy * area.cosine - dx * area.sine) > area.half_width)
             continue;

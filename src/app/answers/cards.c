@@ -161,6 +161,15 @@ tr_card *tr_card_beam(TrView *view)
         {N_("Centre y"), N_("The Centroid"), "y", .kind = TR_FIGURE_LENGTH},
         {N_("Power"), N_("The Sum Above the Background, in the Dashed Area"), .column = "power"},
         {N_("Background"), N_("The Level That Is Subtracted"), .column = "background"},
+        {.title = N_("Fitted Gaussian (1/e²)")},
+        {N_("Fitted major"), N_("The Diameter Along the Long Axis"), "fit_d_major",
+         .kind = TR_FIGURE_LENGTH},
+        {N_("Fitted minor"), N_("The Diameter Along the Short Axis"), "fit_d_minor",
+         .kind = TR_FIGURE_LENGTH},
+        {N_("Fitted angle"), N_("Of the Long Axis, Anticlockwise From x"), "fit_angle_deg",
+         .kind = TR_FIGURE_DEGREES},
+        {N_("Fitted centre x"), N_("Of the Gaussian"), "fit_x", .kind = TR_FIGURE_LENGTH},
+        {N_("Fitted centre y"), N_("Of the Gaussian"), "fit_y", .kind = TR_FIGURE_LENGTH},
     };
     tr_card *card = tr_card_new(view, TR_MEASURE_BEAM, _("Beam"), "beam");
     tr_card_add_figures(card, rows, TR_COUNT(rows));

@@ -40,14 +40,49 @@ TR_VECTORISED static tr_moments_accumulator weigh(const tr_moments_settings *set
                                     .visited = count};
 }
 
+/* Takes the shading from a run's values. Returns whether any pixel may be hot. */
+TR_VECTORISED static bool unshade(const tr_moments_settings *settings, const double *values,
+                                  int32_t x, int32_t y, int32_t count, double *restrict levels)
+{
+    const tr_moments_settings area = *settings;
+    int64_t bright = 0;
+    for (int32_t i = 0; i < count; i++) {
+        levels[i] = values[i] - tr_moments_shading(&area, (x + i) - area.x, y - area.y);
+        bright += levels[i] - area.offset > area.hot_least;
+    }
+    return bright > 0 && area.hot_share > 0;
+}
+
+/* `values` has room for two more at each end. */
+static void cool(const tr_host_reader *reader, const tr_moments_settings *area, double *values,
+                 int32_t x, int32_t y, int32_t count, double *levels)
+{
+    for (int32_t i = 0; i < TR_NEIGHBOURS; i++) {
+        const int32_t at = TR_NEIGHBOUR_OFFSET(i) + (i < 2 ? 0 : count - 1);
+        const uint32_t column = (uint32_t)(x + at);
+        values[at] = NAN;
+        if (column >= area->first_x && column < area->end_x)
+            tr_host_read_values(reader, column, (uint32_t)y, 1, values + at);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        if (!tr_moments_may_be_hot(area, levels[i]) || !isfinite(levels[i]))
+            continue;
+        const double neighbours[] = {values[i - 2], values[i - 1], values[i + 1], values[i + 2]};
+        levels[i] = tr_moments_cooled(
+            area, levels[i], tr_moments_shading(area, (x + i) - area->x, y - area->y), neighbours);
+    }
+}
+
 static void add_run(const tr_host_reader *reader, const void *settings, uint32_t x, uint32_t y,
                     uint32_t count, void *accumulator, bool each)
 {
     (void)each;
-    double values[TR_RUN];
+    double padded[TR_RUN + TR_NEIGHBOURS], *values = padded + 2, levels[TR_RUN];
     tr_host_read_values(reader, x, y, count, values);
+    if (unshade(settings, values, (int32_t)x, (int32_t)y, (int32_t)count, levels))
+        cool(reader, settings, values, (int32_t)x, (int32_t)y, (int32_t)count, levels);
     const tr_moments_accumulator run =
-        weigh(settings, values, (int32_t)x, (int32_t)y, (int32_t)count);
+        weigh(settings, levels, (int32_t)x, (int32_t)y, (int32_t)count);
     tr_moments_accumulator_merge(accumulator, &run);
 }
 

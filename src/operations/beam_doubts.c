@@ -1,0 +1,67 @@
+/* The warnings on a beam that was found. */
+#include "operations/beam_search.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define MOST_DISAGREEMENT 0.15 /* between the moments and the fit, beyond what noise explains */
+#define MOST_MISFIT 0.04       /* the residual's sd over the amplitude, beyond the noise */
+
+static bool reaches_edge(const tr_ellipse *beam, tr_rect region)
+{
+    const double across = 2 * TR_LIT_DIAMETERS * sqrt(beam->xx);
+    const double down = 2 * TR_LIT_DIAMETERS * sqrt(beam->yy);
+    return beam->x - across < region.x - 0.5 || beam->x + across > region.x - 0.5 + region.width ||
+           beam->y - down < region.y - 0.5 || beam->y + down > region.y - 0.5 + region.height;
+}
+
+/* The ellipse's area over the area that the light really fills: 1 for a Gaussian or a disc. */
+static double sparseness(const tr_beam_search *found)
+{
+    const tr_moments_accumulator *inside = &found->inside;
+    const tr_ellipse_axes axes = tr_axes_of(&found->beam);
+    const double squares = inside->squares - (double)inside->count * found->noise * found->noise;
+    return M_PI / 4 * axes.major * axes.minor * squares / (inside->sum * inside->sum);
+}
+
+static void warn_of_disagreement(const tr_beam_search *found, bool saturated, tr_result *result)
+{
+    const tr_gaussian_2d *fit = &found->fit;
+    if (fit->why_not) {
+        tr_result_warn(result, "%s", fit->why_not);
+        return;
+    }
+    const double apart = tr_ellipse_change(&fit->shape, &found->beam);
+    const double misfit = sqrt(fmax(pow(fit->residual, 2) - 2 * pow(found->noise, 2), 0));
+    const bool misshapen = misfit > MOST_MISFIT * fit->amplitude;
+    if (apart <= MOST_DISAGREEMENT + 2 * found->width_noise)
+        return;
+    const bool larger = found->beam.xx + found->beam.yy > fit->shape.xx + fit->shape.yy;
+    const char *cause =
+        saturated                                       ? "the beam is saturated"
+        : reaches_edge(&fit->shape, found->job->region) ? "the edge cuts the beam"
+        : misshapen ? "the beam is not Gaussian, as with a flat top or a higher-order mode"
+        : larger    ? "a halo, stray light or a second spot widens the moments"
+                    : "the beam has weaker wings than a Gaussian, as after an aperture";
+    tr_result_warn(
+        result, "the second moments and the fitted Gaussian differ by %.0f %%, probably because %s",
+        100 * apart, cause);
+}
+
+void tr_warn_of_beam_doubts(const tr_beam_search *found, bool saturated, tr_result *result)
+{
+    if (reaches_edge(&found->beam, found->job->region))
+        tr_result_warn(result, "the beam is cut by the edge of the %s, or too near it",
+                       tr_job_area_name(found->job));
+    if (found->inside.holes > 0)
+        tr_result_warn(result, "%" PRIu64 " pixels around the beam have no value",
+                       found->inside.holes);
+    if (found->width_noise > 0.03)
+        tr_result_warn(result, "noise makes the widths uncertain by about %.0f %%",
+                       100 * found->width_noise);
+    else if (found->change > 0.02)
+        tr_result_warn(result, "the integration area does not settle, so the widths are uncertain");
+    else if (sparseness(found) > 2)
+        tr_result_warn(result, "faint light far from the beam decides its width");
+    warn_of_disagreement(found, saturated, result);
+}

@@ -1,0 +1,252 @@
+/* ISO 11146's second moments above the background, within a rectangle of three diameters that is
+ * iterated until it stays put, and then a Gaussian that starts from them. */
+#include "operations/beam_search.h"
+
+#include "base/memory.h"
+#include "operations/hot_lines.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define AREA_DIAMETERS 3.0
+#define MOST_WIDTH_NOISE 0.5
+#define SETTLED 5e-4
+#define MOVED 0.1 /* a beam that has changed more needs its surroundings fitted again */
+#define MOST_ROUNDS 24
+#define UNDAMPED_ROUNDS 4
+
+/* The neighbours of the top of a beam 2 pixels wide have 0.135 of its light. This is not a round
+ * fraction, on which whole values could tie and devices then differ. */
+#define HOT_SHARE 0.123
+#define LIT_SDS 2.5
+
+/* The fit reads a grid of at most FIT_GRID² pixels, out to a little over 3σ. */
+#define FIT_GRID 40
+#define FIT_SDS 3.21
+
+typedef struct {
+    tr_beam_search *found;
+    tr_surroundings around;
+    tr_hot_lines lines;
+    tr_shading shading;
+    double background_pixels;
+    tr_ellipse core; /* from only the pixels that are clear of the noise */
+} search;
+
+static tr_ellipse ellipse_from(const tr_moments_accumulator *accumulator,
+                               const tr_moments_settings *area)
+{
+    if (accumulator->count == 0 || !(accumulator->sum > 0))
+        return TR_NO_ELLIPSE;
+    const double x = accumulator->x / accumulator->sum, y = accumulator->y / accumulator->sum;
+    return (tr_ellipse){area->x + x, area->y + y, accumulator->xx / accumulator->sum - x * x,
+                        accumulator->yy / accumulator->sum - y * y,
+                        accumulator->xy / accumulator->sum - x * y};
+}
+
+/* The height above the background that noise reaches nowhere in the region. */
+static double clear_of_noise(const search *work)
+{
+    const tr_background *background = &work->around.background;
+    const double pixels = (double)tr_rect_area(work->found->job->region);
+    return fmax(background->noise * (sqrt(2 * log(pixels)) + 1.5),
+                fmax(2.5 * background->quantum, background->least));
+}
+
+/* Makes an area's weights those above the background, with hot pixels cooled. */
+static tr_moments_settings light_in(const search *work, tr_moments_settings area)
+{
+    const tr_background *background = &work->around.background;
+    const tr_rect region = work->found->job->region;
+    tr_moments_subtract(&area, &work->shading);
+    area.hot_least = clear_of_noise(work);
+    area.hot_share = HOT_SHARE;
+    area.lit = fmax(LIT_SDS * background->noise,
+                    background->noise > background->least ? 1.5 * background->quantum : 0);
+    area.first_x = (uint32_t)region.x;
+    area.end_x = (uint32_t)region.x + region.width;
+    return area;
+}
+
+static bool gather(const search *work, const tr_moments_settings *area,
+                   tr_moments_accumulator *accumulator, tr_error *error)
+{
+    if (!tr_gather_moments(work->found->device, work->found->job, area, accumulator, error))
+        return false;
+    tr_mend_moments(&work->lines, area, accumulator);
+    return true;
+}
+
+/* The area shrinks onto the beam, which sheds small specks of light elsewhere. */
+static bool find_core(search *work, tr_error *error)
+{
+    tr_beam_search *found = work->found;
+    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
+        tr_moments_settings area =
+            light_in(work, round ? tr_moments_around(&work->core, AREA_DIAMETERS)
+                                 : tr_moments_over(found->job->region));
+        area.low = nextafter(area.offset + area.hot_least, INFINITY);
+        const uint64_t before = found->inside.count;
+        if (!gather(work, &area, &found->inside, error))
+            return false;
+        work->core = ellipse_from(&found->inside, &area);
+        if (!isfinite(work->core.xx + work->core.yy)) {
+            found->why_not = "no beam stands above the background";
+            break;
+        }
+        if ((double)found->inside.count > 0.99 * (double)before && round > 0)
+            break;
+    }
+    return true;
+}
+
+static bool fit_surroundings(search *work, const tr_ellipse *beam, tr_moments_accumulator *unlit,
+                             tr_error *error)
+{
+    tr_surroundings_centre(&work->around, work->found->job, beam);
+    const tr_moments_settings window = tr_unlit_part(&work->around.background, work->around.window);
+    return gather(work, &window, unlit, error);
+}
+
+/* A beam's wings hide in the noise. Taken for background, they would narrow it by several percent.
+ */
+static bool settle_background(search *work, const tr_ellipse *beam,
+                              const tr_moments_accumulator *unlit, tr_error *error)
+{
+    const tr_moments_settings hole =
+        tr_unlit_part(&work->around.background, tr_moments_around(beam, work->around.diameters));
+    tr_moments_accumulator wings;
+    if (!gather(work, &hole, &wings, error))
+        return false;
+    work->shading =
+        tr_surroundings_refine(&work->around, unlit, &hole, &wings, &work->background_pixels);
+    return true;
+}
+
+static bool iterate(search *work, tr_error *error)
+{
+    tr_beam_search *found = work->found;
+    tr_ellipse guess = work->core, surrounded = guess;
+    tr_moments_accumulator unlit = {0};
+    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
+        if (round == 0 || tr_ellipse_change(&surrounded, &guess) > MOVED) {
+            surrounded = guess;
+            if (!fit_surroundings(work, &guess, &unlit, error))
+                return false;
+        }
+        if (!settle_background(work, &guess, &unlit, error))
+            return false;
+        const tr_moments_settings area = light_in(work, tr_moments_around(&guess, AREA_DIAMETERS));
+        if (!gather(work, &area, &found->inside, error))
+            return false;
+        found->beam = ellipse_from(&found->inside, &area);
+        if (!(tr_axes_of(&found->beam).minor >= TR_LEAST_BEAM_WIDTH)) {
+            found->why_not = tr_axes_of(&work->core).minor >= TR_LEAST_BEAM_WIDTH
+                                 ? "the beam is too faint for its noise and background"
+                                 : "the beam is too narrow or too faint to have a width";
+            return true;
+        }
+        found->change = tr_ellipse_change(&guess, &found->beam);
+        if (found->change < SETTLED)
+            break;
+        /* Noise at the area's rim can make it swing between two sizes for ever. */
+        guess = tr_ellipse_between(&guess, &found->beam, round < UNDAMPED_ROUNDS ? 1 : 0.4);
+    }
+    /* Over ±6σ, u²/σ² − 1 has a mean of 11 and a mean square of 236. */
+    const double count = (double)found->inside.count;
+    found->width_noise = work->around.background.noise *
+                         sqrt(236 * count + 121 * count * count / work->background_pixels) /
+                         (2 * found->inside.sum);
+    if (found->width_noise > MOST_WIDTH_NOISE)
+        found->why_not = "the beam is too faint for its noise and background";
+    return true;
+}
+
+/* The places, one `step` apart, at which a grid crosses a stretch of ±`reach`. */
+typedef struct {
+    int64_t first, end, step;
+} grid_line;
+
+static grid_line grid_over(double middle, double reach, int32_t start, uint32_t length)
+{
+    const double first = fmin(fmax(ceil(middle - reach), start), (double)start + length);
+    const double end = fmax(fmin(floor(middle + reach) + 1, (double)start + length), first);
+    /* An odd step sees every colour of a mosaic. */
+    return (grid_line){(int64_t)first, (int64_t)end, (int64_t)ceil((end - first) / FIT_GRID) | 1};
+}
+
+/* The grid is sheared along the beam, so that a thin and tilted one gets as many pixels as any. */
+static size_t sample_light(const search *work, const tr_ellipse *beam, tr_pixel_value *pixels)
+{
+    const tr_job *job = work->found->job;
+    const tr_rect region = job->region;
+    const tr_moments_settings area = light_in(work, tr_moments_around(beam, AREA_DIAMETERS));
+    const double shear = beam->xy / beam->yy;
+    const double across = FIT_SDS * sqrt(fmax(beam->xx - shear * beam->xy, 1));
+    const grid_line rows =
+        grid_over(beam->y, FIT_SDS * sqrt(fmax(beam->yy, 1)), region.y, region.height);
+    size_t count = 0;
+    for (int64_t y = rows.first; y < rows.end; y += rows.step) {
+        const double dy = (double)y - beam->y;
+        const grid_line columns = grid_over(beam->x + shear * dy, across, region.x, region.width);
+        for (int64_t x = columns.first; x < columns.end; x += columns.step) {
+            const double shading = tr_moments_shading(&area, (double)x - beam->x, dy);
+            double level = tr_device_value(job, x, y) - shading, beside[TR_NEIGHBOURS];
+            if (!isfinite(level) || work->lines.columns[x - region.x] ||
+                work->lines.rows[y - region.y])
+                continue;
+            if (tr_moments_may_be_hot(&area, level)) {
+                tr_read_neighbours(job, x, y, beside);
+                level = tr_moments_cooled(&area, level, shading, beside);
+            }
+            pixels[count++] = (tr_pixel_value){(double)x, (double)y, level - area.offset};
+        }
+    }
+    return count;
+}
+
+/* Where stray light has made the moments far too large, their grid is too coarse for the beam, and
+ * the fit is repeated on a grid of its own. */
+static bool fit_gaussian(const search *work, tr_error *error)
+{
+    tr_gaussian_2d *fit = &work->found->fit;
+    tr_pixel_value *pixels = tr_alloc((uint64_t)FIT_GRID * FIT_GRID, sizeof *pixels, error);
+    tr_ellipse guess = work->found->beam;
+    bool done = pixels != NULL;
+    for (uint32_t round = 0; done && round < 2; round++) {
+        done = tr_fit_gaussian_2d(pixels, sample_light(work, &guess, pixels), &guess, fit, error);
+        if (fit->why_not || tr_ellipse_change(&guess, &fit->shape) < 0.5)
+            break;
+        guess = fit->shape;
+    }
+    free(pixels);
+    return done;
+}
+
+static bool run(search *work, tr_error *error)
+{
+    tr_beam_search *found = work->found;
+    if (!tr_surroundings_open(&work->around, found->job, error))
+        return false;
+    work->shading = work->around.background.shading;
+    if (!isfinite(work->shading.terms[0] + work->around.background.noise)) {
+        found->why_not = "there are no values to take a background from";
+        return true;
+    }
+    return tr_find_hot_lines(found->job, &work->around.background, &work->lines, error) &&
+           find_core(work, error) && (found->why_not || iterate(work, error)) &&
+           (found->why_not || fit_gaussian(work, error));
+}
+
+bool tr_find_beam(tr_device *device, const tr_job *job, tr_beam_search *found, tr_error *error)
+{
+    *found = (tr_beam_search){.device = device, .job = job};
+    search work = {.found = found};
+    const bool done = run(&work, error);
+    found->noise = work.around.background.noise;
+    found->background = found->why_not ? work.shading.terms[0]
+                                       : tr_shading_at(&work.shading, found->beam.x, found->beam.y);
+    tr_hot_lines_clear(&work.lines);
+    tr_surroundings_clear(&work.around);
+    return done;
+}
