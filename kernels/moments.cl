@@ -40,7 +40,7 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
             const uint at = x + TR_NEIGHBOUR_OFFSET(i);
             neighbours[i] = real_from_bits(NAN_BITS);
             if (at >= area->first_x && at < area->end_x)
-                neighbours[i] = value_to_real(value_at(image, at, y));
+                neighbours[i] = real_at(image, at, y);
         }
         level = tr_moments_cooled(area, level, shading, neighbours);
     }
