@@ -1,5 +1,6 @@
 #include "operations/curve_answers.h"
 
+#include "base/memory.h"
 #include "numerics/peaks.h"
 #include "numerics/spectrum.h"
 #include "operations/single_row.h"
@@ -16,7 +17,8 @@ static void add_cells(tr_table *table, const double *values, size_t count)
 #define ADD_CELLS(table, ...)                                                                      \
     add_cells(table, (const double[]){__VA_ARGS__}, TR_COUNT(((const double[]){__VA_ARGS__})))
 
-static bool answer_peaks(const tr_trace *curve, tr_result *answer, tr_error *error)
+static bool answer_peaks(const tr_curve_source *source, const tr_trace *curve, tr_result *answer,
+                         tr_error *error)
 {
     const tr_curve_options *options = &answer->request.curve;
     const tr_scale *scale = &answer->request.scale;
@@ -30,8 +32,11 @@ static bool answer_peaks(const tr_trace *curve, tr_result *answer, tr_error *err
     if (tr_scale_is_set(scale))
         tr_table_add_columns(table, "position_%s,fwhm_%s,area_%s", scale->unit, scale->unit,
                              scale->unit);
+    size_t doubtful = 0;
     for (const tr_peak *peak = peaks; peak < peaks + count; peak++) {
         const double width = peak->right - peak->left;
+        doubtful +=
+            tr_lost_pixels_under(&source->profile->table, source->lost, peak->left, peak->right);
         ADD_CELLS(table, peak->position, options->dips ? 0 - peak->height : peak->height,
                   peak->prominence, width, peak->area, peak->left, peak->right);
         if (tr_scale_is_set(scale))
@@ -39,6 +44,9 @@ static bool answer_peaks(const tr_trace *curve, tr_result *answer, tr_error *err
                       peak->area * curve->unit);
     }
     free(peaks);
+    if (doubtful > 0)
+        tr_result_warn(answer, "pixels under %zu of the %s have no value, which may distort them",
+                       doubtful, options->dips ? "dips" : "peaks");
     if (count == 0 && !tr_trace_why_blank(curve))
         tr_result_warn(answer, "no %s %s", options->dips ? "dip" : "peak",
                        options->has_prominence ? "is that prominent" : "stands out of the noise");
@@ -109,22 +117,42 @@ static bool answer_spectrum(const tr_trace *curve, tr_result *answer, tr_error *
     return tr_table_ok(&answer->table, error);
 }
 
-bool tr_answer_profile(const tr_result *profile, double quantum, tr_result *answer, tr_error *error)
+/* How many pixels each sample of a profile has lost, for the caller to free. Rings count as whole:
+ * their pixels are alike, so the mean of the others stands in well for those that are missing. */
+static uint32_t *count_lost(const tr_job *job, const tr_result *profile, tr_error *error)
+{
+    const uint32_t full = tr_profile_breadth(job, profile);
+    const tr_table *table = &profile->table;
+    const size_t rows = tr_table_row_count(table);
+    const int32_t counts = tr_table_find(table, "count");
+    uint32_t *lost = tr_alloc(rows, sizeof *lost, error);
+    for (size_t row = 0; lost && full > 0 && row < rows; row++)
+        lost[row] = full - (uint32_t)tr_table_number(table, row, counts);
+    return lost;
+}
+
+bool tr_answer_profile(tr_device *device, const tr_job *job, const tr_result *profile,
+                       tr_result *answer, tr_error *error)
 {
     const tr_op op = answer->request.op;
     const bool flip = answer->request.curve.dips && (op == TR_OP_PEAKS || op == TR_OP_MEASURE);
+    uint32_t *lost = count_lost(job, profile, error);
+    const tr_curve_source source = {device, job, profile, lost, flip};
     tr_trace curve;
-    if (!tr_trace_from_profile(profile, quantum, flip, &curve, error))
+    if (!lost || !tr_curve_of(&source, profile, &curve, error)) {
+        free(lost);
         return false;
+    }
     if (op != TR_OP_CURSORS && tr_trace_why_blank(&curve))
         tr_result_warn(answer, "%s", tr_trace_why_blank(&curve));
     if (curve.gaps > 0)
         tr_result_warn(answer, "the profile has no value at %zu of its samples, which are bridged",
                        curve.gaps);
-    const bool done = op == TR_OP_PEAKS      ? answer_peaks(&curve, answer, error)
+    const bool done = op == TR_OP_PEAKS      ? answer_peaks(&source, &curve, answer, error)
                       : op == TR_OP_CURSORS  ? answer_cursors(&curve, answer, error)
                       : op == TR_OP_SPECTRUM ? answer_spectrum(&curve, answer, error)
-                                             : tr_answer_summary(&curve, answer, error);
+                                             : tr_answer_summary(&source, &curve, answer, error);
     tr_trace_clear(&curve);
+    free(lost);
     return done;
 }

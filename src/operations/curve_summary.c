@@ -16,8 +16,13 @@ typedef struct {
     tr_gaussian_fit fit;
 } findings;
 
-static void warn_of_doubts(const findings *found, tr_result *answer)
+static void warn_of_doubts(const tr_curve_source *source, const findings *found, tr_result *answer)
 {
+    const tr_table *profile = &source->profile->table;
+    if (tr_lost_pixels_under(profile, source->lost, found->peak.left, found->peak.right))
+        tr_result_warn(answer, "pixels under the peak have no value, which may distort its width");
+    if (tr_lost_pixels_under(profile, source->lost, found->edge.at_10, found->edge.at_90))
+        tr_result_warn(answer, "pixels under the edge have no value, which may distort its width");
     if (found->peak.still_falls)
         tr_result_warn(answer,
                        "the profile ends before it levels off, so the FWHM may be too small");
@@ -94,7 +99,8 @@ static bool fill(const tr_trace *curve, const findings *found, tr_result *answer
                               error);
 }
 
-bool tr_answer_summary(const tr_trace *curve, tr_result *answer, tr_error *error)
+bool tr_answer_summary(const tr_curve_source *source, const tr_trace *curve, tr_result *answer,
+                       tr_error *error)
 {
     double *scratch = tr_alloc(curve->count, 2 * sizeof *scratch, error);
     if (!scratch)
@@ -113,6 +119,7 @@ bool tr_answer_summary(const tr_trace *curve, tr_result *answer, tr_error *error
     free(scratch);
     if (!tr_fit_gaussian(curve, &found.peak, &found.fit, error))
         return false;
-    warn_of_doubts(&found, answer);
-    return fill(curve, &found, answer, error);
+    warn_of_doubts(source, &found, answer);
+    return tr_warn_of_slant(source, &found.peak, &found.edge, answer, error) &&
+           fill(curve, &found, answer, error);
 }

@@ -7,6 +7,7 @@ core_sources += files(
   'beam_search.c',
   'clipping.c',
   'curve_answers.c',
+  'curve_doubts.c',
   'curve_summary.c',
   'histogram.c',
   'hot_lines.c',

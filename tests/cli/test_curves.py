@@ -193,6 +193,62 @@ def test_gaps_are_bridged_with_a_warning(tmp_path):
     assert b"no value at 8" in done.stderr
 
 
+def warnings_of(tmp_path, command, pixels, *options):
+    done = run(command, *options, save(tmp_path, pixels))
+    assert done.returncode == 0
+    return done.stderr.decode()
+
+
+def across_edge(degrees):
+    """Each pixel's distance from a line through the middle, so many degrees off upright."""
+    rows, columns = np.indices((200, 200)) - 99.7
+    return columns * np.cos(np.radians(degrees)) - rows * np.sin(np.radians(degrees))
+
+
+@pytest.mark.parametrize("device", ["host", "cpu"])
+@pytest.mark.parametrize("turned, options", [
+    (False, []), (True, ["--axis", "rows"]), (False, ["--dips", "--region", "30,50,140,90"]),
+    (False, ["--line", "20,100,180,100", "--width", "81"]),
+    (True, ["--line", "100,180,100,20", "--width", "40"])])
+def test_a_slanted_edge_has_a_warning(tmp_path, device, turned, options):
+    for degrees, wanted in (5, "edge is slanted by 5°"), (-5, "by 5°"), (0, None):
+        pixels = 100 + 1000 * special.ndtr(across_edge(degrees) / 1.5) + noise(14, (200, 200))
+        said = warnings_of(tmp_path, "measure", pixels.T.copy() if turned else pixels, *options,
+                           "--device", device)
+        assert wanted in said if wanted else said == ""
+
+
+@pytest.mark.parametrize("pixels, options, slanted", [
+    (bell(across_edge(5), 0, 2), [], True), (across_edge(5) > 0, [], True),
+    (special.ndtr(across_edge(0.5) / 1.5), [], True),  # 5.5 % wider
+    (special.ndtr(across_edge(0.1) / 1.5), [], False),  # 0.2 %
+    (special.ndtr(across_edge(1) / 12), [], False),  # 0.4 %
+    (special.ndtr(across_edge(45) / 2), ["--line", "60,140,140,60", "--width", "41"], False),
+    (special.ndtr(across_edge(5) / 2), ["--line", "20,100,180,100"], False),
+    (special.ndtr(across_edge(0) / 3) + 0.5 * noise(15, (200, 200)), [], False),
+    (bell(across_edge(30), 0, 8) * bell(across_edge(120), 0, 30), [], False)])
+def test_only_a_slant_that_widens_has_a_warning(tmp_path, pixels, options, slanted):
+    assert ("slanted" in warnings_of(tmp_path, "measure", 1.0 * pixels, *options)) == slanted
+
+
+@pytest.mark.parametrize("device", ["host", "cpu"])
+@pytest.mark.parametrize("command, options", [
+    ("measure", []), ("measure", ["--axis", "rows"]), ("peaks", []),
+    ("measure", ["--line", "0,30,60,30", "--width", "9"])])
+def test_a_width_across_lost_pixels_has_a_warning(tmp_path, device, command, options):
+    star = bell(np.hypot(*(np.indices((61, 61)) - 30)), 0, 3, 1000)
+    star[2, 3] = np.nan
+    assert warnings_of(tmp_path, command, star, "--device", device, *options) == ""
+    star[30, 30] = np.nan
+    assert "have no value" in warnings_of(tmp_path, command, star, "--device", device, *options)
+
+
+def test_an_edge_across_lost_pixels_has_a_warning(tmp_path):
+    pixels = special.ndtr(across_edge(0) / 3)
+    pixels[:50, 101] = np.nan
+    assert "under the edge have no value" in warnings_of(tmp_path, "measure", pixels)
+
+
 def test_cursors(of):
     row, = of("cursors", 3 * X + 1, "--between", "10.5,20.25", "--scale", "2um")
     assert [float(row[name]) for name in ("dx", "dy", "area", "dx_um")] == pytest.approx(
