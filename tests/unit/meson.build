@@ -6,6 +6,7 @@ foreach name : [
   'mapping',
   'number',
   'outline',
+  'percentiles',
 ]
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
 endforeach
