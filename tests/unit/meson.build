@@ -7,6 +7,7 @@ foreach name : [
   'number',
   'outline',
   'percentiles',
+  'region_file',
 ]
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
 endforeach

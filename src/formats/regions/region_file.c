@@ -23,9 +23,11 @@ static bool check_areas(tr_region_file *file, tr_error *error)
 {
     tr_text *text = &file->warning;
     size_t left_out = 0;
-    for (const tr_roi *roi = file->set.rois; roi < file->set.rois + file->set.count; roi++)
+    for (size_t i = 0; i < file->set.count; i++) {
+        const tr_roi *roi = &file->set.rois[i];
         if (roi->no_area && left_out++ < MOST_NAMED_IN_WARNING)
             tr_text_printf(text, "%s'%s' (%s)", left_out > 1 ? ", " : "", roi->name, roi->no_area);
+    }
     if (left_out == 0)
         return true;
     if (left_out > MOST_NAMED_IN_WARNING)

@@ -93,6 +93,7 @@ static double square_to_segment(tr_point point, tr_point from, tr_point to)
 }
 
 /* Adds a Bézier curve of degree 1 to 3, without its first point, by de Casteljau's halving. */
+/* NOLINTNEXTLINE(misc-no-recursion): it goes MOST_HALVINGS deep at most. */
 static bool add_curve(tr_roi_path *path, const tr_point *controls, size_t degree, int32_t halvings,
                       tr_error *error)
 {

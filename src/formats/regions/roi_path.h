@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 /* In all the ROIs of a file, once their curves are polygons. */
-#define TR_MAX_ROI_POINTS 10000000
+#define TR_MAX_ROI_POINTS 20000000
 
 /* Starts as {0}. Its owner frees the points. */
 typedef struct {

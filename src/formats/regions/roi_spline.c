@@ -10,6 +10,7 @@
 
 #define OVERLAP 7
 #define LEAST_POINTS 100
+#define MOST_POINTS 500000
 #define LEAST_STEP 0.001F
 
 typedef struct {
@@ -99,11 +100,17 @@ static void place_knots(const tr_roi_path *path, knot *loop, size_t overlap)
     }
 }
 
+/* To the next knot. Its rounding is ImageJ's, and decides a centre that lies on the curve. */
+static double width_of(const knot *k)
+{
+    return (float)(k[1].t - k->t);
+}
+
 /* The Thomas algorithm, for slopes that agree at every knot and no bend at the ends. */
 static void solve_bends(knot *first, knot *last)
 {
     for (knot *k = first + 1; k < last; k++) {
-        const double before = k->t - k[-1].t, after = k[1].t - k->t;
+        const double before = width_of(k - 1), after = width_of(k);
         const double pivot = 2 * (before + after) - before * k[-1].ratio;
         k->ratio = after / pivot;
         for (size_t axis = 0; axis < 2; axis++) {
@@ -119,19 +126,22 @@ static void solve_bends(knot *first, knot *last)
 
 static double value_at(const knot *k, double t, size_t axis)
 {
-    const double width = k[1].t - k->t, part = (t - k->t) / width;
-    const double sag = (2 - part) * k->bend[axis] + (1 + part) * k[1].bend[axis];
-    return k->value[axis] + part * (k[1].value[axis] - k->value[axis]) -
-           part * (1 - part) * sag * width * width / 6;
+    const double width = width_of(k), weights[2] = {(k[1].t - t) / width, (t - k->t) / width};
+    double value = 0;
+    for (size_t end = 0; end < 2; end++)
+        value += weights[end] * (k[end].value[axis] + (weights[end] * weights[end] - 1) *
+                                                          k[end].bend[axis] * width * width / 6);
+    return value;
 }
 
 bool tr_roi_path_fit_spline(tr_roi_path *path, tr_roi_length length, tr_error *error)
 {
     const size_t points = TR_MAX((size_t)fmax(length_of(path, length) / 2, 0), LEAST_POINTS);
     const size_t overlap = TR_MIN(path->count, OVERLAP);
-    knot *knots = tr_roi_check_point_count(points, error)
-                      ? tr_alloc(path->count + 1 + 2 * overlap, sizeof *knots, error)
-                      : NULL;
+    if (points > MOST_POINTS)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "the spline is longer than %d pixels, which is the limit", 2 * MOST_POINTS);
+    knot *knots = tr_alloc(path->count + 1 + 2 * overlap, sizeof *knots, error);
     if (!knots)
         return false;
     knot *k = knots + overlap, *end = k + path->count;

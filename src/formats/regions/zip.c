@@ -28,10 +28,7 @@ static uLong read_stream(void *self, void *stream, void *bytes, uLong length)
 {
     (void)stream;
     archive *file = self;
-    tr_cursor *cursor = &file->cursor;
-    length =
-        tr_cursor_at_end(cursor) ? 0 : TR_MIN(length, cursor->input->length - cursor->position);
-    return tr_cursor_read(cursor, bytes, length, &file->read_error) ? length : 0;
+    return tr_cursor_read(&file->cursor, bytes, length, &file->read_error) ? length : 0;
 }
 
 static ZPOS64_T tell_stream(void *self, void *stream)
