@@ -1,9 +1,10 @@
 /* A libFuzzer target for every loader. FUZZ_FORMAT keeps a run to one of them. Beyond not crashing,
  * a frame must be what its description said, and the same whether read whole or in bands. */
+#include "fuzz.h"
+
 #include "formats/sniff.h"
 #include "sources/source.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -11,19 +12,6 @@
 #define REJECT_INPUT (-1)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool condition, const char *promise)
-{
-    if (condition)
-        return;
-    fprintf(stderr, "broken promise: %s\n", promise);
-    abort();
-}
-
-static void require_message(const tr_error *error)
-{
-    require(error->kind != TR_ERROR_NONE && error->message[0], "a failure has a message");
-}
 
 static void compare_bands(const tr_source *source, const tr_image *image)
 {
@@ -110,7 +98,8 @@ static const char *format_of(const uint8_t *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const char *format = format_of(data, size);
+    const char *regions = region_format_of(data, size);
+    const char *format = regions ? regions : format_of(data, size);
     const char *wanted = getenv("FUZZ_FORMAT");
     if (wanted && strcmp(format, wanted) != 0)
         return REJECT_INPUT;
@@ -125,7 +114,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (strcmp(format, "raw") == 0 &&
         !tr_raw_layout_parse((const char *)copy, &options.raw, &error))
         require_message(&error);
-    read_file(strcmp(format, "png") == 0 ? copy : data, size, &options);
+    if (regions)
+        read_regions(copy, size);
+    else
+        read_file(strcmp(format, "png") == 0 ? copy : data, size, &options);
     free(copy);
     return 0;
 }
