@@ -88,18 +88,7 @@ KERNEL void fold_rows(FOLD_PARAMETERS)
     const uint top = get_group_id(0) * band_rows, bottom = min(top + band_rows, strip.height);
     accumulator mine = accumulator_start();
     accumulator_add_rows(&mine, image, &chosen, extra, strip.y + top, strip.y + bottom);
-#if GROUP > 1
-    local accumulator upper[GROUP / 2];
-    const uint me = get_local_id(0);
-    for (uint rest = GROUP / 2; rest > 0; rest /= 2) {
-        if (me >= rest && me < 2 * rest)
-            upper[me - rest] = mine;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (me < rest)
-            accumulator_merge(&mine, upper[me]);
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
-#endif
+    MERGE_GROUP(accumulator, mine, accumulator_merge)
     if (get_local_id(0) == 0)
         accumulators[get_group_id(0)] = mine;
 }

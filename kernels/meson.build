@@ -9,6 +9,8 @@ kernel_files = files(
   'pixels.cl',
   'radial.cl',
   'real.cl',
+  'regions.cl',
+  'select.cl',
   'spot_grow.cl',
   'spot_measure.cl',
   'stats.cl',

@@ -68,6 +68,22 @@ typedef struct {
          index < index##_end; index++)
 #endif
 
+/* Merges a work-group's accumulators into its first work-item's, always in the same order. */
+#if GROUP > 1
+#define MERGE_GROUP(type, mine, merge)                                                             \
+    local type upper[GROUP / 2];                                                                   \
+    for (uint rest = GROUP / 2, me = get_local_id(0); rest > 0; rest /= 2) {                       \
+        if (me >= rest && me < 2 * rest)                                                           \
+            upper[me - rest] = mine;                                                               \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        if (me < rest)                                                                             \
+            merge(&mine, upper[me]);                                                               \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+    }
+#else
+#define MERGE_GROUP(type, mine, merge)
+#endif
+
 INLINE global const sample *row_at(const pixel_reader *image, uint y)
 {
     return (global const sample *)(image->pixels + (y - image->strip.top_row) * image->strip.pitch);

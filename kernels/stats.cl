@@ -52,15 +52,25 @@ INLINE void note_run(extremes *seen, extreme low, extreme high, uint at)
     seen->max = high > seen->max ? high : seen->max;
 }
 
+#if GPU_SHAPE
+/* A chunk's run starts at the first pixel that it holds. */
+INLINE uint chunk_start(const pixel_reader *image, const chunk *loaded, uint index, uint y)
+{
+    return y * image->strip.image_width + index * CHUNK + 31 - clz(loaded->held & -loaded->held);
+}
+#endif
+
 INLINE uint find_in_run(const pixel_reader *image, uint at, extreme wanted)
 {
     const uint width = image->strip.image_width;
     uint place = 0;
 #if GPU_SHAPE
     const chunk loaded = load_chunk(image, at % width / CHUNK, at / width);
+    const int first = at % width % CHUNK;
 #pragma unroll
     for (int lane = CHUNK - 1; lane >= 0; lane--)
-        place = chunk_holds(&loaded, lane) && chunk_sample(&loaded, lane) == wanted ? lane : place;
+        if (lane >= first && chunk_holds(&loaded, lane) && chunk_sample(&loaded, lane) == wanted)
+            place = lane - first;
 #else
     while (row_at(image, at / width)[at % width + place] != wanted ||
            !is_held(image, at % width + place, at / width))
@@ -168,7 +178,7 @@ INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *
     }
     mine->visited += CHUNK;
     if (mine->count > 0)
-        note_run(&mine->seen, low, high, y * image->strip.image_width + index * CHUNK);
+        note_run(&mine->seen, low, high, chunk_start(image, loaded, index, y));
 }
 
 INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
@@ -250,11 +260,10 @@ INLINE void add_chunk(runner *mine, const chunk *loaded, uint at, const bool who
 INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
                        const chunk *loaded, uint index, uint y)
 {
-    const uint at = y * image->strip.image_width + index * CHUNK;
     if (loaded->held == WHOLE_CHUNK)
-        add_chunk(mine, loaded, at, true);
+        add_chunk(mine, loaded, chunk_start(image, loaded, index, y), true);
     else if (loaded->held != 0)
-        add_chunk(mine, loaded, at, false);
+        add_chunk(mine, loaded, chunk_start(image, loaded, index, y), false);
     else
         mine->skipped += CHUNK;
 }

@@ -51,7 +51,11 @@ void tr_accumulators_merge(const tr_accumulator_kind *kind, void *accumulators, 
 
 bool tr_check_visited(const tr_device *device, const tr_job *job, uint64_t visited, tr_error *error)
 {
-    const uint64_t area = tr_rect_area(job->region);
+    return tr_check_visited_of(device, tr_rect_area(job->region), visited, error);
+}
+
+bool tr_check_visited_of(const tr_device *device, uint64_t area, uint64_t visited, tr_error *error)
+{
     return visited == area || tr_fail(error, TR_ERROR_DEVICE,
                                       "%s gave a wrong answer: it read %" PRIu64 " of %" PRIu64
                                       " pixels; choose another device",

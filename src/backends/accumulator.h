@@ -21,3 +21,6 @@ void tr_accumulators_merge(const tr_accumulator_kind *kind, void *accumulators, 
 /* Fails unless a device accounted for every pixel. Some drivers end long loops without a word. */
 bool tr_check_visited(const tr_device *device, const tr_job *job, uint64_t visited,
                       tr_error *error);
+
+/* The same for any number of pixels. */
+bool tr_check_visited_of(const tr_device *device, uint64_t area, uint64_t visited, tr_error *error);

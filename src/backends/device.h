@@ -7,6 +7,7 @@
 
 #include "backends/job.h"
 #include "backends/shared.h"
+#include "model/region.h"
 
 typedef struct tr_device tr_device;
 
@@ -59,6 +60,19 @@ typedef bool tr_reduce_moments(tr_device *device, const tr_job *job,
                                const tr_moments_settings *settings,
                                tr_moments_accumulator *accumulator, tr_error *error);
 
+/* Sets the pixels that count and whose value v is finite, with least ≤ v < beyond. The thresholds
+ * are as from tr_job_threshold, and may be infinite. `selected` is fresh, and its box is the
+ * region. */
+typedef bool tr_reduce_select(tr_device *device, const tr_job *job, double least, double beyond,
+                              tr_mask *selected, tr_error *error);
+
+/* Fills an accumulator for each region. The job's region holds all their boxes. Regions may overlap
+ * or be empty, and count + skipped is a region's area. sum_x and sum_y are 0 unless asked for. A
+ * device may keep a reference to the list. */
+typedef bool tr_reduce_regions(tr_device *device, const tr_job *job, const tr_regions *regions,
+                               bool with_centroids, tr_region_accumulator *accumulators,
+                               tr_error *error);
+
 /* Reads the region's whole rows, and adds up each one's bytes as little-endian 32-bit words. */
 typedef bool tr_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);
 
@@ -72,6 +86,8 @@ typedef struct {
     tr_reduce_any *any;
     tr_reduce_spot *spot;
     tr_reduce_moments *moments;
+    tr_reduce_select *select;
+    tr_reduce_regions *regions;
     tr_read_all *read_all;
     void (*close)(tr_device *device);
 } tr_backend;

@@ -92,3 +92,28 @@ void check_masked_any(masked_trial *run)
     if (all.count)
         expect_any(run, all.max - margin, true);
 }
+
+void check_select(masked_trial *run)
+{
+    const double least = random_below(run->random, 3) ? some_threshold(run) : -INFINITY;
+    const double beyond = random_below(run->random, 3) ? some_threshold(run) : INFINITY;
+    tr_mask *selected = tr_mask_new(run->job.region, &run->error);
+    if (!succeeded(run, selected != NULL))
+        return;
+    succeeded(run,
+              run->backend->select(run->device, &run->job, tr_job_threshold(&run->job, least),
+                                   tr_job_threshold(&run->job, beyond), selected, &run->error));
+    uint64_t count = 0, bits = 0;
+    FOR_PIXELS(x, y, run->job.region)
+    {
+        const bool wanted =
+            value_at(&run->seen, x, y) >= least && value_at(&run->seen, x, y) < beyond;
+        expect_near(run, "pixel", (size_t)y * run->job.image->info.width + x,
+                    tr_mask_holds(selected, x, y), wanted, 0);
+        count += wanted;
+    }
+    for (size_t word = 0; word < selected->row_words * selected->box.height; word++)
+        bits += (uint64_t)__builtin_popcountll(selected->words[word]);
+    expect_near(run, "the count of bits, with those outside the box,", 0, bits, count, 0);
+    tr_mask_unref(selected);
+}

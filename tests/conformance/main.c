@@ -41,6 +41,10 @@ static const struct {
     {"masked-spot", check_masked_spot, true},
     {"masked-normal", check_masked_normal, true},
     {"masked-moments", check_masked_moments, true},
+    {"select", check_select, false},
+    {"masked-select", check_select, true},
+    {"regions", check_regions, false},
+    {"masked-regions", check_regions, true},
 };
 
 /* Numbers the checks of both tables together. NULL after the last. */

@@ -57,6 +57,8 @@ tr_device *tr_host_open(tr_error *error)
         .any = tr_host_any,
         .spot = tr_host_spot,
         .moments = tr_host_moments,
+        .select = tr_host_select,
+        .regions = tr_host_regions,
         .read_all = tr_host_read_all,
         .close = close_host,
     };

@@ -94,6 +94,12 @@ typedef struct {
 bool tr_host_run_fold(tr_device *device, const tr_job *job, const tr_host_fold *fold, tr_axis axis,
                       void *accumulators, tr_error *error);
 
+/* An accumulator of at most TR_RUN values, to be merged into `so_far`, whose values all come before
+ * them. An extreme's place is an index into `values`; it is sought only if it beats those so far,
+ * and is otherwise UINT32_MAX. `values` is used up. */
+tr_stats_accumulator tr_host_summarise(double *values, uint32_t count,
+                                       const tr_stats_accumulator *so_far);
+
 /* Adds up numbers in a fixed order that vectorises. */
 TR_INLINE double tr_host_add_up(const double *numbers, uint32_t count)
 {
@@ -118,4 +124,6 @@ tr_reduce_histogram tr_host_histogram;
 tr_reduce_any tr_host_any;
 tr_reduce_spot tr_host_spot;
 tr_reduce_moments tr_host_moments;
+tr_reduce_select tr_host_select;
+tr_reduce_regions tr_host_regions;
 tr_read_all tr_host_read_all;

@@ -41,16 +41,14 @@ TR_INLINE void find_spread(const double *numbers, uint32_t count, tr_stats_accum
     }
 }
 
-TR_VECTORISED static void add_to_one(double *values, uint32_t count, uint32_t at,
-                                     tr_stats_accumulator *accumulator)
+TR_VECTORISED tr_stats_accumulator tr_host_summarise(double *values, uint32_t count,
+                                                     const tr_stats_accumulator *so_far)
 {
     uint32_t first = 0;
     while (first < count && !isfinite(values[first]))
         first++;
-    if (first == count) {
-        accumulator->skipped += count;
-        return;
-    }
+    if (first == count)
+        return (tr_stats_accumulator){.skipped = count, .min_at = UINT32_MAX, .max_at = UINT32_MAX};
     const double pivot = values[first];
     double numbers[TR_RUN];
     uint64_t finite_count = 0;
@@ -67,14 +65,12 @@ TR_VECTORISED static void add_to_one(double *values, uint32_t count, uint32_t at
                                 .count = finite_count,
                                 .skipped = count - finite_count};
     find_spread(numbers, count, &run);
-    /* Runs come in reading order, so only a new extreme's place is needed. */
-    const bool empty = accumulator->count == 0;
-    at += first;
+    const bool empty = so_far->count == 0;
     run.min_at =
-        empty || run.min < accumulator->min ? at + place_of(numbers + first, run.min) : UINT32_MAX;
+        empty || run.min < so_far->min ? first + place_of(numbers + first, run.min) : UINT32_MAX;
     run.max_at =
-        empty || run.max > accumulator->max ? at + place_of(numbers + first, run.max) : UINT32_MAX;
-    tr_stats_accumulator_merge(accumulator, run);
+        empty || run.max > so_far->max ? first + place_of(numbers + first, run.max) : UINT32_MAX;
+    return run;
 }
 
 static void add_run(const tr_host_reader *reader, const void *settings, uint32_t x, uint32_t y,
@@ -84,8 +80,12 @@ static void add_run(const tr_host_reader *reader, const void *settings, uint32_t
     double values[TR_RUN];
     tr_host_read_values(reader, x, y, count, values);
     const uint32_t at = y * reader->job->image->info.width + x;
-    if (!each)
-        add_to_one(values, count, at, accumulators);
+    if (!each) {
+        tr_stats_accumulator run = tr_host_summarise(values, count, accumulators);
+        run.min_at += run.min_at == UINT32_MAX ? 0 : at;
+        run.max_at += run.max_at == UINT32_MAX ? 0 : at;
+        tr_stats_accumulator_merge(accumulators, run);
+    }
     for (uint32_t i = 0; each && i < count; i++)
         tr_stats_accumulator_add((tr_stats_accumulator *)accumulators + i, values[i], at + i);
 }

@@ -1,7 +1,5 @@
 #include "backends/opencl/pass.h"
 
-#include <math.h>
-
 typedef struct {
     double least;
     uint32_t least_whole;
@@ -32,7 +30,7 @@ static bool seek_in_strip(const tr_cl_pass *pass, void *context, tr_error *error
 bool tr_cl_any(tr_device *device, const tr_job *job, double least, bool *found, tr_error *error)
 {
     static const tr_cl_spec spec = {.files = {"any.cl"}, .group = 256};
-    seeking work = {least, (uint32_t)fmin(fmax(ceil(least), 0), UINT32_MAX), false};
+    seeking work = {least, tr_cl_whole_threshold(least), false};
     tr_cl_pass pass;
     const bool done = tr_cl_pass_begin(&pass, device, job, &spec, error) &&
                       tr_cl_pass_run(&pass, seek_in_strip, &work, error);

@@ -107,6 +107,8 @@ tr_device *tr_opencl_open(const tr_device_info *info, tr_error *error)
         .any = tr_cl_any,
         .spot = tr_cl_spot,
         .moments = tr_cl_moments,
+        .select = tr_cl_select,
+        .regions = tr_cl_regions,
         .read_all = tr_cl_read_all,
         .close = close_device,
     };

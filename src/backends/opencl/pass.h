@@ -5,6 +5,8 @@
 #include "backends/accumulator.h"
 #include "backends/opencl/planes.h"
 
+#include <math.h>
+
 typedef struct {
     tr_cl_device *device;
     const tr_job *job;
@@ -48,6 +50,18 @@ uint32_t tr_cl_share_groups(const tr_cl_pass *pass, uint64_t count);
 /* The same for one that goes through the strip with FOR_MY_VALUES. */
 uint32_t tr_cl_value_groups(const tr_cl_pass *pass);
 
+/* A threshold for an exact job's values, which are all below UINT32_MAX. */
+static inline uint32_t tr_cl_whole_threshold(double least)
+{
+    return (uint32_t)fmin(fmax(ceil(least), 0), UINT32_MAX);
+}
+
+/* The options with which stats.cl is built. */
+static inline const char *tr_cl_stats_options(const tr_device *device)
+{
+    return ((const tr_cl_device *)device)->has_dp4a ? "-DHAS_DP4A=1" : "";
+}
+
 /* A reduction that keeps an accumulator: its file goes before fold.cl. */
 typedef struct {
     const tr_accumulator_kind *kind;
@@ -77,4 +91,6 @@ tr_reduce_histogram tr_cl_histogram;
 tr_reduce_any tr_cl_any;
 tr_reduce_spot tr_cl_spot;
 tr_reduce_moments tr_cl_moments;
+tr_reduce_select tr_cl_select;
+tr_reduce_regions tr_cl_regions;
 tr_read_all tr_cl_read_all;
