@@ -18,6 +18,13 @@ typedef struct {
 
 tr_ellipse_axes tr_axes_of(const tr_ellipse *ellipse);
 
+/* How a rectangle about the ellipse is turned. The axes of one that is nearly round point wherever
+ * noise or rounding has left them, and a rectangle that followed them would never settle. */
+static inline double tr_turn_of_area(tr_ellipse_axes axes)
+{
+    return axes.minor > 0.95 * axes.major ? 0 : axes.turn;
+}
+
 /* The same beam in other units. */
 tr_ellipse tr_ellipse_scaled(const tr_ellipse *ellipse, double x_size, double y_size);
 

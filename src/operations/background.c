@@ -15,8 +15,8 @@
 
 /* Curvature would fit the wings of a Gaussian, unless they are left out as far as 4σ. */
 #define CURVED_DIAMETERS 2.0
-#define LEAST_SHARE_FOR_SHAPE 0.1 /* of the sample */
-#define LEAST_SHARE_FOR_LEVEL 0.01
+#define LEAST_SHARE_FOR_CURVATURE 0.1 /* of the sample */
+#define CORNERS_SHARE 0.04
 
 /* One pixel from each cell of a grid. Its place in the cell varies, or a colour mosaic or banding
  * could fall in step with the grid. */
@@ -39,15 +39,18 @@ static void take_sample(tr_surroundings *around, const tr_job *job, tr_rect box)
  * 1. That matters if the noise is so low that neighbours are often equal, though not always. */
 static double find_quantum(const tr_surroundings *around, const tr_job *job)
 {
-    double least = INFINITY, equal = 0, unequal = 0;
+    double least = INFINITY, most = 0, equal = 0, unequal = 0;
     for (const tr_pixel_value *at = around->pixels; at < around->pixels + around->count; at++) {
         const double step =
             fabs(tr_device_value(job, (int64_t)at->x + 1, (int64_t)at->y) - at->value);
         equal += step == 0;
         unequal += step > 0;
         least = step > 0 ? fmin(least, step) : least;
+        most = fmax(most, step);
     }
-    const bool coarse = 3 * equal > unequal && 19 * unequal > equal && isfinite(least);
+    /* A few steps of one size are the rim of a flat beam. */
+    const bool coarse =
+        3 * equal > unequal && (19 * unequal > equal || 4 * least < most) && isfinite(least);
     return fmax(coarse ? least : 0, tr_job_quantum(job));
 }
 
@@ -88,11 +91,21 @@ void tr_surroundings_clear(tr_surroundings *around)
     *around = (tr_surroundings){0};
 }
 
-/* Moves the sampled pixels that are outside a rectangle about the beam to the front, and counts
+tr_moments_settings tr_surroundings_hole(const tr_surroundings *around, const tr_ellipse *beam)
+{
+    tr_moments_settings hole = tr_moments_around(beam, around->diameters);
+    if (around->terms < TR_SHADING_CURVED) {
+        hole.cosine = hole.sine = M_SQRT1_2;
+        hole.half_width = hole.half_length;
+    }
+    return hole;
+}
+
+/* Moves the sampled pixels that are outside the hole to the front, and counts
  * them. */
 static size_t put_outside_first(tr_surroundings *around, const tr_ellipse *beam)
 {
-    const tr_moments_settings hole = tr_moments_around(beam, around->diameters);
+    const tr_moments_settings hole = tr_surroundings_hole(around, beam);
     size_t outside = 0;
     for (size_t i = 0; i < around->count; i++) {
         const tr_pixel_value pixel = around->pixels[i];
@@ -117,15 +130,12 @@ void tr_surroundings_centre(tr_surroundings *around, const tr_job *job, const tr
     around->terms = TR_SHADING_CURVED;
     around->diameters = CURVED_DIAMETERS;
     size_t outside = put_outside_first(around, beam);
-    if ((double)outside < LEAST_SHARE_FOR_SHAPE * sampled) {
-        around->diameters = TR_LIT_DIAMETERS;
-        outside = put_outside_first(around, beam);
-        around->terms =
-            (double)outside < LEAST_SHARE_FOR_SHAPE * sampled ? TR_SHADING_LEVEL : TR_SHADING_PLANE;
-    }
-    while ((double)outside < LEAST_SHARE_FOR_LEVEL * sampled && around->diameters > 0.1) {
-        around->diameters *= 0.95;
-        outside = put_outside_first(around, beam);
+    if ((double)outside < LEAST_SHARE_FOR_CURVATURE * sampled) {
+        around->terms = TR_SHADING_PLANE;
+        around->diameters = WINDOW_DIAMETERS / 2;
+        while ((double)(outside = put_outside_first(around, beam)) < CORNERS_SHARE * sampled &&
+               around->diameters > 0.1)
+            around->diameters *= 0.97;
     }
     around->count = outside;
     if (outside > 0)

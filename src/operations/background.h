@@ -30,6 +30,10 @@ void tr_surroundings_clear(tr_surroundings *around);
 /* Fits it again to a window about the beam, without the beam. */
 void tr_surroundings_centre(tr_surroundings *around, const tr_job *job, const tr_ellipse *beam);
 
+/* The part of the window that is left to the beam. Where there is little room, it is a square on
+ * its tip, which leaves only the corners, since they are farthest from the light. */
+tr_moments_settings tr_surroundings_hole(const tr_surroundings *around, const tr_ellipse *beam);
+
 /* Makes an area's weights those above the shading, and limits it to pixels that are at its level,
  * give or take the noise. */
 tr_moments_settings tr_unlit_part(const tr_background *background, tr_moments_settings area);

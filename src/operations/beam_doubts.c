@@ -6,13 +6,31 @@
 
 #define MOST_DISAGREEMENT 0.15 /* between the moments and the fit, beyond what noise explains */
 #define MOST_MISFIT 0.04       /* the residual's sd over the amplitude, beyond the noise */
+#define RIM_POINTS 64
 
-static bool reaches_edge(const tr_ellipse *beam, tr_rect region)
+static bool leaves_mask(const tr_ellipse *beam, const tr_mask *mask)
 {
+    const tr_moments_settings lit = tr_moments_around(beam, TR_LIT_DIAMETERS);
+    uint32_t outside = 0;
+    for (uint32_t i = 0; i < RIM_POINTS; i++) {
+        const double along = lit.half_length * cos(2 * M_PI * i / RIM_POINTS);
+        const double across = lit.half_width * sin(2 * M_PI * i / RIM_POINTS);
+        outside +=
+            !tr_mask_holds(mask, (uint32_t)lround(lit.x + along * lit.cosine - across * lit.sine),
+                           (uint32_t)lround(lit.y + along * lit.sine + across * lit.cosine));
+    }
+    /* One or two may be bad pixels that the mask leaves out, and no edge. */
+    return outside > 2;
+}
+
+static bool reaches_edge(const tr_ellipse *beam, const tr_job *job)
+{
+    const tr_rect region = job->region;
     const double across = 2 * TR_LIT_DIAMETERS * sqrt(beam->xx);
     const double down = 2 * TR_LIT_DIAMETERS * sqrt(beam->yy);
     return beam->x - across < region.x - 0.5 || beam->x + across > region.x - 0.5 + region.width ||
-           beam->y - down < region.y - 0.5 || beam->y + down > region.y - 0.5 + region.height;
+           beam->y - down < region.y - 0.5 || beam->y + down > region.y - 0.5 + region.height ||
+           leaves_mask(beam, job->mask);
 }
 
 /* The ellipse's area over the area that the light really fills: 1 for a Gaussian or a disc. */
@@ -38,8 +56,8 @@ static void warn_of_disagreement(const tr_beam_search *found, bool saturated, tr
         return;
     const bool larger = found->beam.xx + found->beam.yy > fit->shape.xx + fit->shape.yy;
     const char *cause =
-        saturated                                       ? "the beam is saturated"
-        : reaches_edge(&fit->shape, found->job->region) ? "the edge cuts the beam"
+        saturated                               ? "the beam is saturated"
+        : reaches_edge(&fit->shape, found->job) ? "the edge cuts the beam"
         : misshapen ? "the beam is not Gaussian, as with a flat top or a higher-order mode"
         : larger    ? "a halo, stray light or a second spot widens the moments"
                     : "the beam has weaker wings than a Gaussian, as after an aperture";
@@ -50,12 +68,11 @@ static void warn_of_disagreement(const tr_beam_search *found, bool saturated, tr
 
 void tr_warn_of_beam_doubts(const tr_beam_search *found, bool saturated, tr_result *result)
 {
-    if (reaches_edge(&found->beam, found->job->region))
+    if (reaches_edge(&found->beam, found->job))
         tr_result_warn(result, "the beam is cut by the edge of the %s, or too near it",
                        tr_job_area_name(found->job));
-    if (found->inside.holes > 0)
-        tr_result_warn(result, "%" PRIu64 " pixels around the beam have no value",
-                       found->inside.holes);
+    if (found->lost > 0)
+        tr_result_warn(result, "%" PRIu64 " pixels around the beam have no value", found->lost);
     if (found->width_noise > 0.03)
         tr_result_warn(result, "noise makes the widths uncertain by about %.0f %%",
                        100 * found->width_noise);

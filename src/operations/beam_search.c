@@ -77,6 +77,27 @@ static bool gather(const search *work, const tr_moments_settings *area,
     return true;
 }
 
+/* A dome of light that falls to under half at the rim is no shading, but a beam that fills the
+ * region. The darkest pixel is then a better first background. Returns whether that is so. */
+static bool flatten_dome(search *work)
+{
+    const tr_surroundings *around = &work->around;
+    tr_shading *shading = &work->shading;
+    const double middle = shading->terms[0];
+    double rim = middle, darkest = middle;
+    for (const tr_pixel_value *at = around->pixels; at < around->pixels + around->count; at++) {
+        rim = fmin(rim, tr_shading_at(shading, at->x, at->y));
+        darkest = fmin(darkest, at->value);
+    }
+    /* A slope leaves the mean of two opposite sides where it was. */
+    const double sag = shading->terms[3] * pow(around->window.half_length, 2) +
+                       shading->terms[5] * pow(around->window.half_width, 2);
+    if (!(rim < middle / 2 && -sag > fmax(fabs(middle) / 2, clear_of_noise(work))))
+        return false;
+    *shading = (tr_shading){shading->x, shading->y, {darkest}};
+    return true;
+}
+
 /* The area shrinks onto the beam, which sheds small specks of light elsewhere. */
 static bool find_core(search *work, tr_error *error)
 {
@@ -114,13 +135,22 @@ static bool settle_background(search *work, const tr_ellipse *beam,
                               const tr_moments_accumulator *unlit, tr_error *error)
 {
     const tr_moments_settings hole =
-        tr_unlit_part(&work->around.background, tr_moments_around(beam, work->around.diameters));
+        tr_unlit_part(&work->around.background, tr_surroundings_hole(&work->around, beam));
     tr_moments_accumulator wings;
     if (!gather(work, &hole, &wings, error))
         return false;
     work->shading =
         tr_surroundings_refine(&work->around, unlit, &hole, &wings, &work->background_pixels);
     return true;
+}
+
+/* Over ±6σ, u²/σ² − 1 has a mean of 11 and a mean square of 236. */
+static double width_noise(const search *work)
+{
+    const tr_moments_accumulator *inside = &work->found->inside;
+    const double count = (double)inside->count;
+    return work->around.background.noise *
+           sqrt(236 * count + 121 * count * count / work->background_pixels) / (2 * inside->sum);
 }
 
 static bool iterate(search *work, tr_error *error)
@@ -147,16 +177,12 @@ static bool iterate(search *work, tr_error *error)
             return true;
         }
         found->change = tr_ellipse_change(&guess, &found->beam);
-        if (found->change < SETTLED)
+        found->width_noise = width_noise(work);
+        if (found->change < fmax(SETTLED, fmin(found->width_noise / 2, 0.01)))
             break;
         /* Noise at the area's rim can make it swing between two sizes for ever. */
         guess = tr_ellipse_between(&guess, &found->beam, round < UNDAMPED_ROUNDS ? 1 : 0.4);
     }
-    /* Over ±6σ, u²/σ² − 1 has a mean of 11 and a mean square of 236. */
-    const double count = (double)found->inside.count;
-    found->width_noise = work->around.background.noise *
-                         sqrt(236 * count + 121 * count * count / work->background_pixels) /
-                         (2 * found->inside.sum);
     if (found->width_noise > MOST_WIDTH_NOISE)
         found->why_not = "the beam is too faint for its noise and background";
     return true;
@@ -223,6 +249,23 @@ static bool fit_gaussian(const search *work, tr_error *error)
     return done;
 }
 
+/* The reduction counts what a mask leaves out among the holes, though it has not been lost. */
+static bool count_lost(const search *work, tr_error *error)
+{
+    tr_beam_search *found = work->found;
+    found->lost = found->inside.holes;
+    if (!found->job->mask || found->lost == 0)
+        return true;
+    tr_job unmasked = *found->job;
+    unmasked.mask = NULL;
+    const tr_moments_settings area = tr_moments_around(&found->beam, AREA_DIAMETERS);
+    tr_moments_accumulator all;
+    if (!tr_gather_moments(found->device, &unmasked, &area, &all, error))
+        return false;
+    found->lost = all.holes;
+    return true;
+}
+
 static bool run(search *work, tr_error *error)
 {
     tr_beam_search *found = work->found;
@@ -233,9 +276,16 @@ static bool run(search *work, tr_error *error)
         found->why_not = "there are no values to take a background from";
         return true;
     }
-    return tr_find_hot_lines(found->job, &work->around.background, &work->lines, error) &&
-           find_core(work, error) && (found->why_not || iterate(work, error)) &&
-           (found->why_not || fit_gaussian(work, error));
+    if (!tr_find_hot_lines(found->job, &work->around.background, &work->lines, error) ||
+        !find_core(work, error))
+        return false;
+    if (found->why_not && flatten_dome(work)) {
+        found->why_not = NULL;
+        if (!find_core(work, error))
+            return false;
+    }
+    return (found->why_not || iterate(work, error)) &&
+           (found->why_not || (count_lost(work, error) && fit_gaussian(work, error)));
 }
 
 bool tr_find_beam(tr_device *device, const tr_job *job, tr_beam_search *found, tr_error *error)

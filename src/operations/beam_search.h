@@ -12,6 +12,7 @@ typedef struct {
     double background; /* under the beam's centre */
     double noise;
     tr_moments_accumulator inside; /* of the integration area */
+    uint64_t lost;                 /* pixels of that area that are not finite */
     double width_noise;            /* the relative sd of a width */
     double change;                 /* of the ellipse in the last round */
     tr_gaussian_2d fit;

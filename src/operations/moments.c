@@ -19,9 +19,7 @@ tr_moments_settings tr_moments_over(tr_rect rect)
 tr_moments_settings tr_moments_around(const tr_ellipse *ellipse, double diameters)
 {
     const tr_ellipse_axes axes = tr_axes_of(ellipse);
-    /* The axes of a round beam point wherever rounding has left them, on each device its own way.
-     */
-    const double turn = axes.minor > (1 - 1e-6) * axes.major ? 0 : axes.turn;
+    const double turn = tr_turn_of_area(axes);
     return (tr_moments_settings){
         .x = ellipse->x,
         .y = ellipse->y,

@@ -194,6 +194,25 @@ def test_the_lit_pixels_of_a_mosaic_are_not_hot(tmp_path):
     assert numbers(row, "d_x", "d_y", "power") == pytest.approx([100, 100, LARGE.sum() / 4], 0.02)
 
 
+@pytest.mark.parametrize("width", [240, 300, 330])
+def test_a_beam_with_little_room(tmp_path, width):
+    row, _ = measured("beam", save(tmp_path, camera(3000 * gaussian(width, width) + 0.1 * ROWS)))
+    assert numbers(row, "d_x", "d_y") == pytest.approx([width, width], rel=0.02)
+
+
+@pytest.mark.parametrize("width", [400, 460, 600])
+def test_a_beam_that_fills_the_image_is_no_shading(tmp_path, width):
+    row, warnings = measured("beam", save(tmp_path, camera(3000 * gaussian(width, width))))
+    assert float(row["fit_d_major"]) == pytest.approx(width, rel=0.01)
+    assert "cut by the edge" in warnings
+
+
+def test_single_photons_in_the_wings_are_not_hot(tmp_path):
+    counts = 16 * np.random.default_rng(7).poisson(50 * gaussian(100, 100)).astype(np.uint16)
+    row, _ = measured("beam", save(tmp_path, counts))
+    assert numbers(row, "d_x", "d_y", "power") == pytest.approx([100, 100, counts.sum()], 0.01)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_faulty_sensor_alone_has_no_beam(tmp_path, seed):
     shaded = camera(0.1 * COLUMNS - 100 * DOME + 500 * (ROWS == 77) + 500 * (COLUMNS == 9), seed)

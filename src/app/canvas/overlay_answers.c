@@ -3,6 +3,7 @@
 #include "app/canvas/overlays.h"
 
 #include "app/answers/answers.h"
+#include "numerics/ellipse.h"
 
 #include <gdk/gdk.h>
 #include <pango/pangocairo.h>
@@ -76,7 +77,9 @@ static void draw_ellipse(cairo_t *cr, const tr_viewport *viewport, const tr_resu
                         {a * cos(turn), a * sin(turn)},
                         {-b * sin(turn), b * cos(turn)}};
     const GdkRGBA colour = result->warning_count ? doubtful : sound;
-    draw_area(cr, &beam, result->request.region, colour);
+    const bool upright = tr_turn_of_area((tr_ellipse_axes){a, b, turn}) == 0;
+    const frame area = upright ? (frame){viewport, beam.centre, {a, 0}, {0, b}} : beam;
+    draw_area(cr, &area, result->request.region, colour);
     for (int axis = 0; axis < 2; axis++) {
         cairo_new_sub_path(cr);
         line_in(cr, &beam, axis - 1, -axis);

@@ -22,6 +22,8 @@ TR_VECTORISED static tr_moments_accumulator weigh(const tr_moments_settings *set
         weights[i] = take ? weight : 0;
         firsts[i] = dx;
     }
+    if (taken == 0)
+        return (tr_moments_accumulator){.holes = holes, .visited = count};
     for (int32_t i = 0; i < count; i++) {
         squares[i] = weights[i] * weights[i];
         seconds[i] = weights[i] * firsts[i] * firsts[i];
