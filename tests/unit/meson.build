@@ -8,6 +8,7 @@ foreach name : [
   'outline',
   'percentiles',
   'region_file',
+  'watch',
 ]
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
 endforeach

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/engine.h"
-#include "app/state/sequence.h"
+#include "app/state/document.h"
 
 /* `result` is borrowed, and NULL if the frame failed for the reason in `error`. Returning false
  * ends the sweep, with whatever `error` then holds. */

@@ -1,234 +1,176 @@
-/* Decides when to look at a watched file or folder. The system tells when a writer starts and when
- * it is done; a network share may not, so there is also a look every so often. */
+/* Waits for a watch's events off the GTK thread, and shows its frames and its troubles. */
 #include "app/frames/frames.h"
-#include "app/frames/glance.h"
+#include "sources/watch.h"
 
-#define POLL_MS 500
+#include <math.h>
+
+/* Shared with the task that waits, which may outlive the watching. */
+typedef struct {
+    tr_file_watch *watch;
+    GStrv paths; /* the open files, if the watched one is among several; or else NULL */
+    _Atomic uint32_t wanted_frame; /* where the user is in the stack */
+    uint32_t frame_count;          /* that the stack had */
+
+    /* What came of the last wait. */
+    tr_watch_event event;
+    tr_document document;
+    tr_error error;
+} watch_job;
 
 typedef struct {
-    TrWindow *window;
-    GStrv paths; /* NULL while nothing is watched */
-    char *file;
+    watch_job *job; /* NULL while nothing is watched */
     char *name;
     char *status;
-    tr_load_options options;
-    GFileMonitor *monitor;
-    GHashTable *being_written;
-    tr_stamp shown;
-    uint32_t shown_files;
-    tr_stamp seen;
-    tr_sight last_sight;
-    bool notified;
-    tr_glance *glance; /* owned by its task */
-    guint timer;
+    bool waiting;
+    bool has_shown;
 } watcher;
-
-static void look_now(watcher *self);
 
 static watcher *watcher_of(TrWindow *window)
 {
     return tr_window_part(window, "tr-watcher", sizeof(watcher), NULL);
 }
 
-/* Takes over the text. */
-static void set_status(watcher *self, char *status)
+static void clear_job(gpointer data)
 {
-    const bool changed = g_strcmp0(status, self->status) != 0;
-    g_free(self->status);
-    self->status = status;
-    if (changed)
-        g_signal_emit_by_name(self->window->loader, "changed::watch");
+    watch_job *job = data;
+    tr_file_watch_close(job->watch);
+    g_strfreev(job->paths);
+    tr_document_clear(&job->document);
 }
 
-static char *describe(const watcher *self, const tr_glance *glance)
+static void release_job(gpointer job)
 {
-    const bool shrunk = self->file && glance->newest.size < self->shown.size;
-    if (glance->sight == TR_SAW_UNFINISHED && shrunk)
-        return g_strdup_printf(_("%s has shrunk and cannot be read. Waiting for the rest of it."),
-                               glance->newest_name);
-    if (glance->sight == TR_SAW_UNFINISHED)
-        return g_strdup_printf(_("Waiting for %s to be finished. So far, %s."), glance->newest_name,
-                               glance->error.message);
-    if (glance->sight == TR_SAW_LOSS)
-        return g_strdup_printf(_("%s is gone. Waiting for the next image."),
-                               self->window->session->document.name);
-    if (glance->sight != TR_SAW_NOTHING)
-        return NULL;
-    if (!self->file && glance->error.kind == TR_ERROR_INPUT)
-        return g_strdup(_("Waiting for an image."));
-    return g_strdup_printf(self->shown_files ? _("%s is gone. Waiting for it to come back.")
-                                             : _("Waiting for %s to appear."),
-                           self->name);
+    g_atomic_rc_box_release_full(job, clear_job);
 }
 
-static void show(watcher *self, tr_document *document)
+/* A watched stack that has grown shows its last frame, and any other keeps its place. */
+static void keep_place(watch_job *job)
 {
-    const tr_document *open = &self->window->session->document;
-    document->follows = open->image && self->shown_files > 0;
-    self->shown = document->stamp;
-    self->shown_files = document->sequence->count;
-    tr_loader_show(self->window->loader, document);
+    tr_document *document = &job->document;
+    const tr_place place = {document->file, job->wanted_frame};
+    const bool same_length = document->frame_count == job->frame_count;
+    job->frame_count = document->frame_count;
+    if (document->sequence->folder || !same_length || place.frame >= document->frame)
+        return;
+    tr_document there;
+    tr_error unused;
+    if (tr_document_read(&there, document->sequence, place, NULL, &unused) &&
+        tr_stamp_equal(there.stamp, document->stamp)) {
+        tr_document_clear(document);
+        *document = there;
+    } else {
+        tr_document_clear(&there);
+    }
 }
 
-static void look_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer glance,
+static bool make_document(watch_job *job)
+{
+    g_autoptr(tr_sequence) sequence = tr_file_watch_list(job->watch, &job->error);
+    if (sequence && !sequence->folder && job->paths) {
+        g_autoptr(tr_sequence) alone = g_steal_pointer(&sequence);
+        sequence = tr_sequence_new((const char *const *)job->paths, &alone->options, &job->error);
+    }
+    const uint32_t file = sequence ? tr_sequence_find(sequence, job->event.path) : 0;
+    if (!sequence || file == sequence->count) {
+        tr_image_unref(job->event.read.image);
+        return sequence != NULL;
+    }
+    job->document = tr_document_of(sequence, file, &job->event.read);
+    keep_place(job);
+    return true;
+}
+
+static void wait_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer data,
                            G_GNUC_UNUSED GCancellable *cancellable)
 {
-    tr_glance_take(glance);
-    g_task_return_boolean(task, TRUE);
+    watch_job *job = data;
+    g_task_return_boolean(task,
+                          tr_file_watch_next(job->watch, INFINITY, &job->event, &job->error) &&
+                              (job->event.news != TR_WATCH_FRAME || make_document(job)));
 }
 
-static void looked(GObject *window, GAsyncResult *result, gpointer data)
+/* NULL if all is well. */
+static char *describe(const watcher *self, const tr_watch_event *event)
 {
-    watcher *self = watcher_of(TR_WINDOW(window));
-    tr_glance *glance = data;
-    const bool current = g_task_propagate_boolean(G_TASK(result), NULL) && glance == self->glance;
-    /* Trouble is mentioned once it has lasted, since writers remove and truncate in passing. */
-    const bool lasting = !glance->trusting && glance->sight == self->last_sight;
-    if (current && glance->sight == TR_SAW_FOLDER) {
-        tr_watcher_start(self->window, glance->file, &glance->options);
-    } else if (current) {
-        self->glance = NULL;
-        /* A folder that comes back may be another one, with older files. */
-        if (!self->file && glance->sight == TR_SAW_NOTHING && lasting)
-            self->shown = (tr_stamp){0};
-        if (glance->sight == TR_SAW_IMAGE &&
-            !g_hash_table_contains(self->being_written, glance->document.path))
-            show(self, &glance->document);
-        if (glance->sight == TR_SAW_IMAGE || glance->sight == TR_SAW_NOTHING_NEW || lasting)
-            set_status(self, describe(self, glance));
-        self->last_sight = glance->sight;
-        self->seen = glance->newest;
-        if (self->notified)
-            look_now(self);
+    g_autofree char *name = event->path ? tr_display_name(event->path) : NULL;
+    switch (event->news) {
+    case TR_WATCH_UNFINISHED:
+        if (event->shrunk)
+            return g_strdup_printf(
+                _("%s has shrunk and cannot be read. Waiting for the rest of it."), name);
+        return g_strdup_printf(_("Waiting for %s to be finished. So far, %s."), name,
+                               event->error.message);
+    case TR_WATCH_LOST:
+        return g_strdup_printf(_("%s is gone. Waiting for the next image."), name);
+    case TR_WATCH_EMPTY:
+        return g_strdup(_("Waiting for an image."));
+    case TR_WATCH_MISSING:
+        return g_strdup_printf(self->has_shown ? _("%s is gone. Waiting for it to come back.")
+                                               : _("Waiting for %s to appear."),
+                               self->name);
+    default:
+        return NULL;
     }
-    tr_glance_free(glance);
 }
 
-static GHashTable *path_set_new(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
+static void wait_if_free(TrWindow *window);
 
-static void copy_path(gpointer path, G_GNUC_UNUSED gpointer value, gpointer set)
+static void waited(GObject *object, GAsyncResult *result, gpointer data)
 {
-    g_hash_table_add(set, g_strdup(path));
-}
-
-/* One look at a time, and none until the last image is on its way to the screen: images that come
- * faster than that are passed over for the newest. */
-static void look_now(watcher *self)
-{
-    if (!self->paths || self->glance || tr_loader_busy_with(self->window->loader))
+    TrWindow *window = TR_WINDOW(object);
+    watcher *self = watcher_of(window);
+    watch_job *job = data;
+    if (job != self->job)
         return;
-    const tr_document *open = &self->window->session->document;
-    tr_glance *glance = self->glance = g_new(tr_glance, 1);
-    *glance = (tr_glance){.paths = g_strdupv(self->paths),
-                          .file = g_strdup(self->file),
-                          .on_screen = self->shown_files ? g_strdup(open->path) : NULL,
-                          .options = self->options,
-                          .being_written = path_set_new(),
-                          .shown = self->shown,
-                          .shown_files = self->shown_files,
-                          .shown_frame = open->frame,
-                          .shown_frames = open->frame_count,
-                          .trusting = self->notified,
-                          .steady = self->seen};
-    g_hash_table_foreach(self->being_written, copy_path, glance->being_written);
-    self->notified = false;
-    g_autoptr(GTask) task = g_task_new(self->window, NULL, looked, glance);
-    g_task_set_task_data(task, glance, NULL);
-    g_task_run_in_thread(task, look_in_thread);
-}
-
-static gboolean poll_now(gpointer self)
-{
-    look_now(self);
-    return G_SOURCE_CONTINUE;
-}
-
-static void file_changed(watcher *self, GFile *file, G_GNUC_UNUSED GFile *other,
-                         GFileMonitorEvent event)
-{
-    g_autofree char *name = g_file_get_basename(file);
-    g_autofree char *path =
-        self->file ? g_strdup(self->file) : g_build_filename(self->paths[0], name, NULL);
-    if (event == G_FILE_MONITOR_EVENT_CHANGED || event == G_FILE_MONITOR_EVENT_CREATED) {
-        g_hash_table_add(self->being_written, g_steal_pointer(&path));
-    } else if (event != G_FILE_MONITOR_EVENT_ATTRIBUTE_CHANGED) {
-        g_hash_table_remove(self->being_written, path);
-        self->notified = true;
-        look_now(self);
+    if (!g_task_propagate_boolean(G_TASK(result), NULL)) {
+        tr_session_report(window->session, _("Could not watch %s: %s"), self->name,
+                          job->error.message);
+        tr_watcher_stop(window);
+        return;
     }
+    g_autofree char *before = self->status;
+    self->status = describe(self, &job->event);
+    if (g_strcmp0(before, self->status) != 0)
+        g_signal_emit_by_name(window->loader, "changed::watch");
+    if (job->document.image) {
+        job->document.follows = window->session->document.image && self->has_shown;
+        self->has_shown = true;
+        tr_loader_show(window->loader, &job->document);
+    }
+    self->waiting = false;
+    wait_if_free(window);
 }
 
-static void look_if_notified(TrWindow *window)
+/* There is no wait until the last image is on its way to the screen, so images that come faster
+ * than that are passed over for the newest. */
+static void wait_if_free(TrWindow *window)
 {
-    if (watcher_of(window)->notified)
-        look_now(watcher_of(window));
+    watcher *self = watcher_of(window);
+    if (!self->job)
+        return;
+    self->job->wanted_frame = tr_loader_place(window->loader).frame;
+    if (self->waiting || tr_loader_busy_with(window->loader))
+        return;
+    self->waiting = true;
+    g_autoptr(GTask) task = g_task_new(window, NULL, waited, self->job);
+    g_task_set_task_data(task, g_atomic_rc_box_acquire(self->job), release_job);
+    g_task_run_in_thread(task, wait_in_thread);
 }
 
 void tr_watcher_stop(TrWindow *window)
 {
     watcher *self = watcher_of(window);
-    if (!self->paths)
+    if (!self->job)
         return;
-    if (self->glance)
-        self->glance->progress.cancelled = true;
-    if (self->monitor) {
-        g_signal_handlers_disconnect_by_data(self->monitor, self);
-        g_object_unref(self->monitor);
-    }
-    g_signal_handlers_disconnect_by_func(window->loader, look_if_notified, window);
+    tr_file_watch_cancel(self->job->watch);
+    release_job(self->job);
+    g_signal_handlers_disconnect_by_func(window->loader, wait_if_free, window);
     g_signal_handlers_disconnect_by_func(window->loader, tr_watcher_stop, window);
     g_signal_handlers_disconnect_by_func(window, tr_watcher_stop, NULL);
-    g_source_remove(self->timer);
-    g_hash_table_unref(self->being_written);
-    g_strfreev(self->paths);
-    g_free(self->file);
     g_free(self->name);
     g_free(self->status);
     *self = (watcher){0};
     g_signal_emit_by_name(window->loader, "changed::watch");
-}
-
-/* Takes over `paths`. */
-static watcher *start(TrWindow *window, GStrv paths, const char *file,
-                      const tr_load_options *options)
-{
-    tr_watcher_stop(window);
-    watcher *self = watcher_of(window);
-    g_autoptr(GFile) watched = g_file_new_for_path(file ? file : paths[0]);
-    *self = (watcher){
-        .window = window,
-        .paths = paths,
-        .file = g_strdup(file),
-        .name = tr_display_name(g_file_peek_path(watched)),
-        .options = *options,
-        .monitor = g_file_monitor(watched, G_FILE_MONITOR_WATCH_MOVES, NULL, NULL),
-        .being_written = path_set_new(),
-        .timer = g_timeout_add(POLL_MS, poll_now, self),
-    };
-    if (self->monitor) {
-        g_file_monitor_set_rate_limit(self->monitor, 0);
-        g_signal_connect_swapped(self->monitor, "changed", G_CALLBACK(file_changed), self);
-    }
-    g_signal_connect_swapped(window->loader, "changed::load", G_CALLBACK(look_if_notified), window);
-    g_signal_connect_swapped(window->loader, "changed::open", G_CALLBACK(tr_watcher_stop), window);
-    g_signal_connect(window, "unrealize", G_CALLBACK(tr_watcher_stop), NULL);
-    g_signal_emit_by_name(window->loader, "changed::watch");
-    return self;
-}
-
-static GStrv alone(const char *path)
-{
-    return g_strdupv((char *[]){(char *)path, NULL});
-}
-
-void tr_watcher_start(TrWindow *window, const char *path, const tr_load_options *options)
-{
-    tr_loader_cancel(window->loader);
-    const bool folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-    look_now(start(window, alone(path), folder ? NULL : path, options));
 }
 
 static GStrv paths_of(const tr_sequence *sequence)
@@ -239,16 +181,46 @@ static GStrv paths_of(const tr_sequence *sequence)
     return paths;
 }
 
+/* `shown` is the open document if it comes from `path`, and otherwise one of {0}. */
+static void start(TrWindow *window, const char *path, const tr_load_options *load,
+                  const tr_document *shown)
+{
+    tr_watcher_stop(window);
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autofree char *name = tr_display_name(g_file_peek_path(file));
+    const tr_watch_options options = {.load = *load, .newest_only = true, .known = shown->stamp};
+    tr_error error;
+    tr_file_watch *watch = tr_file_watch_open(path, &options, &error);
+    if (!watch) {
+        tr_session_report(window->session, _("Could not watch %s: %s"), name, error.message);
+        return;
+    }
+    watch_job *job = g_atomic_rc_box_new0(watch_job);
+    job->watch = watch;
+    job->frame_count = shown->frame_count;
+    if (shown->sequence && !shown->sequence->folder)
+        job->paths = paths_of(shown->sequence);
+    *watcher_of(window) =
+        (watcher){.job = job, .name = g_steal_pointer(&name), .has_shown = shown->sequence != NULL};
+    g_signal_connect_swapped(window->loader, "changed::load", G_CALLBACK(wait_if_free), window);
+    g_signal_connect_swapped(window->loader, "changed::open", G_CALLBACK(tr_watcher_stop), window);
+    g_signal_connect(window, "unrealize", G_CALLBACK(tr_watcher_stop), NULL);
+    g_signal_emit_by_name(window->loader, "changed::watch");
+    wait_if_free(window);
+}
+
+void tr_watcher_start(TrWindow *window, const char *path, const tr_load_options *options)
+{
+    tr_loader_cancel(window->loader);
+    start(window, path, options, &(tr_document){0});
+}
+
 void tr_watcher_start_on_document(TrWindow *window)
 {
     const tr_document *document = &window->session->document;
     const tr_sequence *sequence = document->sequence;
-    watcher *self = sequence->folder
-                        ? start(window, alone(sequence->folder), NULL, &sequence->options)
-                        : start(window, paths_of(sequence), document->path, &sequence->options);
-    self->shown = document->stamp;
-    self->shown_files = sequence->count;
-    look_now(self);
+    start(window, sequence->folder ? sequence->folder : document->path, &sequence->options,
+          document);
 }
 
 const char *tr_watcher_name(TrWindow *window)

@@ -1,7 +1,14 @@
 /* A frame of a file, and how it was read. */
 #pragma once
 
-#include "app/state/sequence.h"
+#include "sources/sequence.h"
+
+#include <glib.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_sequence, tr_sequence_unref)
+
+/* For showing: valid UTF-8, without the folder. The caller frees it. */
+char *tr_display_name(const char *path);
 
 /* {0} is no document. Once made, it owns its strings and references to its image and sequence. */
 typedef struct {
@@ -18,6 +25,9 @@ typedef struct {
     tr_stamp stamp;
     bool follows; /* stepped to, or newly written: it is looked at as the one before was */
 } tr_document;
+
+/* Takes over the image of `read`, which is from the sequence's `file`. */
+tr_document tr_document_of(tr_sequence *sequence, uint32_t file, const tr_frame_read *read);
 
 /* Decodes a frame, so not on the GTK thread. On failure the document has all but an image. */
 bool tr_document_read(tr_document *document, tr_sequence *sequence, tr_place place,

@@ -27,9 +27,9 @@ static void read_in_thread(GTask *task, G_GNUC_UNUSED gpointer owner, gpointer d
                            G_GNUC_UNUSED GCancellable *cancellable)
 {
     tr_reading *job = data;
-    g_autoptr(tr_sequence) sequence = job->paths ? tr_sequence_new((const char *const *)job->paths,
-                                                                   &job->options, NULL, &job->error)
-                                                 : tr_sequence_ref(job->sequence);
+    g_autoptr(tr_sequence) sequence =
+        job->paths ? tr_sequence_new((const char *const *)job->paths, &job->options, &job->error)
+                   : tr_sequence_ref(job->sequence);
     tr_place place = job->place;
     /* One bad file at the start must not lock the user out of the rest. */
     while (sequence &&

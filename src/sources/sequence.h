@@ -3,8 +3,9 @@
 #pragma once
 
 #include "sources/source.h"
+#include "sources/stamp.h"
 
-#include <glib.h>
+#include <pthread.h>
 
 #define TR_LAST_FRAME UINT32_MAX
 
@@ -12,13 +13,6 @@ typedef struct {
     uint32_t file;
     uint32_t frame; /* TR_LAST_FRAME until the file has been opened, if the last is meant */
 } tr_place;
-
-/* Tells one state of a file from another. {0} if it is missing or not a regular file. */
-typedef struct {
-    uint64_t inode;
-    uint64_t size;
-    int64_t changed_ns;
-} tr_stamp;
 
 typedef struct {
     char *path;
@@ -32,7 +26,8 @@ typedef struct {
     tr_load_options options;
 
     /* Private: a stack stays open between its frames. */
-    GMutex lock;
+    atomic_uint references;
+    pthread_mutex_t lock;
     tr_source *source;
     _Atomic uint32_t source_file;
     tr_stamp source_stamp;
@@ -41,30 +36,25 @@ typedef struct {
 /* Both accept NULL. */
 tr_sequence *tr_sequence_ref(tr_sequence *sequence);
 void tr_sequence_unref(tr_sequence *sequence);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_sequence, tr_sequence_unref)
-
-/* For showing: valid UTF-8, without the folder. The caller frees it. */
-char *tr_display_name(const char *path);
 
 static inline bool tr_place_equal(tr_place a, tr_place b)
 {
     return a.file == b.file && a.frame == b.frame;
 }
 
-static inline bool tr_stamp_equal(tr_stamp a, tr_stamp b)
-{
-    return a.inode == b.inode && a.size == b.size && a.changed_ns == b.changed_ns;
-}
-
 /* How many files at the start of both are the same, and unchanged. */
 uint32_t tr_sequence_shared_start(const tr_sequence *a, const tr_sequence *b);
 
-tr_stamp tr_stamp_of(const char *path);
-
-/* Of `paths`, which end in NULL. A folder stands for the images in it, or if it has none for its
- * matrices. The paths in the set `left_out`, which may be NULL, are not listed from a folder. */
+/* Of `paths`, which end in NULL. A folder stands for what tr_list_folder() finds in it. */
 tr_sequence *tr_sequence_new(const char *const *paths, const tr_load_options *options,
-                             GHashTable *left_out, tr_error *error);
+                             tr_error *error);
+
+/* Of copies of `files`, which are at least one, in natural order. `folder` may be NULL. */
+tr_sequence *tr_sequence_of_files(const tr_listed_file *files, uint32_t count, const char *folder,
+                                  const tr_load_options *options, tr_error *error);
+
+/* The index of the file with this path, or the count if there is none. */
+uint32_t tr_sequence_find(const tr_sequence *sequence, const char *path);
 
 /* A frame as it is on disk now. The caller owns the image. */
 typedef struct {
