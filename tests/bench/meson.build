@@ -1,2 +1,3 @@
 executable('resident', 'resident.c', dependencies: core)
 executable('decode', 'decode.c', dependencies: core)
+executable('watch', 'watch.c', dependencies: core)
