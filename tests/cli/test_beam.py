@@ -255,6 +255,14 @@ def test_real_beams_agree_with_laserbeamsize(name, centre, widths, tolerance):
     assert numbers(row, "d_major", "d_minor") == pytest.approx(widths, rel=tolerance)
 
 
+@pytest.mark.skipif("TRANSECT_CORPUS" not in os.environ, reason="needs laserbeamsize's images")
+def test_a_real_higher_order_mode_agrees_with_laserbeamsize():
+    path = Path(os.environ["TRANSECT_CORPUS"], "derived/tem02_crop16.pgm")
+    row, warnings = measured("beam", path)
+    assert numbers(row, "x", "y") == pytest.approx([202.7, 201.8], abs=2)
+    assert float(row["d_major"]) == pytest.approx(194, rel=0.05) and "not Gaussian" in warnings
+
+
 def test_uniformity_separates_columns_and_rows_from_pixel_noise(tmp_path):
     random = np.random.default_rng(4)
     columns, rows = random.normal(0, 2, (1, 600)), random.normal(0, 1, (400, 1))
