@@ -1,8 +1,14 @@
 #include "analysis/stream.h"
 
+#include "analysis/curves.h"
+#include "analysis/reading.h"
+#include "analysis/skipping.h"
 #include "backends/host/host.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "model/saturation.h"
+#include "operations/operations.h"
+#include "operations/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +16,8 @@
 enum {
     BAND_BYTES = 1 << 19, /* fits a core's cache */
     LEAST_ROWS = 16,      /* so that adding up a band's columns is a small part */
+    /* A smaller frame is done before the threads that would stream it have woken. */
+    LEAST_FRAME_BYTES = 1 << 21,
 };
 
 /* What one thread keeps from band to band. */
@@ -26,6 +34,7 @@ typedef struct {
     const tr_stream *stream;
     const tr_job *job;
     const tr_sums *sums;
+    tr_row_top *tops; /* of the region's rows */
     uint32_t rows, first_band;
     band_summer *summers;
     atomic_bool failed;
@@ -72,8 +81,13 @@ static bool sum_rows(const streaming *work, band_summer *mine, uint32_t top)
         return false;
     for (size_t x = 0; x < region.width; x++)
         mine->columns[x] += totals[x].whole;
-    memcpy(work->sums->totals + region.width + (top + job.region.y - region.y),
-           totals + region.width, job.region.height * sizeof *totals);
+    const uint32_t first = top + job.region.y - region.y;
+    memcpy(work->sums->totals + region.width + first, totals + region.width,
+           job.region.height * sizeof *totals);
+    const uint32_t channels = tr_saturating_channels(&job.image->info, &job.mix);
+    for (uint32_t row = 0; row < job.region.height; row++)
+        work->tops[first + row] =
+            tr_find_row_top(mine->band, channels, region.x, job.region.y + row, region.width);
     return true;
 }
 
@@ -87,19 +101,32 @@ static void sum_band(void *context, uint32_t band, uint32_t thread)
         atomic_store(&work->failed, true);
 }
 
+static void count_saturated(tr_stream *stream, const tr_job *job, const tr_row_top *tops)
+{
+    const tr_image_info *info = &job->image->info;
+    const bool whole = tr_rect_equal(job->region, tr_image_bounds(job->image));
+    for (uint32_t row = 0; !whole && row < job->region.height; row++)
+        stream->needs_whole_frame |= tr_is_sensor_limit(info, tops[row].value);
+    stream->saturated = tr_count_saturated(info, tops, job->region.height);
+}
+
 static bool stream_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error)
 {
-    const tr_stream *stream = (tr_stream *)device;
+    tr_stream *stream = (tr_stream *)device;
     const tr_rect region = job->region;
     const uint64_t rows =
         tr_round_up(TR_MAX(BAND_BYTES / job->image->row_bytes, LEAST_ROWS), stream->band_rows);
     streaming work = {.stream = stream,
                       .job = job,
                       .sums = sums,
+                      .tops = tr_alloc(region.height, sizeof(tr_row_top), error),
                       .rows = (uint32_t)TR_MIN(rows, job->image->info.height),
                       .summers = tr_alloc(tr_thread_count(), sizeof(band_summer), error)};
-    if (!work.summers)
+    if (!work.summers || !work.tops) {
+        free(work.summers);
+        free(work.tops);
         return false;
+    }
     work.first_band = region.y / work.rows;
     const uint32_t end_band = (uint32_t)tr_divide_up(region.y + region.height, work.rows);
     tr_parallel_for(end_band - work.first_band, sum_band, &work);
@@ -113,13 +140,37 @@ static bool stream_sums(tr_device *device, const tr_job *job, const tr_sums *sum
         job->timing->bytes += mine->timing.bytes;
         close_summer(mine);
     }
+    count_saturated(stream, job, work.tops);
     free(work.summers);
+    free(work.tops);
     return !atomic_load(&work.failed);
 }
 
-void tr_stream_init(tr_stream *stream, const tr_source *source, uint32_t band_rows)
+bool tr_can_stream(const tr_measurement *measurement)
+{
+    const tr_arguments *arguments = &measurement->arguments;
+    const tr_arguments regions = tr_arguments_of(arguments, TR_REGIONS);
+    return measurement->operation == &tr_operation_profile && tr_profile_is_only_sums(arguments) &&
+           tr_plot_options_of(measurement->operation, arguments).quantity != TR_QUANTITY_RGB &&
+           (regions.count == 0 ||
+            (regions.count == 1 && regions.items[0]->parameter == &tr_parameter_region)) &&
+           !tr_skips_pixels(arguments) && !tr_given(arguments, &tr_parameter_linear) &&
+           !tr_given(arguments, &tr_parameter_dark) && !tr_given(arguments, &tr_parameter_flat);
+}
+
+bool tr_stream_open(tr_stream *stream, tr_source *source, uint32_t frame, tr_error *error)
 {
     static const tr_backend backend = {.sums = stream_sums};
-    *stream = (tr_stream){.device.backend = &backend, .source = source, .band_rows = band_rows};
+    const tr_image_info *info = &stream->header.info;
+    if (!tr_source_prepare_rows(source, frame, &stream->header.info, &stream->band_rows, error))
+        return false;
+    stream->header.row_bytes = (size_t)info->width * info->channels * tr_sample_size(info->sample);
+    /* The last digits of float sums would depend on the bands, and differ from the window's. */
+    if (stream->band_rows == 0 || tr_sample_is_float(info->sample) ||
+        stream->header.row_bytes * info->height < LEAST_FRAME_BYTES)
+        return true;
+    stream->source = source;
+    stream->device.backend = &backend;
     tr_host_describe(&stream->device.info);
+    return true;
 }

@@ -2,15 +2,24 @@
  * and each band is summed while it is still in the cache. */
 #pragma once
 
-#include "backends/device.h"
+#include "analysis/analysis.h"
 #include "sources/source.h"
 
-/* The host, reading from a source whose rows are prepared. It has only sums(), and only for exact
- * jobs, whose sums do not depend on how the rows are cut. The job's image need have no pixels. */
+/* The host, reading from a source. It has only sums(), and only for exact jobs, whose sums do not
+ * depend on how the rows are cut. */
 typedef struct {
     tr_device device;
-    const tr_source *source;
+    const tr_source *source; /* NULL if the frame has to be read whole */
+    tr_image header;         /* for the job: it has no pixels */
     uint32_t band_rows;
+
+    /* What the reading has found. A sensor's limit can only be told from all of a frame. */
+    uint64_t saturated;
+    bool needs_whole_frame;
 } tr_stream;
 
-void tr_stream_init(tr_stream *stream, const tr_source *source, uint32_t band_rows);
+/* Whether a flattened measurement needs no more than the column and row sums of one rectangle. */
+bool tr_can_stream(const tr_measurement *measurement);
+
+/* Fills in a zeroed stream, which needs no closing. */
+bool tr_stream_open(tr_stream *stream, tr_source *source, uint32_t frame, tr_error *error);

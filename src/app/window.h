@@ -1,9 +1,9 @@
 /* The window: it puts the parts together, and is what actions act on. */
 #pragma once
 
+#include "analysis/options.h"
 #include "app/state/loader.h"
 #include "app/state/view.h"
-#include "cli/options.h"
 
 #include <adwaita.h>
 

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/engine.h"
+#include "analysis/evaluator.h"
 
 #include <glib.h>
 

@@ -7,9 +7,17 @@
 
 #include "backends/job.h"
 #include "backends/shared.h"
+#include "model/device_info.h"
 #include "model/region.h"
 
 typedef struct tr_device tr_device;
+
+typedef enum {
+    TR_AXIS_DEFAULT, /* the whole region; for a profile, its columns */
+    TR_AXIS_COLUMNS,
+    TR_AXIS_ROWS,
+    TR_AXIS_FRAMES, /* one row for this frame, which a caller gathers over a stack */
+} tr_axis;
 
 /* The region's columns, then its rows. Zeroed by the caller. */
 typedef struct {

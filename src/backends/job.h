@@ -1,10 +1,13 @@
-/* The pixels that a device is asked to reduce: a request, resolved against an image. */
+/* The pixels that a device is asked to reduce. */
 #pragma once
 
 #include "backends/shared.h"
 #include "base/progress.h"
 #include "model/mask.h"
-#include "model/result.h"
+#include "model/shape.h"
+#include "model/table.h"
+#include "model/timing.h"
+#include "model/values.h"
 
 typedef struct {
     tr_image *image;

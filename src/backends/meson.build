@@ -2,6 +2,7 @@ core_dependencies += dependency('OpenCL')
 
 core_sources += files(
   'accumulator.c',
+  'devices.c',
   'host/any.c',
   'host/bands.c',
   'host/ceiling.c',

@@ -177,6 +177,17 @@ bool tr_same_file(const char *first, const char *second)
     return stat(first, &a) == 0 && stat(second, &b) == 0 && is_same(&a, &b);
 }
 
+bool tr_same_input(const char *path, const char *input)
+{
+    return tr_same_file(path, strcmp(input, "-") == 0 ? "/dev/stdin" : input);
+}
+
+bool tr_holds_data(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
 void tr_reserve_standard_streams(void)
 {
     /* Each is opened the wrong way round, so that using it still fails. */

@@ -23,6 +23,12 @@ bool tr_write_all(int descriptor, const void *bytes, size_t length, tr_error *er
 /* True if both paths lead to one existing file, by whatever links. */
 bool tr_same_file(const char *first, const char *second);
 
+/* The same for an input, where "-" is standard input. */
+bool tr_same_input(const char *path, const char *input);
+
+/* Whether `path` leads to a regular file that is not empty, and so has something to lose. */
+bool tr_holds_data(const char *path);
+
 /* Fills any of descriptors 0 to 2 that is closed, or a message could land in the next file opened.
  */
 void tr_reserve_standard_streams(void);

@@ -80,3 +80,9 @@ bool tr_grow(void *array, uint64_t count, size_t item_size, tr_error *error)
         memcpy(array, &items, sizeof items);
     return items != NULL;
 }
+
+char *tr_copy_part(const char *text, size_t length, tr_error *error)
+{
+    char *copy = tr_alloc(length + 1, 1, error);
+    return copy ? memcpy(copy, text, length) : NULL;
+}

@@ -21,6 +21,9 @@ bool tr_grow(void *array, uint64_t count, size_t item_size, tr_error *error);
 
 char *tr_copy_string(const char *text, tr_error *error);
 
+/* A string of the first `length` bytes. */
+char *tr_copy_part(const char *text, size_t length, tr_error *error);
+
 static inline uint64_t tr_divide_up(uint64_t value, uint64_t divisor)
 {
     return (value + divisor - 1) / divisor;

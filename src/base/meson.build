@@ -1,9 +1,13 @@
 core_sources += files(
   'atomic_file.c',
+  'cache.c',
   'clock.c',
   'error.c',
+  'escape.c',
+  'guess.c',
   'memory.c',
   'number.c',
   'parallel.c',
+  'path.c',
   'text.c',
 )

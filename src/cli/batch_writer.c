@@ -1,39 +1,61 @@
 #include "cli/batch_writer.h"
 
+#include "analysis/table_parameters.h"
 #include "base/clock.h"
-#include "cli/report.h"
+#include "base/memory.h"
 #include "export/writer.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-const tr_table *tr_item_table(const tr_item *item)
+const tr_parameter tr_parameter_timing = {
+    .name = "timing",
+    .help = "the device and each phase, on standard error",
+};
+
+/* Once a document has its columns, rows are formatted on every core, by copies of `fork`. */
+typedef struct {
+    tr_exporter fork;
+    atomic_bool forked;
+} forking;
+
+typedef struct {
+    const char *command;
+    const tr_batch *batch;
+    void *work_context;
+    tr_result *(*work)(void *context, tr_source *source, uint32_t frame, tr_error *error);
+    const tr_arguments *arguments;
+    uint32_t count;
+    tr_output *outputs;
+    forking *forks;
+    double next_progress_ms;
+    char device[TR_DEVICE_ID_SIZE]; /* the last one named to the user */
+    bool any_done, failed, warned, misused, outside_limits;
+} writer;
+
+static tr_origin origin_of(const tr_batch_item *item)
 {
-    return item->result ? &item->result->table : &item->table;
+    return (tr_origin){item->path, item->frame};
 }
 
-static void account_for_result(tr_batch_writer *writer, const tr_item *item, const char *frame)
+static tr_result *forward_work(void *context, tr_source *source, uint32_t frame, tr_error *error)
 {
-    const tr_result *result = item->result;
-    const char *file = item->origin.file;
-    tr_exporter *exporter = &writer->output->exporter;
-    tr_exporter_add_run(exporter, result, item->origin);
-    for (uint32_t i = 0; i < result->warning_count; i++)
-        tr_report(file, "%swarning: %s", frame, result->warnings[i]);
-    const char *missing = tr_exporter_missing_column(exporter, &result->table);
-    if (missing && (exporter->file_column || exporter->frame_column))
-        tr_report(file,
-                  "%swarning: its column %s is left out, because the first file has none; "
-                  "give --scale, or measure it apart",
-                  frame, missing);
-    if (writer->options->timing)
-        tr_report_timing(file, result, item->load_ms);
-    else if (exporter->style.format == TR_FORMAT_TEXT &&
-             strcmp(writer->device, result->device.id) != 0)
-        tr_report(NULL, "measured on %s (%s)", result->device.id, result->device.name);
-    memcpy(writer->device, result->device.id, sizeof writer->device);
+    const writer *self = context;
+    return self->work(self->work_context, source, frame, error);
+}
+
+static void format_rows(void *context, tr_batch_item *item)
+{
+    writer *self = context;
+    for (uint32_t i = 0; i < self->count; i++) {
+        if (!atomic_load(&self->forks[i].forked))
+            continue;
+        tr_exporter fork = self->forks[i].fork;
+        fork.out = &item->texts[i];
+        tr_exporter_add_table(&fork, &item->results[i]->table, origin_of(item));
+    }
 }
 
 /* A lone row that the terminal would wrap goes down the screen, a line for each column. */
@@ -60,62 +82,147 @@ static bool add_as_list(tr_output *output, const tr_table *table, tr_origin orig
     return listed;
 }
 
-static void report_failure(const char *file, const char *frame, const tr_error *error)
+static void report_warnings(writer *self, const tr_batch_item *item, uint32_t index,
+                            const char *where)
 {
-    struct stat status;
-    const bool folder = stat(file, &status) == 0 && S_ISDIR(status.st_mode);
-    tr_report(file, "%s%s%s", frame, error->message,
-              folder ? "; name the files in it, as in FOLDER/*.tif" : "");
+    const tr_result *result = item->results[index];
+    const tr_exporter *exporter = &self->outputs[index].exporter;
+    for (size_t i = 0; i < result->warning_count; i++) {
+        tr_text warning = {0};
+        tr_result_print_warning(result, i, &warning);
+        tr_report(item->path, "%swarning: %s", where,
+                  warning.out_of_memory ? result->warnings[i].text : warning.data);
+        tr_text_clear(&warning);
+    }
+    const char *missing = exporter->file_column || exporter->frame_column
+                              ? tr_exporter_missing_column(exporter, &result->table)
+                              : NULL;
+    if (missing)
+        tr_report(item->path,
+                  "%swarning: its column %s is left out, because the first file has none; give "
+                  "--scale, or measure it apart",
+                  where, missing);
+    self->warned |= missing || result->warning_count > 0;
 }
 
-static void write_item(tr_batch_writer *writer, tr_finished_item *finished)
+static void report_device(writer *self, const tr_batch_item *item, uint32_t index)
 {
-    const tr_item *item = &finished->item;
-    const char *file = item->origin.file;
-    char frame[32] = "";
-    if (writer->options->all_frames && finished->frame_count > 0)
-        snprintf(frame, sizeof frame, "frame %u: ", item->origin.frame);
-    if (finished->failed) {
-        report_failure(file, frame, &finished->error);
-        return;
+    const tr_result *result = item->results[index];
+    if (tr_given(self->arguments, &tr_parameter_timing))
+        tr_report_timing(item->path, result, item->load_ms);
+    else if (self->outputs[index].exporter.style.format == TR_FORMAT_TEXT &&
+             strcmp(self->device, result->device.id) != 0)
+        tr_report(NULL, "measured on %s (%s)", result->device.id, result->device.name);
+    memcpy(self->device, result->device.id, sizeof self->device);
+}
+
+static bool write_result(writer *self, tr_batch_item *item, uint32_t index, const char *frame)
+{
+    const tr_result *result = item->results[index];
+    tr_output *output = &self->outputs[index];
+    if (item->texts[index].length > 0 || item->texts[index].out_of_memory)
+        tr_output_write(output, &item->texts[index]);
+    else if (!add_as_list(output, &result->table, origin_of(item)))
+        tr_exporter_add_table(&output->exporter, &result->table, origin_of(item));
+    char where[256];
+    snprintf(where, sizeof where, "%s%s%s", frame,
+             self->count > 1 ? self->batch->measurements[index].name : "",
+             self->count > 1 ? ": " : "");
+    report_warnings(self, item, index, where);
+    if (!self->work) {
+        tr_exporter_add_run(&output->exporter, result, origin_of(item));
+        report_device(self, item, index);
     }
-    if (writer->note_frames && !writer->options->frame_given && finished->frame_count > 1)
-        tr_report(file, "note: this is frame 0 of %u frames; see --frame", finished->frame_count);
-    if (finished->warning.message[0])
-        tr_report(file, "%swarning: %s", frame, finished->warning.message);
-    if (finished->has_rows)
-        tr_output_write(writer->output, &finished->rows);
-    else if (!add_as_list(writer->output, tr_item_table(item), item->origin))
-        tr_exporter_add_table(&writer->output->exporter, tr_item_table(item), item->origin);
-    if (item->result)
-        account_for_result(writer, item, frame);
-    tr_output_flush(writer->output);
+    self->outside_limits |= result->fails_limits;
+    forking *own = &self->forks[index];
+    if (!atomic_load(&own->forked))
+        atomic_store(&own->forked, tr_exporter_fork(&output->exporter, &own->fork));
+    return tr_output_flush(output);
 }
 
 /* Only once a batch has taken a while, and never in among the rows of a table. */
-static void show_progress(tr_batch_writer *writer, const tr_finished_item *finished)
+static void show_progress(writer *self, const tr_batch_item *item)
 {
-    const tr_output *output = writer->output;
+    const tr_output *output = &self->outputs[0];
     const double now = tr_clock_ms();
-    if (now < writer->next_progress_ms)
+    if (now < self->next_progress_ms)
         return;
-    writer->next_progress_ms = now + 100;
+    self->next_progress_ms = now + 100;
     const bool rows_on_terminal =
-        !output->file && isatty(STDOUT_FILENO) && output->exporter.style.format != TR_FORMAT_TEXT;
+        !output->path && isatty(STDOUT_FILENO) && output->exporter.style.format != TR_FORMAT_TEXT;
     if (rows_on_terminal || !isatty(STDERR_FILENO))
         return;
     char frames[48] = "";
-    if (writer->options->all_frames && finished->frame_count > 0)
-        snprintf(frames, sizeof frames, ", frame %u of %u", finished->item.origin.frame + 1,
-                 finished->frame_count);
-    tr_report_status("file %u of %u%s", finished->item.file_index + 1,
-                     writer->options->operand_count, frames);
+    if (self->batch->frames.is_slice && item->frame_count > 0)
+        snprintf(frames, sizeof frames, ", frame %u of %u", item->frame + 1, item->frame_count);
+    tr_report_status("file %u of %u%s", item->file + 1, self->batch->path_count, frames);
 }
 
-void tr_batch_write(tr_batch_writer *writer, tr_finished_item *finished)
+static bool take(void *context, tr_batch_item *item)
 {
-    write_item(writer, finished);
-    show_progress(writer, finished);
-    tr_result_unref(finished->item.result);
-    tr_table_clear(&finished->item.table);
+    writer *self = context;
+    char frame[32] = "";
+    if (self->batch->frames.is_slice && item->frame_count > 0)
+        snprintf(frame, sizeof frame, "frame %u: ", item->frame);
+    /* A name that fitted an earlier frame is not mistyped, so then it is this frame that is at
+     * fault. */
+    self->misused = item->failed && item->error.kind == TR_ERROR_USAGE && !self->any_done;
+    self->failed |= item->failed;
+    self->any_done |= !item->failed;
+    if (self->misused)
+        tr_report_usage(self->command, "%s", item->error.message);
+    else if (item->failed)
+        tr_report(item->path, "%s%s", frame, item->error.message);
+    else if (!self->work && !tr_given(self->arguments, &tr_parameter_frame) &&
+             item->frame_count > 1)
+        tr_report(item->path, "note: this is frame 0 of %u frames; see --frame", item->frame_count);
+    bool going = !self->misused;
+    for (uint32_t i = 0; !item->failed && i < self->count; i++)
+        going = write_result(self, item, i, frame) && going;
+    show_progress(self, item);
+    return going;
+}
+
+tr_exit tr_write_batch(const char *command, tr_batch batch, const tr_arguments *arguments,
+                       const tr_inputs *inputs, tr_output *outputs)
+{
+    tr_error error;
+    writer self = {.command = command,
+                   .batch = &batch,
+                   .work_context = batch.context,
+                   .work = batch.work,
+                   .arguments = arguments,
+                   .count = batch.work ? 1 : batch.measurement_count,
+                   .outputs = outputs,
+                   .next_progress_ms = tr_clock_ms() + 500};
+    batch.paths = (const char *const *)inputs->files.paths;
+    batch.path_count = inputs->files.count;
+    batch.load = tr_load_options_of(arguments);
+    batch.frames = tr_frames_of(arguments);
+    batch.work = batch.work ? forward_work : NULL;
+    batch.prepare = format_rows;
+    batch.take = take;
+    batch.context = &self;
+    for (uint32_t i = 0; i < self.count; i++) {
+        outputs[i].exporter.file_column = tr_given(arguments, &tr_parameter_file_column) ||
+                                          inputs->from_folder || batch.path_count > 1;
+        outputs[i].exporter.frame_column = batch.frames.is_slice;
+    }
+    self.forks = tr_alloc(self.count, sizeof *self.forks, &error);
+    const bool ran = self.forks && tr_batch_run(&batch, &error);
+    free(self.forks);
+    tr_report_clear_status();
+    if (!ran)
+        return tr_report_error(command, &error);
+    if (self.misused)
+        return TR_EXIT_USAGE;
+    /* One write that failed has cut every table short, so none may replace an old one. */
+    bool cut_short = false;
+    for (uint32_t i = 0; i < self.count; i++)
+        cut_short |= outputs[i].failed;
+    for (uint32_t i = 0; i < self.count; i++)
+        outputs[i].failed = cut_short;
+    if (self.failed || cut_short || (self.warned && tr_given(arguments, &tr_parameter_strict)))
+        return TR_EXIT_FAILED;
+    return self.outside_limits ? TR_EXIT_OUTSIDE_LIMITS : TR_EXIT_OK;
 }

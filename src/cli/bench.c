@@ -1,13 +1,84 @@
 /* transect-cli bench */
-#include "cli/commands.h"
-
-#include "cli/report.h"
+#include "analysis/reading.h"
+#include "analysis/table_parameters.h"
+#include "base/number.h"
+#include "cli/command.h"
+#include "cli/output.h"
 #include "lab/rows.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+static bool parse_size(const char *text, tr_lab_size *size)
+{
+    char first[TR_NUMBER_SIZE];
+    const char *cross = strchr(text, 'x');
+    int64_t width, height;
+    if (snprintf(first, sizeof first, "%.*s", (int)strcspn(text, "x"), text) >= TR_NUMBER_SIZE ||
+        !tr_parse_integer(first, 1, 65536, &width) ||
+        !tr_parse_integer(cross ? cross + 1 : text, 1, 65536, &height))
+        return false;
+    *size = (tr_lab_size){(uint32_t)width, (uint32_t)height};
+    return true;
+}
+
+static bool check_size(const tr_argument *argument, tr_text *tidy, tr_error *error)
+{
+    (void)tidy;
+    (void)error;
+    tr_lab_size unused;
+    return parse_size(argument->text, &unused);
+}
+
+static const tr_parameter variants = {
+    .name = "variant",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "NAME[,NAME]",
+    .help = "only these variants of the experiment",
+    .expected = "the names of variants",
+};
+
+static const tr_parameter size = {
+    .name = "size",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "N|WxH",
+    .help = "one N×N or W×H size in place of a sweep",
+    .expected = "N or WxH, in whole numbers from 1 to 65536",
+    .check = check_size,
+};
+
+static const tr_parameter sample = {
+    .name = "sample",
+    .kind = TR_PARAMETER_CHOICE,
+    .value = "u8|u16|f32",
+    .help = "the type of the test images",
+};
+
+static const tr_parameter iterations = {
+    .name = "iterations",
+    .kind = TR_PARAMETER_NUMBERS,
+    .value = "N",
+    .help = "how many timed runs each median is taken from",
+    .expected = "a whole number from 1 to 1000000",
+    .low = 1,
+    .high = 1000000,
+    .whole = true,
+};
+
+static const tr_column columns[] = {
+    {"experiment", .help = "The experiment's name."},
+    {"variant", .help = "The way in which it was done."},
+    {"device", .help = "The id of the device that ran it."},
+    {"sample", .help = "The type of the image's samples."},
+    {"width", .help = "The image's width."},
+    {"height", .help = "The image's height."},
+    {"median_ms", .help = "The median time of the timed runs."},
+    {"gb_per_s", .help = "The bytes read, over that time."},
+    {"verified", .help = "Whether the answer was right. Each experiment adds more columns."},
+    {0},
+};
 
 /* Static, for the signal handler. */
 static tr_progress progress;
@@ -18,7 +89,7 @@ typedef struct {
     bool show_progress;
 } benching;
 
-void tr_bench_help(tr_text *out)
+static void more_help(tr_text *out)
 {
     tr_text_append(out, "\nExperiments, and their variants:\n");
     for (const tr_lab_experiment *const *each = tr_lab_experiments; *each; each++) {
@@ -66,7 +137,7 @@ static void cancel(int signal_number)
 
 static void choose_devices(const char *names, tr_lab_plan *plan)
 {
-    if (strcmp(names, "auto") == 0)
+    if (tr_device_is_auto(names))
         return;
     while (*names) {
         const size_t length = strcspn(names, ",");
@@ -81,16 +152,18 @@ static bool make_plan(const tr_options *options, tr_lab_plan *plan, tr_error *er
     const tr_lab_experiment *experiment = tr_lab_experiment_find(options->operands[0]);
     if (!experiment)
         return tr_fail(error, TR_ERROR_USAGE, "there is no experiment '%s'", options->operands[0]);
-    if (options->operand_count > 2 || options->all_frames)
+    const tr_arguments *given = &options->arguments;
+    if (options->operand_count > 2 || tr_frames_of(given).is_slice)
         return tr_fail(error, TR_ERROR_USAGE, "bench takes one frame of one file at most");
-    if (options->operand_count == 2 && (options->width > 0 || options->sample_given))
+    if (options->operand_count == 2 && (tr_given(given, &size) || tr_given(given, &sample)))
         return tr_fail(error, TR_ERROR_USAGE, "--size and --sample do not go with a file");
     *plan = (tr_lab_plan){.experiment = experiment,
-                          .variants = options->variants,
-                          .size = {options->width, options->height},
-                          .sample = options->sample_given ? options->sample : experiment->sample,
-                          .iterations = options->iterations};
-    choose_devices(options->request.device, plan);
+                          .variants = tr_string(given, &variants),
+                          .sample = (tr_sample)tr_number(given, &sample, experiment->sample),
+                          .iterations = (uint32_t)tr_number(given, &iterations, 0)};
+    if (tr_given(given, &size))
+        parse_size(tr_string(given, &size), &plan->size);
+    choose_devices(tr_string(given, &tr_parameter_device), plan);
     return tr_lab_plan_check(plan, error);
 }
 
@@ -98,8 +171,10 @@ static bool load_image(const tr_options *options, tr_lab_plan *plan)
 {
     const char *path = options->operands[1];
     tr_error error;
-    tr_source *source = tr_source_open(path, &options->load, NULL, &error);
-    plan->image = source ? tr_source_read(source, options->frame, NULL, &error) : NULL;
+    const tr_load_options load = tr_load_options_of(&options->arguments);
+    const uint32_t frame = (uint32_t)tr_frames_of(&options->arguments).start;
+    tr_source *source = tr_source_open(path, &load, NULL, &error);
+    plan->image = source ? tr_source_read(source, frame, NULL, &error) : NULL;
     tr_source_close(source);
     const char *message = plan->image ? tr_lab_plan_note(plan) : error.message;
     if (message)
@@ -109,29 +184,23 @@ static bool load_image(const tr_options *options, tr_lab_plan *plan)
 
 static bool run_plan(const tr_lab_plan *plan, benching *bench, tr_error *error)
 {
-    tr_engine *engine = tr_engine_new(error);
-    if (!engine)
+    tr_evaluator *evaluator = tr_evaluator_new(error);
+    if (!evaluator)
         return false;
     /* Drivers put in handlers of their own as they load. A second Ctrl+C ends the program. */
-    tr_engine_devices(engine);
+    tr_devices_list(tr_evaluator_devices(evaluator));
     const struct sigaction action = {.sa_handler = cancel, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
-    const bool done = tr_lab_run(engine, plan, &progress, take_point, bench, error);
-    tr_engine_free(engine);
+    const bool done = tr_lab_run(evaluator, plan, &progress, take_point, bench, error);
+    tr_evaluator_free(evaluator);
     return done;
 }
 
-tr_exit tr_run_bench(const tr_options *options, tr_output *output)
+static bool run_and_report(const tr_lab_plan *plan, tr_output *output)
 {
     tr_error error;
-    tr_lab_plan plan;
-    if (!make_plan(options, &plan, &error))
-        return tr_report_usage("bench", "%s", error.message);
-    if (options->operand_count == 2 && !load_image(options, &plan))
-        return TR_EXIT_FAILED;
-
-    benching bench = {output, {.experiment = plan.experiment}, isatty(STDERR_FILENO)};
-    const bool done = run_plan(&plan, &bench, &error);
+    benching bench = {output, {.experiment = plan->experiment}, isatty(STDERR_FILENO)};
+    const bool done = run_plan(plan, &bench, &error);
     clear_progress(&bench);
     if (!done && !output->failed)
         tr_report(NULL, "%s", error.message);
@@ -150,6 +219,35 @@ tr_exit tr_run_bench(const tr_options *options, tr_output *output)
     }
     const bool right = tr_lab_report_faults(&bench.report) == 0;
     tr_lab_report_clear(&bench.report);
+    return done && right;
+}
+
+static tr_exit run(const tr_command *command, const tr_options *options)
+{
+    tr_error error;
+    tr_lab_plan plan;
+    if (!make_plan(options, &plan, &error))
+        return tr_report_usage(command->name, "%s", error.message);
+    const tr_inputs inputs = {.files = {options->operand_count - 1, options->operands + 1}};
+    tr_output output;
+    if (!tr_output_open(&output, &options->arguments, tr_output_path(&options->arguments), &inputs))
+        return TR_EXIT_FAILED;
+    const bool done = (options->operand_count < 2 || load_image(options, &plan)) &&
+                      run_and_report(&plan, &output);
     tr_image_unref(plan.image);
-    return done && right ? TR_EXIT_OK : TR_EXIT_FAILED;
+    return tr_output_close(&output) && done ? TR_EXIT_OK : TR_EXIT_FAILED;
+}
+
+tr_command tr_command_bench(void)
+{
+    static const tr_parameter *const own[] = {
+        &tr_parameter_scale, &tr_parameter_device, &variants, &size, &sample, &iterations, NULL};
+    return (tr_command){
+        .name = "bench",
+        .operands = "EXPERIMENT [FILE]",
+        .summary = "Time competing kernels on each device",
+        .columns = columns,
+        .syntax = {{tr_file_parameters, own, tr_style_parameters, tr_output_parameters}},
+        .run = run,
+        .more_help = more_help};
 }

@@ -1,8 +1,21 @@
 /* transect-cli devices */
-#include "cli/commands.h"
+#include "backends/devices.h"
+#include "analysis/table_parameters.h"
+#include "cli/command.h"
+#include "cli/output.h"
 
-#include "analysis/engine.h"
-#include "cli/report.h"
+static const tr_column columns[] = {
+    {"id", .help = "What --device calls it."},
+    {"kind", .help = "gpu, cpu or other, through OpenCL; or host, for plain C."},
+    {"name", .help = "What its driver calls it."},
+    {"platform", .help = "The OpenCL platform."},
+    {"driver", .help = "The driver's version."},
+    {"compute_units", .help = "Its cores, or a GPU's multiprocessors."},
+    {"memory_bytes", .help = "All of its memory."},
+    {"max_buffer_bytes", .help = "The largest buffer that it can hold."},
+    {"fp64", .help = "Whether it has double precision of its own."},
+    {0},
+};
 
 static void add_device(tr_table *table, const tr_device_info *info)
 {
@@ -17,14 +30,14 @@ static void add_device(tr_table *table, const tr_device_info *info)
     tr_table_add(table, tr_cell_boolean(info->has_fp64));
 }
 
-tr_exit tr_run_devices(const tr_options *options, tr_output *output)
+static bool list_devices(tr_output *output)
 {
-    (void)options;
     tr_error error;
     tr_table table = {0};
-    tr_engine *engine = tr_engine_new(&error);
-    const tr_device_list *list = engine ? tr_engine_devices(engine) : NULL;
-    tr_table_add_columns(&table, TR_DEVICES_COLUMNS);
+    tr_devices *devices = tr_devices_new(&error);
+    const tr_device_list *list = devices ? tr_devices_list(devices) : NULL;
+    for (const tr_column *column = columns; column->name; column++)
+        tr_table_add_column(&table, column->name);
     for (uint32_t i = 0; list && i < list->count; i++)
         add_device(&table, &list->devices[i]);
     const bool done = list && tr_table_ok(&table, &error);
@@ -35,6 +48,27 @@ tr_exit tr_run_devices(const tr_options *options, tr_output *output)
     if (done && list->gpu_advice[0])
         tr_report(NULL, "no GPU was found. %s", list->gpu_advice);
     tr_table_clear(&table);
-    tr_engine_free(engine);
-    return done ? TR_EXIT_OK : TR_EXIT_FAILED;
+    tr_devices_free(devices);
+    return done;
+}
+
+static tr_exit run(const tr_command *command, const tr_options *options)
+{
+    (void)command;
+    tr_output output;
+    if (!tr_output_open(&output, &options->arguments, tr_output_path(&options->arguments),
+                        &(tr_inputs){0}))
+        return TR_EXIT_FAILED;
+    const bool done = list_devices(&output);
+    return tr_output_close(&output) && done ? TR_EXIT_OK : TR_EXIT_FAILED;
+}
+
+tr_command tr_command_devices(void)
+{
+    return (tr_command){.name = "devices",
+                        .operands = "",
+                        .summary = "List the devices that can compute",
+                        .columns = columns,
+                        .syntax = {{tr_style_parameters, tr_output_parameters}},
+                        .run = run};
 }

@@ -1,36 +1,86 @@
 /* transect-cli info */
-#include "cli/batch.h"
+#include "analysis/table_parameters.h"
+#include "cli/batch_writer.h"
+#include "cli/command.h"
 
-static bool describe(void *context, tr_item *item, tr_error *error)
+#include <string.h>
+
+static const tr_column columns[] = {
+    {"format", .help = "The format that the file's content has."},
+    {"width", .help = "In pixels, as displayed."},
+    {"height", .help = "In pixels, as displayed."},
+    {"channels", .help = "1 for grey and 3 for colour, and one more with alpha."},
+    {"frames", .help = "How many the file has."},
+    {"sample", .help = "The type in which its samples are held."},
+    {"bits", .help = "The size of a sample in the file."},
+    {"full_scale", .help = "The value that the file calls white."},
+    {"pixel_width", .help = "The physical width of a pixel."},
+    {"pixel_height", .help = "Its height."},
+    {"unit", .help = "The unit of those two."},
+    {"notes", .help = "All that was done to the values on the way in."},
+    {0},
+};
+
+static void add_row(tr_table *table, const tr_source *source, const tr_image_info *info)
 {
-    const tr_request *request = context;
-    tr_image_info info;
-    tr_mix mix;
-    if (!tr_source_describe(item->source, item->origin.frame, &info, error) ||
-        !tr_mix_for(&request->values, &info, &mix, error))
-        return false;
-    tr_values_add_notes(&request->values, &info);
-    const tr_scale *scale = tr_scale_is_set(&request->scale) ? &request->scale : &info.scale;
-    const bool scaled = tr_scale_is_set(scale);
-    tr_table *table = &item->table;
-    tr_table_add_columns(table, TR_INFO_COLUMNS);
-    tr_table_add(table, tr_cell_text(tr_source_format(item->source)));
-    tr_table_add(table, tr_cell_integer(info.width));
-    tr_table_add(table, tr_cell_integer(info.height));
-    tr_table_add(table, tr_cell_integer(info.channels));
-    tr_table_add(table, tr_cell_integer(tr_source_frame_count(item->source)));
-    tr_table_add(table, tr_cell_text(tr_sample_names[info.sample]));
-    tr_table_add(table, tr_cell_integer(info.bits));
-    tr_table_add(table, tr_cell_real(info.full_scale));
-    tr_table_add(table, scaled ? tr_cell_real(scale->x) : tr_cell_empty());
-    tr_table_add(table, scaled ? tr_cell_real(scale->y) : tr_cell_empty());
-    tr_table_add(table, tr_cell_text(scale->unit));
-    tr_table_add(table, tr_cell_text(info.notes));
-    return tr_table_ok(table, error);
+    const bool scaled = tr_scale_is_set(&info->scale);
+    for (const tr_column *column = columns; column->name; column++)
+        tr_table_add_column(table, column->name);
+    tr_table_add(table, tr_cell_text(tr_source_format(source)));
+    TR_ADD_NUMBERS(table, info->width, info->height, info->channels, tr_source_frame_count(source));
+    tr_table_add(table, tr_cell_text(tr_sample_names[info->sample]));
+    TR_ADD_NUMBERS(table, info->bits, info->full_scale, scaled ? info->scale.x : NAN,
+                   scaled ? info->scale.y : NAN);
+    tr_table_add(table, tr_cell_text(info->scale.unit));
+    tr_table_add(table, tr_cell_text(info->notes));
 }
 
-tr_exit tr_run_info(const tr_options *options, tr_output *output)
+static tr_result *describe(void *context, tr_source *source, uint32_t frame, tr_error *error)
 {
-    tr_request request = options->request;
-    return tr_batch_run(options, output, false, describe, &request);
+    const tr_values values = tr_values_of(context);
+    tr_image_info info;
+    tr_mix mix;
+    if (!tr_source_describe(source, frame, &info, error) ||
+        !tr_mix_for(&values, &info, &mix, error))
+        return NULL;
+    tr_values_add_notes(&values, &info);
+    info.scale = tr_scale_of(context, &info);
+    tr_result *result = tr_result_new("info", error);
+    if (!result)
+        return NULL;
+    add_row(&result->table, source, &info);
+    tr_result_warn_of_file(result, "", &info);
+    if (tr_table_ok(&result->table, error))
+        return result;
+    tr_result_unref(result);
+    return NULL;
+}
+
+static tr_exit run(const tr_command *command, const tr_options *options)
+{
+    tr_arguments arguments = options->arguments;
+    tr_inputs inputs = {0};
+    const bool listed =
+        tr_inputs_add(&inputs, options->operands, options->operand_count, &arguments);
+    tr_output output;
+    tr_exit status = TR_EXIT_FAILED;
+    if (tr_output_open(&output, &arguments, tr_output_path(&arguments), &inputs)) {
+        status = tr_write_batch(command->name, (tr_batch){.work = describe, .context = &arguments},
+                                &arguments, &inputs, &output);
+        status = tr_output_close(&output) && listed ? status : TR_EXIT_FAILED;
+    }
+    tr_paths_clear(&inputs.files);
+    return status;
+}
+
+tr_command tr_command_info(void)
+{
+    static const tr_parameter *const own[] = {&tr_parameter_file_column, NULL};
+    return (tr_command){.name = "info",
+                        .operands = "FILE…",
+                        .summary = "Describe each file, and what is done to it on the way in",
+                        .columns = columns,
+                        .syntax = {{tr_value_parameters, tr_file_parameters, own,
+                                    tr_style_parameters, tr_output_parameters}},
+                        .run = run};
 }

@@ -1,8 +1,9 @@
 /* transect-cli: finds the command, parses its options and runs it. */
-#include "analysis/engine.h"
+#include "backends/devices.h"
+#include "base/atomic_file.h"
+#include "base/guess.h"
 #include "cli/commands.h"
-#include "cli/guess.h"
-#include "cli/report.h"
+#include "cli/help.h"
 
 #include <signal.h>
 #include <string.h>
@@ -27,25 +28,27 @@ static tr_exit print_about(const tr_command *command, bool version)
     return written ? TR_EXIT_OK : TR_EXIT_FAILED;
 }
 
-static tr_exit run(const tr_command *command, int count, char **arguments)
+static tr_exit dispatch(const tr_command *command, const tr_options *options)
+{
+    const bool help = tr_given(&options->arguments, &tr_parameter_help);
+    if (help || tr_given(&options->arguments, &tr_parameter_version))
+        return print_about(command, !help);
+    if (command->operands[0] && options->operand_count == 0)
+        return tr_report_usage(command->name, "%s needs %s", command->name, command->operands);
+    if (!command->operands[0] && options->operand_count > 0)
+        return tr_report_usage(command->name, "%s takes no file", command->name);
+    return command->run(command, options);
+}
+
+static tr_exit run(const tr_command *command, int count, char **words)
 {
     tr_options options;
     tr_error error;
-    if (!tr_options_parse(count, arguments, command->option_groups, &options, &error))
-        return tr_report_usage(command->name, "%s", error.message);
-    if (options.help || options.version)
-        return print_about(command, !options.help);
-    if (command->operands[0] && options.operand_count == 0)
-        return tr_report_usage(command->name, "%s needs %s", command->name, command->operands);
-    if (!command->operands[0] && options.operand_count > 0)
-        return tr_report_usage(command->name, "%s takes no file", command->name);
-    options.request.op = command->op;
-
-    tr_output output;
-    if (!tr_output_open(&output, &options))
-        return TR_EXIT_FAILED;
-    const tr_exit status = command->run(&options, &output);
-    return tr_output_close(&output) || status != TR_EXIT_OK ? status : TR_EXIT_FAILED;
+    const tr_exit status = tr_options_parse(count, words, &command->syntax, &options, &error)
+                               ? dispatch(command, &options)
+                               : tr_report_error(command->name, &error);
+    tr_arguments_clear(&options.arguments);
+    return status;
 }
 
 static tr_exit refuse_command(const char *name)
@@ -68,7 +71,7 @@ int main(int argc, char **argv)
 {
     /* A write beyond a size limit then fails like any other, and the half-written file goes. */
     signal(SIGXFSZ, SIG_IGN);
-    tr_engine_prepare_process();
+    tr_prepare_process();
     if (argc < 2)
         return tr_report_usage(NULL, "a command is needed, such as `transect-cli profile FILE`");
     const char *name = argv[1];

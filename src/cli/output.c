@@ -1,6 +1,6 @@
 #include "cli/output.h"
 
-#include "cli/report.h"
+#include "analysis/table_parameters.h"
 #include "export/own_table.h"
 #include "sources/suffixes.h"
 
@@ -10,6 +10,28 @@
 
 #define USUAL_TERMINAL_WIDTH 80
 
+const tr_parameter tr_parameter_output = {
+    .name = "output",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "FILE",
+    .help = "write the table here, whole or not at all",
+    .expected = "a file's name",
+};
+
+const tr_parameter tr_parameter_force = {
+    .name = "force",
+    .help = "replace a file that Transect did not write",
+};
+
+const tr_parameter *const tr_output_parameters[] = {&tr_parameter_output, &tr_parameter_force,
+                                                    NULL};
+
+const char *tr_output_path(const tr_arguments *arguments)
+{
+    const char *path = tr_string(arguments, &tr_parameter_output);
+    return path && strcmp(path, "-") != 0 ? path : NULL;
+}
+
 static bool fail(tr_output *output, const tr_error *error)
 {
     tr_report(output->path ? output->path : "standard output", "%s", error->message);
@@ -17,68 +39,81 @@ static bool fail(tr_output *output, const tr_error *error)
     return false;
 }
 
-static bool is_output(const tr_options *options, const char *input)
+static bool style_is_open(const tr_arguments *arguments)
 {
-    return input && tr_same_file(options->output, strcmp(input, "-") == 0 ? "/dev/stdin" : input);
+    for (const tr_parameter *const *parameter = tr_style_parameters; *parameter; parameter++)
+        if (tr_given(arguments, *parameter))
+            return false;
+    return true;
 }
 
-static bool is_an_input(const tr_options *options)
+tr_export_style tr_output_style(const tr_arguments *arguments, const char *path)
 {
-    for (uint32_t i = 0; i < options->operand_count; i++)
-        if (is_output(options, options->operands[i]))
-            return true;
-    for (uint32_t i = 0; i < options->plotting.pin_count; i++)
-        if (is_output(options, options->pin_files[i]))
-            return true;
-    return is_output(options, options->dark) || is_output(options, options->flat);
+    if (style_is_open(arguments) && !path && isatty(STDOUT_FILENO))
+        return (tr_export_style){.format = TR_FORMAT_TEXT};
+    return tr_export_style_of(arguments);
 }
 
-static void choose_format(tr_output *output)
+static uint32_t terminal_width(void)
 {
-    if (output->path && tr_has_suffix(output->path, "json"))
-        tr_report(output->path, "note: this is CSV, whatever its name; see --format json");
-    if (output->path || !isatty(STDOUT_FILENO))
-        return;
-    output->exporter.style.format = TR_FORMAT_TEXT;
     struct winsize size = {0};
     const bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    output->terminal_width = known ? size.ws_col : USUAL_TERMINAL_WIDTH;
+    return known ? size.ws_col : USUAL_TERMINAL_WIDTH;
 }
 
-bool tr_output_open(tr_output *output, const tr_options *options)
+bool tr_output_open(tr_output *output, const tr_arguments *arguments, const char *path,
+                    const tr_inputs *inputs)
 {
-    *output = (tr_output){.exporter = {.out = &output->pending, .style = options->style},
-                          .path = options->output};
-    const bool for_spreadsheet = options->style.delimiter || options->style.decimal_comma;
-    if (!options->format_given && !for_spreadsheet)
-        choose_format(output);
-    if (!output->path)
+    const tr_export_style style = tr_output_style(arguments, path);
+    *output = (tr_output){.exporter = {.out = &output->pending, .style = style}, .path = path};
+    if (style_is_open(arguments) && style.format == TR_FORMAT_TEXT)
+        output->terminal_width = terminal_width();
+    if (!path)
         return true;
+    if (style_is_open(arguments) && tr_has_suffix(path, "json"))
+        tr_report(path, "note: this is CSV, whatever its name; see --format json");
+    output->failed = !tr_inputs_spare(inputs, path);
+    if (output->failed)
+        return false;
     tr_error error;
-    if (is_an_input(options))
-        tr_error_set(&error, TR_ERROR_IO, "this is an input, and is not written over");
-    else if (!options->force && !tr_same_file(output->path, "/dev/stdout") &&
-             !tr_table_may_replace(output->path))
-        tr_error_set(&error, TR_ERROR_IO,
-                     "this is not one of Transect's tables, so it is left as it is; give --force "
-                     "to replace it");
+    /* Standard output is written where it stands, so whatever it holds already is safe. */
+    if (tr_given(arguments, &tr_parameter_force) || tr_same_file(path, "/dev/stdout") ||
+        tr_table_may_replace(path))
+        output->file = tr_atomic_file_open(path, &error);
     else
-        output->file = tr_atomic_file_open(output->path, &error);
+        tr_error_set(
+            &error, TR_ERROR_IO,
+            "this is not one of Transect's tables, so it is left as it is; give --force to "
+            "replace it");
     return output->file || fail(output, &error);
+}
+
+void tr_output_hold(tr_output *output, const tr_output *whole)
+{
+    *output = (tr_output){.exporter = {.out = &output->pending, .style = whole->exporter.style},
+                          .path = whole->path,
+                          .terminal_width = whole->terminal_width,
+                          .held = true};
 }
 
 bool tr_output_write(tr_output *output, tr_text *text)
 {
-    tr_error error;
-    const size_t length = text->length;
-    text->length = 0;
     if (output->failed)
         return false;
-    const bool written =
-        tr_text_ok(text, &error) &&
-        (output->file ? tr_atomic_file_write(output->file, text->data, length, &error)
-                      : tr_write_all(STDOUT_FILENO, text->data, length, &error));
-    return written || fail(output, &error);
+    tr_error error;
+    if (!tr_text_ok(text, &error))
+        return fail(output, &error);
+    if (output->held && text == &output->pending)
+        return true;
+    const size_t length = text->length;
+    text->length = 0;
+    if (output->held) {
+        tr_text_append_bytes(&output->pending, text->data, length);
+        return true;
+    }
+    return (output->file ? tr_atomic_file_write(output->file, text->data, length, &error)
+                         : tr_write_all(STDOUT_FILENO, text->data, length, &error)) ||
+           fail(output, &error);
 }
 
 bool tr_output_flush(tr_output *output)
@@ -89,7 +124,8 @@ bool tr_output_flush(tr_output *output)
 bool tr_output_close(tr_output *output)
 {
     tr_exporter_finish(&output->exporter);
-    const bool keep = tr_output_flush(output) && output->exporter.header.column_count > 0;
+    const bool keep =
+        tr_output_flush(output) && (output->has_parts || output->exporter.header.column_count > 0);
     tr_text_clear(&output->pending);
     tr_error error;
     if (!keep)

@@ -1,21 +1,42 @@
-/* Where a command's table goes: standard output, or a file that is written whole or not at all. */
+/* Where a table goes: standard output, a file that is written whole or not at all, or memory. */
 #pragma once
 
 #include "base/atomic_file.h"
-#include "cli/options.h"
+#include "cli/inputs.h"
+#include "cli/report.h"
+#include "export/export.h"
 
+extern const tr_parameter tr_parameter_output, tr_parameter_force;
+
+/* Those two, and NULL. */
+extern const tr_parameter *const tr_output_parameters[];
+
+/* What -o names, or NULL for standard output. */
+const char *tr_output_path(const tr_arguments *arguments);
+
+/* It must not be moved once it is open. */
 typedef struct {
     tr_exporter exporter; /* commands add their tables to this, then flush */
     tr_text pending;
     const char *path;
     tr_atomic_file *file;
     uint32_t terminal_width; /* 0 unless a terminal has made the format text */
+    bool held;               /* it stays in `pending`, to become part of another output */
+    bool has_parts;          /* such outputs have been written into this one */
     bool failed;
 } tr_output;
 
-/* These report their own failures. After one, nothing more is written. */
-bool tr_output_open(tr_output *output, const tr_options *options);
+/* The style that the arguments ask for, or else the one that suits the place. */
+tr_export_style tr_output_style(const tr_arguments *arguments, const char *path);
+
+/* These report their own failures. After one, nothing more is written. A NULL path is standard
+ * output. */
+bool tr_output_open(tr_output *output, const tr_arguments *arguments, const char *path,
+                    const tr_inputs *inputs);
 bool tr_output_flush(tr_output *output);
+
+/* Opens one that is held, in the style of another. */
+void tr_output_hold(tr_output *output, const tr_output *whole);
 
 /* Writes rows from a fork of the exporter, which must have been flushed, and empties `text`. */
 bool tr_output_write(tr_output *output, tr_text *text);

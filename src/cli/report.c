@@ -1,5 +1,7 @@
 #include "cli/report.h"
 
+#include "base/escape.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -60,6 +62,14 @@ tr_exit tr_report_usage(const char *command, const char *format, ...)
     va_end(arguments);
     fprintf(stderr, "Try `transect-cli %s%s--help`.\n", command ? command : "", command ? " " : "");
     return TR_EXIT_USAGE;
+}
+
+tr_exit tr_report_error(const char *command, const tr_error *error)
+{
+    if (error->kind == TR_ERROR_USAGE)
+        return tr_report_usage(command, "%s", error->message);
+    tr_report(NULL, "%s", error->message);
+    return TR_EXIT_FAILED;
 }
 
 void tr_report_timing(const char *file, const tr_result *result, double load_ms)

@@ -1,13 +1,23 @@
 /* Errors, warnings and notes, on standard error. */
 #pragma once
 
-#include "cli/commands.h"
+#include "model/result.h"
+
+typedef enum {
+    TR_EXIT_OK,
+    TR_EXIT_FAILED,
+    TR_EXIT_USAGE,
+    TR_EXIT_OUTSIDE_LIMITS,
+} tr_exit;
 
 /* Writes one line, "transect-cli: FILE: message". `file` may be NULL. */
 void tr_report(const char *file, const char *format, ...) TR_PRINTF(2);
 
 /* The same for a mistake in the arguments, with a pointer to the help. `command` may be NULL. */
 tr_exit tr_report_usage(const char *command, const char *format, ...) TR_PRINTF(2);
+
+/* One or the other, as the error's kind says, and the exit status that goes with it. */
+tr_exit tr_report_error(const char *command, const tr_error *error);
 
 /* Shows a line that the next one, or any report, takes the place of. For a terminal only. */
 void tr_report_status(const char *format, ...) TR_PRINTF(1);

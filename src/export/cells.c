@@ -32,26 +32,3 @@ bool tr_looks_like_formula(const char *text)
 {
     return text[0] != '\0' && strchr("=+-@\t\r", text[0]) && strcmp(text, "-") != 0;
 }
-
-const char *tr_next_character(const char **text, char buffer[8])
-{
-    const size_t length = tr_utf8_length(*text);
-    if (length == 0) {
-        snprintf(buffer, 8, "\\x%02x", (unsigned char)**text);
-    } else {
-        memcpy(buffer, *text, length);
-        buffer[length] = '\0';
-    }
-    *text += TR_MAX(length, 1);
-    return buffer;
-}
-
-void tr_append_printable(tr_text *out, const char *text)
-{
-    char character[8];
-    while (*text)
-        if ((unsigned char)*text < ' ' || *text == 0x7F)
-            tr_text_printf(out, "\\x%02x", (unsigned)*text++);
-        else
-            tr_text_append(out, tr_next_character(&text, character));
-}

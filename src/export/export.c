@@ -1,7 +1,21 @@
 /* Turns tables into rows under one header, and hands those to the format's writer. */
+#include "export/export.h"
+
+#include "analysis/table_parameters.h"
 #include "export/writer.h"
 
-const char *const tr_table_format_names[] = {"csv", "json", "text", NULL};
+#include <string.h>
+
+tr_export_style tr_export_style_of(const tr_arguments *arguments)
+{
+    const char *delimiter = tr_string(arguments, &tr_parameter_delimiter);
+    tr_export_style style = {
+        .format = (tr_table_format)tr_number(arguments, &tr_parameter_format, TR_FORMAT_CSV),
+        .decimal_comma = tr_given(arguments, &tr_parameter_decimal_comma)};
+    if (delimiter)
+        style.delimiter = (char)(strcmp(delimiter, "tab") == 0 ? '\t' : delimiter[0]);
+    return style;
+}
 
 static const tr_writer *writer_of(const tr_exporter *exporter)
 {
@@ -113,4 +127,13 @@ bool tr_export_result(const tr_result *result, tr_origin origin, tr_export_style
     tr_exporter_add_result(&exporter, result, origin);
     tr_exporter_finish(&exporter);
     return tr_text_ok(out, error);
+}
+
+void tr_export_member(const char *name, const tr_text *document, bool first, tr_text *out)
+{
+    tr_text_append(out, first ? "\n" : ",\n");
+    tr_json_string(out, name);
+    tr_text_append(out, ": ");
+    /* Without the document's last line break. */
+    tr_text_append_bytes(out, document->data, document->length - 1);
 }

@@ -1,21 +1,5 @@
 #include "export/writer.h"
 
-void tr_json_string(tr_text *out, const char *text)
-{
-    char character[8];
-    tr_text_append_char(out, '"');
-    while (*text) {
-        const char *next = tr_next_character(&text, character);
-        if (next[0] == '"' || next[0] == '\\')
-            tr_text_append_char(out, '\\');
-        if ((unsigned char)next[0] < ' ')
-            tr_text_printf(out, "\\u%04x", (unsigned)next[0]);
-        else
-            tr_text_append(out, next);
-    }
-    tr_text_append_char(out, '"');
-}
-
 void tr_json_cell(tr_text *out, tr_cell cell)
 {
     char number[TR_NUMBER_SIZE];

@@ -1,10 +1,11 @@
 #include "export/own_table.h"
 
-#include "base/error.h"
+#include "base/atomic_file.h"
+#include "export/export.h"
+#include "operations/operations.h"
 
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_"
@@ -13,8 +14,10 @@
 /* The columns that say where a row comes from. They stand in front of any table. */
 static const char *const origins[] = {"file,", "frame,", "roi,"};
 
-/* How each kind of table goes on from there. Only enough is listed to tell it from other people's
- * headers, so that tables from earlier and later releases are known too. */
+/* A table is known by its first columns, so that those of earlier and later releases are known too.
+ * Most operations declare theirs. These are the tables whose first columns depend on the options,
+ * and the ones that no operation gives. */
+#define KNOWN_BY 5
 static const char *const beginnings[] = {
     "x,sum,mean,count,",
     "y,sum,mean,count,",
@@ -22,18 +25,10 @@ static const char *const beginnings[] = {
     "sum,mean,count,",
     "distance,x,y,mean,count,",
     "count,skipped,sum,",
-    "from,to,count,",
-    "any,\n",
-    "count,sum,mean,centroid_x,",
+    "regions,mean,min,min_roi,",
     "nx,ny,nz,length,tilt_deg,",
     "x,nx,ny,nz,length,",
     "y,nx,ny,nz,length,",
-    "position,height,prominence,",
-    "centroid,fwhm,edge_10_90,",
-    "dx,dy,area,a,b,",
-    "frequency,period,amplitude,",
-    "x,y,d_x,d_y,d_major,",
-    "mean,sd,column_sd,",
     "format,width,height,channels,frames,",
     "id,kind,name,platform,",
     "experiment,variant,device,",
@@ -58,6 +53,20 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* Fewer names say little, so then only our own last columns may follow them. */
+static bool begins_as(const tr_operation *operation, const char *names)
+{
+    uint32_t count = 0;
+    for (const tr_column *column = operation->columns;
+         count < KNOWN_BY && column->name && tr_column_is_fixed(column); column++, count++) {
+        if (!starts_with(names, column->name) || names[strlen(column->name)] != ',')
+            return false;
+        names += strlen(column->name) + 1;
+    }
+    return count >= 3 || (count > 0 && (*names == '\n' || starts_with(names, "pass,") ||
+                                        starts_with(names, "warnings,")));
+}
+
 static bool is_own_table(int descriptor)
 {
     char head[512] = "", buffer[sizeof head + 2];
@@ -70,13 +79,15 @@ static bool is_own_table(int descriptor)
     for (size_t i = 0; i < TR_COUNT(beginnings); i++)
         if (starts_with(names, beginnings[i]))
             return true;
-    return false;
+    for (const tr_operation *const *operation = tr_operations; *operation; operation++)
+        if (begins_as(*operation, names))
+            return true;
+    return starts_with(head, TR_JSON_MEASUREMENTS_START);
 }
 
 bool tr_table_may_replace(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+    if (!tr_holds_data(path))
         return true;
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)

@@ -1,6 +1,10 @@
-/* The request, the device and the timing of a result, as JSON. */
+/* How a result came about, as JSON: its arguments, its device, its timing and its warnings. */
 #include "export/writer.h"
 
+#include "analysis/analysis.h"
+#include "analysis/json_arguments.h"
+#include "analysis/reading.h"
+#include "operations/axis.h"
 #include "operations/operations.h"
 
 #include <string.h>
@@ -9,7 +13,8 @@
 static void key(tr_text *out, const char *name)
 {
     const bool first = out->length == 0 || strchr("{\n", out->data[out->length - 1]);
-    tr_text_printf(out, "%s\"%s\": ", first ? "" : ", ", name);
+    tr_text_append(out, first ? "" : ", ");
+    tr_json_key(out, name);
 }
 
 static void member(tr_text *out, const char *name, tr_cell value)
@@ -28,68 +33,42 @@ static void numbers(tr_text *out, const char *name, const double *values, size_t
     tr_text_append_char(out, ']');
 }
 
-static void write_normal_options(tr_text *out, const tr_normal_options *normal)
+static void write_arguments(tr_text *out, const tr_syntax *syntax, const tr_arguments *arguments,
+                            const char *name)
 {
-    member(out, "as", tr_cell_text(tr_surface_names[normal->surface]));
-    if (normal->surface == TR_SURFACE_HEIGHT) {
-        member(out, "height_scale", tr_cell_real(normal->height_scale));
+    const tr_parameter *parameter = tr_syntax_find(syntax, name);
+    const tr_arguments own = tr_arguments_of(arguments, name);
+    key(out, name);
+    if (parameter && parameter->repeats == 0) {
+        if (own.count > 0)
+            tr_json_value(out, own.items[0], NULL);
+        else
+            tr_json_default(out, parameter);
         return;
     }
-    member(out, "green", tr_cell_text(normal->green_down ? "down" : "up"));
-    member(out, "rebuild_z", tr_cell_boolean(normal->rebuild_z));
+    tr_text_append_char(out, '[');
+    for (uint32_t i = 0; i < own.count; i++) {
+        tr_text_append(out, i ? ", " : "");
+        tr_json_item(out, own.items[i], NULL);
+    }
+    tr_text_append_char(out, ']');
 }
 
-static void write_curve_options(tr_text *out, tr_op op, const tr_curve_options *curve)
+/* The axis, the region and the scale are those that were measured, whatever was given. */
+static void write_request(tr_text *out, const tr_result *result)
 {
-    if (op == TR_OP_PEAKS || op == TR_OP_MEASURE)
-        member(out, "dips", tr_cell_boolean(curve->dips));
-    if (op == TR_OP_PEAKS && curve->has_prominence)
-        member(out, "prominence", tr_cell_real(curve->prominence));
-    if (op == TR_OP_CURSORS && curve->has_cursors)
-        numbers(out, "between", curve->cursors, 2);
-    if (op == TR_OP_SPECTRUM)
-        member(out, "periods", tr_cell_boolean(curve->periods));
-}
-
-static void write_request(tr_text *out, const tr_request *request)
-{
-    const tr_rect region = request->region;
-    member(out, "command", tr_cell_text(tr_operations[request->op].name));
-    member(out, "axis", tr_cell_text(tr_axis_names[request->axis]));
-    numbers(out, "region", (const double[]){region.x, region.y, region.width, region.height}, 4);
-    member(out, "channel", tr_cell_text(tr_channel_names[request->values.channel]));
-    member(out, "weights", tr_cell_text(tr_weights_names[request->values.weights]));
-    member(out, "linear", tr_cell_boolean(request->values.linear));
-    if (tr_scale_is_set(&request->scale)) {
-        numbers(out, "scale", (const double[]){request->scale.x, request->scale.y}, 2);
-        member(out, "unit", tr_cell_text(request->scale.unit));
+    const tr_rect box = result->box;
+    member(out, "command", tr_cell_text(result->command));
+    member(out, "axis", tr_cell_text(tr_string(&result->arguments, &tr_parameter_axis)));
+    numbers(out, "region", (const double[]){box.x, box.y, box.width, box.height}, 4);
+    if (tr_scale_is_set(&result->scale)) {
+        numbers(out, "scale", (const double[]){result->scale.x, result->scale.y}, 2);
+        member(out, "unit", tr_cell_text(result->scale.unit));
     }
-    const tr_correction *correction = request->correction;
-    if (correction) {
-        member(out, "dark", tr_cell_text(correction->dark.name));
-        member(out, "flat", tr_cell_text(correction->flat.name));
-    }
-    const tr_shape *shape = &request->shape;
-    const double points[] = {shape->from.x, shape->from.y, shape->to.x, shape->to.y};
-    if (shape->kind == TR_SHAPE_LINE) {
-        numbers(out, "line", points, 4);
-        member(out, "width", tr_cell_integer(shape->width));
-    } else if (shape->kind == TR_SHAPE_RADIAL) {
-        numbers(out, "radial", points, 2);
-    }
-    if (request->op == TR_OP_PROFILE)
-        member(out, "spread", tr_cell_boolean(request->spread));
-    if (request->op == TR_OP_ANY || request->op == TR_OP_SPOT)
-        member(out, "above", request->has_above ? tr_cell_real(request->above) : tr_cell_empty());
-    if (request->op == TR_OP_SPOT && request->spot.has_start)
-        numbers(out, "at", (const double[]){request->spot.x, request->spot.y}, 2);
-    if (request->op == TR_OP_HISTOGRAM && request->histogram.has_range) {
-        member(out, "bins", tr_cell_integer(request->histogram.bins));
-        numbers(out, "range", (const double[]){request->histogram.low, request->histogram.high}, 2);
-    }
-    if (request->op == TR_OP_NORMAL)
-        write_normal_options(out, &request->normal);
-    write_curve_options(out, request->op, &request->curve);
+    const tr_syntax syntax = tr_measurement_syntax(tr_operation_find(result->command));
+    for (const char *name = NULL; (name = tr_syntax_next_key(&syntax, name));)
+        if (strcmp(name, tr_parameter_axis.name) != 0 && strcmp(name, tr_parameter_scale.name) != 0)
+            write_arguments(out, &syntax, &result->arguments, name);
 }
 
 static void write_timing(tr_text *out, const tr_timing *timing)
@@ -108,7 +87,7 @@ void tr_json_run(tr_text *out, const tr_result *result, tr_origin origin)
     member(out, "file", tr_cell_text(origin.file));
     member(out, "frame", tr_cell_integer(origin.frame));
     tr_text_append(out, ",\n\"request\": {");
-    write_request(out, &result->request);
+    write_request(out, result);
     tr_text_append(out, "},\n\"device\": {");
     member(out, "id", tr_cell_text(result->device.id));
     member(out, "kind", tr_cell_text(tr_device_kind_name(result->device.kind)));
@@ -116,9 +95,13 @@ void tr_json_run(tr_text *out, const tr_result *result, tr_origin origin)
     tr_text_append(out, "},\n\"timing\": {");
     write_timing(out, &result->timing);
     tr_text_append(out, "},\n\"warnings\": [");
-    for (uint32_t i = 0; i < result->warning_count; i++) {
+    for (size_t i = 0; i < result->warning_count; i++) {
+        tr_text warning = {0};
+        tr_result_print_warning(result, i, &warning);
         tr_text_append(out, i ? ", " : "");
-        tr_json_string(out, result->warnings[i]);
+        tr_json_string(out, warning.data ? warning.data : "");
+        out->out_of_memory |= warning.out_of_memory;
+        tr_text_clear(&warning);
     }
     tr_text_append_char(out, ']');
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "export/export.h"
+#include "export/exporter.h"
 
 /* Rows are as wide as the exporter's header. Without `begin`, the names are the first row. */
 typedef struct {
@@ -19,10 +19,6 @@ const char *tr_cell_to_text(tr_cell cell, bool decimal_comma, char buffer[TR_NUM
 /* Whether a spreadsheet would take this text for a formula. */
 bool tr_looks_like_formula(const char *text);
 
-/* The next character of `*text`, which then moves on, as valid UTF-8. A stray byte becomes \xNN. */
-const char *tr_next_character(const char **text, char buffer[8]);
-
-void tr_json_string(tr_text *out, const char *text);
 void tr_json_cell(tr_text *out, tr_cell cell);
 
 /* The members that say how a result came about, without the braces around them. */

@@ -1,6 +1,7 @@
 #include "formats/format.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #define SMALL_FRAME_BYTES (UINT64_C(64) << 20)
 
@@ -17,7 +18,9 @@ bool tr_frame_set_size(tr_frame *frame, uint64_t width, uint64_t height, uint32_
 
 void tr_frame_warn(tr_frame *frame, const char *warning)
 {
-    frame->warning = warning;
+    char *all = frame->info.warnings;
+    const size_t used = strlen(all);
+    snprintf(all + used, sizeof frame->info.warnings - used, "%s%s", used ? "\n" : "", warning);
     tr_image_info_add_note(&frame->info, "%s", warning);
 }
 

@@ -25,8 +25,7 @@ typedef struct {
     tr_image_info info;
     tr_orientation orientation;
     tr_mapping mapping;
-    uint32_t band_rows;  /* rows come cheapest in runs of this many; 0 if only all at once */
-    const char *warning; /* see tr_source_warning(); lasts as long as the reader */
+    uint32_t band_rows; /* rows come cheapest in runs of this many; 0 if only all at once */
 } tr_frame;
 
 typedef struct {
@@ -63,7 +62,7 @@ typedef struct {
 bool tr_frame_set_size(tr_frame *frame, uint64_t width, uint64_t height, uint32_t channels,
                        tr_error *error);
 
-/* Sets the warning, and adds it to the notes. */
+/* Adds to the warnings, and to the notes. */
 void tr_frame_warn(tr_frame *frame, const char *warning);
 
 #define TR_ROUNDED_WARNING "integers beyond 2^53 rounded to the nearest double"

@@ -44,6 +44,7 @@ core_sources += files(
   'text/matrix.c',
   'text/points.c',
   'text/positions.c',
+  'text/profile_table.c',
   'text/text.c',
   'tga.c',
   'tiff/deflate.c',

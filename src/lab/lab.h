@@ -2,7 +2,7 @@
  * checks each against a naive answer and then times it, on each device and at each size. */
 #pragma once
 
-#include "analysis/engine.h"
+#include "analysis/evaluator.h"
 #include "base/text.h"
 
 #define TR_LAB_VERDICT_SIZE 900
@@ -112,5 +112,5 @@ typedef bool (*tr_lab_listener)(void *context, const tr_lab_point *point, tr_err
 
 /* Runs a plan. A variant that is wrong, fails or cannot run is a point like any other; false means
  * that the run itself ended early. */
-bool tr_lab_run(tr_engine *engine, const tr_lab_plan *plan, tr_progress *progress,
+bool tr_lab_run(tr_evaluator *evaluator, const tr_lab_plan *plan, tr_progress *progress,
                 tr_lab_listener listener, void *context, tr_error *error);

@@ -1,9 +1,9 @@
 #include "lab/product.h"
 
 #include "base/memory.h"
+#include "operations/operations.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 static bool whole_image(tr_lab_trial *trial, tr_job *job, tr_error *error)
@@ -68,14 +68,11 @@ bool tr_lab_check_both_sums(tr_lab_trial *trial, tr_error *error)
     return tr_lab_check_sums(trial, trial->memory, 0, line_count(trial), error);
 }
 
-bool tr_lab_analyse(tr_lab_trial *trial, tr_request request, tr_error *error)
+bool tr_lab_evaluate(tr_lab_trial *trial, const tr_measurement *measurement, tr_error *error)
 {
-    /* An operation that fails stops its device, which no workbench may outlive. */
-    tr_workbench_close(trial->bench);
-    trial->bench = NULL;
-    snprintf(request.device, sizeof request.device, "%s", trial->point->device);
+    const tr_evaluation how = {.acquired = trial->device, .progress = trial->progress};
     tr_result_unref(trial->result);
-    trial->result = tr_analyse(trial->engine, trial->image, &request, trial->progress, error);
+    trial->result = tr_evaluate(trial->evaluator, trial->image, measurement, &how, error);
     if (trial->result)
         trial->timing = trial->result->timing;
     return trial->result != NULL;
@@ -83,8 +80,13 @@ bool tr_lab_analyse(tr_lab_trial *trial, tr_request request, tr_error *error)
 
 bool tr_lab_run_any(tr_lab_trial *trial, tr_error *error)
 {
-    const tr_request request = {.op = TR_OP_ANY, .has_above = true, .above = trial->threshold};
-    if (!tr_lab_analyse(trial, request, error))
+    tr_measurement any = {.operation = &tr_operation_any};
+    const bool done =
+        tr_arguments_set(&any.arguments, tr_parameter_find(any.operation->parameters, "above"),
+                         &trial->threshold, 1, error) &&
+        tr_lab_evaluate(trial, &any, error);
+    tr_measurement_clear(&any);
+    if (!done)
         return false;
     trial->number = tr_table_get(&trial->result->table, 0, "any") == 1;
     return true;
@@ -99,7 +101,7 @@ bool tr_lab_check_any(tr_lab_trial *trial, tr_error *error)
 
 bool tr_lab_run_stats(tr_lab_trial *trial, tr_error *error)
 {
-    if (!tr_lab_analyse(trial, (tr_request){.op = TR_OP_STATS}, error))
+    if (!tr_lab_evaluate(trial, &(tr_measurement){.operation = &tr_operation_stats}, error))
         return false;
     const tr_table *table = &trial->result->table;
     const double at = tr_table_get(table, 0, "min_y") * trial->image->info.width +
@@ -119,7 +121,7 @@ bool tr_lab_check_argmin(tr_lab_trial *trial, tr_error *error)
 
 bool tr_lab_run_normal(tr_lab_trial *trial, tr_error *error)
 {
-    return tr_lab_analyse(trial, (tr_request){.op = TR_OP_NORMAL}, error);
+    return tr_lab_evaluate(trial, &(tr_measurement){.operation = &tr_operation_normal}, error);
 }
 
 bool tr_lab_compare_normal(tr_lab_trial *trial, tr_lab_normal sum, uint32_t step, double tolerance,

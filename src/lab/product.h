@@ -8,8 +8,8 @@ extern const tr_lab_variant tr_lab_read_ceiling;
 /* The device's column and row sums, without the tables that a profile makes of them. */
 tr_lab_step tr_lab_prepare_sums, tr_lab_run_sums, tr_lab_check_both_sums;
 
-/* Runs a request as a user's would, from the request to its table, and leaves `result`. */
-bool tr_lab_analyse(tr_lab_trial *trial, tr_request request, tr_error *error);
+/* Makes a measurement as a user's is made, up to its table, and leaves `result`. */
+bool tr_lab_evaluate(tr_lab_trial *trial, const tr_measurement *measurement, tr_error *error);
 
 /* `any` with the trial's threshold, and `stats`. They leave in `number` the flag, and the position
  * of the minimum or TR_LAB_NOWHERE. */

@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef struct {
-    tr_engine *engine;
+    tr_evaluator *evaluator;
     const tr_lab_plan *plan;
     tr_progress *progress;
     tr_lab_listener listener;
@@ -27,7 +27,7 @@ typedef struct {
 static bool find_devices(running *run, tr_error *error)
 {
     const tr_lab_plan *plan = run->plan;
-    const tr_device_list *list = tr_engine_devices(run->engine);
+    const tr_device_list *list = tr_devices_list(tr_evaluator_devices(run->evaluator));
     for (uint32_t i = 0; i < (plan->device_count ? plan->device_count : list->count); i++) {
         const tr_device_info *info = plan->device_count
                                          ? tr_device_list_find(list, plan->devices[i], error)
@@ -76,37 +76,31 @@ static tr_lab_point untimed_point(const tr_lab_trial *trial, const tr_device_inf
     return point;
 }
 
-/* By name, because an operation that failed has stopped its device already. */
-static void stop_device(running *run, const char *id)
-{
-    tr_timing unused = {0};
-    tr_error ignored;
-    tr_engine_stop(run->engine, tr_engine_start(run->engine, id, &unused, &ignored));
-}
-
 static bool run_point(running *run, const tr_device_info *device, const tr_lab_setting *setting,
                       const tr_lab_variant *variant, tr_error *error)
 {
     tr_lab_oracle *oracle = oracle_for(run, variant, error);
     if (!oracle)
         return false;
+    tr_devices *devices = tr_evaluator_devices(run->evaluator);
     tr_timing starting = {0};
     tr_lab_trial trial = {.variant = variant,
                           .setting = setting,
                           .image = oracle->image,
                           .oracle = oracle,
-                          .engine = run->engine,
-                          .device = tr_engine_start(run->engine, device->id, &starting, error),
+                          .evaluator = run->evaluator,
+                          .device = tr_devices_acquire(devices, device->id, &starting, error),
                           .progress = run->progress};
     tr_lab_point point = untimed_point(&trial, device);
     trial.point = &point;
     if (!trial.device) {
         point.status = TR_LAB_FAILED;
         snprintf(point.reason, sizeof point.reason, "%s", error->message);
-    } else if (!tr_lab_measure(&trial, run->plan, error)) {
-        return false;
-    } else if (point.status == TR_LAB_FAILED) {
-        stop_device(run, device->id);
+    } else {
+        const bool going = tr_lab_measure(&trial, run->plan, error);
+        tr_devices_release(devices, trial.device, going && point.status == TR_LAB_FAILED);
+        if (!going)
+            return false;
     }
     if (variant == &tr_lab_read_ceiling)
         run->ceiling_gb_per_s = point.gb_per_s;
@@ -155,10 +149,10 @@ static bool run_sizes(running *run, const tr_lab_size *sizes, bool rehearsing, t
     return going;
 }
 
-bool tr_lab_run(tr_engine *engine, const tr_lab_plan *plan, tr_progress *progress,
+bool tr_lab_run(tr_evaluator *evaluator, const tr_lab_plan *plan, tr_progress *progress,
                 tr_lab_listener listener, void *context, tr_error *error)
 {
-    running run = {.engine = engine,
+    running run = {.evaluator = evaluator,
                    .plan = plan,
                    .progress = progress,
                    .listener = listener,

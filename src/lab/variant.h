@@ -11,7 +11,7 @@ typedef struct {
     const tr_lab_setting *setting;
     tr_image *image;
     tr_lab_oracle *oracle; /* of that image */
-    tr_engine *engine;
+    tr_evaluator *evaluator;
     tr_device *device;
     tr_progress *progress;
     tr_lab_point *point;

@@ -1,9 +1,11 @@
 /* What is known of a device without starting it. A plain value. */
 #pragma once
 
-#include "model/request.h"
-
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
+
+#define TR_DEVICE_ID_SIZE 16
 
 typedef enum {
     TR_DEVICE_GPU,
@@ -18,10 +20,10 @@ static inline const char *tr_device_kind_name(tr_device_kind kind)
     return names[kind];
 }
 
-/* Whether a request leaves the choice of device open. */
+/* Whether a name leaves the choice of device open. */
 static inline bool tr_device_is_auto(const char *name)
 {
-    return name[0] == '\0' || strcmp(name, "auto") == 0;
+    return !name || name[0] == '\0' || strcmp(name, "auto") == 0;
 }
 
 typedef struct {

@@ -48,7 +48,8 @@ typedef struct {
     tr_transfer transfer; /* of u8 and u16 samples; see tr_image_info_is_linear() */
     char value_unit[TR_VALUE_UNIT_SIZE]; /* of the samples, in UTF-8, as the file names it; usually
                                             empty */
-    char notes[256]; /* what was done on the way in, as "turned 90° clockwise; inverted" */
+    char notes[1024];    /* what was done on the way in, as "turned 90° clockwise; inverted" */
+    char warnings[1024]; /* those of the notes that the user must be told, a line each */
 } tr_image_info;
 
 typedef struct {

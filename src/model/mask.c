@@ -95,3 +95,30 @@ uint64_t tr_mask_count(const tr_mask *mask, tr_rect area)
     }
     return count;
 }
+
+/* The word of a row that holds pixel x, with every pixel beyond the box set. */
+static uint64_t padded_word(const tr_mask *mask, int64_t x, int64_t y)
+{
+    const tr_rect box = mask->box;
+    const int64_t index = (x < 0 ? -1 : x / 64) - first_word(box);
+    if (index < 0 || index >= (int64_t)mask->row_words || y < box.y ||
+        y >= (int64_t)box.y + box.height)
+        return UINT64_MAX;
+    return tr_mask_word(mask, (uint32_t)box.x, (uint32_t)y)[index] |
+           ~bits_inside(box, (uint32_t)index);
+}
+
+tr_mask *tr_mask_erode(const tr_mask *mask, tr_rect box, tr_error *error)
+{
+    tr_mask *inner = tr_mask_new(box, error);
+    for (int64_t y = box.y; inner && y < (int64_t)box.y + box.height; y++)
+        for (uint32_t i = 0; i < inner->row_words; i++) {
+            const int64_t x = 64 * (int64_t)(first_word(box) + i);
+            const uint64_t own = padded_word(mask, x, y);
+            tr_mask_word(inner, (uint32_t)box.x, (uint32_t)y)[i] =
+                bits_inside(box, i) & own & padded_word(mask, x, y - 1) &
+                padded_word(mask, x, y + 1) & (own << 1 | padded_word(mask, x - 64, y) >> 63) &
+                (own >> 1 | padded_word(mask, x + 64, y) << 63);
+        }
+    return inner;
+}

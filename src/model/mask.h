@@ -48,3 +48,7 @@ void tr_mask_intersect(tr_mask *mask, const tr_mask *other);
 
 /* How many pixels of an area the mask holds. NULL holds them all. */
 uint64_t tr_mask_count(const tr_mask *mask, tr_rect area);
+
+/* A new mask over `box`, of the pixels that `mask` holds together with their four neighbours.
+ * Beyond the edges of `mask`'s own box, which must hold `box`, no neighbour is needed. */
+tr_mask *tr_mask_erode(const tr_mask *mask, tr_rect box, tr_error *error);

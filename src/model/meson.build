@@ -1,4 +1,5 @@
 core_sources += files(
+  'arguments.c',
   'correction.c',
   'fill.c',
   'image.c',
@@ -6,10 +7,11 @@ core_sources += files(
   'mask.c',
   'outline.c',
   'outline_regions.c',
+  'parameter.c',
   'rect.c',
   'region.c',
-  'request.c',
   'result.c',
+  'saturation.c',
   'scale.c',
   'table.c',
   'transfer.c',

@@ -2,17 +2,16 @@
 
 #include "base/memory.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-tr_result *tr_result_new(const tr_request *request, tr_error *error)
+tr_result *tr_result_new(const char *command, tr_error *error)
 {
     tr_result *result = tr_alloc(1, sizeof *result, error);
     if (result) {
-        result->request = *request;
-        tr_correction_ref(request->correction);
+        result->command = command;
         atomic_init(&result->references, 1);
     }
     return result;
@@ -20,26 +19,23 @@ tr_result *tr_result_new(const tr_request *request, tr_error *error)
 
 tr_result *tr_result_new_like(const tr_result *model, tr_error *error)
 {
-    tr_result *result = tr_result_new(&model->request, error);
+    tr_result *result = tr_result_new(model->command, error);
     if (!result)
         return NULL;
+    result->scale = model->scale;
+    result->box = model->box;
+    result->regions = tr_regions_ref(model->regions);
     result->device = model->device;
     result->timing = model->timing;
     result->image_id = model->image_id;
-    for (uint32_t i = 0; i < model->warning_count; i++)
-        tr_result_warn(result, "%s", model->warnings[i]);
-    return result;
-}
-
-void tr_result_warn(tr_result *result, const char *format, ...)
-{
-    if (result->warning_count == TR_MAX_WARNINGS)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(result->warnings[result->warning_count++], sizeof result->warnings[0], format,
-              arguments);
-    va_end(arguments);
+    result->saturated = model->saturated;
+    result->fails_limits = model->fails_limits;
+    for (size_t i = 0; i < model->warning_count; i++)
+        tr_result_warn_of(result, model->warnings[i].region, "%s", model->warnings[i].text);
+    if (tr_arguments_inherit(&result->arguments, &model->arguments, error))
+        return result;
+    tr_result_unref(result);
+    return NULL;
 }
 
 tr_result *tr_result_ref(tr_result *result)
@@ -53,15 +49,62 @@ void tr_result_unref(tr_result *result)
 {
     while (result && atomic_fetch_sub(&result->references, 1) == 1) {
         tr_result *companion = result->companion;
+        for (size_t i = 0; i < result->warning_count; i++)
+            free(result->warnings[i].text);
+        free(result->warnings);
+        tr_arguments_clear(&result->arguments);
+        tr_regions_unref(result->regions);
         tr_table_clear(&result->table);
         tr_image_unref(result->mask);
-        tr_correction_unref(result->request.correction);
         free(result);
         result = companion;
     }
 }
 
-double tr_timing_gb_per_s(const tr_timing *timing)
+__attribute__((format(printf, 3, 0))) static void add_warning(tr_result *result, uint32_t region,
+                                                              const char *format, va_list arguments)
 {
-    return timing->kernel_ms > 0 ? (double)timing->bytes / timing->kernel_ms / 1e6 : NAN;
+    char text[1024];
+    vsnprintf(text, sizeof text, format, arguments);
+    tr_error unused;
+    char *own = tr_copy_string(text, &unused);
+    if (own && tr_grow(&result->warnings, result->warning_count, sizeof(tr_warning), &unused)) {
+        result->warnings[result->warning_count++] = (tr_warning){region, own};
+    } else {
+        free(own);
+        result->table.out_of_memory = true;
+    }
+}
+
+void tr_result_warn(tr_result *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(result, TR_ALL_REGIONS, format, arguments);
+    va_end(arguments);
+}
+
+void tr_result_warn_of(tr_result *result, uint32_t region, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(result, region, format, arguments);
+    va_end(arguments);
+}
+
+void tr_result_warn_of_file(tr_result *result, const char *prefix, const tr_image_info *info)
+{
+    for (const char *line = info->warnings; *line;) {
+        const size_t length = strcspn(line, "\n");
+        tr_result_warn(result, "%s%.*s", prefix, (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+void tr_result_print_warning(const tr_result *result, size_t index, tr_text *out)
+{
+    const tr_warning *warning = &result->warnings[index];
+    if (result->regions && warning->region != TR_ALL_REGIONS)
+        tr_text_printf(out, "region %s: ", result->regions->items[warning->region].name);
+    tr_text_append(out, warning->text);
 }

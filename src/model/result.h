@@ -1,53 +1,62 @@
-/* The answer to a request: immutable once analyse() returns it, and reference-counted. */
+/* What a measurement gave: immutable once the evaluator returns it, and reference-counted. */
 #pragma once
 
+#include "model/arguments.h"
 #include "model/device_info.h"
-#include "model/request.h"
+#include "model/image.h"
+#include "model/region.h"
 #include "model/table.h"
+#include "model/timing.h"
 
-#define TR_MAX_WARNINGS 6
+/* In place of a region's index, for what concerns them all. */
+#define TR_ALL_REGIONS UINT32_MAX
 
-/* Milliseconds. The first three are paid once, are 0 afterwards, and are no part of `wall_ms`. */
 typedef struct {
-    double start_ms;  /* starting the device and checking its arithmetic */
-    double build_ms;  /* compiling kernels */
-    double upload_ms; /* sending the image */
-    double kernel_ms;
-    double readback_ms;
-    double wall_ms; /* from the request to the numbers on the host */
-    uint64_t bytes; /* of the image that the kernel read */
-} tr_timing;
+    uint32_t region; /* an index into the result's regions */
+    char *text;
+} tr_warning;
 
 typedef struct tr_result {
-    tr_request request; /* as it ran: the region clipped, and every default filled in */
+    const char *command;    /* the operation's name; static */
+    tr_arguments arguments; /* as it ran: for one region, with the defaults that the pixels chose */
+    tr_scale scale;         /* the user's, or else the image's own; it may be unset */
+    tr_rect box;            /* the smallest that holds all the regions' pixels */
+    tr_regions *regions;    /* NULL unless they have names to be told apart by */
     tr_table table;
     tr_device_info device;
     tr_timing timing;
     uint64_t image_id;
-    uint32_t warning_count;
-    char warnings[TR_MAX_WARNINGS][192];
+    uint64_t saturated; /* how many of the measured pixels are, over all regions */
+    bool fails_limits;  /* a row does */
+    size_t warning_count;
+    tr_warning *warnings;
     /* In a table of one row, the reason for each column's empty cell: a literal, or NULL. */
     const char *why_empty[TR_MAX_COLUMNS];
-    /* One pass gives both axes: this is the rows of a result by columns, and the reverse. Owned by
-     * this result; NULL for other operations and shapes, and in the companion itself. */
+    /* One pass gives both axes: this is the rows of a profile by columns, and the reverse. Owned by
+     * this result; NULL for other measurements, and in the companion itself. */
     struct tr_result *companion;
-    /* If a spot's was wanted and it has pixels: a u8 image of its bounding box, 1 inside the spot
-     * and 0 outside. Owned by this result. */
+    /* For one spot that is to be drawn: a u8 image of its bounding box, 1 inside the spot and 0
+     * outside. Owned by this result. */
     tr_image *mask;
     atomic_uint references;
 } tr_result;
 
-/* An empty result with one reference, for analyse() to fill. */
-tr_result *tr_result_new(const tr_request *request, tr_error *error);
+/* An empty result with one reference. */
+tr_result *tr_result_new(const char *command, tr_error *error);
 
-/* The same, with the request, device, times and warnings of another. */
+/* The same, with all that another has but its table, its companion and its mask. */
 tr_result *tr_result_new_like(const tr_result *model, tr_error *error);
-
-void tr_result_warn(tr_result *result, const char *format, ...) TR_PRINTF(2);
 
 /* Both accept NULL, and may be called from any thread. */
 tr_result *tr_result_ref(tr_result *result);
 void tr_result_unref(tr_result *result);
 
-/* Bytes read over kernel time; NaN if the device gave no time. */
-double tr_timing_gb_per_s(const tr_timing *timing);
+/* Adds a warning for all regions, or for one. If memory runs out, the table says so. */
+void tr_result_warn(tr_result *result, const char *format, ...) TR_PRINTF(2);
+void tr_result_warn_of(tr_result *result, uint32_t region, const char *format, ...) TR_PRINTF(3);
+
+/* Adds the warnings of the file that an image came from, each after `prefix`. */
+void tr_result_warn_of_file(tr_result *result, const char *prefix, const tr_image_info *info);
+
+/* Appends warning number `index` as users read it, after its region's name if it has one. */
+void tr_result_print_warning(const tr_result *result, size_t index, tr_text *out);

@@ -62,6 +62,12 @@ void tr_table_add_slowly(tr_table *table, tr_cell cell)
         table->cells[table->cell_count++] = cell;
 }
 
+void tr_table_add_numbers(tr_table *table, const double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        tr_table_add(table, tr_cell_real(numbers[i]));
+}
+
 bool tr_table_ok(const tr_table *table, tr_error *error)
 {
     return !table->out_of_memory || tr_fail(error, TR_ERROR_MEMORY, "out of memory");

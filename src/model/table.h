@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TR_MAX_COLUMNS 48
+#define TR_MAX_COLUMNS 128
 #define TR_COLUMN_NAME_SIZE 48
 
 typedef enum {
@@ -109,6 +109,12 @@ static inline void tr_table_add(tr_table *table, tr_cell cell)
     else
         tr_table_add_slowly(table, cell);
 }
+
+/* Adds a cell for each number, as tr_cell_real() makes them. */
+void tr_table_add_numbers(tr_table *table, const double *numbers, size_t count);
+#define TR_ADD_NUMBERS(table, ...)                                                                 \
+    tr_table_add_numbers(table, (const double[]){__VA_ARGS__},                                     \
+                         TR_COUNT(((const double[]){__VA_ARGS__})))
 
 bool tr_table_ok(const tr_table *table, tr_error *error);
 

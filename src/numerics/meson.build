@@ -4,12 +4,14 @@ core_dependencies += [
 ]
 
 core_sources += files(
+  'components.c',
   'ellipse.c',
   'gaussian.c',
   'gaussian_2d.c',
   'order.c',
   'pattern.c',
   'peaks.c',
+  'series.c',
   'shading.c',
   'spectrum.c',
   'trace.c',

@@ -5,29 +5,14 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LEAST_SAMPLES_FOR_NOISE 16
 #define SUMMIT_SHARE 0.75 /* of a peak's height, above which samples place its top */
 
-static double unit_along(const tr_result *profile)
-{
-    const tr_table *table = &profile->table;
-    const size_t last = tr_table_row_count(table) - 1;
-    const tr_scale *scale = &profile->request.scale;
-    if (!tr_scale_is_set(scale))
-        return NAN;
-    if (profile->request.shape.kind == TR_SHAPE_REGION)
-        return profile->request.axis == TR_AXIS_ROWS ? scale->y : scale->x;
-    if (scale->x == scale->y)
-        return scale->x;
-    return tr_table_number(table, last, (int32_t)table->column_count - 1) /
-           tr_table_number(table, last, 0);
-}
-
-bool tr_trace_from_profile(const tr_result *profile, double quantum, bool flip, tr_trace *curve,
+bool tr_trace_from_profile(const tr_table *table, double quantum, bool flip, tr_trace *curve,
                            tr_error *error)
 {
-    const tr_table *table = &profile->table;
     const size_t rows = tr_table_row_count(table);
     const int32_t means = tr_table_find(table, "mean"), counts = tr_table_find(table, "count");
     double *numbers = tr_alloc(2 * rows, sizeof *numbers, error);
@@ -50,9 +35,9 @@ bool tr_trace_from_profile(const tr_result *profile, double quantum, bool flip, 
     }
     if (rows > 1)
         curve->step = tr_table_number(table, 1, 0) - tr_table_number(table, 0, 0);
-    curve->unit = unit_along(profile);
+    curve->unit = NAN;
     curve->resolution = fmax(quantum / most_pixels, 1e-12 * fmax(-curve->low, curve->high));
-    curve->from_centre = profile->request.shape.kind == TR_SHAPE_RADIAL && first <= 1;
+    curve->from_centre = strcmp(table->names[0], "radius") == 0 && first <= 1;
     return true;
 }
 

@@ -1,7 +1,8 @@
 /* A profile as plain numbers, and what every measurement of one needs. */
 #pragma once
 
-#include "model/result.h"
+#include "model/shape.h"
+#include "model/table.h"
 
 /* Only the samples that have a value, so positions skip where the profile has a gap. */
 typedef struct {
@@ -16,8 +17,8 @@ typedef struct {
 } tr_trace;
 
 /* Copies a profile's means, negated if `flip`. `quantum` is the step between its pixels' values, or
- * 0. Release the curve with tr_trace_clear(). */
-bool tr_trace_from_profile(const tr_result *profile, double quantum, bool flip, tr_trace *curve,
+ * 0. The unit is left NaN. Release the curve with tr_trace_clear(). */
+bool tr_trace_from_profile(const tr_table *table, double quantum, bool flip, tr_trace *curve,
                            tr_error *error);
 void tr_trace_clear(tr_trace *curve);
 

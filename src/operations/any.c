@@ -1,18 +1,39 @@
-/* Is any pixel above a value? */
-#include "operations/operations.h"
+/* any: is any pixel above a value? */
+#include "operations/operation.h"
 
 #include <math.h>
 
-bool tr_run_any(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+static const tr_parameter above = {
+    .name = "above",
+    .kind = TR_PARAMETER_NUMBERS,
+    .value = "T",
+    .help = "the threshold",
+    .expected = "a number",
+    .usual = "0",
+};
+
+static const tr_column columns[] = {
+    {"any", "Any above", "", .help = "Whether a pixel's value is above the threshold."},
+    {0},
+};
+
+static bool run_any(const tr_run *run, tr_result *result, tr_error *error)
 {
-    tr_request *request = &result->request;
-    request->above = request->has_above ? request->above : 0;
-    request->has_above = true;
-    const double least = tr_job_threshold(job, nextafter(request->above, INFINITY));
+    const double threshold = tr_number(run->arguments, &above, 0);
+    const double least = tr_job_threshold(&run->job, nextafter(threshold, INFINITY));
     bool found = false;
-    if (!device->backend->any(device, job, least, &found, error))
+    if (!run->device->backend->any(run->device, &run->job, least, &found, error))
         return false;
-    tr_table_add_columns(&result->table, "any");
     tr_table_add(&result->table, tr_cell_boolean(found));
-    return tr_table_ok(&result->table, error);
+    return true;
 }
+
+const tr_operation tr_operation_any = {
+    .name = "any",
+    .title = "Any Above",
+    .summary = "Say whether any pixel is above a value",
+    .parameters = (const tr_parameter *const[]){&above, NULL},
+    .columns = columns,
+    .run = run_any,
+    .host_ns_per_pixel = 0.3,
+};

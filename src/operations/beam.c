@@ -1,115 +1,150 @@
-/* The table of a beam: its centre and D4σ widths by ISO 11146, and the Gaussian that fits it. */
-#include "operations/operations.h"
+/* beam: a beam's centre and D4σ widths by ISO 11146, and the Gaussian that fits it. */
+#include "operations/operation.h"
 
+#include "operations/accumulated.h"
 #include "operations/beam_search.h"
+#include "operations/beam_top.h"
 #include "operations/single_row.h"
 
 #include <math.h>
 
-#define LIT_DIAMETERS TR_LIT_DIAMETERS
-#define LENGTHS 6
-#define FIT_LENGTHS 4
-
-typedef tr_beam_search search;
-
-/* Of `ellipse`, or with NULL the whole region. */
-static tr_moments_settings area_around(const search *work, const tr_ellipse *ellipse,
-                                       double diameters)
-{
-    return ellipse ? tr_moments_around(ellipse, diameters) : tr_moments_over(work->job->region);
-}
+static const tr_column columns[] = {
+    {"x", "Centroid x", "px", .help = "The mean x of the light above the background."},
+    {"y", "Centroid y", "px", .help = "Its mean y."},
+    {"d_x", "D4σ along x", "px", .help = "Four times its sd along the image's x axis."},
+    {"d_y", "D4σ along y", "px", .help = "The same along the image's y axis."},
+    {"d_major", "D4σ major", "px", .help = "The same along the beam's own long axis."},
+    {"d_minor", "D4σ minor", "px", .help = "The same along its short axis."},
+    {"angle_deg", "Angle", "°", .help = "The long axis, anticlockwise from x."},
+    {"ellipticity", "Ellipticity", "", .help = "The minor width over the major."},
+    {"power", "Power", "value", .help = "The sum above the background, in the integration area."},
+    {"background", "Background", "value",
+     .help = "The level that was taken off, under the beam's centre."},
+    {"noise", "Noise", "value", .help = "The background's standard deviation."},
+    {"saturated", "Saturated", "", .help = "How many of the beam's pixels are saturated."},
+    TR_COLUMN_NOTES,
+    TR_COLUMN_IN_UNIT("x"),
+    TR_COLUMN_IN_UNIT("y"),
+    TR_COLUMN_IN_UNIT("d_x"),
+    TR_COLUMN_IN_UNIT("d_y"),
+    TR_COLUMN_IN_UNIT("d_major"),
+    TR_COLUMN_IN_UNIT("d_minor"),
+    {"fit_x", "Fit x", "px", .help = "The x of the Gaussian that fits best."},
+    {"fit_y", "Fit y", "px", .help = "Its y."},
+    {"fit_d_major", "Fit major", "px", .help = "Its 1/e² diameter along its long axis."},
+    {"fit_d_minor", "Fit minor", "px", .help = "The same along its short axis."},
+    {"fit_angle_deg", "Fit angle", "°", .help = "Its long axis, anticlockwise from x."},
+    TR_COLUMN_IN_UNIT("fit_x"),
+    TR_COLUMN_IN_UNIT("fit_y"),
+    TR_COLUMN_IN_UNIT("fit_d_major"),
+    TR_COLUMN_IN_UNIT("fit_d_minor"),
+    {0},
+};
 
 /* A flat top of over 2 % of the ellipse counts too, since a file need not say where it clips. */
-static bool count_saturated(const search *work, double *count, tr_result *result, tr_error *error)
+static bool warn_of_saturation(const tr_run *run, const tr_beam_search *found, double *count,
+                               tr_result *result, tr_error *error)
 {
-    const tr_ellipse *around = work->why_not ? NULL : &work->beam;
-    const tr_moments_settings area = area_around(work, around, LIT_DIAMETERS);
-    tr_clipping top;
-    if (!tr_find_clipping(work->device, work->job, &area, around != NULL, &top, error))
+    const bool has_beam = !found->why_not;
+    const tr_moments_settings area = has_beam ? tr_moments_around(&found->beam, TR_LIT_DIAMETERS)
+                                              : tr_moments_over(run->job.region);
+    tr_beam_top top = {0};
+    *count = (double)tr_count_in_area(run, run->saturated, &area);
+    if (*count == 0 && has_beam && !tr_find_beam_top(run, &area, &top, error))
         return false;
-    const tr_ellipse_axes axes = tr_axes_of(&work->beam);
-    const bool flat = around && (double)top.count > 4 + 0.02 * M_PI / 4 * axes.major * axes.minor;
-    *count = top.at_limit || flat ? (double)top.count : 0;
+    const tr_ellipse_axes axes = tr_axes_of(&found->beam);
+    if ((double)top.count > 4 + 0.02 * M_PI / 4 * axes.major * axes.minor)
+        *count = (double)top.count;
     if (*count > 0)
         tr_result_warn(result, "%.0f %s saturated%s", *count,
                        *count == 1 ? "pixel is" : "pixels are",
-                       around ? ", so the widths may be too large" : "");
-    else if (top.near_limit)
+                       has_beam ? ", so the widths may be too large" : "");
+    else if (top.near_full_scale)
         tr_result_warn(result, "the beam comes within 2 %% of full scale, so it may be saturated");
+    result->saturated = (uint64_t)*count;
     return true;
 }
 
-/* The columns that come both in pixels and in the scale's unit. */
-static void put_lengths(const tr_ellipse *beam, const char *why, tr_entry entries[LENGTHS])
+static tr_entry angle_entry(const char *name, const tr_ellipse_axes *axes, const char *why)
 {
-    const tr_ellipse_axes axes = tr_axes_of(beam);
-    entries[0] = (tr_entry){"x", beam->x, why};
-    entries[1] = (tr_entry){"y", beam->y, why};
-    entries[2] = (tr_entry){"d_x", 4 * sqrt(beam->xx), why};
-    entries[3] = (tr_entry){"d_y", 4 * sqrt(beam->yy), why};
-    entries[4] = (tr_entry){"d_major", axes.major, why};
-    entries[5] = (tr_entry){"d_minor", axes.minor, why};
+    return (tr_entry){name, axes->minor / axes->major < 0.999 ? 0 - axes->turn * 180 / M_PI : NAN,
+                      why ? why : "the beam is round", NAN};
 }
 
-static void put_fit_lengths(const tr_ellipse *fit, const char *why, tr_entry entries[FIT_LENGTHS])
+static bool add_row(const tr_beam_search *found, double saturated, tr_result *result,
+                    tr_error *error)
 {
-    const tr_ellipse_axes axes = tr_axes_of(fit);
-    entries[0] = (tr_entry){"fit_x", fit->x, why};
-    entries[1] = (tr_entry){"fit_y", fit->y, why};
-    entries[2] = (tr_entry){"fit_d_major", axes.major, why};
-    entries[3] = (tr_entry){"fit_d_minor", axes.minor, why};
-}
-
-static tr_entry angle_entry(const char *name, const tr_ellipse *ellipse, const char *why)
-{
-    const tr_ellipse_axes axes = tr_axes_of(ellipse);
-    return (tr_entry){name, axes.minor / axes.major < 0.999 ? 0 - axes.turn * 180 / M_PI : NAN,
-                      why ? why : "the beam is round"};
-}
-
-static bool fill(const search *work, double saturated, const tr_scale *scale, tr_result *result,
-                 tr_error *error)
-{
-    const char *why = work->why_not, *no_fit = why ? why : work->fit.why_not;
-    const tr_ellipse beam = why ? TR_NO_ELLIPSE : work->beam;
-    const tr_ellipse fit = no_fit ? TR_NO_ELLIPSE : work->fit.shape;
-    const tr_ellipse sized = tr_ellipse_scaled(&beam, scale->x, scale->y);
-    const tr_ellipse sized_fit = tr_ellipse_scaled(&fit, scale->x, scale->y);
-    const tr_ellipse_axes axes = tr_axes_of(&beam);
-    const double divisor = tr_job_divisor(work->job);
-    tr_entry entries[] = {
-        [LENGTHS] = angle_entry("angle_deg", &beam, why),
-        {"ellipticity", axes.minor / axes.major, why},
-        {"power", why ? NAN : work->inside.sum / divisor, why},
-        {"background", work->background / divisor, why},
-        {"noise", work->noise / divisor, why},
-        {"saturated", saturated, NULL},
+    const char *why = found->why_not, *no_fit = why ? why : found->fit.why_not;
+    const tr_ellipse beam = why ? TR_NO_ELLIPSE : found->beam;
+    const tr_ellipse fit = no_fit ? TR_NO_ELLIPSE : found->fit.shape;
+    const tr_ellipse sized = tr_ellipse_scaled(&beam, result->scale.x, result->scale.y);
+    const tr_ellipse sized_fit = tr_ellipse_scaled(&fit, result->scale.x, result->scale.y);
+    const tr_ellipse_axes axes = tr_axes_of(&beam), sized_axes = tr_axes_of(&sized);
+    const tr_ellipse_axes fit_axes = tr_axes_of(&fit), sized_fit_axes = tr_axes_of(&sized_fit);
+    const double divisor = tr_job_divisor(found->job);
+    const tr_entry entries[] = {
+        {"x", beam.x, why, sized.x},
+        {"y", beam.y, why, sized.y},
+        {"d_x", 4 * sqrt(beam.xx), why, 4 * sqrt(sized.xx)},
+        {"d_y", 4 * sqrt(beam.yy), why, 4 * sqrt(sized.yy)},
+        {"d_major", axes.major, why, sized_axes.major},
+        {"d_minor", axes.minor, why, sized_axes.minor},
+        angle_entry("angle_deg", &axes, why),
+        {"ellipticity", axes.minor / axes.major, why, NAN},
+        {"power", why ? NAN : found->inside.sum / divisor, why, NAN},
+        {"background", found->background / divisor, why, NAN},
+        {"noise", found->noise / divisor, why, NAN},
+        {"saturated", saturated, NULL, NAN},
+        {"fit_x", fit.x, no_fit, sized_fit.x},
+        {"fit_y", fit.y, no_fit, sized_fit.y},
+        {"fit_d_major", fit_axes.major, no_fit, sized_fit_axes.major},
+        {"fit_d_minor", fit_axes.minor, no_fit, sized_fit_axes.minor},
+        angle_entry("fit_angle_deg", &fit_axes, no_fit),
     };
-    tr_entry fitted[] = {[FIT_LENGTHS] = angle_entry("fit_angle_deg", &fit, no_fit)};
-    tr_entry physical[LENGTHS], fitted_physical[FIT_LENGTHS];
-    put_lengths(&beam, why, entries);
-    put_lengths(&sized, why, physical);
-    put_fit_lengths(&fit, no_fit, fitted);
-    put_fit_lengths(&sized_fit, no_fit, fitted_physical);
-    const tr_entry_group groups[] = {{entries, TR_COUNT(entries), physical, LENGTHS},
-                                     {fitted, TR_COUNT(fitted), fitted_physical, FIT_LENGTHS}};
-    return tr_fill_row_groups(result, groups, TR_COUNT(groups), error);
+    return tr_add_single_row(result, entries, TR_COUNT(entries), error);
 }
 
-bool tr_run_beam(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+static bool run_beam(const tr_run *run, tr_result *result, tr_error *error)
 {
-    search work;
+    const bool given = tr_given(run->arguments, &tr_parameter_background);
+    const double divisor = tr_job_divisor(&run->job),
+                 sd = tr_stats_sd(&run->job, &run->background_stats);
+    const tr_flat_background flat = {run->background * divisor, isnan(sd) ? 0 : sd * divisor,
+                                     (double)run->background_stats.count};
+    tr_beam_search found;
     double saturated;
-    if (!tr_find_beam(device, job, &work, error) ||
-        !count_saturated(&work, &saturated, result, error))
+    if (!tr_find_beam(run->device, &run->job, given ? &flat : NULL, &found, error) ||
+        !warn_of_saturation(run, &found, &saturated, result, error))
         return false;
-    const tr_scale *scale = &result->request.scale;
-    if (work.why_not)
-        tr_result_warn(result, "%s", work.why_not);
+    if (found.why_not)
+        tr_result_warn(result, "%s", found.why_not);
     else
-        tr_warn_of_beam_doubts(&work, saturated > 0, result);
-    if (!work.why_not && tr_scale_is_set(scale) && fabs(scale->x / scale->y - 1) > 1e-3)
+        tr_warn_of_beam_doubts(&found, saturated > 0, result);
+    if (!found.why_not && tr_scale_is_set(&run->scale) &&
+        fabs(run->scale.x / run->scale.y - 1) > 1e-3)
         tr_result_warn(result,
                        "the pixels are not square, and the angle and ellipticity are in pixels");
-    return fill(&work, saturated, scale, result, error);
+    return add_row(&found, saturated, result, error);
 }
+
+/* It has warned of them already, in its own words. */
+static bool count_saturated(const tr_run *run, const tr_result *result, uint64_t *count,
+                            tr_error *error)
+{
+    (void)run;
+    (void)result;
+    (void)error;
+    *count = 0;
+    return true;
+}
+
+const tr_operation tr_operation_beam = {
+    .name = "beam",
+    .title = "Beam",
+    .summary = "A beam's centre, D4σ widths and angle, by ISO 11146",
+    .parameters = (const tr_parameter *const[]){&tr_parameter_background, NULL},
+    .columns = columns,
+    .run = run_beam,
+    .count_saturated = count_saturated,
+    .host_ns_per_pixel = 8,
+};

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define AREA_DIAMETERS 3.0
 #define MOST_WIDTH_NOISE 0.5
@@ -26,6 +27,7 @@
 
 typedef struct {
     tr_beam_search *found;
+    const tr_flat_background *given; /* or NULL */
     tr_surroundings around;
     tr_hot_lines lines;
     tr_shading shading;
@@ -159,12 +161,12 @@ static bool iterate(search *work, tr_error *error)
     tr_ellipse guess = work->core, surrounded = guess;
     tr_moments_accumulator unlit = {0};
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
-        if (round == 0 || tr_ellipse_change(&surrounded, &guess) > MOVED) {
+        if (!work->given && (round == 0 || tr_ellipse_change(&surrounded, &guess) > MOVED)) {
             surrounded = guess;
             if (!fit_surroundings(work, &guess, &unlit, error))
                 return false;
         }
-        if (!settle_background(work, &guess, &unlit, error))
+        if (!work->given && !settle_background(work, &guess, &unlit, error))
             return false;
         const tr_moments_settings area = light_in(work, tr_moments_around(&guess, AREA_DIAMETERS));
         if (!gather(work, &area, &found->inside, error))
@@ -271,6 +273,13 @@ static bool run(search *work, tr_error *error)
     tr_beam_search *found = work->found;
     if (!tr_surroundings_open(&work->around, found->job, error))
         return false;
+    if (work->given) {
+        tr_background *background = &work->around.background;
+        memset(background->shading.terms, 0, sizeof background->shading.terms);
+        background->shading.terms[0] = work->given->level;
+        background->noise = work->given->noise;
+        work->background_pixels = work->given->pixels;
+    }
     work->shading = work->around.background.shading;
     if (!isfinite(work->shading.terms[0] + work->around.background.noise)) {
         found->why_not = "there are no values to take a background from";
@@ -288,10 +297,11 @@ static bool run(search *work, tr_error *error)
            (found->why_not || (count_lost(work, error) && fit_gaussian(work, error)));
 }
 
-bool tr_find_beam(tr_device *device, const tr_job *job, tr_beam_search *found, tr_error *error)
+bool tr_find_beam(tr_device *device, const tr_job *job, const tr_flat_background *given,
+                  tr_beam_search *found, tr_error *error)
 {
     *found = (tr_beam_search){.device = device, .job = job};
-    search work = {.found = found};
+    search work = {.found = found, .given = given};
     const bool done = run(&work, error);
     found->noise = work.around.background.noise;
     found->background = found->why_not ? work.shading.terms[0]

@@ -1,6 +1,7 @@
 /* Finds a beam and measures it, apart from any table. All values are the device's. */
 #pragma once
 
+#include "model/result.h"
 #include "numerics/gaussian_2d.h"
 #include "operations/moments.h"
 
@@ -18,7 +19,14 @@ typedef struct {
     tr_gaussian_2d fit;
 } tr_beam_search;
 
-bool tr_find_beam(tr_device *device, const tr_job *job, tr_beam_search *found, tr_error *error);
+/* A level background that was measured elsewhere, from so many pixels. */
+typedef struct {
+    double level, noise, pixels;
+} tr_flat_background;
+
+/* With NULL for `given`, the background is found around the beam. */
+bool tr_find_beam(tr_device *device, const tr_job *job, const tr_flat_background *given,
+                  tr_beam_search *found, tr_error *error);
 
 /* Warns of all that makes the widths of a beam that was found doubtful, except saturation itself.
  */

@@ -1,80 +1,128 @@
-/* The histogram: chooses the bins, has the device count, and tabulates. */
-#include "operations/operations.h"
+/* histogram: chooses the bins, has the device count, and tabulates. */
+#include "operations/operation.h"
 
 #include "base/memory.h"
+#include "operations/accumulated.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    USUAL_BINS = 256,
+#define USUAL_BINS 256
+
+static const tr_parameter bins = {
+    .name = "bins",
+    .kind = TR_PARAMETER_NUMBERS,
+    .value = "N",
+    .help = "how many bins (256; fewer if integers need no more)",
+    .expected = "a whole number from 1 to 1048576",
+    .low = 1,
+    .high = 1 << 20,
+    .whole = true,
 };
 
+static const tr_parameter range = {
+    .name = "range",
+    .kind = TR_PARAMETER_NUMBERS,
+    .value = "LO,HI",
+    .help = "the values to count (the minimum to the maximum)",
+    .expected = "LO,HI with LO below HI",
+    .least = 2,
+    .check = tr_check_rising,
+};
+
+static const tr_column columns[] = {
+    {"from", "From", "value", .help = "The lowest value in the bin."},
+    {"to", "To", "value", .help = "Where the next bin starts; the last bin holds this value too."},
+    {"count", "Pixels", "", .help = "How many pixels are in the bin."},
+    {0},
+};
+
+typedef struct {
+    uint32_t count;
+    double ends[2];
+} binning;
+
 /* Bins that were no whole number of values wide would fill unevenly, and draw a comb. */
-static void fit_bins(const tr_job *job, double min, double max, tr_histogram_options *options)
+static binning fit_bins(const tr_run *run, double min, double max)
 {
-    const uint32_t wanted = options->bins ? options->bins : USUAL_BINS;
-    if (tr_job_is_whole(job) && fmax(fabs(min), fabs(max)) < 0x1p51) {
-        const double width = ceil((max - min + 1) / wanted);
-        const uint32_t bins = options->bins ? wanted : (uint32_t)ceil((max - min + 1) / width);
-        *options = (tr_histogram_options){bins, true, min, min + bins * width};
-    } else {
-        *options = (tr_histogram_options){min < max ? wanted : 1, true, min, max};
-    }
+    const uint32_t wanted = (uint32_t)tr_number(run->arguments, &bins, USUAL_BINS);
+    if (!tr_job_is_whole(&run->job) || !(fmax(fabs(min), fabs(max)) < 0x1p51))
+        return (binning){min < max ? wanted : 1, {min, max}};
+    const double width = ceil((max - min + 1) / wanted);
+    const uint32_t count =
+        tr_given(run->arguments, &bins) ? wanted : (uint32_t)ceil((max - min + 1) / width);
+    return (binning){count, {min, min + count * width}};
 }
 
-static double edge(const tr_histogram_options *options, uint32_t index)
+static double edge(const binning *chosen, uint32_t index)
 {
-    if (index == options->bins)
-        return options->high;
-    const long double span = (long double)options->high - options->low;
-    return (double)(options->low + span * index / options->bins);
+    if (index == chosen->count)
+        return chosen->ends[1];
+    const long double span = (long double)chosen->ends[1] - chosen->ends[0];
+    return (double)(chosen->ends[0] + span * index / chosen->count);
 }
 
-static bool count_and_tabulate(tr_device *device, const tr_job *job, double *thresholds,
-                               uint64_t *counts, tr_result *result, tr_error *error)
+static bool count_and_tabulate(const tr_run *run, const binning *chosen, double *thresholds,
+                               uint64_t *counts, tr_table *table, tr_error *error)
 {
-    const tr_histogram_options *options = &result->request.histogram;
-    const double divisor = tr_job_divisor(job);
-    const tr_bins bins = {.origin = options->low * divisor,
-                          .bins_per_unit =
-                              options->bins / ((options->high - options->low) * divisor),
-                          .count = options->bins};
-    for (uint32_t bin = 0; bin < bins.count; bin++)
-        thresholds[bin] = tr_job_threshold(job, edge(options, bin));
+    const tr_job *job = &run->job;
+    const double divisor = tr_job_divisor(job), low = chosen->ends[0], high = chosen->ends[1];
+    const tr_bins layout = {.origin = low * divisor,
+                            .bins_per_unit = chosen->count / ((high - low) * divisor),
+                            .count = chosen->count};
+    for (uint32_t bin = 0; bin < chosen->count; bin++)
+        thresholds[bin] = tr_job_threshold(job, edge(chosen, bin));
     /* The last bin is closed. */
-    thresholds[bins.count] = tr_job_threshold(job, nextafter(options->high, INFINITY));
-    if (!device->backend->histogram(device, job, &bins, thresholds, counts, error))
+    thresholds[chosen->count] = tr_job_threshold(job, nextafter(high, INFINITY));
+    if (!run->device->backend->histogram(run->device, job, &layout, thresholds, counts, error))
         return false;
-    for (uint32_t bin = 0; bin < bins.count; bin++) {
-        tr_table_add(&result->table, tr_cell_real(edge(options, bin)));
-        tr_table_add(&result->table, tr_cell_real(edge(options, bin + 1)));
-        tr_table_add(&result->table, tr_cell_unsigned(counts[bin]));
+    for (uint32_t bin = 0; bin < chosen->count; bin++) {
+        TR_ADD_NUMBERS(table, edge(chosen, bin), edge(chosen, bin + 1));
+        tr_table_add(table, tr_cell_unsigned(counts[bin]));
     }
-    return tr_table_ok(&result->table, error);
+    return true;
 }
 
-bool tr_run_histogram(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+static bool record(const binning *chosen, tr_result *result, tr_error *error)
 {
-    tr_histogram_options *options = &result->request.histogram;
-    tr_table_add_columns(&result->table, "from,to,count");
-    if (options->has_range) {
-        options->bins = options->bins ? options->bins : USUAL_BINS;
+    /* An image of one value has one bin without a width, which no --range could ask for. */
+    return tr_arguments_set(&result->arguments, &bins, &(double){chosen->count}, 1, error) &&
+           (chosen->ends[0] == chosen->ends[1] ||
+            tr_arguments_set(&result->arguments, &range, chosen->ends, 2, error));
+}
+
+static bool run_histogram(const tr_run *run, tr_result *result, tr_error *error)
+{
+    const tr_argument *given = tr_argument_for(run->arguments, &range);
+    binning chosen;
+    if (given) {
+        chosen = (binning){(uint32_t)tr_number(run->arguments, &bins, USUAL_BINS),
+                           {given->numbers[0], given->numbers[1]}};
     } else {
         tr_stats_accumulator all;
-        if (!tr_gather_stats(device, job, TR_AXIS_DEFAULT, &all, error))
+        if (!tr_gather_stats(run->device, &run->job, TR_AXIS_DEFAULT, &all, error))
             return false;
         if (all.count == 0) {
             tr_result_warn(result, "no pixel has a finite value, so there are no bins");
             return true;
         }
-        fit_bins(job, tr_stats_min(job, &all), tr_stats_max(job, &all), options);
+        chosen = fit_bins(run, tr_stats_min(&run->job, &all), tr_stats_max(&run->job, &all));
     }
-    double *thresholds = tr_alloc(options->bins + 1, sizeof *thresholds, error);
-    uint64_t *counts = tr_alloc(options->bins, sizeof *counts, error);
-    const bool done =
-        thresholds && counts && count_and_tabulate(device, job, thresholds, counts, result, error);
+    double *thresholds = tr_alloc(chosen.count + 1, sizeof *thresholds, error);
+    uint64_t *counts = tr_alloc(chosen.count, sizeof *counts, error);
+    const bool done = thresholds && counts && record(&chosen, result, error) &&
+                      count_and_tabulate(run, &chosen, thresholds, counts, &result->table, error);
     free(thresholds);
     free(counts);
     return done;
 }
+
+const tr_operation tr_operation_histogram = {
+    .name = "histogram",
+    .title = "Histogram",
+    .summary = "Count the pixels in bins of value",
+    .parameters = (const tr_parameter *const[]){&bins, &range, NULL},
+    .columns = columns,
+    .run = run_histogram,
+    .host_ns_per_pixel = 2,
+};

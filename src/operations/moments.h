@@ -1,4 +1,4 @@
-/* Moments on a device, and what is found with them: a background, and clipped pixels. */
+/* Moments on a device, over a turned rectangle. */
 #pragma once
 
 #include "backends/device.h"
@@ -31,18 +31,3 @@ bool tr_gather_moments(tr_device *device, const tr_job *job, const tr_moments_se
  * value is not finite if the pixel is skipped, or is outside the region. */
 double tr_device_value(const tr_job *job, int64_t x, int64_t y);
 void tr_read_neighbours(const tr_job *job, int64_t x, int64_t y, double values[TR_NEIGHBOURS]);
-
-typedef struct {
-    uint64_t count;  /* pixels at the highest stored value, in the channel that has most */
-    bool at_limit;   /* that value is where the file, or a usual sensor, stops */
-    bool near_limit; /* as a clipped top is after lossy compression */
-} tr_clipping;
-
-/* Looks at the samples as stored, before any mixing or correction. Unless `always_count`, the count
- * is 0 if the highest value is no limit. */
-bool tr_find_clipping(tr_device *device, const tr_job *job, const tr_moments_settings *area,
-                      bool always_count, tr_clipping *clipping, tr_error *error);
-
-/* The same for the pixels of a profile's shape, as a warning. */
-bool tr_warn_of_clipping(tr_device *device, const tr_job *job, const tr_shape *shape,
-                         tr_result *result, tr_error *error);

@@ -1,40 +1,120 @@
-/* The average normal: of the region, or of each of its columns or rows. */
-#include "operations/operations.h"
+/* normal: the average normal of the region, or of each of its columns or rows. */
+#include "operations/axis.h"
 
 #include "backends/accumulator.h"
 #include "base/memory.h"
+#include "base/number.h"
+#include "model/length.h"
+#include "operations/plot_parameters.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define DEGREES (180 / M_PI)
 
 /* A part of a mean of unit vectors that is smaller than this is rounding, and has no direction. */
 #define ROUNDING 1e-12
 
-static bool choose_defaults(const tr_image_info *info, tr_normal_options *options, tr_error *error)
+enum {
+    AS_AUTO,
+    AS_MAP,
+    AS_HEIGHT,
+};
+
+static const tr_parameter as = {
+    .name = "as",
+    .kind = TR_PARAMETER_CHOICE,
+    .value = "auto|map|height",
+    .help = "read as normals or as heights (auto: colour is a map)",
+};
+
+static const tr_parameter green = {
+    .name = "green",
+    .kind = TR_PARAMETER_CHOICE,
+    .value = "up|down",
+    .help = "a normal map's green: up (OpenGL) or down (DirectX)",
+    .usual = "up",
+};
+
+static const tr_parameter rebuild_z = {
+    .name = "rebuild-z",
+    .help = "work out z from a two-channel normal map",
+};
+
+/* A height may be negative, for a map of depths. `unit->unit` is empty for a plain number. */
+static bool read_height(const char *text, double *height, tr_scale *unit)
 {
-    const bool could_be_map = info->channels >= (options->rebuild_z ? 2 : 3);
-    if (options->surface == TR_SURFACE_AUTO)
-        options->surface = could_be_map ? TR_SURFACE_MAP : TR_SURFACE_HEIGHT;
-    if (options->surface == TR_SURFACE_MAP && !could_be_map)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "a grey image is not a normal map; read it as heights (--as height)");
-    if (options->surface == TR_SURFACE_HEIGHT && !options->has_height_scale) {
-        options->has_height_scale = true;
-        options->height_scale = info->sample == TR_SAMPLE_U16 ? 1.0 / 257 : 1;
-    }
+    char *rest;
+    *height = tr_strtod(text, &rest) + 0.0;
+    *unit = (tr_scale){0};
+    return rest != text && isfinite(*height) &&
+           (*rest == '\0' || tr_scale_set(unit, 1, 1, rest + strspn(rest, " ")));
+}
+
+static bool check_height(const tr_argument *argument, tr_text *tidy, tr_error *error)
+{
+    (void)error;
+    double height;
+    tr_scale unit;
+    char digits[TR_NUMBER_SIZE];
+    if (!read_height(argument->text, &height, &unit))
+        return false;
+    tr_text_printf(tidy, "%s%s", tr_format_double(height, digits), unit.unit);
     return true;
 }
 
-static tr_normal_settings settings_for(const tr_job *job, const tr_normal_options *options)
+static const tr_parameter height_scale = {
+    .name = "height-scale",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "S",
+    .help = "how high a value of 1 is: a length such as 10nm, or pixel widths",
+    .expected = "a number, or a length such as 10nm",
+    .check = check_height,
+    .may_be_number = true,
+};
+
+static bool is_by_columns(const tr_arguments *arguments)
 {
-    if (options->surface == TR_SURFACE_HEIGHT) {
-        const double scale = options->height_scale / tr_job_divisor(job);
-        return (tr_normal_settings){.slope_x = scale, .slope_y = scale};
-    }
-    const tr_image_info *info = &job->image->info;
-    const bool is_signed = tr_image_has_negative(job->image);
+    return tr_axis_of(arguments) == TR_AXIS_COLUMNS;
+}
+
+static const tr_column columns[] = {
+    {"x", "x", "px", "The column.", .when = is_by_columns},
+    {"y", "y", "px", "The row.", .when = tr_is_by_rows},
+    {"nx", "x", "", .help = "The part of the mean normal, made unit length, that points right."},
+    {"ny", "y", "", .help = "The part that points up."},
+    {"nz", "z", "", .help = "The part that points at the viewer."},
+    {"length", "Length", "", .help = "The mean's length: 1 for a plane, and less when rough."},
+    {"tilt_deg", "Tilt", "°", .help = "Its angle from z."},
+    {"azimuth_deg", "Azimuth", "°", .help = "The way it leans, anticlockwise from x."},
+    {"count", "Pixels", "", .help = "How many normals were averaged."},
+    {"position_UNIT", "Position", "UNIT", "The column or row, in the scale's unit.",
+     .with = &tr_parameter_axis},
+    {0},
+};
+
+static bool check(const tr_arguments *arguments, tr_error *error)
+{
+    return tr_check_plot_arguments(arguments, tr_given(arguments, &tr_parameter_axis), error) &&
+           tr_check_image_axis(arguments, error);
+}
+
+static bool could_be_map(const tr_run *run)
+{
+    return run->job.image->info.channels >= (tr_given(run->arguments, &rebuild_z) ? 2 : 3);
+}
+
+static bool is_map(const tr_run *run)
+{
+    const int chosen = (int)tr_number(run->arguments, &as, AS_AUTO);
+    return chosen == AS_AUTO ? could_be_map(run) : chosen == AS_MAP;
+}
+
+static tr_normal_settings map_settings(const tr_run *run)
+{
+    const tr_image_info *info = &run->job.image->info;
+    const bool is_signed = tr_image_has_negative(run->job.image);
     const double unit = is_signed ? info->full_scale : info->full_scale / 2;
     return (tr_normal_settings){
         .centre = is_signed ? 0 : unit,
@@ -43,90 +123,171 @@ static tr_normal_settings settings_for(const tr_job *job, const tr_normal_option
         .short_square = unit * unit * 0.85 * 0.85,
         .long_square = unit * unit * 1.15 * 1.15,
         .as_map = true,
-        .rebuild_z = options->rebuild_z,
+        .rebuild_z = tr_given(run->arguments, &rebuild_z),
     };
 }
 
-static void add_direction(tr_table *table, const tr_normal_accumulator *accumulator, bool flip_y)
+/* The height of a value of 1, in pixel widths, when the user has not said. */
+static double usual_height(const tr_run *run, tr_result *result)
 {
-    const double count = (double)accumulator->count;
-    /* Adding 0 turns −0 into 0, which keeps an azimuth of 180° from reading −180°. */
-    const double x = accumulator->x / count,
-                 y = (flip_y ? -accumulator->y : accumulator->y) / count + 0.0;
-    const double z = accumulator->z / count;
-    const double lean = hypot(x, y), length = hypot(lean, z);
-    const double divisor = length > ROUNDING ? length : NAN;
-    tr_table_add(table, tr_cell_real(x / divisor));
-    tr_table_add(table, tr_cell_real(y / divisor));
-    tr_table_add(table, tr_cell_real(z / divisor));
-    tr_table_add(table, tr_cell_real(length > 1 ? 1 : length));
-    tr_table_add(table, tr_cell_real(length > ROUNDING ? atan2(lean, z) * DEGREES : NAN));
-    tr_table_add(table, tr_cell_real(lean > ROUNDING ? atan2(y, x) * DEGREES : NAN));
-    tr_table_add(table, tr_cell_unsigned(accumulator->count));
+    const tr_scale *scale = &run->scale;
+    const tr_image_info *info = &run->job.image->info;
+    if (!tr_scale_is_set(scale))
+        return info->sample == TR_SAMPLE_U16 ? 1.0 / 257 : 1;
+    tr_scale value = {0};
+    tr_scale_set(&value, 1, 1, info->value_unit);
+    const double declared = tr_length_ratio(value.unit, scale->unit);
+    if (isnan(declared))
+        tr_result_warn(result,
+                       "the file does not say how high a value of 1 is, so 1 %s is taken; give the "
+                       "height scale, such as 10nm",
+                       scale->unit);
+    return (isnan(declared) ? 1 : declared) / scale->x;
 }
 
-static void fill_table(const tr_job *job, const tr_normal_accumulator *accumulators,
-                       tr_result *result)
+static bool height_settings(const tr_run *run, tr_normal_settings *settings, tr_result *result,
+                            tr_error *error)
 {
-    const tr_axis axis = result->request.axis;
-    const tr_normal_options *options = &result->request.normal;
-    const bool by_line = axis != TR_AXIS_DEFAULT;
-    const uint32_t start = (uint32_t)(axis == TR_AXIS_ROWS ? job->region.y : job->region.x);
-    tr_table *table = &result->table;
-    if (by_line)
-        tr_table_add_columns(table, axis == TR_AXIS_ROWS ? "y" : "x");
-    tr_table_add_columns(table, "nx,ny,nz,length,tilt_deg,azimuth_deg,count");
-    if (by_line)
-        tr_add_position_column(result);
-    for (uint32_t line = 0; line < tr_accumulator_count(job, axis); line++) {
-        if (by_line)
-            tr_table_add(table, tr_cell_integer(start + line));
-        add_direction(table, &accumulators[line],
-                      options->surface == TR_SURFACE_MAP && options->green_down);
-        if (by_line)
+    const tr_scale *scale = &run->scale;
+    const char *given = tr_string(run->arguments, &height_scale);
+    double height;
+    tr_scale unit = {0};
+    if (given)
+        read_height(given, &height, &unit);
+    else
+        height = usual_height(run, result);
+    if (unit.unit[0] && !tr_scale_is_set(scale))
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "a height in %s needs the size of a pixel too; give --scale", unit.unit);
+    if (unit.unit[0])
+        height *= tr_length_ratio(unit.unit, scale->unit) / scale->x;
+    if (!isfinite(height))
+        return tr_fail(error, TR_ERROR_INPUT, "a height in %s cannot be matched to pixels in %s",
+                       unit.unit, scale->unit);
+    const double slope = height / tr_job_divisor(&run->job);
+    *settings = (tr_normal_settings){
+        .slope_x = slope, .slope_y = scale->x == scale->y ? slope : slope * scale->x / scale->y};
+    return tr_arguments_set(&result->arguments, &height_scale, &height, 1, error);
+}
+
+static void add_direction(tr_table *table, const tr_normal_accumulator *sum, bool flip_y)
+{
+    const double count = (double)sum->count;
+    /* Adding 0 turns −0 into 0, which keeps an azimuth of 180° from reading −180°. */
+    const double x = sum->x / count, y = (flip_y ? -sum->y : sum->y) / count + 0.0;
+    const double z = sum->z / count;
+    const double lean = hypot(x, y), length = hypot(lean, z);
+    const double divisor = length > ROUNDING ? length : NAN;
+    TR_ADD_NUMBERS(table, x / divisor, y / divisor, z / divisor, length > 1 ? 1 : length,
+                   length > ROUNDING ? atan2(lean, z) * DEGREES : NAN,
+                   lean > ROUNDING ? atan2(y, x) * DEGREES : NAN);
+    tr_table_add(table, tr_cell_unsigned(sum->count));
+}
+
+static void add_rows(const tr_run *run, const tr_normal_accumulator *sums, tr_result *result)
+{
+    const tr_axis axis = tr_axis_of(run->arguments);
+    const tr_rect region = run->job.region;
+    const uint32_t start = (uint32_t)(axis == TR_AXIS_ROWS ? region.y : region.x);
+    const bool flip_y = is_map(run) && tr_number(run->arguments, &green, 0) != 0;
+    for (uint32_t line = 0; line < tr_accumulator_count(&run->job, axis); line++) {
+        if (axis != TR_AXIS_DEFAULT)
+            tr_table_add(&result->table, tr_cell_integer(start + line));
+        add_direction(&result->table, &sums[line], flip_y);
+        if (axis != TR_AXIS_DEFAULT)
             tr_add_position_cell(result, axis, start + line);
     }
 }
 
-static void warn(const tr_normal_accumulator *all, tr_result *result)
+static void warn(const tr_run *run, const tr_normal_accumulator *all, tr_result *result)
 {
-    const tr_normal_options *options = &result->request.normal;
-    if (options->surface == TR_SURFACE_HEIGHT) {
-        if (options->green_down || options->rebuild_z)
+    if (!is_map(run)) {
+        if (tr_number(run->arguments, &green, 0) != 0 || tr_given(run->arguments, &rebuild_z))
             tr_result_warn(result, "read as heights, so the options for normal maps do nothing");
         return;
     }
-    if (result->request.correction)
+    if (run->job.correction)
         tr_result_warn(result, "read as a normal map, so the dark and flat frames do nothing");
-    if (options->has_height_scale)
+    if (tr_given(run->arguments, &height_scale))
         tr_result_warn(result, "read as a normal map, so the height scale does nothing");
-    if (all->off_unit > all->count / 4 || all->skipped > all->count)
+    const uint64_t texels = tr_mask_count(run->job.mask, run->job.region);
+    const uint64_t unusable = texels - all->count;
+    if (all->off_unit > all->count / 4 || unusable > all->count)
         tr_result_warn(
-            result,
-            "%u %% of the texels are far from unit length, so this may not be a normal "
-            "map",
-            (uint32_t)(100 * (all->off_unit + all->skipped) / (all->count + all->skipped)));
+            result, "%u %% of the texels are far from unit length, so this may not be a normal map",
+            (uint32_t)(100 * (all->off_unit + unusable) / texels));
 }
 
-bool tr_run_normal(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+static bool reduce(const tr_run *run, const tr_job *job, const tr_normal_settings *settings,
+                   tr_result *result, tr_error *error)
 {
-    tr_request *request = &result->request;
-    if (!choose_defaults(&job->image->info, &request->normal, error))
-        return false;
-    const tr_normal_settings settings = settings_for(job, &request->normal);
-    const uint32_t count = tr_accumulator_count(job, request->axis);
-    tr_normal_accumulator *accumulators = tr_alloc(count, sizeof *accumulators, error);
+    const tr_axis axis = tr_axis_of(run->arguments);
+    const uint32_t count = tr_accumulator_count(job, axis);
+    tr_normal_accumulator *sums = tr_alloc(count, sizeof *sums, error);
     tr_normal_accumulator all = {0};
-    bool done = accumulators &&
-                device->backend->normal(device, job, &settings, request->axis, accumulators, error);
+    bool done = sums && run->device->backend->normal(run->device, job, settings, axis, sums, error);
     if (done) {
-        tr_accumulators_merge(&tr_normal_accumulator_kind, &all, accumulators, count, true);
-        done = tr_check_visited(device, job, all.count + all.skipped, error);
+        tr_accumulators_merge(&tr_normal_accumulator_kind, &all, sums, count, true);
+        done = tr_check_visited(run->device, job, all.count + all.skipped, error);
     }
     if (done) {
-        fill_table(job, accumulators, result);
-        warn(&all, result);
+        add_rows(run, sums, result);
+        warn(run, &all, result);
     }
-    free(accumulators);
-    return done && tr_table_ok(&result->table, error);
+    free(sums);
+    return done;
 }
+
+static bool run_heights(const tr_run *run, tr_result *result, tr_error *error)
+{
+    tr_normal_settings settings;
+    if (!height_settings(run, &settings, result, error))
+        return false;
+    if (!run->usable)
+        return reduce(run, &run->job, &settings, result, error);
+    /* A slope needs all four neighbours. They may lie outside the region, but not be skipped. */
+    tr_job inner = run->job;
+    inner.mask = tr_mask_erode(run->usable, inner.region, error);
+    if (inner.mask)
+        tr_mask_intersect(inner.mask, run->job.mask);
+    const bool done = inner.mask && reduce(run, &inner, &settings, result, error);
+    tr_mask_unref(inner.mask);
+    return done;
+}
+
+static bool run_normal(const tr_run *run, tr_result *result, tr_error *error)
+{
+    const bool map = is_map(run);
+    if (!tr_arguments_set(&result->arguments, &as, &(double){map ? AS_MAP : AS_HEIGHT}, 1, error))
+        return false;
+    if (!map)
+        return run_heights(run, result, error);
+    if (!could_be_map(run))
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "a grey image is not a normal map; read it as heights (--as height)");
+    const tr_normal_settings settings = map_settings(run);
+    return reduce(run, &run->job, &settings, result, error);
+}
+
+/* A map's full scale is a direction like any other. */
+static bool count_saturated(const tr_run *run, const tr_result *result, uint64_t *count,
+                            tr_error *error)
+{
+    (void)result;
+    (void)error;
+    *count = is_map(run) ? 0 : tr_region_count_in(run->region, run->saturated);
+    return true;
+}
+
+const tr_operation tr_operation_normal = {
+    .name = "normal",
+    .title = "Average Normal",
+    .summary = "Average the normals of a normal map or a height field",
+    .parameters = (const tr_parameter *const[]){&tr_parameter_axis, &as, &green, &rebuild_z,
+                                                &height_scale, TR_PIN_PARAMETERS, NULL},
+    .columns = columns,
+    .run = run_normal,
+    .check = check,
+    .count_saturated = count_saturated,
+    .host_ns_per_pixel = 3,
+};

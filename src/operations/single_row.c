@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 
+#include <assert.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *reason_for(const tr_entry *entry)
@@ -21,40 +23,28 @@ static void write_notes(const tr_entry *entries, size_t count, tr_text *notes)
     }
 }
 
-bool tr_fill_row_groups(tr_result *result, const tr_entry_group *groups, size_t count,
-                        tr_error *error)
+bool tr_add_single_row(tr_result *result, const tr_entry *entries, size_t count, tr_error *error)
 {
     tr_table *table = &result->table;
-    const tr_scale *scale = &result->request.scale;
-    const bool scaled = tr_scale_is_set(scale);
     tr_text notes = {0};
-    for (const tr_entry_group *group = groups; group < groups + count; group++) {
-        for (size_t i = 0; i < group->count; i++) {
-            result->why_empty[table->column_count] = reason_for(&group->entries[i]);
-            tr_table_add_column(table, group->entries[i].name);
-        }
-        if (group == groups)
-            tr_table_add_column(table, "notes");
-        for (size_t i = 0; scaled && i < group->physical_count; i++)
-            tr_table_add_columns(table, "%s_%s", group->physical[i].name, scale->unit);
-        write_notes(group->entries, group->count, &notes);
+    write_notes(entries, count, &notes);
+    tr_cell cells[TR_MAX_COLUMNS] = {0};
+    cells[tr_table_find(table, "notes")] = tr_cell_text(notes.data);
+    for (const tr_entry *entry = entries; entry < entries + count; entry++) {
+        char name[TR_COLUMN_NAME_SIZE];
+        snprintf(name, sizeof name, "%s_%s", entry->name, result->scale.unit);
+        const int32_t column = tr_table_find(table, entry->name), twin = tr_table_find(table, name);
+        assert(column >= 0);
+        cells[column] = tr_cell_real(entry->value);
+        result->why_empty[column] = reason_for(entry);
+        /* A twin stands after `notes`, which tells it from a column that only has the unit's name.
+         */
+        if (twin > tr_table_find(table, "notes"))
+            cells[twin] = tr_cell_real(entry->physical);
     }
-    for (const tr_entry_group *group = groups; group < groups + count; group++) {
-        for (size_t i = 0; i < group->count; i++)
-            tr_table_add(table, tr_cell_real(group->entries[i].value));
-        if (group == groups)
-            tr_table_add(table, tr_cell_text(notes.data));
-        for (size_t i = 0; scaled && i < group->physical_count; i++)
-            tr_table_add(table, tr_cell_real(group->physical[i].value));
-    }
-    table->out_of_memory = table->out_of_memory || notes.out_of_memory;
+    for (uint32_t column = 0; column < table->column_count; column++)
+        tr_table_add(table, cells[column]);
+    const bool done = tr_text_ok(&notes, error);
     tr_text_clear(&notes);
-    return tr_table_ok(table, error);
-}
-
-bool tr_fill_single_row(tr_result *result, const tr_entry *entries, size_t count,
-                        const tr_entry *physical, size_t physical_count, tr_error *error)
-{
-    const tr_entry_group group = {entries, count, physical, physical_count};
-    return tr_fill_row_groups(result, &group, 1, error);
+    return done;
 }

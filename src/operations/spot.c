@@ -1,10 +1,11 @@
-/* A spot: the 8-connected pixels above a threshold that hold the start. It is sought in a small box
+/* spot: the 8-connected pixels above a threshold that hold the start. It is sought in a small box
  * first, and in larger ones while it reaches their edge, so a click on a star in a huge image costs
  * what the star does. */
-#include "operations/operations.h"
+#include "operations/spot_row.h"
 
 #include "backends/accumulator.h"
 #include "base/memory.h"
+#include "operations/accumulated.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,25 +16,49 @@ enum {
     REACH_FACTOR = 4,
 };
 
-/* Leaves them unset if there is no finite pixel to take them from. */
-static bool choose_defaults(tr_device *device, const tr_job *job, tr_request *request,
-                            tr_error *error)
+static const tr_parameter at = {
+    .name = "at",
+    .kind = TR_PARAMETER_NUMBERS,
+    .value = "X,Y",
+    .help = "a pixel of the spot (the brightest)",
+    .expected = "X,Y in whole pixels",
+    .least = 2,
+    .low = INT32_MIN,
+    .high = INT32_MAX,
+    .whole = true,
+};
+
+static const tr_column columns[] = {
+    TR_SPOT_COLUMNS,
+    {"start_x", "Start x", "px", .help = "The column of the pixel from which the spot grew."},
+    {"start_y", "Start y", "px", .help = "That pixel's row."},
+    {"above", "Threshold", "value", .help = "The value that the spot's pixels are above."},
+    TR_SPOT_SCALE_COLUMNS,
+    {"net_mean", "Net mean", "value", "The mean less the background's.",
+     .with = &tr_parameter_background},
+    {"net_sum", "Net flux", "value", "The count times the net mean.",
+     .with = &tr_parameter_background},
+    {0},
+};
+
+/* Each is NaN if it was not given and no pixel has a value. */
+typedef struct {
+    double start[2], threshold;
+} seed;
+
+static bool choose_seed(const tr_run *run, seed *chosen, tr_result *result, tr_error *error)
 {
-    if (request->has_above && request->spot.has_start)
-        return true;
-    tr_stats_accumulator all;
-    if (!tr_gather_stats(device, job, TR_AXIS_DEFAULT, &all, error))
+    const tr_argument *start = tr_argument_for(run->arguments, &at);
+    tr_stats_accumulator all = {0};
+    if (!(start && tr_given(run->arguments, &tr_parameter_spot_above)) &&
+        !tr_gather_stats(run->device, &run->job, TR_AXIS_DEFAULT, &all, error))
         return false;
-    if (all.count == 0)
-        return true;
-    if (!request->has_above)
-        request->above = tr_stats_min(job, &all) / 2 + tr_stats_max(job, &all) / 2;
-    if (!request->spot.has_start) {
-        request->spot.x = (int32_t)(all.max_at % job->image->info.width);
-        request->spot.y = (int32_t)(all.max_at / job->image->info.width);
-    }
-    request->has_above = request->spot.has_start = true;
-    return true;
+    const uint32_t width = run->job.image->info.width, row = all.max_at / width;
+    chosen->start[0] = start ? start->numbers[0] : all.count ? (double)(all.max_at % width) : NAN;
+    chosen->start[1] = start ? start->numbers[1] : all.count ? (double)row : NAN;
+    return tr_spot_threshold(run, &all, &chosen->threshold, result, error) &&
+           (isnan(chosen->start[0]) ||
+            tr_arguments_set(&result->arguments, &at, chosen->start, 2, error));
 }
 
 static bool may_go_on(const tr_spot_accumulator *spot, tr_rect box, tr_rect region)
@@ -44,102 +69,116 @@ static bool may_go_on(const tr_spot_accumulator *spot, tr_rect box, tr_rect regi
             (spot->bottom + 1 == box.height && box.y + box.height < region.y + region.height));
 }
 
-static bool crop_mask(const uint8_t *mask, tr_rect box, const tr_spot_accumulator *spot,
-                      tr_result *result, tr_error *error)
+static tr_spot describe(const tr_spot_accumulator *found, tr_rect box)
 {
-    const tr_image_info info = {.width = spot->right - spot->left + 1,
-                                .height = spot->bottom - spot->top + 1,
-                                .channels = 1};
+    const double weight = found->sum.rounded + found->sum.rest;
+    return (tr_spot){found->count,
+                     found->sum,
+                     {box.x + (int32_t)found->left, box.y + (int32_t)found->top,
+                      found->right - found->left + 1, found->bottom - found->top + 1},
+                     {found->sum_x / weight + box.x, found->sum_y / weight + box.y}};
+}
+
+static bool crop_mask(const uint8_t *mask, tr_rect box, tr_rect spot, tr_result *result,
+                      tr_error *error)
+{
+    const tr_image_info info = {.width = spot.width, .height = spot.height, .channels = 1};
     result->mask = tr_image_new(&info, error);
     for (uint32_t y = 0; result->mask && y < info.height; y++)
         memcpy(tr_image_row(result->mask, y),
-               mask + (size_t)(spot->top + y) * box.width + spot->left, info.width);
+               mask + (size_t)(spot.y - box.y + y) * box.width + (spot.x - box.x), info.width);
     return result->mask != NULL;
 }
 
-/* Leaves `box` as the one that held the whole spot. */
-static bool grow(tr_device *device, const tr_job *job, tr_result *result, tr_rect *box,
-                 tr_spot_accumulator *spot, tr_error *error)
+static bool grow(const tr_run *run, const seed *from, tr_spot *spot, tr_result *result,
+                 tr_error *error)
 {
-    const tr_spot_options *start = &result->request.spot;
-    const double least = tr_job_threshold(job, nextafter(result->request.above, INFINITY));
+    const int32_t x = (int32_t)from->start[0], y = (int32_t)from->start[1];
+    const double least = tr_job_threshold(&run->job, nextafter(from->threshold, INFINITY));
     bool done = true, whole = false;
     for (int32_t reach = FIRST_REACH; done && !whole; reach *= REACH_FACTOR) {
-        const tr_rect around = {start->x - reach, start->y - reach, 2 * reach, 2 * reach};
-        tr_job boxed = *job;
-        boxed.region = *box = tr_rect_intersect(around, job->region);
+        tr_job boxed = run->job;
+        const tr_rect box = boxed.region = tr_rect_intersect(
+            (tr_rect){x - reach, y - reach, 2 * reach, 2 * reach}, run->job.region);
         const tr_spot_settings settings = {
-            least,      box->x,      box->y,
-            box->width, box->height, (start->y - box->y) * box->width + (start->x - box->x),
-            0};
-        uint8_t *mask = start->wants_mask ? tr_alloc_pages(tr_rect_area(*box), error) : NULL;
-        done = (mask || !start->wants_mask) &&
-               device->backend->spot(device, &boxed, &settings, spot, mask, error) &&
-               tr_check_visited(device, &boxed, spot->count + spot->skipped, error);
-        whole = done && !may_go_on(spot, *box, job->region);
-        if (whole && mask && spot->count > 0)
-            done = crop_mask(mask, *box, spot, result, error);
+            least, box.x, box.y, box.width, box.height, (y - box.y) * box.width + (x - box.x), 0};
+        tr_spot_accumulator found;
+        uint8_t *mask = run->for_display ? tr_alloc_pages(tr_rect_area(box), error) : NULL;
+        done = (mask || !run->for_display) &&
+               run->device->backend->spot(run->device, &boxed, &settings, &found, mask, error) &&
+               tr_check_visited(run->device, &boxed, found.count + found.skipped, error);
+        whole = done && !may_go_on(&found, box, run->job.region);
+        if (whole && found.count > 0) {
+            *spot = describe(&found, box);
+            done = !mask || crop_mask(mask, box, spot->box, result, error);
+        }
         free(mask);
     }
     return done;
 }
 
-static void fill_table(const tr_job *job, const tr_spot_accumulator *spot, tr_rect box,
-                       tr_result *result)
+static void add_row(const tr_run *run, const seed *from, tr_spot *spot, tr_result *result)
 {
-    const tr_request *request = &result->request;
-    const double weight = spot->sum.rounded + spot->sum.rest;
-    double x = spot->sum_x / weight, y = spot->sum_y / weight;
-    /* Only weights of both signs can put a centroid outside, and then it means nothing. */
-    if (spot->count > 0 && !(x > spot->left - 0.5 && x < spot->right + 0.5 && y > spot->top - 0.5 &&
-                             y < spot->bottom + 0.5)) {
-        tr_result_warn(result, "the spot's values cancel, so it has no centroid");
-        x = y = NAN;
-    }
-    x += box.x;
-    y += box.y;
-    const double bounds[] = {box.x + (double)spot->left, box.y + (double)spot->top,
-                             spot->right + 1.0 - spot->left, spot->bottom + 1.0 - spot->top};
-    const tr_scale *scale = &request->scale;
     tr_table *table = &result->table;
-    tr_table_add_columns(table, TR_SPOT_COLUMNS);
-    if (tr_scale_is_set(scale))
-        tr_table_add_columns(table, "centroid_x_%s,centroid_y_%s,area_%s2", scale->unit,
-                             scale->unit, scale->unit);
-    tr_table_add(table, tr_cell_unsigned(spot->count));
-    tr_table_add(table, tr_job_wide_sum_cell(job, spot->sum));
-    tr_table_add(table, tr_job_wide_mean_cell(job, spot->sum, spot->count));
-    tr_table_add(table, tr_cell_real(x));
-    tr_table_add(table, tr_cell_real(y));
-    for (size_t i = 0; i < TR_COUNT(bounds); i++)
-        tr_table_add(table, tr_cell_real(spot->count > 0 ? bounds[i] : NAN));
-    tr_table_add(table,
-                 request->spot.has_start ? tr_cell_integer(request->spot.x) : tr_cell_empty());
-    tr_table_add(table,
-                 request->spot.has_start ? tr_cell_integer(request->spot.y) : tr_cell_empty());
-    tr_table_add(table, tr_cell_real(request->has_above ? request->above : NAN));
-    if (!tr_scale_is_set(scale))
-        return;
-    tr_table_add(table, tr_cell_real(x * scale->x));
-    tr_table_add(table, tr_cell_real(y * scale->y));
-    tr_table_add(table, tr_cell_real((double)spot->count * scale->x * scale->y));
+    if (!tr_add_spot_cells(table, &run->job, spot))
+        tr_result_warn(result, "the spot's values cancel, so it has no centroid");
+    TR_ADD_NUMBERS(table, from->start[0], from->start[1], from->threshold);
+    tr_add_spot_scale_cells(table, &run->scale, spot);
+    const double net =
+        tr_cell_number(tr_job_wide_mean_cell(&run->job, spot->sum, spot->count)) - run->background;
+    if (tr_given(run->arguments, &tr_parameter_background))
+        TR_ADD_NUMBERS(table, net, (double)spot->count * net);
 }
 
-bool tr_run_spot(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+static bool run_spot(const tr_run *run, tr_result *result, tr_error *error)
 {
-    tr_request *request = &result->request;
-    const tr_spot_options *start = &request->spot;
-    if (start->has_start &&
-        tr_rect_is_empty(tr_rect_intersect((tr_rect){start->x, start->y, 1, 1}, job->region)))
-        return tr_fail(error, TR_ERROR_INPUT, "the start %d,%d is outside the %s", start->x,
-                       start->y, tr_job_area_name(job));
-    tr_spot_accumulator spot = {0};
-    tr_rect box = {0};
-    if (!choose_defaults(device, job, request, error) ||
-        (request->has_above && start->has_start && !grow(device, job, result, &box, &spot, error)))
+    seed from;
+    if (!choose_seed(run, &from, result, error))
         return false;
-    if (spot.count == 0)
+    const bool has_start = !isnan(from.start[0]);
+    const tr_rect pixel = {has_start ? (int32_t)from.start[0] : 0,
+                           has_start ? (int32_t)from.start[1] : 0, 1, 1};
+    const bool outside = has_start && tr_rect_is_empty(tr_rect_intersect(pixel, run->job.region));
+    /* Among several regions, one start is bound to be outside some. */
+    if (outside && !run->region->name)
+        return tr_fail(error, TR_ERROR_INPUT, "the start %d,%d is outside the %s", pixel.x, pixel.y,
+                       tr_job_area_name(&run->job));
+    tr_spot spot = {0};
+    if (has_start && !outside && !isnan(from.threshold) && !grow(run, &from, &spot, result, error))
+        return false;
+    if (has_start && (outside || !tr_mask_holds(run->job.mask, pixel.x, pixel.y)))
+        tr_result_warn(result,
+                       "the start is outside the region or is skipped, so there is no spot");
+    else if (spot.count == 0)
         tr_result_warn(result, "the start is not above the threshold, so there is no spot");
-    fill_table(job, &spot, box, result);
-    return tr_table_ok(&result->table, error);
+    add_row(run, &from, &spot, result);
+    return true;
 }
+
+/* A saturated star elsewhere in the image does this spot no harm. */
+static bool count_saturated(const tr_run *run, const tr_result *result, uint64_t *count,
+                            tr_error *error)
+{
+    (void)error;
+    const tr_table *table = &result->table;
+    *count = 0;
+    if (tr_table_get(table, 0, "count") > 0)
+        *count =
+            tr_mask_count(run->saturated, (tr_rect){(int32_t)tr_table_get(table, 0, "left"),
+                                                    (int32_t)tr_table_get(table, 0, "top"),
+                                                    (uint32_t)tr_table_get(table, 0, "width"),
+                                                    (uint32_t)tr_table_get(table, 0, "height")});
+    return true;
+}
+
+const tr_operation tr_operation_spot = {
+    .name = "spot",
+    .title = "Spot",
+    .summary = "Find a bright feature's area, flux and centroid",
+    .parameters = (const tr_parameter *const[]){&at, &tr_parameter_spot_above,
+                                                &tr_parameter_background, NULL},
+    .columns = columns,
+    .run = run_spot,
+    .count_saturated = count_saturated,
+    .host_ns_per_pixel = 0.7,
+};

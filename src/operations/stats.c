@@ -1,66 +1,99 @@
-/* Count, sum, mean, sd, and the extremes with their places. */
-#include "operations/operations.h"
+/* stats: count, sum, mean, sd and the extremes of each region, or a summary over the regions. */
+#include "operations/operation.h"
 
-#include "backends/accumulator.h"
+#include "base/memory.h"
+#include "operations/accumulated.h"
+#include "operations/percentiles.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-bool tr_check_stats(const tr_device *device, const tr_job *job,
-                    const tr_stats_accumulator *accumulators, uint32_t count, tr_error *error)
+#define MOST_PERCENTILES 101
+
+static bool has_no_repeats(const tr_argument *argument, tr_text *tidy, tr_error *error)
 {
-    uint64_t visited = 0;
-    for (uint32_t i = 0; i < count; i++)
-        visited += accumulators[i].count + accumulators[i].skipped;
-    return tr_check_visited(device, job, visited, error);
+    (void)tidy;
+    for (size_t i = 0; i < argument->count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (argument->numbers[i] == argument->numbers[j])
+                return tr_fail(error, TR_ERROR_USAGE, "one is given twice");
+    return true;
 }
 
-bool tr_gather_stats(tr_device *device, const tr_job *job, tr_axis axis,
-                     tr_stats_accumulator *accumulators, tr_error *error)
+static const tr_parameter percentiles = {
+    .name = "percentiles",
+    .kind = TR_PARAMETER_NUMBERS,
+    .value = "P,P,…",
+    .help = "add these percentiles, such as 5,50,95",
+    .expected = "up to 101 numbers from 0 to 100, such as 5,50,95",
+    .most = MOST_PERCENTILES,
+    .high = 100,
+    .check = has_no_repeats,
+};
+
+static const tr_parameter reference = {
+    .name = "reference",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "NAME",
+    .help = "add each mean's ratio to this region's",
+    .expected = "a region's name",
+};
+
+static const tr_parameter summary = {
+    .name = "summary",
+    .help = "one row over the regions' means, in place of their own",
+};
+
+static bool has_rows(const tr_arguments *arguments)
 {
-    return device->backend->stats(device, job, axis, accumulators, error) &&
-           tr_check_stats(device, job, accumulators, tr_accumulator_count(job, axis), error);
+    return !tr_given(arguments, &summary);
 }
 
-double tr_stats_min(const tr_job *job, const tr_stats_accumulator *accumulator)
+static const tr_column columns[] = {
+    {"count", "Pixels", "", "How many pixels were measured.", .when = has_rows},
+    {"skipped", "Skipped", "", "How many are masked or hold no data.", .when = has_rows},
+    {"sum", "Sum", "value", "The sum of the values.", .when = has_rows},
+    {"mean", "Mean", "value", "The sum over the count.", .when = has_rows},
+    {"sd", "SD", "value", "The standard deviation, over n − 1.", .when = has_rows},
+    {"min", "Minimum", "value", "The lowest value.", .when = has_rows},
+    {"min_x", "Minimum x", "px", "The column of the first pixel that has it.", .when = has_rows},
+    {"min_y", "Minimum y", "px", "That pixel's row.", .when = has_rows},
+    {"max", "Maximum", "value", "The highest value.", .when = has_rows},
+    {"max_x", "Maximum x", "px", "The column of the first pixel that has it.", .when = has_rows},
+    {"max_y", "Maximum y", "px", "That pixel's row.", .when = has_rows},
+    {"pN", "Percentile", "value", "The value below which N % of the pixels lie.",
+     .each = &percentiles},
+    {"net_mean", "Net mean", "value", "The mean less the background's.",
+     .with = &tr_parameter_background, .when = has_rows},
+    {"net_sum", "Net sum", "value", "The count times the net mean.",
+     .with = &tr_parameter_background, .when = has_rows},
+    {"ratio", "Ratio", "", "The mean over the reference's, both net of any background.",
+     .with = &reference},
+
+    {"regions", "Regions", "", "How many regions have a mean.", .with = &summary},
+    {"mean", "Mean", "value", "The mean of their means.", .with = &summary},
+    {"min", "Lowest", "value", "The lowest of their means.", .with = &summary},
+    {"min_roi", "Darkest region", "", "The region that has it.", .with = &summary},
+    {"max", "Highest", "value", "The highest of their means.", .with = &summary},
+    {"max_roi", "Brightest region", "", "The region that has it.", .with = &summary},
+    {"min_over_max", "Lowest / highest", "", "The lowest over the highest.", .with = &summary},
+    {"min_over_mean", "Lowest / mean", "", "The lowest over the mean.", .with = &summary},
+    {"max_over_min", "Highest / lowest", "", "The highest over the lowest.", .with = &summary},
+    {0},
+};
+
+static bool check(const tr_arguments *arguments, tr_error *error)
 {
-    return accumulator->count ? accumulator->min / tr_job_divisor(job) : NAN;
+    return has_rows(arguments) ||
+           !(tr_given(arguments, &percentiles) || tr_given(arguments, &reference)) ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "--summary has no place for --percentiles or --reference");
 }
 
-double tr_stats_max(const tr_job *job, const tr_stats_accumulator *accumulator)
+static double net_mean(const tr_run *run, const tr_stats_accumulator *stats)
 {
-    return accumulator->count ? accumulator->max / tr_job_divisor(job) : NAN;
-}
-
-double tr_stats_sd(const tr_job *job, const tr_stats_accumulator *accumulator)
-{
-    if (accumulator->count < 2 || !isfinite(accumulator->squares))
-        return NAN;
-    if (accumulator->min == accumulator->max)
-        return 0;
-    const long double count = (long double)accumulator->count, deviations = accumulator->deviations;
-    const long double about_mean = accumulator->squares - deviations * deviations / count;
-    /* Deviations below 1e-154 have no squares, and then 0 would be a wrong answer. */
-    if (about_mean < 1e-290)
-        return NAN;
-    return (double)(sqrtl(about_mean / (count - 1)) / tr_job_divisor(job));
-}
-
-void tr_add_spread_cells(tr_table *table, const tr_job *job,
-                         const tr_stats_accumulator *accumulator)
-{
-    tr_table_add(table, tr_cell_real(tr_stats_min(job, accumulator)));
-    tr_table_add(table, tr_cell_real(tr_stats_max(job, accumulator)));
-    tr_table_add(table, tr_cell_real(tr_stats_sd(job, accumulator)));
-}
-
-void tr_add_accumulator_cells(tr_table *table, const tr_job *job,
-                              const tr_stats_accumulator *accumulator, bool spread)
-{
-    tr_table_add(table, tr_job_wide_sum_cell(job, accumulator->sum));
-    tr_table_add(table, tr_job_wide_mean_cell(job, accumulator->sum, accumulator->count));
-    tr_table_add(table, tr_cell_unsigned(accumulator->count));
-    if (spread)
-        tr_add_spread_cells(table, job, accumulator);
+    const double mean = tr_stats_mean(&run->job, stats);
+    return tr_given(run->arguments, &tr_parameter_background) ? mean - run->background : mean;
 }
 
 static void add_extreme(tr_table *table, double value, uint32_t at, uint32_t width)
@@ -70,25 +103,129 @@ static void add_extreme(tr_table *table, double value, uint32_t at, uint32_t wid
     tr_table_add(table, isnan(value) ? tr_cell_empty() : tr_cell_integer(at / width));
 }
 
-bool tr_run_stats(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+static void add_basics(const tr_run *run, uint32_t index, const tr_stats_accumulator *stats,
+                       tr_result *result)
 {
-    tr_stats_accumulator all;
-    if (!tr_gather_stats(device, job, TR_AXIS_DEFAULT, &all, error))
-        return false;
-    const tr_cell sum = tr_job_wide_sum_cell(job, all.sum);
-    const double sd = tr_stats_sd(job, &all);
-    if (sum.kind == TR_CELL_EMPTY || (all.count > 1 && isnan(sd)))
-        tr_result_warn(result, "the sum or the sd is beyond a double's range, and is left empty");
+    const tr_job *job = &run->job;
+    const tr_cell sum = tr_job_wide_sum_cell(job, stats->sum);
+    const double sd = tr_stats_sd(job, stats);
+    if (sum.kind == TR_CELL_EMPTY || (stats->count > 1 && isnan(sd)))
+        tr_result_warn_of(result, index,
+                          "the sum or the sd is beyond a double's range, and is left empty");
     else if (sum.kind == TR_CELL_REAL && tr_job_is_whole(job))
-        tr_result_warn(result, "the sum is beyond 2⁵³, and is rounded to 16 digits");
+        tr_result_warn_of(result, index, "the sum is beyond 2⁵³, and is rounded to 16 digits");
     tr_table *table = &result->table;
-    tr_table_add_columns(table, TR_STATS_COLUMNS);
-    tr_table_add(table, tr_cell_unsigned(all.count));
-    tr_table_add(table, tr_cell_unsigned(all.skipped));
+    tr_table_add(table, tr_cell_unsigned(stats->count));
+    tr_table_add(table, tr_cell_unsigned(run->regions->items[index].area - stats->count));
     tr_table_add(table, sum);
-    tr_table_add(table, tr_job_wide_mean_cell(job, all.sum, all.count));
-    tr_table_add(table, tr_cell_real(sd));
-    add_extreme(table, tr_stats_min(job, &all), all.min_at, job->image->info.width);
-    add_extreme(table, tr_stats_max(job, &all), all.max_at, job->image->info.width);
-    return tr_table_ok(table, error);
+    TR_ADD_NUMBERS(table, tr_stats_mean(job, stats), sd);
+    add_extreme(table, tr_stats_min(job, stats), stats->min_at, job->image->info.width);
+    add_extreme(table, tr_stats_max(job, stats), stats->max_at, job->image->info.width);
 }
+
+static bool add_percentiles(const tr_run *run, uint32_t index, const tr_stats_accumulator *stats,
+                            tr_table *table, tr_error *error)
+{
+    const tr_argument *wanted = tr_argument_for(run->arguments, &percentiles);
+    double values[MOST_PERCENTILES];
+    bool done = true;
+    if (wanted && stats->count > 0) {
+        tr_run one;
+        done = tr_run_open_region(run, index, &one, error) &&
+               tr_percentiles(one.device, &one.job, stats, wanted->numbers, wanted->count, values,
+                              error);
+        tr_run_close_region(&one);
+    }
+    for (size_t i = 0; done && wanted && i < wanted->count; i++)
+        tr_table_add(table, tr_cell_real(stats->count > 0 ? values[i] : NAN));
+    return done;
+}
+
+static bool add_rows(const tr_run *run, const tr_region_accumulator *all, tr_result *result,
+                     tr_error *error)
+{
+    const bool compared = tr_given(run->arguments, &reference);
+    uint32_t other = 0;
+    if (compared && !tr_run_find_region(run, &reference, &other, error))
+        return false;
+    const double divisor = compared ? net_mean(run, &all[other].stats) : NAN;
+    if (compared && !isnormal(divisor))
+        tr_result_warn(result, "the reference %s, so there are no ratios",
+                       divisor == 0 ? "has a mean of 0" : "has no mean");
+    tr_table_reserve(&result->table, run->chosen_count);
+    for (const uint32_t *index = run->chosen; index < run->chosen + run->chosen_count; index++) {
+        const tr_stats_accumulator *stats = &all[*index].stats;
+        const double net = net_mean(run, stats);
+        add_basics(run, *index, stats, result);
+        if (!add_percentiles(run, *index, stats, &result->table, error))
+            return false;
+        if (tr_given(run->arguments, &tr_parameter_background))
+            TR_ADD_NUMBERS(&result->table, net, (double)stats->count * net);
+        if (compared)
+            TR_ADD_NUMBERS(&result->table, net / divisor);
+    }
+    return true;
+}
+
+/* The background is no part of what is compared, so it is taken off and left out. */
+static bool add_summary(const tr_run *run, const tr_region_accumulator *all, tr_result *result,
+                        tr_error *error)
+{
+    uint32_t background = TR_ALL_REGIONS, count = 0;
+    if (tr_given(run->arguments, &tr_parameter_background) &&
+        !tr_run_find_region(run, &tr_parameter_background, &background, error))
+        return false;
+    long double sum = 0;
+    double low = NAN, high = NAN;
+    const char *darkest = NULL, *brightest = NULL;
+    for (const uint32_t *index = run->chosen; index < run->chosen + run->chosen_count; index++) {
+        const double mean = net_mean(run, &all[*index].stats);
+        if (*index != background && isnan(mean))
+            tr_result_warn_of(result, *index, "it has no mean, and is left out of the summary");
+        if (*index == background || isnan(mean))
+            continue;
+        darkest = mean >= low ? darkest : run->regions->items[*index].name;
+        brightest = mean <= high ? brightest : run->regions->items[*index].name;
+        low = fmin(low, mean);
+        high = fmax(high, mean);
+        sum += mean;
+        count++;
+    }
+    const double mean = (double)(sum / count);
+    tr_table *table = &result->table;
+    tr_table_add(table, tr_cell_unsigned(count));
+    TR_ADD_NUMBERS(table, mean, low);
+    tr_table_add(table, tr_cell_text(darkest));
+    TR_ADD_NUMBERS(table, high);
+    tr_table_add(table, tr_cell_text(brightest));
+    TR_ADD_NUMBERS(table, low / high, low / mean, high / low);
+    return true;
+}
+
+static bool run_all(const tr_run *run, tr_result *result, tr_error *error)
+{
+    /* One region alone is quicker through the wide loads that a whole box allows. */
+    tr_region_accumulator alone = {0};
+    tr_region_accumulator *many = NULL;
+    const bool gathered = run->regions->count == 1
+                              ? tr_run_region_stats(run, 0, &alone.stats, error)
+                              : (many = tr_gather_regions(run->device, &run->job, run->regions,
+                                                          false, error)) != NULL;
+    const bool done = gathered && (has_rows(run->arguments) ? add_rows : add_summary)(
+                                      run, many ? many : &alone, result, error);
+    free(many);
+    return done;
+}
+
+const tr_operation tr_operation_stats = {
+    .name = "stats",
+    .title = "Statistics",
+    .summary = "Count, mean, sd, and the darkest and brightest pixel",
+    .parameters = (const tr_parameter *const[]){&percentiles, &tr_parameter_background, &reference,
+                                                &summary, NULL},
+    .columns = columns,
+    .run_all = run_all,
+    .pools = &summary,
+    .check = check,
+    .host_ns_per_pixel = 0.7,
+};

@@ -1,7 +1,7 @@
-/* The variance of a flat frame, split into column, row and pixel parts as in EMVA 1288. */
-#include "operations/operations.h"
-
-#include "operations/moments.h"
+/* uniformity: the variance of a flat frame, split into column, row and pixel parts as in EMVA 1288.
+ */
+#include "operations/accumulated.h"
+#include "operations/profile.h"
 #include "operations/single_row.h"
 
 #include <inttypes.h>
@@ -9,6 +9,19 @@
 
 #define MOST_MISSING 0.01 /* the split is for a full grid */
 #define ROUNDING 1e-10    /* of the whole variance */
+
+static const tr_column columns[] = {
+    {"mean", "Mean", "value", .help = "The mean of all the pixels."},
+    {"sd", "SD", "value", .help = "Their standard deviation, over n − 1."},
+    {"column_sd", "Columns", "value", .help = "The part of that which whole columns share."},
+    {"row_sd", "Rows", "value", .help = "The part that whole rows share."},
+    {"pixel_sd", "Pixels", "value", .help = "The part that is each pixel's own."},
+    {"column_percent", "Columns", "%", .help = "The columns' part, over the mean."},
+    {"row_percent", "Rows", "%", .help = "The rows' part, over the mean."},
+    {"pixel_percent", "Pixels", "%", .help = "The pixels' part, over the mean."},
+    TR_COLUMN_NOTES,
+    {0},
+};
 
 static double variance_of_means(const tr_result *profile, double mean)
 {
@@ -29,61 +42,77 @@ static double root_of_part(double part, double whole)
     return whole == 0 || fabs(part) <= ROUNDING * whole ? 0 : sqrt(part);
 }
 
-static const char *why_no_split(const tr_job *job, const tr_stats_accumulator *all)
+static const char *why_no_split(const tr_run *run, const tr_stats_accumulator *all)
 {
+    const tr_job *job = &run->job;
     const double m = job->region.height, n = job->region.width;
     if (all->count == 0)
         return "there are no values";
+    if (run->region->area < tr_rect_area(job->region))
+        return "the split needs a full rectangle, and the region is none";
     if (m * n <= m + n)
         return "there are too few rows or columns";
     if (isnan(tr_stats_sd(job, all)))
         return "the variance is undefined";
-    return (double)all->skipped > MOST_MISSING * m * n ? "too many pixels have no value" : NULL;
+    return (double)all->skipped > MOST_MISSING * m * n
+               ? "the split needs a full rectangle, and too many pixels have no value"
+               : NULL;
 }
 
-static bool fill(const tr_job *job, const tr_stats_accumulator *all, const tr_result *columns,
+static bool fill(const tr_run *run, const tr_stats_accumulator *all, const tr_result *profile,
                  tr_result *result, tr_error *error)
 {
-    const char *why = why_no_split(job, all);
+    const tr_job *job = &run->job;
+    const char *why = why_no_split(run, all);
     const double m = job->region.height, n = job->region.width, count = (double)all->count;
-    const tr_cell mean_cell = tr_job_wide_mean_cell(job, all->sum, all->count);
-    const double mean = mean_cell.kind == TR_CELL_REAL ? mean_cell.real : NAN;
+    const double mean = tr_stats_mean(job, all);
     const double sd = tr_stats_sd(job, all), s = why ? NAN : sd * sd * (count - 1) / count;
-    const double c = variance_of_means(columns, mean);
-    const double r = variance_of_means(columns->companion, mean), freedom = m * n - m - n;
+    const double c = variance_of_means(profile, mean);
+    const double r = variance_of_means(profile->companion, mean), freedom = m * n - m - n;
     const double column = root_of_part(((m * n - m) * c - n * (s - r)) / freedom, s);
     const double row = root_of_part(((m * n - n) * r - m * (s - c)) / freedom, s);
     const double pixel = root_of_part(m * n * (s - c - r) / freedom, s);
     if (why)
         tr_result_warn(result, "%s", why);
     else if (all->skipped > 0)
-        tr_result_warn(result, "%" PRIu64 " pixels have no value, so the split is approximate",
-                       all->skipped);
+        tr_result_warn(
+            result,
+            "%" PRIu64
+            " pixels have no value, so the split is approximate: it needs a full rectangle",
+            all->skipped);
     const char *no_part = why ? why : "it is too small to tell from the other parts";
     const char *no_percent = why || mean > 0 ? no_part : "the mean is not positive";
     const double percent = mean > 0 ? 100 / mean : NAN;
     const tr_entry entries[] = {
-        {"mean", mean, why},
-        {"sd", sd, why},
-        {"column_sd", column, no_part},
-        {"row_sd", row, no_part},
-        {"pixel_sd", pixel, no_part},
-        {"column_percent", column * percent, no_percent},
-        {"row_percent", row * percent, no_percent},
-        {"pixel_percent", pixel * percent, no_percent},
+        {"mean", mean, why, NAN},
+        {"sd", sd, why, NAN},
+        {"column_sd", column, no_part, NAN},
+        {"row_sd", row, no_part, NAN},
+        {"pixel_sd", pixel, no_part, NAN},
+        {"column_percent", column * percent, no_percent, NAN},
+        {"row_percent", row * percent, no_percent, NAN},
+        {"pixel_percent", pixel * percent, no_percent, NAN},
     };
-    return tr_fill_single_row(result, entries, TR_COUNT(entries), NULL, 0, error);
+    return tr_add_single_row(result, entries, TR_COUNT(entries), error);
 }
 
-bool tr_run_uniformity(tr_device *device, const tr_job *job, tr_result *result, tr_error *error)
+static bool run_uniformity(const tr_run *run, tr_result *result, tr_error *error)
 {
-    const tr_request whole = {.axis = TR_AXIS_COLUMNS, .region = job->region};
-    tr_result *columns = tr_result_new(&whole, error);
+    tr_result *profile = tr_operation_apply(&tr_operation_profile, run, error);
     tr_stats_accumulator all;
-    const bool done = columns && tr_run_profile(device, job, columns, error) &&
-                      tr_gather_stats(device, job, TR_AXIS_DEFAULT, &all, error) &&
-                      fill(job, &all, columns, result, error) &&
-                      tr_warn_of_clipping(device, job, &whole.shape, result, error);
-    tr_result_unref(columns);
+    const bool done = profile &&
+                      tr_gather_stats(run->device, &run->job, TR_AXIS_DEFAULT, &all, error) &&
+                      fill(run, &all, profile, result, error);
+    tr_result_unref(profile);
     return done;
 }
+
+const tr_operation tr_operation_uniformity = {
+    .name = "uniformity",
+    .title = "Non-uniformity",
+    .summary = "Column, row and pixel non-uniformity, by EMVA 1288",
+    .parameters = (const tr_parameter *const[]){NULL},
+    .columns = columns,
+    .run = run_uniformity,
+    .host_ns_per_pixel = 1.6,
+};

@@ -1,6 +1,6 @@
 #include "render/colour_map.h"
 
-#include "render/range.h"
+#include "numerics/range.h"
 
 #include <pthread.h>
 #include <stddef.h>

@@ -2,24 +2,20 @@
 
 #include "numerics/order.h"
 
-static bool same_work(const tr_request *a, const tr_request *b)
-{
-    return a->op == b->op && tr_rect_equal(a->region, b->region) &&
-           tr_shape_equal(&a->shape, &b->shape) && a->spread == b->spread &&
-           a->correction == b->correction && tr_values_equal(&a->values, &b->values);
-}
-
 void tr_history_add(tr_history *history, uint32_t device, const tr_result *result)
 {
-    if (!same_work(&history->work, &result->request))
+    if (!tr_arguments_equal(&history->work, &result->arguments))
         for (size_t i = 0; i < TR_MAX_DEVICES; i++)
             history->devices[i].count = 0;
-    history->work = result->request;
+    /* If the copy fails, the next run only starts the medians afresh. */
+    tr_error unused;
+    tr_arguments_clear(&history->work);
+    tr_arguments_inherit(&history->work, &result->arguments, &unused);
     if (device != history->device)
         history->rival = history->device;
     history->device = device;
     history->runs[history->count++ % TR_HISTORY_LENGTH] =
-        (tr_run){device, result->request.region, result->timing};
+        (tr_timed_run){device, result->box, result->timing};
     tr_device_history *own = &history->devices[device];
     own->latest[own->count++ % TR_HISTORY_MEDIAN_RUNS] = result->timing;
     tr_history_add_costs(history, device, &result->timing);
@@ -39,7 +35,7 @@ uint64_t tr_history_first(const tr_history *history)
     return history->count - TR_MIN(history->count, TR_HISTORY_LENGTH);
 }
 
-const tr_run *tr_history_run(const tr_history *history, uint64_t number)
+const tr_timed_run *tr_history_run(const tr_history *history, uint64_t number)
 {
     return &history->runs[number % TR_HISTORY_LENGTH];
 }
@@ -85,7 +81,7 @@ bool tr_history_table(const tr_history *history, const tr_device_list *devices, 
     tr_table_add_columns(table, "run,device,name,width,height,start_ms,build_ms,upload_ms,"
                                 "kernel_ms,readback_ms,wall_ms,gb_per_s");
     for (uint64_t number = tr_history_first(history); number < history->count; number++) {
-        const tr_run *run = tr_history_run(history, number);
+        const tr_timed_run *run = tr_history_run(history, number);
         const tr_timing *time = &run->timing;
         const double figures[] = {time->start_ms,          time->build_ms,    time->upload_ms,
                                   time->kernel_ms,         time->readback_ms, time->wall_ms,
@@ -99,4 +95,10 @@ bool tr_history_table(const tr_history *history, const tr_device_list *devices, 
             tr_table_add(table, tr_cell_real(figures[i]));
     }
     return tr_table_ok(table, error);
+}
+
+void tr_history_clear(tr_history *history)
+{
+    tr_arguments_clear(&history->work);
+    memset(history, 0, sizeof *history);
 }

@@ -1,7 +1,8 @@
 /* The times of the latest runs on one image, and what they say of each device. */
 #pragma once
 
-#include "analysis/engine.h"
+#include "backends/devices.h"
+#include "model/result.h"
 
 #define TR_HISTORY_LENGTH 2048
 #define TR_HISTORY_MEDIAN_RUNS 15
@@ -10,7 +11,7 @@ typedef struct {
     uint32_t device; /* an index into the device list */
     tr_rect region;
     tr_timing timing;
-} tr_run;
+} tr_timed_run;
 
 typedef struct {
     tr_timing once; /* the start, build and upload that this image has cost here */
@@ -21,12 +22,15 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     uint64_t count; /* of runs ever added, of which the last TR_HISTORY_LENGTH are kept */
-    tr_run runs[TR_HISTORY_LENGTH];
-    tr_request work; /* of the last run */
-    uint32_t device; /* of the last run */
-    uint32_t rival;  /* the other device that ran before that one took over */
+    tr_timed_run runs[TR_HISTORY_LENGTH];
+    tr_arguments work; /* of the last run */
+    uint32_t device;   /* of the last run */
+    uint32_t rival;    /* the other device that ran before that one took over */
     tr_device_history devices[TR_MAX_DEVICES];
 } tr_history;
+
+/* Leaves {0}. */
+void tr_history_clear(tr_history *history);
 
 /* Only like is compared with like: a run over other pixels or values starts the medians afresh. */
 void tr_history_add(tr_history *history, uint32_t device, const tr_result *result);
@@ -36,7 +40,7 @@ void tr_history_add_costs(tr_history *history, uint32_t device, const tr_timing 
 
 /* Runs are numbered from 0. This is the first that is still kept. */
 uint64_t tr_history_first(const tr_history *history);
-const tr_run *tr_history_run(const tr_history *history, uint64_t number);
+const tr_timed_run *tr_history_run(const tr_history *history, uint64_t number);
 
 /* The median kernel and wall time of a device's latest runs of the present work; false if none. */
 bool tr_history_median(const tr_history *history, uint32_t device, tr_timing *median);

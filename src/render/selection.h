@@ -3,7 +3,7 @@
 
 #include "model/rect.h"
 #include "model/shape.h"
-#include "render/range.h"
+#include "numerics/range.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 /* Round values along an axis, and their labels. */
 #pragma once
 
-#include "render/range.h"
+#include "numerics/range.h"
 
 #include <stdint.h>
 

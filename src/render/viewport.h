@@ -4,7 +4,7 @@
 #pragma once
 
 #include "model/shape.h"
-#include "render/range.h"
+#include "numerics/range.h"
 
 #include <stdint.h>
 

@@ -150,8 +150,6 @@ bool tr_sequence_read(tr_sequence *sequence, tr_place place, tr_progress *progre
         read->frame_count = tr_source_frame_count(lent.source);
         read->frame = place.frame == TR_LAST_FRAME ? read->frame_count - 1 : place.frame;
         read->image = tr_source_read(lent.source, read->frame, progress, error);
-        const char *warning = tr_source_warning(lent.source);
-        snprintf(read->warning, sizeof read->warning, "%s", warning ? warning : "");
     }
     give_back(sequence, lent);
     return read->image != NULL;

@@ -62,8 +62,7 @@ typedef struct {
     uint32_t frame;
     uint32_t frame_count;
     const char *format;
-    char warning[256]; /* the source's, or empty */
-    tr_stamp stamp;    /* from before the reading */
+    tr_stamp stamp; /* from before the reading */
 } tr_frame_read;
 
 bool tr_sequence_read(tr_sequence *sequence, tr_place place, tr_progress *progress,

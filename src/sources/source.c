@@ -100,11 +100,6 @@ uint32_t tr_source_frame_count(const tr_source *source)
     return source->reader.frame_count;
 }
 
-const char *tr_source_warning(const tr_source *source)
-{
-    return source->reader.frame.warning;
-}
-
 static uint32_t band_height(const tr_frame *frame)
 {
     const uint32_t run = frame->band_rows ? frame->band_rows : frame->info.height;

@@ -28,10 +28,6 @@ bool tr_source_describe(tr_source *source, uint32_t frame, tr_image_info *info, 
 /* Decodes one frame. The caller owns the reference. */
 tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progress, tr_error *error);
 
-/* What the user must be told about the frame last described or read, even where nobody shows the
- * notes, such as that its integers were rounded. NULL if there is nothing. The source owns it. */
-const char *tr_source_warning(const tr_source *source);
-
 /* Streaming. Like tr_source_describe(), and makes `frame` the one that tr_source_read_rows() reads.
  * `band_rows` becomes 0 if the frame can only be decoded whole. Otherwise it is the natural height
  * of a band: reading such bands, each starting at a multiple of it, wastes no work. */

@@ -4,8 +4,7 @@
 
 static void expect_any(trial *test, double above, bool wanted)
 {
-    test->request.has_above = true;
-    test->request.above = above;
+    GIVE(test, "above", above);
     tr_result *result = trial_run(test);
     if (expect_rows(test, result, 1))
         expect_cell(test, result, 0, "any", wanted, 0);
@@ -15,7 +14,7 @@ static void expect_any(trial *test, double above, bool wanted)
 /* Either side of the maximum, where one pixel decides. */
 void check_any(trial *test)
 {
-    const summary all = summarise(test->scene, test->request.region);
+    const summary all = summarise(test->scene, test->region);
     if (all.count == 0) {
         expect_any(test, -1e300, false);
         return;

@@ -26,7 +26,7 @@ static void check_counts(trial *test, const tr_result *result, uint64_t count)
 {
     double *sorted = allocate(count, sizeof *sorted);
     uint64_t filled = 0;
-    FOR_PIXELS(x, y, test->request.region)
+    FOR_PIXELS(x, y, test->region)
     {
         if (!isnan(value_at(test->scene, x, y)))
             sorted[filled++] = value_at(test->scene, x, y);
@@ -55,13 +55,12 @@ static void check_counts(trial *test, const tr_result *result, uint64_t count)
 
 static void check_edges(trial *test, const tr_result *result, const summary *all)
 {
-    const tr_histogram_options *asked = &test->request.histogram;
-    const double low = asked->has_range ? asked->low : all->min;
-    double high = asked->has_range ? asked->high : all->max;
-    uint32_t bins = asked->bins ? asked->bins : 256;
-    if (!asked->has_range && test->scene->whole) {
+    const double low = trial_given(test, "range", 0, all->min);
+    double high = trial_given(test, "range", 1, all->max);
+    uint32_t bins = (uint32_t)trial_given(test, "bins", 0, 256);
+    if (isnan(trial_given(test, "range", 0, NAN)) && test->scene->whole) {
         const uint64_t span = (uint64_t)(high - low) + 1, width = (span + bins - 1) / bins;
-        bins = asked->bins ? bins : (uint32_t)((span + width - 1) / width);
+        bins = trial_given(test, "bins", 0, 0) > 0 ? bins : (uint32_t)((span + width - 1) / width);
         high = low + (double)(bins * width);
     } else if (!(low < high)) {
         bins = all->count > 0;
@@ -79,13 +78,13 @@ void check_histogram(trial *test)
 {
     static const uint32_t bin_counts[] = {0, 0, 1, 7, 300, 2047, 2048};
     uint64_t *random = &test->scene->random;
-    const summary all = summarise(test->scene, test->request.region);
-    tr_histogram_options *options = &test->request.histogram;
-    options->bins = bin_counts[random_below(random, TR_COUNT(bin_counts))];
+    const summary all = summarise(test->scene, test->region);
+    const uint32_t bins = bin_counts[random_below(random, TR_COUNT(bin_counts))];
+    if (bins > 0)
+        GIVE(test, "bins", bins);
     if (all.min < all.max && random_below(random, 2)) {
-        options->has_range = true;
-        options->low = all.min + (all.max - all.min) / 4 * random_below(random, 2);
-        options->high = all.max - (all.max - all.min) / 4 * random_below(random, 2);
+        const double low = all.min + (all.max - all.min) / 4 * random_below(random, 2);
+        GIVE(test, "range", low, all.max - (all.max - all.min) / 4 * random_below(random, 2));
     }
     tr_result *result = trial_run(test);
     if (result) {

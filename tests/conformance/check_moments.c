@@ -80,17 +80,10 @@ static long double level_at(const scene *made, const tr_moments_settings *area, 
 static bool run_on_device(trial *test, tr_moments_settings area,
                           tr_moments_accumulator *accumulator, double *divisor)
 {
-    const tr_request *request = &test->request;
     tr_error error;
     tr_timing timing = {0};
-    tr_job job = {.image = test->scene->image, .region = request->region, .timing = &timing};
-    tr_device *device = tr_engine_start(test->engine, request->device, &timing, &error);
-    bool done = device && tr_mix_for(&request->values, &job.image->info, &job.mix, &error);
-    if (done && request->correction) {
-        job.correction =
-            tr_correction_plane(request->correction, &job.image->info, &request->values, &error);
-        done = job.correction != NULL;
-    }
+    tr_job job;
+    bool done = trial_open_job(test, &timing, &job, &error);
     *divisor = tr_job_divisor(&job);
     area.low = fmax(area.low * *divisor, tr_moments_over(job.region).low);
     area.high = fmin(area.high * *divisor, tr_moments_over(job.region).high);
@@ -98,7 +91,7 @@ static bool run_on_device(trial *test, tr_moments_settings area,
                               &area.bend_xy, &area.bend_yy, &area.hot_least, &area.lit};
     for (size_t i = 0; i < TR_COUNT(scaled); i++)
         *scaled[i] *= *divisor;
-    done = done && tr_gather_moments(device, &job, &area, accumulator, &error);
+    done = done && tr_gather_moments(test->device, &job, &area, accumulator, &error);
     tr_image_unref(job.correction);
     if (!done)
         trial_fail(test, "%s", error.message);
@@ -107,7 +100,7 @@ static bool run_on_device(trial *test, tr_moments_settings area,
 
 void check_moments(trial *test)
 {
-    const tr_rect region = test->request.region;
+    const tr_rect region = test->region;
     const summary all = summarise(test->scene, region);
     tr_moments_settings area = random_area(test->scene, region, &all);
     add_faults(test->scene, region, &all, &area);
@@ -149,7 +142,7 @@ void check_moments(trial *test)
 /* What is left of each pixel after its column's and its row's means. */
 void check_uniformity(trial *test)
 {
-    const tr_rect region = test->request.region;
+    const tr_rect region = test->region;
     const summary all = summarise(test->scene, region);
     const long double m = region.height, n = region.width;
     tr_result *result = trial_run(test);

@@ -1,6 +1,14 @@
 #include "trial.h"
 
 #include <math.h>
+#include <string.h>
+
+#define HEIGHT_SCALE (-0.003)
+
+static bool is_map(const tr_result *result)
+{
+    return strcmp(tr_arguments_of(&result->arguments, "as").items[0]->text, "map") == 0;
+}
 
 typedef struct {
     long double x, y, z;
@@ -26,18 +34,19 @@ static vector texel_at(const trial *test, bool is_signed, int32_t x, int32_t y)
         const long double sample = tr_image_sample(image, x, y, channel);
         parts[channel] = is_signed ? sample : 2 * sample / image->info.full_scale - 1;
     }
-    if (test->request.normal.rebuild_z)
+    if (trial_given(test, "rebuild-z", 0, false))
         parts[2] = sqrtl(fmaxl(1 - parts[0] * parts[0] - parts[1] * parts[1], 0));
-    return (vector){parts[0], test->request.normal.green_down ? -parts[1] : parts[1], parts[2]};
+    return (vector){parts[0], trial_given(test, "green", 0, false) ? -parts[1] : parts[1],
+                    parts[2]};
 }
 
 static vector slope_at(const trial *test, int32_t x, int32_t y)
 {
     const scene *made = test->scene;
     const tr_image_info *info = &made->image->info;
-    const tr_normal_options *options = &test->request.normal;
     const long double usual = info->sample == TR_SAMPLE_U16 ? 1 / 257.0L : 1;
-    const long double scale = options->has_height_scale ? options->height_scale : usual;
+    const long double scale =
+        tr_arguments_of(&test->measurement.arguments, "height-scale").count ? HEIGHT_SCALE : usual;
     const int32_t left = TR_MAX(x - 1, 0), right = TR_MIN(x + 1, (int32_t)info->width - 1);
     const int32_t up = TR_MAX(y - 1, 0), down = TR_MIN(y + 1, (int32_t)info->height - 1);
     const long double rise_x = (long double)value_at(made, right, y) - value_at(made, left, y);
@@ -49,7 +58,7 @@ static vector slope_at(const trial *test, int32_t x, int32_t y)
 static void check_line(trial *test, const tr_result *result, size_t row, tr_rect line,
                        bool is_signed)
 {
-    const bool map = result->request.normal.surface == TR_SURFACE_MAP;
+    const bool map = is_map(result);
     vector sum = {0};
     uint64_t count = 0;
     FOR_PIXELS(x, y, line)
@@ -79,26 +88,28 @@ static void check_line(trial *test, const tr_result *result, size_t row, tr_rect
 void check_normal(trial *test)
 {
     scene *made = test->scene;
-    tr_request *request = &test->request;
     const uint32_t channels = made->format->channels;
     const bool map = channels > 1 && !made->format->linear && random_below(&made->random, 3);
-    request->axis = random_below(&made->random, 3);
+    const tr_axis axis = random_below(&made->random, 3);
+    if (axis != TR_AXIS_DEFAULT)
+        GIVE(test, "axis", axis == TR_AXIS_ROWS);
     if (map) {
-        request->normal.green_down = random_below(&made->random, 2);
-        request->normal.rebuild_z = channels == 2 || (channels == 4 && request->normal.green_down);
+        const bool green_down = random_below(&made->random, 2);
+        GIVE(test, "green", green_down);
+        GIVE(test, "rebuild-z", channels == 2 || (channels == 4 && green_down));
     } else {
-        request->normal.surface = channels > 1 ? TR_SURFACE_HEIGHT : TR_SURFACE_AUTO;
-        request->normal.has_height_scale = random_below(&made->random, 2);
-        request->normal.height_scale = -0.003;
+        GIVE(test, "as", channels > 1 ? 2 : 0); /* heights, or automatically */
+        if (random_below(&made->random, 2))
+            GIVE(test, "height-scale", HEIGHT_SCALE);
     }
     tr_result *result = trial_run(test);
-    const uint32_t lines = line_count(request->region, request->axis);
+    const uint32_t lines = line_count(test->region, axis);
     if (!result)
         return;
-    if ((result->request.normal.surface == TR_SURFACE_MAP) != map)
+    if (is_map(result) != map)
         trial_fail(test, "the surface was read the wrong way");
     const bool is_signed = map && any_negative(made->image);
     for (uint32_t row = 0; expect_rows(test, result, lines) && row < lines; row++)
-        check_line(test, result, row, line_of(request->region, request->axis, row), is_signed);
+        check_line(test, result, row, line_of(test->region, axis, row), is_signed);
     tr_result_unref(result);
 }

@@ -2,7 +2,7 @@
 
 static void check_table(trial *test, const tr_result *result, tr_axis axis)
 {
-    const tr_rect region = test->request.region;
+    const tr_rect region = test->region;
     if (!expect_rows(test, result, line_count(region, axis)))
         return;
     for (uint32_t row = 0; row < line_count(region, axis); row++) {
@@ -11,7 +11,7 @@ static void check_table(trial *test, const tr_result *result, tr_axis axis)
         expect_cell(test, result, row, axis == TR_AXIS_ROWS ? "y" : "x",
                     axis == TR_AXIS_ROWS ? line.y : line.x, 0);
         expect_sum(test, result, row, &wanted);
-        if (test->request.spread)
+        if (trial_given(test, "spread", 0, false))
             expect_spread(test, result, row, &wanted);
     }
 }
@@ -30,11 +30,11 @@ static void check_repeats(trial *test, const tr_result *first)
 void check_profile(trial *test)
 {
     const bool rows = random_below(&test->scene->random, 2);
-    test->request.axis = rows ? TR_AXIS_ROWS : TR_AXIS_COLUMNS;
+    GIVE(test, "axis", rows);
     tr_result *result = trial_run(test);
     if (!result)
         return;
-    check_table(test, result, test->request.axis);
+    check_table(test, result, rows ? TR_AXIS_ROWS : TR_AXIS_COLUMNS);
     check_table(test, result->companion, rows ? TR_AXIS_COLUMNS : TR_AXIS_ROWS);
     if (!test->scene->whole && random_below(&test->scene->random, 4) == 0)
         check_repeats(test, result);

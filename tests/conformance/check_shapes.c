@@ -20,25 +20,28 @@ static tr_point some_point(scene *made)
 
 void check_line_profile(trial *test)
 {
-    tr_shape *shape = &test->request.shape;
-    shape->kind = TR_SHAPE_LINE;
-    shape->from = some_point(test->scene);
-    shape->to = some_point(test->scene);
-    shape->width = 1 + random_below(&test->scene->random, 6);
+    struct {
+        tr_point from, to;
+        uint32_t width;
+    } line;
+    line.from = some_point(test->scene);
+    line.to = some_point(test->scene);
+    line.width = 1 + random_below(&test->scene->random, 6);
     if (random_below(&test->scene->random, 4) == 0)
-        shape->to.y = shape->from.y;
-    const long double dx = shape->to.x - shape->from.x, dy = shape->to.y - shape->from.y;
+        line.to.y = line.from.y;
+    GIVE(test, "line", line.from.x, line.from.y, line.to.x, line.to.y);
+    GIVE(test, "width", line.width);
+    const long double dx = line.to.x - line.from.x, dy = line.to.y - line.from.y;
     const long double length = hypotl(dx, dy);
     const uint32_t steps = (uint32_t)roundl(length) + 1;
     tr_result *result = trial_run(test);
     for (uint32_t step = 0; expect_rows(test, result, steps) && step < steps; step++) {
         const long double part = steps > 1 ? (long double)step / (steps - 1) : 0;
-        const long double x = shape->from.x + part * dx, y = shape->from.y + part * dy;
+        const long double x = line.from.x + part * dx, y = line.from.y + part * dy;
         summary wanted = {0};
-        for (uint32_t i = 0; i < shape->width; i++) {
-            const long double side = i - (shape->width - 1) / 2.0L;
-            add_line_point(test->scene, test->request.region,
-                           length > 0 ? x + side * dy / length : x,
+        for (uint32_t i = 0; i < line.width; i++) {
+            const long double side = i - (line.width - 1) / 2.0L;
+            add_line_point(test->scene, test->region, length > 0 ? x + side * dy / length : x,
                            length > 0 ? y - side * dx / length : y + side, &wanted);
         }
         expect_cell(test, result, step, "distance", part * length, 1e-9);
@@ -54,11 +57,11 @@ void check_radial_profile(trial *test)
 {
     const scene *made = test->scene;
     const tr_point centre = some_point(test->scene);
-    test->request.shape = (tr_shape){.kind = TR_SHAPE_RADIAL, .from = centre};
+    GIVE(test, "radial", centre.x, centre.y);
     const size_t most = 2 * ((size_t)made->image->info.width + made->image->info.height) + 8;
     summary *rings = allocate(most, sizeof *rings);
     size_t count = 0;
-    FOR_PIXELS(x, y, test->request.region)
+    FOR_PIXELS(x, y, test->region)
     {
         const size_t ring = (size_t)roundl(hypotl(x - centre.x, y - centre.y));
         count = TR_MAX(count, ring + 1);

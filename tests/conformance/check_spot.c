@@ -51,15 +51,14 @@ static void check_pixels(trial *test, const tr_result *result, const spot_pixel 
         expect_cell(test, result, 0, "centroid_x", sum_x / wanted.sum, 1e-9 * (high.x + 1));
         expect_cell(test, result, 0, "centroid_y", sum_y / wanted.sum, 1e-9 * (high.y + 1));
     }
-    if (test->request.spot.wants_mask)
+    if (test->for_display)
         check_mask(test, result->mask, box, found, count);
 }
 
 void check_spot(trial *test)
 {
     scene *made = test->scene;
-    tr_request *request = &test->request;
-    const tr_rect region = request->region;
+    const tr_rect region = test->region;
     const summary all = summarise(made, region);
     spot_pixel start = {all.count ? all.max_x : region.x, all.count ? all.max_y : region.y};
     double above = all.count ? all.min / 2 + all.max / 2 : 0;
@@ -68,11 +67,10 @@ void check_spot(trial *test)
             start = (spot_pixel){region.x + (int32_t)random_below(&made->random, region.width),
                                  region.y + (int32_t)random_below(&made->random, region.height)};
         above = threshold_near(made, all.count && random_below(&made->random, 2) ? all.min : above);
-        request->spot = (tr_spot_options){.has_start = true, .x = start.x, .y = start.y};
-        request->has_above = true;
-        request->above = above;
+        GIVE(test, "at", start.x, start.y);
+        GIVE(test, "above", above);
     }
-    request->spot.wants_mask = random_below(&made->random, 4);
+    test->for_display = random_below(&made->random, 4);
     tr_result *result = trial_run(test);
     spot_pixel *found = allocate(tr_rect_area(region), sizeof *found);
     if (expect_rows(test, result, 1))

@@ -1,5 +1,7 @@
 #include "trial.h"
 
+#include "operations/operations.h"
+
 #include <math.h>
 
 static void expect_place(trial *test, const tr_result *result, const char *x_column,
@@ -20,7 +22,7 @@ static void expect_place(trial *test, const tr_result *result, const char *x_col
 
 void check_stats(trial *test)
 {
-    const tr_rect region = test->request.region;
+    const tr_rect region = test->region;
     const summary wanted = summarise(test->scene, region);
     tr_result *result = trial_run(test);
     if (expect_rows(test, result, 1)) {
@@ -34,8 +36,8 @@ void check_stats(trial *test)
 
     /* The same kernels give a profile its spread. */
     if (random_below(&test->scene->random, 2)) {
-        test->request.op = TR_OP_PROFILE;
-        test->request.spread = true;
+        test->measurement.operation = &tr_operation_profile;
+        GIVE(test, "spread", true);
         check_profile(test);
     }
 }

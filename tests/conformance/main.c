@@ -1,4 +1,4 @@
-/* Every operation, on every kind of pixel and every device, against a naive oracle.
+/* Every reduction, on every kind of pixel and every device, against a naive oracle.
  *
  * conformance [device=ID] [op=A,B] [formats=A,B] [pixels=MOST] [random=CASES] [seed=N] */
 #include "masked.h"
@@ -11,19 +11,19 @@
 
 static const struct {
     const char *name;
-    tr_op op;
+    const tr_operation *operation;
     check *run;
 } checks[] = {
-    {"profile", TR_OP_PROFILE, check_profile},
-    {"line", TR_OP_PROFILE, check_line_profile},
-    {"radial", TR_OP_PROFILE, check_radial_profile},
-    {"stats", TR_OP_STATS, check_stats},
-    {"histogram", TR_OP_HISTOGRAM, check_histogram},
-    {"any", TR_OP_ANY, check_any},
-    {"spot", TR_OP_SPOT, check_spot},
-    {"normal", TR_OP_NORMAL, check_normal},
-    {"beam", TR_OP_BEAM, check_moments},
-    {"uniformity", TR_OP_UNIFORMITY, check_uniformity},
+    {"profile", &tr_operation_profile, check_profile},
+    {"line", &tr_operation_profile, check_line_profile},
+    {"radial", &tr_operation_profile, check_radial_profile},
+    {"stats", &tr_operation_stats, check_stats},
+    {"histogram", &tr_operation_histogram, check_histogram},
+    {"any", &tr_operation_any, check_any},
+    {"spot", &tr_operation_spot, check_spot},
+    {"normal", &tr_operation_normal, check_normal},
+    {"beam", &tr_operation_beam, check_moments},
+    {"uniformity", &tr_operation_uniformity, check_uniformity},
 };
 
 /* These drive a back end's reductions directly. */
@@ -58,13 +58,15 @@ static const char *check_name(size_t i)
 
 static void run_check(size_t i, trial *test)
 {
-    if (i < TR_COUNT(checks)) {
-        test->request.op = checks[i].op;
+    const bool direct = i >= TR_COUNT(checks);
+    test->measurement.operation = direct ? &tr_operation_stats : checks[i].operation;
+    trial_begin(test);
+    if (direct)
+        run_masked(test, direct_checks[i - TR_COUNT(checks)].run,
+                   direct_checks[i - TR_COUNT(checks)].with_mask);
+    else
         checks[i].run(test);
-        return;
-    }
-    i -= TR_COUNT(checks);
-    run_masked(test, direct_checks[i].run, direct_checks[i].with_mask);
+    tr_measurement_clear(&test->measurement);
 }
 
 static const char *format_name(size_t i)
@@ -92,7 +94,7 @@ static const struct {
 typedef struct {
     const char *device, *op, *formats;
     uint64_t pixels, random_cases, seed;
-    tr_engine *engine;
+    tr_evaluator *evaluator;
     uint32_t passed, failed;
 } suite;
 
@@ -136,7 +138,8 @@ static bool are_all_known(const char *list, const char *what, const char *(*name
 
 static void try_everywhere(suite *all, scene *made, const char *description)
 {
-    const tr_device_list *list = tr_engine_devices(all->engine);
+    tr_devices *devices = tr_evaluator_devices(all->evaluator);
+    const tr_device_list *list = tr_devices_list(devices);
     const uint64_t random = made->random;
     for (const tr_device_info *device = list->devices; device < list->devices + list->count;
          device++)
@@ -145,13 +148,21 @@ static void try_everywhere(suite *all, scene *made, const char *description)
                 !(is_listed(all->device, device->id) ||
                   is_listed(all->device, tr_device_kind_name(device->kind))))
                 continue;
-            trial test = {.engine = all->engine, .scene = made, .request = made->request};
-            const tr_rect region = test.request.region;
-            memcpy(test.request.device, device->id, sizeof device->id);
+            tr_timing unused = {0};
+            tr_error error;
+            trial test = {.evaluator = all->evaluator,
+                          .device = tr_devices_acquire(devices, device->id, &unused, &error),
+                          .scene = made};
+            const tr_rect region = made->region;
             snprintf(test.name, sizeof test.name, "%s on %s, %s, region %d,%d,%u,%u", check_name(i),
                      device->id, description, region.x, region.y, region.width, region.height);
             made->random = random + i;
-            run_check(i, &test);
+            if (test.device) {
+                run_check(i, &test);
+                tr_devices_release(devices, test.device, false);
+            } else {
+                trial_fail(&test, "%s", error.message);
+            }
             *(test.failed ? &all->failed : &all->passed) += 1;
         }
 }
@@ -167,7 +178,7 @@ static void try_scene(suite *all, const pixel_format *format, pattern fill, uint
     snprintf(description, sizeof description, "%s %u×%u pattern %d", format->name, width, height,
              fill);
     try_everywhere(all, &made, description);
-    tr_rect *region = &made.request.region;
+    tr_rect *region = &made.region;
     region->x = (int32_t)random_below(&made.random, (width + 1) / 2);
     region->y = (int32_t)random_below(&made.random, (height + 1) / 2);
     region->width = 1 + random_below(&made.random, width - region->x);
@@ -176,23 +187,9 @@ static void try_scene(suite *all, const pixel_format *format, pattern fill, uint
     scene_free(&made);
 }
 
-static uint32_t count_unchecked_operations(void)
-{
-    uint32_t unchecked = 0;
-    for (tr_op op = 0; op < TR_OP_COUNT; op++) {
-        bool checked = tr_op_reads_profile(op); /* its only work on a device is the profile */
-        for (size_t i = 0; i < TR_COUNT(checks); i++)
-            checked = checked || checks[i].op == op;
-        if (!checked)
-            printf("FAILED %s has no check\n", tr_operations[op].name);
-        unchecked += !checked;
-    }
-    return unchecked;
-}
-
 int main(int argc, char **argv)
 {
-    tr_engine_prepare_process();
+    tr_prepare_process();
     if (!are_all_known(setting(argc, argv, "op=", ""), "operation", check_name) ||
         !are_all_known(setting(argc, argv, "formats=", ""), "format", format_name))
         return 2;
@@ -204,10 +201,9 @@ int main(int argc, char **argv)
         .pixels = strtoull(setting(argc, argv, "pixels=", "200000"), NULL, 10),
         .random_cases = strtoull(setting(argc, argv, "random=", "12"), NULL, 10),
         .seed = strtoull(setting(argc, argv, "seed=", "1"), NULL, 10),
-        .engine = tr_engine_new(&error),
-        .failed = count_unchecked_operations(),
+        .evaluator = tr_evaluator_new(&error),
     };
-    if (!all.engine)
+    if (!all.evaluator)
         return 1;
     for (const pixel_format *format = pixel_formats; format < pixel_formats + pixel_format_count;
          format++) {
@@ -220,7 +216,7 @@ int main(int argc, char **argv)
             try_scene(&all, format, random_below(&all.seed, PATTERN_COUNT), width, height);
         }
     }
-    tr_engine_free(all.engine);
+    tr_evaluator_free(all.evaluator);
     printf("conformance: %u cases agree, %u differ\n", all.passed, all.failed);
     return all.failed > 0 || all.passed == 0;
 }

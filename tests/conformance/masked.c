@@ -60,18 +60,11 @@ static void draw_mask(masked_trial *run)
 
 static bool open_job(masked_trial *run)
 {
-    const tr_request *request = &run->test->request;
-    tr_job *job = &run->job;
-    *job = (tr_job){.image = run->seen.image, .region = request->region, .timing = &run->timing};
-    run->device = tr_engine_start(run->test->engine, request->device, &run->timing, &run->error);
-    if (!run->device || !tr_mix_for(&request->values, &job->image->info, &job->mix, &run->error))
-        return false;
+    run->device = run->test->device;
     run->backend = run->device->backend;
-    if (request->correction)
-        job->correction = tr_correction_plane(request->correction, &job->image->info,
-                                              &request->values, &run->error);
-    run->divisor = tr_job_divisor(job);
-    return !request->correction || job->correction;
+    const bool done = trial_open_job(run->test, &run->timing, &run->job, &run->error);
+    run->divisor = tr_job_divisor(&run->job);
+    return done;
 }
 
 void run_masked(trial *test, masked_check *check_it, bool with_mask)

@@ -123,7 +123,7 @@ static double measure_pixel(const tr_image *image, const tr_values *values, uint
 static void choose_values(scene *made)
 {
     const pixel_format *format = made->format;
-    tr_values *values = &made->request.values;
+    tr_values *values = &made->reading;
     values->linear = format->linear;
     values->weights = random_below(&made->random, 3);
     if (random_below(&made->random, 3) == 0)
@@ -154,13 +154,10 @@ static void correct(scene *made)
             flats[i] > darks[i]
                 ? (double)((made->values[i] - darks[i]) * mean / (flats[i] - darks[i]))
                 : NAN;
-    char name[] = "frame";
-    made->request.correction = tr_correction_new((tr_reference_frame){dark, name},
-                                                 (tr_reference_frame){flat, name}, &error);
+    made->dark = dark;
+    made->flat = flat;
     made->whole = false;
     made->slack = 1e-10;
-    tr_image_unref(dark);
-    tr_image_unref(flat);
 }
 
 scene scene_make(const pixel_format *format, pattern fill, uint32_t width, uint32_t height,
@@ -176,15 +173,15 @@ scene scene_make(const pixel_format *format, pattern fill, uint32_t width, uint3
     scene made = {.format = format, .image = tr_image_new(&info, &error), .random = seed};
     if (!made.image)
         abort();
-    made.request.region = tr_image_bounds(made.image);
+    made.region = tr_image_bounds(made.image);
     choose_values(&made);
     made.values = allocate((size_t)width * height, sizeof *made.values);
-    FOR_PIXELS(x, y, made.request.region)
+    FOR_PIXELS(x, y, made.region)
     {
         const size_t index = (size_t)y * width + x;
         for (uint32_t channel = 0; channel < format->channels; channel++)
             store(made.image, index * format->channels + channel, draw_sample(&made, fill, x, y));
-        const double value = measure_pixel(made.image, &made.request.values, x, y);
+        const double value = measure_pixel(made.image, &made.reading, x, y);
         made.values[index] = isfinite(value) ? value : NAN;
     }
     if (format->corrected)
@@ -195,7 +192,8 @@ scene scene_make(const pixel_format *format, pattern fill, uint32_t width, uint3
 void scene_free(scene *made)
 {
     tr_image_unref(made->image);
-    tr_correction_unref(made->request.correction);
+    tr_image_unref(made->dark);
+    tr_image_unref(made->flat);
     free(made->values);
 }
 

@@ -1,8 +1,7 @@
 /* Test images, and the oracle's reading of them: one pixel at a time, straight from the manual. */
 #pragma once
 
-#include "model/image.h"
-#include "model/request.h"
+#include "backends/device.h"
 
 typedef struct {
     const char *name;
@@ -29,10 +28,12 @@ typedef enum {
 typedef struct {
     const pixel_format *format;
     tr_image *image;
-    tr_request request; /* its region, never empty, and its values */
-    double *values;     /* of the whole image; NaN where not finite */
-    bool whole;         /* sums must be exact */
-    double slack;       /* how far, relatively, a value that is worked out may be off */
+    tr_rect region; /* never empty */
+    tr_values reading;
+    tr_image *dark, *flat; /* both, or neither */
+    double *values;        /* of the whole image; NaN where not finite */
+    bool whole;            /* sums must be exact */
+    double slack;          /* how far, relatively, a value that is worked out may be off */
     uint64_t random;
 } scene;
 

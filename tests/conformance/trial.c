@@ -1,5 +1,7 @@
 #include "trial.h"
 
+#include "analysis/reading.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -17,13 +19,69 @@ void trial_fail(trial *test, const char *format, ...)
     printf("FAILED %s: %s\n", test->name, cause);
 }
 
+void trial_give(trial *test, const char *name, const double *numbers, size_t count)
+{
+    const tr_syntax syntax = tr_measurement_syntax(test->measurement.operation);
+    tr_error error;
+    if (!tr_arguments_set(&test->measurement.arguments, tr_syntax_find(&syntax, name), numbers,
+                          count, &error))
+        trial_fail(test, "--%s %s", name, error.message);
+}
+
+double trial_given(const trial *test, const char *name, size_t index, double otherwise)
+{
+    const tr_arguments given = tr_arguments_of(&test->measurement.arguments, name);
+    return given.count ? given.items[0]->numbers[index] : otherwise;
+}
+
+static void give_frame(trial *test, const tr_parameter *parameter, tr_image *image)
+{
+    tr_error error;
+    tr_argument *named = tr_argument_parse(parameter, "frame", NULL, &error);
+    if (!named ||
+        !tr_arguments_add(&test->measurement.arguments,
+                          tr_argument_with_content(named, tr_image_ref(image), &error), &error))
+        trial_fail(test, "%s", error.message);
+    tr_argument_unref(named);
+}
+
+void trial_begin(trial *test)
+{
+    const scene *made = test->scene;
+    const tr_rect region = test->region = made->region;
+    GIVE(test, "region", region.x, region.y, region.width, region.height);
+    GIVE(test, "channel", made->reading.channel);
+    GIVE(test, "weights", made->reading.weights);
+    GIVE(test, "linear", made->reading.linear);
+    if (made->dark) {
+        give_frame(test, &tr_parameter_dark, made->dark);
+        give_frame(test, &tr_parameter_flat, made->flat);
+    }
+}
+
 tr_result *trial_run(trial *test)
 {
     tr_error error;
-    tr_result *result = tr_analyse(test->engine, test->scene->image, &test->request, NULL, &error);
+    const tr_evaluation how = {.acquired = test->device, .for_display = test->for_display};
+    tr_result *result =
+        tr_evaluate(test->evaluator, test->scene->image, &test->measurement, &how, &error);
     if (!result)
         trial_fail(test, "%s", error.message);
     return result;
+}
+
+bool trial_open_job(trial *test, tr_timing *timing, tr_job *job, tr_error *error)
+{
+    tr_pixel_values values;
+    const bool done = tr_evaluate_values(test->evaluator, test->scene->image,
+                                         &test->measurement.arguments, &values, error);
+    *job = (tr_job){.image = test->scene->image,
+                    .region = test->region,
+                    .mix = values.mix,
+                    .correction = tr_image_ref(values.correction),
+                    .timing = timing};
+    tr_pixel_values_clear(&values);
+    return done;
 }
 
 bool expect_rows(trial *test, const tr_result *result, size_t rows)

@@ -3,18 +3,34 @@
 
 #include "scene.h"
 
-#include "analysis/engine.h"
+#include "analysis/evaluator.h"
 
 typedef struct {
-    tr_engine *engine;
+    tr_evaluator *evaluator;
+    tr_device *device;
     scene *scene;
-    tr_request request; /* the scene's, with the device and the operation */
+    tr_rect region;
+    tr_measurement measurement; /* starts with the scene's region and values */
+    bool for_display;
     char name[160];
     bool failed;
 } trial;
 
-/* Runs trial->request. NULL, and the trial has failed, if that is an error. */
+/* Gives the measurement the scene's arguments. The caller clears it. */
+void trial_begin(trial *test);
+
+/* Gives it one more, and reads one back. A choice is its index. */
+void trial_give(trial *test, const char *name, const double *numbers, size_t count);
+#define GIVE(test, name, ...)                                                                      \
+    trial_give(test, name, (const double[]){__VA_ARGS__}, TR_COUNT(((const double[]){__VA_ARGS__})))
+double trial_given(const trial *test, const char *name, size_t index, double otherwise);
+
+/* Runs the measurement. NULL, and the trial has failed, if that is an error. */
 tr_result *trial_run(trial *test);
+
+/* The scene's job, for calling a back end directly. The caller releases its correction. */
+bool trial_open_job(trial *test, tr_timing *timing, tr_job *job, tr_error *error);
+
 void trial_fail(trial *test, const char *format, ...) TR_PRINTF(2);
 
 /* False, and the trial has failed, unless there is a result with this many rows. */

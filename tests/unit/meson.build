@@ -1,8 +1,9 @@
 # Each test_NAME.c is a cmocka program, which tests/test_programs.py runs.
 foreach name : [
-  'command_line',
+  'analysis',
   'folder',
   'lab',
+  'live',
   'mapping',
   'number',
   'outline',

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static tr_engine *engine;
+static tr_evaluator *evaluator;
 
 static bool collect(void *report, const tr_lab_point *point, tr_error *error)
 {
@@ -30,7 +30,7 @@ static tr_lab_point run_alone(const tr_lab_experiment *experiment, const tr_lab_
                               .iterations = 3};
     tr_lab_report report = {.experiment = &alone};
     tr_error error;
-    assert_true(tr_lab_run(engine, &plan, NULL, collect, &report, &error));
+    assert_true(tr_lab_run(evaluator, &plan, NULL, collect, &report, &error));
     assert_int_equal(report.count, 1);
     const tr_lab_point point = report.points[0];
     tr_lab_verdict(&report, verdict);
@@ -140,7 +140,7 @@ UNIT_TEST(cancelling_ends_the_run)
     const tr_lab_plan plan = {.experiment = tr_lab_experiment_find("sums"), .iterations = 1};
     tr_progress progress = {0};
     tr_error error;
-    assert_false(tr_lab_run(engine, &plan, &progress, cancel_at_once, &progress, &error));
+    assert_false(tr_lab_run(evaluator, &plan, &progress, cancel_at_once, &progress, &error));
     assert_int_equal(error.kind, TR_ERROR_CANCELLED);
     assert_in_range(atomic_load(&progress.permille), 1, 100);
 }
@@ -222,10 +222,10 @@ int main(void)
         cmocka_unit_test(barrier_fits_the_overhead),
         cmocka_unit_test(any_few_points_have_a_verdict),
     };
-    tr_engine_prepare_process();
+    tr_prepare_process();
     tr_error error;
-    engine = tr_engine_new(&error);
-    const int failed = engine ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
-    tr_engine_free(engine);
+    evaluator = tr_evaluator_new(&error);
+    const int failed = evaluator ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
+    tr_evaluator_free(evaluator);
     return failed;
 }

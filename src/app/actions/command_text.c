@@ -1,10 +1,10 @@
 #include "app/actions/command_text.h"
 
+#include "analysis/command_line.h"
 #include "app/beside.h"
 #include "app/frames/frames.h"
 #include "app/plot/plots.h"
 #include "base/atomic_file.h"
-#include "cli/command_line.h"
 
 #include <glib/gi18n.h>
 

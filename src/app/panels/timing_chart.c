@@ -15,7 +15,7 @@ static tr_range time_range(const TrSession *session, uint64_t first)
     double low = NAN;
     double high = NAN;
     for (uint64_t number = first; number < session->history->count; number++) {
-        const tr_run *run = tr_history_run(session->history, number);
+        const tr_timed_run *run = tr_history_run(session->history, number);
         if (run->timing.kernel_ms > 0) {
             low = fmin(low, run->timing.kernel_ms);
             high = fmax(high, run->timing.kernel_ms);
@@ -56,7 +56,7 @@ static void draw_device(const tr_plot *plot, const tr_history *history, uint32_t
     tr_series_point points[MOST_RUNS];
     tr_series series = {0, points};
     for (uint64_t number = first; number < history->count; number++) {
-        const tr_run *run = tr_history_run(history, number);
+        const tr_timed_run *run = tr_history_run(history, number);
         points[series.count++] =
             (tr_series_point){(double)number, run->device == device ? run->timing.kernel_ms : NAN};
     }

@@ -1,7 +1,7 @@
 #include "app/plot/captions.h"
 
+#include "analysis/line_up.h"
 #include "app/wording.h"
-#include "render/line_up.h"
 
 /* A file's name may hold anything, which neither XML nor one line of a legend can. */
 static void append_name(GString *text, const char *name)

@@ -1,7 +1,7 @@
 /* Plots from axes and series, in plain cairo, so that they draw on any surface. */
 #pragma once
 
-#include "render/series.h"
+#include "numerics/series.h"
 #include "render/viewport.h"
 
 #include <gtk/gtk.h>

@@ -1,7 +1,7 @@
 #include "app/plot/plot_sources.h"
 
+#include "analysis/rgb_profile.h"
 #include "app/plot/captions.h"
-#include "render/rgb_profile.h"
 
 #define CHANNELS 3
 

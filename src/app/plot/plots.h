@@ -3,8 +3,8 @@
  * functions, each of which ends in the view's changed::plots. */
 #pragma once
 
+#include "analysis/plotted.h"
 #include "app/state/view.h"
-#include "render/plotted.h"
 
 /* {0} plots means or sums, as the view says. */
 typedef struct {

@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -122,7 +123,8 @@ static bool select_text(tr_reader *reader, uint32_t index, tr_error *error)
     state->selected = index;
     reader->frame.info = matrix->info;
     reader->frame.band_rows = 1;
-    reader->frame.warning = matrix->warning[0] ? matrix->warning : NULL;
+    snprintf(reader->frame.info.warnings, sizeof reader->frame.info.warnings, "%s",
+             matrix->warning);
     return tr_frame_set_size(&reader->frame, matrix->width, matrix->height, 1, error);
 }
 

@@ -5,13 +5,15 @@
 #include "lab/images.h"
 #include "lab/product.h"
 #include "lab/verdict.h"
+#include "operations/operations.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 static bool run_operation(tr_lab_trial *trial, tr_error *error)
 {
-    return tr_lab_analyse(trial, (tr_request){.op = trial->variant->parameter}, error);
+    return tr_lab_evaluate(
+        trial, &(tr_measurement){.operation = tr_operation_find(trial->variant->name)}, error);
 }
 
 static bool check_axis(tr_lab_trial *trial, const tr_table *table, uint32_t first, uint32_t count,
@@ -128,7 +130,6 @@ static const tr_lab_variant operations[] = {
     {.name = "profile",
      .summary = "column and row sums, and their tables",
      .runs_on_host = true,
-     .parameter = TR_OP_PROFILE,
      .run = run_operation,
      .check = check_profile},
     {.name = "stats",
@@ -139,7 +140,6 @@ static const tr_lab_variant operations[] = {
     {.name = "histogram",
      .summary = "two passes: the range, then the counts",
      .runs_on_host = true,
-     .parameter = TR_OP_HISTOGRAM,
      .run = run_operation,
      .check = check_histogram},
     {.name = "any",

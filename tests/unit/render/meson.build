@@ -7,7 +7,6 @@ foreach name : [
   'series',
   'ticks',
   'viewport',
-  'worker',
 ]
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
 endforeach

@@ -1,11 +1,22 @@
 #include "../unit.h"
 
+#include "../analyses.h"
 #include "render/history.h"
+
+static void add_work(tr_history *history, uint32_t device, const char *options, tr_timing timing)
+{
+    tr_analysis analysis = {0};
+    add_measurement(&analysis, "profile %s", options);
+    tr_history_add(history, device,
+                   &(tr_result){.arguments = analysis.measurements->arguments, .timing = timing});
+    tr_analysis_clear(&analysis);
+}
 
 static void add(tr_history *history, uint32_t device, uint32_t width, tr_timing timing)
 {
-    tr_history_add(history, device,
-                   &(tr_result){.request.region = {0, 0, width, 1}, .timing = timing});
+    char options[64];
+    snprintf(options, sizeof options, "--region 0,0,%u,1", width);
+    add_work(history, device, options, timing);
 }
 
 UNIT_TEST(devices_are_compared_by_medians_of_the_same_work)
@@ -27,22 +38,18 @@ UNIT_TEST(devices_are_compared_by_medians_of_the_same_work)
 
 UNIT_TEST(another_shape_or_more_arithmetic_is_other_work)
 {
-    static tr_correction correction;
     static tr_history history;
-    const tr_shape line = {TR_SHAPE_LINE, .to = {5, 0}};
-    const tr_request pairs[][2] = {
-        {{.spread = false}, {.spread = true}},
-        {{.correction = NULL}, {.correction = &correction}},
-        {{.shape.kind = TR_SHAPE_REGION}, {.shape.kind = TR_SHAPE_RADIAL}},
-        {{.shape = line}, {.shape = {TR_SHAPE_LINE, .to = {500, 0}}}},
-        {{.shape = line}, {.shape = {TR_SHAPE_LINE, .to = {5, 0}, .width = 99}}},
-    };
+    const char *const pairs[][2] = {{"", "--spread"},
+                                    {"", "--dark dark.tif"},
+                                    {"", "--radial 0,0"},
+                                    {"--line 0,0,5,0", "--line 0,0,500,0"},
+                                    {"--line 0,0,5,0", "--line 0,0,5,0 --width 99"}};
     tr_comparison found;
     for (size_t i = 0; i < TR_COUNT(pairs); i++) {
-        tr_history_add(&history, 0, &(tr_result){.request = pairs[i][0], .timing.kernel_ms = 1});
-        tr_history_add(&history, 1, &(tr_result){.request = pairs[i][1], .timing.kernel_ms = 9});
+        add_work(&history, 0, pairs[i][0], (tr_timing){.kernel_ms = 1});
+        add_work(&history, 1, pairs[i][1], (tr_timing){.kernel_ms = 9});
         assert_false(tr_history_compare(&history, &found));
-        tr_history_add(&history, 0, &(tr_result){.request = pairs[i][1], .timing.kernel_ms = 3});
+        add_work(&history, 0, pairs[i][1], (tr_timing){.kernel_ms = 3});
         assert_true(tr_history_compare(&history, &found) && found.kernel_ratio == 3);
     }
 }

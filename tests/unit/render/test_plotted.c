@@ -1,7 +1,7 @@
 #include "../unit.h"
 
-#include "render/plotted.h"
-#include "render/rgb_profile.h"
+#include "analysis/plotted.h"
+#include "analysis/rgb_profile.h"
 #include "render/ticks.h"
 
 /* Means at x = first, first + 1, …; with a unit, pixels of that size. */
@@ -9,7 +9,7 @@ static tr_result *profile(int first, const double *means, size_t count, const ch
                           double size)
 {
     tr_error error;
-    tr_result *result = tr_result_new(&(tr_request){0}, &error);
+    tr_result *result = tr_result_new("profile", &error);
     tr_table_add_columns(&result->table, "x,mean%s%s", unit[0] ? ",position_" : "", unit);
     for (int i = 0; i < (int)count; i++) {
         tr_table_add(&result->table, tr_cell_integer(first + i));

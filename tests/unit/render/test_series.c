@@ -1,6 +1,6 @@
 #include "../unit.h"
 
-#include "render/series.h"
+#include "numerics/series.h"
 
 UNIT_TEST(a_spike_and_a_gap_survive_decimation)
 {

@@ -1,0 +1,17 @@
+/* The files that an analysis names: darks, flats, masks, regions and pins. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+/* Reads each that is not yet loaded, which may take seconds. The error names the file. */
+bool tr_analysis_load(tr_analysis *analysis, tr_error *error);
+
+/* The argument that names the same file as `path`, by whatever links, or NULL. */
+const tr_argument *tr_analysis_uses_file(const tr_analysis *analysis, const char *path);
+
+/* Whether an analysis may take the place of what `path` leads to: nothing, an empty file, a pipe, a
+ * device, or another analysis. */
+bool tr_analysis_may_replace(const char *path);
+
+/* Writes the file whole or not at all. */
+bool tr_analysis_save(const tr_analysis *analysis, const char *path, tr_error *error);

@@ -1,0 +1,174 @@
+#include "analysis/pixels.h"
+
+#include "analysis/reading.h"
+#include "analysis/skipping.h"
+#include "base/clock.h"
+#include "model/correction.h"
+#include "model/saturation.h"
+
+static void ref_correction(void *correction)
+{
+    tr_correction_ref(correction);
+}
+
+static void unref_correction(void *correction)
+{
+    tr_correction_unref(correction);
+}
+
+static void ref_set(void *set)
+{
+    tr_region_set_ref(set);
+}
+
+static void unref_set(void *set)
+{
+    tr_region_set_unref(set);
+}
+
+void tr_pixel_caches_init(tr_pixel_caches *caches)
+{
+    const tr_cache of_masks = {PTHREAD_MUTEX_INITIALIZER, tr_cached_mask_ref,
+                               .unref = tr_cached_mask_unref};
+    *caches = (tr_pixel_caches){
+        .corrections = {PTHREAD_MUTEX_INITIALIZER, ref_correction, .unref = unref_correction},
+        .region_sets = {PTHREAD_MUTEX_INITIALIZER, ref_set, .unref = unref_set},
+        .usable = of_masks,
+        .saturated = of_masks,
+        .region_masks = of_masks,
+    };
+}
+
+void tr_pixel_caches_clear(tr_pixel_caches *caches)
+{
+    tr_cache_clear(&caches->corrections);
+    tr_cache_clear(&caches->region_sets);
+    tr_cache_clear(&caches->usable);
+    tr_cache_clear(&caches->saturated);
+    tr_cache_clear(&caches->region_masks);
+}
+
+/* What the makers below may need. */
+typedef struct {
+    const tr_arguments *arguments;
+    tr_rect bounds;
+    tr_device *device;
+    const tr_job *job;
+    const tr_mask *usable;
+} inputs;
+
+static bool make_regions(void *context, void **made, tr_error *error)
+{
+    const inputs *given = context;
+    return (*made = tr_region_set_new(given->arguments, given->bounds, error)) != NULL;
+}
+
+tr_region_set *tr_prepare_regions(tr_pixel_caches *caches, const tr_arguments *arguments,
+                                  tr_rect bounds, tr_error *error)
+{
+    tr_text key = {0};
+    tr_key_add(&key, bounds.width);
+    tr_key_add(&key, bounds.height);
+    tr_arguments_identify(arguments, TR_REGIONS, &key);
+    void *set;
+    tr_cache_get(&caches->region_sets, &key, make_regions,
+                 &(inputs){.arguments = arguments, .bounds = bounds}, &set, error);
+    return set;
+}
+
+static tr_reference_frame frame_of(const tr_arguments *arguments, const tr_parameter *parameter)
+{
+    const tr_argument *given = tr_argument_for(arguments, parameter);
+    return given ? (tr_reference_frame){given->content, given->text} : (tr_reference_frame){0};
+}
+
+static bool make_correction(void *context, void **made, tr_error *error)
+{
+    const tr_arguments *arguments = ((const inputs *)context)->arguments;
+    *made = tr_correction_new(frame_of(arguments, &tr_parameter_dark),
+                              frame_of(arguments, &tr_parameter_flat), error);
+    return *made != NULL;
+}
+
+bool tr_prepare_values(tr_pixel_caches *caches, const tr_arguments *arguments, tr_values values,
+                       tr_job *job, tr_error *error)
+{
+    job->correction = NULL;
+    if (!tr_mix_for(&values, &job->image->info, &job->mix, error))
+        return false;
+    if (!tr_given(arguments, &tr_parameter_dark) && !tr_given(arguments, &tr_parameter_flat))
+        return true;
+    const double began = tr_clock_ms();
+    /* A correction keeps one plane, so each channel that is measured gets its own. */
+    tr_text key = {0};
+    tr_key_add(&key, values.channel);
+    tr_arguments_identify(arguments, tr_parameter_dark.name, &key);
+    tr_arguments_identify(arguments, tr_parameter_flat.name, &key);
+    void *correction;
+    if (tr_cache_get(&caches->corrections, &key, make_correction, &(inputs){.arguments = arguments},
+                     &correction, error))
+        job->correction = tr_correction_plane(correction, &job->image->info, &values, error);
+    tr_correction_unref(correction);
+    job->timing->start_ms += tr_clock_ms() - began;
+    return job->correction != NULL;
+}
+
+static bool make_usable(void *context, void **made, tr_error *error)
+{
+    const inputs *given = context;
+    return (*made = tr_find_usable(given->arguments, given->device, given->job, error)) != NULL;
+}
+
+bool tr_prepare_usable(tr_pixel_caches *caches, const tr_arguments *arguments, tr_device *device,
+                       const tr_job *job, tr_mask **usable, tr_error *error)
+{
+    *usable = NULL;
+    if (!tr_skips_pixels(arguments))
+        return true;
+    tr_text key = {0};
+    tr_key_add(&key, job->image->info.width);
+    tr_key_add(&key, job->image->info.height);
+    for (const tr_parameter *const *each = tr_skip_parameters; *each; each++)
+        tr_arguments_identify(arguments, (*each)->name, &key);
+    if (tr_skips_by_value(arguments)) {
+        tr_key_add(&key, job->image->id);
+        tr_key_add(&key, job->correction ? job->correction->id : 0);
+        for (const tr_parameter *const *each = tr_value_parameters; *each; each++)
+            tr_arguments_identify(arguments, (*each)->name, &key);
+    }
+    void *mask;
+    const bool done =
+        tr_cache_get(&caches->usable, &key, make_usable,
+                     &(inputs){.arguments = arguments, .device = device, .job = job}, &mask, error);
+    *usable = mask;
+    return done;
+}
+
+static bool make_saturated(void *context, void **made, tr_error *error)
+{
+    const inputs *given = context;
+    const tr_job *job = given->job;
+    const double began = tr_clock_ms();
+    tr_mask *mask;
+    const bool done = tr_find_saturated(
+        job->image, tr_saturating_channels(&job->image->info, &job->mix), &mask, error);
+    if (mask)
+        tr_mask_intersect(mask, given->usable);
+    *made = mask;
+    job->timing->start_ms += tr_clock_ms() - began;
+    return done;
+}
+
+bool tr_prepare_saturated(tr_pixel_caches *caches, const tr_job *job, const tr_mask *usable,
+                          tr_mask **saturated, tr_error *error)
+{
+    tr_text key = {0};
+    tr_key_add(&key, job->image->id);
+    tr_key_add(&key, tr_saturating_channels(&job->image->info, &job->mix));
+    tr_key_add(&key, usable ? usable->id : 0);
+    void *mask;
+    const bool done = tr_cache_get(&caches->saturated, &key, make_saturated,
+                                   &(inputs){.job = job, .usable = usable}, &mask, error);
+    *saturated = mask;
+    return done;
+}

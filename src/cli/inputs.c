@@ -1,0 +1,35 @@
+#include "cli/inputs.h"
+
+#include "analysis/files.h"
+#include "analysis/reading.h"
+#include "base/atomic_file.h"
+#include "cli/report.h"
+
+bool tr_inputs_add(tr_inputs *inputs, char *const *operands, uint32_t count,
+                   const tr_arguments *arguments)
+{
+    const tr_load_options load = tr_load_options_of(arguments);
+    bool all = true;
+    for (uint32_t i = 0; i < count; i++) {
+        tr_error error;
+        const bool folder = tr_is_folder(operands[i]);
+        inputs->from_folder |= folder;
+        if (folder ? tr_list_folder(operands[i], &load, &inputs->files, &error)
+                   : tr_paths_add(&inputs->files, operands[i], &error))
+            continue;
+        tr_report(operands[i], "%s", error.message);
+        all = false;
+    }
+    return all;
+}
+
+bool tr_inputs_spare(const tr_inputs *inputs, const char *path)
+{
+    bool found = (inputs->analysis && tr_analysis_uses_file(inputs->analysis, path)) ||
+                 (inputs->analysis_path && tr_same_input(path, inputs->analysis_path));
+    for (uint32_t i = 0; !found && i < inputs->files.count; i++)
+        found = tr_same_input(path, inputs->files.paths[i]);
+    if (found)
+        tr_report(path, "this is an input, and is not written over");
+    return !found;
+}

@@ -1,0 +1,21 @@
+/* The files that a command reads. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "sources/folder.h"
+
+/* {0} is none. */
+typedef struct {
+    tr_paths files;
+    bool from_folder;            /* some of them, at least */
+    const tr_analysis *analysis; /* or NULL; it names more */
+    const char *analysis_path;   /* or NULL */
+} tr_inputs;
+
+/* Adds the operands to the files, each folder as its images. It reports a folder that has none, and
+ * is then false, but adds the others. The caller clears the files. */
+bool tr_inputs_add(tr_inputs *inputs, char *const *operands, uint32_t count,
+                   const tr_arguments *arguments);
+
+/* Reports it, and is false, if `path` leads to one of them. */
+bool tr_inputs_spare(const tr_inputs *inputs, const char *path);

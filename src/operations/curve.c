@@ -1,0 +1,131 @@
+#include "operations/curve.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const tr_parameter tr_parameter_dips = {
+    .name = "dips",
+    .help = "dark bands in place of peaks",
+};
+
+bool tr_check_curve(const tr_arguments *arguments, tr_error *error)
+{
+    return tr_check_profile_place(arguments, error) && tr_check_image_axis(arguments, error);
+}
+
+/* The physical size of one pixel along a profile; NaN if it has none, or it varies. */
+static double unit_along(const tr_run *run)
+{
+    const tr_scale *scale = &run->scale;
+    const tr_path path = tr_path_of(run->arguments);
+    if (!tr_scale_is_set(scale))
+        return NAN;
+    if (path.count == 0 && !tr_given(run->arguments, &tr_parameter_radial))
+        return tr_is_by_rows(run->arguments) ? scale->y : scale->x;
+    if (scale->x == scale->y || path.count != 2)
+        return fabs(scale->x - scale->y) <= 1e-6 * scale->x ? scale->x : NAN;
+    const double dx = path.points[2] - path.points[0], dy = path.points[3] - path.points[1];
+    return hypot(dx * scale->x, dy * scale->y) / hypot(dx, dy);
+}
+
+bool tr_trace_like(const tr_profile_curve *curve, const tr_result *profile, tr_trace *trace,
+                   tr_error *error)
+{
+    const tr_job *job = &curve->run->job;
+    if (!tr_trace_from_profile(&profile->table, tr_job_quantum(job) / tr_job_divisor(job),
+                               curve->flipped, trace, error))
+        return false;
+    trace->unit = unit_along(curve->run);
+    return true;
+}
+
+/* How many of the region's own pixels each column or row has. A column's is first kept as its
+ * difference from the one before, so that a run costs the same however long it is. */
+static void count_own(const tr_region *region, bool by_rows, uint32_t *counts)
+{
+    for (size_t i = 0; i < tr_region_run_count(region); i++) {
+        const tr_pixel_run run = tr_region_run(region, i);
+        if (by_rows) {
+            counts[run.y - (uint32_t)region->box.y] += run.length;
+        } else {
+            counts[run.x - (uint32_t)region->box.x]++;
+            counts[run.x - (uint32_t)region->box.x + run.length]--;
+        }
+    }
+    for (uint32_t x = 1; !by_rows && x < region->box.width; x++)
+        counts[x] += counts[x - 1];
+}
+
+/* Rings count as whole: their pixels are alike, so the mean of the others stands in well for those
+ * that are missing. */
+static uint32_t *count_lost(const tr_run *run, const tr_table *profile, tr_error *error)
+{
+    const size_t rows = tr_table_row_count(profile);
+    uint32_t *lost = tr_alloc(rows + 1, sizeof *lost, error);
+    if (!lost || tr_given(run->arguments, &tr_parameter_radial))
+        return lost;
+    const tr_path path = tr_path_of(run->arguments);
+    if (path.count == 0)
+        count_own(run->region, tr_is_by_rows(run->arguments), lost);
+    const int32_t counts = tr_table_find(profile, "count");
+    for (size_t row = 0; row < rows; row++)
+        lost[row] += path.width - (uint32_t)tr_table_number(profile, row, counts);
+    return lost;
+}
+
+static bool pass_on(const tr_profile_curve *curve, tr_result *result, tr_error *error)
+{
+    const tr_result *profile = curve->profile;
+    for (size_t i = 0; i < profile->warning_count; i++)
+        tr_result_warn(result, "%s", profile->warnings[i].text);
+    if (curve->trace.gaps > 0)
+        tr_result_warn(result, "the profile has no value at %zu of its samples, which are bridged",
+                       curve->trace.gaps);
+    if (tr_scale_is_set(&result->scale) && isnan(curve->trace.unit) &&
+        tr_path_of(curve->run->arguments).count > 2)
+        tr_result_warn(result,
+                       "the pixels are not square, so lengths along a bent path have no one scale");
+    return tr_arguments_inherit(&result->arguments, &profile->arguments, error);
+}
+
+bool tr_run_on_curve(const tr_run *run, tr_curve_measure *measure, tr_result *result,
+                     tr_error *error)
+{
+    tr_profile_curve curve = {.run = run,
+                              .profile = tr_operation_apply(&tr_operation_profile, run, error),
+                              .flipped = tr_given(run->arguments, &tr_parameter_dips)};
+    const bool done = curve.profile &&
+                      (curve.lost = count_lost(run, &curve.profile->table, error)) &&
+                      tr_trace_like(&curve, curve.profile, &curve.trace, error) &&
+                      pass_on(&curve, result, error) && measure(&curve, result, error);
+    tr_trace_clear(&curve.trace);
+    free(curve.lost);
+    tr_result_unref(curve.profile);
+    return done;
+}
+
+bool tr_warn_if_blank(const tr_profile_curve *curve, tr_result *result)
+{
+    const char *why = tr_trace_why_blank(&curve->trace);
+    if (why)
+        tr_result_warn(result, "%s", why);
+    return why != NULL;
+}
+
+bool tr_lost_pixels_under(const tr_profile_curve *curve, double from, double to)
+{
+    const tr_table *profile = &curve->profile->table;
+    const size_t rows = tr_table_row_count(profile);
+    if (rows < 2 || isnan(to - from))
+        return false;
+    const double start = tr_table_number(profile, 0, 0);
+    const double step = tr_table_number(profile, 1, 0) - start, margin = fabs(to - from) / 2;
+    const double last = ceil((fmax(from, to) + margin - start) / step);
+    for (size_t row = (size_t)fmax(floor((fmin(from, to) - margin - start) / step), 0);
+         row < rows && (double)row <= last; row++)
+        if (curve->lost[row] > 0)
+            return true;
+    return false;
+}

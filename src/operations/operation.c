@@ -1,0 +1,87 @@
+#include "operations/operation.h"
+
+#include "base/number.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The column's name, with `word` in place of `mark` if it has that. */
+static void spell(const tr_column *column, const char *mark, const char *word,
+                  char name[TR_COLUMN_NAME_SIZE])
+{
+    const char *at = strstr(column->name, mark);
+    if (at)
+        snprintf(name, TR_COLUMN_NAME_SIZE, "%.*s%s%s", (int)(at - column->name), column->name,
+                 word, at + strlen(mark));
+    else
+        snprintf(name, TR_COLUMN_NAME_SIZE, "%s", column->name);
+}
+
+bool tr_column_is_fixed(const tr_column *column)
+{
+    return !column->with && !column->each && !column->when && !strstr(column->name, "UNIT");
+}
+
+/* How many columns of the table a declaration stands for. */
+static size_t count_columns(const tr_column *column, const tr_arguments *arguments,
+                            const tr_scale *scale)
+{
+    if ((column->with && !tr_given(arguments, column->with)) ||
+        (column->when && !column->when(arguments)) ||
+        (strstr(column->name, "UNIT") && !tr_scale_is_set(scale)))
+        return 0;
+    if (!column->each)
+        return 1;
+    const tr_argument *numbers = tr_argument_for(arguments, column->each);
+    return numbers ? numbers->count : 0;
+}
+
+static void name_column(const tr_column *column, size_t index, const tr_arguments *arguments,
+                        const tr_scale *scale, char name[TR_COLUMN_NAME_SIZE])
+{
+    char digits[TR_NUMBER_SIZE];
+    if (column->each)
+        spell(column, "N",
+              tr_format_double(tr_argument_for(arguments, column->each)->numbers[index], digits),
+              name);
+    else
+        spell(column, "UNIT", scale->unit, name);
+}
+
+tr_result *tr_operation_begin(const tr_operation *operation, const tr_run *run, tr_error *error)
+{
+    tr_result *result = tr_result_new(operation->name, error);
+    if (!result)
+        return NULL;
+    result->scale = run->scale;
+    result->box = run->job.region;
+    char name[TR_COLUMN_NAME_SIZE];
+    for (const tr_column *column = operation->columns; column->name; column++)
+        for (size_t i = 0; i < count_columns(column, run->arguments, &run->scale); i++) {
+            name_column(column, i, run->arguments, &run->scale, name);
+            tr_table_add_column(&result->table, name);
+        }
+    return result;
+}
+
+tr_result *tr_operation_apply(const tr_operation *operation, const tr_run *run, tr_error *error)
+{
+    tr_result *result = tr_operation_begin(operation, run, error);
+    if (result && operation->run(run, result, error) && tr_table_ok(&result->table, error))
+        return result;
+    tr_result_unref(result);
+    return NULL;
+}
+
+const tr_column *tr_operation_column(const tr_operation *operation, const tr_result *result,
+                                     const char *name)
+{
+    char own[TR_COLUMN_NAME_SIZE];
+    for (const tr_column *column = operation->columns; column->name; column++)
+        for (size_t i = 0; i < count_columns(column, &result->arguments, &result->scale); i++) {
+            name_column(column, i, &result->arguments, &result->scale, own);
+            if (strcmp(own, name) == 0)
+                return column;
+        }
+    return NULL;
+}

@@ -1,0 +1,66 @@
+/* An operation: what it is called, what it takes, the columns that it gives, and its work. All else
+ * about a command comes from this declaration. docs/architecture.md walks through one. */
+#pragma once
+
+#include "operations/run.h"
+
+typedef struct {
+    /* UNIT stands for the scale's unit, and such a column is there only with a scale. With `each`,
+     * N stands for a number. */
+    const char *name;
+    const char *title;
+    const char *unit; /* "value" for the pixels' own, "px", "°", "%", "UNIT", …, or "" */
+    const char *help; /* one plain sentence */
+
+    /* Optional. It is there only if this parameter is given, once for each of this one's numbers,
+     * or only if this function says so. */
+    const tr_parameter *with;
+    const tr_parameter *each;
+    bool (*when)(const tr_arguments *arguments);
+} tr_column;
+
+/* Whether every table of its operation has it, under that very name. */
+bool tr_column_is_fixed(const tr_column *column);
+
+/* The twin of a column in pixels. */
+#define TR_COLUMN_IN_UNIT(base)                                                                    \
+    {                                                                                              \
+        .name = base "_UNIT", .unit = "UNIT", .help = "The same as " base ", in the scale's unit." \
+    }
+
+/* Adds cells to the result's table, which has its columns already, and any warnings. */
+typedef bool tr_operation_run(const tr_run *run, tr_result *result, tr_error *error);
+
+typedef struct {
+    const char *name;
+    const char *title;
+    const char *summary;
+    const tr_parameter *const *parameters; /* ends in NULL */
+    const tr_column *columns;              /* ends in {0} */
+
+    /* One of these. `run` is called for each region. `run_all` is called once, and gives one row
+     * for each chosen region, or with `pools` given, rows that are of no one region. */
+    tr_operation_run *run, *run_all;
+    const tr_parameter *pools;
+
+    /* Optional: refuses arguments that contradict each other, as TR_ERROR_USAGE. */
+    bool (*check)(const tr_arguments *arguments, tr_error *error);
+
+    /* Optional: how many saturated pixels to warn of, if not all of the region's. It is called
+     * after `run`, and only if the image has some. */
+    bool (*count_saturated)(const tr_run *run, const tr_result *result, uint64_t *count,
+                            tr_error *error);
+
+    double host_ns_per_pixel; /* roughly, on one core, for choosing a device */
+} tr_operation;
+
+/* A result for the operation to fill, with the columns that the run's arguments and scale call for.
+ */
+tr_result *tr_operation_begin(const tr_operation *operation, const tr_run *run, tr_error *error);
+
+/* Begins a result and runs the operation on the run's one region. The caller owns the result. */
+tr_result *tr_operation_apply(const tr_operation *operation, const tr_run *run, tr_error *error);
+
+/* The declaration of a column of the result's table, or NULL for one that a later step added. */
+const tr_column *tr_operation_column(const tr_operation *operation, const tr_result *result,
+                                     const char *name);

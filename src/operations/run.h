@@ -1,0 +1,47 @@
+/* What an operation is given: a device, the pixels of a region, and the arguments. */
+#pragma once
+
+#include "backends/device.h"
+#include "base/cache.h"
+#include "model/result.h"
+
+/* All of it is borrowed. */
+typedef struct {
+    tr_device *device;
+    tr_job job; /* of `region`; or, while that is NULL, of a box that holds all the regions */
+    const tr_arguments *arguments;
+    tr_scale scale; /* it may be unset */
+
+    const tr_regions *regions;
+    const uint32_t *chosen; /* the indices of those that get rows */
+    uint32_t chosen_count;
+    const tr_region *region; /* it has pixels; a name only if the user's regions have names */
+
+    tr_mask *usable;          /* the image's pixels that are not skipped; NULL for all */
+    const tr_mask *saturated; /* those of them that are saturated; NULL for none */
+    double background;        /* the mean of the region that --background names, or NaN */
+    tr_stats_accumulator background_stats;
+    bool for_display; /* a picture of what was found is wanted too */
+    tr_cache *masks;
+} tr_run;
+
+/* Makes the run for one region that has pixels. Close it after a failure too. */
+bool tr_run_open_region(const tr_run *all, uint32_t index, tr_run *one, tr_error *error);
+void tr_run_close_region(tr_run *one);
+
+/* The statistics of one region, which may have no pixels. */
+bool tr_run_region_stats(const tr_run *all, uint32_t index, tr_stats_accumulator *stats,
+                         tr_error *error);
+
+/* The index of the region that a parameter names, which must have been given. An unknown name is
+ * TR_ERROR_USAGE. */
+bool tr_run_find_region(const tr_run *run, const tr_parameter *parameter, uint32_t *index,
+                        tr_error *error);
+
+/* Sets `background`, if the run's arguments name one. */
+extern const tr_parameter tr_parameter_background;
+bool tr_run_measure_background(tr_run *all, tr_error *error);
+
+/* For a cache of masks. */
+void tr_cached_mask_ref(void *mask);
+void tr_cached_mask_unref(void *mask);

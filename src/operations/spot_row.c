@@ -1,0 +1,48 @@
+#include "operations/spot_row.h"
+
+#include "operations/accumulated.h"
+
+#include <math.h>
+
+const tr_parameter tr_parameter_spot_above = {
+    .name = "above",
+    .kind = TR_PARAMETER_NUMBERS,
+    .value = "T",
+    .help = "the threshold (halfway from the minimum to the maximum)",
+    .expected = "a number",
+};
+
+bool tr_spot_threshold(const tr_run *run, const tr_stats_accumulator *all, double *threshold,
+                       tr_result *result, tr_error *error)
+{
+    *threshold = tr_number(run->arguments, &tr_parameter_spot_above,
+                           tr_stats_min(&run->job, all) / 2 + tr_stats_max(&run->job, all) / 2);
+    return isnan(*threshold) ||
+           tr_arguments_set(&result->arguments, &tr_parameter_spot_above, threshold, 1, error);
+}
+
+bool tr_add_spot_cells(tr_table *table, const tr_job *job, tr_spot *spot)
+{
+    const tr_rect box = spot->box;
+    const double x = spot->centroid.x - box.x, y = spot->centroid.y - box.y;
+    /* Only weights of both signs can put a centroid outside. */
+    const bool inside = x > -0.5 && x < box.width - 0.5 && y > -0.5 && y < box.height - 0.5;
+    if (!inside)
+        spot->centroid = (tr_point){NAN, NAN};
+    tr_table_add(table, tr_cell_unsigned(spot->count));
+    tr_table_add(table, tr_job_wide_sum_cell(job, spot->sum));
+    tr_table_add(table, tr_job_wide_mean_cell(job, spot->sum, spot->count));
+    TR_ADD_NUMBERS(table, spot->centroid.x, spot->centroid.y);
+    if (spot->count > 0)
+        TR_ADD_NUMBERS(table, box.x, box.y, box.width, box.height);
+    else
+        TR_ADD_NUMBERS(table, NAN, NAN, NAN, NAN);
+    return inside || spot->count == 0;
+}
+
+void tr_add_spot_scale_cells(tr_table *table, const tr_scale *scale, const tr_spot *spot)
+{
+    if (tr_scale_is_set(scale))
+        TR_ADD_NUMBERS(table, spot->centroid.x * scale->x, spot->centroid.y * scale->y,
+                       (double)spot->count * scale->x * scale->y);
+}
