@@ -3,8 +3,10 @@
 #pragma once
 
 #include "base/memory.h"
+#include "formats/common/header.h"
 #include "formats/common/input.h"
 #include "formats/common/mapping.h"
+#include "formats/common/no_data.h"
 #include "formats/common/orientation.h"
 #include "formats/common/samples.h"
 #include "formats/load_options.h"
@@ -25,6 +27,7 @@ typedef struct {
     tr_image_info info;
     tr_orientation orientation;
     tr_mapping mapping;
+    tr_no_data no_data;
     uint32_t band_rows; /* rows come cheapest in runs of this many; 0 if only all at once */
 } tr_frame;
 
@@ -54,6 +57,8 @@ typedef struct {
     bool (*select)(tr_reader *reader, uint32_t index, tr_error *error);
     /* Decodes rows of the current frame. Unless `band_rows` is 0, many threads call it at once. */
     bool (*read)(const tr_reader *reader, const tr_rows *rows, tr_error *error);
+    /* Optional. Adds the file's own metadata for the current frame, with tr_header_add(). */
+    bool (*header)(tr_reader *reader, tr_table *header, tr_error *error);
     /* Optional. Releases what the state points to, even after open() failed. */
     void (*close)(tr_reader *reader);
 } tr_format;

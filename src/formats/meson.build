@@ -2,6 +2,7 @@ core_sources += files(
   'bmp.c',
   'common/colour.c',
   'common/gzip.c',
+  'common/header.c',
   'common/inflate.c',
   'common/input.c',
   'common/mapping.c',

@@ -176,6 +176,15 @@ bool tr_source_describe(tr_source *source, uint32_t frame, tr_image_info *info, 
     return true;
 }
 
+bool tr_source_header(tr_source *source, uint32_t frame, tr_table *header, tr_error *error)
+{
+    tr_table_add_columns(header, "key,value");
+    return select_frame(source, frame, NULL, error) &&
+           (!source->format->header ||
+            is_sound(source, source->format->header(&source->reader, header, error), error)) &&
+           tr_table_ok(header, error);
+}
+
 static bool can_stream(const tr_frame *frame)
 {
     return frame->band_rows > 0 && !tr_orientation_swaps_axes(frame->orientation);

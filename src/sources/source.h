@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "formats/load_options.h"
 #include "model/image.h"
+#include "model/table.h"
 
 typedef struct tr_source tr_source;
 
@@ -24,6 +25,10 @@ uint32_t tr_source_frame_count(const tr_source *source);
 
 /* What tr_source_read() would give, without decoding where the format allows. Frames may differ. */
 bool tr_source_describe(tr_source *source, uint32_t frame, tr_image_info *info, tr_error *error);
+
+/* The file's own metadata for a frame, as the columns key and value of a table that starts as {0}.
+ * It has no rows if there is none. The caller clears it, after a failure too. */
+bool tr_source_header(tr_source *source, uint32_t frame, tr_table *header, tr_error *error);
 
 /* Decodes one frame. The caller owns the reference. */
 tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progress, tr_error *error);
