@@ -10,6 +10,7 @@
 #include "formats/common/orientation.h"
 #include "formats/common/samples.h"
 #include "formats/load_options.h"
+#include "model/axes.h"
 
 #include <string.h>
 
@@ -36,6 +37,7 @@ typedef struct {
     tr_load_options options;
     void *state;          /* the format's own: `state_size` bytes, zero at first */
     uint32_t frame_count; /* 1 unless open() says otherwise */
+    tr_axes axes;         /* open() may declare them; the source layer checks and frees them */
     tr_frame frame;       /* the selected one */
 } tr_reader;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/mosaic.h"
 
 #include <stdint.h>
 
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     bool as_stored; /* do not turn, invert or calibrate */
     tr_raw_layout raw;
+    tr_mosaic mosaic; /* of the image as it is displayed, in place of what the file declares */
 } tr_load_options;
 
 /* Parses "WxH:TYPE[:OFFSET]". */

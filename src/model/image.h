@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/mosaic.h"
 #include "model/rect.h"
 #include "model/scale.h"
 #include "model/transfer.h"
@@ -38,6 +39,7 @@ typedef struct {
     uint32_t width;
     uint32_t height;
     uint32_t channels; /* interleaved: 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
+    tr_mosaic mosaic;  /* only with one channel; a format gives that of its stored rows */
     tr_sample sample;
     uint32_t bits;        /* per sample in the file */
     double full_scale;    /* what the file calls white: 4095 at 12 bits, 1 for floats */

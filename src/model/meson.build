@@ -1,10 +1,12 @@
 core_sources += files(
   'arguments.c',
+  'axes.c',
   'correction.c',
   'fill.c',
   'image.c',
   'length.c',
   'mask.c',
+  'mosaic.c',
   'outline.c',
   'outline_regions.c',
   'parameter.c',

@@ -41,7 +41,11 @@ static bool open_format(tr_source *source, tr_progress *progress, tr_error *erro
     if (!source->format)
         return false;
     reader->state = tr_alloc(1, source->format->state_size, error);
-    return reader->state && source->format->open(reader, progress, error);
+    if (!reader->state || !source->format->open(reader, progress, error))
+        return false;
+    if (reader->options.as_stored)
+        tr_axes_clear(&reader->axes);
+    return reader->axes.positions || tr_axes_check(&reader->axes, reader->frame_count, error);
 }
 
 /* Takes the input over. */
@@ -86,6 +90,7 @@ void tr_source_close(tr_source *source)
     if (source->reader.state && source->format->close)
         source->format->close(&source->reader);
     free(source->reader.state);
+    tr_axes_clear(&source->reader.axes);
     tr_input_close(&source->reader.input);
     free(source);
 }
@@ -98,6 +103,11 @@ const char *tr_source_format(const tr_source *source)
 uint32_t tr_source_frame_count(const tr_source *source)
 {
     return source->reader.frame_count;
+}
+
+const tr_axes *tr_source_axes(const tr_source *source)
+{
+    return &source->reader.axes;
 }
 
 static uint32_t band_height(const tr_frame *frame)
@@ -152,7 +162,12 @@ static bool select_frame(tr_source *source, uint32_t index, tr_progress *progres
     if (reader->options.as_stored) {
         reader->frame.orientation = TR_ORIENTATION_UPRIGHT;
         reader->frame.mapping = (tr_mapping){0};
+        reader->frame.info.mosaic = TR_MOSAIC_NONE;
     }
+    if (reader->options.mosaic && reader->frame.info.channels > 1)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "--bayer is for an image of one channel, and this one has %" PRIu32,
+                       reader->frame.info.channels);
     if (!check_wide_integers(source, progress, error))
         return false;
     source->mapped = reader->frame.info;
@@ -165,6 +180,10 @@ static tr_image_info displayed_info(const tr_source *source)
 {
     tr_image_info info = source->mapped;
     tr_orientation_describe(source->reader.frame.orientation, &info);
+    if (source->reader.options.mosaic)
+        info.mosaic = source->reader.options.mosaic;
+    if (info.mosaic)
+        tr_image_info_add_note(&info, "colour mosaic %s", tr_mosaic_name(info.mosaic));
     return info;
 }
 

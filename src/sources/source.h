@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "formats/load_options.h"
+#include "model/axes.h"
 #include "model/image.h"
 #include "model/table.h"
 
@@ -22,6 +23,9 @@ void tr_source_close(tr_source *source);
 /* "png", "tiff", …: a static string. */
 const char *tr_source_format(const tr_source *source);
 uint32_t tr_source_frame_count(const tr_source *source);
+
+/* What the frames are. The source owns them. */
+const tr_axes *tr_source_axes(const tr_source *source);
 
 /* What tr_source_read() would give, without decoding where the format allows. Frames may differ. */
 bool tr_source_describe(tr_source *source, uint32_t frame, tr_image_info *info, tr_error *error);

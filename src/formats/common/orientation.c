@@ -36,6 +36,20 @@ tr_orientation tr_orientation_from_exif(const uint8_t *exif, size_t length)
     return TR_ORIENTATION_UPRIGHT;
 }
 
+static tr_mosaic turn_mosaic(tr_orientation orientation, const tr_image_info *stored)
+{
+    const bool from_right = orientation == TR_ORIENTATION_MIRRORED ||
+                            orientation == TR_ORIENTATION_TURNED_180 ||
+                            orientation >= TR_ORIENTATION_TRANSVERSE;
+    const bool from_bottom = tr_orientation_reverses_rows(orientation) ||
+                             orientation == TR_ORIENTATION_TURNED_CLOCKWISE ||
+                             orientation == TR_ORIENTATION_TRANSVERSE;
+    const uint32_t x = tr_mosaic_red_x(stored->mosaic) + (from_right ? stored->width - 1 : 0);
+    const uint32_t y = tr_mosaic_red_y(stored->mosaic) + (from_bottom ? stored->height - 1 : 0);
+    const bool swaps = tr_orientation_swaps_axes(orientation);
+    return tr_mosaic_with_red_at(swaps ? y : x, swaps ? x : y);
+}
+
 void tr_orientation_describe(tr_orientation orientation, tr_image_info *info)
 {
     static const char *const notes[] = {
@@ -49,6 +63,8 @@ void tr_orientation_describe(tr_orientation orientation, tr_image_info *info)
     };
     if (notes[orientation])
         tr_image_info_add_note(info, "%s", notes[orientation]);
+    if (info->mosaic)
+        info->mosaic = turn_mosaic(orientation, info);
     if (tr_orientation_swaps_axes(orientation)) {
         const tr_image_info stored = *info;
         info->width = stored.height;

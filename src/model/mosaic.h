@@ -1,0 +1,38 @@
+/* A Bayer mosaic: each pixel, or site, of a grey image was behind a red, a green or a blue filter.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Named by the four sites at the image's origin, in reading order. */
+typedef enum {
+    TR_MOSAIC_NONE,
+    TR_MOSAIC_RGGB,
+    TR_MOSAIC_GRBG,
+    TR_MOSAIC_GBRG,
+    TR_MOSAIC_BGGR,
+} tr_mosaic;
+
+/* "" for none, "RGGB", … */
+const char *tr_mosaic_name(tr_mosaic mosaic);
+
+/* In either case. TR_MOSAIC_NONE for any other text. */
+tr_mosaic tr_mosaic_from_name(const char *name);
+
+/* The mosaic that has a red site at this pixel. */
+static inline tr_mosaic tr_mosaic_with_red_at(uint32_t x, uint32_t y)
+{
+    return (tr_mosaic)(TR_MOSAIC_RGGB + x % 2 + 2 * (y % 2));
+}
+
+/* Where its first red site is: 0 or 1. */
+static inline uint32_t tr_mosaic_red_x(tr_mosaic mosaic)
+{
+    return (uint32_t)(mosaic - TR_MOSAIC_RGGB) % 2;
+}
+
+static inline uint32_t tr_mosaic_red_y(tr_mosaic mosaic)
+{
+    return (uint32_t)(mosaic - TR_MOSAIC_RGGB) / 2;
+}
