@@ -289,10 +289,10 @@ typedef struct __attribute__((packed)) {
 
 #define ALL_HELD ULONG_MAX
 
-/* The mask's bits for up to 64 pixels from any x in the region, as from tr_mask_bits. */
+/* The mask's bits for up to 64 pixels from any x in the region, as from TR_MASK_BITS. */
 INLINE ulong held_from(const pixel_reader *image, uint x, uint y, uint count)
 {
-    return MASKED ? tr_mask_bits((global const ulong *)mask_row(image, y),
+    return MASKED ? TR_MASK_BITS((global const ulong *)mask_row(image, y),
                                  x - image->strip.mask_left, count)
                   : ALL_HELD;
 }

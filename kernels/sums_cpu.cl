@@ -84,7 +84,7 @@ INLINE void add_rows(const pixel_reader *image, uint y, const uint row_count,
         uint count = ADD_LANES(counts[row]);
         for (uint rest = x; rest < width; rest++) {
             const value pixel = value_at(image, left + rest, y + row);
-            if (!is_held(image, left + rest, y + row) || !is_summed(pixel))
+            if (!is_summed(pixel) || !is_held(image, left + rest, y + row))
                 continue;
             columns[rest] += pixel;
             sum += pixel;

@@ -21,17 +21,64 @@ typedef struct {
 
 INLINE uint16 keep_held(uint16 words, ulong held)
 {
-    if (held == ALL_HELD)
-        return words;
     const uint16 halves = (uint16)((uint8)(uint)held, (uint8)(uint)(held >> (PER_VECTOR - 32)));
     return words & BITS_TO_SAMPLES(halves >> LANES * PER_WORD % 32);
+}
+
+/* Adds vector i of each row. */
+INLINE void add_vectors(const pixel_reader *tile, uint y, const uint row_count, size_t i,
+                        size_t ahead, const bool masked, parted_columns *parted, uint16 *sums)
+{
+    global const uchar *stored = (global const uchar *)(row_at(tile, y) + tile->strip.x) + 64 * i;
+    uint16 even = parted->even[i], odd = parted->odd[i];
+#pragma unroll
+    for (uint row = 0; row < STEP; row++) {
+        if (row >= row_count)
+            break;
+        global const uchar *at = stored + row * tile->strip.pitch;
+        READ_AHEAD(at, ahead);
+        uint16 words = words_at(at);
+        if (masked)
+            words = keep_held(words,
+                              held_from(tile, tile->strip.x + i * PER_VECTOR, y + row, PER_VECTOR));
+        const uint16 first = words & EVERY_OTHER;
+        const uint16 second = words >> (8 * SAMPLE_BYTES) & EVERY_OTHER;
+        even += first;
+        odd += second;
+        sums[row] += first + second;
+    }
+    parted->even[i] = even;
+    parted->odd[i] = odd;
+}
+
+/* The columns that the mask holds in all the rows, and those that it holds in none. Only vectors
+ * that are in neither, on its border, pay for the mask. */
+INLINE void compare_mask_rows(const pixel_reader *tile, uint y, const uint row_count, ulong *in_all,
+                              ulong *in_none)
+{
+    const size_t first = (tile->strip.x - tile->strip.mask_left) / 64;
+    const size_t count = (tile->strip.x % 64 + tile->strip.width + 63) / 64;
+    for (size_t word = 0; word < count; word++) {
+        ulong every = ALL_HELD, some = 0;
+#pragma unroll
+        for (uint row = 0; row < STEP; row++) {
+            const ulong bits =
+                ((global const ulong *)mask_row(tile, y + min(row, row_count - 1)))[first + word];
+            every &= bits;
+            some |= bits;
+        }
+        in_all[word] = every;
+        in_none[word] = ~some;
+    }
 }
 
 INLINE void add_rows(const pixel_reader *tile, uint y, const uint row_count, parted_columns *parted,
                      global uint *columns, global uint *rows)
 {
     const size_t width = tile->strip.width, vectors = width / PER_VECTOR, pitch = tile->strip.pitch;
-    global const uchar *stored = (global const uchar *)(row_at(tile, y) + tile->strip.x);
+    ulong in_all[TILE / 64 + 1], in_none[TILE / 64 + 1];
+    if (MASKED)
+        compare_mask_rows(tile, y, row_count, in_all, in_none);
     uint16 sums[STEP];
 #pragma unroll
     for (uint row = 0; row < STEP; row++)
@@ -40,23 +87,11 @@ INLINE void add_rows(const pixel_reader *tile, uint y, const uint row_count, par
         /* Near the tile's right edge, what comes next is the start of the next step's rows. */
         const size_t ahead =
             2 * AHEAD + (64 * i + 2 * AHEAD < 64 * vectors ? 0 : row_count * pitch - 64 * vectors);
-        uint16 even = parted->even[i], odd = parted->odd[i];
-#pragma unroll
-        for (uint row = 0; row < STEP; row++) {
-            if (row >= row_count)
-                break;
-            global const uchar *at = stored + row * pitch + 64 * i;
-            READ_AHEAD(at, ahead);
-            const uint16 words = keep_held(
-                words_at(at), held_from(tile, tile->strip.x + i * PER_VECTOR, y + row, PER_VECTOR));
-            const uint16 first = words & EVERY_OTHER;
-            const uint16 second = words >> (8 * SAMPLE_BYTES) & EVERY_OTHER;
-            even += first;
-            odd += second;
-            sums[row] += first + second;
-        }
-        parted->even[i] = even;
-        parted->odd[i] = odd;
+        const uint x = tile->strip.x % 64 + i * PER_VECTOR;
+        if (!MASKED || TR_MASK_BITS(in_all, x, PER_VECTOR) == ALL_HELD)
+            add_vectors(tile, y, row_count, i, ahead, false, parted, sums);
+        else if (TR_MASK_BITS(in_none, x, PER_VECTOR) != ALL_HELD)
+            add_vectors(tile, y, row_count, i, ahead, true, parted, sums);
     }
 #pragma unroll
     for (uint row = 0; row < STEP; row++) {

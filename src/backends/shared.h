@@ -9,7 +9,6 @@
 #include <stdint.h>
 typedef double real;
 #define INLINE static inline
-#define GLOBAL
 #define real_add(a, b) ((a) + (b))
 #define real_sub(a, b) ((a) - (b))
 #define real_mul(a, b) ((a) * (b))
@@ -21,8 +20,6 @@ typedef double real;
 #define real_from_float(a) ((double)(a))
 #define real_truncate(a) ((int)(a))
 #define real_is_finite(a) __builtin_isfinite(a)
-#else
-#define GLOBAL global
 #endif
 
 #define TR_PICK_LUMA 4
@@ -44,12 +41,11 @@ typedef struct {
 } tr_strip;
 
 /* The bits of a mask's row for `count` pixels, from 1 to 64, starting at bit `x`. Higher bits of
- * the result are set, so it is all ones if the mask holds every one of those pixels. */
-INLINE uint64_t tr_mask_bits(GLOBAL const uint64_t *row, uint32_t x, uint32_t count)
-{
-    return row[x / 64] >> x % 64 | row[(x + count - 1) / 64] << 1 << (63 - x % 64) |
-           ~(uint64_t)1 << (count - 1);
-}
+ * the result are set, so it is all ones if the mask holds every one of those pixels. A macro, so
+ * that the row may be in any of OpenCL's address spaces. */
+#define TR_MASK_BITS(row, x, count)                                                                \
+    ((row)[(x) / 64] >> (x) % 64 | (row)[((x) + (count)-1) / 64] << 1 << (63 - (x) % 64) |         \
+     ~(uint64_t)1 << ((count)-1))
 
 /* Widens the lowest bits of a mask to the four 8-bit or two 16-bit samples of a 32-bit word. These
  * are macros so that they take vectors too. */

@@ -2,7 +2,7 @@
  * slices are merged in order, so float sums are the same from run to run. */
 #pragma once
 
-#include "backends/shared.h"
+#include "backends/job.h"
 #include "model/region.h"
 
 #define TR_SLICE_RUNS 1024
@@ -16,5 +16,6 @@ uint64_t tr_slices_pixels(const tr_slice *slices, size_t count);
 
 /* Merges the slices' accumulators into their regions'. With `starting`, a region's first slice
  * replaces whatever its accumulator held. Returns how many pixels they account for. */
-uint64_t tr_slices_merge(const tr_slice *slices, const tr_region_accumulator *partials,
-                         size_t count, bool starting, tr_region_accumulator *accumulators);
+uint64_t tr_slices_merge(const tr_job *job, const tr_slice *slices,
+                         const tr_region_accumulator *partials, size_t count, bool starting,
+                         tr_region_accumulator *accumulators);

@@ -15,9 +15,15 @@ static uint32_t band_top(const tr_image *image, uint32_t band)
     return (uint32_t)((uint64_t)image->info.height * band / BANDS);
 }
 
+static double value_at(const tr_lab_oracle *oracle, uint32_t x, uint32_t y)
+{
+    return tr_mask_holds(oracle->mask, x, y) ? tr_image_sample(oracle->image, x, y, 0) : NAN;
+}
+
 void tr_lab_oracle_clear(tr_lab_oracle *oracle)
 {
     tr_image_unref(oracle->image);
+    tr_mask_unref(oracle->mask);
     free(oracle->lines);
     *oracle = (tr_lab_oracle){0};
 }
@@ -32,11 +38,13 @@ const tr_lab_line *tr_lab_oracle_lines(tr_lab_oracle *oracle, tr_error *error)
     for (uint32_t y = 0; lines && y < height; y++) {
         tr_lab_line row = {0};
         for (uint32_t x = 0; x < width; x++) {
-            const double value = tr_image_sample(image, x, y, 0);
+            const double value = value_at(oracle, x, y);
             if (!isfinite(value))
                 continue;
             lines[x].sum += value;
             lines[x].magnitude += fabs(value);
+            lines[x].count++;
+            row.count++;
             row.sum += value;
             row.magnitude += fabs(value);
         }
@@ -74,13 +82,14 @@ static void meet(tr_lab_summary *summary, double value, uint64_t at)
     }
 }
 
-static double squared_deviations(const tr_image *image, double mean)
+static double squared_deviations(const tr_lab_oracle *oracle, double mean)
 {
+    const tr_image *image = oracle->image;
     double all = 0;
     for (uint32_t y = 0; y < image->info.height; y++) {
         double row = 0;
         for (uint32_t x = 0; x < image->info.width; x++) {
-            const double deviation = tr_image_sample(image, x, y, 0) - mean;
+            const double deviation = value_at(oracle, x, y) - mean;
             if (isfinite(deviation))
                 row += deviation * deviation;
         }
@@ -99,7 +108,7 @@ const tr_lab_summary *tr_lab_oracle_summary(tr_lab_oracle *oracle)
     for (uint32_t y = 0; y < image->info.height; y++) {
         double row = 0;
         for (uint32_t x = 0; x < image->info.width; x++) {
-            const double value = tr_image_sample(image, x, y, 0);
+            const double value = value_at(oracle, x, y);
             if (!isfinite(value))
                 continue;
             meet(&summary, value, (uint64_t)y * image->info.width + x);
@@ -109,7 +118,7 @@ const tr_lab_summary *tr_lab_oracle_summary(tr_lab_oracle *oracle)
         sum += row;
     }
     summary.mean = sum / (double)summary.count;
-    summary.sd = sqrt(squared_deviations(image, summary.mean) / ((double)summary.count - 1));
+    summary.sd = sqrt(squared_deviations(oracle, summary.mean) / ((double)summary.count - 1));
     oracle->summary = summary;
     oracle->has_summary = true;
     return &oracle->summary;
@@ -136,6 +145,7 @@ static bool normal_at(const tr_image *image, uint32_t x, uint32_t y, double norm
 
 typedef struct {
     const tr_image *image;
+    const tr_mask *mask;
     uint32_t step;
     tr_lab_normal bands[BANDS];
 } averaging;
@@ -150,7 +160,7 @@ static void average_band(void *context, uint32_t band, uint32_t thread)
          y < band_top(image, band + 1); y += work->step)
         for (uint32_t x = 0; x < image->info.width; x += work->step) {
             double n[3];
-            const bool usable = normal_at(image, x, y, n);
+            const bool usable = normal_at(image, x, y, n) && tr_mask_holds(work->mask, x, y);
             const double length = sqrt(n[0] * n[0] + n[1] * n[1] + n[2] * n[2]);
             if (usable && isfinite(length) && length >= 0.1)
                 sum = (tr_lab_normal){sum.x + n[0] / length, sum.y + n[1] / length,
@@ -164,7 +174,7 @@ const tr_lab_normal *tr_lab_oracle_normal(tr_lab_oracle *oracle, uint32_t step)
     tr_lab_normal *sum = &oracle->normals[step];
     if (oracle->has_normal[step])
         return sum;
-    averaging work = {.image = oracle->image, .step = step};
+    averaging work = {.image = oracle->image, .mask = oracle->mask, .step = step};
     tr_parallel_for(BANDS, average_band, &work);
     for (const tr_lab_normal *band = work.bands; band < work.bands + BANDS; band++)
         *sum = (tr_lab_normal){sum->x + band->x, sum->y + band->y, sum->z + band->z,
@@ -174,7 +184,7 @@ const tr_lab_normal *tr_lab_oracle_normal(tr_lab_oracle *oracle, uint32_t step)
 }
 
 typedef struct {
-    const tr_image *image;
+    const tr_lab_oracle *oracle;
     const double *edges;
     uint32_t bins;
     uint64_t *counts; /* `bins` for each band */
@@ -184,11 +194,12 @@ static void count_band(void *context, uint32_t band, uint32_t thread)
 {
     (void)thread;
     const counting *work = context;
+    const tr_image *image = work->oracle->image;
     const double *edges = work->edges, low = edges[0], high = edges[work->bins];
     const double bins_per_unit = high > low ? work->bins / (high - low) : 0;
-    for (uint32_t y = band_top(work->image, band); y < band_top(work->image, band + 1); y++)
-        for (uint32_t x = 0; x < work->image->info.width; x++) {
-            const double value = tr_image_sample(work->image, x, y, 0);
+    for (uint32_t y = band_top(image, band); y < band_top(image, band + 1); y++)
+        for (uint32_t x = 0; x < image->info.width; x++) {
+            const double value = value_at(work->oracle, x, y);
             if (!(value >= low && value <= high))
                 continue;
             /* Only a guess: the edges decide. */
@@ -204,7 +215,7 @@ static void count_band(void *context, uint32_t band, uint32_t thread)
 uint64_t *tr_lab_oracle_histogram(const tr_lab_oracle *oracle, const double *edges, uint32_t bins,
                                   tr_error *error)
 {
-    counting work = {oracle->image, edges, bins,
+    counting work = {oracle, edges, bins,
                      tr_alloc((uint64_t)BANDS * bins, sizeof(uint64_t), error)};
     if (!work.counts)
         return NULL;

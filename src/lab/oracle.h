@@ -3,12 +3,14 @@
 #pragma once
 
 #include "model/image.h"
+#include "model/mask.h"
 
 #define TR_LAB_LARGEST_STEP 8
 
 typedef struct {
     double sum;       /* of the finite values; exact for integers */
     double magnitude; /* of their absolute values */
+    uint32_t count;
 } tr_lab_line;
 
 /* Of the finite values. Positions count pixels in reading order, and the first of equals wins. */
@@ -25,9 +27,11 @@ typedef struct {
     uint64_t count;
 } tr_lab_normal;
 
-/* Starts with an image, which it owns, and nothing else. */
+/* Starts with an image and perhaps a mask, which it owns, and nothing else. A pixel that the mask
+ * leaves out is taken as a NaN, except by the checksum and as the neighbour of a height. */
 typedef struct {
     tr_image *image;
+    tr_mask *mask;
     tr_lab_line *lines;
     bool has_checksum, has_summary, has_normal[TR_LAB_LARGEST_STEP + 1];
     uint32_t checksum;

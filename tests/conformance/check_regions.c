@@ -98,3 +98,28 @@ void check_regions(masked_trial *run)
     free(alone.values);
     tr_regions_unref(regions);
 }
+
+/* As many regions as there may be, so that they fill several tasks and launches: each pixel of the
+ * job's region, in turn, is a region of its own. */
+void check_many_regions(masked_trial *run)
+{
+    const tr_rect all = run->job.region;
+    const uint32_t count = (uint32_t)TR_MIN(tr_rect_area(all), TR_MAX_REGIONS);
+    tr_regions *regions = tr_regions_new(&run->error);
+    bool done = regions != NULL;
+    for (uint32_t i = 0; done && i < count; i++) {
+        tr_region dot = {
+            .box = {all.x + (int32_t)(i % all.width), all.y + (int32_t)(i / all.width), 1, 1},
+            .area = 1};
+        done = tr_regions_add(regions, &dot, &run->error);
+    }
+    tr_region_accumulator *got = allocate(count, sizeof *got);
+    done = succeeded(run, done && run->backend->regions(run->device, &run->job, regions, false, got,
+                                                        &run->error));
+    for (uint32_t i = 0; done && i < count; i++) {
+        const summary wanted = summarise(&run->seen, regions->items[i].box);
+        expect_stats(run, i, &got[i].stats, &wanted, 1);
+    }
+    free(got);
+    tr_regions_unref(regions);
+}

@@ -1,6 +1,9 @@
 /* Every reduction, on every kind of pixel and every device, against a naive oracle.
  *
- * conformance [device=ID] [op=A,B] [formats=A,B] [pixels=MOST] [random=CASES] [seed=N] */
+ * conformance [device=ID] [op=A,B] [formats=A,B] [pixels=MOST] [random=CASES] [seed=N]
+ *             [direct=MOST]
+ *
+ * `direct` is a further limit on the pixels, for the checks of masks and regions. */
 #include "masked.h"
 
 #include "operations/operations.h"
@@ -44,6 +47,7 @@ static const struct {
     {"select", check_select, false},
     {"masked-select", check_select, true},
     {"regions", check_regions, false},
+    {"many-regions", check_many_regions, false},
     {"masked-regions", check_regions, true},
 };
 
@@ -93,8 +97,8 @@ static const struct {
 
 typedef struct {
     const char *device, *op, *formats;
-    uint64_t pixels, random_cases, seed;
     tr_evaluator *evaluator;
+    uint64_t pixels, direct_pixels, random_cases, seed;
     uint32_t passed, failed;
 } suite;
 
@@ -141,9 +145,10 @@ static void try_everywhere(suite *all, scene *made, const char *description)
     tr_devices *devices = tr_evaluator_devices(all->evaluator);
     const tr_device_list *list = tr_devices_list(devices);
     const uint64_t random = made->random;
+    const bool direct = tr_rect_area(tr_image_bounds(made->image)) <= all->direct_pixels;
     for (const tr_device_info *device = list->devices; device < list->devices + list->count;
          device++)
-        for (size_t i = 0; check_name(i); i++) {
+        for (size_t i = 0; check_name(i) && (direct || i < TR_COUNT(checks)); i++) {
             if (!is_listed(all->op, check_name(i)) ||
                 !(is_listed(all->device, device->id) ||
                   is_listed(all->device, tr_device_kind_name(device->kind))))
@@ -199,6 +204,7 @@ int main(int argc, char **argv)
         .op = setting(argc, argv, "op=", ""),
         .formats = setting(argc, argv, "formats=", ""),
         .pixels = strtoull(setting(argc, argv, "pixels=", "200000"), NULL, 10),
+        .direct_pixels = strtoull(setting(argc, argv, "direct=", "4294967296"), NULL, 10),
         .random_cases = strtoull(setting(argc, argv, "random=", "12"), NULL, 10),
         .seed = strtoull(setting(argc, argv, "seed=", "1"), NULL, 10),
         .evaluator = tr_evaluator_new(&error),

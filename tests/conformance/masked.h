@@ -45,4 +45,4 @@ double some_threshold(masked_trial *run);
 
 masked_check check_masked_sums, check_masked_stats, check_masked_histogram, check_masked_any,
     check_masked_line, check_masked_radial, check_masked_spot, check_masked_normal,
-    check_masked_moments, check_select, check_regions;
+    check_masked_moments, check_select, check_regions, check_many_regions;

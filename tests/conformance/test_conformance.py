@@ -13,6 +13,9 @@ from support import BUILD, oclgrind
 PROGRAM = BUILD / "tests/conformance/conformance"
 OPERATIONS = ["profile", "line", "radial", "stats", "histogram", "any", "spot", "normal", "beam"]
 OTHERS = "op=line,radial,stats,histogram,any,spot,beam"
+MASKED = [f"masked-{name}" for name in
+          ["sums", "stats", "histogram", "any", "line", "radial", "spot", "normal", "moments",
+           "select", "regions"]]
 
 
 def conform(*arguments, limits="", under=(), env=None):
@@ -24,11 +27,18 @@ def conform(*arguments, limits="", under=(), env=None):
 
 
 def test_host():
-    conform("device=host")
+    conform("device=host", "direct=10000")
+
+
+@pytest.mark.parametrize("argument", ["op=profile,stat", "formats=u8,u61"])
+def test_a_mistyped_name_is_refused(argument):
+    done = subprocess.run([PROGRAM, "device=host", argument], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert f'"{argument.split(",")[1]}"' in done.stderr
 
 
 def test_host_with_large_images_and_many_threads():
-    conform("device=host", "formats=u16", "pixels=5000000", "random=0",
+    conform("device=host", "formats=u16", "pixels=5000000", "direct=700000", "random=0",
             env={"TRANSECT_THREADS": "7"})
 
 
@@ -40,6 +50,18 @@ def test_opencl_with_every_kind_of_pixel(op):
 @pytest.mark.parametrize("formats", ["u8,u16", "f32,f64", "rgb8"])
 def test_opencl_with_every_operation(formats):
     conform("device=cpu,gpu", OTHERS, f"formats={formats}")
+
+
+def test_opencl_with_masks_and_regions():
+    conform("device=cpu,gpu", "op=select,regions,many-regions," + ",".join(MASKED), "formats=u16",
+            "random=4")
+    conform("device=cpu,gpu", "op=masked-sums,masked-regions", "formats=u8,f32", "random=4",
+            "pixels=40000")
+
+
+def test_masks_and_regions_go_in_bands():
+    conform("device=cpu", "op=masked-sums,masked-stats,masked-line,masked-select,masked-regions",
+            "formats=u16", "pixels=700000", "random=0", limits="memory=1100000")
 
 
 @pytest.mark.parametrize("shape", ["cpu-shape", "gpu-shape"])
@@ -68,13 +90,21 @@ def test_gpu_shape_under_oclgrind(op):
             limits="max-group=32", under=oclgrind(*["--uninitialized"] * (op != "radial")))
 
 
+@pytest.mark.parametrize("shape", ["cpu-shape", "max-group=8"])
+def test_masks_and_regions_under_oclgrind(shape):
+    conform("device=gpu", "op=" + ",".join(MASKED), "formats=u8", "pixels=300", "random=1",
+            limits=shape, under=oclgrind())
+    conform("device=gpu", "op=masked-sums,masked-stats,masked-regions", "formats=f32", "pixels=300",
+            "random=0", limits=shape, under=oclgrind())
+
+
 def test_gpu_shape_at_its_full_group_size_under_oclgrind():
     conform("device=gpu", "op=profile,stats", "formats=u16", "pixels=300", "random=0",
             under=oclgrind())
 
 
 def test_cpu_shape_under_oclgrind():
-    conform("device=gpu", "pixels=600", "random=1", "formats=u8,f32", limits="cpu-shape",
-            under=oclgrind())
+    conform("device=gpu", "pixels=600", "random=1", "formats=u8,f32", "direct=0",
+            limits="cpu-shape", under=oclgrind())
     conform("device=gpu", "op=profile", "pixels=600", "random=0", "formats=u16,rgb8",
             limits="cpu-shape", under=oclgrind())

@@ -9,6 +9,7 @@ foreach name : [
   'outline',
   'percentiles',
   'region_file',
+  'resident',
   'watch',
 ]
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])

@@ -48,10 +48,10 @@ void tr_host_read_unmasked(const tr_host_reader *reader, uint32_t x, uint32_t y,
 void tr_host_mask_values(const tr_mask *mask, uint32_t x, uint32_t y, uint32_t count,
                          double instead, double *values);
 
-/* The mask's bits for up to 64 pixels from x, y, as from tr_mask_bits. */
+/* The mask's bits for up to 64 pixels from x, y, as from TR_MASK_BITS. */
 TR_INLINE uint64_t tr_host_held(const tr_mask *mask, uint32_t x, uint32_t y, uint32_t count)
 {
-    return mask ? tr_mask_bits(tr_mask_word(mask, x, y), x % 64, count) : UINT64_MAX;
+    return mask ? TR_MASK_BITS(tr_mask_word(mask, x, y), x % 64, count) : UINT64_MAX;
 }
 
 /* One channel of those pixels, as stored. */

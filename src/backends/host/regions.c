@@ -150,7 +150,7 @@ bool tr_host_regions(tr_device *device, const tr_job *job, const tr_regions *reg
         done = tr_progress_check(job->progress, error);
     }
     if (done)
-        tr_slices_merge(slices, work.partials, work.slice_count, true, accumulators);
+        tr_slices_merge(job, slices, work.partials, work.slice_count, true, accumulators);
     free(slices);
     job->timing->kernel_ms += tr_clock_ms() - began;
     return done;

@@ -16,17 +16,74 @@ typedef struct {
     tr_host_words even[VECTORS], odd[VECTORS];
 } parted_columns;
 
-/* Zeroes the samples that the mask leaves out. `wide` is for 16-bit samples. */
+/* A few rows of a tile, and their rows of the mask if there is one. `wide` is for 16-bit samples.
+ */
+typedef struct {
+    const uint8_t *stored;
+    const uint64_t *bits;
+    size_t pitch, mask_pitch;
+    uint32_t lead; /* the bit of the first pixel */
+    uint32_t count;
+    bool wide;
+} tile_rows;
+
+/* The bits for the vector at byte `at` of a row. */
+TR_INLINE uint64_t held_at(const tile_rows *rows, const uint64_t *bits, size_t at)
+{
+    return TR_MASK_BITS(bits, rows->lead + (uint32_t)(at >> rows->wide), 64 >> rows->wide);
+}
+
+/* Zeroes the samples that the mask leaves out. */
 TR_INLINE void keep_held(tr_host_words *words, uint64_t held, bool wide)
 {
-    if (held == UINT64_MAX)
-        return;
-    static const tr_host_words lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const tr_host_words upper = -(lanes / 8);
-    *words &=
-        wide ? TR_BITS_TO_SHORTS((uint32_t)held >> 2 * lanes)
-             : TR_BITS_TO_BYTES((((uint32_t)held & ~upper) | ((uint32_t)(held >> 32) & upper)) >>
-                                4 * lanes % 32);
+    uint32_t keep[LANES];
+#pragma GCC unroll 1
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        keep[lane] = wide ? TR_BITS_TO_SHORTS((uint32_t)held >> 2 * lane)
+                          : TR_BITS_TO_BYTES((lane < 8 ? (uint32_t)held : (uint32_t)(held >> 32)) >>
+                                             4 * lane % 32);
+    tr_host_words kept;
+    memcpy(&kept, keep, sizeof kept);
+    *words &= kept;
+}
+
+/* Adds the vector at byte `at` of each row. */
+TR_INLINE void add_vectors(const tile_rows *rows, size_t at, size_t ahead, bool masked,
+                           parted_columns *restrict parted, tr_host_words sums[STEP])
+{
+    const size_t vector = at / sizeof(tr_host_words);
+    tr_host_words even = parted->even[vector], odd = parted->odd[vector];
+#pragma GCC unroll 8
+    for (size_t row = 0; row < rows->count; row++) {
+        __builtin_prefetch(rows->stored + row * rows->pitch + at + ahead, 0, 3);
+        tr_host_words words;
+        memcpy(&words, rows->stored + row * rows->pitch + at, sizeof words);
+        if (masked)
+            keep_held(&words, held_at(rows, rows->bits + row * rows->mask_pitch, at), rows->wide);
+        const tr_host_words first = rows->wide ? words & 0xFFFF : words & 0x00FF00FF;
+        const tr_host_words second = rows->wide ? words >> 16 : words >> 8 & 0x00FF00FF;
+        even += first;
+        odd += second;
+        sums[row] += first + second;
+    }
+    parted->even[vector] = even;
+    parted->odd[vector] = odd;
+}
+
+/* The columns that the mask holds in all the rows, and those that it holds in none. Only vectors
+ * that are in neither, on its border, pay for the mask. */
+TR_INLINE void compare_mask_rows(const tile_rows *rows, size_t width, uint64_t *restrict all,
+                                 uint64_t *restrict none)
+{
+    for (size_t word = 0; word * 64 < rows->lead + width; word++) {
+        uint64_t every = UINT64_MAX, some = 0;
+        for (size_t row = 0; row < rows->count; row++) {
+            every &= rows->bits[row * rows->mask_pitch + word];
+            some |= rows->bits[row * rows->mask_pitch + word];
+        }
+        all[word] = every;
+        none[word] = ~some;
+    }
 }
 
 /* Adds up to STEP rows of a tile. What is left of a row after the whole vectors goes to `columns`.
@@ -37,34 +94,24 @@ TR_INLINE void add_rows(const tr_image *image, const tr_mask *mask, tr_rect area
 {
     const uint32_t left = (uint32_t)area.x, top = (uint32_t)area.y, rows = area.height;
     const uint8_t *stored = (uint8_t *)tr_image_row(image, top) + (left << wide);
-    const uint64_t *bits = mask ? tr_mask_word(mask, left, top) : NULL;
-    const size_t pitch = image->row_bytes, mask_pitch = mask ? mask->row_words : 0,
-                 width = area.width;
+    const size_t pitch = image->row_bytes, width = area.width;
+    const tile_rows step = {stored,    mask ? tr_mask_word(mask, left, top) : NULL,
+                            pitch,     mask ? mask->row_words : 0,
+                            left % 64, rows,
+                            wide};
+    uint64_t all[VECTORS + 1], none[VECTORS + 1];
+    if (mask)
+        compare_mask_rows(&step, width, all, none);
     const size_t vector = sizeof(tr_host_words), bytes = (width << wide) / vector * vector;
     tr_host_words sums[STEP] = {{0}};
     for (size_t at = 0; at < bytes; at += vector) {
         /* Near the tile's right edge, what comes next is the start of the next step's rows. */
         const size_t ahead =
             TR_READ_AHEAD + (at + TR_READ_AHEAD < bytes ? 0 : rows * pitch - bytes);
-        tr_host_words even = parted->even[at / vector], odd = parted->odd[at / vector];
-#pragma GCC unroll 8
-        for (size_t row = 0; row < rows; row++) {
-            __builtin_prefetch(stored + row * pitch + at + ahead, 0, 3);
-            tr_host_words words;
-            memcpy(&words, stored + row * pitch + at, sizeof words);
-            if (mask)
-                keep_held(&words,
-                          tr_mask_bits(bits + row * mask_pitch, left % 64 + (uint32_t)(at >> wide),
-                                       64 >> wide),
-                          wide);
-            const tr_host_words first = wide ? words & 0xFFFF : words & 0x00FF00FF;
-            const tr_host_words second = wide ? words >> 16 : words >> 8 & 0x00FF00FF;
-            even += first;
-            odd += second;
-            sums[row] += first + second;
-        }
-        parted->even[at / vector] = even;
-        parted->odd[at / vector] = odd;
+        if (!mask || held_at(&step, all, at) == UINT64_MAX)
+            add_vectors(&step, at, ahead, false, parted, sums);
+        else if (held_at(&step, none, at) != UINT64_MAX)
+            add_vectors(&step, at, ahead, true, parted, sums);
     }
     for (uint32_t row = 0; row < rows; row++) {
         const tr_host_words lanes = wide ? sums[row] : (sums[row] & 0xFFFF) + (sums[row] >> 16);

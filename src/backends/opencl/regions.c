@@ -104,7 +104,8 @@ static bool measure_band(const tr_cl_pass *pass, measuring *work, uint32_t band,
     if (!partials)
         return false;
     const bool first_strip = pass->strip.y == (uint32_t)pass->job->region.y;
-    work->visited += tr_slices_merge(slices, partials, count, first_strip, work->accumulators);
+    work->visited +=
+        tr_slices_merge(pass->job, slices, partials, count, first_strip, work->accumulators);
     work->pixels += first_strip ? tr_slices_pixels(slices, count) : 0;
     return true;
 }
