@@ -110,3 +110,9 @@ def test_an_image_less_itself_is_nothing_also_without_fp64(tmp_path):
     rows = table("profile", "--dark", path, "--device", "cpu", path,
                  env={"TRANSECT_OPENCL": "no-fp64,max-group=1"})
     assert column(rows, "mean") == pytest.approx([0] * 11, abs=1e-12)
+
+
+@pytest.mark.parametrize("centre, warned", [("-3,2", True), ("2,3.6", True), ("4.5,-0.5", False)])
+def test_rings_about_a_centre_outside_the_image_draw_a_warning(tmp_path, centre, warned):
+    done = run("profile", "--radial", centre, save(tmp_path, np.ones((4, 5), np.uint8)))
+    assert (done.returncode, b"centre is outside" in done.stderr) == (0, warned)

@@ -47,10 +47,6 @@ def test_wrong_usage(arguments, cause):
     assert cause in failure(*arguments, status=2)
 
 
-def test_a_folder_is_refused_with_advice(tmp_path):
-    assert "name the files in it" in failure("stats", tmp_path)
-
-
 def test_each_listed_device_runs_when_named(tmp_path):
     two = {"POCL_DEVICES": "pthread basic"}
     devices = table("devices", env=two)

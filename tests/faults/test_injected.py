@@ -1,5 +1,6 @@
 """Each allocation, read and OpenCL call fails in turn."""
 import gzip
+import json
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from specimens import specimens
 from support import column, parse, save
 
 ON_A_DEVICE = [["profile"], ["profile", "--line", "1,1,9,5"], ["profile", "--radial", "15,11"],
-               ["stats"], ["histogram"], ["any"], ["spot"], ["normal"], ["beam"]]
+               ["stats"], ["histogram"], ["any"], ["spot"], ["normal"], ["beam"],
+               ["spots", "--roi", "circle:15,11,9"]]
 ON_THE_HOST = [["info"], ["profile", "--spread"], ["profile", "--axis", "frames"], ["peaks"],
                ["measure"], ["spectrum"], ["uniformity"], ["normal", "--axis", "rows"],
                ["stats", "--linear"], ["stats", "--format", "json"], ["stats", "--format", "text"]]
@@ -40,6 +42,24 @@ def test_memory_in_a_corrected_batch(beam, tmp_path):
     for style in "csv", "json":
         sweep("memory", "out of memory", "profile", "--format", style, "--dark", dark, "--flat",
               beam, beam, dark)
+
+
+@pytest.mark.parametrize("command", [
+    "stats --background b --percentiles 50 --limit a:mean=0.. --warnings --exclude circle:9,9,2",
+    "stats --summary --valid 1,9999 --format json", "spots --mask beam.npy", "normal --valid 1,9999",
+    "profile --line 1,1,9,5,3,20 --roi rect:99,99,1,1", "beam --background b"])
+def test_memory_with_regions(beam, command):
+    sweep("memory", "out of memory", *command.replace("beam.npy", str(beam)).split(), "--roi",
+          "a=circle:15,11,9", "--roi", "b=rect:0,0,3,3", beam)
+
+
+def test_memory_in_a_saved_analysis(beam, tmp_path):
+    path = tmp_path / "a.transect"
+    path.write_text(json.dumps({
+        "version": 1, "dark": beam.name, "regions": [{"name": "g", "roi": "grid:0,0,8,8,2,1"}],
+        "measurements": [{"command": "stats", "limit": ["g:count=1.."]}, {"command": "any"}]}))
+    sweep("memory", "out of memory", "run", path, "--format", "text", beam)
+    sweep("memory", "out of memory", "stats", "--rois", path, "--save-analysis", "/dev/null", beam)
 
 
 def test_memory_in_the_lab():

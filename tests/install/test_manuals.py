@@ -33,9 +33,11 @@ def test_the_man_pages_are_valid_and_have_every_option():
     pages = [MADE / "transect.1", MADE / "transect-cli.1"]
     assert output("mandoc", "-Tlint", "-Wwarning", *pages) == ""
     text = " ".join(re.sub(".\b", "", output("mandoc", "-Tutf8", *pages)).split())
-    table = (ROOT / "src/cli/option_table.c").read_text().split("tr_option_table[]")[1]
-    names = re.findall(r'^    \{"([a-z-]+)"', table, re.M)
-    assert "region" in names and set(names) <= set(re.findall(r"--([a-z-]+)", text))
+    commands = re.findall(r"^  (\w+)  ", output(BUILD / "transect-cli", "--help"), re.M)
+    helps = [output(BUILD / "transect-cli", command, "--help") for command in commands]
+    names = set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", "".join(helps), re.M))
+    assert {"region", "bins", "variant"} <= names <= set(re.findall(r"--([a-z-]+)", text))
+    assert "How many are masked or hold no data." in text
     assert "--scale SIZE UNIT the size of a pixel" in text
     assert "-o, --output FILE write the table here" in text
 
