@@ -88,11 +88,12 @@ static void report_warnings(writer *self, const tr_batch_item *item, uint32_t in
     const tr_result *result = item->results[index];
     const tr_exporter *exporter = &self->outputs[index].exporter;
     for (size_t i = 0; i < result->warning_count; i++) {
-        tr_text warning = {0};
-        tr_result_print_warning(result, i, &warning);
-        tr_report(item->path, "%swarning: %s", where,
-                  warning.out_of_memory ? result->warnings[i].text : warning.data);
-        tr_text_clear(&warning);
+        const char *region = tr_result_warning_region(result, i);
+        if (region)
+            tr_report(item->path, "%swarning: region %s: %s", where, region,
+                      result->warnings[i].text);
+        else
+            tr_report(item->path, "%swarning: %s", where, result->warnings[i].text);
     }
     const char *missing = exporter->file_column || exporter->frame_column
                               ? tr_exporter_missing_column(exporter, &result->table)
@@ -204,8 +205,8 @@ tr_exit tr_write_batch(const char *command, tr_batch batch, const tr_arguments *
     batch.take = take;
     batch.context = &self;
     for (uint32_t i = 0; i < self.count; i++) {
-        outputs[i].exporter.file_column = tr_given(arguments, &tr_parameter_file_column) ||
-                                          inputs->from_folder || batch.path_count > 1;
+        outputs[i].exporter.file_column =
+            tr_given(arguments, &tr_parameter_file_column) || inputs->several;
         outputs[i].exporter.frame_column = batch.frames.is_slice;
     }
     self.forks = tr_alloc(self.count, sizeof *self.forks, &error);

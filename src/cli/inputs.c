@@ -13,7 +13,7 @@ bool tr_inputs_add(tr_inputs *inputs, char *const *operands, uint32_t count,
     for (uint32_t i = 0; i < count; i++) {
         tr_error error;
         const bool folder = tr_is_folder(operands[i]);
-        inputs->from_folder |= folder;
+        inputs->several = folder || count > 1;
         if (folder ? tr_list_folder(operands[i], &load, &inputs->files, &error)
                    : tr_paths_add(&inputs->files, operands[i], &error))
             continue;

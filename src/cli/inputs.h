@@ -7,7 +7,7 @@
 /* {0} is none. */
 typedef struct {
     tr_paths files;
-    bool from_folder;            /* some of them, at least */
+    bool several;                /* were asked for, however many there are */
     const tr_analysis *analysis; /* or NULL; it names more */
     const char *analysis_path;   /* or NULL */
 } tr_inputs;

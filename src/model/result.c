@@ -101,10 +101,16 @@ void tr_result_warn_of_file(tr_result *result, const char *prefix, const tr_imag
     }
 }
 
+const char *tr_result_warning_region(const tr_result *result, size_t index)
+{
+    const uint32_t region = result->warnings[index].region;
+    return result->regions && region != TR_ALL_REGIONS ? result->regions->items[region].name : NULL;
+}
+
 void tr_result_print_warning(const tr_result *result, size_t index, tr_text *out)
 {
-    const tr_warning *warning = &result->warnings[index];
-    if (result->regions && warning->region != TR_ALL_REGIONS)
-        tr_text_printf(out, "region %s: ", result->regions->items[warning->region].name);
-    tr_text_append(out, warning->text);
+    const char *region = tr_result_warning_region(result, index);
+    if (region)
+        tr_text_printf(out, "region %s: ", region);
+    tr_text_append(out, result->warnings[index].text);
 }

@@ -58,5 +58,8 @@ void tr_result_warn_of(tr_result *result, uint32_t region, const char *format, .
 /* Adds the warnings of the file that an image came from, each after `prefix`. */
 void tr_result_warn_of_file(tr_result *result, const char *prefix, const tr_image_info *info);
 
+/* The name of the region that warning number `index` is about, or NULL. */
+const char *tr_result_warning_region(const tr_result *result, size_t index);
+
 /* Appends warning number `index` as users read it, after its region's name if it has one. */
 void tr_result_print_warning(const tr_result *result, size_t index, tr_text *out);

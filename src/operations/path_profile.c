@@ -151,8 +151,7 @@ static uint64_t count_unseen(const tr_run *run, const tr_region *footprint, tr_m
         const tr_pixel_run row = tr_region_run(footprint, i);
         for (uint32_t x = row.x; x < row.x + row.length; x++)
             if (tr_mask_holds(run->saturated, x, row.y) && tr_mask_holds(run->job.mask, x, row.y) &&
-                tr_mask_holds(seen, x, row.y) == false &&
-                x - (uint32_t)seen->box.x < seen->box.width &&
+                !tr_mask_holds(seen, x, row.y) && x - (uint32_t)seen->box.x < seen->box.width &&
                 row.y - (uint32_t)seen->box.y < seen->box.height) {
                 *tr_mask_word(seen, x, row.y) |= UINT64_C(1) << x % 64;
                 count++;

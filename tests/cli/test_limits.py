@@ -33,10 +33,10 @@ def test_an_empty_cell_and_an_empty_region_fail(image):
 
 
 def test_a_sum_is_compared_with_every_digit(tmp_path):
-    path = save(tmp_path, np.array([[2 ** 32 - 1] * (2 ** 10)] * (2 ** 11 + 1), np.uint32))
-    exact = (2 ** 32 - 1) * 2 ** 10 * (2 ** 11 + 1)
-    assert run("stats", "--limit", f"sum={exact}..{exact}", path).returncode == 0
-    assert run("stats", "--limit", f"sum={exact + 2}..", path).returncode == 3
+    path = save(tmp_path, np.full((1501, 1501), 2 ** 32 - 1, np.uint32))
+    odd = (2 ** 32 - 1) * 1501 ** 2
+    for limit, status in (f"{odd - 1}..{odd + 1}", 0), (f"{odd + 1}..", 3), (f"..{odd - 1}", 3):
+        assert run("stats", "--limit", f"sum={limit}", path).returncode == status
 
 
 def test_a_summary_has_limits_too(image):
@@ -71,7 +71,7 @@ def test_each_row_has_its_own_warnings_and_the_file_s(tmp_path):
     a, b = parse(done.stdout)
     assert list(a)[-2:] == ["pass", "warnings"] and done.returncode == 0
     assert "sticks out" in a["warnings"] and "1 pixel is saturated" in a["warnings"]
-    assert "left over" in b["warnings"] and a["warnings"].endswith("; " + b["warnings"])
+    assert "last whole frame" in b["warnings"] and a["warnings"].endswith("; " + b["warnings"])
 
 
 def test_no_warning_is_dropped(tmp_path):

@@ -19,7 +19,8 @@ def image(tmp_path):
 
 @pytest.mark.parametrize("name, content", [
     ("a.raw", PIXELS.tobytes()), ("a.txt", b"1 2\n3 4\n"), ("a.csv", b"x,y,value\n0,0,5\n"),
-    ("a.stk", b"II*\0\x08\0\0\0"), ("a.tif.gz", gzip.compress(b"II*\0")), ("a", b"P5 1 1 255 \1"),
+    ("a.stk", b"II*\0\x08\0\0\0"), ("a.tif.gz", gzip.compress(b"II*\0", mtime=0)),
+    ("a", b"P5 1 1 255 \1"),
     ("a.tif", b"damaged"), ("a.json", b'{"version": 1}'), ("notes", b"any other business\n"),
     ("nul.bin", bytes(64)), ("blank.txt", b"\n1 2\n"), ("long", b"a " * 999),
 ])

@@ -249,7 +249,7 @@ def test_a_region_s_name_stays_text(image):
     ("--mask small.npy", 1, "150×70, but the mask small.npy is 2×2"),
     ("--mask alpha", 1, "no alpha channel"),
     ("--mask gone.png", 1, "gone.png: as the mask"),
-    ("--rois small.npy", 1, "2×2"),
+    ("--rois small.npy", 1, "small.npy: the label image is 2"),
     ("--rois cut.zip", 1, "cut.zip"),
 ])
 def test_bad_regions_are_named_and_nothing_is_written(tmp_path, image, options, status, cause):
