@@ -25,3 +25,7 @@ core_sources += files(
   'stream.c',
   'table_parameters.c',
 )
+
+# The core so far holds every parser, and so is all that the fuzzer has to build.
+fuzzed_sources = core_sources
+fuzzed_dependencies = core_dependencies

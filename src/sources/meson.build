@@ -8,7 +8,3 @@ core_sources += files(
   'watch.c',
   'watched_files.c',
 )
-
-# The core so far, which is all that the fuzzer has to build.
-sources_up_to_load = core_sources
-dependencies_up_to_load = core_dependencies

@@ -33,4 +33,4 @@ def test_each_axis_has_its_own_pixel_size(tmp_path, device):
 def test_a_height_in_a_unit_needs_pixels_in_one(tmp_path):
     path = save(tmp_path, RAMP)
     assert "give --scale" in failure("normal", "--height-scale", "10nm", path)
-    assert "cannot be matched" in failure("normal", "--height-scale", "10nm", "--scale", "1deg", path)
+    assert "cannot be matched" in failure("normal", "--height-scale=10nm", "--scale=1deg", path)

@@ -25,3 +25,9 @@ const char *region_format_of(const uint8_t *data, size_t size);
 
 /* `data` is of one of those formats, and has a zero after its end. */
 void read_regions(const uint8_t *data, size_t size);
+
+/* "analysis" or "options" if that is how the data starts, else NULL. */
+const char *analysis_format_of(const uint8_t *data, size_t size);
+
+/* `text` is of one of those formats, and may be changed. */
+void read_analysis(char *text);

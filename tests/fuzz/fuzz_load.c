@@ -99,7 +99,8 @@ static const char *format_of(const uint8_t *data, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *regions = region_format_of(data, size);
-    const char *format = regions ? regions : format_of(data, size);
+    const char *analysis = analysis_format_of(data, size);
+    const char *format = regions ? regions : analysis ? analysis : format_of(data, size);
     const char *wanted = getenv("FUZZ_FORMAT");
     if (wanted && strcmp(format, wanted) != 0)
         return REJECT_INPUT;
@@ -116,6 +117,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require_message(&error);
     if (regions)
         read_regions(copy, size);
+    else if (analysis)
+        read_analysis((char *)copy);
     else
         read_file(strcmp(format, "png") == 0 ? copy : data, size, &options);
     free(copy);

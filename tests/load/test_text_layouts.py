@@ -154,7 +154,8 @@ def test_rules_of_hashes_are_comments(reader):
     ("A,B,C\n1,2,\n3,4,\n", [[1, 2, NAN], [3, 4, NAN]], ""),
     ("A,B,C\n,1,2\n,3,4\n", [[NAN, 1, 2], [NAN, 3, 4]], ""),
     (",1,,\n,3,4,\n", [[NAN, 1, NAN, NAN], [NAN, 3, 4, NAN]], "taken as skipped pixels"),
-    ("1,2,\n3,4,\n", [[1, 2], [3, 4]], "left out as a margin"),
+    ("1,2,\n3,4,\n", [[1, 2, NAN], [3, 4, NAN]], "taken as skipped pixels"),
+    (",1,2\n,3,4\n", [[1, 2], [3, 4]], "left out as a margin"),
 ])
 def test_empty_outer_columns(reader, text, expected, warning):
     reader.gives(text.encode(), expected)

@@ -109,7 +109,6 @@ def test_what_is_ambiguous_or_wrong_is_named(reader, text, cause):
 
 @pytest.mark.parametrize("text, expected, warning", [
     ("1,2\n,\n3,4\n", [[1, 2], [3, 4]], "rows of empty cells"),
-    (",1,2\n,3,4\n", [[1, 2], [3, 4]], "empty columns"),
     ("9007199254740993\n", [[2**53]], "rounded"),
 ])
 def test_a_guess_draws_a_warning(reader, text, expected, warning):

@@ -197,7 +197,8 @@ static bool check_rows(tr_text_layout *layout, tr_error *error)
 }
 
 /* Empty outer columns may be pixels without a value, or a margin or a delimiter that ends each
- * line. They are pixels if they have headings, or if the matrix leaves other pixels empty too. */
+ * line. Those on the right move no coordinate, and so are always kept. Those on the left are pixels
+ * if they have headings, or if the matrix leaves other pixels empty too. */
 static void settle_margins(const scan *state)
 {
     tr_text_layout *layout = state->layout;
@@ -219,14 +220,12 @@ static void settle_margins(const scan *state)
         layout->first_column = TR_MAX(heading->first_filled, first);
         layout->end_column = heading->end_filled;
     }
-    if (layout->first_column == first && layout->end_column == end)
-        return;
-    layout->margin_kept = has_holes;
-    layout->margin_dropped = !has_holes;
-    if (has_holes) {
+    const bool left = layout->first_column != first;
+    layout->margin_kept = layout->end_column != end || (left && has_holes);
+    layout->margin_dropped = left && !has_holes;
+    layout->end_column = end;
+    if (has_holes)
         layout->first_column = first;
-        layout->end_column = end;
-    }
 }
 
 bool tr_find_text_layout(const char *text, tr_text_layout *layout, tr_progress *progress,

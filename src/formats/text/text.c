@@ -77,11 +77,11 @@ static void add_notes(tr_matrix *matrix, const tr_text_layout *layout)
     if (layout->mark == TR_MARK_COMMA)
         tr_image_info_add_note(&matrix->info, "decimal commas");
     if (layout->margin_dropped)
-        tr_matrix_warn(matrix, "empty columns at the side left out as a margin (write NaN in them "
+        tr_matrix_warn(matrix, "empty columns at the start left out as a margin (write NaN in them "
                                "if they are pixels)");
     if (layout->margin_kept)
-        tr_matrix_warn(matrix, "empty columns at the side taken as skipped pixels, like the other "
-                               "empty cells (delete them if they are a margin)");
+        tr_matrix_warn(matrix, "empty columns at the side taken as skipped pixels (delete them if "
+                               "they are a margin, or a delimiter that ends each line)");
     if (layout->empty_rows > 0 && matrix->frames == 1)
         tr_matrix_warn(matrix,
                        "rows of empty cells left out (write NaN in them if they are pixels)");
