@@ -1,8 +1,8 @@
-project('transect', 'c',
+project('transect', 'c', 'cpp',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'debug=true', 'optimization=3'])
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'debug=true', 'optimization=3'])
 
 cc = meson.get_compiler('c')
 python = find_program('python3')
@@ -20,7 +20,9 @@ add_project_arguments(
 
 # Each folder adds its files and libraries to these.
 core_sources = []
-core_dependencies = [dependency('threads'), cc.find_library('m')]
+core_dependencies = [dependency('threads'), dependency('dl'), cc.find_library('m')]
+# name: {'sources': …, 'dependencies': …}; see src/base/module.h.
+modules = {}
 
 subdir('src/base')
 subdir('src/model')
@@ -39,10 +41,21 @@ subdir('src/cli')
 core_includes = include_directories('src')
 core_library = static_library('transect-core', core_sources,
   include_directories: core_includes, dependencies: core_dependencies)
-core = declare_dependency(link_with: core_library, include_directories: core_includes,
-  dependencies: core_dependencies)
+# A program offers the whole core to its modules.
+export_to_modules = '-Wl,--export-dynamic-symbol=tr_*'
+core = declare_dependency(link_whole: core_library, link_args: export_to_modules,
+  include_directories: core_includes, dependencies: core_dependencies)
 
-programs = [executable('transect-cli', cli_sources, dependencies: core, install: true)]
+module_files = []
+foreach name, module : modules
+  module_files += shared_module('transect-' + name, kwargs: module, name_prefix: '',
+    include_directories: core_includes, gnu_symbol_visibility: 'hidden',
+    install: true, install_dir: 'lib/transect')
+endforeach
+
+# Modules share the core's types, so building a program must not leave them stale.
+programs = [executable('transect-cli', cli_sources, dependencies: core,
+  link_depends: module_files, install: true)]
 
 gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'), include_type: 'system')
 adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'),
@@ -58,7 +71,7 @@ if gtk.found() and adwaita.found()
   subdir('ui')
   subdir('src/app')
   programs += executable('transect', app_sources, dependencies: app_dependencies,
-    c_args: app_arguments, install: true)
+    c_args: app_arguments, link_depends: module_files, install: true)
 endif
 
 subdir('packaging')

@@ -1,5 +1,6 @@
 subdir('unit')
 subdir('conformance')
+subdir('load')
 subdir('faults')
 subdir('fuzz')
 subdir('bench')

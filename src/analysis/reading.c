@@ -55,6 +55,13 @@ static bool check_raw(const tr_argument *argument, tr_text *tidy, tr_error *erro
     return tr_raw_layout_parse(argument->text, &layout, &unused);
 }
 
+static bool check_dataset(const tr_argument *argument, tr_text *tidy, tr_error *error)
+{
+    (void)tidy;
+    (void)error;
+    return argument->text[0] && strlen(argument->text) < sizeof((tr_load_options){0}).dataset;
+}
+
 static bool check_scale(const tr_argument *argument, tr_text *tidy, tr_error *error)
 {
     (void)error;
@@ -122,6 +129,15 @@ const tr_parameter tr_parameter_raw = {
     .check = check_raw,
 };
 
+const tr_parameter tr_parameter_dataset = {
+    .name = "dataset",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "PATH",
+    .help = "the dataset of an HDF5 file, or the layer or channel of an OpenEXR file",
+    .expected = "a name of under 512 bytes, such as /entry/data/data",
+    .check = check_dataset,
+};
+
 const tr_parameter tr_parameter_as_stored = {
     .name = "as-stored",
     .help = "the bare samples, with nothing that the file declares applied",
@@ -147,9 +163,9 @@ const tr_parameter tr_parameter_channel = {
 const tr_parameter tr_parameter_weights = {
     .name = "weights",
     .kind = TR_PARAMETER_CHOICE,
-    .value = "709|601|equal",
-    .help = "how colour becomes luma",
-    .usual = "709",
+    .value = "709|601|equal|file",
+    .help = "how colour becomes luma; file is 709 unless the file gives its primaries",
+    .usual = "file",
 };
 
 const tr_parameter tr_parameter_linear = {
@@ -177,8 +193,8 @@ const tr_parameter tr_parameter_flat = {
     .release = release_image,
 };
 
-const tr_parameter *const tr_file_parameters[] = {&tr_parameter_frame, &tr_parameter_raw,
-                                                  &tr_parameter_as_stored, NULL};
+const tr_parameter *const tr_file_parameters[] = {
+    &tr_parameter_frame, &tr_parameter_raw, &tr_parameter_as_stored, &tr_parameter_dataset, NULL};
 const tr_parameter *const tr_value_parameters[] = {
     &tr_parameter_scale, &tr_parameter_channel, &tr_parameter_weights, &tr_parameter_linear, NULL};
 const tr_parameter *const tr_correction_parameters[] = {&tr_parameter_dark, &tr_parameter_flat,
@@ -191,13 +207,16 @@ tr_load_options tr_load_options_of(const tr_arguments *arguments)
     tr_error unused;
     if (raw)
         tr_raw_layout_parse(raw, &options.raw, &unused);
+    const char *dataset = tr_string(arguments, &tr_parameter_dataset);
+    snprintf(options.dataset, sizeof options.dataset, "%s", dataset ? dataset : "");
     return options;
 }
 
 tr_values tr_values_of(const tr_arguments *arguments)
 {
     return (tr_values){.channel = (tr_channel)tr_number(arguments, &tr_parameter_channel, 0),
-                       .weights = (tr_weights)tr_number(arguments, &tr_parameter_weights, 0),
+                       .weights =
+                           (tr_weights)tr_number(arguments, &tr_parameter_weights, TR_WEIGHTS_FILE),
                        .linear = tr_given(arguments, &tr_parameter_linear)};
 }
 

@@ -6,7 +6,8 @@
 #include "model/values.h"
 
 extern const tr_parameter tr_parameter_frame, tr_parameter_raw, tr_parameter_as_stored,
-    tr_parameter_scale, tr_parameter_channel, tr_parameter_weights, tr_parameter_linear;
+    tr_parameter_dataset, tr_parameter_scale, tr_parameter_channel, tr_parameter_weights,
+    tr_parameter_linear;
 
 /* Their content is a tr_image. */
 extern const tr_parameter tr_parameter_dark, tr_parameter_flat;

@@ -6,6 +6,7 @@ core_sources += files(
   'escape.c',
   'guess.c',
   'memory.c',
+  'module.c',
   'number.c',
   'parallel.c',
   'path.c',

@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
     tr_input input;
+    const char *path; /* only during open(), for a file that refers to others; "-" if it has none */
     tr_load_options options;
     void *state;          /* the format's own: `state_size` bytes, zero at first */
     uint32_t frame_count; /* 1 unless open() says otherwise */

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     bool as_stored; /* do not turn, invert or calibrate */
     tr_raw_layout raw;
-    tr_mosaic mosaic; /* of the image as it is displayed, in place of what the file declares */
+    char dataset[512]; /* which image of an HDF5 or OpenEXR file; empty for its main one */
+    tr_mosaic mosaic;  /* of the image as it is displayed, in place of what the file declares */
 } tr_load_options;
 
 /* Parses "WxH:TYPE[:OFFSET]". */

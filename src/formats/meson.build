@@ -21,6 +21,7 @@ core_sources += files(
   'hdr.c',
   'jpeg.c',
   'jpeg_turbo.c',
+  'modules.c',
   'npy.c',
   'png.c',
   'png_large.c',
@@ -58,6 +59,7 @@ core_sources += files(
   'tiff/palette.c',
   'tiff/rows.c',
   'tiff/tiff.c',
+  'webp.c',
 )
 
 # Only stb's header is used.
@@ -70,6 +72,15 @@ core_dependencies += [
   dependency('libjpeg', version: '>= 1.5', include_type: 'system'),
   dependency('libpng', version: '>= 1.6', include_type: 'system'),
   dependency('libtiff-4', version: '>= 4.5', include_type: 'system'),
+  dependency('libwebpdemux', version: '>= 1.0', include_type: 'system'),
   dependency('minizip', include_type: 'system'),
   dependency('zlib'),
 ]
+
+openexr = dependency('OpenEXR', version: '>= 3.1', include_type: 'system')
+modules += {
+  'exr': {
+    'sources': files('exr/exr.c', 'exr/layers.c', 'exr/library.cpp'),
+    'dependencies': openexr,
+  },
+}

@@ -1,5 +1,7 @@
 #include "formats/sniff.h"
 
+#include "formats/modules.h"
+
 typedef struct {
     size_t offset;
     const char *magic;
@@ -25,7 +27,6 @@ static const foreign_format foreign_formats[] = {
     {AT(4, "ftypavi"), "an AVIF image", AS_PNG_OR_TIFF},
     {AT(4, "ftypcrx"), "a Canon raw photo", DEVELOP},
     {AT(4, "ftyp"), "an MP4 or QuickTime video", EXTRACT_FRAMES},
-    {AT(8, "WEBPVP8"), "a WebP image", AS_PNG_OR_TIFF},
     {AT(8, "AVI LIST"), "an AVI video", EXTRACT_FRAMES},
     {AT(0, "\x1a\x45\xdf\xa3"), "a Matroska or WebM video", EXTRACT_FRAMES},
     {AT(0, "LUCAM-RECORDER"), "a SER video", "save its frames as FITS or TIFF"},
@@ -34,7 +35,6 @@ static const foreign_format foreign_formats[] = {
     {AT(0, "\0\0\0\x0cJXL "), "a JPEG XL image", AS_PNG_OR_TIFF},
     {AT(0, "\xff\x0a"), "a JPEG XL image", AS_PNG_OR_TIFF},
     {AT(0, "II\xbc\x01"), "a JPEG XR image", AS_PNG_OR_TIFF},
-    {AT(0, "\x76\x2f\x31\x01"), "an OpenEXR image", "save it as PFM or floating-point TIFF"},
     {AT(0, "8BPS"), "a Photoshop document", AS_PNG_OR_TIFF},
     {AT(0, "gimp xcf"), "a GIMP document", AS_PNG_OR_TIFF},
     {AT(0, "DDS |"), "a DDS texture", AS_PNG_OR_TIFF},
@@ -77,9 +77,9 @@ static const foreign_format foreign_formats[] = {
 
 /* TGA and text have no signature, so they come last. */
 static const tr_format *const formats[] = {
-    &tr_format_tiff, &tr_format_fits, &tr_format_png, &tr_format_jpeg,
-    &tr_format_gif,  &tr_format_bmp,  &tr_format_hdr, &tr_format_pnm,
-    &tr_format_pfm,  &tr_format_npy,  &tr_format_tga, &tr_format_text,
+    &tr_format_tiff, &tr_format_fits, &tr_format_png, &tr_format_jpeg, &tr_format_gif,
+    &tr_format_bmp,  &tr_format_hdr,  &tr_format_pnm, &tr_format_pfm,  &tr_format_npy,
+    &tr_format_webp, &tr_format_exr,  &tr_format_tga, &tr_format_text,
 };
 
 static const foreign_format *find_foreign(const tr_head *head)

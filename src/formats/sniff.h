@@ -16,6 +16,8 @@ extern const tr_format tr_format_raw;
 extern const tr_format tr_format_text;
 extern const tr_format tr_format_tga;
 extern const tr_format tr_format_tiff;
+extern const tr_format tr_format_webp;
 
-/* NULL if we do not read the file; the error then says what it is and what to do. */
+/* NULL if we do not read the file; the error then says what it is and what to do. Pass the
+ * result through tr_format_load() before reading with it. */
 const tr_format *tr_sniff(const tr_input *input, tr_error *error);

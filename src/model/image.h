@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/light.h"
 #include "model/mosaic.h"
 #include "model/rect.h"
 #include "model/scale.h"
@@ -41,13 +42,18 @@ typedef struct {
     uint32_t channels; /* interleaved: 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
     tr_mosaic mosaic;  /* only with one channel; a format gives that of its stored rows */
     tr_sample sample;
-    uint32_t bits;        /* per sample in the file */
-    double full_scale;    /* what the file calls white: 4095 at 12 bits, 1 for floats */
-    double saturation;    /* the held sample at which a pixel is clipped; 0 if that is full_scale,
-                           * or unknown */
-    bool whole_numbers;   /* integers, even if they are signed or wide and so held as floats */
-    tr_scale scale;       /* stored in the file */
-    tr_transfer transfer; /* of u8 and u16 samples; see tr_image_info_is_linear() */
+    uint32_t bits;          /* per sample in the file */
+    double full_scale;      /* what the file calls white: 4095 at 12 bits, 1 for floats */
+    double saturation;      /* the held sample at which a pixel is clipped; 0 if that is full_scale,
+                             * or unknown */
+    bool whole_numbers;     /* integers, even if they are signed or wide and so held as floats */
+    tr_scale scale;         /* stored in the file */
+    tr_transfer transfer;   /* of u8 and u16 samples; see tr_image_info_is_linear() */
+    tr_primaries primaries; /* of float RGB */
+    double white_luminance; /* in cd/m², of a pixel whose samples are all 1; 0 if unknown */
+    double black_levels[4]; /* a camera's, not taken off: red, green beside red, the other, blue */
+    tr_exposure exposure;
+    bool has_other_mosaic;               /* one that `mosaic` cannot describe, such as X-Trans */
     char value_unit[TR_VALUE_UNIT_SIZE]; /* of the samples, in UTF-8, as the file names it; usually
                                             empty */
     char notes[1024];    /* what was done on the way in, as "turned 90° clockwise; inverted" */

@@ -5,6 +5,7 @@ core_sources += files(
   'fill.c',
   'image.c',
   'length.c',
+  'light.c',
   'mask.c',
   'mosaic.c',
   'outline.c',

@@ -5,7 +5,22 @@
 #include <math.h>
 
 const char *const tr_channel_names[] = {"luma", "red", "green", "blue", "alpha", NULL};
-const char *const tr_weights_names[] = {"709", "601", "equal", NULL};
+const char *const tr_weights_names[] = {"709", "601", "equal", "file", NULL};
+
+/* Files hold their primaries to seven digits. */
+#define PRIMARIES_DIVISOR 10000000
+
+static bool luma_by_primaries(const tr_values *values, const tr_image_info *info, tr_mix *mix)
+{
+    double weights[3];
+    if (values->weights != TR_WEIGHTS_FILE || !tr_primaries_luminance(&info->primaries, weights))
+        return false;
+    const int32_t red = (int32_t)lround(weights[0] * PRIMARIES_DIVISOR);
+    const int32_t blue = (int32_t)lround(weights[2] * PRIMARIES_DIVISOR);
+    *mix = (tr_mix){.weights = {red, PRIMARIES_DIVISOR - red - blue, blue},
+                    .divisor = PRIMARIES_DIVISOR};
+    return true;
+}
 
 bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix, tr_error *error)
 {
@@ -18,8 +33,12 @@ bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix,
     const bool alpha = values->channel == TR_CHANNEL_ALPHA;
     if (alpha && info->channels % 2 != 0)
         return tr_fail(error, TR_ERROR_INPUT, "the image has no alpha channel");
+    if (info->has_other_mosaic && values->channel != TR_CHANNEL_LUMA)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "its colours cannot be measured apart, since its mosaic is not Bayer's");
     if (colour && values->channel == TR_CHANNEL_LUMA) {
-        *mix = lumas[values->weights];
+        if (!luma_by_primaries(values, info, mix))
+            *mix = lumas[values->weights == TR_WEIGHTS_FILE ? TR_WEIGHTS_709 : values->weights];
     } else {
         const uint32_t primary = colour ? values->channel - TR_CHANNEL_RED : 0;
         *mix = (tr_mix){.divisor = 1, .picked = alpha ? info->channels - 1 : primary};
@@ -75,13 +94,16 @@ static void add_transfer_note(tr_image_info *info)
 
 void tr_values_add_notes(const tr_values *values, tr_image_info *info)
 {
-    static const char *const weights[] = {"Rec. 709", "Rec. 601", "equal weights"};
+    static const char *const weights[] = {"Rec. 709", "Rec. 601", "equal weights", "Rec. 709"};
+    tr_mix mix;
     const bool alpha = values->channel == TR_CHANNEL_ALPHA;
     const bool colour = info->channels >= 3;
     if (values->linear && !alpha)
         add_transfer_note(info);
     if (colour && values->channel == TR_CHANNEL_LUMA)
-        tr_image_info_add_note(info, "made luma (%s)", weights[values->weights]);
+        tr_image_info_add_note(info, "made luma (%s)",
+                               luma_by_primaries(values, info, &mix) ? "the file's primaries"
+                                                                     : weights[values->weights]);
     else if (colour || alpha)
         tr_image_info_add_note(info, "%s channel", tr_channel_names[values->channel]);
     if (!alpha && info->channels % 2 == 0)

@@ -15,6 +15,7 @@ typedef enum {
     TR_WEIGHTS_709,
     TR_WEIGHTS_601,
     TR_WEIGHTS_EQUAL,
+    TR_WEIGHTS_FILE, /* by the image's primaries, or Rec. 709 if it has none */
 } tr_weights;
 
 /* Indexed by the enums, and ending in NULL. */
@@ -36,10 +37,10 @@ static inline bool tr_values_equal(const tr_values *a, const tr_values *b)
 /* That choice worked out for one image: value = Σ weights[c] × sample[c] / divisor. The weights
  * are integers, so the luma of integer samples is summed exactly and divided once, at the end. */
 typedef struct {
-    uint32_t weights[4];
-    uint32_t divisor; /* 1 when a single channel is picked */
-    uint32_t picked;  /* that channel */
-    bool linear;      /* samples, which are then u8 or u16, are first decoded by the transfer */
+    int32_t weights[4]; /* negative only for float samples */
+    uint32_t divisor;   /* 1 when a single channel is picked */
+    uint32_t picked;    /* that channel */
+    bool linear;        /* samples, which are then u8 or u16, are first decoded by the transfer */
 } tr_mix;
 
 /* Fails if the image lacks the channel, or has a curve to undo that we do not know.

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "formats/common/gzip.h"
+#include "formats/modules.h"
 #include "formats/sniff.h"
 
 #include <float.h>
@@ -38,6 +39,8 @@ static bool open_format(tr_source *source, tr_progress *progress, tr_error *erro
         source->format = &tr_format_raw;
     else if (tr_gunzip(&reader->input, progress, error))
         source->format = tr_sniff(&reader->input, error);
+    if (source->format)
+        source->format = tr_format_load(source->format, error);
     if (!source->format)
         return false;
     reader->state = tr_alloc(1, source->format->state_size, error);
@@ -49,15 +52,16 @@ static bool open_format(tr_source *source, tr_progress *progress, tr_error *erro
 }
 
 /* Takes the input over. */
-static tr_source *open_input(tr_input input, const tr_load_options *options, tr_progress *progress,
-                             tr_error *error)
+static tr_source *open_input(tr_input input, const char *path, const tr_load_options *options,
+                             tr_progress *progress, tr_error *error)
 {
     tr_source *source = tr_alloc(1, sizeof *source, error);
     if (!source) {
         tr_input_close(&input);
         return NULL;
     }
-    source->reader = (tr_reader){.input = input, .frame_count = 1, .frame = blank_frame};
+    source->reader =
+        (tr_reader){.input = input, .path = path, .frame_count = 1, .frame = blank_frame};
     source->selected = NO_FRAME;
     if (options)
         source->reader.options = *options;
@@ -72,7 +76,7 @@ tr_source *tr_source_open(const char *path, const tr_load_options *options, tr_p
 {
     tr_input input;
     if (tr_input_open(&input, path, progress, error))
-        return open_input(input, options, progress, error);
+        return open_input(input, path, options, progress, error);
     tr_input_close(&input);
     return NULL;
 }
@@ -80,7 +84,7 @@ tr_source *tr_source_open(const char *path, const tr_load_options *options, tr_p
 tr_source *tr_source_open_memory(const void *bytes, size_t length, const tr_load_options *options,
                                  tr_error *error)
 {
-    return open_input(tr_input_from_memory(bytes, length), options, NULL, error);
+    return open_input(tr_input_from_memory(bytes, length), "-", options, NULL, error);
 }
 
 void tr_source_close(tr_source *source)

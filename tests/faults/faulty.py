@@ -14,7 +14,8 @@ def run_faulty(fault, *arguments, env=None, **options):
     chosen = {"FAULT": fault} if fault else {}
     return subprocess.run([FOLDER / "faulty-cli", *map(str, arguments)], timeout=300,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          env={**os.environ, **chosen, **(env or {})}, **options)
+                          env={**os.environ, "TRANSECT_MODULES": str(BUILD), **chosen,
+                               **(env or {})}, **options)
 
 
 def without_times(text):

@@ -12,7 +12,8 @@ foreach name : ['main', 'malloc', 'calloc', 'realloc', 'posix_memalign', 'free',
   wrapped += '-Wl,--wrap=' + name
 endforeach
 executable('faulty-cli', cli_sources, 'sweep.c', 'system_layer.c',
-  c_args: '-U_FORTIFY_SOURCE', link_args: wrapped, link_with: fault_layer, dependencies: core)
+  c_args: '-U_FORTIFY_SOURCE', link_args: wrapped, link_with: fault_layer, dependencies: core,
+  link_depends: module_files)
 
 shared_library('nvidia-opencl', 'mock_driver.c', soversion: '1', dependencies: opencl_headers)
 

@@ -1,7 +1,12 @@
 """Runs transect-cli on a file's bytes, and compares what it measures with an array."""
-import numpy as np
+import itertools
+import os
+from pathlib import Path
 
-from support import column, failure, parse, run
+import numpy as np
+import pytest
+
+from support import column, failure, parse, run, table
 
 CHANNELS = {
     1: ["luma"],
@@ -73,3 +78,40 @@ def displayed(array, orientation):
         array, array[:, ::-1], array[::-1, ::-1], array[::-1], turned, turned[:, ::-1],
         turned[::-1, ::-1], turned[::-1]
     ][orientation - 1]
+
+
+def check_cuts(folder, data):
+    """Cut to any length, the file is an error or gives the same frames."""
+    lengths = [str(length) for length in range(len(data) + 1)]
+    for length in lengths:
+        (folder / length).write_bytes(data[:int(length)])
+    done = run("profile", "--device", "host", "--frame", "all", *lengths, cwd=folder)
+    assert done.returncode == 1
+    frames = {}
+    for key, rows in itertools.groupby(parse(done.stdout), lambda row:
+                                       (row.pop("file"), row["frame"])):
+        frames[key] = list(rows)
+    for (length, frame), rows in frames.items():
+        assert rows == frames[lengths[-1], frame], f"cut to {length} bytes"
+    refused = {
+        line.split(": ")[1]
+        for line in done.stderr.decode().splitlines() if "warning" not in line
+    }
+    assert lengths[-1] not in refused
+    assert refused | {length for length, _ in frames} == set(lengths)
+
+
+def corpus_file(name):
+    if "TRANSECT_CORPUS" not in os.environ:
+        pytest.skip("needs the real files that TRANSECT_CORPUS names")
+    return Path(os.environ["TRANSECT_CORPUS"], name)
+
+
+def corpus_means(path):
+    """The mean, and the same weighted from 0 to 2 along x and y, which shows a turn or a mirror."""
+    means = []
+    for axis in "columns", "rows":
+        rows = table("profile", "--axis", axis, path)
+        sums = np.nan_to_num(column(rows, "sum")) / sum(column(rows, "count"))
+        means.append(sums @ (2 * np.arange(len(sums)) + 1) / len(sums))
+    return [sums.sum(), *means]

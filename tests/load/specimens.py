@@ -31,6 +31,7 @@ def specimens():
         "bmp/palette": w.bmp(9, 6, 4, w.packed(indices, 4, 4), palette),
         "bmp/fields": w.bmp(2, -2, 16, bytes(range(8)), compression=3, masks=(0xf800, 0x7e0, 0x1f)),
         "bmp/runs": w.bmp(5, 2, 8, runs, palette, compression=1),
+        "exr/grey": w.exr_by_hand(real),
         "fits/unsigned": w.fits(fits.PrimaryHDU(deep)),
         "fits/scaled": w.fits_by_hand(32, (2, 2, 2), bytes(range(32)), BSCALE=0.5, BLANK=66051),
         "fits/rice": w.tiled_fits(deep),
@@ -89,6 +90,9 @@ def specimens():
         "tiff/gel": w.tiff(deep, extratags=[(33445, "I", 1, 2), (33446, "2I", 1, (1, 400))]),
         "tiff/one-directory": w.tiff(stack, photometric="minisblack", truncate=True),
         "tiff/ome": w.tiff(real, description=OME, metadata=None),
+        "webp/lossy": w.pillow(w.noise((6, 9, 4)), "WEBP", exif=w.exif(6)),
+        "webp/animated": w.pillow(colour[:3], "WEBP", lossless=True, save_all=True,
+                                  append_images=[Image.fromarray(colour[3:])]),
     }
 
 

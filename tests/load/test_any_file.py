@@ -1,5 +1,4 @@
 """What holds whatever the format: cut-off files, lying headers, pipes, stacks and strangers."""
-import itertools
 import os
 import resource
 import struct
@@ -9,6 +8,7 @@ import numpy as np
 import pytest
 
 import writers as w
+from reading import check_cuts
 from specimens import specimens
 from support import CLI, column, failure, parse, run, table
 
@@ -34,24 +34,7 @@ def capped(*arguments, memory=2**30):
 
 @pytest.mark.parametrize("name", SPECIMENS)
 def test_cut_at_any_length_is_an_error_or_the_same_image(tmp_path, name):
-    data = SPECIMENS[name]
-    lengths = [str(length) for length in range(len(data) + 1)]
-    for length in lengths:
-        (tmp_path / length).write_bytes(data[:int(length)])
-    done = run(*PROFILE, "--frame", "all", *lengths, cwd=tmp_path)
-    assert done.returncode == 1
-    frames = {}
-    for key, rows in itertools.groupby(parse(done.stdout), lambda row:
-                                       (row.pop("file"), row["frame"])):
-        frames[key] = list(rows)
-    for (length, frame), rows in frames.items():
-        assert rows == frames[lengths[-1], frame], f"cut to {length} bytes"
-    refused = {
-        line.split(": ")[1]
-        for line in done.stderr.decode().splitlines() if "warning" not in line
-    }
-    assert lengths[-1] not in refused
-    assert refused | {length for length, _ in frames} == set(lengths)
+    check_cuts(tmp_path, SPECIMENS[name])
 
 
 def lying_headers(side):
@@ -113,7 +96,8 @@ def test_20_gb_stack_needs_the_memory_of_a_few_frames(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", [
-    "fits/rice", "gzip/fits", "jpeg/baseline", "png/deep", "tiff/imagej",
+    "fits/rice", "gzip/fits", "jpeg/baseline", "png/deep", "tiff/imagej", "webp/animated",
+    "exr/grey",
 ])
 def test_pipe_gives_what_the_file_gives(tmp_path, name):
     (tmp_path / "file").write_bytes(SPECIMENS[name])
@@ -139,8 +123,6 @@ def test_content_decides_and_not_the_name(tmp_path):
 
 @pytest.mark.parametrize("data, message", [
     (b"\0\0\0\x18ftypheic" + bytes(20), "this is a HEIC photo; save it as PNG or TIFF"),
-    (b"RIFF\x20\0\0\0WEBPVP8 " + bytes(20), "WebP"),
-    (b"\x76\x2f\x31\x01" + bytes(20), "OpenEXR"),
     (bytes(128) + b"DICM", "DICOM"),
     (b"PK\x03\x04" + bytes(20), "save the sheet as CSV"),
     (b"version https://git-lfs\nsize 12\n", "git lfs pull"),

@@ -194,3 +194,20 @@ def fits_by_hand(bitpix, shape, data, **keywords):
 
 def text(array, delimiter=","):
     return "".join(delimiter.join(map(repr, row)) + "\n" for row in array.tolist())
+
+
+def exr_by_hand(plane):
+    """Uncompressed halves in the channel Y, for where the build's write-exr is not at hand."""
+    height, width = plane.shape
+    window, one = struct.pack("<4i", 0, 0, width - 1, height - 1), struct.pack("<f", 1)
+    attributes = [("channels", "chlist", b"Y\0" + struct.pack("<4i", 1, 0, 1, 1) + b"\0"),
+                  ("compression", "compression", b"\0"), ("dataWindow", "box2i", window),
+                  ("displayWindow", "box2i", window), ("lineOrder", "lineOrder", b"\0"),
+                  ("pixelAspectRatio", "float", one), ("screenWindowWidth", "float", one)]
+    head = b"v/1\1\2\0\0\0" + b"".join(
+        f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
+        for name, kind, value in attributes) + b"\0"
+    rows = [struct.pack("<2i", y, 2 * width) + plane[y].astype("<f2").tobytes()
+            for y in range(height)]
+    offsets = len(head) + 8 * height + len(rows[0]) * np.arange(height, dtype="<i8")
+    return head + offsets.tobytes() + b"".join(rows)

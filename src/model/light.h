@@ -1,0 +1,24 @@
+/* What a file says of the light behind its samples. In each type, {0} says nothing. */
+#pragma once
+
+#include <stdbool.h>
+
+/* CIE 1931. */
+typedef struct {
+    double x, y;
+} tr_chromaticity;
+
+typedef struct {
+    tr_chromaticity red, green, blue, white;
+} tr_primaries;
+
+/* A camera's settings. Each is 0 unless the file records it. */
+typedef struct {
+    double time_s;
+    double f_number;
+    double iso;
+} tr_exposure;
+
+/* The share of each of R, G and B in the luminance Y. They add up to 1, and one may be negative.
+ * False if there are no primaries, or they do not span a colour space. */
+bool tr_primaries_luminance(const tr_primaries *primaries, double weights[3]);

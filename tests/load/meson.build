@@ -1,0 +1,1 @@
+executable('write-exr', 'write_exr.cpp', dependencies: openexr)
