@@ -134,5 +134,5 @@ def test_format_that_is_not_read_is_named(reader, data, message):
 
 
 def test_what_is_no_file_is_named(tmp_path):
-    assert "directory" in failure("info", tmp_path)
+    assert "no images in this folder" in failure("info", tmp_path)
     assert "no such file" in failure("info", tmp_path / "missing")

@@ -142,7 +142,8 @@ def test_any_damaged_byte_gives_a_table_or_an_error(tmp_path, codec):
             (tmp_path / names[-1]).write_bytes(data[:at] + bytes([data[at] ^ mask]) + data[at + 1:])
     done = run("stats", "--device", "host", *names, cwd=tmp_path)
     rows = parse(done.stdout)
-    refused = [line.split(": ")[1] for line in done.stderr.decode().splitlines()]
+    refused = [line.split(": ")[1] for line in done.stderr.decode().splitlines()
+               if ": warning: " not in line]
     assert done.returncode == 1
     assert sorted(refused + [row["file"] for row in rows]) == sorted(names)
     if "GZIP" in codec:  # the only codec with a checksum

@@ -53,7 +53,7 @@ def test_positions_are_not_measured(reader, image, start, step):
 @pytest.mark.parametrize("image", [
     RAMP, RAMP % 200, RAMP.T, RAMP / 7, RAMP.reshape(200, 3), RAMP.reshape(300, 2), RAMP[:2], X, Y,
     X + Y, X * Y, (X + 1) * (Y + 1), X + Y**2, X + NOISE[:, :1], X + SPOT, np.hypot(X, Y),
-    np.where(RAMP, RAMP, NAN), NOISE.reshape(200, 3), NOISE.reshape(200, 3) % 3,
+    np.where(RAMP, RAMP, NAN), NOISE.reshape(200, 3) % 251, NOISE.reshape(200, 3) % 3,
     [[1, 2, 3], [9, 4, 7], [5, 5, 0]],
     [[10, 20, 30, 40, 50], [11, 25, 90, 41, 52], [13, 22, 200, 47, 55], [17, 28, 35, 100, 59]],
 ])

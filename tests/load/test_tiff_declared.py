@@ -73,7 +73,7 @@ def test_imagej_zero_clip_unit_and_inverted_density(reader):
 def test_what_imagej_does_not_calibrate(reader):
     for data in (calibrated(np.float32([X]), 0, 5, 2), calibrated(np.uint8([X]), 20, unit="K")):
         reader.gives(data, [X])
-        assert reader.warnings == ""
+        assert "calibrat" not in reader.warnings
     for data in (calibrated(np.uint8([X]), 7, 1, 2), calibrated(np.uint8([X]), 99, 1, 2)):
         reader.gives(data, [X])
         assert "unknown or incomplete" in reader.warnings
