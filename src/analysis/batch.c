@@ -166,6 +166,8 @@ static void run_worker(void *context, uint32_t index, uint32_t thread)
         item->error = mine.error;
         item->frame_count = source ? tr_source_frame_count(source) : 0;
         item->failed = !source || !work_within_memory(all, source, item);
+        if (!item->failed)
+            item->position = tr_axes_position(tr_source_axes(source), item->frame);
         if (!item->failed && all->batch->prepare)
             all->batch->prepare(all->batch->context, item);
     }

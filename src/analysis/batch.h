@@ -11,6 +11,7 @@ typedef struct {
     const char *path;
     uint32_t file, frame;
     uint32_t frame_count; /* of the file; 0 if that could not be opened */
+    tr_position position;
     bool failed;
     tr_error error;
     double load_ms;

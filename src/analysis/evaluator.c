@@ -69,14 +69,16 @@ static bool prepare(tr_evaluator *evaluator, const tr_arguments *arguments, tr_d
     values->mix = job.mix;
     values->correction = job.correction;
     return done && tr_prepare_usable(caches, arguments, device, &job, &values->usable, error) &&
+           tr_prepare_measured(caches, &job, values->usable, &values->measured, error) &&
            (!job.image->pixels ||
-            tr_prepare_saturated(caches, &job, values->usable, &values->saturated, error));
+            tr_prepare_saturated(caches, &job, values->measured, &values->saturated, error));
 }
 
 void tr_pixel_values_clear(tr_pixel_values *values)
 {
     tr_image_unref(values->correction);
     tr_mask_unref(values->usable);
+    tr_mask_unref(values->measured);
     tr_mask_unref(values->saturated);
     *values = (tr_pixel_values){0};
 }
@@ -123,7 +125,7 @@ static bool run_on(const evaluating *work, tr_device *device, const tr_region_se
     run.chosen = chosen;
     run.job.mix = values.mix;
     run.job.correction = values.correction;
-    run.job.mask = run.usable = values.usable;
+    run.job.mask = run.usable = values.measured;
     run.saturated = values.saturated;
     result->device = device->info;
     done = done && tr_run_regions(&work->evaluator->caches, work->measurement->operation, &run, set,
@@ -210,7 +212,8 @@ static bool try_streaming(tr_evaluator *evaluator, tr_source *source, uint32_t f
         return true;
     if (!tr_stream_open(&stream, source, frame, error))
         return false;
-    if (!stream.source)
+    const tr_channel channel = tr_values_of(&measurement->arguments).channel;
+    if (!stream.source || (stream.header.info.mosaic && tr_channel_is_colour(channel)))
         return true;
     const tr_evaluation streamed = {.acquired = &stream.device, .progress = how->progress};
     *result = evaluate(

@@ -44,6 +44,7 @@ typedef struct {
     tr_mix mix;
     tr_image *correction; /* from tr_correction_plane(), or NULL */
     tr_mask *usable;      /* those that are not skipped; NULL for all */
+    tr_mask *measured;    /* those of them that are the mix's sites, if it has any */
     tr_mask *saturated;   /* NULL for none */
 } tr_pixel_values;
 

@@ -34,6 +34,7 @@ void tr_pixel_caches_init(tr_pixel_caches *caches)
         .corrections = {PTHREAD_MUTEX_INITIALIZER, ref_correction, .unref = unref_correction},
         .region_sets = {PTHREAD_MUTEX_INITIALIZER, ref_set, .unref = unref_set},
         .usable = of_masks,
+        .measured = of_masks,
         .saturated = of_masks,
         .region_masks = of_masks,
     };
@@ -44,6 +45,7 @@ void tr_pixel_caches_clear(tr_pixel_caches *caches)
     tr_cache_clear(&caches->corrections);
     tr_cache_clear(&caches->region_sets);
     tr_cache_clear(&caches->usable);
+    tr_cache_clear(&caches->measured);
     tr_cache_clear(&caches->saturated);
     tr_cache_clear(&caches->region_masks);
 }
@@ -141,6 +143,37 @@ bool tr_prepare_usable(tr_pixel_caches *caches, const tr_arguments *arguments, t
         tr_cache_get(&caches->usable, &key, make_usable,
                      &(inputs){.arguments = arguments, .device = device, .job = job}, &mask, error);
     *usable = mask;
+    return done;
+}
+
+static bool make_measured(void *context, void **made, tr_error *error)
+{
+    const inputs *given = context;
+    tr_mask *mask = *made = tr_mask_new(tr_image_bounds(given->job->image), error);
+    if (!mask)
+        return false;
+    tr_mask_fill(mask, mask->box, true);
+    tr_mask_keep_sites(mask, given->job->mix.sites);
+    tr_mask_intersect(mask, given->usable);
+    return true;
+}
+
+bool tr_prepare_measured(tr_pixel_caches *caches, const tr_job *job, tr_mask *usable,
+                         tr_mask **measured, tr_error *error)
+{
+    if (!job->mix.sites) {
+        *measured = tr_mask_ref(usable);
+        return true;
+    }
+    tr_text key = {0};
+    tr_key_add(&key, job->image->info.width);
+    tr_key_add(&key, job->image->info.height);
+    tr_key_add(&key, job->mix.sites);
+    tr_key_add(&key, usable ? usable->id : 0);
+    void *mask;
+    const bool done = tr_cache_get(&caches->measured, &key, make_measured,
+                                   &(inputs){.job = job, .usable = usable}, &mask, error);
+    *measured = mask;
     return done;
 }
 

@@ -7,7 +7,7 @@
 
 /* For any number of threads. */
 typedef struct {
-    tr_cache corrections, region_sets, usable, saturated, region_masks;
+    tr_cache corrections, region_sets, usable, measured, saturated, region_masks;
 } tr_pixel_caches;
 
 void tr_pixel_caches_init(tr_pixel_caches *caches);
@@ -28,3 +28,7 @@ bool tr_prepare_usable(tr_pixel_caches *caches, const tr_arguments *arguments, t
                        const tr_job *job, tr_mask **usable, tr_error *error);
 bool tr_prepare_saturated(tr_pixel_caches *caches, const tr_job *job, const tr_mask *usable,
                           tr_mask **saturated, tr_error *error);
+
+/* Those of the usable pixels that are the sites of the job's mix, in the same way. */
+bool tr_prepare_measured(tr_pixel_caches *caches, const tr_job *job, tr_mask *usable,
+                         tr_mask **measured, tr_error *error);

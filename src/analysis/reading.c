@@ -1,6 +1,7 @@
 #include "analysis/reading.h"
 
 #include "base/number.h"
+#include "operations/plot_parameters.h"
 #include "sources/source.h"
 
 #include <stdio.h>
@@ -46,6 +47,17 @@ static bool check_frames(const tr_argument *argument, tr_text *tidy, tr_error *e
     return true;
 }
 
+static bool check_plane(const tr_argument *argument, tr_text *tidy, tr_error *error)
+{
+    (void)error;
+    tr_plane plane;
+    char text[TR_AXES_TEXT_SIZE];
+    if (!tr_plane_parse(argument->text, &plane))
+        return false;
+    tr_text_append(tidy, tr_plane_print(&plane, text));
+    return true;
+}
+
 static bool check_raw(const tr_argument *argument, tr_text *tidy, tr_error *error)
 {
     (void)tidy;
@@ -75,9 +87,25 @@ static bool check_scale(const tr_argument *argument, tr_text *tidy, tr_error *er
 
 tr_image *tr_read_lone_frame(const char *path, const tr_load_options *options, tr_error *error)
 {
-    tr_source *source = tr_source_open(path, options, NULL, error);
+    tr_load_options own = *options;
+    own.plane = (tr_plane){0};
+    tr_source *source = tr_source_open(path, &own, NULL, error);
+    /* Bare samples come without axes, so then only the count can hint at channels. */
+    const bool has_channels =
+        source && (own.as_stored ? tr_source_frame_count(source)
+                                 : tr_source_axes(source)->sizes[TR_STACK_C]) > 1;
+    if (has_channels && options->plane.is_fixed[TR_STACK_C]) {
+        own.plane.is_fixed[TR_STACK_C] = true;
+        own.plane.index[TR_STACK_C] = options->plane.index[TR_STACK_C];
+        tr_source_close(source);
+        source = tr_source_open(path, &own, NULL, error);
+    }
     const uint32_t frames = source ? tr_source_frame_count(source) : 0;
-    if (frames > 1)
+    if (frames > 1 && frames == tr_source_axes(source)->sizes[TR_STACK_C] &&
+        !tr_plane_is_set(&own.plane))
+        tr_error_set(error, TR_ERROR_INPUT, "it has %u channels; choose one with --plane c=N",
+                     frames);
+    else if (frames > 1)
         tr_error_set(error, TR_ERROR_INPUT, "it has %u frames; make them into one first", frames);
     tr_image *image = frames == 1 ? tr_source_read(source, 0, NULL, error) : NULL;
     tr_source_close(source);
@@ -119,6 +147,23 @@ const tr_parameter tr_parameter_frame = {
     .may_be_number = true,
 };
 
+const tr_parameter tr_parameter_plane = {
+    .name = "plane",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "c=N,z=N,t=N",
+    .help = "fix some of a stack's axes; the frames are what is left",
+    .expected = "some of the axes c, z and t, each once and counted from 0, such as c=1,z=0",
+    .check = check_plane,
+};
+
+/* In the order of tr_mosaic. */
+const tr_parameter tr_parameter_bayer = {
+    .name = "bayer",
+    .kind = TR_PARAMETER_CHOICE,
+    .value = "RGGB|GRBG|GBRG|BGGR",
+    .help = "the image is a colour mosaic, with these sites at its top left",
+};
+
 const tr_parameter tr_parameter_raw = {
     .name = "raw",
     .kind = TR_PARAMETER_TEXT,
@@ -155,8 +200,8 @@ const tr_parameter tr_parameter_scale = {
 const tr_parameter tr_parameter_channel = {
     .name = "channel",
     .kind = TR_PARAMETER_CHOICE,
-    .value = "luma|red|green|blue|alpha",
-    .help = "what is measured in a colour image",
+    .value = "luma|red|green|blue|alpha|green1|green2",
+    .help = "what is measured in a colour image or a mosaic",
     .usual = "luma",
 };
 
@@ -193,8 +238,13 @@ const tr_parameter tr_parameter_flat = {
     .release = release_image,
 };
 
-const tr_parameter *const tr_file_parameters[] = {
-    &tr_parameter_frame, &tr_parameter_raw, &tr_parameter_as_stored, &tr_parameter_dataset, NULL};
+const tr_parameter *const tr_file_parameters[] = {&tr_parameter_frame,
+                                                  &tr_parameter_plane,
+                                                  &tr_parameter_raw,
+                                                  &tr_parameter_bayer,
+                                                  &tr_parameter_as_stored,
+                                                  &tr_parameter_dataset,
+                                                  NULL};
 const tr_parameter *const tr_value_parameters[] = {
     &tr_parameter_scale, &tr_parameter_channel, &tr_parameter_weights, &tr_parameter_linear, NULL};
 const tr_parameter *const tr_correction_parameters[] = {&tr_parameter_dark, &tr_parameter_flat,
@@ -209,6 +259,12 @@ tr_load_options tr_load_options_of(const tr_arguments *arguments)
         tr_raw_layout_parse(raw, &options.raw, &unused);
     const char *dataset = tr_string(arguments, &tr_parameter_dataset);
     snprintf(options.dataset, sizeof options.dataset, "%s", dataset ? dataset : "");
+    if (tr_given(arguments, &tr_parameter_plane))
+        tr_plane_parse(tr_string(arguments, &tr_parameter_plane), &options.plane);
+    options.mosaic =
+        (tr_mosaic)(TR_MOSAIC_RGGB + (int)tr_number(arguments, &tr_parameter_bayer, -1));
+    options.as_colour = tr_channel_is_colour(tr_values_of(arguments).channel) ||
+                        tr_number(arguments, &tr_parameter_plot, 0) == TR_QUANTITY_RGB;
     return options;
 }
 

@@ -6,17 +6,19 @@
 #include "model/values.h"
 
 extern const tr_parameter tr_parameter_frame, tr_parameter_raw, tr_parameter_as_stored,
-    tr_parameter_dataset, tr_parameter_scale, tr_parameter_channel, tr_parameter_weights,
-    tr_parameter_linear;
+    tr_parameter_dataset, tr_parameter_plane, tr_parameter_bayer, tr_parameter_scale,
+    tr_parameter_channel, tr_parameter_weights, tr_parameter_linear;
 
 /* Their content is a tr_image. */
 extern const tr_parameter tr_parameter_dark, tr_parameter_flat;
 
 /* Each list ends in NULL. */
-extern const tr_parameter *const tr_file_parameters[];       /* frame, raw, as-stored */
-extern const tr_parameter *const tr_value_parameters[];      /* scale, channel, weights, linear */
+extern const tr_parameter *const tr_file_parameters[];  /* frame, plane, raw, bayer, as-stored */
+extern const tr_parameter *const tr_value_parameters[]; /* scale, channel, weights, linear */
 extern const tr_parameter *const tr_correction_parameters[]; /* dark, flat */
 
+/* The plane, the mosaic and a choice of red, green or blue are among them, so a file, and a dark
+ * and a flat too, must be read again when these change. */
 tr_load_options tr_load_options_of(const tr_arguments *arguments);
 tr_values tr_values_of(const tr_arguments *arguments);
 
@@ -36,5 +38,6 @@ tr_frames tr_frames_of(const tr_arguments *arguments);
  * frame is chosen even if the file lacks it, so that reading it gives the error. */
 uint32_t tr_frames_count(const tr_frames *frames, uint32_t frame_count, uint32_t *first);
 
-/* The one frame of a file that goes with the images, for the caller to release. */
+/* The one frame of a file that goes with the images, for the caller to release. Of the plane, only
+ * the channel applies, and only to a file that has channels. */
 tr_image *tr_read_lone_frame(const char *path, const tr_load_options *options, tr_error *error);

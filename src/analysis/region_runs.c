@@ -28,6 +28,9 @@ static void warn_of_inputs(const tr_run *run, const tr_region_set *set, tr_resul
         if (region->area == 0)
             tr_result_warn_of(result, *index, "it holds no pixel of the %u×%u image", info->width,
                               info->height);
+        else if (tr_region_count_sites(region, run->job.mix.sites) == 0)
+            tr_result_warn_of(result, *index, "it holds none of the mosaic's %s sites",
+                              tr_channel_names[tr_values_of(run->arguments).channel]);
         else if (region->is_cut && set->named)
             tr_result_warn_of(result, *index, "it sticks out of the %u×%u image, and is clipped",
                               info->width, info->height);
@@ -120,6 +123,10 @@ bool tr_run_regions(tr_pixel_caches *caches, const tr_operation *operation, tr_r
                     const tr_region_set *set, const uint64_t *streamed_saturated, tr_result *result,
                     tr_error *error)
 {
+    if (run->job.mix.sites && operation->not_on_sites)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "%s cannot measure one colour of a mosaic, because %s; leave out --channel",
+                       operation->name, operation->not_on_sites);
     if (!tr_run_measure_background(run, error))
         return false;
     warn_of_inputs(run, set, result);

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t count;
     tr_output *outputs;
     forking *forks;
+    uint32_t file_with_unplaced; /* the last one that was warned of, counted from 1 */
     double next_progress_ms;
     char device[TR_DEVICE_ID_SIZE]; /* the last one named to the user */
     bool any_done, failed, warned, misused, outside_limits;
@@ -37,7 +38,7 @@ typedef struct {
 
 static tr_origin origin_of(const tr_batch_item *item)
 {
-    return (tr_origin){item->path, item->frame};
+    return (tr_origin){item->path, item->frame, item->position};
 }
 
 static tr_result *forward_work(void *context, tr_source *source, uint32_t frame, tr_error *error)
@@ -103,7 +104,13 @@ static void report_warnings(writer *self, const tr_batch_item *item, uint32_t in
                   "%swarning: its column %s is left out, because the first file has none; give "
                   "--scale, or measure it apart",
                   where, missing);
-    self->warned |= missing || result->warning_count > 0;
+    const char *unplaced = tr_exporter_missing_position(exporter, origin_of(item));
+    if (unplaced && self->file_with_unplaced != item->file + 1)
+        tr_report(item->path,
+                  "warning: its %s left out, because the first file has none; measure it apart",
+                  unplaced);
+    self->file_with_unplaced = unplaced ? item->file + 1 : self->file_with_unplaced;
+    self->warned |= missing || unplaced || result->warning_count > 0;
 }
 
 static void report_device(writer *self, const tr_batch_item *item, uint32_t index)
@@ -176,7 +183,8 @@ static bool take(void *context, tr_batch_item *item)
         tr_report(item->path, "%s%s", frame, item->error.message);
     else if (!self->work && !tr_given(self->arguments, &tr_parameter_frame) &&
              item->frame_count > 1)
-        tr_report(item->path, "note: this is frame 0 of %u frames; see --frame", item->frame_count);
+        tr_report(item->path, "note: this is frame 0 of %u frames; see --frame%s",
+                  item->frame_count, item->position.has_index ? " and --plane" : "");
     bool going = !self->misused;
     for (uint32_t i = 0; !item->failed && i < self->count; i++)
         going = write_result(self, item, i, frame) && going;
@@ -199,6 +207,8 @@ tr_exit tr_write_batch(const char *command, tr_batch batch, const tr_arguments *
     batch.paths = (const char *const *)inputs->files.paths;
     batch.path_count = inputs->files.count;
     batch.load = tr_load_options_of(arguments);
+    for (uint32_t i = 0; i < batch.measurement_count; i++)
+        batch.load.as_colour |= tr_load_options_of(&batch.measurements[i].arguments).as_colour;
     batch.frames = tr_frames_of(arguments);
     batch.work = batch.work ? forward_work : NULL;
     batch.prepare = format_rows;

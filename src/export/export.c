@@ -23,14 +23,45 @@ static const tr_writer *writer_of(const tr_exporter *exporter)
     return writers[exporter->style.format];
 }
 
-static void begin(tr_exporter *exporter, const tr_table *table)
+static void add_position_columns(tr_exporter *exporter, const tr_position *position)
+{
+    tr_table *header = &exporter->header;
+    if (position->has_index) {
+        exporter->index_column = header->column_count;
+        tr_table_add_columns(header, "c,z,t");
+    }
+    if (position->has_time) {
+        exporter->time_column = header->column_count;
+        tr_table_add_columns(header, "time_s");
+    }
+}
+
+static void set_position_cells(const tr_exporter *exporter, const tr_position *position,
+                               tr_cell *cells)
+{
+    for (uint32_t axis = 0; exporter->index_column && axis < TR_STACK_AXES; axis++)
+        cells[exporter->index_column + axis] =
+            position->has_index ? tr_cell_integer(position->index[axis]) : tr_cell_empty();
+    if (exporter->time_column)
+        cells[exporter->time_column] =
+            position->has_time ? tr_cell_real(position->time_s) : tr_cell_empty();
+}
+
+static void begin(tr_exporter *exporter, const tr_table *table, const tr_position *position)
 {
     tr_table *header = &exporter->header;
     if (exporter->file_column)
         tr_table_add_columns(header, "file");
     if (exporter->frame_column)
         tr_table_add_columns(header, "frame");
-    for (uint32_t column = 0; column < table->column_count; column++)
+    uint32_t measured = table->column_count;
+    measured -= measured > 0 && strcmp(table->names[measured - 1], "warnings") == 0;
+    measured -= measured > 0 && strcmp(table->names[measured - 1], "pass") == 0;
+    for (uint32_t column = 0; column < measured; column++)
+        tr_table_add_column(header, table->names[column]);
+    if (exporter->frame_column)
+        add_position_columns(exporter, position);
+    for (uint32_t column = measured; column < table->column_count; column++)
         tr_table_add_column(header, table->names[column]);
     if (writer_of(exporter)->begin) {
         writer_of(exporter)->begin(exporter);
@@ -46,7 +77,7 @@ static void begin(tr_exporter *exporter, const tr_table *table)
 void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_origin origin)
 {
     if (exporter->header.column_count == 0)
-        begin(exporter, table);
+        begin(exporter, table, &origin.position);
     tr_cell cells[TR_MAX_COLUMNS];
     uint32_t leading = 0;
     tr_text file = {0};
@@ -68,6 +99,7 @@ void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_orig
             cells[column] = sources[column] < 0
                                 ? tr_cell_empty()
                                 : tr_table_cell(table, row, (uint32_t)sources[column]);
+        set_position_cells(exporter, &origin.position, cells);
         writer_of(exporter)->row(exporter, cells);
         exporter->rows_written++;
     }
@@ -109,6 +141,15 @@ const char *tr_exporter_missing_column(const tr_exporter *exporter, const tr_tab
     for (uint32_t column = 0; column < table->column_count; column++)
         if (tr_table_find(&exporter->header, table->names[column]) < 0)
             return table->names[column];
+    return NULL;
+}
+
+const char *tr_exporter_missing_position(const tr_exporter *exporter, tr_origin origin)
+{
+    if (exporter->frame_column && origin.position.has_index && !exporter->index_column)
+        return "columns c, z and t are";
+    if (exporter->frame_column && origin.position.has_time && !exporter->time_column)
+        return "column time_s is";
     return NULL;
 }
 

@@ -19,6 +19,9 @@ void tr_exporter_add_run(tr_exporter *exporter, const tr_result *result, tr_orig
 /* The name of a column of `table` for which the document has no place, or NULL. */
 const char *tr_exporter_missing_column(const tr_exporter *exporter, const tr_table *table);
 
+/* The same for a frame's position, as "columns c, z and t are" or "column time_s is". */
+const char *tr_exporter_missing_position(const tr_exporter *exporter, tr_origin origin);
+
 /* Ends the document and frees what the exporter holds. */
 void tr_exporter_finish(tr_exporter *exporter);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/escape.h"
+#include "model/axes.h"
 #include "model/result.h"
 
 typedef enum {
@@ -17,10 +18,12 @@ typedef struct {
     bool decimal_comma;
 } tr_export_style;
 
-/* Where a table came from. JSON always records it; the other formats only as leading columns. */
+/* Where a table came from. JSON always records it; the other formats only as columns. Those of
+ * the position come with the column `frame`, and stand last but for `pass` and `warnings`. */
 typedef struct {
     const char *file; /* may be NULL */
     uint32_t frame;
+    tr_position position;
 } tr_origin;
 
 /* Writes tables one after another as one document, with the columns of the first. Fill in the first
@@ -31,6 +34,7 @@ typedef struct {
     bool file_column;
     bool frame_column;
     tr_table header;
+    uint32_t index_column, time_column; /* where c and time_s are in it, or 0 */
     uint64_t rows_written;
     tr_text held; /* what must wait for the end: JSON's account of the runs, or unaligned text */
 } tr_exporter;

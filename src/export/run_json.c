@@ -86,6 +86,10 @@ void tr_json_run(tr_text *out, const tr_result *result, tr_origin origin)
 {
     member(out, "file", tr_cell_text(origin.file));
     member(out, "frame", tr_cell_integer(origin.frame));
+    for (uint32_t axis = 0; origin.position.has_index && axis < TR_STACK_AXES; axis++)
+        member(out, tr_stack_axis_names[axis], tr_cell_integer(origin.position.index[axis]));
+    if (origin.position.has_time)
+        member(out, "time_s", tr_cell_real(origin.position.time_s));
     tr_text_append(out, ",\n\"request\": {");
     write_request(out, result);
     tr_text_append(out, "},\n\"device\": {");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/axes.h"
 #include "model/mosaic.h"
 
 #include <stdint.h>
@@ -19,7 +20,15 @@ typedef struct {
     tr_raw_layout raw;
     char dataset[512]; /* which image of an HDF5 or OpenEXR file; empty for its main one */
     tr_mosaic mosaic;  /* of the image as it is displayed, in place of what the file declares */
+    tr_plane plane;    /* the frames are then those that it leaves, counted from 0 */
+    bool as_colour;    /* a FITS cube of three planes is one colour frame */
 } tr_load_options;
+
+/* Bare samples come without axes, unless a plane is to be found by them. */
+static inline bool tr_wants_axes(const tr_load_options *options)
+{
+    return !options->as_stored || tr_plane_is_set(&options->plane);
+}
 
 /* Parses "WxH:TYPE[:OFFSET]". */
 bool tr_raw_layout_parse(const char *text, tr_raw_layout *layout, tr_error *error);

@@ -1,6 +1,7 @@
 /* NumPy arrays. A last axis of 1, 3 or 4 after two others is colour; an axis before the rows counts
- * frames. */
+ * frames. Two or three such axes are named, by the rule in name_axes(). */
 #include "base/memory.h"
+#include "formats/common/named_axes.h"
 #include "formats/common/raster.h"
 #include "formats/sniff.h"
 
@@ -10,7 +11,7 @@
 
 #define MAGIC "\x93NUMPY"
 #define HEADER_SIZE 4096
-#define MOST_AXES 4
+#define MOST_AXES 6
 /* The memory for frames in Fortran order that are read ahead. A batch has this on each thread. */
 #define READ_AHEAD_BYTES (UINT64_C(32) << 20)
 /* Reading through a gap of this size costs as much as a system call to jump over it. */
@@ -30,6 +31,7 @@ typedef struct {
     bool boolean;
     uint64_t shape[MOST_AXES];
     uint32_t axes;
+    uint32_t frame_axes; /* those before the rows */
     uint32_t selected;
     bool has_read;
     frame_group group;
@@ -124,13 +126,17 @@ static bool select_npy(tr_reader *reader, uint32_t index, tr_error *error)
     const uint64_t last = npy->axes >= 3 && npy->axes <= MOST_AXES ? npy->shape[npy->axes - 1] : 0;
     const bool has_channels = last == 1 || last == 3 || last == 4;
     const uint32_t axes = npy->axes - has_channels;
-    if (axes != 2 && axes != 3)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "the array is %" PRIu32
-                       "-dimensional; reshape it to (rows, columns) or (frames, rows, columns), "
-                       "with or without a last axis of 3 or 4 colours",
-                       npy->axes);
-    const uint64_t frames = axes == 3 ? npy->shape[0] : 1;
+    if (axes < 2 || axes > 2 + TR_STACK_AXES)
+        return tr_fail(
+            error, TR_ERROR_INPUT,
+            "the array is %" PRIu32
+            "-dimensional; reshape it to (rows, columns), with up to three axes before those, and "
+            "with or without a last axis of 3 or 4 colours",
+            npy->axes);
+    npy->frame_axes = axes - 2;
+    uint64_t frames = 1;
+    for (uint32_t i = 0; i < npy->frame_axes; i++)
+        frames = tr_product(frames, npy->shape[i]);
     if (frames == 0 || frames > INT32_MAX)
         return tr_fail(error, TR_ERROR_INPUT, "the array has %" PRIu64 " frames", frames);
     if (!tr_frame_set_size(frame, npy->shape[axes - 1], npy->shape[axes - 2],
@@ -148,13 +154,51 @@ static bool select_npy(tr_reader *reader, uint32_t index, tr_error *error)
     return true;
 }
 
+/* An array does not say what its axes are, so they are taken in ImageJ's order, t, z, c. Of two,
+ * the second is the channel, unless the pixels have their colours already. */
+static bool name_axes(tr_reader *reader, tr_error *error)
+{
+    const npy_state *npy = reader->state;
+    const char *of_two = reader->frame.info.channels > 1 ? "tz" : "tc";
+    return npy->frame_axes < 2 ||
+           tr_declare_axes(reader, npy->frame_axes == 2 ? of_two : "tzc", npy->shape, error);
+}
+
 static bool open_npy(tr_reader *reader, tr_progress *progress, tr_error *error)
 {
     (void)progress;
     const npy_state *npy = reader->state;
     return read_header(reader, error) && select_npy(reader, 0, error) &&
            tr_input_require(&reader->input, npy->offset,
-                            tr_product(tr_raster_bytes(&npy->raster), reader->frame_count), error);
+                            tr_product(tr_raster_bytes(&npy->raster), reader->frame_count),
+                            error) &&
+           name_axes(reader, error);
+}
+
+/* Frames are numbered in C's order whatever the file's, so that an array reads the same in both. */
+static uint32_t fortran_place(const npy_state *npy, uint32_t frame)
+{
+    uint64_t place = 0, rest = frame;
+    for (uint32_t i = npy->frame_axes; i-- > 0; rest /= npy->shape[i])
+        place = place * npy->shape[i] + rest % npy->shape[i];
+    return (uint32_t)place;
+}
+
+/* With several axes of frames, neighbours in that order lie apart among each pixel's samples. */
+static bool gather_scattered(const tr_reader *reader, tr_cursor *cursor, frame_group frames,
+                             uint8_t *to, tr_error *error)
+{
+    const npy_state *npy = reader->state;
+    const size_t size = npy->raster.encoding.bits / 8;
+    uint8_t *pixel = tr_alloc(reader->frame_count, size, error);
+    bool ok = pixel != NULL;
+    for (size_t y = 0; ok && y < reader->frame.info.height; y++) {
+        ok = tr_cursor_read(cursor, pixel, size * reader->frame_count, error);
+        for (uint32_t i = 0; i < frames.count; i++, to += size)
+            memcpy(to, pixel + size * fortran_place(npy, frames.first + i), size);
+    }
+    free(pixel);
+    return ok;
 }
 
 /* In Fortran order the frame varies fastest, then the row, the column and the channel. This reads
@@ -167,7 +211,10 @@ static bool gather_column(const tr_reader *reader, tr_cursor *cursor, frame_grou
     const size_t size = npy->raster.encoding.bits / 8;
     const size_t step = size * reader->frame_count;
     const size_t run = size * frames.count;
-    cursor->position = npy->offset + column * height * step + frames.first * size;
+    cursor->position = npy->offset + column * height * step;
+    if (npy->frame_axes > 1 && frames.count > 1)
+        return gather_scattered(reader, cursor, frames, to, error);
+    cursor->position += fortran_place(npy, frames.first) * size;
     if (run == step)
         return tr_cursor_read(cursor, to, height * run, error);
     for (size_t y = 0, start = cursor->position; y < height; y++) {

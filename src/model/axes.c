@@ -2,12 +2,56 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *const tr_stack_axis_names[TR_STACK_AXES] = {"c", "z", "t"};
+
+bool tr_plane_parse(const char *text, tr_plane *plane)
+{
+    *plane = (tr_plane){0};
+    do {
+        text += strspn(text, " ");
+        tr_stack_axis axis = 0;
+        while (axis < TR_STACK_AXES && tr_stack_axis_names[axis][0] != tolower((uint8_t)text[0]))
+            axis++;
+        if (axis == TR_STACK_AXES || plane->is_fixed[axis] || text[1] != '=' ||
+            !isdigit((uint8_t)text[2]))
+            return false;
+        char *end;
+        const unsigned long long index = strtoull(text + 2, &end, 10);
+        if (index > INT32_MAX)
+            return false;
+        plane->is_fixed[axis] = true;
+        plane->index[axis] = (uint32_t)index;
+        text = end;
+    } while (*text++ == ',');
+    return text[-1] == '\0';
+}
+
+const char *tr_plane_print(const tr_plane *plane, char text[TR_AXES_TEXT_SIZE])
+{
+    text[0] = '\0';
+    for (tr_stack_axis axis = 0; axis < TR_STACK_AXES; axis++) {
+        const size_t used = strlen(text);
+        if (plane->is_fixed[axis])
+            snprintf(text + used, TR_AXES_TEXT_SIZE - used, "%s%s=%" PRIu32, used ? "," : "",
+                     tr_stack_axis_names[axis], plane->index[axis]);
+    }
+    return text;
+}
+
+double tr_time_of_step(double interval_s, uint32_t step)
+{
+    const double time = interval_s * step;
+    /* Larger powers of ten are not exact, and would add an error of their own. */
+    const double digits = 14 - floor(log10(fabs(time)));
+    return digits >= 0 && digits <= 22 ? round(time * pow(10, digits)) / pow(10, digits) : time;
+}
 
 bool tr_axes_add(tr_axes *axes, tr_stack_axis axis, uint64_t size, tr_error *error)
 {
@@ -74,7 +118,8 @@ tr_position tr_axes_position(const tr_axes *axes, uint32_t frame)
         position.index[axis] = rest % axes->sizes[axis];
         rest /= axes->sizes[axis];
     }
-    position.time_s = axes->interval_s * (position.has_index ? position.index[TR_STACK_T] : frame);
+    position.time_s =
+        tr_time_of_step(axes->interval_s, position.has_index ? position.index[TR_STACK_T] : frame);
     return position;
 }
 

@@ -54,8 +54,18 @@ static bool frame_fits(const tr_reference_frame *frame, const char *role, const 
     if (own->width != info->width || own->height != info->height)
         return tr_fail(error, TR_ERROR_INPUT, "the image is %u×%u, but the %s %s is %u×%u",
                        info->width, info->height, role, frame->name, own->width, own->height);
+    const bool by_sites = info->mosaic && tr_channel_is_colour(values->channel);
+    if (by_sites && own->mosaic && own->mosaic != info->mosaic)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "the image's mosaic is %s, but that of the %s %s is %s; if they are alike, "
+                       "give --bayer",
+                       tr_mosaic_name(info->mosaic), role, frame->name,
+                       tr_mosaic_name(own->mosaic));
     /* A frame for a linear image comes from the same sensor, so sRGB is no fair guess for it. */
     tr_values taken = *values;
+    /* The image's sites are the frame's too, though an average of frames may not say so. */
+    if (by_sites && own->channels == 1)
+        taken.channel = TR_CHANNEL_LUMA;
     if (tr_image_info_is_linear(info) && own->transfer.curve == TR_CURVE_UNDECLARED)
         taken.linear = false;
     return tr_mix_for(&taken, own, mix, error) ||
@@ -65,6 +75,7 @@ static bool frame_fits(const tr_reference_frame *frame, const char *role, const 
 typedef struct {
     const tr_correction *correction;
     tr_mix dark_mix, flat_mix;
+    tr_sites sites;
     tr_image *plane;
 } filling;
 
@@ -78,6 +89,9 @@ static void fill_row(void *context, uint32_t y, uint32_t thread)
     for (uint32_t x = 0; x < work->plane->info.width; x++, pair += 2) {
         pair[0] = dark ? tr_mix_pixel(&work->dark_mix, dark, x, y) : 0;
         pair[1] = flat ? tr_mix_pixel(&work->flat_mix, flat, x, y) - pair[0] : 1;
+        /* The other colours have no part in the flat's mean. */
+        if (flat && !tr_sites_hold(work->sites, x, y))
+            pair[1] = NAN;
     }
 }
 
@@ -153,12 +167,14 @@ tr_image *tr_correction_plane(tr_correction *correction, const tr_image_info *in
         !frame_fits(&correction->dark, "dark frame", info, values, &work.dark_mix, error) ||
         !frame_fits(&correction->flat, "flat field", info, values, &work.flat_mix, error))
         return NULL;
+    work.sites = mix.sites;
     pthread_mutex_lock(&correction->lock);
     if (!correction->plane || !tr_values_equal(&correction->plane_values, values) ||
-        correction->plane_for_decoded != mix.linear) {
+        correction->plane_for_decoded != mix.linear || correction->plane_sites != mix.sites) {
         tr_image_unref(correction->plane);
         correction->plane = make_plane(&work, info, mix.linear, error);
         correction->plane_for_decoded = mix.linear;
+        correction->plane_sites = mix.sites;
         correction->plane_values = *values;
     }
     tr_image *plane = tr_image_ref(correction->plane);

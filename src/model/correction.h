@@ -21,6 +21,7 @@ typedef struct {
     pthread_mutex_t lock;
     tr_image *plane;
     tr_values plane_values;
+    tr_sites plane_sites;
     bool plane_for_decoded;
 } tr_correction;
 

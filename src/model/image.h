@@ -39,8 +39,9 @@ static inline bool tr_sample_is_float(tr_sample sample)
 typedef struct {
     uint32_t width;
     uint32_t height;
-    uint32_t channels; /* interleaved: 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
-    tr_mosaic mosaic;  /* only with one channel; a format gives that of its stored rows */
+    uint32_t channels;    /* interleaved: 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
+    tr_mosaic mosaic;     /* only with one channel; a format gives that of its stored rows */
+    bool is_colour_plane; /* one of three, which were not read as colour */
     tr_sample sample;
     uint32_t bits;          /* per sample in the file */
     double full_scale;      /* what the file calls white: 4095 at 12 bits, 1 for floats */

@@ -64,6 +64,19 @@ void tr_mask_fill(tr_mask *mask, tr_rect area, bool set)
     }
 }
 
+void tr_mask_keep_sites(tr_mask *mask, tr_sites sites)
+{
+    const uint64_t even_pixels = UINT64_MAX / 3;
+    const tr_rect box = mask->box;
+    for (uint32_t y = (uint32_t)box.y; y < (uint32_t)box.y + box.height; y++) {
+        const uint64_t kept = (tr_sites_hold(sites, 0, y) ? even_pixels : 0) |
+                              (tr_sites_hold(sites, 1, y) ? ~even_pixels : 0);
+        uint64_t *words = tr_mask_word(mask, (uint32_t)box.x, y);
+        for (size_t i = 0; i < mask->row_words; i++)
+            words[i] &= kept;
+    }
+}
+
 void tr_mask_intersect(tr_mask *mask, const tr_mask *other)
 {
     if (!other)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/rect.h"
+#include "model/mosaic.h"
 
 #include <stdatomic.h>
 #include <stddef.h>
@@ -42,6 +42,9 @@ static inline bool tr_mask_holds(const tr_mask *mask, uint32_t x, uint32_t y)
 
 /* Sets or clears the pixels of an area, as far as they are in the box. */
 void tr_mask_fill(tr_mask *mask, tr_rect area, bool set);
+
+/* Clears each pixel that is not one of these sites. */
+void tr_mask_keep_sites(tr_mask *mask, tr_sites sites);
 
 /* Clears each pixel of `mask` that `other` does not hold. NULL holds them all. */
 void tr_mask_intersect(tr_mask *mask, const tr_mask *other);

@@ -15,3 +15,13 @@ tr_mosaic tr_mosaic_from_name(const char *name)
             return mosaic;
     return TR_MOSAIC_NONE;
 }
+
+uint64_t tr_sites_count(tr_sites sites, tr_rect area)
+{
+    uint64_t count = 0;
+    for (uint32_t down = 0; down < 2; down++)
+        for (uint32_t across = 0; across < 2; across++)
+            if (tr_sites_hold(sites, (uint32_t)area.x + across, (uint32_t)area.y + down))
+                count += (uint64_t)((area.width + 1 - across) / 2) * ((area.height + 1 - down) / 2);
+    return count;
+}

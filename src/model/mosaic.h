@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include "model/rect.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -36,3 +38,19 @@ static inline uint32_t tr_mosaic_red_y(tr_mosaic mosaic)
 {
     return (uint32_t)(mosaic - TR_MOSAIC_RGGB) / 2;
 }
+
+/* Some of the four sites that repeat, as a bit for each. 0 stands for every pixel of any image. */
+typedef uint32_t tr_sites;
+
+static inline tr_sites tr_site_at(uint32_t x, uint32_t y)
+{
+    return 1U << (x % 2 + 2 * (y % 2));
+}
+
+static inline bool tr_sites_hold(tr_sites sites, uint32_t x, uint32_t y)
+{
+    return !sites || sites & tr_site_at(x, y);
+}
+
+/* How many pixels of an area in the image are such sites. */
+uint64_t tr_sites_count(tr_sites sites, tr_rect area);

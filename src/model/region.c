@@ -53,6 +53,16 @@ void tr_region_fill(const tr_region *region, tr_mask *mask, bool set)
         tr_mask_fill(mask, rect_of(tr_region_run(region, i)), set);
 }
 
+uint64_t tr_region_count_sites(const tr_region *region, tr_sites sites)
+{
+    if (!sites)
+        return region->area;
+    uint64_t count = 0;
+    for (size_t i = 0; i < tr_region_run_count(region); i++)
+        count += tr_sites_count(sites, rect_of(tr_region_run(region, i)));
+    return count;
+}
+
 uint64_t tr_region_count_in(const tr_region *region, const tr_mask *mask)
 {
     if (!mask)

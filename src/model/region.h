@@ -63,6 +63,9 @@ void tr_region_fill(const tr_region *region, tr_mask *mask, bool set);
 /* How many of its pixels a mask holds. NULL holds them all. */
 uint64_t tr_region_count_in(const tr_region *region, const tr_mask *mask);
 
+/* How many of its pixels are such sites. */
+uint64_t tr_region_count_sites(const tr_region *region, tr_sites sites);
+
 /* An empty list with one reference. */
 tr_regions *tr_regions_new(tr_error *error);
 

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-const char *const tr_channel_names[] = {"luma", "red", "green", "blue", "alpha", NULL};
+const char *const tr_channel_names[] = {"luma",  "red",    "green",  "blue",
+                                        "alpha", "green1", "green2", NULL};
 const char *const tr_weights_names[] = {"709", "601", "equal", "file", NULL};
 
 /* Files hold their primaries to seven digits. */
@@ -22,6 +23,43 @@ static bool luma_by_primaries(const tr_values *values, const tr_image_info *info
     return true;
 }
 
+static tr_sites sites_of(tr_mosaic mosaic, tr_channel channel)
+{
+    const uint32_t x = tr_mosaic_red_x(mosaic), y = tr_mosaic_red_y(mosaic);
+    switch (channel) {
+    case TR_CHANNEL_RED:
+        return tr_site_at(x, y);
+    case TR_CHANNEL_GREEN1:
+        return tr_site_at(x + 1, y);
+    case TR_CHANNEL_GREEN2:
+        return tr_site_at(x, y + 1);
+    case TR_CHANNEL_GREEN:
+        return tr_site_at(x + 1, y) | tr_site_at(x, y + 1);
+    case TR_CHANNEL_BLUE:
+        return tr_site_at(x + 1, y + 1);
+    default:
+        return 0;
+    }
+}
+
+static bool check_colour(tr_channel channel, const tr_image_info *info, tr_error *error)
+{
+    if (info->mosaic || !tr_channel_is_colour(channel))
+        return true;
+    if (info->has_other_mosaic)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "its colours cannot be measured apart, since its mosaic is not Bayer's or "
+                       "has no pattern; --bayer can give one");
+    if (channel >= TR_CHANNEL_GREEN1)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "the image is no colour mosaic, so it has no %s; if it is one, give --bayer",
+                       tr_channel_names[channel]);
+    return !info->is_colour_plane ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "the image is one plane of three; open the file again to measure its %s",
+                   tr_channel_names[channel]);
+}
+
 bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix, tr_error *error)
 {
     static const tr_mix lumas[] = {
@@ -33,9 +71,8 @@ bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix,
     const bool alpha = values->channel == TR_CHANNEL_ALPHA;
     if (alpha && info->channels % 2 != 0)
         return tr_fail(error, TR_ERROR_INPUT, "the image has no alpha channel");
-    if (info->has_other_mosaic && values->channel != TR_CHANNEL_LUMA)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "its colours cannot be measured apart, since its mosaic is not Bayer's");
+    if (!check_colour(values->channel, info, error))
+        return false;
     if (colour && values->channel == TR_CHANNEL_LUMA) {
         if (!luma_by_primaries(values, info, mix))
             *mix = lumas[values->weights == TR_WEIGHTS_FILE ? TR_WEIGHTS_709 : values->weights];
@@ -44,6 +81,7 @@ bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix,
         *mix = (tr_mix){.divisor = 1, .picked = alpha ? info->channels - 1 : primary};
         mix->weights[mix->picked] = 1;
     }
+    mix->sites = info->mosaic ? sites_of(info->mosaic, values->channel) : 0;
     /* Alpha is coverage, and never encoded. */
     mix->linear = values->linear && !alpha && !tr_image_info_is_linear(info);
     return !mix->linear || info->transfer.curve != TR_CURVE_UNKNOWN ||
@@ -106,6 +144,8 @@ void tr_values_add_notes(const tr_values *values, tr_image_info *info)
                                                                      : weights[values->weights]);
     else if (colour || alpha)
         tr_image_info_add_note(info, "%s channel", tr_channel_names[values->channel]);
+    else if (info->mosaic && tr_channel_is_colour(values->channel))
+        tr_image_info_add_note(info, "%s sites", tr_channel_names[values->channel]);
     if (!alpha && info->channels % 2 == 0)
         tr_image_info_add_note(info, "alpha ignored");
 }

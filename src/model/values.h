@@ -9,7 +9,14 @@ typedef enum {
     TR_CHANNEL_GREEN,
     TR_CHANNEL_BLUE,
     TR_CHANNEL_ALPHA,
+    TR_CHANNEL_GREEN1, /* a mosaic's green sites in the rows of its red ones */
+    TR_CHANNEL_GREEN2,
 } tr_channel;
+
+static inline bool tr_channel_is_colour(tr_channel channel)
+{
+    return channel != TR_CHANNEL_LUMA && channel != TR_CHANNEL_ALPHA;
+}
 
 typedef enum {
     TR_WEIGHTS_709,
@@ -41,10 +48,11 @@ typedef struct {
     uint32_t divisor;   /* 1 when a single channel is picked */
     uint32_t picked;    /* that channel */
     bool linear;        /* samples, which are then u8 or u16, are first decoded by the transfer */
+    tr_sites sites;     /* of a mosaic, those of the colour that is measured; else 0, for all */
 } tr_mix;
 
 /* Fails if the image lacks the channel, or has a curve to undo that we do not know.
- * Red, green and blue of a grey image are its grey. */
+ * Red, green and blue of a grey image are its grey, and those of a mosaic are its sites. */
 bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix, tr_error *error);
 
 /* One channel's sample, decoded if the mix says so. */

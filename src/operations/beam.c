@@ -146,5 +146,6 @@ const tr_operation tr_operation_beam = {
     .columns = columns,
     .run = run_beam,
     .count_saturated = count_saturated,
+    .not_on_sites = "it tells light from hot pixels by their neighbours",
     .host_ns_per_pixel = 8,
 };

@@ -42,20 +42,26 @@ bool tr_trace_like(const tr_profile_curve *curve, const tr_result *profile, tr_t
 }
 
 /* How many of the region's own pixels each column or row has. A column's is first kept as its
- * difference from the one before, so that a run costs the same however long it is. */
-static void count_own(const tr_region *region, bool by_rows, uint32_t *counts)
+ * difference from the one two before, which has the same sites, so that a run costs the same
+ * however long it is. `counts` has room for two more. */
+static void count_own(const tr_region *region, tr_sites sites, bool by_rows, uint32_t *counts)
 {
     for (size_t i = 0; i < tr_region_run_count(region); i++) {
         const tr_pixel_run run = tr_region_run(region, i);
         if (by_rows) {
-            counts[run.y - (uint32_t)region->box.y] += run.length;
-        } else {
-            counts[run.x - (uint32_t)region->box.x]++;
-            counts[run.x - (uint32_t)region->box.x + run.length]--;
+            counts[run.y - (uint32_t)region->box.y] += (uint32_t)tr_sites_count(
+                sites, (tr_rect){(int32_t)run.x, (int32_t)run.y, run.length, 1});
+            continue;
+        }
+        for (uint32_t first = 0; first < 2; first++) {
+            uint32_t *from = counts + (run.x - (uint32_t)region->box.x) + first;
+            const uint32_t held = tr_sites_hold(sites, run.x + first, run.y);
+            from[0] += held;
+            from[(run.length + 1 - first) & ~1U] -= held;
         }
     }
-    for (uint32_t x = 1; !by_rows && x < region->box.width; x++)
-        counts[x] += counts[x - 1];
+    for (uint32_t x = 2; !by_rows && x < region->box.width; x++)
+        counts[x] += counts[x - 2];
 }
 
 /* Rings count as whole: their pixels are alike, so the mean of the others stands in well for those
@@ -63,16 +69,54 @@ static void count_own(const tr_region *region, bool by_rows, uint32_t *counts)
 static uint32_t *count_lost(const tr_run *run, const tr_table *profile, tr_error *error)
 {
     const size_t rows = tr_table_row_count(profile);
-    uint32_t *lost = tr_alloc(rows + 1, sizeof *lost, error);
+    const tr_rect box = run->job.region;
+    uint32_t *lost = tr_alloc(TR_MAX(rows, TR_MAX(box.width, box.height)) + 2, sizeof *lost, error);
     if (!lost || tr_given(run->arguments, &tr_parameter_radial))
         return lost;
     const tr_path path = tr_path_of(run->arguments);
+    const bool by_rows = tr_is_by_rows(run->arguments);
     if (path.count == 0)
-        count_own(run->region, tr_is_by_rows(run->arguments), lost);
+        count_own(run->region, run->job.mix.sites, by_rows, lost);
     const int32_t counts = tr_table_find(profile, "count");
-    for (size_t row = 0; row < rows; row++)
-        lost[row] += path.width - (uint32_t)tr_table_number(profile, row, counts);
+    for (size_t row = 0; row < rows; row++) {
+        /* A mosaic's profile may have only every other line. */
+        const uint32_t own = path.count > 0 ? path.width
+                                            : lost[(size_t)tr_table_number(profile, row, 0) -
+                                                   (size_t)(by_rows ? box.y : box.x)];
+        lost[row] = own - (uint32_t)tr_table_number(profile, row, counts);
+    }
     return lost;
+}
+
+static bool ring_has_site(const tr_job *job, const double centre[2], double radius)
+{
+    const tr_rect box = job->region;
+    for (uint32_t y = (uint32_t)box.y; y < (uint32_t)box.y + box.height; y++) {
+        const double dy = y - centre[1], outer = pow(radius + 0.5, 2) - dy * dy;
+        const double inner = sqrt(fmax(pow(fmax(radius - 0.5, 0), 2) - dy * dy, 0));
+        for (int side = -1; outer > 0 && side <= 1; side += 2) {
+            const double near = centre[0] + side * inner, far = centre[0] + side * sqrt(outer);
+            const double first = fmax(ceil(fmin(near, far)), box.x);
+            const double last = fmin(floor(fmax(near, far)), box.x + (box.width - 1.0));
+            if (first <= last &&
+                tr_sites_count(job->mix.sites, (tr_rect){(int32_t)first, (int32_t)y,
+                                                         (uint32_t)(last - first) + 1, 1}) > 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Some rings pass between the sites of one colour, and nothing is missing there. */
+static size_t count_gaps(const tr_profile_curve *curve)
+{
+    const tr_trace *trace = &curve->trace;
+    const tr_argument *centre = tr_argument_for(curve->run->arguments, &tr_parameter_radial);
+    size_t gaps = trace->gaps;
+    for (size_t i = 1; centre && curve->run->job.mix.sites && i < trace->count; i++)
+        for (uint32_t ring = (uint32_t)trace->x[i - 1] + 1; ring < trace->x[i]; ring++)
+            gaps -= !ring_has_site(&curve->run->job, centre->numbers, ring);
+    return gaps;
 }
 
 static bool pass_on(const tr_profile_curve *curve, tr_result *result, tr_error *error)
@@ -80,9 +124,10 @@ static bool pass_on(const tr_profile_curve *curve, tr_result *result, tr_error *
     const tr_result *profile = curve->profile;
     for (size_t i = 0; i < profile->warning_count; i++)
         tr_result_warn(result, "%s", profile->warnings[i].text);
-    if (curve->trace.gaps > 0)
+    const size_t gaps = count_gaps(curve);
+    if (gaps > 0)
         tr_result_warn(result, "the profile has no value at %zu of its samples, which are bridged",
-                       curve->trace.gaps);
+                       gaps);
     if (tr_scale_is_set(&result->scale) && isnan(curve->trace.unit) &&
         tr_path_of(curve->run->arguments).count > 2)
         tr_result_warn(result,

@@ -289,5 +289,6 @@ const tr_operation tr_operation_normal = {
     .run = run_normal,
     .check = check,
     .count_saturated = count_saturated,
+    .not_on_sites = "a slope needs each pixel's neighbours",
     .host_ns_per_pixel = 3,
 };

@@ -157,9 +157,15 @@ static void add_rows(const tr_job *job, tr_axis axis, const tr_sums *sums,
     const uint32_t first = rows ? region.width : 0, lines = tr_accumulator_count(job, axis);
     const uint32_t start = (uint32_t)(rows ? region.y : region.x);
     const uint32_t length = rows ? region.width : region.height;
+    const bool has_sites = job->mix.sites && tr_sites_count(job->mix.sites, region) > 0;
     tr_table *table = &result->table;
     tr_table_reserve(table, lines);
     for (uint32_t line = 0; line < lines; line++) {
+        /* A line that has only the other colours of a mosaic is no part of this one's profile. */
+        const tr_rect own = rows ? (tr_rect){region.x, (int32_t)(start + line), length, 1}
+                                 : (tr_rect){(int32_t)(start + line), region.y, 1, length};
+        if (has_sites && tr_sites_count(job->mix.sites, own) == 0)
+            continue;
         const tr_total sum = sums->totals[first + line];
         const uint32_t count = tr_job_may_skip(job) ? sums->counts[first + line] : length;
         tr_table_add(table, tr_cell_integer(start + line));
@@ -224,6 +230,10 @@ static bool run_profile(const tr_run *run, tr_result *result, tr_error *error)
     const bool with_spread = tr_given(run->arguments, &spread);
     const tr_path path = tr_path_of(run->arguments);
     const tr_argument *centre = tr_argument_for(run->arguments, &tr_parameter_radial);
+    if (path.count > 0 && run->job.mix.sites)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "a line is read between the pixels, which would mix a mosaic's colours; "
+                       "take a --region along its columns or rows, or measure all the sites");
     if (path.count > 0)
         return tr_profile_path(run, &path, with_spread, result, error);
     if (centre)

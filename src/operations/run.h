@@ -17,7 +17,7 @@ typedef struct {
     uint32_t chosen_count;
     const tr_region *region; /* it has pixels; a name only if the user's regions have names */
 
-    tr_mask *usable;          /* the image's pixels that are not skipped; NULL for all */
+    tr_mask *usable;          /* the mix's sites that are not skipped; NULL for all pixels */
     const tr_mask *saturated; /* those of them that are saturated; NULL for none */
     double background;        /* the mean of the region that --background names, or NaN */
     tr_stats_accumulator background_stats;

@@ -180,5 +180,6 @@ const tr_operation tr_operation_spot = {
     .columns = columns,
     .run = run_spot,
     .count_saturated = count_saturated,
+    .not_on_sites = "its sites do not touch",
     .host_ns_per_pixel = 0.7,
 };

@@ -105,5 +105,6 @@ const tr_operation tr_operation_spots = {
     .parameters = (const tr_parameter *const[]){&tr_parameter_spot_above, &min_area, NULL},
     .columns = columns,
     .run = run_spots,
+    .not_on_sites = "its sites do not touch",
     .host_ns_per_pixel = 1.5,
 };

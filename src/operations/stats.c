@@ -116,7 +116,9 @@ static void add_basics(const tr_run *run, uint32_t index, const tr_stats_accumul
         tr_result_warn_of(result, index, "the sum is beyond 2⁵³, and is rounded to 16 digits");
     tr_table *table = &result->table;
     tr_table_add(table, tr_cell_unsigned(stats->count));
-    tr_table_add(table, tr_cell_unsigned(run->regions->items[index].area - stats->count));
+    tr_table_add(
+        table, tr_cell_unsigned(tr_region_count_sites(&run->regions->items[index], job->mix.sites) -
+                                stats->count));
     tr_table_add(table, sum);
     TR_ADD_NUMBERS(table, tr_stats_mean(job, stats), sd);
     add_extreme(table, tr_stats_min(job, stats), stats->min_at, job->image->info.width);

@@ -42,10 +42,23 @@ static double root_of_part(double part, double whole)
     return whole == 0 || fabs(part) <= ROUNDING * whole ? 0 : sqrt(part);
 }
 
+/* The sites of one colour make a rectangle of their own, of every other row and column. */
+static tr_rect lattice_of(const tr_job *job)
+{
+    tr_rect lattice = job->region;
+    if (job->mix.sites) {
+        lattice.width =
+            (uint32_t)tr_sites_count(job->mix.sites, (tr_rect){lattice.x, 0, lattice.width, 2});
+        lattice.height =
+            (uint32_t)tr_sites_count(job->mix.sites, (tr_rect){0, lattice.y, 2, lattice.height});
+    }
+    return lattice;
+}
+
 static const char *why_no_split(const tr_run *run, const tr_stats_accumulator *all)
 {
     const tr_job *job = &run->job;
-    const double m = job->region.height, n = job->region.width;
+    const double m = lattice_of(job).height, n = lattice_of(job).width;
     if (all->count == 0)
         return "there are no values";
     if (run->region->area < tr_rect_area(job->region))
@@ -54,7 +67,7 @@ static const char *why_no_split(const tr_run *run, const tr_stats_accumulator *a
         return "there are too few rows or columns";
     if (isnan(tr_stats_sd(job, all)))
         return "the variance is undefined";
-    return (double)all->skipped > MOST_MISSING * m * n
+    return m * n - (double)all->count > MOST_MISSING * m * n
                ? "the split needs a full rectangle, and too many pixels have no value"
                : NULL;
 }
@@ -64,7 +77,7 @@ static bool fill(const tr_run *run, const tr_stats_accumulator *all, const tr_re
 {
     const tr_job *job = &run->job;
     const char *why = why_no_split(run, all);
-    const double m = job->region.height, n = job->region.width, count = (double)all->count;
+    const double m = lattice_of(job).height, n = lattice_of(job).width, count = (double)all->count;
     const double mean = tr_stats_mean(job, all);
     const double sd = tr_stats_sd(job, all), s = why ? NAN : sd * sd * (count - 1) / count;
     const double c = variance_of_means(profile, mean);
@@ -74,12 +87,12 @@ static bool fill(const tr_run *run, const tr_stats_accumulator *all, const tr_re
     const double pixel = root_of_part(m * n * (s - c - r) / freedom, s);
     if (why)
         tr_result_warn(result, "%s", why);
-    else if (all->skipped > 0)
+    else if (count < m * n)
         tr_result_warn(
             result,
             "%" PRIu64
             " pixels have no value, so the split is approximate: it needs a full rectangle",
-            all->skipped);
+            (uint64_t)(m * n - count));
     const char *no_part = why ? why : "it is too small to tell from the other parts";
     const char *no_percent = why || mean > 0 ? no_part : "the mean is not positive";
     const double percent = mean > 0 ? 100 / mean : NAN;
@@ -98,6 +111,10 @@ static bool fill(const tr_run *run, const tr_stats_accumulator *all, const tr_re
 
 static bool run_uniformity(const tr_run *run, tr_result *result, tr_error *error)
 {
+    if (__builtin_popcount(run->job.mix.sites) > 1)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "a mosaic's green sites make no rectangle of rows and columns; choose "
+                       "--channel green1 or green2");
     tr_result *profile = tr_operation_apply(&tr_operation_profile, run, error);
     tr_stats_accumulator all;
     const bool done = profile &&

@@ -1,6 +1,7 @@
 core_sources += files(
   'file_kind.c',
   'folder.c',
+  'plane.c',
   'sequence.c',
   'source.c',
   'stamp.c',

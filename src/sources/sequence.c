@@ -151,8 +151,22 @@ bool tr_sequence_read(tr_sequence *sequence, tr_place place, tr_progress *progre
         read->frame = place.frame == TR_LAST_FRAME ? read->frame_count - 1 : place.frame;
         read->image = tr_source_read(lent.source, read->frame, progress, error);
     }
+    if (read->image)
+        read->position = tr_axes_position(tr_source_axes(lent.source), read->frame);
     give_back(sequence, lent);
     return read->image != NULL;
+}
+
+bool tr_sequence_axes(tr_sequence *sequence, uint32_t file, tr_progress *progress, tr_axes *axes,
+                      uint32_t *frame_count, tr_error *error)
+{
+    const loan lent = borrow(sequence, file, progress, error);
+    *axes = (tr_axes){0};
+    *frame_count = lent.source ? tr_source_frame_count(lent.source) : 0;
+    const bool done =
+        lent.source && tr_axes_copy(tr_source_axes(lent.source), *frame_count, axes, error);
+    give_back(sequence, lent);
+    return done;
 }
 
 uint32_t tr_sequence_count_frames(tr_sequence *sequence, uint32_t file, tr_progress *progress)

@@ -61,12 +61,17 @@ typedef struct {
     tr_image *image;
     uint32_t frame;
     uint32_t frame_count;
+    tr_position position;
     const char *format;
     tr_stamp stamp; /* from before the reading */
 } tr_frame_read;
 
 bool tr_sequence_read(tr_sequence *sequence, tr_place place, tr_progress *progress,
                       tr_frame_read *read, tr_error *error);
+
+/* A copy of a file's axes, for the caller to clear, after a failure too. */
+bool tr_sequence_axes(tr_sequence *sequence, uint32_t file, tr_progress *progress, tr_axes *axes,
+                      uint32_t *frame_count, tr_error *error);
 
 /* 0 if the file cannot be opened. */
 uint32_t tr_sequence_count_frames(tr_sequence *sequence, uint32_t file, tr_progress *progress);

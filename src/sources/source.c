@@ -5,6 +5,7 @@
 #include "formats/common/gzip.h"
 #include "formats/modules.h"
 #include "formats/sniff.h"
+#include "sources/plane.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -18,6 +19,8 @@
 struct tr_source {
     const tr_format *format;
     tr_reader reader;
+    uint32_t frame_count;
+    uint32_t *kept; /* with a plane, each frame's number in the file; otherwise NULL */
     uint32_t selected;
     tr_image_info mapped; /* the selected frame with its mapping applied, but not yet turned */
 };
@@ -46,9 +49,14 @@ static bool open_format(tr_source *source, tr_progress *progress, tr_error *erro
     reader->state = tr_alloc(1, source->format->state_size, error);
     if (!reader->state || !source->format->open(reader, progress, error))
         return false;
-    if (reader->options.as_stored)
+    if (!tr_wants_axes(&reader->options))
         tr_axes_clear(&reader->axes);
-    return reader->axes.positions || tr_axes_check(&reader->axes, reader->frame_count, error);
+    if (!reader->axes.positions && !tr_axes_check(&reader->axes, reader->frame_count, error))
+        return false;
+    source->frame_count = reader->frame_count;
+    return !tr_plane_is_set(&reader->options.plane) ||
+           (source->kept =
+                tr_keep_plane(&reader->options.plane, &reader->axes, &source->frame_count, error));
 }
 
 /* Takes the input over. */
@@ -95,6 +103,7 @@ void tr_source_close(tr_source *source)
         source->format->close(&source->reader);
     free(source->reader.state);
     tr_axes_clear(&source->reader.axes);
+    free(source->kept);
     tr_input_close(&source->reader.input);
     free(source);
 }
@@ -106,7 +115,7 @@ const char *tr_source_format(const tr_source *source)
 
 uint32_t tr_source_frame_count(const tr_source *source)
 {
-    return source->reader.frame_count;
+    return source->frame_count;
 }
 
 const tr_axes *tr_source_axes(const tr_source *source)
@@ -151,22 +160,26 @@ static bool check_wide_integers(tr_source *source, tr_progress *progress, tr_err
 static bool select_frame(tr_source *source, uint32_t index, tr_progress *progress, tr_error *error)
 {
     tr_reader *reader = &source->reader;
-    if (index >= reader->frame_count)
+    if (index >= source->frame_count)
         return tr_fail(error, TR_ERROR_INPUT,
-                       "there is no frame %" PRIu32 ": the file has %" PRIu32 ", counted from 0",
-                       index, reader->frame_count);
+                       "there is no frame %" PRIu32 ": the %s has %" PRIu32 ", counted from 0",
+                       index, source->kept ? "plane" : "file", source->frame_count);
     if (index == source->selected)
         return true;
     source->selected = NO_FRAME;
     if (source->format->select) {
         reader->frame = blank_frame;
-        if (!is_sound(source, source->format->select(reader, index, error), error))
+        if (!is_sound(
+                source,
+                source->format->select(reader, source->kept ? source->kept[index] : index, error),
+                error))
             return false;
     }
     if (reader->options.as_stored) {
         reader->frame.orientation = TR_ORIENTATION_UPRIGHT;
         reader->frame.mapping = (tr_mapping){0};
         reader->frame.info.mosaic = TR_MOSAIC_NONE;
+        reader->frame.info.is_colour_plane = false;
     }
     if (reader->options.mosaic && reader->frame.info.channels > 1)
         return tr_fail(error, TR_ERROR_INPUT,
@@ -176,6 +189,7 @@ static bool select_frame(tr_source *source, uint32_t index, tr_progress *progres
         return false;
     source->mapped = reader->frame.info;
     tr_mapping_describe(&reader->frame.mapping, &source->mapped);
+    tr_note_axes(&reader->axes, index, &source->mapped);
     source->selected = index;
     return true;
 }

@@ -24,7 +24,8 @@ void tr_source_close(tr_source *source);
 const char *tr_source_format(const tr_source *source);
 uint32_t tr_source_frame_count(const tr_source *source);
 
-/* What the frames are. The source owns them. */
+/* What the frames are. The source owns them. With a plane, the sizes are still the file's, and the
+ * positions are those of the frames that are left. */
 const tr_axes *tr_source_axes(const tr_source *source);
 
 /* What tr_source_read() would give, without decoding where the format allows. Frames may differ. */

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "formats/fits/checksum.h"
+#include "formats/fits/stack.h"
 #include "formats/fits/tiles.h"
 #include "formats/fits/values.h"
 #include "formats/sniff.h"
@@ -21,6 +22,9 @@ typedef struct {
     bool compressed;
     tr_fits_tiles *tiles; /* once it has been selected */
     bool top_down;
+    uint32_t channels; /* 3 if it is read as colour, and then `planes` is 1 */
+    tr_mosaic mosaic;
+    bool has_other_mosaic, is_colour_plane;
     tr_fits_values values;
     tr_scale scale;
     tr_fits_checksum checksum;
@@ -34,6 +38,7 @@ typedef struct {
     uint32_t image_count;
     const fits_image *selected;
     uint32_t plane;
+    tr_fits_axes axes;      /* of the first image */
     tr_scale primary_scale; /* for the extensions that INHERIT it */
 } fits_state;
 
@@ -139,7 +144,15 @@ static bool add_image(tr_reader *reader, uint64_t header, uint64_t start, uint64
         return false;
     if (planes > INT32_MAX - reader->frame_count)
         return tr_fail_damaged(error, "FITS", "it has too many planes");
-    image.planes = (uint32_t)planes;
+    const bool may_be_colour = tr_fits_may_be_colour(fits->file, axes, shape);
+    image.channels = may_be_colour && reader->options.as_colour ? 3 : 1;
+    image.planes = (uint32_t)planes / image.channels;
+    /* Programs that turn a mosaic into three planes often leave its keywords behind. */
+    if (!may_be_colour)
+        image.mosaic = tr_fits_read_mosaic(fits->file, image.height, &image.has_other_mosaic);
+    image.is_colour_plane = may_be_colour && image.channels == 1;
+    if (fits->image_count == 0)
+        tr_fits_read_axes(fits->file, axes, shape, &fits->axes);
     if (!read_keywords(fits->file, &image, error) ||
         !tr_grow(&fits->images, fits->image_count, sizeof image, error))
         return false;
@@ -195,7 +208,9 @@ static bool open_fits(tr_reader *reader, tr_progress *progress, tr_error *error)
     tr_fits_lock();
     const bool ok = list_images(reader, progress, error);
     tr_fits_unlock();
-    return ok;
+    const fits_state *fits = reader->state;
+    return ok && (fits->image_count > 1 || reader->frame_count == 1 ||
+                  tr_fits_declare_axes(reader, &fits->axes, error));
 }
 
 static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
@@ -212,8 +227,13 @@ static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
     }
     fits->selected = image;
     fits->plane = index - image->first_frame;
-    if (!tr_frame_set_size(frame, image->width, image->height, 1, error))
+    if (!tr_frame_set_size(frame, image->width, image->height, image->channels, error))
         return false;
+    frame->info.mosaic = image->mosaic;
+    frame->info.has_other_mosaic = image->has_other_mosaic;
+    frame->info.is_colour_plane = image->is_colour_plane;
+    if (image->channels > 1)
+        tr_image_info_add_note(&frame->info, "three planes taken as RGB");
     if (image->number > 1)
         tr_image_info_add_note(&frame->info, "extension %d%s%s", image->number - 1,
                                image->name[0] ? ", " : "", image->name);
@@ -227,26 +247,44 @@ static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
                                    frame, error);
 }
 
-static bool read_fits(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+static bool read_plane(const tr_reader *reader, uint32_t plane, const tr_rows *rows,
+                       tr_error *error)
 {
     const fits_state *fits = reader->state;
     const fits_image *image = fits->selected;
     const tr_image_info *info = &reader->frame.info;
-    const uint64_t first = (fits->plane * image->height + rows->first) * image->width;
+    const uint64_t first = (plane * image->height + rows->first) * image->width;
     const size_t count = image->width * rows->count;
     const size_t size = info->bits / 8;
     uint8_t *stored =
         size == tr_sample_size(info->sample) ? rows->pixels : tr_alloc(count, size, error);
     const bool ok =
-        stored &&
-        (image->compressed ? tr_fits_tiles_read(image->tiles, fits->plane, rows, stored, error)
-                           : tr_input_read(&reader->input, image->offset + first * size, stored,
-                                           count * size, error));
+        stored && (image->compressed ? tr_fits_tiles_read(image->tiles, plane, rows, stored, error)
+                                     : tr_input_read(&reader->input, image->offset + first * size,
+                                                     stored, count * size, error));
     if (ok)
         tr_fits_convert(&image->values, info->sample, !image->compressed || TR_HOST_IS_BIG_ENDIAN,
                         stored, count, rows->pixels);
     if (stored != rows->pixels)
         free(stored);
+    return ok;
+}
+
+static bool read_fits(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    const fits_state *fits = reader->state;
+    const tr_image_info *info = &reader->frame.info;
+    if (info->channels == 1)
+        return read_plane(reader, fits->plane, rows, error);
+    const size_t count = (size_t)info->width * rows->count, size = tr_sample_size(info->sample);
+    tr_rows plane = *rows;
+    bool ok = (plane.pixels = tr_alloc(count, size, error)) != NULL;
+    for (uint32_t channel = 0; ok && channel < info->channels; channel++) {
+        ok = read_plane(reader, channel, &plane, error);
+        tr_copy_strided(rows->pixels + channel * size, info->channels * size, plane.pixels, size,
+                        count, size);
+    }
+    free(plane.pixels);
     return ok;
 }
 

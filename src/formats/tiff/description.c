@@ -1,18 +1,27 @@
 #include "formats/tiff/description.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Pixels larger than this, or measured in inches, are taken for a print resolution. */
 #define LARGEST_REAL_PIXEL_UM 10
 #define MICROMETRES_A_CENTIMETRE 1e4
 
-static uint64_t count_samples(const char *shape)
+static void parse_shape(const char *text, const char *sizes, tr_tiff_description *description)
 {
+    static const char axes_key[] = "\"axes\": \"";
+    tr_tiff_shape *shape = &description->shape;
     uint64_t samples = 1;
-    for (char *end = NULL; *shape >= '0' && *shape <= '9'; shape = end + strspn(end, ", "))
-        samples = tr_product(samples, strtoull(shape, &end, 10));
-    return samples;
+    for (char *end = NULL; *sizes >= '0' && *sizes <= '9' && shape->count < TR_TIFF_MOST_AXES;
+         sizes = end + strspn(end, ", ")) {
+        shape->sizes[shape->count] = strtoull(sizes, &end, 10);
+        samples = tr_product(samples, shape->sizes[shape->count++]);
+    }
+    description->samples = strstr(text, "\"truncated\": true") ? samples : 0;
+    const char *axes = strstr(text, axes_key);
+    axes = axes ? axes + sizeof axes_key - 1 : "";
+    snprintf(shape->letters, sizeof shape->letters, "%.*s", (int)strcspn(axes, "\""), axes);
 }
 
 bool tr_tiff_description_parse(tr_tiff_description *description, const char *text,
@@ -26,8 +35,8 @@ bool tr_tiff_description_parse(tr_tiff_description *description, const char *tex
     else if (strstr(text, "<OME") || strstr(text, ":OME"))
         return tr_ome_parse(text, pages->items[pages->count - 1].directory + 1, &description->ome,
                             error);
-    else if (text[0] == '{' && shape && strstr(text, "\"truncated\": true"))
-        description->samples = count_samples(shape + sizeof shape_key - 1);
+    else if (text[0] == '{' && shape)
+        parse_shape(text, shape + sizeof shape_key - 1, description);
     return true;
 }
 
@@ -73,6 +82,17 @@ void tr_tiff_describe_scale(const tr_tiff_description *description, const tr_tif
         tr_scale_set(&info->scale, x, y, "um");
     if (problem && !tr_scale_is_set(&info->scale))
         tr_image_info_add_note(info, "pixel size not used: %s", problem);
+}
+
+void tr_tiff_describe_mosaic(const tr_tiff_page *page, tr_image_info *info)
+{
+    if (!page->is_mosaic || info->channels != 1)
+        return;
+    char name[sizeof page->filters + 1] = "";
+    for (size_t i = 0; i < sizeof page->filters; i++)
+        name[i] = "RGB?"[TR_MIN(page->filters[i], 3)];
+    info->mosaic = tr_mosaic_from_name(name);
+    info->has_other_mosaic = !info->mosaic;
 }
 
 bool tr_tiff_gel_mapping(const tr_tiff_gel *gel, tr_mapping *mapping, tr_error *error)

@@ -61,12 +61,40 @@ static bool find_value(const char *text, const char *key, char *value, size_t si
     return found != NULL;
 }
 
+static uint64_t find_size(const char *text, const char *key)
+{
+    char value[NUMBER_SIZE];
+    find_value(text, key, value, sizeof value);
+    const uint64_t size = strtoull(value, NULL, 10);
+    return TR_MAX(size, 1);
+}
+
+static void parse_axes(const char *text, tr_imagej *imagej)
+{
+    char value[NUMBER_SIZE];
+    imagej->channels = find_size(text, "channels");
+    imagej->slices = find_size(text, "slices");
+    imagej->times = find_size(text, "frames");
+    imagej->slices_are_depths =
+        strstr(text, "\nhyperstack=true") || find_value(text, "spacing", value, sizeof value);
+    find_value(text, "order", value, sizeof value);
+    const bool ordered =
+        strlen(value) == 3 && strchr(value, 'c') && strchr(value, 'z') && strchr(value, 't');
+    memcpy(imagej->order, ordered ? value : "czt", sizeof imagej->order);
+    if (!find_value(text, "finterval", value, sizeof value) ||
+        !tr_parse_double(value, &imagej->interval))
+        imagej->interval = 0;
+    if (!find_value(text, "tunit", imagej->time_unit, sizeof imagej->time_unit))
+        memcpy(imagej->time_unit, "sec", sizeof "sec");
+}
+
 void tr_imagej_parse(const char *text, tr_imagej *imagej)
 {
     char value[NUMBER_SIZE];
     *imagej = (tr_imagej){.function = NO_FUNCTION};
     if (find_value(text, "images", value, sizeof value))
         imagej->images = strtoull(value, NULL, 10);
+    parse_axes(text, imagej);
     find_value(text, "unit", imagej->x_unit, sizeof imagej->x_unit);
     if (!find_value(text, "yunit", imagej->y_unit, sizeof imagej->y_unit))
         memcpy(imagej->y_unit, imagej->x_unit, sizeof imagej->y_unit);

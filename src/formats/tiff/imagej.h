@@ -5,6 +5,11 @@
 
 typedef struct {
     uint64_t images; /* that a stack claims to hold, or 0 */
+    uint64_t channels, slices, times;
+    char order[4];          /* "czt" unless it says otherwise: the fastest axis first */
+    bool slices_are_depths; /* it is a hyperstack, or gives their spacing */
+    double interval;        /* between times, or 0 */
+    char time_unit[TR_VALUE_UNIT_SIZE];
     char x_unit[TR_VALUE_UNIT_SIZE];
     char y_unit[TR_VALUE_UNIT_SIZE];
     char value_unit[TR_VALUE_UNIT_SIZE];

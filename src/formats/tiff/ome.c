@@ -3,9 +3,11 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "formats/common/named_axes.h"
 
 #include <expat.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +24,9 @@ typedef struct {
     /* The TiffData element that is open: a run of directories, in this file or in another. */
     int64_t first;
     int64_t count;
+    uint64_t first_plane;
+    bool is_counted;
+    bool has_channel; /* the open image has had its first Channel */
     char uuid[UUID_SIZE];
     bool in_uuid;
 } parsing;
@@ -56,20 +61,99 @@ static tr_ome_size read_size(const char **attributes)
     return size;
 }
 
+static void stop(parsing *job)
+{
+    job->failed = true;
+    XML_StopParser(job->parser, XML_FALSE);
+}
+
+/* Reads the attributes that end in C, Z and T, such as SizeC. False if one is not a count. */
+static bool read_triple(const char **attributes, const char *stem, uint32_t values[TR_STACK_AXES])
+{
+    bool ok = true;
+    for (tr_stack_axis axis = 0; axis < TR_STACK_AXES; axis++) {
+        char name[16];
+        int64_t value = 0;
+        snprintf(name, sizeof name, "%s%c", stem, "CZT"[axis]);
+        ok &= tr_parse_integer(attribute(attributes, name, "0"), 0, INT32_MAX, &value);
+        values[axis] = (uint32_t)value;
+    }
+    return ok;
+}
+
+/* NaN if there is none. The schema's unit is the second. */
+static double read_time(tr_ome *ome, const char **attributes, const char *name, const char *unit)
+{
+    double time;
+    if (!tr_parse_double(attribute(attributes, name, ""), &time))
+        return NAN;
+    time = tr_seconds(time, attribute(attributes, unit, "s"));
+    ome->has_unknown_time_unit |= isnan(time);
+    return isfinite(time) ? time : NAN;
+}
+
+/* A DimensionOrder such as XYCZT names the fastest axis first. */
+static bool read_axes(const char **attributes, tr_ome_image *image)
+{
+    const char *order = attribute(attributes, "DimensionOrder", "");
+    if (strlen(order) != 5 || strncmp(order, "XY", 2) != 0 ||
+        !read_triple(attributes, "Size", image->sizes))
+        return false;
+    for (tr_stack_axis axis = 0; axis < TR_STACK_AXES; axis++) {
+        const char *letter = strchr(order, "CZT"[axis]);
+        if (!letter || image->sizes[axis] == 0)
+            return false;
+        image->order[order + 4 - letter] = axis;
+    }
+    return true;
+}
+
 static void add_image(parsing *job, const char **attributes)
 {
     tr_ome *ome = job->ome;
     if (!tr_grow(&ome->images, ome->image_count, sizeof *ome->images, job->error)) {
-        job->failed = true;
-        XML_StopParser(job->parser, XML_FALSE);
+        stop(job);
         return;
     }
-    const tr_ome_size size = ome->images[ome->image_count++] = read_size(attributes);
-    ome->sizes_differ |= !tr_scale_equal(&size.scale, &ome->images[0].scale);
+    tr_ome_image *image = &ome->images[ome->image_count++];
+    *image = (tr_ome_image){.size = read_size(attributes)};
+    ome->sizes_differ |= !tr_scale_equal(&image->size.scale, &ome->images[0].size.scale);
+    ome->lacks_axes |= !read_axes(attributes, image);
+    if (image->sizes[TR_STACK_T] > 1)
+        image->interval_s =
+            fmax(read_time(ome, attributes, "TimeIncrement", "TimeIncrementUnit"), 0);
+    job->has_channel = false;
+}
+
+/* SizeC counts every sample, but a plane holds all of a pixel's. */
+static void add_channel(parsing *job, tr_ome_image *image, const char **attributes)
+{
+    int64_t samples;
+    if (!job->has_channel &&
+        tr_parse_integer(attribute(attributes, "SamplesPerPixel", "1"), 1, INT32_MAX, &samples) &&
+        image->sizes[TR_STACK_C] % samples == 0)
+        image->sizes[TR_STACK_C] /= (uint32_t)samples;
+    job->has_channel = true;
+}
+
+static void add_timestamp(parsing *job, tr_ome_image *image, const char **attributes)
+{
+    tr_ome *ome = job->ome;
+    uint32_t index[TR_STACK_AXES];
+    const double time = read_time(ome, attributes, "DeltaT", "DeltaTUnit");
+    if (isnan(time) || !read_triple(attributes, "The", index))
+        return;
+    if (!tr_grow(&ome->timestamps, ome->timestamp_count, sizeof *ome->timestamps, job->error)) {
+        stop(job);
+        return;
+    }
+    image->has_timestamps = true;
+    ome->timestamps[ome->timestamp_count++] =
+        (tr_ome_timestamp){ome->image_count, tr_ome_plane_at(image, index), time};
 }
 
 /* Without a count, a run is one directory if it names its first, and otherwise the whole file. */
-static void begin_run(parsing *job, const char **attributes)
+static void begin_run(parsing *job, const tr_ome_image *image, const char **attributes)
 {
     const char *first = attribute(attributes, "IFD", NULL);
     const char *count =
@@ -80,35 +164,55 @@ static void begin_run(parsing *job, const char **attributes)
     if ((first && !tr_parse_integer(first, 0, UINT32_MAX, &job->first)) ||
         (count && !tr_parse_integer(count, 0, UINT32_MAX, &job->count)))
         job->count = 0;
+    uint32_t index[TR_STACK_AXES];
+    job->first_plane =
+        read_triple(attributes, "First", index) ? tr_ome_plane_at(image, index) : UINT64_MAX;
+    job->is_counted = first || count;
+    job->ome->has_runs = true;
 }
 
 static void end_run(const parsing *job)
 {
     tr_ome *ome = job->ome;
-    if (job->uuid[0] && strcmp(job->uuid, job->own_uuid) != 0)
+    const bool is_elsewhere = job->uuid[0] && strcmp(job->uuid, job->own_uuid) != 0;
+    ome->counts_its_pages |= job->is_counted || is_elsewhere;
+    if (is_elsewhere)
         return;
     const int64_t end = TR_MIN(job->first + job->count, (int64_t)ome->directory_count);
-    for (int64_t i = job->first; i < end && ome->owners[i] == 0; i++)
-        ome->owners[i] = ome->image_count;
+    const uint64_t planes = tr_ome_plane_count(&ome->images[ome->image_count - 1]);
+    if (job->is_counted && job->count > 0 && end < job->first + job->count)
+        ome->contradiction = "names more pages than the file has";
+    else if (end > job->first && (job->first_plane >= planes ||
+                                  (uint64_t)(end - job->first) > planes - job->first_plane))
+        ome->contradiction = "has a TiffData that reaches beyond its image's axes";
+    for (int64_t i = job->first; i < end && ome->owners[i].image == 0; i++)
+        ome->owners[i] =
+            (tr_ome_owner){ome->image_count, job->first_plane + (uint64_t)(i - job->first)};
 }
 
 static void XMLCALL on_start(void *user, const char *name, const char **attributes)
 {
     parsing *job = user;
+    tr_ome *ome = job->ome;
+    tr_ome_image *image = ome->image_count > 0 ? &ome->images[ome->image_count - 1] : NULL;
     job->in_uuid = is_element(name, "UUID");
     if (is_element(name, "OME"))
         snprintf(job->own_uuid, sizeof job->own_uuid, "%s", attribute(attributes, "UUID", ""));
     else if (is_element(name, "Pixels"))
         add_image(job, attributes);
-    else if (is_element(name, "TiffData"))
-        begin_run(job, attributes);
+    else if (image && is_element(name, "Channel"))
+        add_channel(job, image, attributes);
+    else if (image && is_element(name, "Plane"))
+        add_timestamp(job, image, attributes);
+    else if (image && is_element(name, "TiffData"))
+        begin_run(job, image, attributes);
 }
 
 static void XMLCALL on_end(void *user, const char *name)
 {
     parsing *job = user;
     job->in_uuid = false;
-    if (is_element(name, "TiffData"))
+    if (job->ome->image_count > 0 && is_element(name, "TiffData"))
         end_run(job);
 }
 
@@ -152,6 +256,9 @@ bool tr_ome_parse(const char *text, uint32_t directory_count, tr_ome *ome, tr_er
         XML_Parse(parser, text, (int)strnlen(text, INT_MAX), XML_TRUE) != XML_STATUS_OK;
     const bool out_of_memory = XML_GetErrorCode(parser) == XML_ERROR_NO_MEMORY;
     XML_ParserFree(parser);
+    if (ome->timestamp_count > 0)
+        qsort(ome->timestamps, ome->timestamp_count, sizeof *ome->timestamps,
+              tr_ome_compare_timestamps);
     return !job.failed && (!out_of_memory || tr_fail(error, TR_ERROR_MEMORY, "out of memory"));
 }
 
@@ -159,16 +266,17 @@ void tr_ome_clear(tr_ome *ome)
 {
     free(ome->images);
     free(ome->owners);
+    free(ome->timestamps);
     *ome = (tr_ome){0};
 }
 
 tr_ome_size tr_ome_size_of(const tr_ome *ome, uint32_t directory)
 {
-    if (directory < ome->directory_count && ome->owners[directory] > 0)
-        return ome->images[ome->owners[directory] - 1];
+    if (directory < ome->directory_count && ome->owners[directory].image > 0)
+        return ome->images[ome->owners[directory].image - 1].size;
     if (ome->malformed)
         return (tr_ome_size){.problem = "the OME XML is malformed"};
     if (ome->sizes_differ)
         return (tr_ome_size){.problem = "the OME images differ in it, and none names this page"};
-    return ome->image_count > 0 ? ome->images[0] : (tr_ome_size){0};
+    return ome->image_count > 0 ? ome->images[0].size : (tr_ome_size){0};
 }

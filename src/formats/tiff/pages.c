@@ -29,8 +29,8 @@ typedef struct {
     bool has_children;
     bool has_gel_tags;
     uint32_t photometric;
-    uint32_t samples;
     uint32_t metamorph_planes;
+    uint64_t metamorph_offset;
 } directory;
 
 static bool read_uint(walker *walk, size_t size, uint64_t *value, tr_error *error)
@@ -149,19 +149,31 @@ static bool read_entry(walker *walk, directory *found, tr_error *error)
     found->is_secondary |=
         tag == TIFFTAG_SUBFILETYPE && (value & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
     found->has_children |= tag == TIFFTAG_SUBIFD;
+    found->page.has_description |= tag == TIFFTAG_IMAGEDESCRIPTION;
     switch (tag) {
+    case TIFFTAG_IMAGEWIDTH:
+        found->page.width = value;
+        return true;
+    case TIFFTAG_IMAGELENGTH:
+        found->page.height = value;
+        return true;
+    case TIFFTAG_CFAPATTERN:
+        return bytes != sizeof found->page.filters ||
+               tr_input_read(input, offset, found->page.filters, bytes, error);
     case TIFFTAG_PHOTOMETRIC:
         found->photometric = value;
+        found->page.is_mosaic = value == PHOTOMETRIC_CFA;
         found->page.has_palette = value == PHOTOMETRIC_PALETTE;
         return true;
     case TIFFTAG_SAMPLESPERPIXEL:
-        found->samples = value & UINT16_MAX;
+        found->page.samples = value & UINT16_MAX;
         return true;
     case TIFFTAG_PREDICTOR:
         found->page.has_predictor = value > PREDICTOR_NONE;
         return true;
     case TAG_METAMORPH_PLANES:
         found->metamorph_planes = (uint32_t)TR_MIN(count, INT32_MAX);
+        found->metamorph_offset = offset;
         return true;
     case TIFFTAG_XRESOLUTION:
     case TIFFTAG_YRESOLUTION:
@@ -221,8 +233,8 @@ static bool add_page(tr_tiff_pages *pages, const directory *found, uint32_t plac
 {
     tr_tiff_page page = found->page;
     page.directory = place;
-    if (found->photometric <= PHOTOMETRIC_MINISBLACK && found->samples > 2)
-        page.band_count = found->samples;
+    if (found->photometric <= PHOTOMETRIC_MINISBLACK && page.samples > 2)
+        page.band_count = page.samples;
     for (; page.band < TR_MAX(page.band_count, 1); page.band++) {
         if (!tr_grow(&pages->items, pages->count, sizeof page, error))
             return false;
@@ -248,6 +260,7 @@ static bool choose_pages(const directory *chain, uint32_t count, tr_tiff_pages *
     if (count == 0 || pages->count == 0)
         return tr_fail_damaged(error, "TIFF", "it has no image");
     pages->metamorph_planes = chain[0].metamorph_planes;
+    pages->metamorph_offset = chain[0].metamorph_offset;
     return true;
 }
 

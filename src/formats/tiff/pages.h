@@ -12,6 +12,10 @@ typedef struct {
     uint32_t band;
     uint32_t band_count;  /* 0 unless the samples of a pixel are separate frames */
     double pixel_size[2]; /* 1 / resolution in x and y, or 0; libtiff would round it to a float */
+    uint32_t width, height, samples;
+    uint8_t filters[4]; /* the colours of a 2×2 CFAPattern, as stored: 0 red, 1 green, 2 blue */
+    bool is_mosaic;
+    bool has_description;
     bool has_predictor;
     bool has_palette;
     const char *malformed_tag; /* the name of one that changes the values, or NULL */
@@ -28,6 +32,7 @@ typedef struct {
     tr_tiff_page *items; /* for the caller to free, even after a failure */
     uint32_t count;
     uint32_t metamorph_planes; /* that follow the first page's pixels; usually 0 */
+    uint64_t metamorph_offset; /* of what it says about each of them */
     tr_tiff_gel gel;
 } tr_tiff_pages;
 

@@ -2,6 +2,7 @@
 #include "formats/sniff.h"
 #include "formats/tiff/description.h"
 #include "formats/tiff/layout.h"
+#include "formats/tiff/stack.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -34,6 +35,7 @@ static bool describe_page(tr_reader *reader, TIFF *tiff, const tr_tiff_page *pag
                            &reader->frame.info);
     if (reader->options.as_stored)
         return true;
+    tr_tiff_describe_mosaic(page, &reader->frame.info);
     if (is_gel)
         return tr_tiff_gel_mapping(&state->pages.gel, &reader->frame.mapping, error);
     if (description->is_imagej)
@@ -118,7 +120,9 @@ static bool open_tiff(tr_reader *reader, tr_progress *progress, tr_error *error)
         !read_description(state, error))
         return false;
     reader->frame_count = state->pages.count;
-    return state->pages.count > 1 || find_hidden_frames(reader, error);
+    return (state->pages.count > 1 || find_hidden_frames(reader, error)) &&
+           (!tr_wants_axes(&reader->options) ||
+            tr_tiff_declare_axes(reader, &state->description, &state->pages, error));
 }
 
 static bool read_tiff(const tr_reader *reader, const tr_rows *rows, tr_error *error)
