@@ -123,10 +123,6 @@ bool tr_run_regions(tr_pixel_caches *caches, const tr_operation *operation, tr_r
                     const tr_region_set *set, const uint64_t *streamed_saturated, tr_result *result,
                     tr_error *error)
 {
-    if (run->job.mix.sites && operation->not_on_sites)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "%s cannot measure one colour of a mosaic, because %s; leave out --channel",
-                       operation->name, operation->not_on_sites);
     if (!tr_run_measure_background(run, error))
         return false;
     warn_of_inputs(run, set, result);

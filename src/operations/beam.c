@@ -4,6 +4,7 @@
 #include "operations/accumulated.h"
 #include "operations/beam_search.h"
 #include "operations/beam_top.h"
+#include "operations/lattice.h"
 #include "operations/single_row.h"
 
 #include <math.h>
@@ -71,12 +72,20 @@ static tr_entry angle_entry(const char *name, const tr_ellipse_axes *axes, const
                       why ? why : "the beam is round", NAN};
 }
 
-static bool add_row(const tr_beam_search *found, double saturated, tr_result *result,
-                    tr_error *error)
+static tr_ellipse from_lattice(const tr_lattice *lattice, const tr_ellipse *own)
+{
+    tr_ellipse ellipse = tr_ellipse_scaled(own, lattice->step, lattice->step);
+    ellipse.x += lattice->x;
+    ellipse.y += lattice->y;
+    return ellipse;
+}
+
+static bool add_row(const tr_lattice *lattice, const tr_beam_search *found, double saturated,
+                    tr_result *result, tr_error *error)
 {
     const char *why = found->why_not, *no_fit = why ? why : found->fit.why_not;
-    const tr_ellipse beam = why ? TR_NO_ELLIPSE : found->beam;
-    const tr_ellipse fit = no_fit ? TR_NO_ELLIPSE : found->fit.shape;
+    const tr_ellipse beam = why ? TR_NO_ELLIPSE : from_lattice(lattice, &found->beam);
+    const tr_ellipse fit = no_fit ? TR_NO_ELLIPSE : from_lattice(lattice, &found->fit.shape);
     const tr_ellipse sized = tr_ellipse_scaled(&beam, result->scale.x, result->scale.y);
     const tr_ellipse sized_fit = tr_ellipse_scaled(&fit, result->scale.x, result->scale.y);
     const tr_ellipse_axes axes = tr_axes_of(&beam), sized_axes = tr_axes_of(&sized);
@@ -104,8 +113,9 @@ static bool add_row(const tr_beam_search *found, double saturated, tr_result *re
     return tr_add_single_row(result, entries, TR_COUNT(entries), error);
 }
 
-static bool run_beam(const tr_run *run, tr_result *result, tr_error *error)
+static bool measure(const tr_lattice *lattice, tr_result *result, tr_error *error)
 {
+    const tr_run *run = &lattice->run;
     const bool given = tr_given(run->arguments, &tr_parameter_background);
     const double divisor = tr_job_divisor(&run->job),
                  sd = tr_stats_sd(&run->job, &run->background_stats);
@@ -124,7 +134,16 @@ static bool run_beam(const tr_run *run, tr_result *result, tr_error *error)
         fabs(run->scale.x / run->scale.y - 1) > 1e-3)
         tr_result_warn(result,
                        "the pixels are not square, and the angle and ellipticity are in pixels");
-    return add_row(&found, saturated, result, error);
+    return add_row(lattice, &found, saturated, result, error);
+}
+
+static bool run_beam(const tr_run *run, tr_result *result, tr_error *error)
+{
+    tr_lattice lattice;
+    const bool done = tr_lattice_open(run, &lattice, error) && tr_check_lattice(&run->job, error) &&
+                      measure(&lattice, result, error);
+    tr_lattice_close(&lattice);
+    return done;
 }
 
 /* It has warned of them already, in its own words. */
@@ -146,6 +165,5 @@ const tr_operation tr_operation_beam = {
     .columns = columns,
     .run = run_beam,
     .count_saturated = count_saturated,
-    .not_on_sites = "it tells light from hot pixels by their neighbours",
     .host_ns_per_pixel = 8,
 };

@@ -11,6 +11,7 @@ core_sources += files(
   'curve.c',
   'histogram.c',
   'hot_lines.c',
+  'lattice.c',
   'measure.c',
   'moments.c',
   'normal.c',

@@ -257,6 +257,10 @@ static bool run_heights(const tr_run *run, tr_result *result, tr_error *error)
 
 static bool run_normal(const tr_run *run, tr_result *result, tr_error *error)
 {
+    if (run->job.mix.sites)
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "one colour of a mosaic has no slopes, which need each pixel's neighbours; "
+                       "leave out --channel");
     const bool map = is_map(run);
     if (!tr_arguments_set(&result->arguments, &as, &(double){map ? AS_MAP : AS_HEIGHT}, 1, error))
         return false;
@@ -289,6 +293,5 @@ const tr_operation tr_operation_normal = {
     .run = run_normal,
     .check = check,
     .count_saturated = count_saturated,
-    .not_on_sites = "a slope needs each pixel's neighbours",
     .host_ns_per_pixel = 3,
 };

@@ -51,9 +51,6 @@ typedef struct {
     bool (*count_saturated)(const tr_run *run, const tr_result *result, uint64_t *count,
                             tr_error *error);
 
-    /* Optional: why it cannot measure the sites of one colour in a mosaic. */
-    const char *not_on_sites;
-
     double host_ns_per_pixel; /* roughly, on one core, for choosing a device */
 } tr_operation;
 

@@ -9,7 +9,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     FIRST_REACH = 64,
@@ -46,6 +45,24 @@ typedef struct {
     double start[2], threshold;
 } seed;
 
+/* Nobody can aim at one colour of a mosaic, so a start on another moves to a site beside it. */
+static void move_to_site(const tr_job *job, double start[2])
+{
+    if (!job->mix.sites || !(start[0] >= 0 && start[1] >= 0))
+        return;
+    const int32_t x = (int32_t)start[0], y = (int32_t)start[1];
+    const int32_t across = x > job->region.x ? -1 : 1, down = y > job->region.y ? -1 : 1;
+    for (int32_t i = 0;
+         i < 4 && !tr_rect_is_empty(tr_rect_intersect((tr_rect){x, y, 1, 1}, job->region)); i++) {
+        const tr_rect site = {x + i % 2 * across, y + i / 2 * down, 1, 1};
+        if (tr_sites_count(job->mix.sites, tr_rect_intersect(site, job->region)) > 0) {
+            start[0] = site.x;
+            start[1] = site.y;
+            return;
+        }
+    }
+}
+
 static bool choose_seed(const tr_run *run, seed *chosen, tr_result *result, tr_error *error)
 {
     const tr_argument *start = tr_argument_for(run->arguments, &at);
@@ -56,6 +73,7 @@ static bool choose_seed(const tr_run *run, seed *chosen, tr_result *result, tr_e
     const uint32_t width = run->job.image->info.width, row = all.max_at / width;
     chosen->start[0] = start ? start->numbers[0] : all.count ? (double)(all.max_at % width) : NAN;
     chosen->start[1] = start ? start->numbers[1] : all.count ? (double)row : NAN;
+    move_to_site(&run->job, chosen->start);
     return tr_spot_threshold(run, &all, &chosen->threshold, result, error) &&
            (isnan(chosen->start[0]) ||
             tr_arguments_set(&result->arguments, &at, chosen->start, 2, error));
@@ -79,21 +97,29 @@ static tr_spot describe(const tr_spot_accumulator *found, tr_rect box)
                      {found->sum_x / weight + box.x, found->sum_y / weight + box.y}};
 }
 
-static bool crop_mask(const uint8_t *mask, tr_rect box, tr_rect spot, tr_result *result,
-                      tr_error *error)
+static bool crop_mask(const tr_lattice *lattice, const uint8_t *mask, tr_rect box, tr_rect spot,
+                      tr_result *result, tr_error *error)
 {
-    const tr_image_info info = {.width = spot.width, .height = spot.height, .channels = 1};
+    const tr_rect shown = tr_lattice_rect(lattice, spot);
+    const uint32_t step = (uint32_t)lattice->step;
+    const tr_image_info info = {.width = shown.width, .height = shown.height, .channels = 1};
     result->mask = tr_image_new(&info, error);
-    for (uint32_t y = 0; result->mask && y < info.height; y++)
-        memcpy(tr_image_row(result->mask, y),
-               mask + (size_t)(spot.y - box.y + y) * box.width + (spot.x - box.x), info.width);
+    for (uint32_t y = 0; result->mask && y < info.height; y++) {
+        const uint8_t *from =
+            mask + (size_t)(spot.y - box.y + y / step) * box.width + (spot.x - box.x);
+        uint8_t *to = tr_image_row(result->mask, y);
+        for (uint32_t x = 0; x < info.width; x++)
+            to[x] = from[x / step];
+    }
     return result->mask != NULL;
 }
 
-static bool grow(const tr_run *run, const seed *from, tr_spot *spot, tr_result *result,
+static bool grow(const tr_lattice *lattice, const seed *from, tr_spot *spot, tr_result *result,
                  tr_error *error)
 {
-    const int32_t x = (int32_t)from->start[0], y = (int32_t)from->start[1];
+    const tr_run *run = &lattice->run;
+    const int32_t x = ((int32_t)from->start[0] - lattice->x) / lattice->step;
+    const int32_t y = ((int32_t)from->start[1] - lattice->y) / lattice->step;
     const double least = tr_job_threshold(&run->job, nextafter(from->threshold, INFINITY));
     bool done = true, whole = false;
     for (int32_t reach = FIRST_REACH; done && !whole; reach *= REACH_FACTOR) {
@@ -109,8 +135,9 @@ static bool grow(const tr_run *run, const seed *from, tr_spot *spot, tr_result *
                tr_check_visited(run->device, &boxed, found.count + found.skipped, error);
         whole = done && !may_go_on(&found, box, run->job.region);
         if (whole && found.count > 0) {
-            *spot = describe(&found, box);
-            done = !mask || crop_mask(mask, box, spot->box, result, error);
+            const tr_spot own = describe(&found, box);
+            *spot = tr_spot_from_lattice(lattice, own);
+            done = !mask || crop_mask(lattice, mask, box, own.box, result, error);
         }
         free(mask);
     }
@@ -123,7 +150,7 @@ static void add_row(const tr_run *run, const seed *from, tr_spot *spot, tr_resul
     if (!tr_add_spot_cells(table, &run->job, spot))
         tr_result_warn(result, "the spot's values cancel, so it has no centroid");
     TR_ADD_NUMBERS(table, from->start[0], from->start[1], from->threshold);
-    tr_add_spot_scale_cells(table, &run->scale, spot);
+    tr_add_spot_scale_cells(table, run, spot);
     const double net =
         tr_cell_number(tr_job_wide_mean_cell(&run->job, spot->sum, spot->count)) - run->background;
     if (tr_given(run->arguments, &tr_parameter_background))
@@ -144,8 +171,14 @@ static bool run_spot(const tr_run *run, tr_result *result, tr_error *error)
         return tr_fail(error, TR_ERROR_INPUT, "the start %d,%d is outside the %s", pixel.x, pixel.y,
                        tr_job_area_name(&run->job));
     tr_spot spot = {0};
-    if (has_start && !outside && !isnan(from.threshold) && !grow(run, &from, &spot, result, error))
-        return false;
+    if (has_start && !outside && !isnan(from.threshold)) {
+        tr_lattice lattice;
+        const bool done =
+            tr_lattice_open(run, &lattice, error) && grow(&lattice, &from, &spot, result, error);
+        tr_lattice_close(&lattice);
+        if (!done)
+            return false;
+    }
     if (has_start && (outside || !tr_mask_holds(run->job.mask, pixel.x, pixel.y)))
         tr_result_warn(result,
                        "the start is outside the region or is skipped, so there is no spot");
@@ -180,6 +213,5 @@ const tr_operation tr_operation_spot = {
     .columns = columns,
     .run = run_spot,
     .count_saturated = count_saturated,
-    .not_on_sites = "its sites do not touch",
     .host_ns_per_pixel = 0.7,
 };

@@ -21,6 +21,13 @@ bool tr_spot_threshold(const tr_run *run, const tr_stats_accumulator *all, doubl
            tr_arguments_set(&result->arguments, &tr_parameter_spot_above, threshold, 1, error);
 }
 
+tr_spot tr_spot_from_lattice(const tr_lattice *lattice, tr_spot spot)
+{
+    spot.box = tr_lattice_rect(lattice, spot.box);
+    spot.centroid = tr_lattice_point(lattice, spot.centroid);
+    return spot;
+}
+
 bool tr_add_spot_cells(tr_table *table, const tr_job *job, tr_spot *spot)
 {
     const tr_rect box = spot->box;
@@ -40,9 +47,12 @@ bool tr_add_spot_cells(tr_table *table, const tr_job *job, tr_spot *spot)
     return inside || spot->count == 0;
 }
 
-void tr_add_spot_scale_cells(tr_table *table, const tr_scale *scale, const tr_spot *spot)
+void tr_add_spot_scale_cells(tr_table *table, const tr_run *run, const tr_spot *spot)
 {
+    const tr_scale *scale = &run->scale;
+    /* A site of a mosaic stands for the pixels of the other colours around it too. */
+    const double pixels = run->job.mix.sites ? 4.0 / __builtin_popcount(run->job.mix.sites) : 1;
     if (tr_scale_is_set(scale))
         TR_ADD_NUMBERS(table, spot->centroid.x * scale->x, spot->centroid.y * scale->y,
-                       (double)spot->count * scale->x * scale->y);
+                       (double)spot->count * pixels * scale->x * scale->y);
 }

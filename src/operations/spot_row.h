@@ -1,6 +1,7 @@
 /* What `spot` and `spots` share: the threshold, and the cells that describe one spot. */
 #pragma once
 
+#include "operations/lattice.h"
 #include "operations/operation.h"
 
 extern const tr_parameter tr_parameter_spot_above;
@@ -16,6 +17,9 @@ typedef struct {
     tr_rect box;
     tr_point centroid;
 } tr_spot;
+
+/* A spot that was found in a lattice, in the mosaic's coordinates. */
+tr_spot tr_spot_from_lattice(const tr_lattice *lattice, tr_spot spot);
 
 #define TR_SPOT_COLUMNS                                                                            \
     {"count", "Area", "px²", .help = "How many pixels the spot has."},                             \
@@ -41,4 +45,4 @@ typedef struct {
 bool tr_add_spot_cells(tr_table *table, const tr_job *job, tr_spot *spot);
 
 /* Adds those of TR_SPOT_SCALE_COLUMNS, if there is a scale. */
-void tr_add_spot_scale_cells(tr_table *table, const tr_scale *scale, const tr_spot *spot);
+void tr_add_spot_scale_cells(tr_table *table, const tr_run *run, const tr_spot *spot);

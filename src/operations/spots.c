@@ -37,8 +37,8 @@ static int by_falling_sum(const void *first, const void *second)
     return more > 0 ? 1 : more < 0 ? -1 : (a > b) - (a < b);
 }
 
-static bool add_rows(const tr_run *run, const tr_regions *spots, const tr_region_accumulator *all,
-                     tr_result *result, tr_error *error)
+static bool add_rows(const tr_run *run, const tr_lattice *lattice, const tr_regions *spots,
+                     const tr_region_accumulator *all, tr_result *result, tr_error *error)
 {
     const tr_region_accumulator **order = tr_alloc(spots->count, sizeof(void *), error);
     if (!order)
@@ -54,9 +54,10 @@ static bool add_rows(const tr_run *run, const tr_regions *spots, const tr_region
         tr_spot spot = {
             stats->count, stats->sum, box,
             (tr_point){order[i]->sum_x / weight + box.x, order[i]->sum_y / weight + box.y}};
+        spot = tr_spot_from_lattice(lattice, spot);
         have_centroids &= tr_add_spot_cells(&result->table, &run->job, &spot);
         TR_ADD_NUMBERS(&result->table, tr_stats_max(&run->job, stats));
-        tr_add_spot_scale_cells(&result->table, &run->scale, &spot);
+        tr_add_spot_scale_cells(&result->table, run, &spot);
     }
     if (!have_centroids)
         tr_result_warn(result, "the values of some spots cancel, so they have no centroid");
@@ -89,12 +90,15 @@ static bool run_spots(const tr_run *run, tr_result *result, tr_error *error)
         tr_result_warn(result, "no pixel has a value, so there are no spots");
         return true;
     }
-    tr_regions *spots = find_spots(run, threshold, error);
+    tr_lattice lattice;
+    tr_regions *spots =
+        tr_lattice_open(run, &lattice, error) ? find_spots(&lattice.run, threshold, error) : NULL;
     tr_region_accumulator *all =
-        spots ? tr_gather_regions(run->device, &run->job, spots, true, error) : NULL;
-    const bool done = all && add_rows(run, spots, all, result, error);
+        spots ? tr_gather_regions(run->device, &lattice.run.job, spots, true, error) : NULL;
+    const bool done = all && add_rows(run, &lattice, spots, all, result, error);
     free(all);
     tr_regions_unref(spots);
+    tr_lattice_close(&lattice);
     return done;
 }
 
@@ -105,6 +109,5 @@ const tr_operation tr_operation_spots = {
     .parameters = (const tr_parameter *const[]){&tr_parameter_spot_above, &min_area, NULL},
     .columns = columns,
     .run = run_spots,
-    .not_on_sites = "its sites do not touch",
     .host_ns_per_pixel = 1.5,
 };

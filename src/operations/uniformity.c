@@ -1,6 +1,7 @@
 /* uniformity: the variance of a flat frame, split into column, row and pixel parts as in EMVA 1288.
  */
 #include "operations/accumulated.h"
+#include "operations/lattice.h"
 #include "operations/profile.h"
 #include "operations/single_row.h"
 
@@ -111,10 +112,8 @@ static bool fill(const tr_run *run, const tr_stats_accumulator *all, const tr_re
 
 static bool run_uniformity(const tr_run *run, tr_result *result, tr_error *error)
 {
-    if (__builtin_popcount(run->job.mix.sites) > 1)
-        return tr_fail(error, TR_ERROR_INPUT,
-                       "a mosaic's green sites make no rectangle of rows and columns; choose "
-                       "--channel green1 or green2");
+    if (!tr_check_lattice(&run->job, error))
+        return false;
     tr_result *profile = tr_operation_apply(&tr_operation_profile, run, error);
     tr_stats_accumulator all;
     const bool done = profile &&

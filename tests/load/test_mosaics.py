@@ -207,10 +207,45 @@ def test_uniformity_is_that_of_the_sites_own_rectangle(tmp_path, device):
     assert float(row["pixel_sd"]) == pytest.approx(np.sqrt(m * n * (s - c - r) / (m * n - m - n)))
 
 
+@DEVICES
+@pytest.mark.parametrize("channel", ["red", "green1", "green2", "blue"])
+def test_a_beam_in_one_colour(tmp_path, device, channel):
+    y, x = np.indices((200, 240))
+    light = 3000 * np.exp(-(x - 120.3)**2 / (2 * 12**2) - (y - 98.6)**2 / (2 * 7**2))
+    options = in_one_colour(tmp_path, light + 30, channel)
+    dark = save(tmp_path, np.full(light.shape, 10.0), "dark.npy")
+    [row] = table("beam", "--device", device, "--region", "5,7,230,190", "--dark", dark, *options)
+    expected = {"x": 120.3, "y": 98.6, "d_x": 48, "d_y": 28, "fit_x": 120.3, "fit_y": 98.6,
+                "fit_d_major": 48, "background": 20}
+    assert {key: float(row[key]) for key in expected} == pytest.approx(expected, abs=0.05)
+    assert float(row["power"]) == pytest.approx(light.sum() / 4, rel=1e-3)
+
+
+@DEVICES
+@pytest.mark.parametrize("channel", CHANNELS)
+def test_spots_in_one_colour(tmp_path, device, channel):
+    y, x = np.indices((60, 200))
+    discs = [np.hypot(x - 150, y - 31) < 11, np.hypot(x - 20, y - 12) < 6]
+    pixels = sum(discs) * (500 + x + y)
+    options = ["--device", device, "--above", 100, "--region", "3,1,190,58", "--scale", "0.5mm",
+               *in_one_colour(tmp_path, pixels, channel)]
+    rows = table("spots", *options) + table("spot", "--at", "150,31", *options)
+    assert len(rows) == 3
+    for row, disc in zip(rows, discs + discs[:1]):
+        own = disc & sites("GRBG", channel, disc.shape)
+        expected = {"count": own.sum(), "sum": pixels[own].sum(), "left": x[own].min(),
+                    "top": y[own].min(), "width": np.ptp(x[own]) + 1, "height": np.ptp(y[own]) + 1,
+                    "centroid_x": np.average(x[own], weights=pixels[own]),
+                    "centroid_y": np.average(y[own], weights=pixels[own]),
+                    "area_mm2": own.sum() / (2 if channel == "green" else 1)}
+        assert {key: float(row[key]) for key in expected} == pytest.approx(expected)
+
+
 @pytest.mark.parametrize("command, channel, cause", [
     (["profile", "--line", "0,0,9,9"], "red", "between the pixels"),
     (["normal"], "red", "neighbours"),
     (["uniformity"], "green", "green1 or green2"),
+    (["beam"], "green", "green1 or green2"),
 ])
 def test_what_has_no_meaning_is_refused(tmp_path, command, channel, cause):
     assert cause in failure(*command, *in_one_colour(tmp_path, NOISE, channel))

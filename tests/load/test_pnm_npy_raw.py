@@ -100,7 +100,7 @@ def test_every_frame_of_a_fortran_order_stack(reader, shape):
 
 @pytest.mark.parametrize("array, cause", [
     (np.zeros(5), "1-dimensional"),
-    (np.zeros((2, 2, 2, 2)), "4-dimensional"),
+    (np.zeros((2,) * 6), "6-dimensional"),
     (np.zeros((0, 5)), "no pixels"),
     (np.zeros((2, 2), complex), "complex"),
     (np.zeros((2, 2), object), "astype"),
