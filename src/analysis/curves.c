@@ -22,26 +22,28 @@ tr_plot_options tr_plot_options_of(const tr_operation *operation, const tr_argum
 }
 
 /* Each colour of a mosaic has its own sites, and so its own mask. */
-static tr_result *apply_to_sites(tr_pixel_caches *caches, const tr_operation *operation,
-                                 const tr_run *given, tr_run run, tr_error *error)
+static tr_result *apply_to_sites(tr_pixel_caches *caches, const tr_operation *operation, tr_run run,
+                                 tr_error *error)
 {
-    tr_mask *usable = NULL;
+    tr_mask *usable = run.usable;
     tr_run one = {0};
     run.usable = NULL;
-    const bool ready =
-        tr_prepare_usable(caches, run.arguments, run.device, &given->job, &usable, error) &&
-        tr_prepare_measured(caches, &run.job, usable, &run.usable, error) &&
-        tr_run_open_region(&run, run.chosen[0], &one, error);
+    const bool ready = tr_prepare_measured(caches, &run.job, usable, &run.usable, error) &&
+                       tr_run_open_region(&run, run.chosen[0], &one, error);
     tr_result *result = ready ? tr_operation_apply(operation, &one, error) : NULL;
     tr_run_close_region(&one);
     tr_mask_unref(run.usable);
-    tr_mask_unref(usable);
     return result;
 }
 
 static tr_result *with_channels(tr_pixel_caches *caches, const tr_operation *operation,
                                 const tr_run *run, const tr_result *profile, tr_error *error)
 {
+    if (run->job.mix.sites) {
+        tr_error_set(error, TR_ERROR_INPUT,
+                     "--plot rgb needs all of a mosaic's sites; leave out --channel");
+        return NULL;
+    }
     tr_result *channels[3] = {0};
     tr_values values = tr_values_of(run->arguments);
     bool done = true;
@@ -49,7 +51,7 @@ static tr_result *with_channels(tr_pixel_caches *caches, const tr_operation *ope
         tr_run one = *run;
         values.channel = TR_CHANNEL_RED + i;
         done = tr_prepare_values(caches, run->arguments, values, &one.job, error) &&
-               (channels[i] = one.job.mix.sites ? apply_to_sites(caches, operation, run, one, error)
+               (channels[i] = one.job.mix.sites ? apply_to_sites(caches, operation, one, error)
                                                 : tr_operation_apply(operation, &one, error));
         tr_image_unref(one.job.correction);
     }

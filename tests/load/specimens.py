@@ -22,6 +22,7 @@ def specimens():
     grey, deep, colour = w.noise((6, 9)), w.noise((6, 9), "u2"), w.noise((6, 9, 3))
     real, stack = w.noise((6, 9), "f4"), w.noise((3, 4, 5), "u2")
     indices, palette = w.noise((6, 9), top=15), w.noise((16, 3))
+    hyperstack = w.noise((2, 2, 2, 5))
     photo = w.noise((17, 18, 3))
     inks = Image.fromarray(w.noise((6, 9, 4)), "CMYK")
     planar_row = [2, 2, 0, 8, 136, 7, 8, *range(8), 132, 1, 132, 2, 136, 129]
@@ -34,6 +35,8 @@ def specimens():
         "exr/grey": w.exr_by_hand(real),
         "fits/unsigned": w.fits(fits.PrimaryHDU(deep)),
         "fits/scaled": w.fits_by_hand(32, (2, 2, 2), bytes(range(32)), BSCALE=0.5, BLANK=66051),
+        "fits/mosaic": w.fits(fits.PrimaryHDU(deep, fits.Header({"BAYERPAT": "GRBG",
+                                                                 "XBAYROFF": 1}))),
         "fits/rice": w.tiled_fits(deep),
         "fits/hcompress": w.tiled_fits(w.noise((9, 12), "i2", top=15), "HCOMPRESS_1"),
         "fits/plio": w.tiled_fits(indices.astype("i2"), "PLIO_1"),
@@ -48,6 +51,7 @@ def specimens():
         "jpeg/progressive": w.pillow(photo, "JPEG", progressive=True),
         "jpeg/cmyk": w.pillow(inks, "JPEG"),
         "npy/stack": w.npy(stack),
+        "npy/axes": w.npy(np.asfortranarray(hyperstack)),
         "npy/wide": w.npy(deep.astype("i8")),
         "npy/fortran": w.npy(np.asfortranarray(colour.astype(">f2"))),
         "pfm/grey": w.pfm(real),
@@ -85,6 +89,10 @@ def specimens():
         "tiff/palette": w.tiff_by_hand(9, 6, 4, w.packed(indices, 4),
                                        {262: [3], 320: w.noise(48, "u2").tolist()}),
         "tiff/imagej": w.tiff(stack, imagej=True, resolution=(2, 4), metadata={"unit": "um"}),
+        "tiff/hyperstack": w.tiff(hyperstack, imagej=True,
+                                  metadata={"axes": "TCYX", "finterval": 0.5, "tunit": "ms"}),
+        "tiff/ome-axes": w.tiff(hyperstack, ome=True, metadata={
+            "axes": "CTYX", "UUID": "0", "Plane": {"DeltaT": [0, 1, 2, 4]}}),
         "tiff/calibrated": w.tiff(deep, imagej=True,
                                   metadata={"cf": 5, "c0": 2, "c1": 0.5, "vunit": "\\u00B5g"}),
         "tiff/gel": w.tiff(deep, extratags=[(33445, "I", 1, 2), (33446, "2I", 1, (1, 400))]),

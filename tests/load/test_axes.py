@@ -1,4 +1,4 @@
-"""Channels, slices and times: stacks written by tifffile, NumPy and Astropy, against their arrays."""
+"""Channels, slices and times: in stacks that tifffile, NumPy and Astropy write."""
 import itertools
 import json
 import os
@@ -59,7 +59,8 @@ def test_a_hyperstack_has_three_axes(hyperstack, device):
 def test_frames_are_counted_in_the_plane(hyperstack):
     [row] = table("stats", "--plane", "z=1", "--frame", 5, hyperstack)
     assert row["mean"] == "211" and "c" not in row
-    assert_positions(table("stats", "--plane", "t=3", "--frame", "all", hyperstack), stack("TZC")[3])
+    rows = table("stats", "--plane", "t=3", "--frame", "all", hyperstack)
+    assert_positions(rows, stack("TZC")[3])
     [info] = table("info", "--plane", "c=0", hyperstack)
     assert info["frames"] == "12" and "t=4 z=3 c=2" in info["notes"]
     assert "the plane has 4" in failure("stats", "--plane", "c=0,z=0", "--frame", 4, hyperstack)
@@ -100,7 +101,8 @@ def test_imagej_units_of_time(tmp_path, unit, seconds):
 def test_every_dimension_order(tmp_path, axes, ome):
     path = tmp_path / "stack.tif"
     pixels = stack(axes)
-    tifffile.imwrite(path, pixels, ome=ome, photometric="minisblack", metadata={"axes": axes + "YX"})
+    tifffile.imwrite(path, pixels, ome=ome, photometric="minisblack",
+                     metadata={"axes": axes + "YX"})
     assert_positions(over_frames(path), pixels)
     assert_positions(over_frames(path, "--device", "cpu", "--plane", "z=1"),
                      pixels.take(1, axes.index("Z")))
@@ -143,7 +145,8 @@ def test_axes_that_contradict_the_file(tmp_path, kind, old, new, cause):
     tifffile.imwrite(path, stack("TZC"), metadata={"axes": "TZCYX"}, **kind)
     rewrite(path, old, new)
     assert cause in failure("stats", path)
-    assert column(over_frames(path, "--as-stored"), "mean") == stack("TZC")[..., 0, 0].ravel().tolist()
+    rows = over_frames(path, "--as-stored")
+    assert column(rows, "mean") == stack("TZC")[..., 0, 0].ravel().tolist()
 
 
 def test_metamorph_planes_have_their_times(tmp_path):

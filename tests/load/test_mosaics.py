@@ -133,6 +133,17 @@ def test_reductions_see_only_the_sites(tmp_path, device, pattern, channel):
     assert table("any", "--above", values.max(), *options) == [{"any": "false"}]
 
 
+def test_frames_large_enough_to_be_summed_in_bands(tmp_path):
+    pixels = np.tile(painted("RGGB", (2, 2)), (150, 2048))
+    for options in (["--bayer", "RGGB", save(tmp_path, pixels)],
+                    [write(tmp_path, pixels, BAYERPAT="RGGB", ROWORDER="TOP-DOWN")]):
+        rows = table("profile", "--device", "host", "--channel", "blue", *options)
+        assert column(rows, "mean") == [100] * 2048
+    cube = write(tmp_path, np.stack([pixels, 2 * pixels, 3 * pixels]))
+    rows = table("profile", "--device", "host", "--channel", "blue", cube)
+    assert column(rows, "mean") == [1950, 750] * 2048
+
+
 def test_each_colour_in_one_profile(tmp_path):
     path = save(tmp_path, painted("GRBG", (4, 4)))
     rows = table("profile", "--bayer", "GRBG", "--plot", "rgb", path)
@@ -142,7 +153,8 @@ def test_each_colour_in_one_profile(tmp_path):
 
 def test_only_the_colour_that_clips_is_warned_of(tmp_path):
     path = save(tmp_path, np.where(sites("RGGB", "red"), 255, 9).astype("u1"))
-    red, blue = (run("stats", "--bayer", "RGGB", "--channel", name, path) for name in ("red", "blue"))
+    red, blue = (run("stats", "--bayer", "RGGB", "--channel", name, path)
+                 for name in ("red", "blue"))
     assert b"432 pixels are saturated" in red.stderr and b"saturated" not in blue.stderr
 
 
@@ -243,6 +255,7 @@ def test_spots_in_one_colour(tmp_path, device, channel):
 
 @pytest.mark.parametrize("command, channel, cause", [
     (["profile", "--line", "0,0,9,9"], "red", "between the pixels"),
+    (["profile", "--plot", "rgb"], "red", "leave out --channel"),
     (["normal"], "red", "neighbours"),
     (["uniformity"], "green", "green1 or green2"),
     (["beam"], "green", "green1 or green2"),
