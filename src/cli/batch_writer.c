@@ -128,6 +128,8 @@ static bool write_result(writer *self, tr_batch_item *item, uint32_t index, cons
 {
     const tr_result *result = item->results[index];
     tr_output *output = &self->outputs[index];
+    if (!output->first_result && !self->work)
+        output->first_result = tr_result_ref(item->results[index]);
     if (item->texts[index].length > 0 || item->texts[index].out_of_memory)
         tr_output_write(output, &item->texts[index]);
     else if (!add_as_list(output, &result->table, origin_of(item)))

@@ -6,12 +6,14 @@
 #include "base/path.h"
 #include "cli/batch_writer.h"
 #include "cli/outputs.h"
+#include "cli/save_rois.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-const tr_parameter *const tr_running_parameters[] = {
-    &tr_parameter_device, &tr_parameter_output, &tr_parameter_force, &tr_parameter_timing, NULL};
+const tr_parameter *const tr_running_parameters[] = {&tr_parameter_device,    &tr_parameter_output,
+                                                     &tr_parameter_force,     &tr_parameter_timing,
+                                                     &tr_parameter_save_rois, NULL};
 
 /* A missing device is said once, and before any file is decoded. */
 static bool find_device(tr_evaluator *evaluator, const char *name, tr_error *error)
@@ -92,18 +94,33 @@ static bool finish_saving(const tr_measuring *job, tr_atomic_file *file, bool me
     return false;
 }
 
+static tr_exit check_rois(const tr_measuring *job, const tr_inputs *inputs)
+{
+    const char *path = tr_string(job->given, &tr_parameter_save_rois);
+    const char *others[] = {tr_output_path(job->given), job->save_path};
+    for (size_t i = 0; path && i < TR_COUNT(others); i++)
+        if (others[i] && is_same_place(path, others[i]))
+            return tr_report_usage(job->command, "--save-rois needs a file of its own");
+    return tr_check_save_rois(job->command, job->given, inputs);
+}
+
 static tr_exit write_all(const tr_measuring *job, const tr_arguments *arguments,
                          const tr_inputs *inputs)
 {
     tr_outputs outputs = {0};
     tr_atomic_file *saved = NULL;
-    tr_exit status = tr_outputs_open(&outputs, arguments, inputs);
+    tr_exit status = check_rois(job, inputs);
+    if (status == TR_EXIT_OK)
+        status = tr_outputs_open(&outputs, arguments, inputs);
     if (status == TR_EXIT_OK && job->save_path && !(saved = begin_saving(job, inputs)))
         status = TR_EXIT_FAILED;
     bool measured = false;
     if (status == TR_EXIT_OK) {
         status = run_batch(job, arguments, inputs, outputs.each);
         measured = outputs.each[0].exporter.header.column_count > 0;
+        const tr_result *first = outputs.each[0].first_result;
+        if (first && !tr_save_rois_of(job->given, first))
+            status = TR_EXIT_FAILED;
     }
     const bool written = tr_outputs_close(&outputs);
     return (finish_saving(job, saved, measured && written) && written) || status == TR_EXIT_USAGE

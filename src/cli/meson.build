@@ -13,4 +13,5 @@ cli_sources = files(
   'outputs.c',
   'report.c',
   'run.c',
+  'save_rois.c',
 )

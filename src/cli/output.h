@@ -24,6 +24,7 @@ typedef struct {
     bool held;               /* it stays in `pending`, to become part of another output */
     bool has_parts;          /* such outputs have been written into this one */
     bool failed;
+    tr_result *first_result; /* or NULL; it is held until the outputs are closed */
 } tr_output;
 
 /* The style that the arguments ask for, or else the one that suits the place. */

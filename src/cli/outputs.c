@@ -121,6 +121,8 @@ bool tr_outputs_close(tr_outputs *outputs)
         for (uint32_t i = 0; i < outputs->opened; i++)
             done = tr_output_close(&outputs->each[i]) && done;
     }
+    for (uint32_t i = 0; i < outputs->opened; i++)
+        tr_result_unref(outputs->each[i].first_result);
     /* This removes it only if nothing was written there. */
     if (outputs->made_folder)
         rmdir(outputs->made_folder);

@@ -9,6 +9,7 @@ foreach name : [
   'outline',
   'percentiles',
   'region_file',
+  'region_save',
   'resident',
   'watch',
 ]

@@ -43,6 +43,11 @@ bool tr_roi_path_add(tr_roi_path *path, double x, double y, tr_error *error)
            tr_roi_check_coordinate(y + path->origin[1], error) && append(path, x, y, error);
 }
 
+bool tr_roi_path_end_loop(tr_roi_path *path, tr_error *error)
+{
+    return append(path, NAN, NAN, error);
+}
+
 void tr_roi_path_move_origin(tr_roi_path *path, bool whole)
 {
     for (size_t axis = 0; axis < 2; axis++) {
@@ -173,7 +178,7 @@ bool tr_roi_path_steps(tr_roi_path *path, const float *steps, size_t count, tr_e
             controls[i] = (tr_point){(float)(steps[at] - path->origin[0]),
                                      (float)(steps[at + 1] - path->origin[1])};
         if (kind == TR_STEP_MOVE || kind == TR_STEP_CLOSE)
-            done = append(path, NAN, NAN, error);
+            done = tr_roi_path_end_loop(path, error);
         done = done && (degree == 0 || add_curve(path, controls, degree, 0, error));
         controls[0] = controls[degree];
     }

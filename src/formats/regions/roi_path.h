@@ -40,6 +40,9 @@ bool tr_roi_check_coordinate(double coordinate, tr_error *error);
 /* Appends a point, rounded to single precision. */
 bool tr_roi_path_add(tr_roi_path *path, double x, double y, tr_error *error);
 
+/* Appends the point of NaN that ends a loop. */
+bool tr_roi_path_end_loop(tr_roi_path *path, tr_error *error);
+
 /* Moves the origin of a single loop to the top left of its box, or to the whole numbers there. */
 void tr_roi_path_move_origin(tr_roi_path *path, bool whole);
 
