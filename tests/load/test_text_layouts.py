@@ -62,6 +62,12 @@ def test_pixels_are_not_taken_for_positions(reader, image):
     assert reader.warnings == ""
 
 
+@pytest.mark.parametrize("heading", ["", "x,y,value,\n"])
+def test_a_list_whose_lines_end_in_a_delimiter(reader, heading):
+    reader.gives((heading + lines(points(RAMP)).replace("\n", ",\n")).encode(), RAMP)
+    assert reader.warnings == ""
+
+
 @pytest.mark.parametrize("text, scale", [
     (framed(NOISE, ["y/x (µm)"], X[0] / 2, Y[:, 0] / 4), [0.5, 0.25, "um"]),
     (framed(NOISE, [""], [f"{x / 2} mm" for x in X[0]], [f"{y} mm" for y in Y[:, 0]]),

@@ -135,6 +135,16 @@ static bool fail_list(const tr_text_layout *layout, size_t row, const char *caus
                    layout->rows[row].number, cause);
 }
 
+/* Empty columns after the third come from a delimiter that ends each line. */
+static bool has_several_values(const tr_matrix *list)
+{
+    for (size_t row = 0; row < list->height; row++)
+        for (size_t column = 3; column < list->width; column++)
+            if (!isnan(cell_at(list, row, column)))
+                return true;
+    return false;
+}
+
 static bool make_image(tr_matrix *list, const tr_text_layout *layout, const axis *x, const axis *y,
                        const size_t *sources, tr_error *error)
 {
@@ -142,7 +152,7 @@ static bool make_image(tr_matrix *list, const tr_text_layout *layout, const axis
     const size_t total = tr_round_up(list->height, pixels);
     const double x_step = tr_even_step(x->positions, x->count, 1);
     const double y_step = tr_even_step(y->positions, y->count, 1);
-    if (list->width > 3)
+    if (has_several_values(list))
         return fail_list(layout, 0, "each point has several values", error);
     if ((x_step == 0 && x->count > 1) || (y_step == 0 && y->count > 1))
         return fail_list(layout, 0, "its positions are not evenly spaced", error);
@@ -174,7 +184,7 @@ static bool is_beyond_chance(const tr_matrix *list, const axis *x, const axis *y
     const size_t pixels = x->count * y->count;
     const bool in_order = x->sorted || y->sorted;
     if (repeat == rows && rows % pixels == 0)
-        return rows >= FEWEST_SHUFFLED || (in_order && list->width == 3);
+        return rows >= FEWEST_SHUFFLED || (in_order && !has_several_values(list));
     if (rows < FEWEST_WITH_GAPS || TR_MIN(x->count, y->count) < 3)
         return false;
     return (repeat == rows && in_order) || repeat >= TR_MAX(pixels / 2, FEWEST_BEFORE_REPEAT);

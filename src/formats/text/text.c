@@ -89,12 +89,15 @@ static void add_notes(tr_matrix *matrix, const tr_text_layout *layout)
         tr_matrix_warn(matrix, TR_ROUNDED_WARNING);
 }
 
-static bool interpret(tr_matrix *matrix, const tr_text_layout *layout, tr_error *error)
+static bool interpret(tr_matrix *matrix, tr_text_layout *layout, tr_error *error)
 {
     bool arranged;
-    return tr_arrange_points(matrix, layout, &arranged, error) &&
-           (arranged ||
-            (tr_split_frames(matrix, layout, error) && tr_strip_positions(matrix, layout, error)));
+    if (!tr_arrange_points(matrix, layout, &arranged, error))
+        return false;
+    /* A list's empty columns never become pixels. */
+    layout->margin_kept &= !arranged;
+    return arranged ||
+           (tr_split_frames(matrix, layout, error) && tr_strip_positions(matrix, layout, error));
 }
 
 static bool read_matrix(const char *text, bool as_stored, tr_matrix *matrix, tr_progress *progress,
