@@ -1,6 +1,6 @@
 /* A module keeps a heavy library out of the programs until it is needed. It is the shared object
  * transect-NAME.so, from the package transect-module-NAME, and may call any function of the core.
- * To add one, give it a row in `modules` (see meson.build) and a control file in packaging/. */
+ * To add one, give it a row in `modules` (see meson.build). */
 #pragma once
 
 #include "base/error.h"

@@ -64,6 +64,7 @@ core_sources += files(
   'tiff/ome_axes.c',
   'tiff/pages.c',
   'tiff/palette.c',
+  'tiff/raw_photo.c',
   'tiff/rows.c',
   'tiff/stack.c',
   'tiff/tiff.c',
@@ -87,6 +88,10 @@ core_dependencies += [
 
 openexr = dependency('OpenEXR', version: '>= 3.1', include_type: 'system')
 modules += {
+  'camera-raw': {
+    'sources': files('camera/camera.c', 'camera/library.cpp', 'camera/sensor.c'),
+    'dependencies': dependency('libraw_r', version: '>= 0.20', include_type: 'system'),
+  },
   'exr': {
     'sources': files('exr/exr.c', 'exr/layers.c', 'exr/library.cpp'),
     'dependencies': openexr,

@@ -2,7 +2,7 @@
 
 #include "base/module.h"
 
-/* Those that start as a TIFF does are found by tr_tiff_is_camera_raw(). */
+/* Those with no signature but TIFF's are found by tr_tiff_is_raw_photo(). */
 static bool sniff_camera_raw(const tr_head *head)
 {
     return tr_head_has(head, 4, "ftypcrx") || tr_head_has(head, 0, "II*\0\x10\0\0\0CR") ||
@@ -10,8 +10,8 @@ static bool sniff_camera_raw(const tr_head *head)
            tr_head_has(head, 0, "IIRO") || tr_head_has(head, 0, "IIRS") ||
            tr_head_has(head, 0, "MMOR") || tr_head_has(head, 0, "IIU\0") ||
            tr_head_has(head, 0, "\0MRM") ||
-           (tr_head_has(head, 0, "II*\0") && tr_head_has(head, 8, "IIII") &&
-            tr_head_has(head, 13, "waR"));
+           (tr_head_has(head, 8, "IIII") && tr_head_has(head, 13, "waR")) ||
+           tr_head_has(head, 8, "MMMMRaw");
 }
 
 static bool sniff_exr(const tr_head *head)

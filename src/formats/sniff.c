@@ -1,6 +1,7 @@
 #include "formats/sniff.h"
 
 #include "formats/modules.h"
+#include "formats/tiff/raw_photo.h"
 
 typedef struct {
     size_t offset;
@@ -13,19 +14,18 @@ typedef struct {
 #define AT(offset, magic) offset, magic, sizeof(magic) - 1
 #define AS_PNG_OR_TIFF "save it as PNG or TIFF"
 #define AS_TIFF "export it as TIFF"
-#define DEVELOP "convert it to a linear 16-bit TIFF"
 #define EXTRACT_FRAMES "save its frames as PNG or TIFF"
 #define UNPACK "unpack it first"
 #define AS_CSV "save the sheet as CSV"
 
-/* The first match wins. These come before our own formats, because some start as TIFF does. */
+/* The first match wins. These come before our own formats, because text and TGA take almost
+ * anything. */
 static const foreign_format foreign_formats[] = {
     {AT(4, "ftyphei"), "a HEIC photo", AS_PNG_OR_TIFF},
     {AT(4, "ftyphev"), "a HEIC photo", AS_PNG_OR_TIFF},
     {AT(4, "ftypmif1"), "a HEIC photo", AS_PNG_OR_TIFF},
     {AT(4, "ftypmsf1"), "a HEIC photo", AS_PNG_OR_TIFF},
     {AT(4, "ftypavi"), "an AVIF image", AS_PNG_OR_TIFF},
-    {AT(4, "ftypcrx"), "a Canon raw photo", DEVELOP},
     {AT(4, "ftyp"), "an MP4 or QuickTime video", EXTRACT_FRAMES},
     {AT(8, "AVI LIST"), "an AVI video", EXTRACT_FRAMES},
     {AT(0, "\x1a\x45\xdf\xa3"), "a Matroska or WebM video", EXTRACT_FRAMES},
@@ -50,10 +50,6 @@ static const foreign_format foreign_formats[] = {
     {AT(0, "<!doctype"), "a web page", "download the image itself"},
     {AT(0, "<html"), "a web page", "download the image itself"},
     {AT(0, "version https://git-lfs"), "a Git LFS pointer", "fetch the image with git lfs pull"},
-    {AT(0, "II*\0\x10\0\0\0CR"), "a Canon raw photo", DEVELOP},
-    {AT(0, "FUJIFILMCCD-RAW"), "a Fujifilm raw photo", DEVELOP},
-    {AT(0, "IIRO"), "an Olympus raw photo", DEVELOP},
-    {AT(0, "IIU\0"), "a Panasonic raw photo", DEVELOP},
     {AT(128, "DICM"), "a DICOM image", AS_TIFF},
     {AT(344, "n+1\0"), "a NIfTI volume", AS_TIFF},
     {AT(0, "NRRD000"), "an NRRD volume", AS_TIFF},
@@ -106,6 +102,13 @@ const tr_format *tr_sniff(const tr_input *input, tr_error *error)
     tr_head head = {.length = TR_MIN(input->length, sizeof head.bytes)};
     if (!tr_input_read(input, 0, head.bytes, head.length, error))
         return NULL;
+    /* A raw photo may start as a TIFF or an MP4 does. */
+    bool is_raw_photo = tr_format_camera_raw.sniff(&head);
+    if (!is_raw_photo && tr_format_tiff.sniff(&head) &&
+        !tr_tiff_is_raw_photo(input, &is_raw_photo, error))
+        return NULL;
+    if (is_raw_photo)
+        return &tr_format_camera_raw;
     const tr_format *format = find_own(&head);
     const foreign_format *foreign = find_foreign(&head);
     /* A signature far into the file may be no more than the pixels of one of ours. */

@@ -52,7 +52,7 @@ typedef struct {
     tr_transfer transfer;   /* of u8 and u16 samples; see tr_image_info_is_linear() */
     tr_primaries primaries; /* of float RGB */
     double white_luminance; /* in cd/m², of a pixel whose samples are all 1; 0 if unknown */
-    double black_levels[4]; /* a camera's, not taken off: red, green beside red, the other, blue */
+    tr_sensor sensor;
     tr_exposure exposure;
     bool has_other_mosaic;               /* one that `mosaic` cannot describe, such as X-Trans */
     char value_unit[TR_VALUE_UNIT_SIZE]; /* of the samples, in UTF-8, as the file names it; usually

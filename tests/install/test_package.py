@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import driver
+import writers
 from desktop import Desktop
 from support import BUILD, ROOT, column, parse, save
 
@@ -50,6 +51,22 @@ def check_files(usr):
             assert (usr / "share" / name.format(program)).is_file()
 
 
+def check_modules(folder, deb):
+    """A module's library is no dependency of the programs, and its package is all they lack."""
+    assert not re.search("libopenexr|libraw", output("dpkg-deb", "--field", deb, "Depends"))
+    (folder / "image.exr").write_bytes(writers.exr_by_hand(PIXELS // 64))
+    command = ["root/usr/bin/transect-cli", "profile", "--device", "host", "image.exr"]
+    assert b"transect-module-exr" in subprocess.run(command, cwd=folder, capture_output=True).stderr
+    for name, library in ("exr", "libopenexr"), ("camera-raw", "libraw"):
+        assert f"transect-module-{name}" in output("dpkg-deb", "--field", deb, "Recommends")
+        module, = deb.parent.glob(f"transect-module-{name}_*.deb")
+        assert re.search(library + r".*, transect \(= ",
+                         output("dpkg-deb", "--field", module, "Depends"))
+        output("dpkg-deb", "--extract", module, "root", cwd=folder)
+    table = parse(output(*command, cwd=folder).encode())
+    assert column(table, "sum") == (PIXELS // 64).sum(axis=0).tolist()
+
+
 def check_window(folder):
     desktop = Desktop(folder)
     window = driver.Window(desktop, folder, ["--device", "host", "image.npy"], {})
@@ -71,6 +88,7 @@ def test_the_package_is_complete_and_both_programs_measure(tmp_path_factory, mon
     check_control(folder / deb)
     output("dpkg-deb", "--extract", deb, "root", cwd=folder)
     check_files(folder / "root/usr")
+    check_modules(folder, folder / deb)
 
     save(folder, PIXELS)
     table = output("root/usr/bin/transect-cli", "profile", "--device", "cpu", "image.npy",

@@ -50,6 +50,22 @@ class Reader:
                 assert (error <= within * finite.sum(axis) + rounding * abs(values).sum(axis)).all()
         return info
 
+    def holds(self, data, expected, *options):
+        """Checks every sample, on the host and on OpenCL: less `expected` as a dark frame, each
+        is 0. Returns the info."""
+        info = self.info(data, *options)
+        dark = self.path.with_name("expected.npy")
+        np.save(dark, expected)
+        samples = np.atleast_3d(expected)
+        assert int(info["channels"]) == samples.shape[2]
+        for index, channel in enumerate(CHANNELS[samples.shape[2]]):
+            for device in "host", "cpu":
+                rows = self.table("stats", "--dark", dark, "--channel", channel, "--device", device,
+                                  *options)
+                assert [column(rows, key) for key in ("min", "max", "count")] == [
+                    [0], [0], [np.isfinite(samples[..., index]).sum()]]
+        return info
+
     def measures(self, data, expected, *options):
         """Checks the values of an image of one row, on the host and on OpenCL. Returns the info."""
         self.path.write_bytes(data)

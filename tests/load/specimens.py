@@ -10,6 +10,7 @@ import numpy as np
 from astropy.io import fits
 from PIL import Image
 
+import raw_photos
 import writers as w
 
 OME = ('<?xml version="1.0"?><OME><Image><Pixels PhysicalSizeX="0.5" PhysicalSizeXUnit="nm" '
@@ -32,6 +33,7 @@ def specimens():
         "bmp/palette": w.bmp(9, 6, 4, w.packed(indices, 4, 4), palette),
         "bmp/fields": w.bmp(2, -2, 16, bytes(range(8)), compression=3, masks=(0xf800, 0x7e0, 0x1f)),
         "bmp/runs": w.bmp(5, 2, 8, runs, palette, compression=1),
+        "camera-raw/dng": raw_photos.dng(w.noise((22, 22), top=200)),
         "exr/grey": w.exr_by_hand(real),
         "fits/unsigned": w.fits(fits.PrimaryHDU(deep)),
         "fits/scaled": w.fits_by_hand(32, (2, 2, 2), bytes(range(32)), BSCALE=0.5, BLANK=66051),

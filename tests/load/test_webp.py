@@ -12,14 +12,14 @@ from support import column, table
 def test_lossless_keeps_every_sample(reader, channels):
     pixels = w.noise((7, 11, channels)) | 1
     data = w.pillow(pixels, "WEBP", lossless=True)
-    assert reader.gives(data, pixels)["format"] == "webp"
+    assert reader.holds(data, pixels)["format"] == "webp"
     reader.measures(data, (pixels[..., :3] @ [0.2126, 0.7152, 0.0722]).mean(0))
 
 
 @pytest.mark.parametrize("channels", [3, 4])
 def test_lossy_is_what_pillow_decodes(reader, channels):
     data = w.pillow(w.noise((19, 35, channels)), "WEBP", quality=70)
-    reader.gives(data, w.decoded(data))
+    reader.holds(data, w.decoded(data))
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -38,6 +38,9 @@ def test_an_animation_gives_whole_frames_and_their_times(reader):
     reader.path.write_bytes(data)
     rows = reader.table("stats", "--channel", "red", "--frame", "::-1")
     assert column(rows, "sum") == [frame[..., 0].sum() for frame in frames[::-1]]
+    assert column(rows, "time_s") == [0.29, 0.04, 0]
+    # The encoder makes what has not changed transparent, so the file has alpha.
+    reader.holds(data, np.dstack([frames[2], np.full((12, 14), 255, "u1")]), "--frame", 2)
 
 
 def test_damage_is_named(reader):
