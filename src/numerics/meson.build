@@ -4,6 +4,8 @@ core_dependencies += [
 ]
 
 core_sources += files(
+  'bands.c',
+  'baseline.c',
   'components.c',
   'ellipse.c',
   'gaussian.c',
@@ -13,6 +15,7 @@ core_sources += files(
   'peaks.c',
   'series.c',
   'shading.c',
+  'shoulders.c',
   'spectrum.c',
   'trace.c',
   'widths.c',

@@ -48,12 +48,12 @@ static double descend(const tr_trace *curve, size_t top, double level, double li
 }
 
 /* Bright parts of a curve are noisier, and so are the rings that hold few pixels. */
-static double reach_around(const tr_trace *curve, size_t top)
+double tr_noise_around(const tr_trace *curve, size_t top)
 {
     double scratch[2 * NOISE_NEIGHBOURS + 1];
     const size_t first = top - TR_MIN(top, NOISE_NEIGHBOURS);
     const size_t end = TR_MIN(top + NOISE_NEIGHBOURS + 1, curve->count);
-    return tr_trace_noise_reach(curve, tr_trace_noise(curve, first, end, scratch));
+    return tr_trace_noise(curve, first, end, scratch);
 }
 
 static bool stands_out(const tr_trace *curve, const criteria *wanted, size_t top, double prominence)
@@ -61,7 +61,8 @@ static bool stands_out(const tr_trace *curve, const criteria *wanted, size_t top
     if (!wanted->pattern_noises)
         return prominence >= wanted->least;
     return prominence >= tr_trace_noise_reach(curve, wanted->pattern_noises[top]) ||
-           (prominence >= wanted->least && prominence >= reach_around(curve, top));
+           (prominence >= wanted->least &&
+            prominence >= tr_trace_noise_reach(curve, tr_noise_around(curve, top)));
 }
 
 static size_t collect(const tr_trace *curve, const criteria *wanted, tr_peak *peaks)

@@ -14,3 +14,6 @@ typedef struct {
 /* From left to right, for the caller to free. A `least` prominence of NaN asks for those that stand
  * clear of the noise around them. */
 tr_peak *tr_find_peaks(const tr_trace *curve, double least, size_t *count, tr_error *error);
+
+/* The sd of the noise on the samples near one. */
+double tr_noise_around(const tr_trace *curve, size_t top);
