@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#define USUAL_RATIO 1e4 /* of white to black, on a logarithmic ramp */
 #define MAX_SAMPLES 65536
 #define SAMPLES_PER_OUTLIER 4096
 #define MAX_OUTLIERS (MAX_SAMPLES / SAMPLES_PER_OUTLIER)
@@ -44,7 +45,7 @@ static void take_percentiles(tr_display *display, const tr_picture *picture)
         bool counted = false;
         for (uint32_t channel = 0; channel < (colour ? 3 : 1); channel++) {
             const double value = shown_value(picture, colour, at, channel);
-            if (isfinite(value)) {
+            if (isfinite(value) && (value > 0 || !display->logarithmic)) {
                 offer(&low, value);
                 offer(&negated_high, -value);
                 counted = true;
@@ -63,16 +64,47 @@ static void take_percentiles(tr_display *display, const tr_picture *picture)
 void tr_display_stretch(tr_display *display, const tr_picture *picture)
 {
     const tr_image_info *info = &picture->image->info;
-    if (tr_display_is_colour(display, picture) && info->sample == TR_SAMPLE_U8) {
+    if (tr_display_is_colour(display, picture) && info->sample == TR_SAMPLE_U8 &&
+        !display->logarithmic) {
         display->black = 0;
         display->white = picture->mix.linear ? 1 : info->full_scale;
         return;
     }
     take_percentiles(display, picture);
-    if (display->black == display->white) {
+    if (display->logarithmic && display->white == 0) {
+        /* Nothing is positive, so the linear ramp stands in. */
+        display->logarithmic = false;
+        take_percentiles(display, picture);
+        display->logarithmic = true;
+    }
+    if (display->black == display->white && display->logarithmic && display->white > 0) {
+        display->black /= 10;
+        display->white *= 10;
+    } else if (display->black == display->white) {
         /* A flat image is mid-grey, unless it is zero. */
         const double level = display->black;
         display->black = level - fabs(level);
         display->white = level == 0 ? 1 : level + fabs(level);
     }
+}
+
+tr_range tr_display_range(const tr_display *display)
+{
+    const double black = display->black, white = display->white;
+    if (!display->logarithmic || white <= 0)
+        return (tr_range){black, white, false};
+    return (tr_range){black > 0 && isfinite(white / black) ? black : white / USUAL_RATIO, white,
+                      true};
+}
+
+tr_ticks tr_display_ticks(const tr_display *display, double intervals)
+{
+    const tr_range range = tr_display_range(display);
+    if (!range.logarithmic)
+        return tr_ticks_for(range, intervals, 0);
+    const tr_ticks fine = tr_ticks_within_decades(range);
+    if (fine.count < 3)
+        return tr_ticks_for((tr_range){range.from, range.to, false}, intervals, 0);
+    const bool has_room = 3 * log10(range.to / range.from) <= fmin(intervals, TR_MAX_TICKS - 4);
+    return has_room ? fine : tr_ticks_for(range, intervals, 0);
 }

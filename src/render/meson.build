@@ -1,7 +1,9 @@
 core_sources += files(
   'colour_map.c',
+  'contours.c',
   'display.c',
   'history.c',
+  'labels.c',
   'line_edit.c',
   'picture.c',
   'region_edit.c',

@@ -18,6 +18,7 @@ typedef struct {
     double black;
     double gain;
     bool mark_clipped;
+    bool logarithmic; /* `black` and `gain` are then for the value's logarithm */
 } painter;
 
 typedef struct {
@@ -32,14 +33,22 @@ static painter painter_for(const tr_picture *picture, const tr_display *display)
 {
     const tr_image_info *info = &picture->image->info;
     const bool colour = tr_display_is_colour(display, picture);
-    double black = display->black, white = display->white;
-    /* Colour looks right only while it stays encoded. */
-    if (colour && picture->mix.linear) {
+    const tr_range range = tr_display_range(display);
+    double black = range.from, white = range.to;
+    if (range.logarithmic) {
+        black = log(black);
+        white = log(white);
+    } else if (colour && picture->mix.linear) {
+        /* Colour looks right only while it stays encoded. */
         black = tr_transfer_encode(&info->transfer, info->full_scale, black);
         white = tr_transfer_encode(&info->transfer, info->full_scale, white);
     }
-    return (painter){picture, colour ? NULL : tr_colour_map_table(display->map), black,
-                     255 / (white - black), display->mark_clipped && tr_can_clip(info)};
+    return (painter){picture,
+                     colour ? NULL : tr_colour_map_table(display->map),
+                     black,
+                     255 / (white - black),
+                     display->mark_clipped && tr_can_clip(info),
+                     range.logarithmic};
 }
 
 static uint32_t index_inside(double coordinate, uint32_t count)
@@ -49,6 +58,8 @@ static uint32_t index_inside(double coordinate, uint32_t count)
 
 static uint32_t level(const painter *paint, double value)
 {
+    if (paint->logarithmic)
+        value = value > 0 ? log(value) : -INFINITY;
     const double scaled = (value - paint->black) * paint->gain + 0.5;
     return scaled >= 255 ? 255 : scaled > 0 ? (uint32_t)scaled : 0;
 }
@@ -64,7 +75,9 @@ static uint32_t pixel_colour(const painter *paint, uint32_t x, uint32_t y)
     }
     uint32_t colour = 0;
     for (uint32_t channel = 0; channel < 3; channel++) {
-        const double sample = tr_image_sample(image, x, y, channel);
+        const double sample = paint->logarithmic
+                                  ? tr_mix_sample(&paint->picture->mix, image, x, y, channel)
+                                  : tr_image_sample(image, x, y, channel);
         if (!isfinite(sample))
             return TR_NOT_FINITE_COLOUR;
         colour = colour << 8 | level(paint, sample);
@@ -130,12 +143,12 @@ static void paint_dot(const screen *out, uint32_t x, uint32_t y, int32_t reach, 
 static void paint_standouts(const painter *paint, const tr_display *display,
                             const tr_standouts *standouts, const screen *out)
 {
-    const double margin = FAR_BEYOND * (display->white - display->black);
+    const tr_range near = tr_range_part(tr_display_range(display), -FAR_BEYOND, 1 + FAR_BEYOND);
     for (size_t i = standouts->count; i-- > 0;) {
         const tr_standout *at = &standouts->pixels[i];
         const double value =
             i < MOST_ENLARGED ? tr_picture_value(paint->picture, at->x, at->y) : NAN;
-        const bool far = value > display->white + margin || value < display->black - margin;
+        const bool far = value > near.to || value < near.from;
         paint_dot(out, at->x, at->y, far ? (int32_t)out->scale : 0,
                   pixel_colour(paint, at->x, at->y));
     }

@@ -1,6 +1,8 @@
 foreach name : [
+  'contours',
   'display',
   'history',
+  'labels',
   'plotted',
   'region_edit',
   'selection',

@@ -126,9 +126,42 @@ UNIT_TEST(an_enlarged_pixel_stays_on_the_image)
     tr_image_unref(image);
 }
 
+UNIT_TEST(a_logarithmic_ramp_gives_each_decade_the_same_step)
+{
+    tr_image *image = image_of(6, 1, 1, TR_SAMPLE_F32, (float[]){-5, 0, 1, 10, 100, 1000});
+    const tr_picture picture = {.image = image, .mix = grey};
+    tr_display display = {.logarithmic = true};
+    tr_display_stretch(&display, &picture);
+    assert_true(display.black == 1 && display.white == 1000);
+    static const uint32_t levels[] = {0, 0, 0, 85, 170, 255};
+    for (uint32_t x = 0; x < 6; x++)
+        assert_int_equal(tr_render_pixel(&picture, &display, x, 0),
+                         0xff000000 + 0x010101 * levels[x]);
+    assert_int_equal(tr_display_ticks(&display, 5).count, 4);
+    assert_string_equal(tr_display_ticks(&display, 5).ticks[2].label, "100");
+    assert_true(tr_display_ticks(&display, 10).ticks[2].value == 5);
+    display.black = 0;
+    assert_true(tr_display_range(&display).from == 0.1);
+    display.black = 900;
+    assert_true(tr_display_ticks(&display, 5).ticks[1].value == 920);
+    tr_image_unref(image);
+}
+
+UNIT_TEST(without_positive_values_a_logarithmic_ramp_is_linear)
+{
+    tr_image *image = image_of(3, 1, 1, TR_SAMPLE_F32, (float[]){-5, -4, 0});
+    const tr_picture picture = {.image = image, .mix = grey};
+    tr_display display = {.logarithmic = true};
+    tr_display_stretch(&display, &picture);
+    assert_int_equal(tr_render_pixel(&picture, &display, 1, 0), 0xff333333);
+    tr_image_unref(image);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_logarithmic_ramp_gives_each_decade_the_same_step),
+        cmocka_unit_test(without_positive_values_a_logarithmic_ramp_is_linear),
         cmocka_unit_test(white_in_linear_colour_follows_the_declared_curve),
         cmocka_unit_test(twelve_bits_in_sixteen_reach_white),
         cmocka_unit_test(what_is_not_finite_is_marked_and_left_out),
