@@ -104,12 +104,13 @@ bool tr_add_band(const tr_trace *curve, tr_bands *bands, double position, tr_err
     const double length = curve->x[curve->count - 1] - curve->x[0];
     const tr_band band =
         without_top(curve, TR_BAND_ADDED, position, other ? other->width : LONE_WIDTH * length);
-    if (other && other->removed && covers(curve, other, position))
-        drop(bands, other);
-    else if (other && distance(other, position) <= fmax(other->width / 4, curve->step))
+    if (!other)
+        return insert(bands, 0, band, error);
+    if (other->removed && covers(curve, other, position)) {
+        *other = band;
         return true;
-    size_t index = 0;
-    while (index < bands->count && bands->items[index].peak.position < position)
-        index++;
-    return insert(bands, index, band, error);
+    }
+    const size_t index = (size_t)(other - bands->items) + (other->peak.position < position);
+    return distance(other, position) <= fmax(other->width / 4, curve->step) ||
+           insert(bands, index, band, error);
 }

@@ -84,6 +84,9 @@ def test_edits_are_for_one_lane_and_survive_saving(tmp_path):
     assert [row["roi"] + row["kind"] for row in rows] == ["apeak", "apeak", "bpeak", "badded"]
     assert column(rows, "share") == pytest.approx([75, 25, 1000 / 11, 100 / 11], 0.002)
     assert table("run", saved, image) == rows
+    moved = table("peaks", *options, "--remove-peak", 300, "--add-peak", 302, image)[:2]
+    assert column(moved, "share") == pytest.approx([75, 25], 0.002)
+    assert moved[1]["position"] == "302"
     assert "called 'c'" in failure("peaks", *options, "--add-peak", "c=5", image, status=2)
     said = run("peaks", "--add-peak", 600, "--remove-peak", 200, image).stderr.decode()
     assert "outside the profile" in said and "no peak to remove at 200" in said

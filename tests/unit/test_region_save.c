@@ -96,6 +96,7 @@ UNIT_TEST(what_imagej_cannot_hold_is_refused)
         {"a", "rect:0,0,2,2", "set.txt", "only from a .roi or a .zip"},
         {"a", "grid:0,0,4,4,2,1", "a.roi", "there are 2"},
         {"a", "circle:50,50,2", "set.zip", "'a' holds no pixel"},
+        {"a", "grid:0,0,300,300,255,257", "set.zip", "at most 65534"},
         {"../a", "rect:0,0,2,2", "set.zip", "rename"},
         {"._a", "rect:0,0,2,2", "set.zip", "rename"},
         {"\xff", "rect:0,0,2,2", "set.zip", "UTF-8"},

@@ -5,6 +5,9 @@
 
 #define NAME_IS_UTF8 (1 << 11)
 
+/* Minizip writes the count in 16 bits, and readers take their largest value to mean more. */
+#define MOST_FILES (UINT16_MAX - 1)
+
 /* Minizip goes back to fill in each file's header. */
 typedef struct {
     tr_text *bytes;
@@ -80,6 +83,9 @@ static bool add_file(zipFile zip, const tr_text *name, const tr_text *content, t
 bool tr_zip_write(tr_zip_entry *entry, const void *context, uint32_t count, const char *comment,
                   tr_text *out, tr_error *error)
 {
+    if (count > MOST_FILES)
+        return tr_fail(error, TR_ERROR_INPUT, "a zip may hold at most %d files, and this needs %u",
+                       MOST_FILES, count);
     memory_file file = {out, 0};
     zlib_filefunc64_def functions = {.zopen64_file = open_memory,
                                      .zwrite_file = write_memory,
