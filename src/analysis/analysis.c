@@ -6,6 +6,7 @@
 #include "analysis/table_parameters.h"
 #include "base/memory.h"
 #include "operations/axis.h"
+#include "operations/saturation_level.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -157,9 +158,12 @@ static bool take_every_frame(tr_arguments *shared, tr_error *error)
 
 bool tr_analysis_check(tr_analysis *analysis, tr_error *error)
 {
+    if (!tr_check_saturation_level(&analysis->shared, NULL, error))
+        return false;
     for (uint32_t i = 0; i < analysis->count; i++) {
         const tr_measurement *own = &analysis->measurements[i];
-        if ((own->operation->check && !own->operation->check(&own->arguments, error)) ||
+        if (!tr_check_saturation_level(&own->arguments, NULL, error) ||
+            (own->operation->check && !own->operation->check(&own->arguments, error)) ||
             (tr_axis_of(&own->arguments) == TR_AXIS_FRAMES &&
              !take_every_frame(&analysis->shared, error)))
             return analysis->count > 1 &&

@@ -70,8 +70,8 @@ static bool prepare(tr_evaluator *evaluator, const tr_arguments *arguments, tr_d
     values->correction = job.correction;
     return done && tr_prepare_usable(caches, arguments, device, &job, &values->usable, error) &&
            tr_prepare_measured(caches, &job, values->usable, &values->measured, error) &&
-           (!job.image->pixels ||
-            tr_prepare_saturated(caches, &job, values->measured, &values->saturated, error));
+           (!job.image->pixels || tr_prepare_saturated(caches, arguments, &job, values->measured,
+                                                       &values->saturated, error));
 }
 
 void tr_pixel_values_clear(tr_pixel_values *values)

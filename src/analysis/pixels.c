@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "model/correction.h"
 #include "model/saturation.h"
+#include "model/transparency.h"
+#include "operations/saturation_level.h"
 
 static void ref_correction(void *correction)
 {
@@ -36,6 +38,7 @@ void tr_pixel_caches_init(tr_pixel_caches *caches)
         .usable = of_masks,
         .measured = of_masks,
         .saturated = of_masks,
+        .transparent = of_masks,
         .region_masks = of_masks,
     };
 }
@@ -47,6 +50,7 @@ void tr_pixel_caches_clear(tr_pixel_caches *caches)
     tr_cache_clear(&caches->usable);
     tr_cache_clear(&caches->measured);
     tr_cache_clear(&caches->saturated);
+    tr_cache_clear(&caches->transparent);
     tr_cache_clear(&caches->region_masks);
 }
 
@@ -124,10 +128,13 @@ static bool make_usable(void *context, void **made, tr_error *error)
 bool tr_prepare_usable(tr_pixel_caches *caches, const tr_arguments *arguments, tr_device *device,
                        const tr_job *job, tr_mask **usable, tr_error *error)
 {
-    *usable = NULL;
-    if (!tr_skips_pixels(arguments))
+    tr_mask *data = tr_mix_data(&job->mix, job->image);
+    if (!tr_skips_pixels(arguments)) {
+        *usable = tr_mask_ref(data);
         return true;
+    }
     tr_text key = {0};
+    tr_key_add(&key, data ? data->id : 0);
     tr_key_add(&key, job->image->info.width);
     tr_key_add(&key, job->image->info.height);
     for (const tr_parameter *const *each = tr_skip_parameters; *each; each++)
@@ -183,8 +190,10 @@ static bool make_saturated(void *context, void **made, tr_error *error)
     const tr_job *job = given->job;
     const double began = tr_clock_ms();
     tr_mask *mask;
-    const bool done = tr_find_saturated(
-        job->image, tr_saturating_channels(&job->image->info, &job->mix), &mask, error);
+    const bool done =
+        tr_find_saturated(job->image, tr_saturating_channels(&job->image->info, &job->mix),
+                          tr_saturation_level(given->arguments, &job->image->info),
+                          tr_mix_data(&job->mix, job->image), &mask, error);
     if (mask)
         tr_mask_intersect(mask, given->usable);
     *made = mask;
@@ -192,16 +201,51 @@ static bool make_saturated(void *context, void **made, tr_error *error)
     return done;
 }
 
-bool tr_prepare_saturated(tr_pixel_caches *caches, const tr_job *job, const tr_mask *usable,
-                          tr_mask **saturated, tr_error *error)
+bool tr_prepare_saturated(tr_pixel_caches *caches, const tr_arguments *arguments, const tr_job *job,
+                          const tr_mask *usable, tr_mask **saturated, tr_error *error)
 {
+    if (!tr_check_saturation_level(arguments, &job->image->info, error))
+        return false;
     tr_text key = {0};
+    tr_arguments_identify(arguments, tr_parameter_bits.name, &key);
+    tr_arguments_identify(arguments, tr_parameter_saturation.name, &key);
     tr_key_add(&key, job->image->id);
     tr_key_add(&key, tr_saturating_channels(&job->image->info, &job->mix));
     tr_key_add(&key, usable ? usable->id : 0);
     void *mask;
-    const bool done = tr_cache_get(&caches->saturated, &key, make_saturated,
-                                   &(inputs){.job = job, .usable = usable}, &mask, error);
+    const bool done =
+        tr_cache_get(&caches->saturated, &key, make_saturated,
+                     &(inputs){.arguments = arguments, .job = job, .usable = usable}, &mask, error);
     *saturated = mask;
+    return done;
+}
+
+static bool make_transparent(void *context, void **made, tr_error *error)
+{
+    const inputs *given = context;
+    const double began = tr_clock_ms();
+    tr_mask *mask;
+    const bool done = tr_find_transparent(given->job->image, &mask, error);
+    if (mask)
+        tr_mask_intersect(mask, given->usable);
+    *made = mask;
+    given->job->timing->start_ms += tr_clock_ms() - began;
+    return done;
+}
+
+bool tr_prepare_transparent(tr_pixel_caches *caches, const tr_job *job, const tr_mask *usable,
+                            tr_mask **transparent, tr_error *error)
+{
+    const uint32_t channels = job->image->info.channels;
+    *transparent = NULL;
+    if (channels % 2 != 0 || job->mix.weights[channels - 1] > 0)
+        return true;
+    tr_text key = {0};
+    tr_key_add(&key, job->image->id);
+    tr_key_add(&key, usable ? usable->id : 0);
+    void *mask;
+    const bool done = tr_cache_get(&caches->transparent, &key, make_transparent,
+                                   &(inputs){.job = job, .usable = usable}, &mask, error);
+    *transparent = mask;
     return done;
 }

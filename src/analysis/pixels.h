@@ -7,7 +7,7 @@
 
 /* For any number of threads. */
 typedef struct {
-    tr_cache corrections, region_sets, usable, measured, saturated, region_masks;
+    tr_cache corrections, region_sets, usable, measured, saturated, transparent, region_masks;
 } tr_pixel_caches;
 
 void tr_pixel_caches_init(tr_pixel_caches *caches);
@@ -26,8 +26,12 @@ bool tr_prepare_values(tr_pixel_caches *caches, const tr_arguments *arguments, t
  * releases the masks, which are NULL for all pixels and for none. */
 bool tr_prepare_usable(tr_pixel_caches *caches, const tr_arguments *arguments, tr_device *device,
                        const tr_job *job, tr_mask **usable, tr_error *error);
-bool tr_prepare_saturated(tr_pixel_caches *caches, const tr_job *job, const tr_mask *usable,
-                          tr_mask **saturated, tr_error *error);
+bool tr_prepare_saturated(tr_pixel_caches *caches, const tr_arguments *arguments, const tr_job *job,
+                          const tr_mask *usable, tr_mask **saturated, tr_error *error);
+
+/* Likewise those that are fully transparent. There are none if alpha is what is measured. */
+bool tr_prepare_transparent(tr_pixel_caches *caches, const tr_job *job, const tr_mask *usable,
+                            tr_mask **transparent, tr_error *error);
 
 /* Those of the usable pixels that are the sites of the job's mix, in the same way. */
 bool tr_prepare_measured(tr_pixel_caches *caches, const tr_job *job, tr_mask *usable,

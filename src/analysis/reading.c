@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "operations/plot_parameters.h"
+#include "operations/saturation_level.h"
 #include "sources/source.h"
 
 #include <stdio.h>
@@ -82,6 +83,17 @@ static bool check_scale(const tr_argument *argument, tr_text *tidy, tr_error *er
     if (!tr_scale_parse(&scale, argument->text))
         return false;
     tr_text_printf(tidy, "%s%s", tr_format_double(scale.x, digits), scale.unit);
+    return true;
+}
+
+static bool check_no_data(const tr_argument *argument, tr_text *tidy, tr_error *error)
+{
+    (void)error;
+    double value;
+    char digits[TR_NUMBER_SIZE];
+    if (!tr_parse_double(argument->text, &value))
+        return strcmp(argument->text, "none") == 0;
+    tr_text_append(tidy, tr_format_double(value, digits));
     return true;
 }
 
@@ -188,6 +200,16 @@ const tr_parameter tr_parameter_as_stored = {
     .help = "the bare samples, with nothing that the file declares applied",
 };
 
+const tr_parameter tr_parameter_no_data = {
+    .name = "no-data",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "V|none",
+    .help = "skip the samples stored as V, in place of the file's no-data value",
+    .expected = "a number, or 'none'",
+    .check = check_no_data,
+    .may_be_number = true,
+};
+
 const tr_parameter tr_parameter_scale = {
     .name = "scale",
     .kind = TR_PARAMETER_TEXT,
@@ -238,15 +260,16 @@ const tr_parameter tr_parameter_flat = {
     .release = release_image,
 };
 
-const tr_parameter *const tr_file_parameters[] = {&tr_parameter_frame,
-                                                  &tr_parameter_plane,
-                                                  &tr_parameter_raw,
-                                                  &tr_parameter_bayer,
-                                                  &tr_parameter_as_stored,
-                                                  &tr_parameter_dataset,
-                                                  NULL};
-const tr_parameter *const tr_value_parameters[] = {
-    &tr_parameter_scale, &tr_parameter_channel, &tr_parameter_weights, &tr_parameter_linear, NULL};
+const tr_parameter *const tr_file_parameters[] = {
+    &tr_parameter_frame,     &tr_parameter_plane,   &tr_parameter_raw,     &tr_parameter_bayer,
+    &tr_parameter_as_stored, &tr_parameter_dataset, &tr_parameter_no_data, NULL};
+const tr_parameter *const tr_value_parameters[] = {&tr_parameter_scale,
+                                                   &tr_parameter_channel,
+                                                   &tr_parameter_weights,
+                                                   &tr_parameter_linear,
+                                                   &tr_parameter_bits,
+                                                   &tr_parameter_saturation,
+                                                   NULL};
 const tr_parameter *const tr_correction_parameters[] = {&tr_parameter_dark, &tr_parameter_flat,
                                                         NULL};
 
@@ -265,6 +288,10 @@ tr_load_options tr_load_options_of(const tr_arguments *arguments)
         (tr_mosaic)(TR_MOSAIC_RGGB + (int)tr_number(arguments, &tr_parameter_bayer, -1));
     options.as_colour = tr_channel_is_colour(tr_values_of(arguments).channel) ||
                         tr_number(arguments, &tr_parameter_plot, 0) == TR_QUANTITY_RGB;
+    const char *no_data = tr_string(arguments, &tr_parameter_no_data);
+    if (no_data)
+        options.no_data =
+            tr_parse_double(no_data, &options.no_data_value) ? TR_NO_DATA_GIVEN : TR_NO_DATA_NONE;
     return options;
 }
 

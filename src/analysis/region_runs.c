@@ -53,7 +53,20 @@ typedef struct {
     const tr_operation *operation;
     const uint64_t *streamed_saturated;
     tr_rows_gathering rows;
+    tr_mask *transparent; /* the usable pixels whose alpha is 0; NULL for none */
 } running;
+
+static void warn_of_transparency(const running *work, const tr_run *run, tr_result *result)
+{
+    for (uint32_t i = 0; work->transparent && i < run->chosen_count; i++) {
+        const uint32_t index = run->chosen[i];
+        const uint64_t count = tr_region_count_in(&run->regions->items[index], work->transparent);
+        if (count > 0)
+            tr_result_warn_of(
+                result, index, "%" PRIu64 " fully transparent %s counted; --mask alpha skips %s",
+                count, count == 1 ? "pixel is" : "pixels are", count == 1 ? "it" : "them");
+    }
+}
 
 static bool count_saturated(const running *work, const tr_run *one, const tr_result *part,
                             uint64_t *count, tr_error *error)
@@ -78,6 +91,7 @@ static tr_result *run_region(const running *work, const tr_run *one, tr_error *e
     warn_of_saturation(part, TR_ALL_REGIONS, saturated);
     if (part->companion) {
         warn_of_inputs(one, work->rows.set, part->companion);
+        warn_of_transparency(work, one, part->companion);
         warn_of_saturation(part->companion, TR_ALL_REGIONS, saturated);
     }
     return tr_add_curves(work->caches, work->operation, one, part, error);
@@ -127,9 +141,15 @@ bool tr_run_regions(tr_pixel_caches *caches, const tr_operation *operation, tr_r
         return false;
     warn_of_inputs(run, set, result);
     running work = {
-        caches, operation, streamed_saturated, {.result = result, .set = set, .run = run}};
+        caches, operation, streamed_saturated, {.result = result, .set = set, .run = run}, NULL};
+    /* A stream gives way to the whole frame when it meets a transparent pixel. */
+    if (run->job.image->pixels && !(operation->reads_alpha && operation->reads_alpha(run)) &&
+        !tr_prepare_transparent(caches, &run->job, run->usable, &work.transparent, error))
+        return false;
+    warn_of_transparency(&work, run, result);
     const bool done = (operation->run ? run_each : run_all)(&work, run, error) &&
                       tr_rows_finish(&work.rows, operation, error);
     tr_rows_clear(&work.rows);
+    tr_mask_unref(work.transparent);
     return done;
 }

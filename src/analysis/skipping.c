@@ -39,6 +39,8 @@ static void *load_mask(const char *path, const tr_arguments *others, tr_error *e
     tr_image *image = tr_read_lone_frame(path, &options, error);
     tr_mask *mask =
         image ? mask_of_channels(image, 0, image->info.channels < 3 ? 1 : 3, error) : NULL;
+    if (mask)
+        tr_mask_intersect(mask, image->data[0]);
     tr_image_unref(image);
     if (!mask)
         tr_error_set(error, error->kind, "as the mask: %s", error->message);
@@ -169,8 +171,10 @@ tr_mask *tr_find_usable(const tr_arguments *arguments, tr_device *device, const 
         apply_mask(tr_argument_for(arguments, &tr_parameter_mask), job->image, usable, error);
     for (uint32_t i = 0; done && i < exclusions.count; i++)
         done = apply_exclusion(exclusions.items[i], usable, error);
-    if (done)
+    if (done) {
+        tr_mask_intersect(usable, tr_mix_data(&job->mix, job->image));
         return usable;
+    }
     tr_mask_unref(usable);
     return NULL;
 }

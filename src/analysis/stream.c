@@ -7,8 +7,10 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "model/saturation.h"
+#include "model/transparency.h"
 #include "operations/operations.h"
 #include "operations/profile.h"
+#include "operations/saturation_level.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +30,7 @@ typedef struct {
     uint64_t *columns;
     tr_timing timing;
     tr_error error;
+    bool met_transparent;
 } band_summer;
 
 typedef struct {
@@ -85,9 +88,11 @@ static bool sum_rows(const streaming *work, band_summer *mine, uint32_t top)
     memcpy(work->sums->totals + region.width + first, totals + region.width,
            job.region.height * sizeof *totals);
     const uint32_t channels = tr_saturating_channels(&job.image->info, &job.mix);
-    for (uint32_t row = 0; row < job.region.height; row++)
+    for (uint32_t row = 0; row < job.region.height; row++) {
         work->tops[first + row] =
             tr_find_row_top(mine->band, channels, region.x, job.region.y + row, region.width);
+        mine->met_transparent |= channels && tr_row_has_transparent(mine->band, job.region.y + row);
+    }
     return true;
 }
 
@@ -138,6 +143,7 @@ static bool stream_sums(tr_device *device, const tr_job *job, const tr_sums *sum
             sums->totals[x].whole += mine->columns[x];
         job->timing->kernel_ms = TR_MAX(job->timing->kernel_ms, mine->timing.kernel_ms);
         job->timing->bytes += mine->timing.bytes;
+        stream->needs_whole_frame |= mine->met_transparent;
         close_summer(mine);
     }
     count_saturated(stream, job, work.tops);
@@ -154,8 +160,9 @@ bool tr_can_stream(const tr_measurement *measurement)
            tr_plot_options_of(measurement->operation, arguments).quantity != TR_QUANTITY_RGB &&
            (regions.count == 0 ||
             (regions.count == 1 && regions.items[0]->parameter == &tr_parameter_region)) &&
-           !tr_skips_pixels(arguments) && !tr_given(arguments, &tr_parameter_linear) &&
-           !tr_given(arguments, &tr_parameter_dark) && !tr_given(arguments, &tr_parameter_flat);
+           !tr_skips_pixels(arguments) && !tr_has_saturation_level(arguments) &&
+           !tr_given(arguments, &tr_parameter_linear) && !tr_given(arguments, &tr_parameter_dark) &&
+           !tr_given(arguments, &tr_parameter_flat);
 }
 
 bool tr_stream_open(tr_stream *stream, tr_source *source, uint32_t frame, tr_error *error)

@@ -75,7 +75,7 @@ typedef struct {
     real least_square;              /* a shorter texel is skipped */
     real short_square, long_square; /* outside these it is far from unit length */
     real slope_x, slope_y;          /* for a difference of 1 in value between neighbouring pixels */
-    uint32_t as_map, rebuild_z;
+    uint32_t as_map, rebuild_z, x_in_alpha;
 } tr_normal_settings;
 
 typedef struct {

@@ -1,7 +1,9 @@
 /* transect-cli info */
 #include "analysis/table_parameters.h"
+#include "base/number.h"
 #include "cli/batch_writer.h"
 #include "cli/command.h"
+#include "operations/saturation_level.h"
 
 #include <string.h>
 
@@ -41,8 +43,13 @@ static tr_result *describe(void *context, tr_source *source, uint32_t frame, tr_
     tr_image_info info;
     tr_mix mix;
     if (!tr_source_describe(source, frame, &info, error) ||
-        !tr_mix_for(&values, &info, &mix, error))
+        !tr_mix_for(&values, &info, &mix, error) ||
+        !tr_check_saturation_level(context, &info, error))
         return NULL;
+    char digits[TR_NUMBER_SIZE];
+    const double level = tr_saturation_level(context, &info);
+    if (level != 0)
+        tr_image_info_add_note(&info, "saturated from %s", tr_format_double(level, digits));
     tr_values_add_notes(&values, &info);
     info.scale = tr_scale_of(context, &info);
     tr_result *result = tr_result_new("info", error);

@@ -15,19 +15,33 @@ typedef struct {
     uint64_t offset;
 } tr_raw_layout;
 
+typedef enum {
+    TR_NO_DATA_OF_FILE,
+    TR_NO_DATA_NONE,
+    TR_NO_DATA_GIVEN, /* one value, in place of the file's */
+} tr_no_data_choice;
+
 typedef struct {
     bool as_stored; /* do not turn, invert or calibrate */
     tr_raw_layout raw;
     char dataset[512]; /* which image of an HDF5 or OpenEXR file; empty for its main one */
     tr_mosaic mosaic;  /* of the image as it is displayed, in place of what the file declares */
-    tr_plane plane;    /* the frames are then those that it leaves, counted from 0 */
-    bool as_colour;    /* a FITS cube of three planes is one colour frame */
+    tr_no_data_choice no_data;
+    double no_data_value;
+    tr_plane plane; /* the frames are then those that it leaves, counted from 0 */
+    bool as_colour; /* a FITS cube of three planes is one colour frame */
 } tr_load_options;
 
 /* Bare samples come without axes, unless a plane is to be found by them. */
 static inline bool tr_wants_axes(const tr_load_options *options)
 {
     return !options->as_stored || tr_plane_is_set(&options->plane);
+}
+
+/* Whether the no-data value that a file declares is applied. */
+static inline bool tr_takes_declared_no_data(const tr_load_options *options)
+{
+    return !options->as_stored && options->no_data == TR_NO_DATA_OF_FILE;
 }
 
 /* Parses "WxH:TYPE[:OFFSET]". */

@@ -79,6 +79,11 @@ typedef struct {
     tr_image *plane;
 } filling;
 
+static double value_at(const tr_mix *mix, const tr_image *frame, uint32_t x, uint32_t y)
+{
+    return tr_mask_holds(tr_mix_data(mix, frame), x, y) ? tr_mix_pixel(mix, frame, x, y) : NAN;
+}
+
 /* Leaves flat − dark where the gain will be. */
 static void fill_row(void *context, uint32_t y, uint32_t thread)
 {
@@ -87,8 +92,8 @@ static void fill_row(void *context, uint32_t y, uint32_t thread)
     const tr_image *dark = work->correction->dark.image, *flat = work->correction->flat.image;
     double *pair = tr_image_row(work->plane, y);
     for (uint32_t x = 0; x < work->plane->info.width; x++, pair += 2) {
-        pair[0] = dark ? tr_mix_pixel(&work->dark_mix, dark, x, y) : 0;
-        pair[1] = flat ? tr_mix_pixel(&work->flat_mix, flat, x, y) - pair[0] : 1;
+        pair[0] = dark ? value_at(&work->dark_mix, dark, x, y) : 0;
+        pair[1] = flat ? value_at(&work->flat_mix, flat, x, y) - pair[0] : 1;
         /* The other colours have no part in the flat's mean. */
         if (flat && !tr_sites_hold(work->sites, x, y))
             pair[1] = NAN;

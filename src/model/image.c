@@ -77,6 +77,8 @@ tr_image *tr_image_ref(tr_image *image)
 void tr_image_unref(tr_image *image)
 {
     if (image && atomic_fetch_sub(&image->references, 1) == 1) {
+        for (size_t i = 0; i < TR_COUNT(image->data); i++)
+            tr_mask_unref(image->data[i]);
         free(image->pixels);
         free(image);
     }
@@ -88,7 +90,7 @@ static bool find_negative(const tr_image *image)
         for (uint32_t x = 0; x < image->info.width; x++)
             for (uint32_t channel = 0; channel < image->info.channels; channel++) {
                 const double sample = tr_image_sample(image, x, y, channel);
-                if (sample < 0 && isfinite(sample))
+                if (sample < 0 && isfinite(sample) && tr_mask_holds(image->data[0], x, y))
                     return true;
             }
     return false;

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "model/light.h"
+#include "model/mask.h"
 #include "model/mosaic.h"
-#include "model/rect.h"
 #include "model/scale.h"
 #include "model/transfer.h"
 
@@ -43,15 +43,17 @@ typedef struct {
     tr_mosaic mosaic;     /* only with one channel; a format gives that of its stored rows */
     bool is_colour_plane; /* one of three, which were not read as colour */
     tr_sample sample;
-    uint32_t bits;          /* per sample in the file */
-    double full_scale;      /* what the file calls white: 4095 at 12 bits, 1 for floats */
-    double saturation;      /* the held sample at which a pixel is clipped; 0 if that is full_scale,
-                             * or unknown */
-    bool whole_numbers;     /* integers, even if they are signed or wide and so held as floats */
-    tr_scale scale;         /* stored in the file */
-    tr_transfer transfer;   /* of u8 and u16 samples; see tr_image_info_is_linear() */
-    tr_primaries primaries; /* of float RGB */
-    double white_luminance; /* in cd/m², of a pixel whose samples are all 1; 0 if unknown */
+    uint32_t bits;     /* per sample in the file */
+    double full_scale; /* what the file calls white: 4095 at 12 bits, 1 for floats */
+    double saturation; /* the held sample at which a pixel is clipped; 0 if that is full_scale,
+                        * or unknown */
+    bool declares_saturation; /* so no sensor's limit is guessed; set by the source layer */
+    bool calibrated;          /* the samples are a function of those in the file */
+    bool whole_numbers;       /* integers, even if they are signed or wide and so held as floats */
+    tr_scale scale;           /* stored in the file */
+    tr_transfer transfer;     /* of u8 and u16 samples; see tr_image_info_is_linear() */
+    tr_primaries primaries;   /* of float RGB */
+    double white_luminance;   /* in cd/m², of a pixel whose samples are all 1; 0 if unknown */
     tr_sensor sensor;
     tr_exposure exposure;
     bool has_other_mosaic;               /* one that `mosaic` cannot describe, such as X-Trans */
@@ -66,6 +68,9 @@ typedef struct {
     uint64_t id;      /* never reused, so it can key a cache */
     size_t row_bytes; /* rows run from the top, with no padding */
     void *pixels;     /* written only by the image's maker, before it is shared */
+    /* The pixels that hold data: in every colour, and then in red, green and blue alone. Each is
+     * NULL if all do. The image owns them; see tr_mix_data(). */
+    tr_mask *data[4];
     atomic_uint references;
     atomic_int has_negative; /* see tr_image_has_negative() */
 } tr_image;
@@ -118,5 +123,5 @@ static inline double tr_image_sample(const tr_image *image, uint32_t x, uint32_t
     }
 }
 
-/* Whether any finite sample is below zero. The first call looks; later ones remember. */
+/* Whether any finite sample of data is below zero. The first call looks; later ones remember. */
 bool tr_image_has_negative(tr_image *image);

@@ -18,5 +18,6 @@ core_sources += files(
   'scale.c',
   'table.c',
   'transfer.c',
+  'transparency.c',
   'values.c',
 )

@@ -7,6 +7,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Some cameras write their settings into the first row or two, in values that no light can give. */
 #define MOST_ROWS_ABOVE 2
@@ -31,7 +32,8 @@ bool tr_is_file_limit(const tr_image_info *info, double sample)
 /* A sensor's bits are stored at the low end of a wider sample, or at the high end of 16 bits. */
 bool tr_is_sensor_limit(const tr_image_info *info, double sample)
 {
-    if (info->bits < 16 || tr_is_file_limit(info, sample) || !(sample >= 255))
+    if (info->declares_saturation || info->bits < 16 || tr_is_file_limit(info, sample) ||
+        !(sample >= 255))
         return false;
     for (uint32_t bits = 8; bits <= 24; bits += 2)
         if (sample == (1U << bits) - 1 || (bits < 16 && sample == 65536 - (65536U >> bits)))
@@ -172,45 +174,83 @@ uint64_t tr_count_saturated(const tr_image_info *info, const tr_row_top *tops, u
 
 typedef struct {
     const tr_image *image;
+    tr_image_info info; /* the image's, with the level that was given */
     uint32_t channels;
+    const tr_mask *data;
+    uint8_t *spare_rows; /* one for each thread, unless `data` is NULL */
     tr_row_top *tops;
     double sensor;
     tr_mask *mask; /* NULL while the tops are being found */
 } search;
 
+/* A row's samples, with 0 in the pixels that hold no data. */
+static void *row_of_data(const search *work, uint32_t y, uint32_t thread)
+{
+    const tr_image *image = work->image;
+    const uint32_t width = image->info.width;
+    if (tr_mask_count(work->data, (tr_rect){0, (int32_t)y, width, 1}) == width)
+        return tr_image_row(image, y);
+    const size_t size = image->row_bytes / width;
+    uint8_t *row = work->spare_rows + thread * image->row_bytes;
+    memcpy(row, tr_image_row(image, y), image->row_bytes);
+    for (uint32_t start = 0; start < width; start += 64)
+        for (uint64_t rest = ~*tr_mask_word(work->data, start, y); rest != 0; rest &= rest - 1) {
+            const uint32_t x = start + (uint32_t)__builtin_ctzll(rest);
+            if (x < width)
+                memset(row + x * size, 0, size);
+        }
+    return row;
+}
+
 static void search_rows(void *context, uint32_t task, uint32_t thread)
 {
-    (void)thread;
     const search *work = context;
-    const tr_image_info *info = &work->image->info;
+    const tr_image_info *info = &work->info;
+    tr_image row = {.info = *info};
     for (uint32_t y = task * ROWS_PER_TASK; y < TR_MIN((task + 1) * ROWS_PER_TASK, info->height);
          y++) {
+        if (work->mask && !is_saturated(info, work->tops[y], work->sensor))
+            continue;
+        row.pixels = row_of_data(work, y, thread);
         if (!work->mask) {
-            work->tops[y] = tr_find_row_top(work->image, work->channels, 0, y, info->width);
+            work->tops[y] = tr_find_row_top(&row, work->channels, 0, 0, info->width);
             continue;
         }
         const double level = fmin(work->tops[y].value, file_limit(info));
-        const uint32_t width = is_saturated(info, work->tops[y], work->sensor) ? info->width : 0;
-        for (uint32_t x = 0; x < width; x += 64)
+        for (uint32_t x = 0; x < info->width; x += 64)
             *tr_mask_word(work->mask, x, y) =
-                bits_reaching(work->image, work->channels, x, y, TR_MIN(width - x, 64), level);
+                bits_reaching(&row, work->channels, x, 0, TR_MIN(info->width - x, 64), level);
     }
 }
 
-bool tr_find_saturated(const tr_image *image, uint32_t channels, tr_mask **mask, tr_error *error)
+static bool search_image(search *work, tr_error *error)
 {
-    const tr_image_info *info = &image->info;
+    const tr_image_info *info = &work->info;
     const uint32_t tasks = (uint32_t)tr_divide_up(info->height, ROWS_PER_TASK);
-    search work = {image, channels, tr_alloc(info->height, sizeof(tr_row_top), error), NAN, NULL};
-    *mask = NULL;
-    if (!work.tops)
+    tr_parallel_for(tasks, search_rows, work);
+    if (tr_count_saturated(info, work->tops, info->height) == 0)
+        return true;
+    if (!(work->mask = tr_mask_new(tr_image_bounds(work->image), error)))
         return false;
-    tr_parallel_for(tasks, search_rows, &work);
-    const bool any = tr_count_saturated(info, work.tops, info->height) > 0;
-    if (any && (*mask = work.mask = tr_mask_new(tr_image_bounds(image), error))) {
-        work.sensor = sensor_limit(info, work.tops, info->height);
-        tr_parallel_for(tasks, search_rows, &work);
+    work->sensor = sensor_limit(info, work->tops, info->height);
+    tr_parallel_for(tasks, search_rows, work);
+    return true;
+}
+
+bool tr_find_saturated(const tr_image *image, uint32_t channels, double level, const tr_mask *data,
+                       tr_mask **mask, tr_error *error)
+{
+    search work = {.image = image, .info = image->info, .channels = channels, .data = data};
+    if (level != 0) {
+        work.info.saturation = level;
+        work.info.declares_saturation = true;
     }
+    const bool done =
+        (work.tops = tr_alloc(image->info.height, sizeof(tr_row_top), error)) &&
+        (!data || (work.spare_rows = tr_alloc(tr_thread_count(), image->row_bytes, error))) &&
+        search_image(&work, error);
+    *mask = work.mask;
     free(work.tops);
-    return !any || *mask;
+    free(work.spare_rows);
+    return done;
 }

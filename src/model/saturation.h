@@ -29,5 +29,7 @@ tr_row_top tr_find_row_top(const tr_image *image, uint32_t channels, uint32_t x,
 /* How many pixels are saturated, judging by the tops of all of an image's rows. */
 uint64_t tr_count_saturated(const tr_image_info *info, const tr_row_top *tops, uint32_t rows);
 
-/* Those pixels, in a mask for the caller to release. It is NULL if there are none. */
-bool tr_find_saturated(const tr_image *image, uint32_t channels, tr_mask **mask, tr_error *error);
+/* Those pixels, in a mask for the caller to release. It is NULL if there are none. A `level`
+ * other than 0 takes the place of the file's. Pixels outside `data` are not looked at. */
+bool tr_find_saturated(const tr_image *image, uint32_t channels, double level, const tr_mask *data,
+                       tr_mask **mask, tr_error *error);

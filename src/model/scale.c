@@ -7,22 +7,51 @@
 #include <string.h>
 #include <strings.h>
 
+static bool axes_equal(const tr_linear_axis *a, const tr_linear_axis *b)
+{
+    return a->origin == b->origin && a->step == b->step && strcmp(a->unit, b->unit) == 0;
+}
+
 bool tr_scale_equal(const tr_scale *a, const tr_scale *b)
 {
-    return a->x == b->x && a->y == b->y && strcmp(a->unit, b->unit) == 0;
+    return a->x == b->x && a->y == b->y && strcmp(a->unit, b->unit) == 0 &&
+           axes_equal(&a->axes[0], &b->axes[0]) && axes_equal(&a->axes[1], &b->axes[1]);
+}
+
+tr_scale tr_scale_along(const tr_scale *scale, bool rows)
+{
+    const tr_linear_axis *axis = &scale->axes[rows];
+    tr_scale along = *scale;
+    along.axes[!rows] = (tr_linear_axis){0};
+    if (axis->step != 0) {
+        along.x = along.y = fabs(axis->step);
+        memcpy(along.unit, axis->unit, sizeof along.unit);
+    }
+    return along;
+}
+
+double tr_scale_position(const tr_scale *scale, bool rows, double index)
+{
+    const tr_linear_axis *axis = &scale->axes[rows];
+    return axis->step != 0 ? axis->origin + axis->step * index
+                           : index * (rows ? scale->y : scale->x);
 }
 
 static const char *usual_spelling(const char *unit)
 {
     static const char *const spellings[][2] = {
-        {"\u00b5m", "um"},    {"\u03bcm", "um"},      {"\xb5m", "um"},
-        {"micron", "um"},     {"microns", "um"},      {"micrometer", "um"},
-        {"micrometre", "um"}, {"nanometer", "nm"},    {"nanometre", "nm"},
-        {"millimeter", "mm"}, {"millimetre", "mm"},   {"centimeter", "cm"},
-        {"centimetre", "cm"}, {"meter", "m"},         {"metre", "m"},
-        {"inches", "inch"},   {"\u00c5", "angstrom"}, {"\u212b", "angstrom"},
-        {"\u00b0", "deg"},    {"pixel", ""},          {"pixels", ""},
-        {"px", ""},
+        {"\u00b5m", "um"},        {"\u03bcm", "um"},
+        {"\xb5m", "um"},          {"micron", "um"},
+        {"microns", "um"},        {"micrometer", "um"},
+        {"micrometre", "um"},     {"nanometer", "nm"},
+        {"nanometre", "nm"},      {"millimeter", "mm"},
+        {"millimetre", "mm"},     {"centimeter", "cm"},
+        {"centimetre", "cm"},     {"meter", "m"},
+        {"metre", "m"},           {"inches", "inch"},
+        {"\u00c5", "angstrom"},   {"\u212b", "angstrom"},
+        {"\u00b0", "deg"},        {"pixel", ""},
+        {"pixels", ""},           {"px", ""},
+        {"angstrom", "angstrom"}, {"angstroms", "angstrom"},
     };
     for (size_t i = 0; i < TR_COUNT(spellings); i++)
         if (strcasecmp(unit, spellings[i][0]) == 0)

@@ -3,11 +3,20 @@
 
 #include <stdbool.h>
 
+/* What the columns or the rows stand for, such as wavelength: origin + step × index. A step of 0
+ * means that they stand for nothing but their place. */
+typedef struct {
+    double origin;
+    double step;
+    char unit[16];
+} tr_linear_axis;
+
 /* {0} means none. The unit is ASCII letters, because it becomes part of a column's name. */
 typedef struct {
     double x;
     double y;
     char unit[16];
+    tr_linear_axis axes[2]; /* of the columns and the rows; they need no pixel size */
 } tr_scale;
 
 static inline bool tr_scale_is_set(const tr_scale *scale)
@@ -16,6 +25,13 @@ static inline bool tr_scale_is_set(const tr_scale *scale)
 }
 
 bool tr_scale_equal(const tr_scale *a, const tr_scale *b);
+
+/* The scale of a profile along the columns or the rows. Their linear axis, if they have one, takes
+ * the place of the pixel size. */
+tr_scale tr_scale_along(const tr_scale *scale, bool rows);
+
+/* Where a column or a row lies, in the unit of a scale from tr_scale_along(). */
+double tr_scale_position(const tr_scale *scale, bool rows, double index);
 
 /* Sets a scale, spelling the unit our way ("µm" and "micron" are "um"). False, with `scale`
  * untouched, unless both sizes are positive and finite and the unit is a word other than "pixel".

@@ -55,6 +55,13 @@ typedef struct {
  * Red, green and blue of a grey image are its grey, and those of a mosaic are its sites. */
 bool tr_mix_for(const tr_values *values, const tr_image_info *info, tr_mix *mix, tr_error *error);
 
+/* The pixels that hold data in the channels that are mixed; NULL for all. It is the image's. */
+static inline tr_mask *tr_mix_data(const tr_mix *mix, const tr_image *image)
+{
+    const bool one_colour = image->info.channels >= 3 && mix->divisor == 1 && mix->picked < 3;
+    return image->data[one_colour ? 1 + mix->picked : 0];
+}
+
 /* One channel's sample, decoded if the mix says so. */
 double tr_mix_sample(const tr_mix *mix, const tr_image *image, uint32_t x, uint32_t y,
                      uint32_t channel);

@@ -2,6 +2,7 @@
 
 #include "model/saturation.h"
 #include "operations/accumulated.h"
+#include "operations/saturation_level.h"
 
 uint64_t tr_count_in_area(const tr_run *run, const tr_mask *mask, const tr_moments_settings *area)
 {
@@ -22,6 +23,7 @@ bool tr_find_beam_top(const tr_run *run, const tr_moments_settings *area, tr_bea
 {
     const tr_image_info *info = &run->job.image->info;
     const uint32_t channels = tr_saturating_channels(info, &run->job.mix);
+    const double level = tr_saturation_level(run->arguments, info);
     tr_job stored = run->job;
     stored.correction = NULL;
     stored.region = tr_moments_box(&run->job, area);
@@ -34,6 +36,10 @@ bool tr_find_beam_top(const tr_run *run, const tr_moments_settings *area, tr_bea
         tr_stats_accumulator all;
         if (!tr_gather_stats(run->device, &stored, TR_AXIS_DEFAULT, &all, error))
             return false;
+        if (level != 0) {
+            top->near_full_scale |= all.max >= 0.98 * level;
+            continue;
+        }
         tr_moments_settings highest = *area;
         tr_moments_accumulator at_top;
         highest.low = highest.high = highest.offset = all.max;

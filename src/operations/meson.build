@@ -24,6 +24,7 @@ core_sources += files(
   'profile.c',
   'ring_profile.c',
   'run.c',
+  'saturation_level.c',
   'single_row.c',
   'slant.c',
   'spectrum.c',

@@ -51,6 +51,9 @@ typedef struct {
     bool (*count_saturated)(const tr_run *run, const tr_result *result, uint64_t *count,
                             tr_error *error);
 
+    /* Optional: whether it takes the alpha channel for a value, and not for transparency. */
+    bool (*reads_alpha)(const tr_run *run);
+
     double host_ns_per_pixel; /* roughly, on one core, for choosing a device */
 } tr_operation;
 

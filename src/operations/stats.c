@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "operations/accumulated.h"
 #include "operations/percentiles.h"
+#include "operations/saturation_level.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -49,6 +50,11 @@ static bool has_rows(const tr_arguments *arguments)
     return !tr_given(arguments, &summary);
 }
 
+static bool counts_saturated(const tr_arguments *arguments)
+{
+    return has_rows(arguments) && tr_has_saturation_level(arguments);
+}
+
 static const tr_column columns[] = {
     {"count", "Pixels", "", "How many pixels were measured.", .when = has_rows},
     {"skipped", "Skipped", "", "How many are masked or hold no data.", .when = has_rows},
@@ -69,6 +75,8 @@ static const tr_column columns[] = {
      .with = &tr_parameter_background, .when = has_rows},
     {"ratio", "Ratio", "", "The mean over the reference's, both net of any background.",
      .with = &reference},
+    {"saturated", "Saturated", "", "How many reach the level of --bits or --saturation.",
+     .when = counts_saturated},
 
     {"regions", "Regions", "", "How many regions have a mean.", .with = &summary},
     {"mean", "Mean", "value", "The mean of their means.", .with = &summary},
@@ -165,6 +173,12 @@ static bool add_rows(const tr_run *run, const tr_region_accumulator *all, tr_res
             TR_ADD_NUMBERS(&result->table, net, (double)stats->count * net);
         if (compared)
             TR_ADD_NUMBERS(&result->table, net / divisor);
+        if (counts_saturated(run->arguments))
+            tr_table_add(&result->table,
+                         tr_cell_unsigned(
+                             run->saturated
+                                 ? tr_region_count_in(&run->regions->items[*index], run->saturated)
+                                 : 0));
     }
     return true;
 }

@@ -22,6 +22,7 @@ struct tr_source {
     uint32_t frame_count;
     uint32_t *kept; /* with a plane, each frame's number in the file; otherwise NULL */
     uint32_t selected;
+    tr_no_data no_data;   /* of the selected frame, after the user's options */
     tr_image_info mapped; /* the selected frame with its mapping applied, but not yet turned */
 };
 
@@ -147,7 +148,7 @@ static bool check_wide_integers(tr_source *source, tr_progress *progress, tr_err
         ok = tr_progress_check(progress, error) &&
              source->format->read(&source->reader, &rows, error);
         for (size_t i = 0; ok && i < row_samples * rows.count; i++)
-            rounded |= fabs(samples[i]) >= 0x1p53;
+            rounded |= fabs(samples[i]) >= 0x1p53 && !tr_no_data_has(&source->no_data, samples[i]);
     }
     free(samples);
     if (rounded) {
@@ -185,9 +186,13 @@ static bool select_frame(tr_source *source, uint32_t index, tr_progress *progres
         return tr_fail(error, TR_ERROR_INPUT,
                        "--bayer is for an image of one channel, and this one has %" PRIu32,
                        reader->frame.info.channels);
+    source->no_data =
+        tr_no_data_choose(reader->frame.no_data, &reader->options, &reader->frame.info);
     if (!check_wide_integers(source, progress, error))
         return false;
     source->mapped = reader->frame.info;
+    source->mapped.declares_saturation = source->mapped.saturation != 0;
+    tr_no_data_describe(&source->no_data, &source->mapped);
     tr_mapping_describe(&reader->frame.mapping, &source->mapped);
     tr_note_axes(&reader->axes, index, &source->mapped);
     source->selected = index;
@@ -222,9 +227,11 @@ bool tr_source_header(tr_source *source, uint32_t frame, tr_table *header, tr_er
            tr_table_ok(header, error);
 }
 
-static bool can_stream(const tr_frame *frame)
+static bool can_stream(const tr_source *source)
 {
-    return frame->band_rows > 0 && !tr_orientation_swaps_axes(frame->orientation);
+    const tr_frame *frame = &source->reader.frame;
+    return frame->band_rows > 0 && !tr_no_data_is_declared(&source->no_data) &&
+           !tr_orientation_swaps_axes(frame->orientation);
 }
 
 bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *info,
@@ -232,7 +239,7 @@ bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *in
 {
     if (!tr_source_describe(source, frame, info, error))
         return false;
-    *band_rows = can_stream(&source->reader.frame) ? band_height(&source->reader.frame) : 0;
+    *band_rows = can_stream(source) ? band_height(&source->reader.frame) : 0;
     return true;
 }
 
@@ -243,12 +250,17 @@ static uint32_t matching_row(const tr_frame *frame, uint32_t first, uint32_t cou
     return reversed ? frame->info.height - first - count : first;
 }
 
-static bool read_band(const tr_source *source, const tr_rows *rows, tr_error *error)
+/* `image` is the one that the rows are part of, or NULL. */
+static bool read_band(const tr_source *source, const tr_rows *rows, tr_image *image,
+                      tr_error *error)
 {
     const tr_frame *frame = &source->reader.frame;
     if (!is_sound(source, source->format->read(&source->reader, rows, error), error))
         return false;
     tr_orient_rows(frame->orientation, &frame->info, rows->pixels, rows->count);
+    if (image)
+        tr_no_data_mark(&source->no_data, frame->info.sample, image,
+                        matching_row(frame, rows->first, rows->count), rows->count);
     tr_mapping_apply(&frame->mapping, frame->info.sample, source->mapped.sample, rows->pixels,
                      (size_t)rows->count * frame->info.width * frame->info.channels);
     return true;
@@ -258,11 +270,11 @@ bool tr_source_read_rows(const tr_source *source, uint32_t first, uint32_t count
                          tr_error *error)
 {
     const tr_frame *frame = &source->reader.frame;
-    if (source->selected == NO_FRAME || !can_stream(frame) ||
+    if (source->selected == NO_FRAME || !can_stream(source) ||
         (uint64_t)first + count > frame->info.height)
         return tr_fail(error, TR_ERROR_USAGE, "these rows cannot be read as a band");
     const tr_rows rows = {matching_row(frame, first, count), count, pixels, NULL};
-    return count == 0 || read_band(source, &rows, error);
+    return count == 0 || read_band(source, &rows, NULL, error);
 }
 
 typedef struct {
@@ -290,7 +302,8 @@ static void decode_band(void *context, uint32_t index, uint32_t thread)
         rows.progress = NULL;
     tr_error error;
     const bool ok =
-        tr_progress_check(job->progress, &error) && read_band(job->source, &rows, &error) &&
+        tr_progress_check(job->progress, &error) &&
+        read_band(job->source, &rows, job->image, &error) &&
         tr_progress_step(job->progress, atomic_fetch_add(&job->rows_done, rows.count) + rows.count,
                          height, &error);
     if (!ok && !atomic_exchange(&job->failed, true))
@@ -307,9 +320,12 @@ static tr_image *decode(const tr_source *source, const tr_image_info *info, tr_p
                     .error = error};
     if (!job.image)
         return NULL;
+    job.failed = !tr_no_data_begin(&source->no_data, job.image, error);
     tr_parallel_for((uint32_t)tr_divide_up(info->height, job.band), decode_band, &job);
-    if (!job.failed)
+    if (!job.failed) {
+        tr_no_data_finish(&source->no_data, source->reader.frame.orientation, job.image);
         return job.image;
+    }
     tr_image_unref(job.image);
     return NULL;
 }
@@ -324,6 +340,10 @@ tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progres
         return decode(source, &info, progress, error);
     tr_image *stored = decode(source, &source->mapped, progress, error);
     tr_image *displayed = stored ? tr_image_new(&info, error) : NULL;
+    if (displayed && !tr_no_data_turn(selected->orientation, stored, displayed, error)) {
+        tr_image_unref(displayed);
+        displayed = NULL;
+    }
     if (displayed)
         tr_orient_image(selected->orientation, stored, displayed);
     tr_image_unref(stored);

@@ -39,8 +39,9 @@ bool tr_source_header(tr_source *source, uint32_t frame, tr_table *header, tr_er
 tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progress, tr_error *error);
 
 /* Streaming. Like tr_source_describe(), and makes `frame` the one that tr_source_read_rows() reads.
- * `band_rows` becomes 0 if the frame can only be decoded whole. Otherwise it is the natural height
- * of a band: reading such bands, each starting at a multiple of it, wastes no work. */
+ * `band_rows` becomes 0 if the frame can only be decoded whole, or may have pixels without data.
+ * Otherwise it is the natural height of a band: reading such bands, each starting at a multiple of
+ * it, wastes no work. */
 bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *info,
                             uint32_t *band_rows, tr_error *error);
 

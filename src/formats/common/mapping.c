@@ -74,11 +74,13 @@ void tr_mapping_describe(const tr_mapping *mapping, tr_image_info *info)
         tr_image_info_add_note(info, "values in %s", mapping->unit);
     if (changes_nothing(mapping))
         return;
-    const double top = value_of(mapping, info->full_scale);
+    const double limit = info->saturation != 0 ? info->saturation : info->full_scale;
+    const double top = value_of(mapping, info->full_scale), clipped = value_of(mapping, limit);
     const double below = highest_below_full_scale(mapping, info->full_scale);
     const double bound = integer_bound(mapping, info);
     /* Where the curve falls, as optical density does, no high value marks a clipped pixel. */
-    info->saturation = info->whole_numbers && isfinite(top) && top > below ? top : 0;
+    info->saturation = info->whole_numbers && isfinite(top) && top > below ? clipped : 0;
+    info->calibrated = true;
     /* The back ends sum integers of up to 32 bits exactly. */
     info->whole_numbers = bound <= 0x1p32;
     info->full_scale = info->whole_numbers ? fmax(fmax(top, below), 1) : 1;

@@ -156,6 +156,7 @@ static bool add_image(tr_reader *reader, uint64_t header, uint64_t start, uint64
     if (!read_keywords(fits->file, &image, error) ||
         !tr_grow(&fits->images, fits->image_count, sizeof image, error))
         return false;
+    image.values.has_blank &= tr_takes_declared_no_data(&reader->options);
     fits->images[fits->image_count++] = image;
     reader->frame_count += image.planes;
     return true;

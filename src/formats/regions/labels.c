@@ -48,7 +48,7 @@ static bool add_run(label_table *table, double value, tr_pixel_run run, tr_error
 static double label_at(const tr_image *image, uint32_t x, uint32_t y, uint32_t channel)
 {
     const double value = tr_image_sample(image, x, y, channel);
-    return isnan(value) ? 0 : value;
+    return isnan(value) || !tr_mask_holds(image->data[0], x, y) ? 0 : value;
 }
 
 /* Programs often save a grey picture with three equal channels. */

@@ -116,7 +116,7 @@ static bool fail_count(const tr_matrix *matrix, const char *fewer_or_more, tr_er
                    fewer_or_more, matrix->width, matrix->height);
 }
 
-bool tr_read_esri_grid(char *header, bool as_stored, tr_matrix *matrix, tr_progress *progress,
+bool tr_read_esri_grid(char *header, bool skip_no_data, tr_matrix *matrix, tr_progress *progress,
                        tr_error *error)
 {
     double numbers[KEYWORDS] = {[NO_DATA] = DEFAULT_NO_DATA};
@@ -144,7 +144,7 @@ bool tr_read_esri_grid(char *header, bool as_stored, tr_matrix *matrix, tr_progr
             return tr_fail(error, TR_ERROR_INPUT,
                            "row %zu, cell %zu of the ESRI grid is not a number",
                            i / matrix->width + 1, i % matrix->width + 1);
-        if (!as_stored && is_no_data(*value, numbers[NO_DATA])) {
+        if (skip_no_data && is_no_data(*value, numbers[NO_DATA])) {
             *value = NAN;
             skipped++;
         }

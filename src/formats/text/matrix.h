@@ -30,7 +30,7 @@ void tr_matrix_set_scale(tr_matrix *matrix, double x_step, tr_span x_heading, do
 /* esri.c: an ESRI ASCII grid. tr_find_esri_header() gives its start, or NULL in other text.
  * tr_read_esri_grid() fills a zeroed matrix, and writes over the text. */
 char *tr_find_esri_header(char *text);
-bool tr_read_esri_grid(char *header, bool as_stored, tr_matrix *matrix, tr_progress *progress,
+bool tr_read_esri_grid(char *header, bool skip_no_data, tr_matrix *matrix, tr_progress *progress,
                        tr_error *error);
 
 /* Each of these leaves a matrix of another kind alone, and fails on one that is ambiguous. */

@@ -139,7 +139,8 @@ static bool open_text(tr_reader *reader, tr_progress *progress, tr_error *error)
     if (!text)
         return false;
     char *header = tr_find_esri_header(text);
-    const bool ok = header ? tr_read_esri_grid(header, as_stored, matrix, progress, error)
+    const bool ok = header ? tr_read_esri_grid(header, tr_takes_declared_no_data(&reader->options),
+                                               matrix, progress, error)
                            : read_matrix(text, as_stored, matrix, progress, error);
     free(text);
     if (!ok)

@@ -319,14 +319,16 @@ static bool check_chunks(tr_tiff_layout *layout, const tr_reader *reader, TIFF *
             layout->chunk_row_bytes * TR_MIN(layout->chunk_height, frame->info.height - top);
         const uint64_t offset = TIFFGetStrileOffset(tiff, i);
         const uint64_t stored = TIFFGetStrileByteCount(tiff, i);
-        if (offset == 0 || stored == 0)
+        const bool unwritten = offset == 0 && stored == 0 && layout->colour != TR_TIFF_RENDERED;
+        layout->unwritten += unwritten;
+        if (!unwritten && (offset == 0 || stored == 0))
             return tr_fail(
                 error, TR_ERROR_INPUT,
                 "the file is cut off or was never finished: %s %u of its pixels is missing",
                 layout->tiled ? "tile" : "strip", i);
-        if (!tr_input_require(&reader->input, offset, layout->uncompressed ? decoded : stored,
-                              error) ||
-            !tr_frame_check_expansion(frame, decoded, stored, expansion, error))
+        if (!unwritten && (!tr_input_require(&reader->input, offset,
+                                             layout->uncompressed ? decoded : stored, error) ||
+                           !tr_frame_check_expansion(frame, decoded, stored, expansion, error)))
             return false;
         if (!layout->uncompressed)
             continue;
@@ -334,6 +336,7 @@ static bool check_chunks(tr_tiff_layout *layout, const tr_reader *reader, TIFF *
             return false;
         layout->offsets[i] = offset;
     }
+    layout->all_unwritten = layout->unwritten == count;
     return true;
 }
 

@@ -32,13 +32,17 @@ typedef struct {
     uint32_t across;
     uint32_t down;
     uint64_t chunk_row_bytes;
-    uint64_t *offsets; /* of the chunks, if uncompressed */
-    uint64_t shift;    /* added to them, for a stack that has one directory */
+    uint64_t *offsets;  /* of the chunks, if uncompressed */
+    uint64_t shift;     /* added to them, for a stack that has one directory */
+    uint32_t unwritten; /* chunks that a sparse file leaves out */
+    bool all_unwritten;
+    double unwritten_sample; /* what they hold */
     tr_colour *palette;
 } tr_tiff_layout;
 
 /* Fills a zeroed layout and a blank frame. With `display_only`, a palette or WhiteIsZero does not
- * change the values. Refuses a page whose chunks are not all in the file. */
+ * change the values. Refuses a page whose chunks are not all in the file, unless it lists them as
+ * unwritten. */
 bool tr_tiff_layout_read(tr_tiff_layout *layout, tr_reader *reader, TIFF *tiff,
                          const tr_tiff_page *page, bool display_only, tr_error *error);
 

@@ -94,10 +94,34 @@ static void scatter(const gatherer *job, const chunk_part *part, const uint8_t *
     }
 }
 
+static bool is_unwritten(const gatherer *job, uint32_t index)
+{
+    return job->layout->unwritten > 0 &&
+           (job->handle ? TIFFGetStrileOffset(job->handle->tiff, index)
+                        : job->layout->offsets[index]) == 0;
+}
+
+static void fill_unwritten(const gatherer *job, const chunk_part *part)
+{
+    const tr_tiff_layout *layout = job->layout;
+    const tr_sample sample = tr_encoding_sample(layout->encoding);
+    const size_t width = TR_MIN(layout->chunk_width, job->info->width - part->left);
+    const size_t step = layout->planar ? layout->used : 1;
+    for (size_t y = 0; y < part->count; y++)
+        for (size_t i = part->plane; i < width * layout->used; i += step)
+            tr_sample_set(sample, part->target,
+                          (y * job->info->width + part->left) * layout->used + i,
+                          layout->unwritten_sample);
+}
+
 static bool read_chunk_part(gatherer *job, const chunk_part *part, uint32_t most_rows,
                             tr_error *error)
 {
     const tr_tiff_layout *layout = job->layout;
+    if (is_unwritten(job, part->index)) {
+        fill_unwritten(job, part);
+        return true;
+    }
     const bool in_place = lands_in_place(job, part);
     if (!in_place && !job->chunk) {
         job->chunk = tr_alloc(layout->uncompressed ? TR_MIN(most_rows, layout->chunk_height)

@@ -1,5 +1,6 @@
 /* TIFF through libtiff: its pages and stacks as frames, with what it declares about them. */
 #include "formats/sniff.h"
+#include "formats/tiff/declarations.h"
 #include "formats/tiff/description.h"
 #include "formats/tiff/layout.h"
 #include "formats/tiff/stack.h"
@@ -19,6 +20,24 @@ static bool sniff_tiff(const tr_head *head)
 {
     return tr_head_has(head, 0, "II*\0") || tr_head_has(head, 0, "MM\0*") ||
            tr_head_has(head, 0, "II+\0") || tr_head_has(head, 0, "MM\0+");
+}
+
+/* A size that was set later, in ImageJ or OME, goes before the instrument's. */
+static bool declare_private_tags(tr_reader *reader, const tr_tiff_page *page, tr_error *error)
+{
+    tiff_state *state = reader->state;
+    tr_frame *frame = &reader->frame;
+    const tr_scale before = frame->info.scale;
+    tr_tiff_tags tags;
+    const bool ok = tr_tiff_read_tags(&reader->input, page->offset, &tags, error) &&
+                    tr_tiff_declare_gdal(&tags, &state->layout, reader, error) &&
+                    tr_tiff_declare_geotiff(&tags, &frame->info, error) &&
+                    tr_tiff_declare_instrument(&tags, frame, error);
+    free(tags.items);
+    if (tr_scale_is_set(&before) &&
+        (state->description.is_imagej || state->description.ome.image_count > 0))
+        frame->info.scale = before;
+    return ok;
 }
 
 static bool describe_page(tr_reader *reader, TIFF *tiff, const tr_tiff_page *page, tr_error *error)
@@ -54,7 +73,8 @@ static bool select_tiff(tr_reader *reader, uint32_t index, tr_error *error)
     tr_tiff_handle *handle = tr_tiff_borrow(&state->pool, error);
     if (!handle)
         return false;
-    const bool ok = describe_page(reader, handle->tiff, page, error);
+    const bool ok = describe_page(reader, handle->tiff, page, error) &&
+                    declare_private_tags(reader, page, error);
     state->layout.shift = index * state->plane_bytes;
     if (handle->sizes_guessed)
         tr_frame_warn(&reader->frame,
@@ -78,7 +98,7 @@ static bool read_description(tiff_state *state, tr_error *error)
 
 static bool is_contiguous(const tr_tiff_layout *layout)
 {
-    if (!layout->uncompressed || layout->tiled || layout->planar)
+    if (!layout->uncompressed || layout->tiled || layout->planar || layout->unwritten > 0)
         return false;
     for (uint32_t i = 1; i < layout->down; i++)
         if (layout->offsets[i] !=
