@@ -124,10 +124,9 @@ tr_image *tr_read_lone_frame(const char *path, const tr_load_options *options, t
     return image;
 }
 
-static tr_image *load_as(const char *role, const char *path, const tr_arguments *others,
+static tr_image *load_as(const char *role, const char *path, tr_load_options options,
                          tr_error *error)
 {
-    const tr_load_options options = tr_load_options_of(others);
     tr_image *image = tr_read_lone_frame(path, &options, error);
     if (!image)
         tr_error_set(error, error->kind, "as the %s: %s", role, error->message);
@@ -136,12 +135,16 @@ static tr_image *load_as(const char *role, const char *path, const tr_arguments 
 
 static void *load_dark(const char *path, const tr_arguments *others, tr_error *error)
 {
-    return load_as("dark frame", path, others, error);
+    tr_load_options options = tr_load_options_of(others);
+    /* In the dark, 0 is an ordinary reading. */
+    if (options.no_data == TR_NO_DATA_GIVEN && options.no_data_value == 0)
+        options.no_data = TR_NO_DATA_OF_FILE;
+    return load_as("dark frame", path, options, error);
 }
 
 static void *load_flat(const char *path, const tr_arguments *others, tr_error *error)
 {
-    return load_as("flat field", path, others, error);
+    return load_as("flat field", path, tr_load_options_of(others), error);
 }
 
 static void release_image(void *image)

@@ -27,6 +27,8 @@ static double shown_value(const tr_picture *picture, bool colour, tr_rect at, ui
 {
     if (!colour)
         return tr_picture_value(picture, (uint32_t)at.x, (uint32_t)at.y);
+    if (!tr_mask_holds(picture->image->data[0], (uint32_t)at.x, (uint32_t)at.y))
+        return NAN;
     return tr_mix_sample(&picture->mix, picture->image, (uint32_t)at.x, (uint32_t)at.y, channel);
 }
 

@@ -67,6 +67,8 @@ static uint32_t level(const painter *paint, double value)
 static uint32_t pixel_colour(const painter *paint, uint32_t x, uint32_t y)
 {
     const tr_image *image = paint->picture->image;
+    if (!tr_mask_holds(tr_mix_data(&paint->picture->mix, image), x, y))
+        return TR_NOT_FINITE_COLOUR;
     if (paint->mark_clipped && tr_pixel_is_clipped(image, x, y))
         return TR_CLIPPED_COLOUR;
     if (paint->map) {

@@ -6,8 +6,7 @@
 #include "formats/tiff/layout.h"
 #include "formats/tiff/tags.h"
 
-/* gdal.c: the no-data value, what unwritten tiles hold, and the scale, offset and unit of values.
- */
+/* gdal.c: the no-data value, what unwritten tiles hold, and the values' scale, offset and unit. */
 bool tr_tiff_declare_gdal(const tr_tiff_tags *tags, tr_tiff_layout *layout, tr_reader *reader,
                           tr_error *error);
 
@@ -15,4 +14,4 @@ bool tr_tiff_declare_gdal(const tr_tiff_tags *tags, tr_tiff_layout *layout, tr_r
 bool tr_tiff_declare_geotiff(const tr_tiff_tags *tags, tr_image_info *info, tr_error *error);
 
 /* instruments.c: FEI's and Zeiss's electron microscopes, and Dectris's Pilatus detectors. */
-bool tr_tiff_declare_instrument(const tr_tiff_tags *tags, tr_frame *frame, tr_error *error);
+bool tr_tiff_declare_instrument(const tr_tiff_tags *tags, tr_reader *reader, tr_error *error);

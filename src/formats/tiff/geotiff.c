@@ -1,6 +1,4 @@
-/* The pixel size of a GeoTIFF. The keys are numbered as in OGC's standard, and their values by
- * EPSG.
- */
+/* The pixel size of a GeoTIFF. OGC's standard numbers the keys, and EPSG their values. */
 #include "formats/tiff/declarations.h"
 
 #include <math.h>

@@ -48,7 +48,7 @@ static void set_size(tr_image_info *info, double width, double height, const cha
 }
 
 /* An INI file, with lengths in metres. The bar is added below the rows that were scanned. */
-static bool declare_fei(const char *text, tr_frame *frame, tr_error *error)
+static bool declare_fei(const char *text, bool skips_bar, tr_frame *frame, tr_error *error)
 {
     tr_image_info *info = &frame->info;
     const char *scan = after(text, "[Scan]"), *image = after(text, "[Image]");
@@ -58,6 +58,8 @@ static bool declare_fei(const char *text, tr_frame *frame, tr_error *error)
     const double rows = number_after(image, "ResolutionY=");
     const bool resized = columns > 0 && columns != info->width;
     set_size(info, 1e9 * width, 1e9 * (height != 0 ? height : width), "nm", resized);
+    if (!skips_bar)
+        return true;
     const double declared = number_after(text, "DatabarHeight=");
     const double bar = rows >= 1 ? fmax(info->height - rows, 0) : declared;
     if (resized && declared > 0)
@@ -117,8 +119,10 @@ static void declare_pilatus(const char *text, tr_frame *frame)
     }
 }
 
-bool tr_tiff_declare_instrument(const tr_tiff_tags *tags, tr_frame *frame, tr_error *error)
+bool tr_tiff_declare_instrument(const tr_tiff_tags *tags, tr_reader *reader, tr_error *error)
 {
+    const tr_load_options *options = &reader->options;
+    tr_frame *frame = &reader->frame;
     const tr_tiff_tag *helios = tr_tiff_find_tag(tags, TR_TAG_FEI_HELIOS);
     char *fei = NULL, *zeiss = NULL, *description = NULL;
     bool ok = tr_tiff_tag_text(tags, helios ? helios : tr_tiff_find_tag(tags, TR_TAG_FEI_SFEG),
@@ -127,7 +131,8 @@ bool tr_tiff_declare_instrument(const tr_tiff_tags *tags, tr_frame *frame, tr_er
               tr_tiff_tag_text(tags, tr_tiff_find_tag(tags, TIFFTAG_IMAGEDESCRIPTION), &description,
                                error);
     if (ok && fei)
-        ok = declare_fei(fei, frame, error);
+        ok = declare_fei(fei, !options->as_stored && options->no_data != TR_NO_DATA_NONE, frame,
+                         error);
     else if (ok && zeiss)
         declare_zeiss(zeiss, &frame->info);
     else if (ok && description)

@@ -56,6 +56,15 @@ UNIT_TEST(twelve_bits_in_sixteen_reach_white)
                (uint32_t[]){0, 0xff000000, 0xff555555, 0xffffffff, 0});
 }
 
+UNIT_TEST(no_data_is_marked_and_left_out)
+{
+    tr_error error;
+    tr_image *image = image_of(3, 1, 1, TR_SAMPLE_U16, (uint16_t[]){100, 65535, 200});
+    image->data[0] = tr_mask_new(tr_image_bounds(image), &error);
+    *tr_mask_word(image->data[0], 0, 0) = 0x5;
+    expect_row(image, &grey, 3, (uint32_t[]){0xff000000, TR_NOT_FINITE_COLOUR, 0xffffffff});
+}
+
 UNIT_TEST(what_is_not_finite_is_marked_and_left_out)
 {
     expect_row(image_of(4, 1, 1, TR_SAMPLE_F32, (float[]){NAN, -1, -INFINITY, 3}), &grey, 4,
@@ -164,6 +173,7 @@ int main(void)
         cmocka_unit_test(without_positive_values_a_logarithmic_ramp_is_linear),
         cmocka_unit_test(white_in_linear_colour_follows_the_declared_curve),
         cmocka_unit_test(twelve_bits_in_sixteen_reach_white),
+        cmocka_unit_test(no_data_is_marked_and_left_out),
         cmocka_unit_test(what_is_not_finite_is_marked_and_left_out),
         cmocka_unit_test(colour_stays_and_flat_is_grey),
         cmocka_unit_test(a_hot_pixel_sets_the_contrast_only_on_a_flat_background),
