@@ -92,6 +92,7 @@ core_dependencies += [
 ]
 
 openexr = dependency('OpenEXR', version: '>= 3.1', include_type: 'system')
+lz4 = dependency('liblz4', include_type: 'system')
 modules += {
   'camera-raw': {
     'sources': files('camera/camera.c', 'camera/library.cpp', 'camera/sensor.c'),
@@ -100,5 +101,12 @@ modules += {
   'exr': {
     'sources': files('exr/exr.c', 'exr/layers.c', 'exr/library.cpp'),
     'dependencies': openexr,
+  },
+  'hdf5': {
+    'sources': files('hdf5/array.c', 'hdf5/choice.c', 'hdf5/chunks.c', 'hdf5/detector.c',
+      'hdf5/dimensions.c', 'hdf5/filters.c', 'hdf5/hdf5.c', 'hdf5/library.c', 'hdf5/metadata.c',
+      'hdf5/stack.c', 'hdf5/virtual.c'),
+    'dependencies': [lz4, dependency('liblzf', include_type: 'system'),
+      dependency('hdf5', method: 'pkg-config', version: '>= 1.10.7', include_type: 'system')],
   },
 }

@@ -58,7 +58,6 @@ static const foreign_format foreign_formats[] = {
     {AT(0, "\xda\xce\xbe\x0a"), "a Nikon ND2 image", AS_TIFF},
     {AT(0, "XISF0100"), "an XISF image", "save it as FITS or TIFF"},
     {AT(0, "MATLAB "), "a MATLAB file", "save the matrix as TIFF or CSV"},
-    {AT(0, "\x89HDF\r\n"), "an HDF5 file", "save the array as .npy or TIFF"},
     {AT(0, "PK\x03\x04"), "a ZIP archive (as .xlsx, .ods and .npz files are)",
      "unpack it, or save the sheet as CSV or the array as .npy"},
     {AT(0, "\xd0\xcf\x11\xe0"), "an Excel workbook or another compound document",
@@ -73,9 +72,9 @@ static const foreign_format foreign_formats[] = {
 
 /* TGA and text have no signature, so they come last. */
 static const tr_format *const formats[] = {
-    &tr_format_tiff, &tr_format_fits, &tr_format_png, &tr_format_jpeg, &tr_format_gif,
-    &tr_format_bmp,  &tr_format_hdr,  &tr_format_pnm, &tr_format_pfm,  &tr_format_npy,
-    &tr_format_webp, &tr_format_exr,  &tr_format_tga, &tr_format_text,
+    &tr_format_tiff, &tr_format_fits, &tr_format_png,  &tr_format_jpeg, &tr_format_gif,
+    &tr_format_bmp,  &tr_format_hdr,  &tr_format_pnm,  &tr_format_pfm,  &tr_format_npy,
+    &tr_format_webp, &tr_format_exr,  &tr_format_hdf5, &tr_format_tga,  &tr_format_text,
 };
 
 static const foreign_format *find_foreign(const tr_head *head)

@@ -31,3 +31,7 @@ const char *analysis_format_of(const uint8_t *data, size_t size);
 
 /* `text` is of one of those formats, and may be changed. */
 void read_analysis(char *text);
+
+/* Whether the data is a compressed chunk of HDF5, behind the prefix that read_chunk() needs. */
+bool is_chunk(const uint8_t *data, size_t size);
+void read_chunk(const uint8_t *data, size_t size);

@@ -90,6 +90,8 @@ static const char *format_of(const uint8_t *data, size_t size)
 {
     if (size >= 2 && memcmp(data, "\x1f\x8b", 2) == 0)
         return "gzip";
+    if (is_chunk(data, size))
+        return "chunk";
     const tr_input input = tr_input_from_memory(data, size);
     tr_error ignored;
     const tr_format *format = tr_sniff(&input, &ignored);
@@ -119,6 +121,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         read_regions(copy, size);
     else if (analysis)
         read_analysis((char *)copy);
+    else if (is_chunk(data, size))
+        read_chunk(data, size);
     else
         read_file(strcmp(format, "png") == 0 ? copy : data, size, &options);
     free(copy);

@@ -118,6 +118,7 @@ void tr_no_data_finish(const tr_no_data *no_data, tr_orientation orientation, tr
         if (!*mask)
             continue;
         tr_mask_fill(*mask, area, false);
+        tr_mask_intersect(*mask, no_data->kept);
         if (tr_mask_count(*mask, bounds) == tr_rect_area(bounds)) {
             tr_mask_unref(*mask);
             *mask = NULL;

@@ -14,11 +14,13 @@ typedef struct {
     tr_rect area;                         /* no data whatever it holds; in stored coordinates */
     const char *area_name;                /* a static string, as "the microscope's data bar" */
     bool where_transparent;               /* the pixels whose alpha is 0 */
+    const tr_mask *kept; /* borrowed; what it does not hold is no data. Only in an upright frame */
 } tr_no_data;
 
 static inline bool tr_no_data_is_declared(const tr_no_data *no_data)
 {
-    return no_data->count > 0 || no_data->where_transparent || !tr_rect_is_empty(no_data->area);
+    return no_data->count > 0 || no_data->where_transparent || no_data->kept ||
+           !tr_rect_is_empty(no_data->area);
 }
 
 static inline bool tr_no_data_has(const tr_no_data *no_data, double sample)
