@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/app/transect/Transect">
     <file>style.css</file>
+    <file>problem-bar.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
   </gresource>

@@ -1,6 +1,10 @@
 /* transect: the window. */
-#include "app/beside.h"
+#include "analysis/reading.h"
+#include "app/actions/actions.h"
+#include "app/base/beside.h"
 #include "app/canvas/shape_tools.h"
+#include "app/dialogs/dialogs.h"
+#include "app/launch_options.h"
 #include "app/settings.h"
 
 #include <glib/gi18n.h>
@@ -14,7 +18,6 @@ enum {
 typedef struct {
     tr_options options;
     TrSession *session;
-    TrLoader *loader;
     GSettings *settings;
 } launch;
 
@@ -24,18 +27,10 @@ static int print_help(void)
     tr_text_append(&text, "Usage: transect [OPTIONS] [FILE… | FOLDER]\n\n"
                           "Shows an image with its column and row profiles, measured live.\n"
                           "transect-cli prints the same numbers without a window.\n\nOptions:\n");
-    tr_options_help(TR_OPTIONS_WINDOW, &text);
+    tr_launch_options_help(&text);
     const bool printed = !text.out_of_memory && fputs(text.data, stdout) >= 0;
     tr_text_clear(&text);
     return printed ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
-static bool parse(int argc, char **argv, tr_options *options, tr_error *error)
-{
-    if (!tr_options_parse(argc - 1, argv + 1, TR_OPTIONS_WINDOW, options, error))
-        return false;
-    return !options->all_frames ||
-           tr_fail(error, TR_ERROR_USAGE, "the window shows one frame: --frame takes its number");
 }
 
 static void activate(GtkApplication *application, launch *self)
@@ -43,9 +38,13 @@ static void activate(GtkApplication *application, launch *self)
     if (gtk_application_get_windows(application))
         return;
     gtk_window_set_default_icon_name(TR_APP_ID);
-    TrWindow *window = tr_window_new(application, self->session, self->loader, &self->options);
+    TrWindow *window = tr_window_new(application, self->session,
+                                     tr_given(&self->options.arguments, &tr_parameter_as_stored));
+    tr_actions_install(window);
+    g_signal_connect_object(self->session->loader, "unrecognised", G_CALLBACK(tr_raw_dialog_show),
+                            window, G_CONNECT_SWAPPED);
     tr_settings_attach(self->settings, window);
-    tr_view_match_tool(window->view);
+    tr_choose_tool_for_shape(window->session);
     gtk_window_present(GTK_WINDOW(window));
 }
 
@@ -68,31 +67,18 @@ static int show_window(launch *self)
     return status;
 }
 
-static void open_operands(TrLoader *loader, const tr_options *options)
-{
-    g_autofree const char **paths = g_new0(const char *, options->operand_count + 1);
-    for (uint32_t i = 0; i < options->operand_count; i++)
-        paths[i] = options->operands[i];
-    if (paths[0] && !options->watch)
-        tr_loader_open(loader, paths, &options->load, options->frame);
-}
-
 /* The device and the file get going first, since each can take longer than GTK does. */
 static int run(launch *self)
 {
     g_autoptr(GSettings) settings = self->settings = tr_settings_new();
-    const bool recalled = tr_settings_recall_device(settings, &self->options.request);
-    tr_error error;
-    g_autoptr(TrSession) session = self->session = tr_session_new(&self->options.request, &error);
-    if (!session) {
-        fprintf(stderr, "transect: %s\n", error.message);
-        return EXIT_FAILURE;
-    }
-    session->device_recalled = recalled;
-    g_autoptr(TrLoader) loader = self->loader = tr_loader_new(session);
-    open_operands(loader, &self->options);
+    const char *asked = tr_string(&self->options.arguments, &tr_parameter_device);
+    g_autofree char *recalled = asked ? NULL : tr_settings_recall_device(settings);
+    g_autoptr(TrSession) session = self->session =
+        tr_session_new(asked ? asked : recalled, recalled != NULL);
+    tr_launch_options_apply(&self->options, session);
     const int status = show_window(self);
-    tr_session_stop(session);
+    tr_session_close(session);
+    tr_measurements_stop(session->measurements);
     return status;
 }
 
@@ -109,19 +95,21 @@ static void use_translations(void)
 
 int main(int argc, char **argv)
 {
-    tr_engine_prepare_process();
+    tr_prepare_process();
     signal(SIGPIPE, SIG_IGN);
     use_translations();
 
     launch self = {0};
     tr_error error;
-    if (!parse(argc, argv, &self.options, &error)) {
+    int status = EXIT_USAGE;
+    if (!tr_launch_options_parse(argc, argv, &self.options, &error))
         fprintf(stderr, "transect: %s\nTry 'transect --help'.\n", error.message);
-        return EXIT_USAGE;
-    }
-    if (self.options.help)
-        return print_help();
-    if (self.options.version)
-        return puts("transect " TR_VERSION) >= 0 ? EXIT_SUCCESS : EXIT_FAILURE;
-    return run(&self);
+    else if (tr_given(&self.options.arguments, &tr_parameter_help))
+        status = print_help();
+    else if (tr_given(&self.options.arguments, &tr_parameter_version))
+        status = puts("transect " TR_VERSION) >= 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    else
+        status = run(&self);
+    tr_arguments_clear(&self.options.arguments);
+    return status;
 }

@@ -1,7 +1,7 @@
 #include "app/settings.h"
 
-#include "app/beside.h"
-#include "app/widgets.h"
+#include "app/base/beside.h"
+#include "app/widgets/widgets.h"
 
 static const char *const keys[] = {"window-width", "window-height", "window-maximized",
                                    "sidebar",      "style",         "device"};
@@ -18,7 +18,7 @@ static const struct {
 typedef struct {
     GSettings *settings;
     TrWindow *window;
-    uint32_t device; /* the last one seen in use */
+
 } memory;
 
 /* GSettings aborts on a missing key, so another version's schema is no better than none. */
@@ -50,13 +50,9 @@ GSettings *tr_settings_new(void)
     return schema ? g_settings_new_full(schema, NULL, NULL) : NULL;
 }
 
-bool tr_settings_recall_device(GSettings *settings, tr_request *request)
+char *tr_settings_recall_device(GSettings *settings)
 {
-    if (!settings || request->device[0])
-        return false;
-    g_autofree char *device = g_settings_get_string(settings, "device");
-    g_strlcpy(request->device, device, sizeof request->device);
-    return true;
+    return settings ? g_settings_get_string(settings, "device") : NULL;
 }
 
 /* Writes only news, so that a run that changes nothing needs no settings service. */
@@ -75,20 +71,17 @@ static void note_first_device(gpointer data)
     const TrSession *session = self->window->session;
     g_autofree char *remembered = g_settings_get_string(self->settings, "device");
     tr_error unused;
-    self->device = session->device;
-    if (session->device_recalled && !tr_device_list_find(&session->devices, remembered, &unused))
+
+    if (tr_device_choice_is_recalled(session->devices) &&
+        !tr_device_list_find(tr_device_choice_get_list(session->devices), remembered, &unused))
         g_settings_reset(self->settings, "device");
 }
 
 static void keep_chosen_device(gpointer data)
 {
-    memory *self = data;
-    const TrSession *session = self->window->session;
-    if (session->devices.count == 0 || session->device == self->device)
-        return;
-    self->device = session->device;
-    if (!session->device_stands_in)
-        keep(self->settings, "device", g_variant_new_string(session->request.device));
+    const memory *self = data;
+    keep(self->settings, "device",
+         g_variant_new_string(tr_device_choice_get_id(self->window->session->devices)));
 }
 
 static gboolean keep_window(const memory *self)
@@ -101,7 +94,8 @@ static gboolean keep_window(const memory *self)
     keep(self->settings, "window-height", g_variant_new_int32(CLAMP(height, 1, G_MAXINT16)));
     keep(self->settings, "window-maximized",
          g_variant_new_boolean(gtk_window_is_maximized(window)));
-    keep(self->settings, "sidebar", g_variant_new_boolean(self->window->view->sidebar));
+    keep(self->settings, "sidebar",
+         g_variant_new_boolean(tr_model_get_flag(self->window->session->view, "sidebar")));
     for (size_t i = 0; i < TR_COUNT(styles); i++)
         if (styles[i].scheme == adw_style_manager_get_color_scheme(adw_style_manager_get_default()))
             keep(self->settings, "style", g_variant_new_string(styles[i].name));
@@ -117,7 +111,8 @@ static void recall_window(GSettings *settings, TrWindow *window)
     for (size_t i = 0; i < TR_COUNT(styles); i++)
         if (g_str_equal(styles[i].name, style))
             adw_style_manager_set_color_scheme(adw_style_manager_get_default(), styles[i].scheme);
-    tr_view_set_sidebar(window->view, g_settings_get_boolean(settings, "sidebar"));
+    g_object_set(window->session->view, "sidebar", g_settings_get_boolean(settings, "sidebar"),
+                 NULL);
 }
 
 void tr_settings_attach(GSettings *settings, TrWindow *window)
@@ -129,6 +124,6 @@ void tr_settings_attach(GSettings *settings, TrWindow *window)
     g_object_set_data_full(G_OBJECT(window), "tr-settings", g_object_ref(settings), g_object_unref);
     recall_window(settings, window);
     g_signal_connect_swapped(window, "close-request", G_CALLBACK(keep_window), self);
-    tr_on(window->session, "changed::devices", window, note_first_device, self);
-    tr_on(window->session, "changed::request", window, keep_chosen_device, self);
+    tr_on(window->session->devices, "changed::found", window, note_first_device, self);
+    tr_on(window->session->devices, "changed::chosen", window, keep_chosen_device, self);
 }

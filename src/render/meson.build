@@ -5,6 +5,7 @@ core_sources += files(
   'history.c',
   'labels.c',
   'line_edit.c',
+  'one_region.c',
   'picture.c',
   'region_edit.c',
   'render.c',

@@ -13,7 +13,7 @@ static bool is_plain(const tr_picture *picture)
 
 double tr_picture_value(const tr_picture *picture, uint32_t x, uint32_t y)
 {
-    if (!tr_mask_holds(tr_mix_data(&picture->mix, picture->image), x, y))
+    if (!tr_picture_holds(picture, x, y))
         return NAN;
     const double mixed = is_plain(picture)
                              ? tr_image_sample(picture->image, x, y, picture->mix.picked)
@@ -28,8 +28,8 @@ void tr_picture_row(const tr_picture *picture, uint32_t y, double *values)
 {
     const tr_image_info *info = &picture->image->info;
     const void *row = tr_image_row(picture->image, y);
-    const bool direct =
-        is_plain(picture) && !picture->plane && info->channels == 1 && !picture->image->data[0];
+    const bool direct = is_plain(picture) && !picture->plane && !picture->usable &&
+                        info->channels == 1 && !picture->image->data[0];
     if (direct && info->sample == TR_SAMPLE_U8)
         for (uint32_t x = 0; x < info->width; x++)
             values[x] = ((const uint8_t *)row)[x];

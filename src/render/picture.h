@@ -1,14 +1,24 @@
 /* An image as the values that are measured, for showing them. */
 #pragma once
 
+#include "model/mask.h"
 #include "model/values.h"
 
-/* Borrows its images. */
+/* Borrows its images and masks. */
 typedef struct {
     tr_image *image;
     tr_mix mix;
-    tr_image *plane; /* from tr_correction_plane(), or NULL */
+    tr_image *plane;    /* from tr_correction_plane(), or NULL */
+    tr_mask *usable;    /* the pixels that are not skipped; NULL for all */
+    tr_mask *saturated; /* NULL for none */
 } tr_picture;
+
+/* False for a pixel that has no data, or that the analysis skips. */
+static inline bool tr_picture_holds(const tr_picture *picture, uint32_t x, uint32_t y)
+{
+    return tr_mask_holds(picture->usable, x, y) &&
+           tr_mask_holds(tr_mix_data(&picture->mix, picture->image), x, y);
+}
 
 /* Not finite for a pixel that the reductions skip. */
 double tr_picture_value(const tr_picture *picture, uint32_t x, uint32_t y);
@@ -34,11 +44,8 @@ static inline bool tr_can_clip(const tr_image_info *info)
     return info->whole_numbers && info->full_scale > 1;
 }
 
-/* Whether its grey, red, green or blue sample is at full scale, in an image that can clip. */
-static inline bool tr_pixel_is_clipped(const tr_image *image, uint32_t x, uint32_t y)
+/* The measurements warn of these same pixels. */
+static inline bool tr_pixel_is_clipped(const tr_picture *picture, uint32_t x, uint32_t y)
 {
-    for (uint32_t channel = 0; channel < (image->info.channels < 3 ? 1 : 3); channel++)
-        if (tr_image_sample(image, x, y, channel) >= image->info.full_scale)
-            return true;
-    return false;
+    return picture->saturated && tr_mask_holds(picture->saturated, x, y);
 }

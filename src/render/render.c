@@ -47,7 +47,7 @@ static painter painter_for(const tr_picture *picture, const tr_display *display)
                      colour ? NULL : tr_colour_map_table(display->map),
                      black,
                      255 / (white - black),
-                     display->mark_clipped && tr_can_clip(info),
+                     display->mark_clipped,
                      range.logarithmic};
 }
 
@@ -67,14 +67,15 @@ static uint32_t level(const painter *paint, double value)
 static uint32_t pixel_colour(const painter *paint, uint32_t x, uint32_t y)
 {
     const tr_image *image = paint->picture->image;
-    if (!tr_mask_holds(tr_mix_data(&paint->picture->mix, image), x, y))
+    if (!tr_picture_holds(paint->picture, x, y))
         return TR_NOT_FINITE_COLOUR;
-    if (paint->mark_clipped && tr_pixel_is_clipped(image, x, y))
+    if (paint->mark_clipped && tr_pixel_is_clipped(paint->picture, x, y))
         return TR_CLIPPED_COLOUR;
     if (paint->map) {
         const double value = tr_picture_value(paint->picture, x, y);
         return isfinite(value) ? paint->map[level(paint, value)] : TR_NOT_FINITE_COLOUR;
     }
+
     uint32_t colour = 0;
     for (uint32_t channel = 0; channel < 3; channel++) {
         const double sample = paint->logarithmic

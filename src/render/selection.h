@@ -1,4 +1,4 @@
-/* The one shape that the window measures, and the shapes that came before it. */
+/* The one shape that the window measures. */
 #pragma once
 
 #include "model/rect.h"
@@ -6,8 +6,6 @@
 #include "numerics/range.h"
 
 #include <stddef.h>
-
-#define TR_UNDO_DEPTH 100
 
 /* The whole row and the whole column through one pixel. */
 typedef struct {
@@ -52,25 +50,3 @@ tr_range tr_selection_limits(const tr_selection *selection, size_t index, tr_rec
 /* `value` must be within its limits. A rectangle is cut short at the image's edge. */
 tr_selection tr_selection_with_number(tr_selection selection, size_t index, double value,
                                       tr_rect bounds);
-
-/* Changes of one kind that follow each other are undone together, but for TR_EDIT_ONCE. */
-typedef enum {
-    TR_EDIT_ONCE,
-    TR_EDIT_POINTER,
-    TR_EDIT_KEYS,
-} tr_edit;
-
-/* {0} is empty. */
-typedef struct {
-    tr_selection steps[TR_UNDO_DEPTH]; /* those to undo, oldest first, then those to redo */
-    uint32_t undoable;
-    uint32_t redoable;
-    tr_edit under_way; /* set it to TR_EDIT_ONCE to make the next change a step of its own */
-} tr_undo;
-
-/* Notes that `before` is about to be replaced. */
-void tr_undo_record(tr_undo *undo, const tr_selection *before, tr_edit edit);
-
-/* These exchange `current` for its neighbour, and are false if it has none. */
-bool tr_undo_back(tr_undo *undo, tr_selection *current);
-bool tr_undo_forward(tr_undo *undo, tr_selection *current);

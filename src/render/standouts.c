@@ -93,9 +93,10 @@ static bool find_standouts(tr_standouts *standouts, const tr_picture *picture,
     return going;
 }
 
-static bool mark_clipped(tr_standouts *standouts, const tr_image *image, tr_progress *progress,
+static bool mark_clipped(tr_standouts *standouts, const tr_picture *picture, tr_progress *progress,
                          tr_error *error)
 {
+    const tr_image *image = picture->image;
     const uint32_t side = TR_STANDOUT_BLOCK;
     standouts->blocks_across = (image->info.width + side - 1) / side;
     standouts->clipped =
@@ -105,18 +106,17 @@ static bool mark_clipped(tr_standouts *standouts, const tr_image *image, tr_prog
             return false;
         uint8_t *blocks = standouts->clipped + (size_t)(y / side) * standouts->blocks_across;
         for (uint32_t x = 0; x < image->info.width; x++)
-            if (tr_pixel_is_clipped(image, x, y))
+            if (tr_pixel_is_clipped(picture, x, y))
                 blocks[x / side] = (uint8_t)(1 + y % side * side + x % side);
     }
     return standouts->clipped != NULL;
 }
 
-tr_standouts *tr_standouts_new(const tr_picture *picture, bool find_clipped, tr_progress *progress,
-                               tr_error *error)
+tr_standouts *tr_standouts_new(const tr_picture *picture, tr_progress *progress, tr_error *error)
 {
     tr_standouts *standouts = tr_alloc(1, sizeof *standouts, error);
     if (standouts && find_standouts(standouts, picture, progress, error) &&
-        (!find_clipped || mark_clipped(standouts, picture->image, progress, error)))
+        (!picture->saturated || mark_clipped(standouts, picture, progress, error)))
         return standouts;
     tr_standouts_free(standouts);
     return NULL;

@@ -17,15 +17,14 @@ typedef struct {
 typedef struct {
     size_t count;
     tr_standout pixels[2 * TR_MAX_STANDOUTS]; /* the strongest, first; the rest is scratch */
-    /* NULL unless asked for. For each block, in reading order: 0, or 1 + the place within it of a
+    /* NULL if none is clipped. For each block, in reading order: 0, or 1 + the place within it of a
      * clipped pixel. */
     uint8_t *clipped;
     uint32_t blocks_across;
 } tr_standouts;
 
 /* Slow: keep it off the GTK thread. */
-tr_standouts *tr_standouts_new(const tr_picture *picture, bool find_clipped, tr_progress *progress,
-                               tr_error *error);
+tr_standouts *tr_standouts_new(const tr_picture *picture, tr_progress *progress, tr_error *error);
 
 /* Accepts NULL. */
 void tr_standouts_free(tr_standouts *standouts);

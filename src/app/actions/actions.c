@@ -1,8 +1,9 @@
 #include "app/actions/actions.h"
 
 #include "app/canvas/tools.h"
-#include "app/focus.h"
-#include "app/widgets.h"
+#include "app/shell/shell.h"
+#include "app/widgets/focus.h"
+#include "app/widgets/widgets.h"
 
 typedef struct {
     TrWindow *window;
@@ -12,17 +13,17 @@ typedef struct {
 
 bool tr_window_has_image(TrWindow *window)
 {
-    return window->session->document.image != NULL;
+    return tr_frame_get(window->session->frame)->image != NULL;
 }
 
 bool tr_window_has_profile(TrWindow *window)
 {
-    return tr_session_profile(window->session, TR_AXIS_COLUMNS) != NULL;
+    return tr_measurements_get_profile(window->session->measurements, TR_AXIS_COLUMNS) != NULL;
 }
 
 bool tr_window_has_rows(TrWindow *window)
 {
-    return tr_session_profile(window->session, TR_AXIS_ROWS) != NULL;
+    return tr_measurements_get_profile(window->session->measurements, TR_AXIS_ROWS) != NULL;
 }
 
 static GVariant *state_of(const tr_action *row, TrWindow *window)
@@ -97,8 +98,25 @@ static void install(TrWindow *window, const tr_action *row)
     g_signal_connect_swapped(action, "activate", G_CALLBACK(activated), self);
     g_action_map_add_action(G_ACTION_MAP(window), G_ACTION(action));
     tr_watch(window->session, "changed", window, refresh, self);
-    tr_watch(window->view, "changed", window, refresh, self);
-    tr_watch(window->loader, "changed", window, refresh, self);
+}
+
+static void fill_menu(TrWindow *window, const char *slot, tr_menu menu)
+{
+    g_autoptr(GMenu) whole = g_menu_new();
+    for (const tr_action_group *const *group = tr_action_groups; *group; group++) {
+        g_autoptr(GMenu) section = g_menu_new();
+        for (size_t i = 0; i < (*group)->count; i++) {
+            const tr_action *row = &(*group)->actions[i];
+            g_autofree char *name = g_strconcat("win.", row->name, NULL);
+            if (row->menu == menu)
+                g_menu_append(section, _(row->title), name);
+        }
+        if (g_menu_model_get_n_items(G_MENU_MODEL(section)) > 0)
+            g_menu_append_section(whole, NULL, G_MENU_MODEL(section));
+    }
+    if (menu == TR_MENU_OPEN)
+        tr_recent_attach(window->session, whole);
+    g_object_set(tr_window_slot(window, slot), "menu-model", whole, NULL);
 }
 
 void tr_actions_install(TrWindow *window)
@@ -116,22 +134,9 @@ void tr_actions_install(TrWindow *window)
         }
     for (const tr_tool *const *tool = tr_tools; *tool; tool++)
         add_keys(keys, (*tool)->key, "tool", (*tool)->name);
+    fill_menu(window, "open", TR_MENU_OPEN);
+    fill_menu(window, "export", TR_MENU_EXPORT);
+    fill_menu(window, "measure", TR_MENU_MEASURE);
+    fill_menu(window, "menu", TR_MENU_MAIN);
     tr_focus_image_after_clicks(GTK_WINDOW(window));
-}
-
-GMenuModel *tr_actions_menu(tr_menu menu)
-{
-    GMenu *whole = g_menu_new();
-    for (const tr_action_group *const *group = tr_action_groups; *group; group++) {
-        g_autoptr(GMenu) section = g_menu_new();
-        for (size_t i = 0; i < (*group)->count; i++) {
-            const tr_action *row = &(*group)->actions[i];
-            g_autofree char *name = g_strconcat("win.", row->name, NULL);
-            if (row->menu == menu)
-                g_menu_append(section, _(row->title), name);
-        }
-        if (g_menu_model_get_n_items(G_MENU_MODEL(section)) > 0)
-            g_menu_append_section(whole, NULL, G_MENU_MODEL(section));
-    }
-    return G_MENU_MODEL(whole);
 }

@@ -2,7 +2,7 @@
  * line in the shortcuts window. */
 #pragma once
 
-#include "app/window.h"
+#include "app/shell/window.h"
 
 #include <glib/gi18n.h>
 
@@ -15,7 +15,7 @@ typedef enum {
     TR_MENU_COUNT,
 } tr_menu;
 
-/* is_enabled, is_on and chosen are asked again whenever the session, view or loader changes. */
+/* is_enabled, is_on and chosen are asked again whenever the session changes. */
 typedef struct {
     const char *name;  /* without "win." */
     const char *title; /* marked with N_() */
@@ -59,12 +59,13 @@ extern const tr_action_group tr_actions_general;
 /* Ends in NULL. */
 extern const tr_action_group *const tr_action_groups[];
 
+/* Also fills the menus. */
 void tr_actions_install(TrWindow *window);
 
-/* The caller owns the menu. */
-GMenuModel *tr_actions_menu(tr_menu menu);
-
 void tr_show_shortcuts(TrWindow *window);
+
+/* Opens the image or the files on the clipboard. */
+void tr_window_paste(TrWindow *window);
 
 /* For is_enabled. */
 bool tr_window_has_image(TrWindow *window);

@@ -2,12 +2,14 @@
 #include "app/actions/actions.h"
 
 #include "app/actions/command_text.h"
-#include "app/plot/plots.h"
-#include "app/state/problems.h"
+#include "app/models/plots.h"
+#include "app/models/session.h"
+#include "operations/axis.h"
+#include "operations/operations.h"
 
 static bool has_plot(TrWindow *window, tr_axis axis)
 {
-    return tr_plots_side(tr_plots_of(window->view), axis)->plotted.result != NULL;
+    return tr_plots_side(window->session->plots, axis)->plotted.result != NULL;
 }
 
 static bool has_lower_plot(TrWindow *window)
@@ -23,13 +25,13 @@ static bool has_row_plot(TrWindow *window)
 /* Clears the text. `error` is NULL if it is whole. */
 static void hand_over(TrWindow *window, tr_text *text, const tr_error *error, const char *done)
 {
-    tr_problem_withdraw(window->session, TR_TOPIC_COPY);
+    tr_messages_withdraw(window->session->messages, TR_TOPIC_COPY);
     if (error) {
-        tr_problem_report(window->session, TR_TOPIC_COPY, _("No command gives these numbers: %s"),
-                          error->message);
+        tr_messages_report(window->session->messages, TR_TOPIC_COPY,
+                           _("No command gives these numbers: %s"), error->message);
     } else {
         gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window)), text->data);
-        tr_window_toast(window, "%s", done);
+        tr_messages_toast(window->session->messages, "%s", done);
     }
     tr_text_clear(text);
 }
@@ -39,7 +41,7 @@ static void copy_plot_command(TrWindow *window, tr_axis axis)
     tr_text text = {0};
     tr_error error;
     const bool made = tr_command_for_plot(window, axis, &text, &error);
-    const bool pinned = tr_plots_side(tr_plots_of(window->view), axis)->plotting.pin_count > 0;
+    const bool pinned = tr_plots_side(window->session->plots, axis)->plotting.pin_count > 0;
     hand_over(window, &text, made ? NULL : &error,
               pinned ? _("Copied the command, with one piped in for each pin")
                      : _("Copied the command"));
@@ -55,10 +57,11 @@ static void copy_rows_command(TrWindow *window)
     copy_plot_command(window, TR_AXIS_ROWS);
 }
 
-static bool feeds_a_plot(const tr_request *request)
+static bool feeds_a_plot(const tr_measurement *measurement)
 {
-    return request->op == TR_OP_PROFILE ||
-           (request->op == TR_OP_NORMAL && request->axis != TR_AXIS_DEFAULT);
+    return measurement->name[0] == '(' && (measurement->operation == &tr_operation_profile ||
+                                           (measurement->operation == &tr_operation_normal &&
+                                            tr_given(&measurement->arguments, &tr_parameter_axis)));
 }
 
 static void copy_all_commands(TrWindow *window)
@@ -67,9 +70,12 @@ static void copy_all_commands(TrWindow *window)
     tr_error error;
     bool made = tr_command_for_plot(window, TR_AXIS_COLUMNS, &text, &error) &&
                 (!has_row_plot(window) || tr_command_for_plot(window, TR_AXIS_ROWS, &text, &error));
-    for (size_t i = 0; made && i < TR_MEASURE_COUNT; i++) {
-        const tr_result *result = window->session->measurements[i].result;
-        if (result && !feeds_a_plot(&result->request))
+    const tr_analysis *question = tr_measurements_get_question(window->session->measurements);
+    for (uint32_t i = 0; made && i < question->count; i++) {
+        const tr_measurement *each = &question->measurements[i];
+        const tr_result *result =
+            tr_measurement_get_result(tr_session_find(window->session, each->name));
+        if (result && !feeds_a_plot(each))
             made = tr_command_for_result(window, result, &text, &error);
     }
     hand_over(window, &text, made ? NULL : &error, _("Copied a command for each table"));

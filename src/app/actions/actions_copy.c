@@ -1,19 +1,21 @@
 /* The profiles to the clipboard, with tabs between the cells, as spreadsheets paste them. */
 #include "app/actions/actions.h"
-#include "app/actions/save.h"
-#include "app/state/problems.h"
+#include "app/dialogs/save.h"
+#include "app/models/session.h"
 
 static void copy_profile(TrWindow *window, tr_axis axis, const char *done)
 {
-    const tr_export_style style = {.delimiter = '\t', .decimal_comma = window->style.decimal_comma};
+    const tr_export_style style = {.delimiter = '\t',
+                                   .decimal_comma = tr_save_style(window, "").decimal_comma};
     tr_text text = {0};
     tr_error error;
-    tr_problem_withdraw(window->session, TR_TOPIC_COPY);
+    tr_messages_withdraw(window->session->messages, TR_TOPIC_COPY);
     if (tr_save_plotted(window, axis, style, &text, &error)) {
         gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window)), text.data);
-        tr_window_toast(window, "%s", done);
+        tr_messages_toast(window->session->messages, "%s", done);
     } else {
-        tr_problem_report(window->session, TR_TOPIC_COPY, _("Could not copy: %s"), error.message);
+        tr_messages_report(window->session->messages, TR_TOPIC_COPY, _("Could not copy: %s"),
+                           error.message);
     }
     tr_text_clear(&text);
 }

@@ -1,47 +1,44 @@
 /* Choosing and clearing the dark frame and the flat field. */
+#include "analysis/reading.h"
 #include "app/actions/actions.h"
-#include "app/actions/chooser.h"
-#include "app/frames/frames.h"
+#include "app/dialogs/chooser.h"
 
-/* They are read as the image was, which is also what transect-cli does. */
-static void use_dark(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
+static void use(TrWindow *window, const char *path, gconstpointer parameter)
 {
-    tr_window_load_correction(window, path, NULL, &window->session->document.options);
-}
-
-static void use_flat(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
-{
-    tr_window_load_correction(window, NULL, path, &window->session->document.options);
+    tr_named_files_choose(window->session->named_files, parameter, path);
 }
 
 static void choose_dark(TrWindow *window)
 {
-    tr_chooser_run(tr_image_chooser_new(window, _("Open Dark Frame")), use_dark, NULL);
+    tr_chooser_run(tr_image_chooser_new(window, _("Open Dark Frame")), use, &tr_parameter_dark);
 }
 
 static void choose_flat(TrWindow *window)
 {
-    tr_chooser_run(tr_image_chooser_new(window, _("Open Flat Field")), use_flat, NULL);
+    tr_chooser_run(tr_image_chooser_new(window, _("Open Flat Field")), use, &tr_parameter_flat);
 }
 
 static void clear_dark(TrWindow *window)
 {
-    tr_window_clear_correction(window, true, false);
+    tr_document_set(window->session->document, NULL, "dark", NULL, NULL);
 }
 
 static void clear_flat(TrWindow *window)
 {
-    tr_window_clear_correction(window, false, true);
+    tr_document_set(window->session->document, NULL, "flat", NULL, NULL);
 }
 
 static void clear_both(TrWindow *window)
 {
-    tr_window_clear_correction(window, true, true);
+    tr_revision draft = tr_document_draft(window->session->document);
+    tr_revision_set(&draft, NULL, "dark", NULL);
+    tr_revision_set(&draft, NULL, "flat", NULL);
+    tr_document_commit(window->session->document, &draft, TR_EDIT_ONCE, NULL);
 }
 
 static bool is_corrected(TrWindow *window)
 {
-    return window->session->request.correction != NULL;
+    return tr_is_corrected(tr_document_get_shared(window->session->document));
 }
 
 static const tr_action actions[] = {

@@ -1,9 +1,9 @@
 /* Each table and plot on screen, to a file. */
 #include "app/actions/actions.h"
-#include "app/actions/save.h"
-#include "app/plot/figure.h"
+#include "app/dialogs/save.h"
+#include "app/plots/figure.h"
 
-TR_MEASUREMENT_EXPORT(normal, TR_MEASURE_NORMAL, N_("Export Average Normal"))
+TR_MEASUREMENT_EXPORT(normal, TR_NORMAL, N_("Export Average Normal"))
 
 static bool write_columns(TrWindow *window, const char *path, tr_text *out, tr_error *error)
 {
@@ -18,12 +18,14 @@ static bool write_rows(TrWindow *window, const char *path, tr_text *out, tr_erro
 static bool write_timing(TrWindow *window, const char *path, tr_text *out, tr_error *error)
 {
     const TrSession *session = window->session;
+    const tr_decoded *frame = tr_frame_get(session->frame);
     tr_table table = {0};
-    const bool made = tr_history_table(session->history, &session->devices, &table, error);
+    const bool made = tr_history_table(tr_speed_get_history(session->speed),
+                                       tr_device_choice_get_list(session->devices), &table, error);
     if (made) {
         tr_exporter exporter = {.out = out, .style = tr_save_style(window, path)};
         tr_exporter_add_table(&exporter, &table,
-                              (tr_origin){session->document.path, session->document.frame});
+                              (tr_origin){frame->path, frame->frame, frame->position});
         tr_exporter_finish(&exporter);
     }
     tr_table_clear(&table);
@@ -32,12 +34,12 @@ static bool write_timing(TrWindow *window, const char *path, tr_text *out, tr_er
 
 static bool write_plot(TrWindow *window, const char *path, tr_text *out, tr_error *error)
 {
-    return tr_figure_write(tr_plots_of(window->view), TR_AXIS_COLUMNS, path, out, error);
+    return tr_figure_write(window->session->plots, TR_AXIS_COLUMNS, path, out, error);
 }
 
 static bool write_row_plot(TrWindow *window, const char *path, tr_text *out, tr_error *error)
 {
-    return tr_figure_write(tr_plots_of(window->view), TR_AXIS_ROWS, path, out, error);
+    return tr_figure_write(window->session->plots, TR_AXIS_ROWS, path, out, error);
 }
 
 static void export_columns(TrWindow *window)
@@ -47,7 +49,7 @@ static void export_columns(TrWindow *window)
         [TR_SHAPE_LINE] = {N_("Export Line Profile"), "-line.csv", write_columns},
         [TR_SHAPE_RADIAL] = {N_("Export Radial Profile"), "-radial.csv", write_columns},
     };
-    tr_save_as(window, &what[tr_plots_shape(tr_plots_of(window->view))]);
+    tr_save_as(window, &what[tr_plots_shape(window->session->plots)]);
 }
 
 static void export_rows(TrWindow *window)

@@ -1,18 +1,18 @@
 /* The statistics, histogram, clipping test, spot and picture, to a file. */
 #include "app/actions/actions.h"
-#include "app/actions/save.h"
 #include "app/canvas/picture_png.h"
-#include "app/state/findings.h"
+#include "app/dialogs/save.h"
+#include "app/models/findings.h"
 
-TR_MEASUREMENT_EXPORT(stats, TR_MEASURE_STATS, N_("Export Statistics"))
-TR_MEASUREMENT_EXPORT(histogram, TR_MEASURE_HISTOGRAM, N_("Export Histogram"))
+TR_MEASUREMENT_EXPORT(stats, TR_STATS, N_("Export Statistics"))
+TR_MEASUREMENT_EXPORT(histogram, TR_HISTOGRAM, N_("Export Histogram"))
 TR_RESULT_EXPORT(clipping, tr_clipping_result(window->session), N_("Export Clipping Test"))
-TR_MEASUREMENT_EXPORT(spot, TR_MEASURE_SPOT, N_("Export Spot"))
+TR_MEASUREMENT_EXPORT(spot, "spot", N_("Export Spot"))
 
 static bool write_picture(TrWindow *window, G_GNUC_UNUSED const char *path, tr_text *out,
                           tr_error *error)
 {
-    return tr_picture_png(window->view, out, error);
+    return tr_picture_png(window->session, out, error);
 }
 
 static void export_picture(TrWindow *window)

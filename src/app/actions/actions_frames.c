@@ -1,24 +1,23 @@
 /* Stepping through a stack or a series of files, and measuring all of it. */
 #include "app/actions/actions.h"
-#include "app/actions/chooser.h"
-#include "app/actions/save.h"
-#include "app/frames/trend.h"
+#include "app/dialogs/chooser.h"
+#include "app/dialogs/save.h"
 
 static bool has_many(TrWindow *window)
 {
-    return tr_document_is_one_of_many(&window->session->document);
+    return tr_decoded_is_one_of_many(tr_frame_get(window->session->frame));
 }
 
 static void go_to(TrWindow *window, tr_place place)
 {
-    tr_player_set_playing(window, false);
-    tr_loader_go_to(window->loader, place);
+    tr_player_stop(window->session->player);
+    tr_loader_go_to(window->session->loader, place);
 }
 
 static void step(TrWindow *window, bool forwards)
 {
     tr_place place;
-    if (tr_loader_neighbour(window->loader, forwards, &place))
+    if (tr_loader_neighbour(window->session->loader, forwards, &place))
         go_to(window, place);
 }
 
@@ -39,38 +38,44 @@ static void first(TrWindow *window)
 
 static void last(TrWindow *window)
 {
-    go_to(window, (tr_place){window->session->document.sequence->count - 1, TR_LAST_FRAME});
+    go_to(window,
+          (tr_place){tr_frame_get(window->session->frame)->sequence->count - 1, TR_LAST_FRAME});
+}
+
+static bool is_playing(TrWindow *window)
+{
+    return tr_model_get_flag(window->session->player, "playing");
 }
 
 static void play(TrWindow *window)
 {
-    tr_player_set_playing(window, !tr_player_is_playing(window));
+    g_object_set(window->session->player, "playing", !is_playing(window), NULL);
 }
 
 static bool is_plotted(TrWindow *window)
 {
-    return tr_trend_of(window)->shown;
+    return window->session->trend->shown;
 }
 
 static bool can_plot(TrWindow *window)
 {
     return has_many(window) || is_plotted(window) ||
-           (tr_watcher_name(window) && tr_window_has_image(window));
+           (tr_watcher_name(window->session->watcher) && tr_window_has_image(window));
 }
 
 static void plot(TrWindow *window)
 {
-    tr_trend_show(window, !is_plotted(window));
+    tr_trend_show(window->session->trend, !is_plotted(window));
 }
 
 static bool has_trend(TrWindow *window)
 {
-    return tr_trend_of(window)->complete;
+    return window->session->trend->complete;
 }
 
 static bool write_trend(TrWindow *window, const char *path, tr_text *out, tr_error *error)
 {
-    return tr_trend_write(tr_trend_of(window), tr_save_style(window, path), out, error);
+    return tr_trend_write(window->session->trend, tr_save_style(window, path), out, error);
 }
 
 static void export_trend(TrWindow *window)
@@ -82,13 +87,15 @@ static void export_trend(TrWindow *window)
 
 static void export_all_to(TrWindow *window, const char *path, gconstpointer axis)
 {
-    tr_export_all(window, *(const tr_axis *)axis, path, tr_save_style(window, path));
+    if (tr_save_begin(window, path, true))
+        tr_export_all_start(window->session->export_all, *(const tr_axis *)axis, path,
+                            tr_save_style(window, path));
 }
 
 static void export_all_as(TrWindow *window, const char *title, const char *ending,
                           const tr_axis *axis)
 {
-    const char *folder = window->session->document.sequence->folder;
+    const char *folder = tr_frame_get(window->session->frame)->sequence->folder;
     g_autofree char *whole = folder ? g_canonicalize_filename(folder, NULL) : NULL;
     g_autofree char *stem = whole ? tr_display_name(whole) : NULL;
     tr_chooser_run(tr_save_chooser_new(window, title, stem, ending), export_all_to, axis);
@@ -108,17 +115,23 @@ static void export_all_rows(TrWindow *window)
 
 static bool is_exporting(TrWindow *window)
 {
-    return tr_export_all_busy_with(window) != NULL;
+    return tr_export_all_busy_with(window->session->export_all) != NULL;
+}
+
+static void cancel_export(TrWindow *window)
+{
+    tr_export_all_cancel(window->session->export_all);
 }
 
 static bool can_export_all(TrWindow *window)
 {
-    return has_many(window) && window->session->devices.count > 0 && !is_exporting(window);
+    return has_many(window) && tr_device_choice_get_list(window->session->devices)->count > 0 &&
+           !is_exporting(window);
 }
 
 static bool can_export_all_rows(TrWindow *window)
 {
-    return can_export_all(window) && window->session->request.shape.kind == TR_SHAPE_REGION;
+    return can_export_all(window) && window->session->selection.shape.kind == TR_SHAPE_REGION;
 }
 
 static const tr_action actions[] = {
@@ -129,7 +142,7 @@ static const tr_action actions[] = {
     {"first-frame", N_("First Frame"), "Home", .activate = first, .is_enabled = has_many},
     {"last-frame", N_("Last Frame"), "End", .activate = last, .is_enabled = has_many},
     {"play", N_("Play or Pause"), "space", .activate = play, .is_enabled = has_many,
-     .is_on = tr_player_is_playing},
+     .is_on = is_playing},
     {"over-frames", N_("Plot the Mean over Frames"), "f", .activate = plot, .is_enabled = can_plot,
      .is_on = is_plotted},
     {"export-over-frames", N_("Export Mean over Frames…"), NULL, TR_MENU_EXPORT,
@@ -138,7 +151,7 @@ static const tr_action actions[] = {
      .activate = export_all, .is_enabled = can_export_all},
     {"export-all-rows", N_("Export Row Profile of Every Frame…"), NULL, TR_MENU_EXPORT,
      .activate = export_all_rows, .is_enabled = can_export_all_rows},
-    {"cancel-export", N_("Cancel Exporting"), .activate = tr_export_all_cancel,
+    {"cancel-export", N_("Cancel Exporting"), .activate = cancel_export,
      .is_enabled = is_exporting},
 };
 

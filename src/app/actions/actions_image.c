@@ -1,84 +1,95 @@
 /* How the image looks, and the pixels of note in it. */
 #include "app/actions/actions.h"
-#include "app/state/findings.h"
+#include "app/models/findings.h"
 
 static void stretch(TrWindow *window)
 {
-    tr_look_stretch(window->view->look);
+    tr_display_settings_stretch(window->session->display,
+                                tr_preview_get_picture(window->session->preview));
 }
 
 static bool is_automatic(TrWindow *window)
 {
-    return window->view->look->automatic;
+    return tr_model_get_flag(window->session->display, "automatic");
 }
 
 static void next_map(TrWindow *window)
 {
-    TrLook *look = window->view->look;
-    tr_look_set_map(look, (look->display.map + 1) % TR_MAP_COUNT);
+    TrDisplaySettings *display = window->session->display;
+    g_object_set(display, "map", (tr_display_settings_get(display)->map + 1) % TR_MAP_COUNT, NULL);
 }
 
 static const char *chosen_map(TrWindow *window)
 {
-    return tr_colour_map_names[window->view->look->display.map];
+    return tr_colour_map_names[tr_display_settings_get(window->session->display)->map];
 }
 
 static void choose_map(TrWindow *window, const char *name)
 {
     for (tr_colour_map map = 0; map < TR_MAP_COUNT; map++)
         if (g_str_equal(name, tr_colour_map_names[map]))
-            tr_look_set_map(window->view->look, map);
+            g_object_set(window->session->display, "map", map, NULL);
 }
 
 static bool is_logarithmic(TrWindow *window)
 {
-    return window->view->look->log_histogram;
+    return tr_model_get_flag(window->session->display, "log-histogram");
 }
 
 static void toggle_logarithmic(TrWindow *window)
 {
-    tr_look_set_log_histogram(window->view->look, !is_logarithmic(window));
+    g_object_set(window->session->display, "log-histogram", !is_logarithmic(window), NULL);
 }
 
 static bool is_zoomed(TrWindow *window)
 {
-    return window->session->request.histogram.has_range;
+    return tr_document_get_argument(window->session->document, TR_HISTOGRAM, "range") != NULL;
 }
 
+typedef struct {
+    double count; /* 0 for the usual number */
+    double range[2];
+} binning;
+
 /* Bins of a whole width, if the values are whole, since others would draw a comb. */
-static tr_histogram_options bins_between_handles(const TrLook *look)
+static binning bins_between_handles(const TrSession *session)
 {
-    const tr_picture *picture = &look->picture;
-    const double black = look->display.black, white = look->display.white;
+    const tr_picture *picture = tr_preview_get_picture(session->preview);
+    const double black = tr_display_settings_get(session->display)->black,
+                 white = tr_display_settings_get(session->display)->white;
     if (!picture->image->info.whole_numbers || picture->mix.divisor != 1 || picture->mix.linear ||
         (picture->plane && !picture->plane->info.whole_numbers))
-        return (tr_histogram_options){0, true, black, white};
+        return (binning){0, {black, white}};
     const double low = floor(black), values = ceil(white) - low + 1;
     const double width = ceil(values / 256), bins = ceil(values / width);
-    return (tr_histogram_options){(uint32_t)bins, true, low, low + bins * width};
+    return (binning){bins, {low, low + bins * width}};
 }
 
 static void toggle_zoomed(TrWindow *window)
 {
-    tr_request request = window->session->request;
-    request.histogram =
-        is_zoomed(window) ? (tr_histogram_options){0} : bins_between_handles(window->view->look);
-    tr_session_adjust(window->session, TR_MEASURE_HISTOGRAM, &request);
+    const bool zoom = !is_zoomed(window);
+    const binning bins = bins_between_handles(window->session);
+    tr_revision draft = tr_document_draft(window->session->document);
+    tr_revision_set_numbers(&draft, TR_HISTOGRAM, "bins", &bins.count, zoom && bins.count > 0);
+    tr_revision_set_numbers(&draft, TR_HISTOGRAM, "range", bins.range, zoom ? 2 : 0);
+    tr_document_commit(window->session->document, &draft, TR_EDIT_AMEND, NULL);
 }
 
 static bool can_clip(TrWindow *window)
 {
-    return tr_window_has_image(window) && tr_can_clip(&window->session->document.image->info);
+    return tr_window_has_image(window) &&
+           (tr_can_clip(&tr_frame_get(window->session->frame)->image->info) ||
+            tr_is_clipped(window->session));
 }
 
 static bool marks_clipped(TrWindow *window)
 {
-    return window->view->look->display.mark_clipped;
+    return tr_display_settings_get(window->session->display)->mark_clipped;
 }
 
 static void toggle_clipped(TrWindow *window)
 {
-    tr_look_set_mark_clipped(window->view->look, !marks_clipped(window));
+    g_object_set(window->session->display, "mark-clipped", !marks_clipped(window), NULL);
 }
 
 static bool has_extremes(TrWindow *window)
@@ -88,22 +99,22 @@ static bool has_extremes(TrWindow *window)
 
 static void go_to_min(TrWindow *window)
 {
-    tr_view_go_to(window->view, tr_extreme_pixel(window->session, TR_DARKEST));
+    tr_view_go_to(window->session->view, tr_extreme_pixel(window->session, TR_DARKEST));
 }
 
 static void go_to_max(TrWindow *window)
 {
-    tr_view_go_to(window->view, tr_extreme_pixel(window->session, TR_BRIGHTEST));
+    tr_view_go_to(window->session->view, tr_extreme_pixel(window->session, TR_BRIGHTEST));
 }
 
 static void pick_brightest(TrWindow *window)
 {
-    tr_spot_pick_brightest(window->view);
+    tr_spot_pick_brightest(window->session);
 }
 
 static bool has_spot(TrWindow *window)
 {
-    return window->session->request.spot.has_start;
+    return tr_session_find(window->session, "spot") != NULL;
 }
 
 static void clear_spot(TrWindow *window)

@@ -1,8 +1,8 @@
 /* The timing lab. Its page and state are made when it is first shown. */
 #include "app/actions/actions.h"
-#include "app/actions/save.h"
+#include "app/dialogs/save.h"
 #include "app/lab/lab_page.h"
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 #include "lab/rows.h"
 
 #define PAGE "lab"

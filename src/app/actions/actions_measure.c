@@ -5,28 +5,26 @@
 
 static bool has_devices(TrWindow *window)
 {
-    return window->session->devices.count > 0;
+    return tr_device_choice_get_list(window->session->devices)->count > 0;
 }
 
 static const char *chosen_device(TrWindow *window)
 {
-    return window->session->devices.devices[window->session->device].id;
+    return tr_device_choice_get_list(window->session->devices)
+        ->devices[tr_device_choice_get_index(window->session->devices)]
+        .id;
 }
 
 static void choose_device(TrWindow *window, const char *name)
 {
-    const tr_device_list *devices = &window->session->devices;
-    tr_error error;
-    const tr_device_info *found = tr_device_list_find(devices, name, &error);
-    if (found)
-        tr_session_set_device(window->session, (uint32_t)(found - devices->devices));
-    else
-        tr_session_report(window->session, "%s", error.message);
+    tr_device_choice_choose(window->session->devices, name);
 }
 
 static void step_device(TrSession *session, uint32_t steps)
 {
-    tr_session_set_device(session, (session->device + steps) % session->devices.count);
+    const tr_device_list *list = tr_device_choice_get_list(session->devices);
+    const uint32_t index = (tr_device_choice_get_index(session->devices) + steps) % list->count;
+    tr_device_choice_choose(session->devices, list->devices[index].id);
 }
 
 static void next_device(TrWindow *window)
@@ -36,62 +34,64 @@ static void next_device(TrWindow *window)
 
 static void previous_device(TrWindow *window)
 {
-    step_device(window->session, window->session->devices.count - 1);
+    step_device(window->session, tr_device_choice_get_list(window->session->devices)->count - 1);
 }
 
 static bool is_repeating(TrWindow *window)
 {
-    return window->session->repeat;
+    return tr_model_get_flag(window->session->speed, "repeat");
 }
 
 static void toggle_repeat(TrWindow *window)
 {
-    tr_session_set_repeat(window->session, !window->session->repeat);
+    g_object_set(window->session->speed, "repeat", !is_repeating(window), NULL);
 }
 
 static const char *chosen_tool(TrWindow *window)
 {
-    return tr_tools[window->view->tool]->name;
+    return tr_current_tool(window->session)->name;
 }
 
 static void choose_tool(TrWindow *window, const char *name)
 {
     for (uint32_t i = 0; tr_tools[i]; i++)
         if (g_str_equal(tr_tools[i]->name, name))
-            tr_view_set_tool(window->view, i);
+            g_object_set(window->session->view, "tool", name, NULL);
 }
 
 static bool has_region(TrWindow *window)
 {
-    return tr_session_selection_kind(window->session) != TR_SELECTION_NONE;
+    return tr_selection_kind_of(&window->session->selection) != TR_SELECTION_NONE;
 }
 
 static void clear_region(TrWindow *window)
 {
-    tr_session_set_region(window->session, (tr_rect){0});
+    tr_document_select(window->session->document, (tr_selection){0}, TR_EDIT_ONCE);
 }
 
 static bool has_channels(TrWindow *window)
 {
-    return tr_window_has_image(window) && window->session->document.image->info.channels > 1;
+    return tr_window_has_image(window) &&
+           tr_frame_get(window->session->frame)->image->info.channels > 1;
 }
 
 static void next_channel(TrWindow *window)
 {
-    const uint32_t channels = window->session->document.image->info.channels;
+    const uint32_t channels = tr_frame_get(window->session->frame)->image->info.channels;
     const tr_channel last = channels == 3 ? TR_CHANNEL_BLUE : TR_CHANNEL_ALPHA;
-    tr_request request = window->session->request;
-    const tr_channel next = channels == 2 ? TR_CHANNEL_ALPHA : request.values.channel + 1;
-    request.values.channel = request.values.channel == last ? TR_CHANNEL_LUMA : next;
-    tr_session_set_request(window->session, &request);
+    TrDocument *document = window->session->document;
+    const tr_channel channel = (tr_channel)tr_document_get_number(document, NULL, "channel", 0);
+    const tr_channel next = channels == 2 ? TR_CHANNEL_ALPHA : channel + 1;
+    tr_document_set(document, NULL, "channel", channel == last ? NULL : tr_channel_names[next],
+                    NULL);
 }
 
 static void next_surface(TrWindow *window)
 {
-    tr_request request = window->session->request;
-    const tr_surface next = request.normal.surface + 1;
-    request.normal.surface = tr_surface_names[next] ? next : TR_SURFACE_AUTO;
-    tr_session_set_request(window->session, &request);
+    static const char *const next[] = {"map", "height", NULL};
+    TrDocument *document = window->session->document;
+    tr_document_set(document, TR_NORMAL, "as",
+                    next[(size_t)tr_document_get_number(document, TR_NORMAL, "as", 0)], NULL);
 }
 
 static const tr_action actions[] = {

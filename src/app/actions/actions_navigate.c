@@ -5,49 +5,50 @@
 
 static void zoom_in(TrWindow *window)
 {
-    tr_view_zoom(window->view, 2);
+    tr_view_zoom(window->session->view, 2);
 }
 
 static void zoom_out(TrWindow *window)
 {
-    tr_view_zoom(window->view, 0.5);
+    tr_view_zoom(window->session->view, 0.5);
 }
 
 static void zoom_to_fit(TrWindow *window)
 {
-    tr_view_fit(window->view);
+    tr_view_fit(window->session->view);
 }
 
 static void zoom_to_pixels(TrWindow *window)
 {
     const int scale = gtk_widget_get_scale_factor(GTK_WIDGET(window));
-    tr_view_zoom(window->view, 1 / (window->view->viewport.zoom * scale));
+    tr_view_zoom(window->session->view,
+                 1 / (tr_view_get_viewport(window->session->view)->zoom * scale));
 }
 
-static void pan(TrView *view, double across, double down)
+static void pan(TrSession *session, double across, double down)
 {
-    tr_view_pan(view, -across * PAN_SHARE * view->viewport.width,
-                -down * PAN_SHARE * view->viewport.height);
+    tr_view_pan(session->view, -across * PAN_SHARE * tr_view_get_viewport(session->view)->width,
+                -down * PAN_SHARE * tr_view_get_viewport(session->view)->height);
 }
 
 static void pan_left(TrWindow *window)
 {
-    pan(window->view, -1, 0);
+    pan(window->session, -1, 0);
 }
 
 static void pan_right(TrWindow *window)
 {
-    pan(window->view, 1, 0);
+    pan(window->session, 1, 0);
 }
 
 static void pan_up(TrWindow *window)
 {
-    pan(window->view, 0, -1);
+    pan(window->session, 0, -1);
 }
 
 static void pan_down(TrWindow *window)
 {
-    pan(window->view, 0, 1);
+    pan(window->session, 0, 1);
 }
 
 static const tr_action actions[] = {

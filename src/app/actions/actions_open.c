@@ -1,7 +1,6 @@
 /* Opening files and samples. */
 #include "app/actions/actions.h"
-#include "app/actions/chooser.h"
-#include "app/frames/frames.h"
+#include "app/dialogs/chooser.h"
 
 #include "base/atomic_file.h"
 
@@ -23,7 +22,8 @@ static void choose_folder(TrWindow *window)
 
 static void watch_chosen(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
 {
-    tr_watcher_start(window, path, &(tr_load_options){.as_stored = window->as_stored});
+    tr_watcher_start(window->session->watcher, path,
+                     &(tr_load_options){.as_stored = window->as_stored});
 }
 
 static void choose_folder_to_watch(TrWindow *window)
@@ -34,20 +34,20 @@ static void choose_folder_to_watch(TrWindow *window)
 
 static bool is_watching(TrWindow *window)
 {
-    return tr_watcher_name(window) != NULL;
+    return tr_watcher_name(window->session->watcher) != NULL;
 }
 
 static bool can_watch(TrWindow *window)
 {
-    return is_watching(window) || window->session->document.stamp.changed_ns;
+    return is_watching(window) || tr_frame_get(window->session->frame)->stamp.changed_ns;
 }
 
 static void watch(TrWindow *window)
 {
     if (is_watching(window))
-        tr_watcher_stop(window);
+        tr_watcher_stop(window->session->watcher);
     else
-        tr_watcher_start_on_document(window);
+        tr_watcher_start_on_frame(window->session->watcher);
 }
 
 static void open_recent(TrWindow *window, const char *uri)
@@ -80,8 +80,8 @@ static void open_sample(TrWindow *window, const char *name)
     if (path)
         tr_window_open(window, path);
     else
-        tr_session_report(window->session, _("Could not copy %s to %s: %s"), name, cache,
-                          error.message);
+        tr_messages_report(window->session->messages, TR_TOPIC_OTHER,
+                           _("Could not copy %s to %s: %s"), name, cache, error.message);
 }
 
 static void open_beam(TrWindow *window)
@@ -106,12 +106,12 @@ static void open_stack(TrWindow *window)
 
 static bool is_loading(TrWindow *window)
 {
-    return tr_loader_busy_with(window->loader) != NULL;
+    return tr_loader_busy_with(window->session->loader) != NULL;
 }
 
 static void cancel(TrWindow *window)
 {
-    tr_loader_cancel(window->loader);
+    tr_loader_cancel(window->session->loader);
 }
 
 static const tr_action actions[] = {

@@ -1,11 +1,11 @@
 /* What the plots show, and how. Their menu is in the corner between them. */
 #include "app/actions/actions.h"
-#include "app/plot/plot_controls.h"
+#include "app/dialogs/dialogs.h"
 #include "base/number.h"
 
-static tr_plots *plots_of(TrWindow *window)
+static TrPlots *plots_of(TrWindow *window)
 {
-    return tr_plots_of(window->view);
+    return window->session->plots;
 }
 
 /* A toggle for a setting: whether it has its `on` value, and the switch between that and `off`. */
@@ -33,7 +33,7 @@ static void plot_profile(TrWindow *window, bool sums)
 {
     tr_plot_settings settings = plots_of(window)->settings;
     settings.instead = TR_QUANTITY_MEAN;
-    tr_view_set_plot_sums(window->view, sums);
+    settings.sums = sums;
     tr_plots_set(plots_of(window), settings);
 }
 
@@ -74,21 +74,20 @@ static bool has_normal(TrWindow *window)
 
 static bool has_scale(TrWindow *window)
 {
-    return tr_window_has_image(window) && tr_scale_is_set(tr_session_scale(window->session));
+    return tr_window_has_image(window) && tr_scale_is_set(&window->session->scale);
 }
 
 static bool has_spread(TrWindow *window)
 {
-    return window->session->request.spread;
+    return tr_document_get_number(window->session->document, TR_PROFILE, "spread", 0) != 0;
 }
 
 /* The band lies around the mean, so asking for it brings the mean back. */
 static void toggle_spread(TrWindow *window)
 {
-    tr_request request = window->session->request;
-    request.spread = !request.spread;
-    tr_session_set_request(window->session, &request);
-    if (request.spread)
+    tr_document_set(window->session->document, TR_PROFILE, "spread",
+                    has_spread(window) ? NULL : "true", NULL);
+    if (has_spread(window))
         plot_means(window);
 }
 
@@ -104,9 +103,10 @@ static bool has_pins(TrWindow *window)
 
 static void pin(TrWindow *window)
 {
-    tr_plots *plots = plots_of(window);
+    TrPlots *plots = plots_of(window);
     if (plots->pin_count == TR_MAX_PINS) {
-        tr_window_toast(window, _("At most %d curves can be pinned"), TR_MAX_PINS);
+        tr_messages_toast(window->session->messages, _("At most %d curves can be pinned"),
+                          TR_MAX_PINS);
         return;
     }
     tr_plots_pin(plots);

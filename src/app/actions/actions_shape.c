@@ -7,58 +7,59 @@
 
 static bool can_undo(TrWindow *window)
 {
-    return window->session->undo.undoable > 0;
+    return tr_document_can_undo(window->session->document);
 }
 
 static bool can_redo(TrWindow *window)
 {
-    return window->session->undo.redoable > 0;
+    return tr_document_can_redo(window->session->document);
 }
 
 static void undo(TrWindow *window)
 {
-    tr_session_undo(window->session);
-    tr_view_match_tool(window->view);
+    tr_document_undo(window->session->document);
+    tr_choose_tool_for_shape(window->session);
 }
 
 static void redo(TrWindow *window)
 {
-    tr_session_redo(window->session);
-    tr_view_match_tool(window->view);
+    tr_document_redo(window->session->document);
+    tr_choose_tool_for_shape(window->session);
 }
 
 /* The shape of the tool in hand, which is made if it has not been drawn. */
 static void type_shape(TrWindow *window)
 {
     TrSession *session = window->session;
-    const tr_selection_kind drawn = tr_session_selection_kind(session);
-    const tr_selection_kind wanted = tr_view_tool_shape(window->view);
-    tr_session_end_edit(session);
+    const tr_selection_kind drawn = tr_selection_kind_of(&session->selection);
+    const tr_selection_kind wanted = tr_current_tool_shape(window->session);
+    tr_document_end_edit(session->document);
     if (drawn == TR_SELECTION_NONE || (wanted != TR_SELECTION_NONE && wanted != drawn))
-        tr_session_select(session,
-                          tr_selection_centred(wanted, tr_image_bounds(session->document.image)),
-                          TR_EDIT_KEYS);
-    tr_view_set_sidebar(window->view, true);
-    g_signal_emit_by_name(window->view, TR_TYPE_THE_SHAPE);
+        tr_document_select(
+            session->document,
+            tr_selection_centred(wanted, tr_image_bounds(tr_frame_get(session->frame)->image)),
+            TR_EDIT_KEYS);
+    g_object_set(window->session->view, "sidebar", TRUE, NULL);
+    g_signal_emit_by_name(window->session->view, TR_TYPE_THE_SHAPE);
 }
 
 static void set_scale(TrWindow *window)
 {
-    tr_view_set_sidebar(window->view, true);
-    g_signal_emit_by_name(window->view, TR_TYPE_THE_SCALE);
+    g_object_set(window->session->view, "sidebar", TRUE, NULL);
+    g_signal_emit_by_name(window->session->view, TR_TYPE_THE_SCALE);
 }
 
 static bool has_shape(TrWindow *window)
 {
     return tr_window_has_image(window) &&
-           tr_session_selection_kind(window->session) != TR_SELECTION_NONE;
+           tr_selection_kind_of(&window->session->selection) != TR_SELECTION_NONE;
 }
 
 static void nudge(TrSession *session, tr_selection (*change)(tr_selection, tr_point, tr_rect),
                   tr_point by)
 {
-    const tr_rect bounds = tr_image_bounds(session->document.image);
-    tr_session_select(session, change(tr_session_selection(session), by, bounds), TR_EDIT_KEYS);
+    const tr_rect bounds = tr_image_bounds(tr_frame_get(session->frame)->image);
+    tr_document_select(session->document, change(session->selection, by, bounds), TR_EDIT_KEYS);
 }
 
 #define NUDGE(name, change, dx, dy)                                                                \
@@ -82,8 +83,8 @@ NUDGE(stretch_down, tr_selection_stretched, 0, 1)
 
 /* The arrows have no titles: the list of keys gives each four of them one line. */
 static const tr_action actions[] = {
-    {"undo", N_("Undo Shape"), "<Control>z", TR_MENU_MAIN, undo, .is_enabled = can_undo},
-    {"redo", N_("Redo Shape"), "<Control><Shift>z", TR_MENU_MAIN, redo, .is_enabled = can_redo},
+    {"undo", N_("Undo"), "<Control>z", TR_MENU_MAIN, undo, .is_enabled = can_undo},
+    {"redo", N_("Redo"), "<Control><Shift>z", TR_MENU_MAIN, redo, .is_enabled = can_redo},
     {"type-shape", N_("Type the Shape…"), "<Control>g", TR_MENU_MAIN, type_shape,
      .is_enabled = tr_window_has_image},
     {"set-scale", N_("Set the Scale…"), "<Control>u", TR_MENU_MAIN, set_scale,

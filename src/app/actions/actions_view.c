@@ -3,12 +3,13 @@
 
 static bool shows_sidebar(TrWindow *window)
 {
-    return window->view->sidebar;
+    return tr_model_get_flag(window->session->view, "sidebar");
 }
 
 static void toggle_sidebar(TrWindow *window)
 {
-    tr_view_set_sidebar(window->view, !window->view->sidebar);
+    g_object_set(window->session->view, "sidebar",
+                 !tr_model_get_flag(window->session->view, "sidebar"), NULL);
 }
 
 static bool is_dark(G_GNUC_UNUSED TrWindow *window)

@@ -1,10 +1,13 @@
 #include "app/actions/command_text.h"
 
 #include "analysis/command_line.h"
-#include "app/beside.h"
-#include "app/frames/frames.h"
-#include "app/plot/plots.h"
+#include "analysis/reading.h"
+#include "analysis/table_parameters.h"
+#include "app/base/beside.h"
+#include "app/base/wording.h"
+#include "app/models/plots.h"
 #include "base/atomic_file.h"
+#include "operations/operations.h"
 
 #include <glib/gi18n.h>
 
@@ -30,15 +33,6 @@ static char *program_path(void)
     return twin && found && tr_same_file(twin, found) ? NULL : g_steal_pointer(&twin);
 }
 
-/* A result's request has every default filled in; these two would only be clutter. */
-static void drop_defaults(tr_request *request, const tr_image *image)
-{
-    if (tr_rect_equal(request->region, tr_image_bounds(image)))
-        request->region = (tr_rect){0};
-    if (tr_scale_equal(&request->scale, &image->info.scale))
-        request->scale = (tr_scale){0};
-}
-
 static bool can_be_read_again(const char *path, tr_stamp stamp, tr_error *error)
 {
     g_autofree char *name = tr_display_name(path);
@@ -52,84 +46,139 @@ static bool can_be_read_again(const char *path, tr_stamp stamp, tr_error *error)
 
 static bool reads_alike(const tr_load_options *a, const tr_load_options *b)
 {
-    return a->as_stored == b->as_stored && a->raw.width == b->raw.width &&
-           a->raw.height == b->raw.height && a->raw.offset == b->raw.offset &&
-           g_str_equal(a->raw.type, b->raw.type);
+    tr_arguments first = {0}, second = {0};
+    tr_error unused;
+    const bool alike = tr_set_load_options(&first, a, &unused) &&
+                       tr_set_load_options(&second, b, &unused) &&
+                       tr_arguments_equal(&first, &second);
+    tr_arguments_clear(&first);
+    tr_arguments_clear(&second);
+    return alike;
 }
 
-/* The window keeps these frames from image to image, but a command reads all its files one way. */
-static bool can_correct_again(TrWindow *window, const tr_reference_frame *frame,
-                              const tr_document *document, tr_error *error)
+/* A command takes a FITS cube of three planes for a colour image only if it asks for a colour. */
+static bool reads_cube_alike(const tr_decoded *frame, const tr_arguments *arguments,
+                             tr_error *error)
 {
-    if (!frame->image)
-        return true;
-    const tr_reference_origin origin = tr_window_reference_origin(window, frame);
-    g_autofree char *name = tr_display_name(frame->name);
-    return can_be_read_again(frame->name, origin.stamp, error) &&
-           (reads_alike(&origin.options, &document->options) ||
+    const bool may_be_cube =
+        g_str_equal(frame->format, "fits") && (frame->options.as_colour || frame->frame_count == 3);
+    return !may_be_cube || frame->options.as_colour == tr_load_options_of(arguments).as_colour ||
+           tr_fail(error, TR_ERROR_INPUT, "%s",
+                   _("the FITS file was opened with another --channel"));
+}
+
+/* The window keeps these files from image to image, but a command reads all its files one way. */
+static bool can_be_named(const TrSession *session, const tr_argument *file, const tr_decoded *frame,
+                         tr_error *error)
+{
+    const tr_file_origin origin = tr_named_files_origin(session->named_files, file);
+    g_autofree char *name = tr_display_name(file->text);
+    return can_be_read_again(file->text, origin.stamp, error) &&
+           (reads_alike(&origin.options, &frame->options) ||
             tr_fail(error, TR_ERROR_INPUT,
                     _("%s was not read with the same --raw and --as-stored as the image"), name));
 }
 
-/* `options` has the style and the plot settings, and the rest is filled in here. */
-static bool append_command(TrWindow *window, const tr_document *document, const tr_result *result,
-                           tr_options options, tr_text *out, tr_error *error)
+/* Adds the arguments with which a result came about. */
+static bool add_arguments(const TrSession *session, const tr_decoded *frame,
+                          const tr_result *result, tr_arguments *all, tr_error *error)
 {
-    const tr_correction *correction = result->request.correction;
-    g_autofree char *program = program_path();
-    g_autofree char *path = absolute(document->path);
-    g_autofree char *dark = correction ? absolute(correction->dark.name) : NULL;
-    g_autofree char *flat = correction ? absolute(correction->flat.name) : NULL;
-    options.request = result->request;
-    if (document->image)
-        drop_defaults(&options.request, document->image);
-    options.load = document->options;
-    options.dark = dark;
-    options.flat = flat;
-    options.frame = document->frame;
-    options.frame_given = document->frame_count > 1;
-    options.operands = &path;
-    options.operand_count = 1;
-    tr_command_line(program, &options, out);
-    return can_be_read_again(document->path, document->stamp, error) &&
-           (!correction || (can_correct_again(window, &correction->dark, document, error) &&
-                            can_correct_again(window, &correction->flat, document, error))) &&
-           tr_text_ok(out, error);
+    bool done =
+        frame->frame_count < 2 ||
+        tr_arguments_parse(all, &tr_parameter_frame, tr_say("%u", frame->frame).text, error);
+    for (uint32_t i = 0; done && i < result->arguments.count; i++) {
+        tr_argument *each = result->arguments.items[i];
+        g_autofree char *path = tr_argument_is_file(each) ? absolute(each->text) : NULL;
+        done = (!path || can_be_named(session, each, frame, error)) &&
+               tr_arguments_add(all,
+                                path ? tr_argument_parse(each->parameter, path, each->name, error)
+                                     : tr_argument_ref(each),
+                                error);
+    }
+    return done;
 }
 
-static tr_options start_line(const TrWindow *window, tr_text *out)
+/* `extra` has the style and the plot's settings. */
+static bool append_command(const TrSession *session, const tr_decoded *frame,
+                           const tr_result *result, const tr_arguments *extra, tr_text *out,
+                           tr_error *error)
+{
+    g_autofree char *program = program_path();
+    g_autofree char *path = absolute(frame->path);
+    tr_measurement line = {.operation = tr_operation_find(result->command)};
+    const bool done = can_be_read_again(frame->path, frame->stamp, error) &&
+                      reads_cube_alike(frame, &result->arguments, error) &&
+                      add_arguments(session, frame, result, &line.arguments, error) &&
+                      tr_arguments_inherit(&line.arguments, extra, error);
+    if (done)
+        tr_command_line(program, &line, result->device.id, (const char *[]){path}, 1, out);
+    tr_measurement_clear(&line);
+    return done && tr_text_ok(out, error);
+}
+
+/* The format is named, since on a terminal the table would otherwise be aligned text. */
+static bool start_line(const TrSession *session, tr_arguments *style, tr_text *out, tr_error *error)
 {
     if (out->length > 0)
         tr_text_append_char(out, '\n');
-    return (tr_options){.style = window->style, .format_given = true};
+    bool done = true;
+    for (const tr_parameter *const *each = tr_style_parameters; done && *each; each++) {
+        const tr_arguments given =
+            tr_arguments_of(tr_document_get_shared(session->document), (*each)->name);
+        done = tr_arguments_inherit(style, &given, error);
+    }
+    return done && tr_arguments_parse(style, &tr_parameter_format, "csv", error);
 }
 
 bool tr_command_for_result(TrWindow *window, const tr_result *result, tr_text *out, tr_error *error)
 {
-    return append_command(window, &window->session->document, result, start_line(window, out), out,
-                          error);
+    const TrSession *session = window->session;
+    tr_arguments style = {0};
+    const bool done =
+        start_line(session, &style, out, error) &&
+        append_command(session, tr_frame_get(session->frame), result, &style, out, error);
+    tr_arguments_clear(&style);
+    return done;
+}
+
+static bool add_plot_settings(const tr_plot_options *plotting, tr_arguments *all, tr_error *error)
+{
+    return (plotting->quantity != TR_QUANTITY_SUM ||
+            tr_arguments_parse(all, &tr_parameter_plot, "sum", error)) &&
+           (!plotting->normalise ||
+            tr_arguments_parse(all, &tr_parameter_normalise, "true", error)) &&
+           (!plotting->pin_count || !plotting->compare ||
+            tr_arguments_parse(all, &tr_parameter_compare, tr_compare_names[plotting->compare],
+                               error)) &&
+           (!plotting->pin_count || !plotting->align ||
+            tr_arguments_parse(all, &tr_parameter_align, tr_align_names[plotting->align], error));
 }
 
 /* Three pins give `A | { B | { C | MAIN; } 4<&0; } 3<&0`: each pipe but the last is handed on as a
  * descriptor of its own, since `<(…)` is not in every shell. */
 bool tr_command_for_plot(TrWindow *window, tr_axis axis, tr_text *out, tr_error *error)
 {
-    const tr_plot_side *side = tr_plots_side(tr_plots_of(window->view), axis);
+    const TrSession *session = window->session;
+    const tr_plot_side *side = tr_plots_side(session->plots, axis);
     const uint32_t pins = side->plotting.pin_count;
-    const tr_options plain = {.plotting.quantity = side->plotting.quantity};
-    tr_options options = start_line(window, out);
-    options.plotting = side->plotting;
-    for (uint32_t i = 0; i < pins; i++) {
+    tr_arguments extra = {0};
+    bool done = start_line(session, &extra, out, error) &&
+                add_plot_settings(&side->plotting, &extra, error);
+    for (uint32_t i = 0; done && i < pins; i++) {
         const tr_pinned *pin = side->pins[i];
-        if (!append_command(window, &pin->document, pin->results[axis == TR_AXIS_ROWS], plain, out,
-                            error))
-            return false;
-        tr_text_append(out, i + 1 < pins ? " | { " : " | ");
-        options.pin_files[i] = i + 1 < pins ? descriptors[i] : "-";
+        const bool last = i + 1 == pins;
+        done = append_command(session, &pin->decoded, pin->results[tr_plots_side_index(axis)],
+                              &(tr_arguments){0}, out, error) &&
+               tr_arguments_add(&extra,
+                                tr_argument_parse(&tr_parameter_pin, last ? "-" : descriptors[i],
+                                                  pin->label, error),
+                                error);
+        tr_text_append(out, last ? " | " : " | { ");
     }
-    if (!append_command(window, &window->session->document, side->measured, options, out, error))
-        return false;
+    done = done && append_command(session, tr_frame_get(session->frame), side->measured, &extra,
+                                  out, error);
     for (uint32_t i = pins; i > 1; i--)
         tr_text_printf(out, "; } %u<&0", FIRST_DESCRIPTOR + i - 2);
-    return tr_text_ok(out, error);
+    tr_arguments_clear(&extra);
+    return done && tr_text_ok(out, error);
 }

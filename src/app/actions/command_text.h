@@ -2,7 +2,7 @@
  * a newline unless `out` is empty, or fails with the reason why there can be none. */
 #pragma once
 
-#include "app/window.h"
+#include "app/shell/window.h"
 
 /* For a result of the open image. */
 bool tr_command_for_result(TrWindow *window, const tr_result *result, tr_text *out,

@@ -3,7 +3,7 @@
 #include "app/canvas/navigation.h"
 #include "app/canvas/overlays.h"
 #include "app/canvas/tools.h"
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 #include "render/render.h"
 
 /* As long as the style sheet takes to dim figures: a quick answer must not flicker. */
@@ -11,9 +11,9 @@
 
 struct _TrCanvas {
     GtkWidget parent;
-    TrView *view;
+    TrSession *session;
     GskRenderNode *picture;               /* kept while only the overlays change */
-    gint64 stale_since[TR_MEASURE_COUNT]; /* in ms; 0 while it is not stale */
+    gint64 stale_since[TR_MOST_OVERLAYS]; /* in ms; 0 while it is not stale */
     guint patience_timer;
 };
 
@@ -24,13 +24,15 @@ G_DEFINE_TYPE(TrCanvas, tr_canvas, GTK_TYPE_WIDGET)
 static cairo_surface_t *render_pixels(TrCanvas *self)
 {
     static const cairo_user_data_key_t pixels_key;
-    const TrView *view = self->view;
+    const TrSession *session = self->session;
     const int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
-    const int width = (int)view->viewport.width * scale;
-    const int height = (int)view->viewport.height * scale;
+    const int width = (int)tr_view_get_viewport(session->view)->width * scale;
+    const int height = (int)tr_view_get_viewport(session->view)->height * scale;
     tr_error error;
-    uint32_t *pixels = tr_render(&view->look->picture, &view->look->display, view->look->standouts,
-                                 &view->viewport, (uint32_t)width, (uint32_t)height, &error);
+    uint32_t *pixels = tr_render(
+        tr_preview_get_picture(session->preview), tr_display_settings_get(session->display),
+        tr_preview_get_standouts(session->preview), tr_view_get_viewport(session->view),
+        (uint32_t)width, (uint32_t)height, &error);
     if (!pixels)
         return NULL;
     cairo_surface_t *picture = cairo_image_surface_create_for_data(
@@ -46,7 +48,7 @@ static cairo_surface_t *render_pixels(TrCanvas *self)
 
 static GskRenderNode *picture_new(TrCanvas *self)
 {
-    const tr_viewport *viewport = &self->view->viewport;
+    const tr_viewport *viewport = tr_view_get_viewport(self->session->view);
     cairo_surface_t *pixels = render_pixels(self);
     if (!pixels)
         return NULL;
@@ -67,11 +69,11 @@ static void lose_patience(gpointer data)
     gtk_widget_queue_draw(data);
 }
 
-static void find_overdue(TrCanvas *self, bool overdue[TR_MEASURE_COUNT])
+static void find_overdue(TrCanvas *self, bool overdue[TR_MOST_OVERLAYS])
 {
     const gint64 now = g_get_monotonic_time() / 1000;
-    for (size_t i = 0; i < TR_MEASURE_COUNT; i++) {
-        const bool stale = self->view->session->measurements[i].stale;
+    for (size_t i = 0; i < TR_MOST_OVERLAYS; i++) {
+        const bool stale = tr_overlay_is_stale(self->session, i);
         if (!stale || self->stale_since[i] == 0)
             self->stale_since[i] = stale ? now : 0;
         overdue[i] = stale && now - self->stale_since[i] >= PATIENCE_MS;
@@ -83,20 +85,20 @@ static void find_overdue(TrCanvas *self, bool overdue[TR_MEASURE_COUNT])
 static void snapshot_canvas(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     TrCanvas *self = TR_CANVAS(widget);
-    if (!self->view->session->document.image)
+    if (!tr_preview_get_picture(self->session->preview)->image)
         return;
     if (!self->picture)
         self->picture = picture_new(self);
     if (self->picture)
         gtk_snapshot_append_node(snapshot, self->picture);
-    bool overdue[TR_MEASURE_COUNT];
+    bool overdue[TR_MOST_OVERLAYS];
     find_overdue(self, overdue);
-    tr_snapshot_overlays(snapshot, self->view, overdue);
+    tr_snapshot_overlays(snapshot, self->session, overdue);
 }
 
 static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
 {
-    tr_view_resize(TR_CANVAS(widget)->view, width, height);
+    tr_view_resize(TR_CANVAS(widget)->session->view, width, height);
 }
 
 static void drop_picture(gpointer data)
@@ -106,20 +108,19 @@ static void drop_picture(gpointer data)
     gtk_widget_queue_draw(data);
 }
 
-GtkWidget *tr_canvas_new(TrView *view)
+GtkWidget *tr_canvas_new(TrSession *session)
 {
     TrCanvas *self = g_object_new(tr_canvas_get_type(), "focusable", TRUE, NULL);
     GtkWidget *widget = GTK_WIDGET(self);
-    self->view = g_object_ref(view);
+    self->session = g_object_ref(session);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Image"),
                                    -1);
-    tr_navigation_attach(widget, view, TR_AXIS_DEFAULT);
-    tr_tools_attach(widget, view);
-    tr_watch(view, "changed::viewport", self, drop_picture, self);
-    tr_watch(view, "changed::display", self, drop_picture, self);
+    tr_navigation_attach(widget, session, TR_AXIS_DEFAULT);
+    tr_tools_attach(widget, session);
+    tr_watch(session->view, "changed::viewport", self, drop_picture, self);
+    tr_watch(session, "changed::display", self, drop_picture, self);
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(drop_picture), NULL);
-    tr_redraw_on(view, "changed", widget);
-    tr_redraw_on(view->session, "changed", widget);
+    tr_redraw_on(session, "changed", widget);
     return widget;
 }
 
@@ -128,7 +129,7 @@ static void finalize(GObject *object)
     TrCanvas *self = TR_CANVAS(object);
     g_clear_pointer(&self->picture, gsk_render_node_unref);
     g_clear_handle_id(&self->patience_timer, g_source_remove);
-    g_object_unref(self->view);
+    g_object_unref(self->session);
     G_OBJECT_CLASS(tr_canvas_parent_class)->finalize(object);
 }
 

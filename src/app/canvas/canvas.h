@@ -1,10 +1,10 @@
 /* The image, with its overlays. Its size is the view's viewport. */
 #pragma once
 
-#include "app/state/view.h"
+#include "app/models/session.h"
 
 #include <gtk/gtk.h>
 
 G_DECLARE_FINAL_TYPE(TrCanvas, tr_canvas, TR, CANVAS, GtkWidget)
 
-GtkWidget *tr_canvas_new(TrView *view);
+GtkWidget *tr_canvas_new(TrSession *session);

@@ -1,12 +1,12 @@
 #include "app/canvas/navigation.h"
 
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 
 #define ZOOM_PER_NOTCH 1.25
 #define TOUCHPAD_PIXELS_PER_NOTCH 30.0
 
 typedef struct {
-    TrView *view;
+    TrSession *session;
     tr_axis axis;
     tr_point pointer; /* NaN along an axis that the widget does not share */
     tr_point dragged;
@@ -22,7 +22,7 @@ static tr_point along_axis(const navigation *self, tr_point point, double otherw
 static void moved(navigation *self, double x, double y)
 {
     self->pointer = along_axis(self, (tr_point){x, y}, NAN);
-    tr_view_point_at(self->view, self->pointer);
+    tr_view_point_at(self->session->view, self->pointer);
 }
 
 static void left(navigation *self)
@@ -35,14 +35,14 @@ static void point_again(gpointer data)
 {
     navigation *self = data;
     if (!isnan(self->pointer.x) || !isnan(self->pointer.y))
-        tr_view_point_at(self->view, self->pointer);
+        tr_view_point_at(self->session->view, self->pointer);
 }
 
 static void zoom_at_pointer(navigation *self, double factor)
 {
-    const tr_viewport *viewport = &self->view->viewport;
+    const tr_viewport *viewport = tr_view_get_viewport(self->session->view);
     const tr_point at = self->pointer;
-    tr_view_zoom_at(self->view, factor,
+    tr_view_zoom_at(self->session->view, factor,
                     (tr_point){isnan(at.x) ? viewport->width / 2 : at.x,
                                isnan(at.y) ? viewport->height / 2 : at.y});
 }
@@ -77,20 +77,20 @@ static void dragged(navigation *self, double dx, double dy)
     const tr_point step =
         along_axis(self, (tr_point){dx - self->dragged.x, dy - self->dragged.y}, 0);
     self->dragged = (tr_point){dx, dy};
-    tr_view_pan(self->view, step.x, step.y);
+    tr_view_pan(self->session->view, step.x, step.y);
 }
 
-void tr_navigation_attach(GtkWidget *widget, TrView *view, tr_axis axis)
+void tr_navigation_attach(GtkWidget *widget, TrSession *session, tr_axis axis)
 {
     GtkEventController *motion = gtk_event_controller_motion_new();
     navigation *self = tr_state_new(motion, sizeof *self);
-    *self = (navigation){.view = view, .axis = axis, .pointer = TR_NO_CURSOR};
+    *self = (navigation){.session = session, .axis = axis, .pointer = TR_NO_CURSOR};
     g_signal_connect_swapped(motion, "enter", G_CALLBACK(moved), self);
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(moved), self);
     g_signal_connect_swapped(motion, "leave", G_CALLBACK(left), self);
     gtk_widget_add_controller(widget, motion);
-    tr_watch(view, "changed::viewport", motion, point_again, self);
-    tr_watch(view, "changed::display", motion, point_again, self);
+    tr_watch(session->view, "changed::viewport", motion, point_again, self);
+    tr_watch(session, "changed::display", motion, point_again, self);
 
     GtkEventController *scroll =
         gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);

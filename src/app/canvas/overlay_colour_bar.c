@@ -1,7 +1,7 @@
 /* The key to a colour map, in the lower right corner of the image. */
+#include "app/base/wording.h"
 #include "app/canvas/lettering.h"
 #include "app/canvas/overlays.h"
-#include "app/wording.h"
 
 #define BAR_WIDTH 12.0
 #define BAR_HEIGHT 128.0
@@ -16,10 +16,10 @@ static tr_words label(const tr_display *display, int step)
     return tr_say("%.*g", digits, display->black + span * step / 2);
 }
 
-void tr_overlay_colour_bar(cairo_t *cr, const TrView *view)
+void tr_overlay_colour_bar(cairo_t *cr, const TrSession *session)
 {
-    const tr_display *display = &view->look->display;
-    const tr_viewport *viewport = &view->viewport;
+    const tr_display *display = tr_display_settings_get(session->display);
+    const tr_viewport *viewport = tr_view_get_viewport(session->view);
     if (display->map == TR_MAP_GREY)
         return;
     g_autoptr(PangoLayout) layout = tr_lettering_new(cr);

@@ -1,7 +1,7 @@
 /* A mark round the darkest pixel and another round the brightest. */
 #include "app/canvas/lettering.h"
 #include "app/canvas/overlays.h"
-#include "app/state/findings.h"
+#include "app/models/findings.h"
 
 #include <glib/gi18n.h>
 
@@ -37,10 +37,10 @@ static void draw_label(cairo_t *cr, const tr_viewport *viewport, tr_extreme extr
     tr_lettering_show(cr, layout, corner, (tr_point){0, 0});
 }
 
-static void draw_mark(cairo_t *cr, const TrView *view, tr_extreme extreme)
+static void draw_mark(cairo_t *cr, const TrSession *session, tr_extreme extreme)
 {
-    const tr_viewport *viewport = &view->viewport;
-    const tr_point at = tr_viewport_to_screen(viewport, tr_extreme_pixel(view->session, extreme));
+    const tr_viewport *viewport = tr_view_get_viewport(session->view);
+    const tr_point at = tr_viewport_to_screen(viewport, tr_extreme_pixel(session, extreme));
     if (!(at.x >= 0 && at.x <= viewport->width && at.y >= 0 && at.y <= viewport->height))
         return;
     const double zoom = viewport->zoom;
@@ -57,16 +57,16 @@ static void draw_mark(cairo_t *cr, const TrView *view, tr_extreme extreme)
     cairo_set_line_width(cr, 2);
     cairo_stroke(cr);
     /* A spot's centroid is likely to be just there. */
-    if (!view->session->request.spot.has_start || zoom >= TR_VALUES_ZOOM)
+    if (!tr_session_find(session, "spot") || zoom >= TR_VALUES_ZOOM)
         draw_label(cr, viewport, extreme, at);
 }
 
-void tr_overlay_darkest(cairo_t *cr, const TrView *view)
+void tr_overlay_darkest(cairo_t *cr, const TrSession *session)
 {
-    draw_mark(cr, view, TR_DARKEST);
+    draw_mark(cr, session, TR_DARKEST);
 }
 
-void tr_overlay_brightest(cairo_t *cr, const TrView *view)
+void tr_overlay_brightest(cairo_t *cr, const TrSession *session)
 {
-    draw_mark(cr, view, TR_BRIGHTEST);
+    draw_mark(cr, session, TR_BRIGHTEST);
 }

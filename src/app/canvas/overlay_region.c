@@ -13,16 +13,16 @@ static tr_point snapped(const tr_viewport *viewport, tr_point point, double nudg
                       round(tr_clamp(point.y, -OFF_SCREEN, viewport->height + OFF_SCREEN)) + nudge};
 }
 
-void tr_overlay_region(cairo_t *cr, const TrView *view)
+void tr_overlay_region(cairo_t *cr, const TrSession *session)
 {
-    const tr_rect region = view->session->request.region;
+    const tr_rect region = session->selection.region;
     if (tr_rect_is_empty(region))
         return;
     tr_point low;
     tr_point high;
-    tr_region_corners(&view->viewport, region, &low, &high);
-    low = snapped(&view->viewport, low, -0.5);
-    high = snapped(&view->viewport, high, 0.5);
+    tr_region_corners(tr_view_get_viewport(session->view), region, &low, &high);
+    low = snapped(tr_view_get_viewport(session->view), low, -0.5);
+    high = snapped(tr_view_get_viewport(session->view), high, 0.5);
     const tr_point size = {high.x - low.x, high.y - low.y};
     cairo_rectangle(cr, low.x, low.y, size.x, size.y);
     tr_overlay_stroke(cr);

@@ -154,16 +154,16 @@ static void draw_position(cairo_t *cr, const tr_viewport *viewport, const tr_sha
     tr_overlay_stroke(cr);
 }
 
-void tr_overlay_shape(cairo_t *cr, const TrView *view)
+void tr_overlay_shape(cairo_t *cr, const TrSession *session)
 {
-    const tr_shape *shape = &view->session->request.shape;
-    const double position = tr_view_shape_position(view);
+    const tr_shape *shape = &session->selection.shape;
+    const double position = tr_view_shape_position(session->view, shape);
     if (!isnan(position))
-        draw_position(cr, &view->viewport, shape, position);
-    if (view->session->crosshair.shown)
-        draw_crosshair(cr, &view->viewport, view->session->crosshair);
+        draw_position(cr, tr_view_get_viewport(session->view), shape, position);
+    if (session->selection.crosshair.shown)
+        draw_crosshair(cr, tr_view_get_viewport(session->view), session->selection.crosshair);
     else if (shape->kind == TR_SHAPE_LINE)
-        draw_line(cr, &view->viewport, shape);
+        draw_line(cr, tr_view_get_viewport(session->view), shape);
     else if (shape->kind == TR_SHAPE_RADIAL)
-        draw_rings(cr, &view->viewport, shape);
+        draw_rings(cr, tr_view_get_viewport(session->view), shape);
 }

@@ -67,12 +67,12 @@ static void draw_outline(cairo_t *cr, const tr_viewport *viewport, const tr_resu
     cairo_surface_destroy(surface);
 }
 
-void tr_overlay_spot(cairo_t *cr, const TrView *view)
+void tr_overlay_spot(cairo_t *cr, const TrSession *session)
 {
-    const tr_result *spot = view->session->measurements[TR_MEASURE_SPOT].result;
+    const tr_result *spot = tr_session_result(session, "spot");
     if (!spot || !spot->mask)
         return;
-    const tr_viewport *viewport = &view->viewport;
+    const tr_viewport *viewport = tr_view_get_viewport(session->view);
     draw_outline(cr, viewport, spot);
     const tr_point at =
         tr_viewport_to_screen(viewport, (tr_point){tr_table_get(&spot->table, 0, "centroid_x"),

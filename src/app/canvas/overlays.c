@@ -3,31 +3,38 @@
 /* How far the ink of the rectangle, handles and all, reaches in from its bounds. */
 #define OUTLINE_DEPTH 16
 #define STALE_OPACITY 0.4
-#define NO_MEASURE TR_MEASURE_COUNT
 
 /* Words go on top, so that no line strikes them through. */
 static const struct {
     tr_overlay *draw;
-    tr_measure shows;
+    const char *shows; /* a measurement, or NULL */
 } overlays[] = {
-    {tr_overlay_values, NO_MEASURE},        {tr_overlay_cursor, NO_MEASURE},
-    {tr_overlay_spot, TR_MEASURE_SPOT},     {tr_overlay_peaks, TR_MEASURE_PEAKS},
-    {tr_overlay_cursors, NO_MEASURE},       {tr_overlay_beam, TR_MEASURE_BEAM},
-    {tr_overlay_region, NO_MEASURE},        {tr_overlay_shape, NO_MEASURE},
-    {tr_overlay_darkest, TR_MEASURE_STATS}, {tr_overlay_brightest, TR_MEASURE_STATS},
-    {tr_overlay_colour_bar, NO_MEASURE},    {tr_overlay_beam_warnings, TR_MEASURE_BEAM},
+    {tr_overlay_values, NULL},      {tr_overlay_cursor, NULL},
+    {tr_overlay_spot, "spot"},      {tr_overlay_peaks, "peaks"},
+    {tr_overlay_cursors, NULL},     {tr_overlay_beam, "beam"},
+    {tr_overlay_region, NULL},      {tr_overlay_shape, NULL},
+    {tr_overlay_darkest, TR_STATS}, {tr_overlay_brightest, TR_STATS},
+    {tr_overlay_colour_bar, NULL},  {tr_overlay_beam_warnings, "beam"},
 };
 
-void tr_draw_overlays(cairo_t *cr, const TrView *view)
+G_STATIC_ASSERT(TR_COUNT(overlays) <= TR_MOST_OVERLAYS);
+
+bool tr_overlay_is_stale(const TrSession *session, size_t index)
+{
+    return index < TR_COUNT(overlays) && overlays[index].shows &&
+           tr_measurement_is_stale(tr_session_find(session, overlays[index].shows));
+}
+
+void tr_draw_overlays(cairo_t *cr, const TrSession *session)
 {
     for (size_t i = 0; i < TR_COUNT(overlays); i++) {
         cairo_save(cr);
-        overlays[i].draw(cr, view);
+        overlays[i].draw(cr, session);
         cairo_restore(cr);
     }
 }
 
-static cairo_region_t *inked_part(cairo_surface_t *recording, bool hollow, const TrView *view)
+static cairo_region_t *inked_part(cairo_surface_t *recording, bool hollow, const TrSession *session)
 {
     double x, y, width, height;
     cairo_recording_surface_ink_extents(recording, &x, &y, &width, &height);
@@ -38,16 +45,16 @@ static cairo_region_t *inked_part(cairo_surface_t *recording, bool hollow, const
             part, &(cairo_rectangle_int_t){ink.x + OUTLINE_DEPTH, ink.y + OUTLINE_DEPTH,
                                            ink.width - 2 * OUTLINE_DEPTH,
                                            ink.height - 2 * OUTLINE_DEPTH});
-    const cairo_rectangle_int_t canvas = {0, 0, (int)view->viewport.width,
-                                          (int)view->viewport.height};
+    const cairo_rectangle_int_t canvas = {0, 0, (int)tr_view_get_viewport(session->view)->width,
+                                          (int)tr_view_get_viewport(session->view)->height};
     cairo_region_intersect_rectangle(part, width > 0 ? &canvas : &(cairo_rectangle_int_t){0});
     return part;
 }
 
-void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view,
-                          const bool overdue[TR_MEASURE_COUNT])
+void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrSession *session,
+                          const bool overdue[TR_MOST_OVERLAYS])
 {
-    const tr_viewport *viewport = &view->viewport;
+    const tr_viewport *viewport = tr_view_get_viewport(session->view);
     /* Beyond every edge by more than an outline, whose hollow is found from its bounds. */
     const double beyond = 4 * OUTLINE_DEPTH;
     const cairo_rectangle_t room = {-beyond, -beyond, viewport->width + 2 * beyond,
@@ -56,10 +63,11 @@ void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view,
         cairo_surface_t *recording =
             cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &room);
         cairo_t *cr = cairo_create(recording);
-        overlays[i].draw(cr, view);
+        overlays[i].draw(cr, session);
         cairo_destroy(cr);
-        const bool dim = overlays[i].shows != NO_MEASURE && overdue[overlays[i].shows];
-        cairo_region_t *part = inked_part(recording, overlays[i].draw == tr_overlay_region, view);
+        const bool dim = overdue[i];
+        cairo_region_t *part =
+            inked_part(recording, overlays[i].draw == tr_overlay_region, session);
         for (int piece = 0; piece < cairo_region_num_rectangles(part); piece++) {
             cairo_rectangle_int_t box;
             cairo_region_get_rectangle(part, piece, &box);

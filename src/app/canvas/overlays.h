@@ -1,11 +1,11 @@
 /* What is drawn over the image, in plain cairo and in the canvas's coordinates. */
 #pragma once
 
-#include "app/state/view.h"
+#include "app/models/session.h"
 
 #include <gtk/gtk.h>
 
-typedef void tr_overlay(cairo_t *cr, const TrView *view);
+typedef void tr_overlay(cairo_t *cr, const TrSession *session);
 
 tr_overlay tr_overlay_values;
 tr_overlay tr_overlay_darkest;
@@ -23,11 +23,16 @@ tr_overlay tr_overlay_beam_warnings;
 /* Every overlay, from the bottom up. */
 tr_overlay tr_draw_overlays;
 
-/* The same on the screen, each in a node no larger than its ink: only those pixels are then drawn
- * again, or sent to the graphics card, when a shape moves. Those that show an `overdue` measurement
- * are dimmed. */
-void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrView *view,
-                          const bool overdue[TR_MEASURE_COUNT]);
+#define TR_MOST_OVERLAYS 32
+
+/* Whether the overlay at this place from the bottom shows a measurement that is stale. */
+bool tr_overlay_is_stale(const TrSession *session, size_t index);
+
+/* Every overlay on the screen, each in a node no larger than its ink: only those pixels are then
+ * drawn again, or sent to the graphics card, when a shape moves. Those that are `overdue` are
+ * dimmed. */
+void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrSession *session,
+                          const bool overdue[TR_MOST_OVERLAYS]);
 
 /* Strokes the path light on dark, so that it shows on any image. */
 void tr_overlay_stroke(cairo_t *cr);

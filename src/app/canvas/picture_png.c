@@ -1,6 +1,6 @@
 #include "app/canvas/picture_png.h"
 
-#include "app/cairo_text.h"
+#include "app/base/cairo_text.h"
 #include "app/canvas/overlays.h"
 #include "render/render.h"
 
@@ -14,12 +14,13 @@ static tr_range covered(double corner, double length, int size)
                       .to = tr_clamp(round((corner + length) * SCALE), from + 1, size)};
 }
 
-bool tr_picture_png(const TrView *view, tr_text *out, tr_error *error)
+bool tr_picture_png(const TrSession *session, tr_text *out, tr_error *error)
 {
-    const TrLook *look = view->look;
-    const tr_viewport *viewport = &view->viewport;
+    const tr_viewport *viewport = tr_view_get_viewport(session->view);
     const int width = (int)viewport->width * SCALE, height = (int)viewport->height * SCALE;
-    uint32_t *pixels = tr_render(&look->picture, &look->display, look->standouts, viewport,
+    uint32_t *pixels = tr_render(tr_preview_get_picture(session->preview),
+                                 tr_display_settings_get(session->display),
+                                 tr_preview_get_standouts(session->preview), viewport,
                                  (uint32_t)width, (uint32_t)height, error);
     if (!pixels)
         return false;
@@ -31,7 +32,7 @@ bool tr_picture_png(const TrView *view, tr_text *out, tr_error *error)
     cairo_t *cr = cairo_create(surface);
     cairo_translate(cr, -x.from, -y.from);
     cairo_scale(cr, SCALE, SCALE);
-    tr_draw_overlays(cr, view);
+    tr_draw_overlays(cr, session);
     cairo_destroy(cr);
     const cairo_status_t status = cairo_surface_write_to_png_stream(surface, tr_cairo_append, out);
     cairo_surface_destroy(surface);

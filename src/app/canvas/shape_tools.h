@@ -9,7 +9,7 @@
 #define TR_TYPE_THE_LENGTH "changed::typing-length"
 
 /* What the view's tool draws; TR_SELECTION_NONE if it draws no shape. */
-tr_selection_kind tr_view_tool_shape(const TrView *view);
+tr_selection_kind tr_current_tool_shape(const TrSession *session);
 
 /* Changes to the tool that can take hold of the shape, if there is a shape. */
-void tr_view_match_tool(TrView *view);
+void tr_choose_tool_for_shape(TrSession *session);

@@ -8,41 +8,41 @@
 
 #define REACH 8.0
 
-static bool is_on_frozen_crossing(const TrView *view, tr_point at)
+static bool is_on_frozen_crossing(const TrSession *session, tr_point at)
 {
-    const tr_crosshair crosshair = view->session->crosshair;
-    const tr_point crossing =
-        tr_viewport_to_screen(&view->viewport, (tr_point){crosshair.x, crosshair.y});
-    const double reach = fmax(REACH, view->viewport.zoom / 2);
+    const tr_crosshair crosshair = session->selection.crosshair;
+    const tr_point crossing = tr_viewport_to_screen(tr_view_get_viewport(session->view),
+                                                    (tr_point){crosshair.x, crosshair.y});
+    const double reach = fmax(REACH, tr_view_get_viewport(session->view)->zoom / 2);
     return crosshair.frozen && fmax(fabs(at.x - crossing.x), fabs(at.y - crossing.y)) <= reach;
 }
 
-static const char *cursor(const TrView *view, tr_point at)
+static const char *cursor(const TrSession *session, tr_point at)
 {
-    return is_on_frozen_crossing(view, at) ? "move" : "crosshair";
+    return is_on_frozen_crossing(session, at) ? "move" : "crosshair";
 }
 
-static void place(TrView *view, tr_point at, bool frozen)
+static void place(TrSession *session, tr_point at, bool frozen)
 {
-    const tr_point pixel = tr_nearest_pixel(&view->viewport, at);
+    const tr_point pixel = tr_nearest_pixel(tr_view_get_viewport(session->view), at);
     const tr_crosshair crosshair = {true, frozen, (int32_t)pixel.x, (int32_t)pixel.y};
-    tr_session_select(view->session, (tr_selection){.crosshair = crosshair}, TR_EDIT_POINTER);
+    tr_document_select(session->document, (tr_selection){.crosshair = crosshair}, TR_EDIT_POINTER);
 }
 
-static void hover(TrView *view, tr_point at)
+static void hover(TrSession *session, tr_point at)
 {
-    if (!view->session->crosshair.frozen)
-        place(view, at, false);
+    if (!session->selection.crosshair.frozen)
+        place(session, at, false);
 }
 
-static void follow(TrView *view, const tr_drag *drag)
+static void follow(TrSession *session, const tr_drag *drag)
 {
-    place(view, drag->to, true);
+    place(session, drag->to, true);
 }
 
-static void freeze_or_free(TrView *view, tr_point at)
+static void freeze_or_free(TrSession *session, tr_point at)
 {
-    place(view, at, !is_on_frozen_crossing(view, at));
+    place(session, at, !is_on_frozen_crossing(session, at));
 }
 
 const tr_tool tr_tool_crosshair = {

@@ -5,32 +5,33 @@
 
 #include <glib/gi18n.h>
 
-static tr_line_grip grip_at(const TrView *view, tr_point at)
+static tr_line_grip grip_at(const TrSession *session, tr_point at)
 {
-    return tr_line_grip_at(&view->viewport, &view->session->request.shape, at);
+    return tr_line_grip_at(tr_view_get_viewport(session->view), &session->selection.shape, at);
 }
 
-static const char *cursor(const TrView *view, tr_point at)
+static const char *cursor(const TrSession *session, tr_point at)
 {
-    const tr_line_grip grip = grip_at(view, at);
+    const tr_line_grip grip = grip_at(session, at);
     return grip == TR_GRIP_NONE ? "crosshair" : grip == TR_GRIP_WHOLE ? "move" : "pointer";
 }
 
-static void edit(TrView *view, const tr_drag *drag)
+static void edit(TrSession *session, const tr_drag *drag)
 {
-    tr_selection selection = {drag->request.region, .shape = drag->request.shape};
-    const tr_line_grip grip = tr_line_grip_at(&view->viewport, &selection.shape, drag->from);
+    tr_selection selection = {drag->selection.region, .shape = drag->selection.shape};
+    const tr_line_grip grip =
+        tr_line_grip_at(tr_view_get_viewport(session->view), &selection.shape, drag->from);
     if (grip == TR_GRIP_NONE)
-        selection = (tr_selection){.shape.width = tr_session_line_width(view->session)};
-    selection.shape =
-        tr_line_drag(&view->viewport, selection.shape, grip, drag->from, drag->to, drag->shift);
-    tr_session_select(view->session, selection, TR_EDIT_POINTER);
+        selection = (tr_selection){.shape.width = tr_document_get_line_width(session->document)};
+    selection.shape = tr_line_drag(tr_view_get_viewport(session->view), selection.shape, grip,
+                                   drag->from, drag->to, drag->shift);
+    tr_document_select(session->document, selection, TR_EDIT_POINTER);
 }
 
-static void clear_if_beside(TrView *view, tr_point at)
+static void clear_if_beside(TrSession *session, tr_point at)
 {
-    if (grip_at(view, at) == TR_GRIP_NONE)
-        tr_session_set_region(view->session, (tr_rect){0});
+    if (grip_at(session, at) == TR_GRIP_NONE)
+        tr_document_select(session->document, (tr_selection){0}, TR_EDIT_ONCE);
 }
 
 const tr_tool tr_tool_line = {
@@ -43,10 +44,10 @@ const tr_tool tr_tool_line = {
     .click = clear_if_beside,
 };
 
-static void ask_length(TrView *view)
+static void ask_length(TrSession *session)
 {
-    tr_view_set_sidebar(view, true);
-    g_signal_emit_by_name(view, TR_TYPE_THE_LENGTH);
+    g_object_set(session->view, "sidebar", TRUE, NULL);
+    g_signal_emit_by_name(session->view, TR_TYPE_THE_LENGTH);
 }
 
 /* The same line, whose profile helps to put its ends on the marks. */

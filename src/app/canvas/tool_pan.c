@@ -3,14 +3,14 @@
 
 #include <glib/gi18n.h>
 
-static const char *cursor(G_GNUC_UNUSED const TrView *view, G_GNUC_UNUSED tr_point at)
+static const char *cursor(G_GNUC_UNUSED const TrSession *session, G_GNUC_UNUSED tr_point at)
 {
     return "grab";
 }
 
-static void pan(TrView *view, const tr_drag *drag)
+static void pan(TrSession *session, const tr_drag *drag)
 {
-    tr_view_pan(view, drag->to.x - drag->previous.x, drag->to.y - drag->previous.y);
+    tr_view_pan(session->view, drag->to.x - drag->previous.x, drag->to.y - drag->previous.y);
 }
 
 const tr_tool tr_tool_pan = {

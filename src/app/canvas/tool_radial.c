@@ -7,26 +7,27 @@
 
 #define REACH 8.0
 
-static bool is_on_centre(const TrView *view, const tr_shape *shape, tr_point at)
+static bool is_on_centre(const TrSession *session, const tr_shape *shape, tr_point at)
 {
-    const tr_point centre = tr_viewport_to_screen(&view->viewport, shape->from);
+    const tr_point centre = tr_viewport_to_screen(tr_view_get_viewport(session->view), shape->from);
     return shape->kind == TR_SHAPE_RADIAL && hypot(at.x - centre.x, at.y - centre.y) <= REACH;
 }
 
-static const char *cursor(const TrView *view, tr_point at)
+static const char *cursor(const TrSession *session, tr_point at)
 {
-    return is_on_centre(view, &view->session->request.shape, at) ? "move" : "crosshair";
+    return is_on_centre(session, &session->selection.shape, at) ? "move" : "crosshair";
 }
 
-static void place(TrView *view, tr_point at)
+static void place(TrSession *session, tr_point at)
 {
-    const tr_shape rings = {TR_SHAPE_RADIAL, .from = tr_nearest_pixel(&view->viewport, at)};
-    tr_session_set_shape(view->session, rings, TR_EDIT_POINTER);
+    const tr_shape rings = {TR_SHAPE_RADIAL,
+                            .from = tr_nearest_pixel(tr_view_get_viewport(session->view), at)};
+    tr_document_select(session->document, (tr_selection){.shape = rings}, TR_EDIT_POINTER);
 }
 
-static void follow(TrView *view, const tr_drag *drag)
+static void follow(TrSession *session, const tr_drag *drag)
 {
-    place(view, drag->to);
+    place(session, drag->to);
 }
 
 const tr_tool tr_tool_radial = {

@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-static const char *cursor(const TrView *view, tr_point at)
+static const char *cursor(const TrSession *session, tr_point at)
 {
     static const char *const names[] = {
         [0] = "crosshair",
@@ -19,21 +19,23 @@ static const char *cursor(const TrView *view, tr_point at)
         [TR_EDGE_BOTTOM | TR_EDGE_RIGHT] = "se-resize",
         [TR_EDGE_ALL] = "move",
     };
-    return names[tr_region_grip(&view->viewport, view->session->request.region, at)];
+    return names[tr_region_grip(tr_view_get_viewport(session->view), session->selection.region,
+                                at)];
 }
 
-static void edit(TrView *view, const tr_drag *drag)
+static void edit(TrSession *session, const tr_drag *drag)
 {
-    const tr_rect before = drag->request.region;
-    const uint32_t edges = tr_region_grip(&view->viewport, before, drag->from);
-    const tr_rect after = tr_region_drag(&view->viewport, before, edges, drag->from, drag->to);
-    tr_session_select(view->session, (tr_selection){.region = after}, TR_EDIT_POINTER);
+    const tr_rect before = drag->selection.region;
+    const uint32_t edges = tr_region_grip(tr_view_get_viewport(session->view), before, drag->from);
+    const tr_rect after =
+        tr_region_drag(tr_view_get_viewport(session->view), before, edges, drag->from, drag->to);
+    tr_document_select(session->document, (tr_selection){.region = after}, TR_EDIT_POINTER);
 }
 
-static void clear_if_outside(TrView *view, tr_point at)
+static void clear_if_outside(TrSession *session, tr_point at)
 {
-    if (tr_region_grip(&view->viewport, view->session->request.region, at) == 0)
-        tr_session_set_region(view->session, (tr_rect){0});
+    if (tr_region_grip(tr_view_get_viewport(session->view), session->selection.region, at) == 0)
+        tr_document_select(session->document, (tr_selection){0}, TR_EDIT_ONCE);
 }
 
 const tr_tool tr_tool_region = {

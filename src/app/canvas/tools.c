@@ -1,6 +1,6 @@
 #include "app/canvas/tools.h"
 
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 
 #define CLICK_SLACK 3.0
 
@@ -9,9 +9,17 @@ const tr_tool *const tr_tools[] = {
     &tr_tool_spot,   &tr_tool_scale, &tr_tool_pan,    NULL,
 };
 
+const tr_tool *tr_current_tool(const TrSession *session)
+{
+    for (const tr_tool *const *tool = tr_tools; *tool; tool++)
+        if (g_str_equal((*tool)->name, tr_view_get_tool(session->view)))
+            return *tool;
+    return tr_tools[0];
+}
+
 typedef struct {
     GtkWidget *canvas;
-    TrView *view;
+    TrSession *session;
     tr_point pointer;
     const tr_tool *held; /* while the button is down */
     bool moved;
@@ -23,7 +31,7 @@ static void show_cursor(gpointer data)
     const dispatcher *self = data;
     if (self->held)
         return;
-    const char *name = tr_tools[self->view->tool]->cursor(self->view, self->pointer);
+    const char *name = tr_current_tool(self->session)->cursor(self->session, self->pointer);
     GdkCursor *current = gtk_widget_get_cursor(self->canvas);
     if (!current || !g_str_equal(name, gdk_cursor_get_name(current)))
         gtk_widget_set_cursor_from_name(self->canvas, name);
@@ -31,10 +39,10 @@ static void show_cursor(gpointer data)
 
 static void hovered(dispatcher *self, double x, double y)
 {
-    const tr_tool *tool = tr_tools[self->view->tool];
+    const tr_tool *tool = tr_current_tool(self->session);
     self->pointer = (tr_point){x, y};
     if (!self->held && tool->hover)
-        tool->hover(self->view, self->pointer);
+        tool->hover(self->session, self->pointer);
     show_cursor(self);
 }
 
@@ -42,10 +50,10 @@ static void pressed(dispatcher *self, double x, double y)
 {
     const tr_point at = {x, y};
     gtk_widget_grab_focus(self->canvas);
-    self->held = tr_tools[self->view->tool];
+    self->held = tr_current_tool(self->session);
     self->moved = false;
-    self->drag = (tr_drag){at, at, at, .request = self->view->session->request};
-    tr_session_end_edit(self->view->session);
+    self->drag = (tr_drag){at, at, at, .selection = self->session->selection};
+    tr_document_end_edit(self->session->document);
 }
 
 static void dragged(dispatcher *self, double dx, double dy, GtkEventController *gesture)
@@ -53,27 +61,27 @@ static void dragged(dispatcher *self, double dx, double dy, GtkEventController *
     self->moved = self->moved || hypot(dx, dy) >= CLICK_SLACK;
     if (!self->held || !self->moved)
         return;
-    tr_session_set_dragged(self->view->session, true);
+    g_object_set(self->session->view, "dragged", TRUE, NULL);
     self->drag.previous = self->drag.to;
     self->drag.to = (tr_point){self->drag.from.x + dx, self->drag.from.y + dy};
     self->drag.shift = gtk_event_controller_get_current_event_state(gesture) & GDK_SHIFT_MASK;
-    self->held->drag(self->view, &self->drag);
+    self->held->drag(self->session, &self->drag);
 }
 
 static void let_go(gpointer data)
 {
     dispatcher *self = data;
     self->held = NULL;
-    tr_session_set_dragged(self->view->session, false);
+    g_object_set(self->session->view, "dragged", FALSE, NULL);
 }
 
 static void released(dispatcher *self, double dx, double dy, GtkEventController *gesture)
 {
     dragged(self, dx, dy, gesture);
     if (self->held && self->moved && self->held->drop)
-        self->held->drop(self->view);
+        self->held->drop(self->session);
     if (self->held && !self->moved && self->held->click)
-        self->held->click(self->view, self->drag.from);
+        self->held->click(self->session, self->drag.from);
     let_go(self);
     show_cursor(self);
 }
@@ -81,17 +89,17 @@ static void released(dispatcher *self, double dx, double dy, GtkEventController 
 static void change_tool(gpointer data)
 {
     const dispatcher *self = data;
-    if (tr_tools[self->view->tool] != &tr_tool_crosshair)
-        tr_session_drop_loose_crosshair(self->view->session);
+    if (tr_current_tool(self->session) != &tr_tool_crosshair)
+        tr_document_drop_loose_crosshair(self->session->document);
     show_cursor(data);
 }
 
-void tr_tools_attach(GtkWidget *canvas, TrView *view)
+void tr_tools_attach(GtkWidget *canvas, TrSession *session)
 {
     GtkGesture *drag = gtk_gesture_drag_new();
     dispatcher *self = tr_state_new(drag, sizeof *self);
     self->canvas = canvas;
-    self->view = view;
+    self->session = session;
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(pressed), self);
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(dragged), self);
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(released), self);
@@ -101,6 +109,6 @@ void tr_tools_attach(GtkWidget *canvas, TrView *view)
     GtkEventController *motion = gtk_event_controller_motion_new();
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(hovered), self);
     gtk_widget_add_controller(canvas, motion);
-    tr_watch(view, "changed::tool", drag, change_tool, self);
-    tr_watch(view->session, "changed::document", drag, let_go, self);
+    tr_watch(session->view, "changed::tool", drag, change_tool, self);
+    tr_watch(session->frame, "changed", drag, let_go, self);
 }

@@ -1,8 +1,7 @@
 /* What the first button does on the image. Each tool gets a button in the header and a key. */
 #pragma once
 
-#include "app/state/selecting.h"
-#include "app/state/view.h"
+#include "app/models/session.h"
 
 #include <gtk/gtk.h>
 
@@ -11,8 +10,8 @@ typedef struct {
     tr_point from;
     tr_point previous;
     tr_point to;
-    tr_request request; /* as it was at the press */
-    bool shift;         /* is held now */
+    tr_selection selection; /* as it was at the press */
+    bool shift;             /* is held now */
 } tr_drag;
 
 typedef struct {
@@ -20,11 +19,11 @@ typedef struct {
     const char *title;
     const char *icon;
     const char *key;
-    const char *(*cursor)(const TrView *view, tr_point at); /* a CSS cursor name */
-    void (*drag)(TrView *view, const tr_drag *drag);        /* at each move */
-    void (*click)(TrView *view, tr_point at);               /* a press that never moved; optional */
-    void (*hover)(TrView *view, tr_point at);               /* a move with no press; optional */
-    void (*drop)(TrView *view);                             /* the end of a drag; optional */
+    const char *(*cursor)(const TrSession *session, tr_point at); /* a CSS cursor name */
+    void (*drag)(TrSession *session, const tr_drag *drag);        /* at each move */
+    void (*click)(TrSession *session, tr_point at); /* a press that never moved; optional */
+    void (*hover)(TrSession *session, tr_point at); /* a move with no press; optional */
+    void (*drop)(TrSession *session);               /* the end of a drag; optional */
 } tr_tool;
 
 extern const tr_tool tr_tool_region;
@@ -38,5 +37,7 @@ extern const tr_tool tr_tool_pan;
 /* Ends in NULL. */
 extern const tr_tool *const tr_tools[];
 
-/* Sends the canvas's pointer events to the view's tool. The view must outlive the canvas. */
-void tr_tools_attach(GtkWidget *canvas, TrView *view);
+const tr_tool *tr_current_tool(const TrSession *session);
+
+/* Sends the canvas's pointer events to the view's tool. The session must outlive the canvas. */
+void tr_tools_attach(GtkWidget *canvas, TrSession *session);

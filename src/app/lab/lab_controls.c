@@ -1,6 +1,6 @@
 #include "app/lab/lab_page.h"
 
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 
 static const uint32_t iteration_counts[] = {0, 10, 100, 1000, 10000};
 
@@ -98,15 +98,18 @@ static void update(gpointer data)
 {
     controls *self = data;
     const TrSession *session = self->lab->session;
-    for (; self->device_count < session->devices.count; self->device_count++) {
+    for (; self->device_count < tr_device_choice_get_list(session->devices)->count;
+         self->device_count++) {
         const uint32_t i = self->device_count;
-        g_autofree char *name = g_utf8_make_valid(session->devices.devices[i].name, -1);
-        self->devices[i] =
-            add_check(self->device_box, tr_say_device(&session->devices, i).text, NULL, true);
+        g_autofree char *name =
+            g_utf8_make_valid(tr_device_choice_get_list(session->devices)->devices[i].name, -1);
+        self->devices[i] = add_check(
+            self->device_box, tr_say_device(tr_device_choice_get_list(session->devices), i).text,
+            NULL, true);
         gtk_widget_set_tooltip_text(self->devices[i], name);
         g_signal_connect_swapped(self->devices[i], "toggled", G_CALLBACK(read_choices), self);
     }
-    gtk_widget_set_sensitive(self->open_image, session->document.image != NULL);
+    gtk_widget_set_sensitive(self->open_image, tr_frame_get(session->frame)->image != NULL);
     gtk_widget_set_sensitive(self->sample, !self->lab->choices.on_open_image);
     gtk_widget_set_sensitive(self->form, !tr_lab_is_running(self->lab));
 }

@@ -1,6 +1,6 @@
 #include "app/lab/lab_page.h"
 
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 
 typedef struct {
     TrLab *lab;
@@ -9,7 +9,7 @@ typedef struct {
 
 tr_words tr_lab_say_device(const TrLab *lab, const char *id)
 {
-    const tr_device_list *devices = &lab->session->devices;
+    const tr_device_list *devices = tr_device_choice_get_list(lab->session->devices);
     for (uint32_t i = 0; i < devices->count; i++)
         if (g_str_equal(devices->devices[i].id, id))
             return tr_say_device(devices, i);

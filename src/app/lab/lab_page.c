@@ -1,6 +1,6 @@
 #include "app/lab/lab_page.h"
 
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 
 #define SIDEBAR_WIDTH 240
 

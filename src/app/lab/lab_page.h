@@ -1,9 +1,9 @@
 /* The timing lab's page, and its parts. The lab must outlive each. */
 #pragma once
 
-#include "app/lab/lab_state.h"
-#include "app/plot/plot.h"
-#include "app/wording.h"
+#include "app/base/wording.h"
+#include "app/models/lab.h"
+#include "app/plots/plot.h"
 
 GtkWidget *tr_lab_page_new(TrLab *lab);
 

@@ -1,7 +1,7 @@
 /* Time against size on logarithmic axes: panels side by side that share their scales. */
 #include "app/lab/lab_page.h"
 
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 
 #define LEFT_ROOM 46
 #define TOP_ROOM 24

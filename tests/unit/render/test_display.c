@@ -22,7 +22,7 @@ static tr_image *image_of(uint32_t width, uint32_t height, uint32_t channels, tr
 static tr_display stretched(tr_image *image, const tr_mix *mix)
 {
     tr_display display = {0};
-    tr_display_stretch(&display, &(tr_picture){image, *mix, NULL});
+    tr_display_stretch(&display, &(tr_picture){image, .mix = *mix});
     return display;
 }
 
@@ -33,7 +33,7 @@ static void expect_row(tr_image *image, const tr_mix *mix, uint32_t width, const
     const tr_display display = stretched(image, mix);
     const tr_viewport viewport = tr_viewport_fit(image->info.width, 1, width, 1);
     uint32_t *pixels =
-        tr_render(&(tr_picture){image, *mix, NULL}, &display, NULL, &viewport, width, 1, &error);
+        tr_render(&(tr_picture){image, .mix = *mix}, &display, NULL, &viewport, width, 1, &error);
     assert_memory_equal(pixels, colours, width * sizeof *pixels);
     free(pixels);
     tr_image_unref(image);
@@ -46,7 +46,7 @@ UNIT_TEST(white_in_linear_colour_follows_the_declared_curve)
     const tr_mix mix = {.weights = {1, 1, 1}, .divisor = 3, .linear = true};
     /* A quarter of the light is half of full scale, so every level doubles. */
     const tr_display display = {.white = 0.25};
-    assert_int_equal(tr_render_pixel(&(tr_picture){image, mix, NULL}, &display, 0, 0), 0xff1464ff);
+    assert_int_equal(tr_render_pixel(&(tr_picture){image, .mix = mix}, &display, 0, 0), 0xff1464ff);
     tr_image_unref(image);
 }
 
@@ -107,7 +107,7 @@ UNIT_TEST(a_lone_pixel_stands_out_wherever_it_is)
             tr_error error;
             tr_image *image = image_of(width, sizes[size][1], 1, TR_SAMPLE_F32, pixels);
             tr_standouts *standouts =
-                tr_standouts_new(&(tr_picture){image, grey, NULL}, false, NULL, &error);
+                tr_standouts_new(&(tr_picture){image, .mix = grey}, NULL, &error);
             assert_true(standouts->count > 0);
             for (size_t i = 0; i < standouts->count; i++)
                 assert_int_equal(standouts->pixels[i].y * width + standouts->pixels[i].x, hot);
@@ -123,8 +123,8 @@ UNIT_TEST(an_enlarged_pixel_stays_on_the_image)
     values[20 * 64 + 63] = 60000;
     tr_error error;
     tr_image *image = image_of(64, 64, 1, TR_SAMPLE_U16, values);
-    const tr_picture picture = {image, grey, NULL};
-    tr_standouts *standouts = tr_standouts_new(&picture, false, NULL, &error);
+    const tr_picture picture = {image, .mix = grey};
+    tr_standouts *standouts = tr_standouts_new(&picture, NULL, &error);
     const tr_viewport viewport = tr_viewport_fit(64, 64, 20, 10);
     uint32_t *pixels =
         tr_render(&picture, &(tr_display){.white = 100}, standouts, &viewport, 20, 10, &error);

@@ -48,32 +48,12 @@ UNIT_TEST(moving_stops_at_the_edge_and_keeps_the_shape)
                               corner.region));
 }
 
-UNIT_TEST(undo_joins_a_gesture_and_forgets_only_the_oldest)
-{
-    tr_undo undo = {0};
-    tr_selection now = {0};
-    for (; now.region.x < TR_UNDO_DEPTH + 5; now.region.x++)
-        tr_undo_record(&undo, &now, TR_EDIT_ONCE);
-    for (int i = 0; i < 3; i++, now.region.x++)
-        tr_undo_record(&undo, &now, TR_EDIT_KEYS);
-    assert_true(tr_undo_back(&undo, &now));
-    assert_int_equal(now.region.x, TR_UNDO_DEPTH + 5);
-    while (tr_undo_back(&undo, &now))
-        continue;
-    assert_int_equal(now.region.x, 6);
-    assert_true(tr_undo_forward(&undo, &now));
-    assert_int_equal(now.region.x, 7);
-    tr_undo_record(&undo, &now, TR_EDIT_KEYS);
-    assert_false(tr_undo_forward(&undo, &now));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_ends_on_pixels_of_the_image),
         cmocka_unit_test(a_snapped_line_keeps_its_angle_at_the_edge),
         cmocka_unit_test(moving_stops_at_the_edge_and_keeps_the_shape),
-        cmocka_unit_test(undo_joins_a_gesture_and_forgets_only_the_oldest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

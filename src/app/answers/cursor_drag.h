@@ -1,8 +1,0 @@
-#pragma once
-
-#include "app/state/view.h"
-
-#include <gtk/gtk.h>
-
-/* Lets the pointer drag the two cursors on a profile plot. Other drags are left to the plot. */
-void tr_cursor_drag_attach(GtkWidget *plot, TrView *view, tr_axis axis);

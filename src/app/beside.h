@@ -1,6 +1,0 @@
-/* Files that lie beside the program, so that a build runs without being installed. */
-#pragma once
-
-/* The absolute path of `relative`, from the program's folder, or NULL if there is no such file.
- * The caller frees it. */
-char *tr_beside_program(const char *relative);

@@ -1,0 +1,10 @@
+/* The dialogs that ask for numbers. */
+#pragma once
+
+#include "app/shell/window.h"
+
+/* Asks for the plots' ranges. */
+void tr_ask_plot_ranges(GtkWindow *parent, TrPlots *plots);
+
+/* Offers to read a file of no known format as a dump without a header. */
+void tr_raw_dialog_show(TrWindow *window, const char *path);

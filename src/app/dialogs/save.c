@@ -1,0 +1,185 @@
+#include "app/dialogs/save.h"
+
+#include "analysis/files.h"
+#include "analysis/reading.h"
+#include "analysis/skipping.h"
+#include "app/dialogs/chooser.h"
+#include "app/models/plots.h"
+#include "app/models/session.h"
+#include "base/atomic_file.h"
+#include "export/own_table.h"
+#include "render/one_region.h"
+#include "sources/suffixes.h"
+
+#include <glib/gi18n.h>
+
+#define SPREADSHEET "spreadsheet"
+
+typedef struct {
+    char *path;
+    tr_text text;
+    tr_error error;
+} saving;
+
+tr_export_style tr_save_style(const TrWindow *window, const char *path)
+{
+    return tr_has_suffix(path, "json")
+               ? (tr_export_style){.format = TR_FORMAT_JSON}
+               : tr_export_style_of(tr_document_get_shared(window->session->document));
+}
+
+bool tr_save_result(const TrWindow *window, const tr_result *result, tr_export_style style,
+                    tr_text *out, tr_error *error)
+{
+    const tr_decoded *frame = tr_frame_get(window->session->frame);
+    if (!result)
+        return tr_fail(error, TR_ERROR_INPUT, "%s", _("nothing has been measured yet"));
+    return tr_export_result(result, (tr_origin){frame->path, frame->frame, frame->position}, style,
+                            out, error);
+}
+
+bool tr_save_plotted(const TrWindow *window, tr_axis axis, tr_export_style style, tr_text *out,
+                     tr_error *error)
+{
+    const tr_plot_side *side = tr_plots_side(window->session->plots, axis);
+    if (side->measured && !side->plotted.result)
+        return tr_fail(error, side->error.kind, "%s", side->error.message);
+    tr_result *table =
+        side->measured ? tr_result_with_region_column(side->plotted.result, error) : NULL;
+    const bool done =
+        (table || !side->measured) && tr_save_result(window, table, style, out, error);
+    tr_result_unref(table);
+    return done;
+}
+
+static bool is_for_spreadsheets(const TrWindow *window)
+{
+    return tr_save_style(window, "").decimal_comma;
+}
+
+static void take_style(GtkFileChooser *chooser, int response, TrWindow *window)
+{
+    const char *choice = gtk_file_chooser_get_choice(chooser, SPREADSHEET);
+    /* Left alone, the choice keeps a delimiter that the command line gave. */
+    if (response != GTK_RESPONSE_ACCEPT || !choice ||
+        g_str_equal(choice, "true") == is_for_spreadsheets(window))
+        return;
+    tr_revision draft = tr_document_draft(window->session->document);
+    tr_revision_set(&draft, NULL, "delimiter", NULL);
+    tr_revision_set(&draft, NULL, "decimal-comma", choice);
+    tr_document_commit(window->session->document, &draft, TR_EDIT_AMEND, NULL);
+}
+
+static void offer_style(TrWindow *window, GtkFileChooser *chooser)
+{
+    gtk_file_chooser_add_choice(chooser, SPREADSHEET,
+                                _("For spreadsheets: semicolons and decimal commas"), NULL, NULL);
+    gtk_file_chooser_set_choice(chooser, SPREADSHEET,
+                                is_for_spreadsheets(window) ? "true" : "false");
+    g_signal_connect(chooser, "response", G_CALLBACK(take_style), window);
+}
+
+static bool is_behind_pin(const char *path, const tr_pinned *pin)
+{
+    return tr_same_input(path, pin->decoded.path) ||
+           tr_analysis_uses_file(&(tr_analysis){.shared = pin->results[0]->arguments}, path);
+}
+
+/* NULL if the file is no input. */
+static const char *role_of(const TrWindow *window, const char *path)
+{
+    const tr_decoded *frame = tr_frame_get(window->session->frame);
+    const tr_argument *named =
+        tr_analysis_uses_file(&tr_document_get(window->session->document)->analysis, path);
+    const TrPlots *plots = window->session->plots;
+    if (frame->image && tr_same_input(path, frame->path))
+        return _("it is the open image");
+    if (named && named->parameter == &tr_parameter_dark)
+        return _("it is the dark frame");
+    if (named && named->parameter == &tr_parameter_flat)
+        return _("it is the flat field");
+    if (named)
+        return named->parameter == &tr_parameter_mask ? _("it is the mask")
+                                                      : _("the analysis reads it");
+    for (uint32_t i = 0; frame->image && i < frame->sequence->count; i++)
+        if (tr_same_input(path, frame->sequence->files[i].path))
+            return _("it is one of the open files");
+    for (uint32_t i = 0; i < plots->pin_count; i++)
+        if (is_behind_pin(path, &plots->pins[i]))
+            return _("a pinned curve comes from it");
+    return NULL;
+}
+
+bool tr_save_begin(TrWindow *window, const char *path, bool is_table)
+{
+    tr_messages_withdraw(window->session->messages, TR_TOPIC_EXPORT);
+    const char *role = g_file_test(path, G_FILE_TEST_EXISTS) ? role_of(window, path) : NULL;
+    if (!role && is_table && !tr_table_may_replace(path))
+        role = _("it is not a table that Transect wrote; choose another name, or delete it first");
+    if (!role)
+        return true;
+    tr_error error;
+    tr_error_set(&error, TR_ERROR_IO, "%s", role);
+    tr_messages_exported(window->session->messages, path, &error);
+    return false;
+}
+
+static void conclude(TrWindow *window, saving *job, bool written)
+{
+    tr_messages_exported(window->session->messages, job->path, written ? NULL : &job->error);
+    tr_text_clear(&job->text);
+    g_free(job->path);
+    g_free(job);
+}
+
+static void write_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer data,
+                            G_GNUC_UNUSED GCancellable *cancellable)
+{
+    saving *job = data;
+    g_task_return_boolean(task,
+                          tr_write_file(job->path, job->text.data, job->text.length, &job->error));
+}
+
+static void finish(GObject *window, GAsyncResult *result, gpointer job)
+{
+    conclude(TR_WINDOW(window), job, g_task_propagate_boolean(G_TASK(result), NULL));
+    g_application_release(g_application_get_default());
+}
+
+static void save(TrWindow *window, const char *path, gconstpointer data)
+{
+    const tr_saveable *what = data;
+    if (!tr_save_begin(window, path, g_str_has_suffix(what->ending, ".csv")))
+        return;
+    saving *job = g_new0(saving, 1);
+    job->path = g_strdup(path);
+    if (!what->write(window, path, &job->text, &job->error)) {
+        conclude(window, job, false);
+        return;
+    }
+    /* Closing the window must not cut the writing short. */
+    g_application_hold(g_application_get_default());
+    g_autoptr(GTask) task = g_task_new(window, NULL, finish, job);
+    g_task_set_task_data(task, job, NULL);
+    g_task_run_in_thread(task, write_in_thread);
+}
+
+GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,
+                                    const char *ending)
+{
+    const char *open = tr_frame_get(window->session->frame)->name;
+    const char *image = open ? open : "transect";
+    const char *dot = strrchr(image, '.');
+    g_autofree char *own = g_strndup(image, dot ? (size_t)(dot - image) : strlen(image));
+    g_autofree char *name = g_strconcat(stem ? stem : own, ending, NULL);
+    GtkFileChooser *chooser = tr_chooser_new(window, title, GTK_FILE_CHOOSER_ACTION_SAVE);
+    gtk_file_chooser_set_current_name(chooser, name);
+    if (g_str_has_suffix(ending, ".csv"))
+        offer_style(window, chooser);
+    return chooser;
+}
+
+void tr_save_as(TrWindow *window, const tr_saveable *what)
+{
+    tr_chooser_run(tr_save_chooser_new(window, _(what->title), NULL, what->ending), save, what);
+}

@@ -1,0 +1,59 @@
+/* Asking where to save something, and writing it there. */
+#pragma once
+
+#include "app/shell/window.h"
+#include "export/export.h"
+
+/* Something that can be exported. */
+typedef struct {
+    const char *title;  /* of the dialog, marked with N_() */
+    const char *ending; /* follows the image's name in the name offered, as "-rows.csv" */
+    /* Appends the file's bytes, from what is on screen once the name has been chosen. */
+    bool (*write)(TrWindow *window, const char *path, tr_text *out, tr_error *error);
+} tr_saveable;
+
+/* The file is written whole or not at all, and never over an input. `what` must be static. */
+void tr_save_as(TrWindow *window, const tr_saveable *what);
+
+/* Its dialog, which offers `stem`, or for NULL the image's name, with the ending. For CSV it has
+ * the choice of semicolons and decimal commas: once accepted, that is in the document, which every
+ * export and copy shares. */
+GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,
+                                    const char *ending);
+
+/* Starts an export. False, once the user has been told, if the path leads to an open file, to one
+ * that the analysis names or to one behind a pinned curve; or if a table would replace what is no
+ * table of ours. */
+bool tr_save_begin(TrWindow *window, const char *path, bool is_table);
+
+/* The style for a table: JSON if the name says so, and otherwise CSV in the document's style. */
+tr_export_style tr_save_style(const TrWindow *window, const char *path);
+
+/* For `write`: a result, which may be NULL, exactly as transect-cli prints it. */
+bool tr_save_result(const TrWindow *window, const tr_result *result, tr_export_style style,
+                    tr_text *out, tr_error *error);
+
+/* For `write`: the table of what is plotted along an axis, with its pinned curves. */
+bool tr_save_plotted(const TrWindow *window, tr_axis axis, tr_export_style style, tr_text *out,
+                     tr_error *error);
+
+/* Defines has_NAME() and export_NAME(), for the action that exports one result. `result` is an
+ * expression in `window`. */
+#define TR_RESULT_EXPORT(name, result, title)                                                      \
+    static bool has_##name(TrWindow *window)                                                       \
+    {                                                                                              \
+        return (result) != NULL;                                                                   \
+    }                                                                                              \
+    static bool write_##name(TrWindow *window, const char *path, tr_text *out, tr_error *error)    \
+    {                                                                                              \
+        return tr_save_result(window, result, tr_save_style(window, path), out, error);            \
+    }                                                                                              \
+    static void export_##name(TrWindow *window)                                                    \
+    {                                                                                              \
+        static const tr_saveable what = {title, "-" #name ".csv", write_##name};                   \
+        tr_save_as(window, &what);                                                                 \
+    }
+
+#define TR_MEASUREMENT_EXPORT(name, measurement, title)                                            \
+    TR_RESULT_EXPORT(                                                                              \
+        name, tr_measurement_get_result(tr_session_find(window->session, measurement)), title)

@@ -1,0 +1,179 @@
+#include "app/models/export_all.h"
+
+#include "app/base/wording.h"
+#include "app/models/every_frame.h"
+#include "base/atomic_file.h"
+#include "operations/axis.h"
+
+typedef struct {
+    tr_every_frame frames;
+    tr_plot_options plotting;
+    struct {
+        tr_result *result;
+        char *label;
+    } pins[TR_MAX_PINS]; /* what `plotting` borrows, since pins may be removed meanwhile */
+    char *path;
+    tr_atomic_file *file;
+    tr_text pending;
+    tr_exporter exporter;
+    tr_warning_digest warnings;
+    bool failed;
+    tr_error error;
+} exporting;
+
+struct _TrExportAll {
+    TrModel parent;
+    TrPlots *plots;
+    TrDeviceChoice *devices;
+    TrMessages *messages;
+    exporting *job; /* NULL unless one is running */
+    char *name;
+};
+
+G_DEFINE_FINAL_TYPE(TrExportAll, tr_export_all, tr_model_get_type())
+
+static bool flush(exporting *job)
+{
+    const size_t length = job->pending.length;
+    job->pending.length = 0;
+    return tr_text_ok(&job->pending, &job->error) &&
+           tr_atomic_file_write(job->file, job->pending.data, length, &job->error);
+}
+
+static void keep_warnings(exporting *job, const char *place, tr_origin origin,
+                          const tr_result *result)
+{
+    const char *missing = tr_exporter_missing_column(&job->exporter, &result->table);
+    if (missing)
+        tr_warning_digest_add(&job->warnings, place,
+                              tr_say(_("its column %s is left out"), missing).text);
+    const char *unplaced = tr_exporter_missing_position(&job->exporter, origin);
+    if (unplaced)
+        tr_warning_digest_add(&job->warnings, place, tr_say(_("its %s left out"), unplaced).text);
+    for (size_t i = 0; i < result->warning_count; i++)
+        tr_warning_digest_add(&job->warnings, place, result->warnings[i].text);
+}
+
+static bool write_frame(void *context, tr_batch_item *item)
+{
+    exporting *job = context;
+    g_autofree char *place = tr_every_frame_name(&job->frames, item);
+    tr_result *table =
+        item->failed ? NULL : tr_plotted_table(item->results[0], &job->plotting, &item->error);
+    if (table) {
+        job->exporter.file_column = job->frames.sequence->count > 1;
+        job->exporter.frame_column = job->frames.has_stacks;
+        const tr_origin origin = {item->path, item->frame, item->position};
+        tr_exporter_add_result(&job->exporter, table, origin);
+        keep_warnings(job, place, origin, table);
+    } else {
+        tr_error_set(&job->error, item->error.kind, "%s: %s", place, item->error.message);
+    }
+    job->failed = !table || !flush(job);
+    tr_result_unref(table);
+    return !job->failed;
+}
+
+static bool write_all(exporting *job)
+{
+    job->file = tr_atomic_file_open(job->path, &job->error);
+    if (!job->file)
+        return false;
+    const bool ran = tr_every_frame_run(&job->frames, write_frame, job, &job->error);
+    tr_exporter_finish(&job->exporter);
+    if (ran && !job->failed && flush(job))
+        return tr_atomic_file_commit(job->file, &job->error);
+    tr_atomic_file_abandon(job->file);
+    return false;
+}
+
+static void write_in_thread(GTask *task, G_GNUC_UNUSED gpointer self, gpointer job,
+                            G_GNUC_UNUSED GCancellable *cancellable)
+{
+    g_task_return_boolean(task, write_all(job));
+}
+
+static void finish(GObject *object, GAsyncResult *result, gpointer data)
+{
+    TrExportAll *self = TR_EXPORT_ALL(object);
+    exporting *job = data;
+    const bool written = g_task_propagate_boolean(G_TASK(result), NULL);
+    g_autofree char *warnings = tr_warning_digest_finish(&job->warnings);
+    if (written && warnings)
+        tr_messages_report(self->messages, TR_TOPIC_EXPORT,
+                           _("Exported %s, with a warning about %s"), self->name, warnings);
+    else
+        tr_messages_exported(self->messages, job->path, written ? NULL : &job->error);
+    tr_every_frame_clear(&job->frames);
+    for (uint32_t i = 0; i < job->plotting.pin_count; i++) {
+        tr_result_unref(job->pins[i].result);
+        g_free(job->pins[i].label);
+    }
+    tr_text_clear(&job->pending);
+    g_free(job->path);
+    g_clear_pointer(&self->job, g_free);
+    tr_take_string(&self->name, NULL);
+    tr_model_changed(self, NULL);
+    g_application_release(g_application_get_default());
+}
+
+void tr_export_all_start(TrExportAll *self, tr_axis axis, const char *path, tr_export_style style)
+{
+    const tr_measurement *plotted = tr_plots_measurement(self->plots, axis);
+    g_return_if_fail(plotted && !self->job);
+    const tr_plot_side *side = tr_plots_side(self->plots, axis);
+    exporting *job = self->job = g_new0(exporting, 1);
+    tr_every_frame_init(&job->frames, tr_frame_get(self->plots->frame)->sequence, plotted,
+                        self->devices);
+    if (axis == TR_AXIS_ROWS && !tr_arguments_parse(&job->frames.measurement.arguments,
+                                                    &tr_parameter_axis, "rows", &job->error))
+        g_error("%s", job->error.message);
+    job->plotting = side->plotting;
+    for (uint32_t i = 0; i < job->plotting.pin_count; i++) {
+        job->pins[i].result = tr_result_ref(side->pins[i]->results[tr_plots_side_index(axis)]);
+        job->plotting.pins[i].label = job->pins[i].label = g_strdup(side->pins[i]->label);
+    }
+    job->path = g_strdup(path);
+    job->exporter = (tr_exporter){.out = &job->pending, .style = style};
+    self->name = g_filename_display_basename(path);
+    /* Closing the window must not cut the writing short. */
+    g_application_hold(g_application_get_default());
+    g_autoptr(GTask) task = g_task_new(self, NULL, finish, job);
+    g_task_set_task_data(task, job, NULL);
+    g_task_run_in_thread(task, write_in_thread);
+    tr_model_changed(self, NULL);
+}
+
+const char *tr_export_all_busy_with(TrExportAll *self)
+{
+    return self->name;
+}
+
+double tr_export_all_progress(TrExportAll *self)
+{
+    return self->job ? tr_every_frame_fraction(&self->job->frames) : 0;
+}
+
+void tr_export_all_cancel(TrExportAll *self)
+{
+    if (self->job)
+        self->job->frames.progress.cancelled = true;
+}
+
+TrExportAll *tr_export_all_new(TrPlots *plots, TrDeviceChoice *devices, TrMessages *messages)
+{
+    TrExportAll *self = g_object_new(tr_export_all_get_type(), NULL);
+    self->plots = plots;
+    self->devices = devices;
+    self->messages = messages;
+    return self;
+}
+
+static void tr_export_all_class_init(TrExportAllClass *klass)
+{
+    TR_PROPERTIES(klass, {"name", G_TYPE_STRING, offsetof(TrExportAll, name), TR_READ_ONLY});
+}
+
+static void tr_export_all_init(G_GNUC_UNUSED TrExportAll *self)
+{
+}

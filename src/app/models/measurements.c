@@ -1,0 +1,300 @@
+#include "app/models/measurements.h"
+
+/* How long drawing may wait for a profile: a small part of the 16 ms that it has. */
+#define PATIENCE_MS 4
+
+/* How long the next frame waits for its numbers before it is shown without them. */
+#define NEXT_FRAME_MS 300
+
+struct _TrMeasurements {
+    TrModel parent;
+    TrDocument *document;
+    TrFrame *frame;
+    TrDeviceChoice *devices;
+    TrMessages *messages;
+    tr_live *live; /* NULL once it has been stopped */
+    tr_analysis question;
+    tr_wanted wanted;
+    gint64 asked_at;
+    GHashTable *by_name; /* of TrMeasurement */
+    GListStore *list;
+    bool busy;
+    tr_decoded next;
+    guint next_timer;
+    tr_error device_failure; /* among the answers that are being collected */
+};
+
+G_DEFINE_FINAL_TYPE(TrMeasurements, tr_measurements, tr_model_get_type())
+
+static TrMeasurement *named(TrMeasurements *self, const char *name)
+{
+    TrMeasurement *found = g_hash_table_lookup(self->by_name, name);
+    if (!found) {
+        found = tr_measurement_new(name);
+        g_hash_table_insert(self->by_name, (gpointer)tr_measurement_get_name(found), found);
+    }
+    return found;
+}
+
+TrMeasurement *tr_measurements_find(TrMeasurements *self, const char *name)
+{
+    const tr_measurement *found = tr_revision_find(tr_document_get(self->document), name);
+    return found || name[0] == '(' ? named(self, found ? found->name : name) : NULL;
+}
+
+static tr_answer answer_for(TrMeasurements *self, TrMeasurement *measurement)
+{
+    const tr_image *image = tr_frame_get(self->frame)->image;
+    const tr_answer *answer =
+        self->live ? tr_live_answer(self->live, tr_measurement_get_name(measurement)) : NULL;
+    /* The old numbers stay while the next frame is measured, or another device takes over. */
+    if (self->next.image || (answer && answer->stale && answer->error.kind == TR_ERROR_DEVICE))
+        return (tr_answer){.result = tr_measurement_get_result(measurement), .stale = true};
+    if (!answer || (answer->result && answer->result->image_id != image->id))
+        return (tr_answer){.stale = image != NULL};
+    return *answer;
+}
+
+static void update_list(TrMeasurements *self)
+{
+    const tr_analysis *analysis = &tr_document_get(self->document)->analysis;
+    GListModel *list = G_LIST_MODEL(self->list);
+    for (guint i = g_list_model_get_n_items(list); i-- > 0;) {
+        g_autoptr(TrMeasurement) listed = g_list_model_get_item(list, i);
+        if (!tr_analysis_find(analysis, tr_measurement_get_name(listed)))
+            g_list_store_remove(self->list, i);
+    }
+    for (guint i = 0, place; i < analysis->count; i++) {
+        TrMeasurement *wanted = named(self, analysis->measurements[i].name);
+        const bool listed = g_list_store_find(self->list, wanted, &place);
+        if (listed && place != i)
+            g_list_store_remove(self->list, place);
+        if (!listed || place != i)
+            g_list_store_insert(self->list, i, wanted);
+    }
+}
+
+static void publish(TrMeasurements *self)
+{
+    for (uint32_t i = 0; i < self->question.count; i++)
+        named(self, self->question.measurements[i].name);
+    self->busy = false;
+    g_autoptr(GList) all = g_hash_table_get_values(self->by_name);
+    for (const GList *each = all; each; each = each->next) {
+        const tr_measurement *asked =
+            tr_analysis_find(&self->question, tr_measurement_get_name(each->data));
+        const tr_answer answer = asked ? answer_for(self, each->data) : (tr_answer){0};
+        const bool is_new = answer.result && answer.result != tr_measurement_get_result(each->data);
+        tr_measurement_set(each->data, asked ? asked->operation : NULL, &answer,
+                           tr_document_get(self->document)->selected);
+        self->busy |= answer.stale;
+        if (is_new)
+            g_signal_emit_by_name(self, "answered", each->data);
+    }
+    update_list(self);
+    tr_model_changed(self, NULL);
+}
+
+static void ask(TrMeasurements *self)
+{
+    const tr_decoded *frame = self->next.image ? &self->next : tr_frame_get(self->frame);
+    const bool ready = self->live && tr_device_choice_get_list(self->devices)->count > 0;
+    tr_error error;
+    tr_analysis_clear(&self->question);
+    self->asked_at = g_get_monotonic_time();
+    if (!tr_question_make(self->document, frame, self->wanted, &self->question, &error) ||
+        (ready && !tr_live_ask(self->live, frame->image, &self->question,
+                               tr_device_choice_get_id(self->devices), &error))) {
+        /* The old answers must not pass for those of this question. */
+        tr_analysis_clear(&self->question);
+        tr_messages_report(self->messages, TR_TOPIC_MEASURE, _("Could not measure: %s"),
+                           error.message);
+    }
+    publish(self);
+}
+
+static void show_next(gpointer data)
+{
+    TrMeasurements *self = data;
+    self->next_timer = 0;
+    tr_frame_set(self->frame, &self->next);
+    g_signal_emit_by_name(self, "settled");
+}
+
+static void note_answer(void *context, const char *name, const tr_answer *answer)
+{
+    TrMeasurements *self = context;
+    const tr_device_list *list = tr_device_choice_get_list(self->devices);
+    const uint32_t device = tr_device_choice_get_index(self->devices);
+    if (!answer->result && answer->error.kind == TR_ERROR_DEVICE && device + 1 < list->count) {
+        self->device_failure = answer->error;
+        return;
+    }
+    if (!g_str_equal(name, TR_PROFILE))
+        return;
+    tr_messages_withdraw(self->messages, TR_TOPIC_MEASURE);
+    if (!answer->result && tr_blames_device(&answer->error))
+        tr_messages_report(self->messages, TR_TOPIC_MEASURE, _("Could not measure on %s: %s"),
+                           list->devices[device].name, answer->error.message);
+    else if (!answer->result)
+        tr_messages_report(self->messages, TR_TOPIC_MEASURE, _("Could not measure: %s"),
+                           answer->error.message);
+}
+
+static bool has_every_answer(const TrMeasurements *self)
+{
+    for (uint32_t i = 0; i < self->question.count; i++)
+        if (tr_live_answer(self->live, self->question.measurements[i].name)->stale)
+            return false;
+    return true;
+}
+
+static gboolean collect(gpointer data)
+{
+    TrMeasurements *self = data;
+    if (!self->live)
+        return G_SOURCE_REMOVE;
+    if (tr_device_choice_get_list(self->devices)->count == 0 && tr_live_devices(self->live))
+        tr_device_choice_set_list(self->devices, tr_live_devices(self->live));
+    self->device_failure.kind = TR_ERROR_NONE;
+    if (tr_live_collect(self->live, note_answer, self) == 0)
+        return G_SOURCE_REMOVE;
+    if (self->device_failure.kind != TR_ERROR_NONE) {
+        tr_device_choice_fall_back(self->devices, &self->device_failure);
+    } else if (!self->next.image) {
+        publish(self);
+    } else if (has_every_answer(self)) {
+        g_source_remove(self->next_timer);
+        show_next(self);
+    }
+    return G_SOURCE_REMOVE;
+}
+
+/* This comes ahead of drawing, so that an answer is on the screen at once. */
+static void wake(void *self)
+{
+    g_idle_add_full(G_PRIORITY_DEFAULT, collect, g_object_ref(self), g_object_unref);
+}
+
+void tr_measurements_catch_up(TrMeasurements *self)
+{
+    TrMeasurement *profile = named(self, TR_PROFILE);
+    const tr_result *last = tr_measurement_get_result(profile);
+    if (!self->live || !tr_measurement_is_stale(profile) || !last ||
+        last->timing.wall_ms >= PATIENCE_MS)
+        return;
+    const double waited_ms = (double)(g_get_monotonic_time() - self->asked_at) / 1000;
+    tr_live_wait(self->live, fmax(PATIENCE_MS - waited_ms, 0));
+    collect(self);
+}
+
+void tr_measurements_show(TrMeasurements *self, tr_decoded *frame)
+{
+    g_return_if_fail(!self->next.image);
+    const tr_image *old = tr_frame_get(self->frame)->image;
+    if (old && frame->follows && tr_images_are_alike(old, frame->image)) {
+        self->next = *frame;
+        *frame = (tr_decoded){0};
+        self->next_timer = g_timeout_add_once(NEXT_FRAME_MS, show_next, self);
+        ask(self);
+        return;
+    }
+    tr_error unused;
+    if (self->live)
+        tr_live_ask(self->live, NULL, &self->question, NULL, &unused);
+    tr_frame_set(self->frame, frame);
+}
+
+const tr_decoded *tr_measurements_get_next_frame(TrMeasurements *self)
+{
+    return self->next.image ? &self->next : NULL;
+}
+
+GListModel *tr_measurements_get_list(TrMeasurements *self)
+{
+    return G_LIST_MODEL(self->list);
+}
+
+const tr_analysis *tr_measurements_get_question(TrMeasurements *self)
+{
+    return &self->question;
+}
+
+tr_result *tr_measurements_get_profile(TrMeasurements *self, tr_axis axis)
+{
+    if (axis == TR_AXIS_ROWS && tr_analysis_find(&self->question, TR_ROW_PROFILE))
+        return tr_measurement_get_selected(named(self, TR_ROW_PROFILE));
+    tr_result *columns = tr_measurement_get_selected(named(self, TR_PROFILE));
+    return columns && axis == TR_AXIS_ROWS ? columns->companion : columns;
+}
+
+bool tr_measurements_are_busy(TrMeasurements *self)
+{
+    return self->busy;
+}
+
+void tr_measurements_want(TrMeasurements *self, tr_wanted which, bool wanted)
+{
+    const tr_wanted before = self->wanted;
+    self->wanted = wanted ? before | which : before & ~which;
+    if (self->wanted != before)
+        ask(self);
+}
+
+void tr_measurements_repeat(TrMeasurements *self)
+{
+    if (self->live)
+        tr_live_repeat(self->live, TR_PROFILE);
+}
+
+TrMeasurements *tr_measurements_new(TrDocument *document, TrFrame *frame, TrDeviceChoice *devices,
+                                    TrMessages *messages)
+{
+    TrMeasurements *self = g_object_new(tr_measurements_get_type(), NULL);
+    self->document = document;
+    self->frame = frame;
+    self->devices = devices;
+    self->messages = messages;
+    tr_error error;
+    self->live = tr_live_start(tr_device_choice_get_evaluator(devices),
+                               tr_device_choice_get_id(devices), wake, self, &error);
+    if (!self->live)
+        g_error("%s", error.message);
+    tr_model_follow(self, document, "changed", ask);
+    tr_model_follow(self, frame, "changed", ask);
+    tr_model_follow(self, devices, "changed", ask);
+    return self;
+}
+
+void tr_measurements_stop(TrMeasurements *self)
+{
+    g_clear_handle_id(&self->next_timer, g_source_remove);
+    g_clear_pointer(&self->live, tr_live_stop);
+}
+
+static void finalize(GObject *object)
+{
+    TrMeasurements *self = TR_MEASUREMENTS(object);
+    tr_analysis_clear(&self->question);
+    tr_decoded_clear(&self->next);
+    g_hash_table_unref(self->by_name);
+    g_object_unref(self->list);
+    G_OBJECT_CLASS(tr_measurements_parent_class)->finalize(object);
+}
+
+static void tr_measurements_class_init(TrMeasurementsClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    TR_PROPERTIES(klass, {"list", G_TYPE_LIST_MODEL, offsetof(TrMeasurements, list), TR_READ_ONLY},
+                  {"busy", G_TYPE_BOOLEAN, offsetof(TrMeasurements, busy), TR_READ_ONLY});
+    g_signal_new("settled", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
+    g_signal_new("answered", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 1, tr_measurement_get_type());
+}
+
+static void tr_measurements_init(TrMeasurements *self)
+{
+    self->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_object_unref);
+    self->list = g_list_store_new(tr_measurement_get_type());
+}

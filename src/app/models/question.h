@@ -1,0 +1,30 @@
+/* All that the window asks of a frame: the document's measurements, and its own among them. */
+#pragma once
+
+#include "app/models/decoded.h"
+#include "app/models/document.h"
+
+/* The window's own that follow from those in revision.h. */
+#define TR_ROW_PROFILE "(row profile)" /* when the profile does not give the rows too */
+#define TR_NORMAL_COLUMNS "(normal columns)"
+#define TR_NORMAL_ROWS "(normal rows)"
+#define TR_PERIODS "(periods)" /* while there is a spectrum */
+
+/* Whether a sample is at full scale, in red or grey, in green and in blue. */
+extern const char *const tr_clipping_tests[3];
+
+/* What is measured only while it is shown. */
+typedef enum {
+    TR_WANT_STATS = 1 << 0,    /* and the histogram */
+    TR_WANT_CHANNELS = 1 << 1, /* the profile has red, green and blue */
+    TR_WANT_NORMAL_CURVES = 1 << 2,
+} tr_wanted;
+
+/* Fills an empty analysis with flattened measurements, in the order in which they are to run. The
+ * frame may be {0}. Clear the analysis after a failure too. */
+bool tr_question_make(TrDocument *document, const tr_decoded *frame, tr_wanted wanted,
+                      tr_analysis *question, tr_error *error);
+
+/* Fills an empty analysis with the one measurement for the plot over frames. */
+bool tr_question_over_frames(TrDocument *document, const tr_decoded *frame, tr_analysis *question,
+                             tr_error *error);

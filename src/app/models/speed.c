@@ -1,0 +1,98 @@
+#include "app/models/speed.h"
+
+/* A pause between repeats, so that the chart can be read and drawing does not skew the times. */
+#define REPEAT_PAUSE_MS 40
+
+struct _TrSpeed {
+    TrModel parent;
+    TrMeasurements *measurements;
+    TrFrame *frame;
+    TrDeviceChoice *devices;
+    tr_history *history;
+    uint64_t image_id; /* that the history is of */
+    bool repeat;
+    guint timer;
+};
+
+G_DEFINE_FINAL_TYPE(TrSpeed, tr_speed, tr_model_get_type())
+
+const tr_history *tr_speed_get_history(TrSpeed *self)
+{
+    return self->history;
+}
+
+static void follow_frame(TrSpeed *self)
+{
+    const uint64_t id = tr_frame_get(self->frame)->image->id;
+    if (id != self->image_id)
+        tr_history_clear(self->history);
+    self->image_id = id;
+}
+
+static void note_answer(TrSpeed *self, TrMeasurement *measurement)
+{
+    const tr_result *result = tr_measurement_get_result(measurement);
+    const tr_result *selected = tr_measurement_get_selected(measurement);
+    const tr_device_list *list = tr_device_choice_get_list(self->devices);
+    tr_error unused;
+    const uint32_t device =
+        (uint32_t)(tr_device_list_find(list, result->device.id, &unused) - list->devices);
+    follow_frame(self);
+    if (selected && g_str_equal(tr_measurement_get_name(measurement), TR_PROFILE))
+        tr_history_add(self->history, device, selected);
+    else
+        tr_history_add_costs(self->history, device, &result->timing);
+}
+
+static bool should_repeat(const TrSpeed *self)
+{
+    return self->repeat && !tr_measurements_are_busy(self->measurements) &&
+           tr_measurements_get_profile(self->measurements, TR_AXIS_COLUMNS);
+}
+
+static void repeat_now(gpointer data)
+{
+    TrSpeed *self = data;
+    self->timer = 0;
+    if (should_repeat(self))
+        tr_measurements_repeat(self->measurements);
+}
+
+static void repeat_when_idle(TrSpeed *self)
+{
+    if (!self->timer && should_repeat(self))
+        self->timer = g_timeout_add_once(REPEAT_PAUSE_MS, repeat_now, self);
+}
+
+TrSpeed *tr_speed_new(TrMeasurements *measurements, TrFrame *frame, TrDeviceChoice *devices)
+{
+    TrSpeed *self = g_object_new(tr_speed_get_type(), NULL);
+    self->measurements = measurements;
+    self->frame = frame;
+    self->devices = devices;
+    tr_model_follow(self, frame, "changed", follow_frame);
+    tr_model_follow(self, measurements, "answered", note_answer);
+    tr_model_follow(self, measurements, "changed", repeat_when_idle);
+    tr_model_follow(self, self, "changed::repeat", repeat_when_idle);
+    return self;
+}
+
+static void finalize(GObject *object)
+{
+    TrSpeed *self = TR_SPEED(object);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    tr_history_clear(self->history);
+    g_free(self->history);
+    G_OBJECT_CLASS(tr_speed_parent_class)->finalize(object);
+}
+
+static void tr_speed_class_init(TrSpeedClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    TR_PROPERTIES(klass, {"repeat", G_TYPE_BOOLEAN, offsetof(TrSpeed, repeat), TR_WRITABLE});
+}
+
+static void tr_speed_init(TrSpeed *self)
+{
+    self->history = g_new0(tr_history, 1);
+}

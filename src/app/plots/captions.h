@@ -1,0 +1,23 @@
+/* The words on a plot. Each string is the caller's, and is plain, valid UTF-8 on one line. */
+#pragma once
+
+#include "app/models/plots.h"
+
+#include <glib/gi18n.h>
+
+/* What is measured, as "Column mean"; and what is then done to it, which may be "". */
+char *tr_caption_quantity(TrPlots *plots, tr_axis axis);
+char *tr_caption_treatment(const tr_plot_options *plotting);
+
+/* The position axis, as "x (µm)". Pixels are named only if `always_unit`. */
+char *tr_caption_position(TrPlots *plots, tr_axis axis, bool always_unit);
+
+/* That axis's units for each pixel, or 0 if it is in pixels. */
+double tr_caption_step(TrPlots *plots, tr_axis axis);
+
+/* A curve's entry in the legend. */
+char *tr_caption_curve(const TrPlots *plots, const tr_plot_side *side,
+                       const tr_plotted_curve *curve);
+
+/* Why a curve is missing or incomplete, or NULL. This one is the side's. */
+const char *tr_caption_notice(const tr_plot_side *side);

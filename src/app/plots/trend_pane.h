@@ -1,0 +1,9 @@
+/* The region's mean over frames. The session must outlive these widgets. */
+#pragma once
+
+#include "app/models/session.h"
+#include "app/widgets/widgets.h"
+
+/* The plot, with its progress and buttons. Hidden until the trend is shown. */
+GtkWidget *tr_trend_pane_new(TrSession *session);
+GtkWidget *tr_trend_plot_new(TrSession *session);

@@ -1,0 +1,176 @@
+#include "app/base/wording.h"
+#include "app/models/findings.h"
+#include "app/shell/shell.h"
+
+typedef struct {
+    TrSession *session;
+    GtkWidget *pointer;
+    GtkWidget *clipping;
+    GtkWidget *region;
+    GtkWidget *spinner;
+    GtkWidget *activity;
+    GtkWidget *zoom;
+} status_bar;
+
+static void append_coordinate(GString *text, const char *name, double pixel, double size,
+                              const tr_scale *scale)
+{
+    if (isnan(pixel))
+        return;
+    g_string_append_printf(text, "%s %.0f", name, pixel);
+    if (tr_scale_is_set(scale))
+        g_string_append_printf(text, " (%g %s)", pixel * size, tr_say_unit(scale));
+    g_string_append(text, "   ");
+}
+
+static void append_pixel(GString *text, const TrSession *session, uint32_t x, uint32_t y)
+{
+    const tr_image *image = tr_preview_get_picture(session->preview)->image;
+    if (!tr_preview_is_exact(session->preview))
+        return;
+    const bool corrected = tr_preview_get_picture(session->preview)->plane != NULL;
+    const double value = tr_picture_value(tr_preview_get_picture(session->preview), x, y);
+    g_string_append_printf(text, corrected ? _("corrected %s") : _("value %s"),
+                           isnan(value) ? "NaN" : tr_say_value(value).text);
+    if (image->info.channels == 1 && !corrected)
+        return;
+    for (uint32_t channel = 0; channel < image->info.channels; channel++)
+        g_string_append_printf(text, "%s%s", channel ? "  " : "   (",
+                               tr_say_value(tr_image_sample(image, x, y, channel)).text);
+    g_string_append(text, ")");
+}
+
+/* On a profile, the figure that is plotted there. */
+static void append_plotted(GString *text, const TrSession *session, tr_axis axis, double position)
+{
+    const tr_result *result = tr_measurements_get_profile(session->measurements, axis);
+    if (!result)
+        return;
+    const double row = position - tr_table_number(&result->table, 0, 0);
+    if (!(row >= 0 && row < (double)tr_table_row_count(&result->table)))
+        return;
+    const double value =
+        tr_table_get(&result->table, (size_t)row, session->plots->settings.sums ? "sum" : "mean");
+    g_string_append_printf(text, session->plots->settings.sums ? _("sum %s") : _("mean %s"),
+                           tr_say_value(value).text);
+}
+
+static void show_pointer(const status_bar *self)
+{
+    const TrSession *session = self->session;
+    const tr_point at = tr_view_get_cursor(self->session->view);
+    const tr_scale *scale = &session->scale;
+    g_autoptr(GString) text = g_string_new("");
+    append_coordinate(text, "x", at.x, scale->x, scale);
+    append_coordinate(text, "y", at.y, scale->y, scale);
+    if (!isnan(at.x) && !isnan(at.y))
+        append_pixel(text, self->session, (uint32_t)at.x, (uint32_t)at.y);
+    else if (!isnan(at.x))
+        append_plotted(text, self->session, TR_AXIS_COLUMNS, at.x);
+    else if (!isnan(at.y))
+        append_plotted(text, self->session, TR_AXIS_ROWS, at.y);
+    tr_label_printf(self->pointer, "%s", text->str);
+}
+
+static void show_activity(const status_bar *self)
+{
+    const TrSession *session = self->session;
+    const tr_words device = tr_say_device(tr_device_choice_get_list(session->devices),
+                                          tr_device_choice_get_index(session->devices));
+    const tr_error *error = tr_measurement_get_error(tr_session_find(session, TR_PROFILE));
+    const bool busy = tr_measurements_are_busy(session->measurements);
+    gtk_spinner_set_spinning(GTK_SPINNER(self->spinner), busy);
+    tr_widget_set_class(self->spinner, "waiting", busy);
+    if (tr_device_choice_get_list(session->devices)->count == 0)
+        tr_label_printf(self->activity, "%s", _("Finding devices"));
+    else if (busy)
+        tr_label_printf(self->activity, _("Measuring on %s"), device.text);
+    else if (tr_measurements_get_profile(session->measurements, TR_AXIS_COLUMNS))
+        tr_label_printf(self->activity, _("Measured on %s"), device.text);
+    else if (error && tr_blames_device(error))
+        tr_label_printf(self->activity, _("Failed on %s"), device.text);
+    else
+        tr_label_printf(self->activity, "%s", _("Not measured"));
+}
+
+static void show_shape(const status_bar *self)
+{
+    const TrSession *session = self->session;
+    const tr_rect region = session->selection.region;
+    const tr_shape *shape = &session->selection.shape;
+    if (session->selection.crosshair.shown)
+        tr_label_printf(self->region, _("Row %d, column %d"), session->selection.crosshair.y,
+                        session->selection.crosshair.x);
+    else if (shape->kind != TR_SHAPE_REGION)
+        tr_label_printf(self->region, "%s",
+                        shape->kind == TR_SHAPE_LINE ? _("Along a line") : _("In rings"));
+    else if (tr_rect_is_empty(region))
+        tr_label_printf(self->region, "%s", _("Whole image"));
+    else
+        tr_label_printf(self->region, _("%u × %u at %d, %d"), region.width, region.height, region.x,
+                        region.y);
+}
+
+static void update(gpointer data)
+{
+    const status_bar *self = data;
+    if (!tr_frame_get(self->session->frame)->image)
+        return;
+    show_pointer(self);
+    show_activity(self);
+    gtk_widget_set_visible(self->clipping, tr_is_clipped(self->session));
+    show_shape(self);
+    const double percent = 100 * tr_view_get_viewport(self->session->view)->zoom *
+                           gtk_widget_get_scale_factor(self->zoom);
+    tr_label_printf(self->zoom, "%s", tr_say_fixed(percent, percent < 10 ? 1 : 0, " %").text);
+}
+
+static void follow_view(gpointer data)
+{
+    const status_bar *self = data;
+    if (tr_model_get_flag(self->session->view, "dragged"))
+        tr_session_touch_numbers(self->session);
+    else
+        update(data);
+}
+
+static GtkWidget *clipping_warning_new(void)
+{
+    GtkWidget *content = g_object_new(ADW_TYPE_BUTTON_CONTENT, "icon-name",
+                                      "dialog-warning-symbolic", "label", _("Clipped"), NULL);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", content, "action-name", "win.show-clipping",
+                     "visible", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+    gtk_widget_add_css_class(button, "clipping");
+    tr_widget_describe(button, _("Some pixels are saturated. Click to see which."));
+    return button;
+}
+
+GtkWidget *tr_status_bar_new(TrSession *session)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
+    gtk_widget_add_css_class(box, "status-bar");
+    status_bar *self = tr_state_new(box, sizeof *self);
+    self->session = session;
+    self->pointer = tr_append(box, tr_label_new("", "numeric"));
+    g_object_set(self->pointer, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
+                 "max-width-chars", 1, NULL);
+    self->clipping = tr_append(box, clipping_warning_new());
+    self->region = tr_append(box, tr_label_new("", "numeric"));
+    gtk_widget_set_tooltip_text(self->region, _("What is measured. Drag on the image to choose."));
+    self->spinner = tr_append(box, gtk_spinner_new());
+    gtk_widget_add_css_class(self->spinner, "patience");
+    self->activity = tr_append(box, tr_label_new("", "dim-label"));
+    gtk_label_set_width_chars(GTK_LABEL(self->activity), 17);
+    tr_append(box, tr_icon_button_new("tr-zoom-out-symbolic", "win.zoom-out", _("Zoom Out")));
+    self->zoom = tr_append(box, tr_label_new("", "numeric"));
+    g_object_set(self->zoom, "width-chars", 6, "xalign", 0.5, NULL);
+    tr_append(box, tr_icon_button_new("tr-zoom-in-symbolic", "win.zoom-in", _("Zoom In")));
+    tr_append(box, tr_icon_button_new("tr-zoom-fit-symbolic", "win.zoom-fit", _("Fit the Window")));
+    tr_append(box, tr_icon_button_new("tr-sidebar-symbolic", "win.sidebar", _("Sidebar")));
+    tr_on(session->view, "changed", box, follow_view, self);
+    tr_on(session->preview, "changed", box, follow_view, self);
+    tr_on(session->plots, "changed::settings", box, follow_view, self);
+    tr_watch(session, "numbers", box, update, self);
+    return box;
+}

@@ -1,0 +1,150 @@
+/* The spectrum, by period, with the strongest periods named on it and listed below it. */
+#include "app/sidebar/card.h"
+
+#include "app/plots/plot.h"
+
+#define CHART_HEIGHT 170
+#define MOST_NAMED 3
+#define HEADROOM 1.25
+
+/* Periods rise along the axis, so the rows go in backwards. Long periods lie far apart on it, and
+ * get points between them, so that every column of the chart has one. The caller frees the points.
+ */
+static tr_series series_of(const tr_result *spectrum, int columns)
+{
+    const tr_table *table = &spectrum->table;
+    const size_t rows = tr_table_row_count(table);
+    const int32_t amplitudes = tr_table_find(table, "amplitude");
+    const int32_t periods = tr_scale_is_set(&spectrum->scale) ? (int32_t)table->column_count - 1
+                                                              : tr_table_find(table, "period");
+    if (rows < 2 || isnan(tr_table_number(table, 0, periods)))
+        return (tr_series){0};
+    const double span =
+        tr_table_number(table, 0, periods) / tr_table_number(table, rows - 1, periods);
+    const double stride = pow(span, 0.5 / MAX(columns, 1));
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(tr_series_point));
+    tr_series_point last = {NAN, NAN};
+    for (size_t row = rows; row-- > 0;) {
+        const tr_series_point next = {tr_table_number(table, row, periods),
+                                      tr_table_number(table, row, amplitudes)};
+        const double slope = (next.value - last.value) / (next.position - last.position);
+        while (last.position * stride < next.position) {
+            last.value += slope * last.position * (stride - 1);
+            last.position *= stride;
+            g_array_append_val(points, last);
+        }
+        g_array_append_val(points, next);
+        last = next;
+    }
+    const size_t count = points->len;
+    return (tr_series){count, (tr_series_point *)g_array_free(points, FALSE)};
+}
+
+/* Shading at long periods must not flatten the banding, so the named periods set the scale. */
+static double top_amplitude(const tr_series *series, const tr_result *periods)
+{
+    if (periods && tr_table_row_count(&periods->table) > 0)
+        return tr_table_get(&periods->table, 0, "amplitude");
+    return tr_series_value_range(series).to;
+}
+
+static void name_periods(const tr_plot *plot, const tr_result *periods)
+{
+    graphene_rect_t taken[MOST_NAMED];
+    size_t named = 0;
+    for (size_t row = 0; row < MIN(tr_table_row_count(&periods->table), MOST_NAMED); row++) {
+        const double period = tr_answer_length(periods, row, "period");
+        const tr_words name = tr_say("%.4g", period);
+        const tr_point size = tr_plot_text_size(plot, name.text);
+        tr_point at = tr_plot_point(plot, period, tr_table_get(&periods->table, row, "amplitude"));
+        at =
+            (tr_point){tr_clamp(at.x - size.x / 2, 2, plot->width - size.x - 2), at.y - size.y - 2};
+        taken[named] = GRAPHENE_RECT_INIT((float)at.x, (float)at.y, (float)size.x, (float)size.y);
+        bool clear = true;
+        for (size_t i = 0; i < named; i++)
+            clear = clear && !graphene_rect_intersection(&taken[i], &taken[named], NULL);
+        if (!clear)
+            continue;
+        named++;
+        tr_plot_set_colour(plot->cr, tr_plot_palette(&plot->theme, 1), 1);
+        tr_plot_draw_text(plot, name.text, at, (tr_point){0, 0});
+    }
+}
+
+static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+    const TrSession *session = data;
+    const tr_result *spectrum = tr_session_result(session, "spectrum");
+    const tr_result *periods = tr_session_result(session, TR_PERIODS);
+    const tr_series series = spectrum ? series_of(spectrum, width) : (tr_series){0};
+    if (series.count == 0)
+        return;
+    tr_plot plot = {
+        .cr = cr,
+        .theme = tr_plot_theme_of(GTK_WIDGET(area)),
+        .position = {.range = {series.points[0].position / 1.1,
+                               series.points[series.count - 1].position, true}},
+        .value = {.range = {.to = HEADROOM * top_amplitude(&series, periods)}},
+        .labels_at_right = true,
+    };
+    const double line = tr_plot_text_size(&plot, "0").y;
+    plot.height = round(height - 2 * line - 12);
+    plot.width = round(width - tr_plot_value_labels_width(&plot) - 2);
+    cairo_translate(cr, 1, round(line + 4));
+    tr_plot_draw_axes(&plot);
+    tr_plot_draw_series(
+        &plot, &series,
+        (tr_curve_style){.colour = plot.theme.accent, .filled = true, .bare = true});
+    if (periods)
+        name_periods(&plot, periods);
+    tr_plot_set_colour(cr, plot.theme.ink, 1);
+    tr_plot_draw_text(&plot, tr_say(_("Amplitude by period (%s)"), tr_answer_unit(spectrum)).text,
+                      (tr_point){0, -4}, (tr_point){0, 1});
+    g_free(series.points);
+}
+
+typedef struct {
+    const TrSession *session;
+    GtkWidget *chart, *none, *export;
+} spectrum_state;
+
+static void update(gpointer data)
+{
+    const spectrum_state *self = data;
+    const tr_result *spectrum = tr_session_result(self->session, "spectrum");
+    const tr_result *periods = tr_session_result(self->session, TR_PERIODS);
+    const bool drawn = spectrum && tr_table_row_count(&spectrum->table) > 1;
+    const bool found = periods && tr_table_row_count(&periods->table) > 0;
+    gtk_widget_set_visible(self->chart, drawn);
+    gtk_widget_set_visible(self->none, drawn && periods && !found);
+    gtk_widget_set_visible(self->export, found);
+    gtk_widget_queue_draw(self->chart);
+}
+
+tr_card *tr_card_spectrum(TrSession *session)
+{
+    static const tr_list_column columns[] = {
+        {N_("Period"), "period", true},
+        {N_("Amplitude"), "amplitude", false},
+        {N_("Noise floor"), "floor", false},
+    };
+    tr_card *card = tr_card_new(session, "spectrum", _("Spectrum"));
+    GtkWidget *chart = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", CHART_HEIGHT,
+                                    "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(chart), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Amplitude by period"), -1);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(chart), draw, session, NULL);
+    spectrum_state *self = tr_state_new(chart, sizeof *self);
+    *self = (spectrum_state){
+        session, chart, tr_paragraph_new(_("No period stands out of the noise."), "dim-label"),
+        g_object_new(GTK_TYPE_BUTTON, "label", _("Export Periods…"), "action-name",
+                     "win.export-periods", "halign", GTK_ALIGN_END, "tooltip-text",
+                     _("Export the List of Strongest Periods"), NULL)};
+    gtk_widget_add_css_class(card->figures, "compact");
+    gtk_box_append(GTK_BOX(card->figures), chart);
+    gtk_box_append(GTK_BOX(card->figures), self->none);
+    tr_card_add_list(card, TR_PERIODS, columns, TR_COUNT(columns), "amplitude");
+    gtk_box_append(GTK_BOX(card->figures), self->export);
+    tr_watch(session, "numbers", chart, update, self);
+    return card;
+}

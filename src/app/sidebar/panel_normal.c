@@ -1,0 +1,100 @@
+/* The average normal, as numbers and as a dial. */
+#include "app/base/wording.h"
+#include "app/sidebar/normal_dial.h"
+#include "app/sidebar/sidebar.h"
+#include "app/widgets/control.h"
+#include "app/widgets/field.h"
+#include "operations/operations.h"
+
+typedef struct {
+    TrSession *session;
+    GtkWidget *figures;
+    GtkWidget *tilt;
+    GtkWidget *azimuth;
+    GtkWidget *length;
+    GtkWidget *vector;
+    GtkWidget *reading;
+    GtkWidget *notice;
+    GtkWidget *green_row;
+    GtkWidget *rebuild_row;
+    GtkWidget *height_row;
+    GtkWidget *height;
+} normal_panel;
+
+static tr_words figure(const tr_result *result, const char *column, int decimals, const char *unit)
+{
+    return tr_say_fixed(result ? tr_table_get(&result->table, 0, column) : NAN, decimals, unit);
+}
+
+static void update(gpointer data)
+{
+    const normal_panel *self = data;
+    TrMeasurement *normal = tr_session_find(self->session, TR_NORMAL);
+    const tr_result *result = tr_measurement_get_selected(normal);
+    tr_label_printf(self->tilt, "%s", figure(result, "tilt_deg", 3, "°").text);
+    tr_label_printf(self->azimuth, "%s", figure(result, "azimuth_deg", 1, "°").text);
+    tr_label_printf(self->length, "%s", figure(result, "length", 4, "").text);
+    tr_label_printf(self->vector, "%s   %s   %s", figure(result, "nx", 4, "").text,
+                    figure(result, "ny", 4, "").text, figure(result, "nz", 4, "").text);
+    const tr_parameter *as = tr_parameter_find(tr_operation_normal.parameters, "as");
+    const char *surface = result ? tr_string(&result->arguments, as) : NULL;
+    const bool map = g_strcmp0(surface, "map") == 0, heights = g_strcmp0(surface, "height") == 0;
+    tr_label_printf(self->reading, "%s", map ? _("Normal map") : heights ? _("Heights") : "–");
+    gtk_widget_set_sensitive(self->green_row, !heights);
+    gtk_widget_set_sensitive(self->rebuild_row, !heights);
+    gtk_widget_set_sensitive(self->height_row, !map);
+    const tr_argument *height =
+        tr_document_get_argument(self->session->document, TR_NORMAL, "height-scale");
+    tr_field_show(self->height, height ? height->text : "");
+    tr_panel_show_state(normal, self->figures, self->notice);
+}
+
+static bool height_scale_typed(gpointer document, const char *text)
+{
+    tr_error unused;
+    return tr_document_set(document, TR_NORMAL, "height-scale", text[0] ? text : NULL, &unused);
+}
+
+static void add_options(normal_panel *self, tr_panel *panel)
+{
+    static const char *const surfaces[] = {N_("Automatic"), N_("Normal map"), N_("Heights"), NULL};
+    TrSession *session = self->session;
+    tr_panel_add_options(panel, _("How the Normal Is Read"));
+    tr_panel_add_row(panel->options, _("Read as"),
+                     tr_argument_choice_new(session->document, TR_NORMAL, "as", surfaces));
+    self->green_row =
+        tr_panel_add_row(panel->options, _("Green points down (DirectX)"),
+                         tr_argument_switch_new(session->document, TR_NORMAL, "green"));
+    self->rebuild_row =
+        tr_panel_add_row(panel->options, _("Rebuild z from red and green"),
+                         tr_argument_switch_new(session->document, TR_NORMAL, "rebuild-z"));
+    self->height = tr_field_new(height_scale_typed, session->document);
+    g_object_set(self->height, "placeholder-text", _("Automatic"), "width-chars", 10,
+                 "tooltip-text",
+                 _("How high a value of 1 is: a length such as 10nm, or pixel widths"), NULL);
+    self->height_row = tr_panel_add_row(panel->options, _("Height scale"), self->height);
+}
+
+GtkWidget *tr_panel_normal(TrSession *session)
+{
+    tr_panel panel = tr_panel_new(_("Average Normal"));
+    normal_panel *self = tr_state_new(panel.root, sizeof *self);
+    self->session = session;
+    GtkWidget *numbers = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
+    self->tilt = tr_panel_add_figure(numbers, _("Tilt"));
+    self->azimuth = tr_panel_add_figure(numbers, _("Azimuth"));
+    self->length = tr_panel_add_figure(numbers, _("Length"));
+    self->reading = tr_panel_add_figure(numbers, _("Read as"));
+    GtkWidget *beside = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 16);
+    gtk_box_append(GTK_BOX(beside), tr_normal_dial_new(session));
+    gtk_box_append(GTK_BOX(beside), numbers);
+    self->figures = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
+    gtk_box_append(GTK_BOX(self->figures), beside);
+    self->vector = tr_panel_add_figure(self->figures, _("x, y, z"));
+    self->notice = tr_paragraph_new("", "caption warning");
+    gtk_box_append(GTK_BOX(panel.body), self->figures);
+    gtk_box_append(GTK_BOX(panel.body), self->notice);
+    add_options(self, &panel);
+    tr_watch(session, "numbers", panel.root, update, self);
+    return panel.root;
+}

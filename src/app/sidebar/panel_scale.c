@@ -1,0 +1,149 @@
+/* The size of a pixel: typed, or worked out from a line of known length. */
+#include "app/canvas/shape_tools.h"
+#include "app/sidebar/sidebar.h"
+#include "app/widgets/field.h"
+#include "base/number.h"
+
+typedef struct {
+    TrSession *session;
+    tr_panel panel;
+    GtkWidget *size;
+    GtkWidget *length;
+    GtkWidget *hint;
+    GtkWidget *remove;
+    bool asked; /* for by its key, which leaves the tool as it is */
+} scale_panel;
+
+/* With pixels of this size; 0 if there is no line. */
+static double line_length(const TrSession *session, double x_size, double y_size)
+{
+    const tr_shape *line = &session->selection.shape;
+    if (line->kind != TR_SHAPE_LINE)
+        return 0;
+    return hypot((line->to.x - line->from.x) * x_size, (line->to.y - line->from.y) * y_size);
+}
+
+static void set_scale(TrSession *session, tr_scale scale)
+{
+    char digits[TR_NUMBER_SIZE];
+    g_autofree char *text = tr_scale_is_set(&scale)
+                                ? g_strconcat(tr_format_double(scale.x, digits), scale.unit, NULL)
+                                : NULL;
+    tr_document_set(session->document, NULL, "scale", text, NULL);
+}
+
+static void show_hint(const scale_panel *self, const char *text, bool error)
+{
+    tr_label_printf(self->hint, "%s", text);
+    gtk_widget_set_visible(self->hint, text[0] != '\0');
+    tr_widget_set_class(self->hint, "error", error);
+    tr_widget_set_class(self->hint, "dim-label", !error);
+}
+
+static bool store(const scale_panel *self, const char *text, double pixels)
+{
+    tr_scale typed = {0};
+    tr_scale scale = {0};
+    if (text[0] && !(tr_scale_parse(&typed, text) &&
+                     tr_scale_set(&scale, typed.x / pixels, typed.x / pixels, typed.unit))) {
+        show_hint(self, _("Type a size above 0 and its unit, such as 10 mm or 5 µm."), true);
+        return false;
+    }
+    set_scale(self->session, scale);
+    return true;
+}
+
+static bool store_size(gpointer data, const char *text)
+{
+    return store(data, text, 1);
+}
+
+static bool store_length(gpointer data, const char *text)
+{
+    const scale_panel *self = data;
+    return store(self, text, line_length(self->session, 1, 1));
+}
+
+static void update(gpointer data);
+
+static void remove_scale(scale_panel *self)
+{
+    self->asked = false;
+    set_scale(self->session, (tr_scale){0});
+    update(self);
+}
+
+static void update(gpointer data)
+{
+    const scale_panel *self = data;
+    const TrSession *session = self->session;
+    const bool chosen = tr_current_tool(self->session) == &tr_tool_scale;
+    const bool wanted = self->asked || tr_document_get_argument(session->document, NULL, "scale");
+    gtk_widget_set_visible(self->panel.root,
+                           tr_frame_get(session->frame)->image && (chosen || wanted));
+    if (!tr_frame_get(session->frame)->image)
+        return;
+    const tr_scale *scale = &session->scale;
+    const bool set = tr_scale_is_set(scale);
+    const bool has_line = line_length(session, 1, 1) > 0;
+    const char *unit = tr_say_unit(scale);
+    const tr_words size = scale->x == scale->y ? tr_say("%.7g %s", scale->x, unit)
+                                               : tr_say("%g × %g %s", scale->x, scale->y, unit);
+    const tr_words length = tr_say("%.7g %s", line_length(session, scale->x, scale->y), unit);
+    tr_field_show(self->size, set ? size.text : "");
+    tr_field_show(self->length, set && has_line ? length.text : "");
+    gtk_widget_set_visible(gtk_widget_get_parent(self->length), has_line);
+    gtk_widget_set_visible(self->remove, wanted);
+    const char *hint =
+        has_line ? _("Type the length of the line, with its unit.")
+                 : _("Drag over a known length, or press Ctrl+U and type the size of a pixel.");
+    show_hint(self, chosen ? hint : "", false);
+}
+
+static void ask_size(gpointer data)
+{
+    scale_panel *self = data;
+    self->asked = true;
+    update(self);
+    tr_field_ask(self->size, &self->panel);
+}
+
+static void ask_length(gpointer data)
+{
+    const scale_panel *self = data;
+    if (line_length(self->session, 1, 1) > 0)
+        tr_field_ask(self->length, &self->panel);
+}
+
+static GtkWidget *add_field(scale_panel *self, const char *title, const char *tooltip,
+                            tr_field_store *store_text)
+{
+    GtkWidget *field = tr_field_new(store_text, self);
+    g_object_set(field, "width-chars", 15, "tooltip-text", tooltip, NULL);
+    tr_panel_add_row(self->panel.body, title, field);
+    return field;
+}
+
+GtkWidget *tr_panel_scale(TrSession *session)
+{
+    const tr_panel panel = tr_panel_new(_("Scale"));
+    scale_panel *self = tr_state_new(panel.root, sizeof *self);
+    *self = (scale_panel){session, panel, .hint = tr_paragraph_new("", "caption")};
+    self->size =
+        add_field(self, _("One pixel"), _("The Size of a Pixel, With Its Unit"), store_size);
+    self->length =
+        add_field(self, _("The line"), _("The Length of the Line, With Its Unit"), store_length);
+    gtk_box_append(GTK_BOX(panel.body), self->hint);
+    self->remove =
+        g_object_new(GTK_TYPE_BUTTON, "label", _("Remove"), "valign", GTK_ALIGN_CENTER,
+                     "tooltip-text", _("Go Back to the File’s Own Scale, or None"), NULL);
+    g_signal_connect_swapped(self->remove, "clicked", G_CALLBACK(remove_scale), self);
+    gtk_widget_add_css_class(panel.header, "compact");
+    gtk_box_append(GTK_BOX(panel.header), self->remove);
+    tr_watch(session->view, "changed::tool", panel.root, update, self);
+    tr_watch(session->document, "changed", panel.root, update, self);
+    tr_watch(session->frame, "changed", panel.root, update, self);
+    tr_on(session->view, TR_TYPE_THE_SCALE, panel.root, ask_size, self);
+    tr_on(session->view, TR_TYPE_THE_LENGTH, panel.root, ask_length, self);
+    return panel.root;
+}

@@ -1,0 +1,101 @@
+#include "app/sidebar/timing_chart.h"
+
+#include "app/plots/plot.h"
+#include "app/widgets/widgets.h"
+
+#define FEWEST_RUNS 12
+#define MOST_RUNS 240
+#define LABEL_ROOM 40
+#define TITLE_ROOM 22
+#define FOOT_ROOM 8
+
+/* Whole decades around the runs shown and the medians. */
+static tr_range time_range(const TrSession *session, uint64_t first)
+{
+    double low = NAN;
+    double high = NAN;
+    for (uint64_t number = first; number < tr_speed_get_history(session->speed)->count; number++) {
+        const tr_timed_run *run = tr_history_run(tr_speed_get_history(session->speed), number);
+        if (run->timing.kernel_ms > 0) {
+            low = fmin(low, run->timing.kernel_ms);
+            high = fmax(high, run->timing.kernel_ms);
+        }
+    }
+    for (uint32_t device = 0; device < tr_device_choice_get_list(session->devices)->count;
+         device++) {
+        tr_timing median;
+        if (tr_history_median(tr_speed_get_history(session->speed), device, &median) &&
+            median.kernel_ms > 0) {
+            low = fmin(low, median.kernel_ms);
+            high = fmax(high, median.kernel_ms);
+        }
+    }
+    if (isnan(low))
+        return (tr_range){0.1, 10, true};
+    return (tr_range){pow(10, floor(log10(low / 1.2))), pow(10, ceil(log10(high * 1.2))), true};
+}
+
+static void draw_median(const tr_plot *plot, double milliseconds, GdkRGBA colour)
+{
+    const double y = floor(tr_plot_point(plot, 0, milliseconds).y) + 0.5;
+    tr_plot_clip(plot);
+    cairo_set_dash(plot->cr, (const double[]){2, 3}, 2, 0);
+    cairo_set_line_width(plot->cr, 1);
+    tr_plot_set_colour(plot->cr, colour, 0.7);
+    cairo_move_to(plot->cr, 0, y);
+    cairo_line_to(plot->cr, plot->width, y);
+    cairo_stroke(plot->cr);
+    cairo_restore(plot->cr);
+}
+
+static void draw_device(const tr_plot *plot, const tr_history *history, uint32_t device,
+                        uint64_t first)
+{
+    const GdkRGBA colour = tr_plot_palette(&plot->theme, device);
+    tr_timing median;
+    if (tr_history_median(history, device, &median) && median.kernel_ms > 0)
+        draw_median(plot, median.kernel_ms, colour);
+    tr_series_point points[MOST_RUNS];
+    tr_series series = {0, points};
+    for (uint64_t number = first; number < history->count; number++) {
+        const tr_timed_run *run = tr_history_run(history, number);
+        points[series.count++] =
+            (tr_series_point){(double)number, run->device == device ? run->timing.kernel_ms : NAN};
+    }
+    tr_plot_draw_series(plot, &series, (tr_curve_style){.colour = colour, .filled = true});
+}
+
+static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+    const TrSession *session = data;
+    const uint64_t count = tr_speed_get_history(session->speed)->count;
+    const uint64_t first = count - TR_MIN(count, MOST_RUNS);
+    const tr_plot plot = {
+        .cr = cr,
+        .theme = tr_plot_theme_of(GTK_WIDGET(area)),
+        .width = width - LABEL_ROOM - 1,
+        .height = height - TITLE_ROOM - FOOT_ROOM,
+        .position = {.range = {.from = (double)first - 0.5,
+                               .to = (double)TR_MAX(count, FEWEST_RUNS) - 0.5},
+                     .unlabelled = true},
+        .value = {.range = time_range(session, first)},
+        .labels_at_right = true,
+    };
+    cairo_translate(cr, 1, TITLE_ROOM);
+    tr_plot_draw_axes(&plot);
+    tr_plot_set_colour(cr, plot.theme.ink, 1);
+    tr_plot_draw_text(&plot, _("Kernel time of each run, in ms"), (tr_point){0, -4},
+                      (tr_point){0, 1});
+    for (uint32_t device = 0; device < tr_device_choice_get_list(session->devices)->count; device++)
+        draw_device(&plot, tr_speed_get_history(session->speed), device, first);
+}
+
+GtkWidget *tr_timing_chart_new(TrSession *session)
+{
+    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 96, "accessible-role",
+                                   GTK_ACCESSIBLE_ROLE_IMG, NULL);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, session, NULL);
+    tr_widget_describe(area, _("Kernel times, with each device’s median dotted"));
+    tr_redraw_on(session, "numbers", area);
+    return area;
+}

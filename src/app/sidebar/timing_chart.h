@@ -1,0 +1,12 @@
+/* The devices compared. The session must outlive these widgets. */
+#pragma once
+
+#include "app/models/session.h"
+
+#include <gtk/gtk.h>
+
+/* The kernel time of the latest runs, on a logarithmic axis, with a line for each device. */
+GtkWidget *tr_timing_chart_new(TrSession *session);
+
+/* The key to those lines, with each device's median times and the ratio between them. */
+GtkWidget *tr_timing_legend_new(TrSession *session);

@@ -1,0 +1,122 @@
+#include "app/sidebar/timing_chart.h"
+
+#include "app/base/wording.h"
+#include "app/plots/plot.h"
+#include "app/widgets/widgets.h"
+
+typedef struct {
+    GtkWidget *row; /* made when the device first runs */
+    GtkWidget *kernel;
+    GtkWidget *wall;
+} entry;
+
+typedef struct {
+    TrSession *session;
+    GtkWidget *rows;
+    GtkWidget *ratio;
+    GtkWidget *remark;
+    entry entries[TR_MAX_DEVICES];
+} legend;
+
+static void draw_swatch(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer device)
+{
+    const tr_plot_theme theme = tr_plot_theme_of(GTK_WIDGET(area));
+    tr_plot_set_colour(cr, tr_plot_palette(&theme, GPOINTER_TO_UINT(device)), 1);
+    cairo_arc(cr, width / 2.0, height / 2.0, width / 2.0, 0, 2 * G_PI);
+    cairo_fill(cr);
+}
+
+static GtkWidget *append_cell(GtkWidget *row, const char *text, const char *classes)
+{
+    GtkWidget *cell = tr_label_new(text, classes);
+    g_object_set(cell, "width-request", 70, "xalign", 1.0, NULL);
+    gtk_box_append(GTK_BOX(row), cell);
+    return cell;
+}
+
+static void add_entry(legend *self, uint32_t device)
+{
+    const tr_device_list *devices = tr_device_choice_get_list(self->session->devices);
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+    GtkWidget *swatch = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", 10, NULL);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(swatch), draw_swatch, GUINT_TO_POINTER(device),
+                                   NULL);
+    GtkWidget *name = tr_label_new(tr_say_device(devices, device).text, "");
+    gtk_widget_set_hexpand(name, TRUE);
+    g_autofree char *full_name = g_utf8_make_valid(devices->devices[device].name, -1);
+    gtk_widget_set_tooltip_text(row, full_name);
+    gtk_box_append(GTK_BOX(row), swatch);
+    gtk_box_append(GTK_BOX(row), name);
+    gtk_box_append(GTK_BOX(self->rows), row);
+    self->entries[device].row = row;
+    self->entries[device].kernel = append_cell(row, "", "numeric");
+    self->entries[device].wall = append_cell(row, "", "numeric");
+}
+
+static tr_words say_ratio(double ratio)
+{
+    return tr_say_fixed(ratio, ratio >= 9.95 ? 0 : 1, "×");
+}
+
+static void show_ratio(const legend *self)
+{
+    const tr_device_list *devices = tr_device_choice_get_list(self->session->devices);
+    tr_comparison found;
+    const bool comparable = tr_history_compare(tr_speed_get_history(self->session->speed), &found);
+    gtk_widget_set_visible(self->ratio, comparable);
+    gtk_widget_set_visible(self->remark, devices->count > 1);
+    if (!comparable) {
+        tr_label_printf(self->remark, "%s", _("Switch device (Ctrl+D) to compare"));
+        return;
+    }
+    g_autofree char *markup = g_markup_printf_escaped(
+        "%s <b>%s</b> %s", tr_say_device(devices, found.faster).text,
+        say_ratio(found.kernel_ratio).text, tr_say_device(devices, found.slower).text);
+    gtk_label_set_markup(GTK_LABEL(self->ratio), markup);
+    tr_label_printf(self->remark, _("in kernel speed, and %s by wall time"),
+                    say_ratio(found.wall_ratio).text);
+}
+
+static void update(gpointer data)
+{
+    legend *self = data;
+    for (uint32_t device = 0; device < tr_device_choice_get_list(self->session->devices)->count;
+         device++) {
+        const entry *own = &self->entries[device];
+        tr_timing median;
+        const bool ran =
+            tr_history_median(tr_speed_get_history(self->session->speed), device, &median);
+        if (ran && !own->row)
+            add_entry(self, device);
+        if (own->row)
+            gtk_widget_set_visible(own->row, ran);
+        if (ran) {
+            tr_label_printf(own->kernel, "%s", tr_say_duration(median.kernel_ms).text);
+            tr_label_printf(own->wall, "%s", tr_say_duration(median.wall_ms).text);
+        }
+    }
+    show_ratio(self);
+}
+
+GtkWidget *tr_timing_legend_new(TrSession *session)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
+    legend *self = tr_state_new(box, sizeof *self);
+    self->session = session;
+    self->rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
+    self->ratio = tr_label_new("", "numeric ratio");
+    self->remark = tr_paragraph_new("", "caption dim-label numeric");
+    gtk_label_set_xalign(GTK_LABEL(self->ratio), 0.5F);
+    gtk_label_set_xalign(GTK_LABEL(self->remark), 0.5F);
+    GtkWidget *titles = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+    gtk_box_append(GTK_BOX(titles), tr_paragraph_new(_("Median"), "caption dim-label"));
+    append_cell(titles, _("kernel"), "caption dim-label");
+    append_cell(titles, _("wall"), "caption dim-label");
+    gtk_box_append(GTK_BOX(self->rows), titles);
+    gtk_box_append(GTK_BOX(box), self->ratio);
+    gtk_box_append(GTK_BOX(box), self->remark);
+    gtk_widget_set_margin_top(self->rows, 2);
+    gtk_box_append(GTK_BOX(box), self->rows);
+    tr_watch(session, "numbers", box, update, self);
+    return box;
+}

@@ -1,0 +1,123 @@
+#include "app/widgets/field.h"
+
+#include "app/widgets/focus.h"
+#include "base/number.h"
+
+#include <locale.h>
+
+typedef struct {
+    GtkWidget *entry;
+    tr_field_store *store;
+    gpointer data;
+    tr_words shown;
+} field_state;
+
+static const char *typed(const field_state *self)
+{
+    return gtk_editable_get_text(GTK_EDITABLE(self->entry));
+}
+
+static void revert(field_state *self)
+{
+    if (!g_str_equal(typed(self), self->shown.text))
+        gtk_editable_set_text(GTK_EDITABLE(self->entry), self->shown.text);
+    gtk_widget_remove_css_class(self->entry, "error");
+}
+
+static void commit(field_state *self)
+{
+    if (g_str_equal(typed(self), self->shown.text)) {
+        revert(self);
+        return;
+    }
+    g_autoptr(GString) text = g_string_new(typed(self));
+    g_string_replace(text, localeconv()->decimal_point, ".", 0);
+    if (self->store(self->data, g_strstrip(text->str)))
+        revert(self);
+    else
+        gtk_widget_add_css_class(self->entry, "error");
+}
+
+/* Text that was refused must not stay, looking as if it were in force. */
+static void leave(field_state *self)
+{
+    /* A click outside a popover hides it before the focus leaves. */
+    GtkWidget *popover = gtk_widget_get_ancestor(self->entry, GTK_TYPE_POPOVER);
+    GtkWidget *shown = popover ? gtk_widget_get_parent(popover) : self->entry;
+    if (shown && gtk_widget_get_mapped(shown) && !gtk_widget_has_css_class(self->entry, "error"))
+        commit(self);
+    revert(self);
+}
+
+static void edited(field_state *self)
+{
+    gtk_widget_remove_css_class(self->entry, "error");
+}
+
+/* The image gets the keys back, so that a letter is a shortcut again. A popover keeps them until
+ * it is closed. */
+static bool finish(const field_state *self)
+{
+    return !gtk_widget_get_ancestor(self->entry, GTK_TYPE_POPOVER) && tr_focus_image(self->entry);
+}
+
+static void entered(field_state *self)
+{
+    commit(self);
+    if (!gtk_widget_has_css_class(self->entry, "error"))
+        finish(self);
+}
+
+static gboolean pressed(field_state *self, guint key)
+{
+    if (key != GDK_KEY_Escape)
+        return FALSE;
+    revert(self);
+    return finish(self);
+}
+
+GtkWidget *tr_field_new(tr_field_store *store, gpointer data)
+{
+    GtkWidget *entry =
+        g_object_new(GTK_TYPE_ENTRY, "width-chars", 4, "max-width-chars", 4, "xalign", 1.0, NULL);
+    gtk_widget_add_css_class(entry, "field");
+    field_state *self = tr_state_new(entry, sizeof *self);
+    *self = (field_state){entry, store, .data = data};
+    g_signal_connect_swapped(entry, "activate", G_CALLBACK(entered), self);
+    g_signal_connect_swapped(entry, "changed", G_CALLBACK(edited), self);
+    GtkEventController *focus = gtk_event_controller_focus_new();
+    g_signal_connect_swapped(focus, "leave", G_CALLBACK(leave), self);
+    gtk_widget_add_controller(entry, focus);
+    GtkEventController *keys = gtk_event_controller_key_new();
+    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(pressed), self);
+    gtk_widget_add_controller(entry, keys);
+    return entry;
+}
+
+void tr_field_show(GtkWidget *field, const char *text)
+{
+    field_state *self = g_object_get_data(G_OBJECT(field), "tr-state");
+    if (g_str_equal(text, self->shown.text))
+        return;
+    self->shown = tr_say("%s", text);
+    revert(self);
+}
+
+void tr_field_show_rounded(GtkWidget *field, double value)
+{
+    tr_field_show(field, isnan(value) ? "" : tr_say("%.10g", value).text);
+}
+
+void tr_field_ask(GtkWidget *field, const tr_panel *panel)
+{
+    gtk_expander_set_expanded(GTK_EXPANDER(gtk_widget_get_first_child(panel->header)), TRUE);
+    gtk_widget_grab_focus(field);
+}
+
+tr_words tr_field_number(double value)
+{
+    char digits[TR_NUMBER_SIZE];
+    g_autoptr(GString) text = g_string_new(tr_format_double(value, digits));
+    g_string_replace(text, ".", localeconv()->decimal_point, 1);
+    return tr_say("%s", text->str);
+}
