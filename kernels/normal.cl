@@ -39,7 +39,8 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
                             global const uint *extra, uint x, uint y)
 {
     global const sample *texel = row_at(image, y) + (size_t)x * CHANNELS;
-    const real nx = component(options, texel[0]), ny = component(options, texel[1]);
+    const real nx = component(options, texel[tr_normal_x_channel(options, CHANNELS)]);
+    const real ny = component(options, texel[tr_normal_y_channel(options, CHANNELS)]);
     const real flat = real_add_product(real_mul(nx, nx), ny, ny);
 #if REBUILD_Z
     const real rest = real_sub(options->unit_square, flat);

@@ -115,7 +115,7 @@ static bool run_on(const evaluating *work, tr_device *device, const tr_region_se
                           .progress = work->how->progress,
                           .timing = &result->timing},
                   .arguments = arguments,
-                  .scale = result->scale,
+                  .scale = tr_scale_of(arguments, &work->image->info),
                   .regions = set->regions,
                   .for_display = work->how->for_display,
                   .masks = &work->evaluator->caches.region_masks};
@@ -177,7 +177,8 @@ static tr_result *evaluate(const evaluating *work, tr_error *error)
     if (done) {
         /* Waiting for another thread to finish with the device is no part of this job's time. */
         double waited_ms = 0;
-        result->scale = tr_scale_of(arguments, &work->image->info);
+        const tr_scale scale = tr_scale_of(arguments, &work->image->info);
+        result->scale = tr_operation_scale(work->measurement->operation, arguments, &scale);
         result->box = set->box;
         result->regions = set->named ? tr_regions_ref(set->regions) : NULL;
         result->image_id = work->image->id;

@@ -16,14 +16,26 @@ int32_t tr_physical_column(const tr_table *table)
     return -1;
 }
 
-double tr_physical_step(const tr_table *table)
+tr_physical_line tr_physical_line_of(const tr_table *table)
 {
     const size_t rows = tr_table_row_count(table);
-    if (rows == 0)
-        return NAN;
-    const double step = tr_table_number(table, rows - 1, tr_physical_column(table)) /
-                        tr_table_number(table, rows - 1, 0);
-    return isfinite(step) && step > 0 ? step : NAN;
+    const int32_t column = tr_physical_column(table);
+    if (rows == 0 || column < 0)
+        return (tr_physical_line){0, NAN};
+    const double x0 = tr_table_number(table, 0, 0), x1 = tr_table_number(table, rows - 1, 0);
+    const double at0 = tr_table_number(table, 0, column),
+                 at1 = tr_table_number(table, rows - 1, column);
+    const double size = at1 / x1, step = (at1 - at0) / (x1 - x0);
+    /* A pixel size is tried first, since it costs only one rounding. */
+    if (isfinite(size) && size > 0 && fabs(size * x0 - at0) <= 1e-9 * fabs(at1))
+        return (tr_physical_line){0, size};
+    return isnormal(step) ? (tr_physical_line){at0 - step * x0, step} : (tr_physical_line){0, NAN};
+}
+
+double tr_physical_step(const tr_table *table)
+{
+    const tr_physical_line line = tr_physical_line_of(table);
+    return line.origin == 0 && line.step > 0 ? line.step : NAN;
 }
 
 static const char *unit_of(const tr_table *table)
@@ -34,8 +46,18 @@ static const char *unit_of(const tr_table *table)
 /* How many measured pixels a pinned one spans; NaN if their units have nothing in common. */
 static double pixel_ratio(const tr_table *measured, const tr_table *pinned)
 {
-    const double ratio = tr_physical_step(pinned) / tr_physical_step(measured);
+    const double ratio = tr_physical_line_of(pinned).step / tr_physical_line_of(measured).step;
     return isnan(ratio) ? 1 : ratio * tr_length_ratio(unit_of(pinned), unit_of(measured));
+}
+
+/* The measured pixel on which pinned pixel 0 falls. */
+static double pixel_offset(const tr_table *measured, const tr_table *pinned)
+{
+    const tr_physical_line own = tr_physical_line_of(measured), pin = tr_physical_line_of(pinned);
+    if (isnan(own.step) || isnan(pin.step))
+        return 0;
+    return (pin.origin * tr_length_ratio(unit_of(pinned), unit_of(measured)) - own.origin) /
+           own.step;
 }
 
 bool tr_can_line_up(const tr_table *measured, const tr_table *pinned, bool from_start,
@@ -44,6 +66,8 @@ bool tr_can_line_up(const tr_table *measured, const tr_table *pinned, bool from_
     if (strcmp(measured->names[0], pinned->names[0]) != 0)
         return tr_fail(error, TR_ERROR_INPUT, "it runs along %s, and the profile along %s",
                        pinned->names[0], measured->names[0]);
+    if (!from_start && pixel_ratio(measured, pinned) < 0)
+        return tr_fail(error, TR_ERROR_INPUT, "its positions run the other way than the profile's");
     if (!from_start && !isnormal(pixel_ratio(measured, pinned)))
         return tr_fail(error, TR_ERROR_INPUT, "its scale in %s cannot be matched to one in %s",
                        unit_of(pinned), unit_of(measured));
@@ -69,10 +93,11 @@ double *tr_line_up(const tr_table *measured, const tr_table *pinned, bool from_s
     const size_t rows = tr_table_row_count(pinned);
     const double exact = pixel_ratio(measured, pinned);
     const double ratio = fabs(exact - 1) < 1e-14 ? 1 : exact;
+    const double offset = pixel_offset(measured, pinned);
     double *positions = tr_alloc(rows, sizeof *positions, error);
     for (size_t row = 0; positions && row < rows; row++) {
         const double position = from_start ? position_from_start(measured, pinned, row)
-                                           : tr_table_number(pinned, row, 0) * ratio;
+                                           : tr_table_number(pinned, row, 0) * ratio + offset;
         const double whole = rint(position);
         positions[row] = tr_same_position(position, whole) ? whole : position;
     }

@@ -6,7 +6,15 @@
 /* The column position_UNIT, or -1. */
 int32_t tr_physical_column(const tr_table *table);
 
-/* Physical units for each pixel along the table's axis; NaN if it does not say. */
+/* The physical position of pixel x along a table's axis is origin + step × x. */
+typedef struct {
+    double origin;
+    double step; /* NaN if the table does not say */
+} tr_physical_line;
+
+tr_physical_line tr_physical_line_of(const tr_table *table);
+
+/* That step, if the positions rise from 0 as they do with a pixel size; otherwise NaN. */
 double tr_physical_step(const tr_table *table);
 
 /* Fails if the tables run along different axes or, unless `from_start`, if both have a scale and

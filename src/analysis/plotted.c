@@ -41,7 +41,7 @@ typedef struct {
     tr_plotted *plotted;
     tr_table *table; /* NULL if the measured one says it all */
     int32_t physical;
-    double step;
+    tr_physical_line line;
 } merger;
 
 static bool has_quantity(const tr_table *table, tr_quantity quantity, tr_error *error)
@@ -212,7 +212,8 @@ static void add_row(merger *all, double position)
                 tr_table_add(all->table, tr_cell_real(comparison(all, pin, part)));
         }
     if (all->physical >= 0)
-        tr_table_add(all->table, cell_of(measured, all->physical, position * all->step));
+        tr_table_add(all->table, cell_of(measured, all->physical,
+                                         all->line.origin + position * all->line.step));
 }
 
 static void warn(const merger *all, tr_result *result)
@@ -283,7 +284,7 @@ bool tr_plotted_make(tr_result *measured, const tr_plot_options *plotting, tr_pl
                   .compared = plotting->compare != TR_COMPARE_OVERLAY && plotting->pin_count > 0,
                   .plotted = plotted,
                   .physical = tr_physical_column(table),
-                  .step = tr_physical_step(table)};
+                  .line = tr_physical_line_of(table)};
     while (all.names[all.part_count])
         all.part_count++;
     bool done = add_source(&all, table, table, error);

@@ -78,6 +78,16 @@ typedef struct {
     uint32_t as_map, rebuild_z, x_in_alpha;
 } tr_normal_settings;
 
+INLINE uint32_t tr_normal_x_channel(const tr_normal_settings *map, uint32_t channels)
+{
+    return map->x_in_alpha ? channels - 1 : 0;
+}
+
+INLINE uint32_t tr_normal_y_channel(const tr_normal_settings *map, uint32_t channels)
+{
+    return map->x_in_alpha && channels == 2 ? 0 : 1;
+}
+
 typedef struct {
     real x, y, z;
     uint64_t count, skipped, off_unit;

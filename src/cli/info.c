@@ -7,6 +7,11 @@
 
 #include <string.h>
 
+static const tr_parameter header = {
+    .name = "header",
+    .help = "the file's own metadata instead, as the columns key and value",
+};
+
 static const tr_column columns[] = {
     {"format", .help = "The format that the file's content has."},
     {"width", .help = "In pixels, as displayed."},
@@ -63,6 +68,16 @@ static tr_result *describe(void *context, tr_source *source, uint32_t frame, tr_
     return NULL;
 }
 
+static tr_result *list_header(void *context, tr_source *source, uint32_t frame, tr_error *error)
+{
+    (void)context;
+    tr_result *result = tr_result_new("info", error);
+    if (result && tr_source_header(source, frame, &result->table, error))
+        return result;
+    tr_result_unref(result);
+    return NULL;
+}
+
 static tr_exit run(const tr_command *command, const tr_options *options)
 {
     tr_arguments arguments = options->arguments;
@@ -72,8 +87,11 @@ static tr_exit run(const tr_command *command, const tr_options *options)
     tr_output output;
     tr_exit status = TR_EXIT_FAILED;
     if (tr_output_open(&output, &arguments, tr_output_path(&arguments), &inputs)) {
-        status = tr_write_batch(command->name, (tr_batch){.work = describe, .context = &arguments},
-                                &arguments, &inputs, &output);
+        status = tr_write_batch(
+            command->name,
+            (tr_batch){.work = tr_given(&arguments, &header) ? list_header : describe,
+                       .context = &arguments},
+            &arguments, &inputs, &output);
         status = tr_output_close(&output) && listed ? status : TR_EXIT_FAILED;
     }
     tr_paths_clear(&inputs.files);
@@ -82,7 +100,7 @@ static tr_exit run(const tr_command *command, const tr_options *options)
 
 tr_command tr_command_info(void)
 {
-    static const tr_parameter *const own[] = {&tr_parameter_file_column, NULL};
+    static const tr_parameter *const own[] = {&header, &tr_parameter_file_column, NULL};
     return (tr_command){.name = "info",
                         .operands = "FILE…",
                         .summary = "Describe each file, and what is done to it on the way in",

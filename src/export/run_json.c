@@ -62,7 +62,11 @@ static void write_request(tr_text *out, const tr_result *result)
     member(out, "axis", tr_cell_text(tr_string(&result->arguments, &tr_parameter_axis)));
     numbers(out, "region", (const double[]){box.x, box.y, box.width, box.height}, 4);
     if (tr_scale_is_set(&result->scale)) {
-        numbers(out, "scale", (const double[]){result->scale.x, result->scale.y}, 2);
+        const tr_linear_axis *axis = &result->scale.axes[tr_is_by_rows(&result->arguments)];
+        if (axis->step != 0)
+            numbers(out, "linear_axis", (const double[]){axis->origin, axis->step}, 2);
+        else
+            numbers(out, "scale", (const double[]){result->scale.x, result->scale.y}, 2);
         member(out, "unit", tr_cell_text(result->scale.unit));
     }
     const tr_syntax syntax = tr_measurement_syntax(tr_operation_find(result->command));

@@ -290,10 +290,24 @@ static bool read_bmp(const tr_reader *reader, const tr_rows *rows, tr_error *err
                                         : read_plain(reader, rows, error);
 }
 
+static bool header_bmp(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    const bmp_state *bmp = reader->state;
+    uint8_t fields[32];
+    if (bmp->header_bytes < sizeof fields)
+        return true;
+    if (!tr_input_read(&reader->input, FILE_HEADER_BYTES, fields, sizeof fields, error))
+        return false;
+    tr_header_add_numbers(header, "XPelsPerMeter", &(double){tr_get_le(fields + 24, 4)}, 1);
+    tr_header_add_numbers(header, "YPelsPerMeter", &(double){tr_get_le(fields + 28, 4)}, 1);
+    return true;
+}
+
 const tr_format tr_format_bmp = {
     .name = "bmp",
     .state_size = sizeof(bmp_state),
     .sniff = sniff_bmp,
     .open = open_bmp,
+    .header = header_bmp,
     .read = read_bmp,
 };

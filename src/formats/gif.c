@@ -1,5 +1,6 @@
 /* GIF: a list of its frames, which are laid over each other as a viewer shows them. */
 #include "base/memory.h"
+#include "base/text.h"
 #include "formats/common/colour.h"
 #include "formats/gif_stream.h"
 #include "formats/sniff.h"
@@ -22,6 +23,7 @@ typedef struct {
     tr_colour background;
     bool coloured;
     bool animated; /* it has a delay, or an application block such as the one for looping */
+    tr_text comments;
     gif_frame *frames;
     uint32_t selected;
     tr_colour *canvas; /* as frame `next` finds it, so that playing forwards costs a frame a step */
@@ -62,10 +64,15 @@ static bool read_extension(gif_state *gif, gif_frame *frame, tr_error *error)
         frame->transparent = (uint8_t)control.TransparentColor;
         gif->animated |= control.DelayTime > 0;
     }
-    while (block)
+    while (block) {
+        if (label == COMMENT_EXT_FUNC_CODE)
+            tr_text_printf(&gif->comments, "%.*s", block[0], (const char *)block + 1);
         if (!tr_gif_check(stream, DGifGetExtensionNext(stream->file, &block), error))
             return false;
-    return true;
+    }
+    if (label == COMMENT_EXT_FUNC_CODE)
+        tr_text_append(&gif->comments, "\n");
+    return tr_text_ok(&gif->comments, error);
 }
 
 static bool add_frame(tr_reader *reader, gif_frame *frame, tr_error *error)
@@ -271,8 +278,17 @@ static void close_gif(tr_reader *reader)
 {
     gif_state *gif = reader->state;
     tr_gif_close(&gif->stream);
+    tr_text_clear(&gif->comments);
     free(gif->frames);
     free(gif->canvas);
+}
+
+static bool header_gif(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    (void)error;
+    const gif_state *gif = reader->state;
+    tr_header_add_lines(header, gif->comments.data ? gif->comments.data : "", "");
+    return true;
 }
 
 const tr_format tr_format_gif = {
@@ -281,6 +297,7 @@ const tr_format tr_format_gif = {
     .sniff = sniff_gif,
     .open = open_gif,
     .select = select_gif,
+    .header = header_gif,
     .read = read_gif,
     .close = close_gif,
 };

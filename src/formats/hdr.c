@@ -222,10 +222,27 @@ static bool read_hdr(const tr_reader *reader, const tr_rows *rows, tr_error *err
     return ok;
 }
 
+static bool header_hdr(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    const hdr_state *hdr = reader->state;
+    char *text = tr_input_read_text(&reader->input, 0, hdr->offset, error);
+    if (!text)
+        return false;
+    /* The first line only names the format, and the last gives the size. */
+    text[strnlen(text, hdr->offset - 1)] = '\0';
+    char *last = strrchr(text, '\n');
+    if (last)
+        *last = '\0';
+    tr_header_add_lines(header, strchrnul(text, '\n'), "=");
+    free(text);
+    return true;
+}
+
 const tr_format tr_format_hdr = {
     .name = "hdr",
     .state_size = sizeof(hdr_state),
     .sniff = sniff_hdr,
     .open = open_hdr,
+    .header = header_hdr,
     .read = read_hdr,
 };

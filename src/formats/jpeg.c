@@ -2,6 +2,7 @@
 #include "formats/common/colour.h"
 #include "formats/jpeg_turbo.h"
 #include "formats/sniff.h"
+#include "formats/tiff/header.h"
 
 /* Huffman coding spends at least a bit on each block of 64 samples. */
 #define HUFFMAN_EXPANSION 512
@@ -18,8 +19,10 @@ enum {
     MARKER_FIRST_RESTART = 0xd0,
     MARKER_END = 0xd9,
     MARKER_SCAN = 0xda,
+    MARKER_JFIF = 0xe0,
     MARKER_EXIF = 0xe1,
     MARKER_JPEG_LS = 0xf7,
+    MARKER_COMMENT = 0xfe,
 };
 
 static bool sniff_jpeg(const tr_head *head)
@@ -76,6 +79,15 @@ static bool next_marker(tr_cursor *cursor, uint8_t *marker, tr_error *error)
     return false;
 }
 
+static bool next_segment(tr_cursor *cursor, uint8_t *marker, uint8_t data[UINT16_MAX],
+                         size_t *length, tr_error *error)
+{
+    if (!next_marker(cursor, marker, error) || !tr_cursor_read(cursor, data, 2, error))
+        return false;
+    *length = TR_MAX(tr_get_be(data, 2), 2) - 2;
+    return tr_cursor_read(cursor, data, *length, error);
+}
+
 static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
 {
     (void)progress;
@@ -84,10 +96,8 @@ static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
     bool has_exif = false;
     for (uint8_t marker = 0; marker != MARKER_SCAN;) {
         uint8_t data[UINT16_MAX];
-        if (!next_marker(&cursor, &marker, error) || !tr_cursor_read(&cursor, data, 2, error))
-            return false;
-        const size_t length = TR_MAX(tr_get_be(data, 2), 2) - 2;
-        if (!tr_cursor_read(&cursor, data, length, error))
+        size_t length;
+        if (!next_segment(&cursor, &marker, data, &length, error))
             return false;
         if ((is_frame(marker) || marker == MARKER_JPEG_LS) && frame->info.width == 0 &&
             !read_frame(reader, marker, data, length, error))
@@ -100,9 +110,36 @@ static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
     return frame->info.width > 0 || tr_fail_damaged(error, "JPEG", "it has no frame header");
 }
 
+static bool header_jpeg(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    static const char xmp[] = "http://ns.adobe.com/xap/1.0/";
+    tr_cursor cursor = {.input = &reader->input};
+    for (uint8_t marker = 0; marker != MARKER_SCAN;) {
+        uint8_t data[UINT16_MAX];
+        const char *text = (const char *)data;
+        size_t length;
+        if (!next_segment(&cursor, &marker, data, &length, error) ||
+            (marker == MARKER_EXIF && length >= 6 && memcmp(data, "Exif", 5) == 0 &&
+             !tr_exif_add_header(data, length, header, error)))
+            return false;
+        if (marker == MARKER_COMMENT)
+            tr_header_add_bytes(header, "Comment", 7, text, length);
+        if (marker == MARKER_EXIF && length >= sizeof xmp && memcmp(data, xmp, sizeof xmp) == 0)
+            tr_header_add_bytes(header, "XMP", 3, text + sizeof xmp, length - sizeof xmp);
+        if (marker == MARKER_JFIF && length >= 12 && memcmp(data, "JFIF", 5) == 0) {
+            tr_header_add_numbers(header, "JFIF.Units", &(double){data[7]}, 1);
+            tr_header_add_numbers(header, "JFIF.Density",
+                                  (const double[]){tr_get_be(data + 8, 2), tr_get_be(data + 10, 2)},
+                                  2);
+        }
+    }
+    return true;
+}
+
 const tr_format tr_format_jpeg = {
     .name = "jpeg",
     .sniff = sniff_jpeg,
     .open = open_jpeg,
+    .header = header_jpeg,
     .read = tr_jpeg_turbo_read,
 };

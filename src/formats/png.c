@@ -1,6 +1,7 @@
 /* PNG. We read and verify the chunks, and hand stb_image the header and the pixels alone. */
 #include "base/memory.h"
 #include "formats/common/colour.h"
+#include "formats/png_header.h"
 #include "formats/png_large.h"
 #include "formats/sniff.h"
 #include "formats/stb.h"
@@ -372,8 +373,27 @@ static bool read_png(const tr_reader *reader, const tr_rows *rows, tr_error *err
     return ok;
 }
 
+static bool header_png(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    tr_cursor cursor = {.input = &reader->input, .position = SIGNATURE_BYTES};
+    for (png_chunk chunk = {0}; !is(&chunk, "IEND");) {
+        if (!next_chunk(&cursor, &chunk, error))
+            return false;
+        if (is(&chunk, "IDAT") || is(&chunk, "fdAT"))
+            continue;
+        uint8_t *data = tr_alloc((uint64_t)chunk.length + 1, 1, error);
+        const bool ok = data && read_chunk(&reader->input, &chunk, data, error) &&
+                        tr_png_add_header(chunk.type, data, chunk.length, header, error);
+        free(data);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
 const tr_format tr_format_png = {.name = "png",
                                  .state_size = sizeof(png_state),
                                  .sniff = sniff_png,
                                  .open = open_png,
+                                 .header = header_png,
                                  .read = read_png};

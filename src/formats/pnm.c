@@ -14,6 +14,7 @@ typedef struct {
     tr_raster raster;
     uint8_t kind; /* the character after the P */
     uint32_t maxval;
+    uint64_t start;   /* of the selected frame's header */
     uint64_t *starts; /* of each frame's header */
 } pnm_state;
 
@@ -163,6 +164,7 @@ static bool select_pnm(tr_reader *reader, uint32_t index, tr_error *error)
     pnm_state *pnm = reader->state;
     tr_frame *frame = &reader->frame;
     scanner scan = {.cursor = {.input = &reader->input, .position = pnm->starts[index] + 1}};
+    pnm->start = pnm->starts[index];
     int64_t width;
     int64_t height;
     if (!tr_cursor_byte(&scan.cursor, &pnm->kind, error) ||
@@ -300,12 +302,29 @@ static void close_pnm(tr_reader *reader)
     free(((pnm_state *)reader->state)->starts);
 }
 
+static bool header_pnm(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    const pnm_state *pnm = reader->state;
+    char *text =
+        tr_input_read_text(&reader->input, pnm->start, pnm->raster.offset - pnm->start, error);
+    if (!text)
+        return false;
+    for (const char *comment = text; (comment = strchr(comment, '#'));) {
+        const size_t length = strcspn(++comment, "\r\n");
+        tr_header_add_bytes(header, "Comment", 7, comment, length);
+        comment += length;
+    }
+    free(text);
+    return true;
+}
+
 const tr_format tr_format_pnm = {
     .name = "pnm",
     .state_size = sizeof(pnm_state),
     .sniff = sniff_pnm,
     .open = open_pnm,
     .select = select_pnm,
+    .header = header_pnm,
     .read = read_pnm,
     .close = close_pnm,
 };
@@ -316,6 +335,7 @@ const tr_format tr_format_pfm = {
     .sniff = sniff_pfm,
     .open = open_pnm,
     .select = select_pnm,
+    .header = header_pnm,
     .read = read_pfm,
     .close = close_pnm,
 };

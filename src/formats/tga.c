@@ -167,10 +167,22 @@ static bool read_tga(const tr_reader *reader, const tr_rows *rows, tr_error *err
                           reader, rows);
 }
 
+static bool header_tga(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    const tga_header *tga = reader->state;
+    char id[UINT8_MAX + 1] = "";
+    if (!tr_input_read(&reader->input, HEADER_BYTES, id, tga->id_bytes, error))
+        return false;
+    if (id[0])
+        tr_header_add(header, "ImageID", id);
+    return true;
+}
+
 const tr_format tr_format_tga = {
     .name = "tga",
     .state_size = sizeof(tga_header),
     .sniff = sniff_tga,
     .open = open_tga,
+    .header = header_tga,
     .read = read_tga,
 };

@@ -1,6 +1,7 @@
 /* WebP through libwebp, which lays the frames of an animation over each other as a viewer does.
  * A still image is an animation of one frame to it. */
 #include "formats/sniff.h"
+#include "formats/tiff/header.h"
 
 #include <stdlib.h>
 #include <webp/demux.h>
@@ -133,7 +134,6 @@ static bool read_webp(const tr_reader *reader, const tr_rows *rows, tr_error *er
 
 static bool header_webp(tr_reader *reader, tr_table *header, tr_error *error)
 {
-    (void)error;
     const webp_state *webp = reader->state;
     WebPIterator frame;
     if (feature(webp, WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG &&
@@ -142,14 +142,17 @@ static bool header_webp(tr_reader *reader, tr_table *header, tr_error *error)
         tr_header_add_numbers(header, "LoopCount", &(double){feature(webp, WEBP_FF_LOOP_COUNT)}, 1);
         WebPDemuxReleaseIterator(&frame);
     }
-    if (webp->frame.orientation != TR_ORIENTATION_UPRIGHT)
-        tr_header_add_numbers(header, "Orientation", &(double){webp->frame.orientation}, 1);
     WebPChunkIterator xmp;
     if (WebPDemuxGetChunk(webp->chunks, "XMP ", 1, &xmp)) {
         tr_header_add_bytes(header, "XMP", 3, (const char *)xmp.chunk.bytes, xmp.chunk.size);
         WebPDemuxReleaseChunkIterator(&xmp);
     }
-    return true;
+    WebPChunkIterator exif;
+    if (!WebPDemuxGetChunk(webp->chunks, "EXIF", 1, &exif))
+        return true;
+    const bool ok = tr_exif_add_header(exif.chunk.bytes, exif.chunk.size, header, error);
+    WebPDemuxReleaseChunkIterator(&exif);
+    return ok;
 }
 
 static void close_webp(tr_reader *reader)

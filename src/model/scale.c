@@ -22,8 +22,8 @@ tr_scale tr_scale_along(const tr_scale *scale, bool rows)
 {
     const tr_linear_axis *axis = &scale->axes[rows];
     tr_scale along = *scale;
-    along.axes[!rows] = (tr_linear_axis){0};
     if (axis->step != 0) {
+        along.axes[!rows] = (tr_linear_axis){0};
         along.x = along.y = fabs(axis->step);
         memcpy(along.unit, axis->unit, sizeof along.unit);
     }

@@ -33,5 +33,5 @@ void tr_add_position_cell(tr_result *result, tr_axis axis, uint32_t index)
 {
     const tr_scale *scale = &result->scale;
     if (tr_scale_is_set(scale))
-        TR_ADD_NUMBERS(&result->table, index * (axis == TR_AXIS_ROWS ? scale->y : scale->x));
+        TR_ADD_NUMBERS(&result->table, tr_scale_position(scale, axis == TR_AXIS_ROWS, index));
 }

@@ -43,11 +43,12 @@ static bool measure(const tr_profile_curve *curve, tr_result *result, tr_error *
         tr_result_warn(result, "%s", why);
     const double unit = trace->unit;
     const tr_entry entries[] = {
-        {"dx", b - a, why, (b - a) * unit},
+        {"dx", b - a, why,
+         (b - a) * copysign(unit, tr_curve_position(curve, 1) - tr_curve_position(curve, 0))},
         {"dy", at_b - at_a, why, NAN},
         {"area", area, why, area * unit},
-        {"a", a, why, a * unit},
-        {"b", b, why, b * unit},
+        {"a", a, why, tr_curve_position(curve, a)},
+        {"b", b, why, tr_curve_position(curve, b)},
         {"value_a", at_a, why, NAN},
         {"value_b", at_b, why, NAN},
     };

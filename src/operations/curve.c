@@ -16,9 +16,8 @@ bool tr_check_curve(const tr_arguments *arguments, tr_error *error)
 }
 
 /* The physical size of one pixel along a profile; NaN if it has none, or it varies. */
-static double unit_along(const tr_run *run)
+static double unit_along(const tr_run *run, const tr_scale *scale)
 {
-    const tr_scale *scale = &run->scale;
     const tr_path path = tr_path_of(run->arguments);
     if (!tr_scale_is_set(scale))
         return NAN;
@@ -30,6 +29,14 @@ static double unit_along(const tr_run *run)
     return hypot(dx * scale->x, dy * scale->y) / hypot(dx, dy);
 }
 
+double tr_curve_position(const tr_profile_curve *curve, double position)
+{
+    const tr_scale *scale = &curve->profile->scale;
+    const bool rows = tr_is_by_rows(curve->run->arguments);
+    return scale->axes[rows].step != 0 ? tr_scale_position(scale, rows, position)
+                                       : position * curve->trace.unit;
+}
+
 bool tr_trace_like(const tr_profile_curve *curve, const tr_result *profile, tr_trace *trace,
                    tr_error *error)
 {
@@ -37,7 +44,7 @@ bool tr_trace_like(const tr_profile_curve *curve, const tr_result *profile, tr_t
     if (!tr_trace_from_profile(&profile->table, tr_job_quantum(job) / tr_job_divisor(job),
                                curve->flipped, trace, error))
         return false;
-    trace->unit = unit_along(curve->run);
+    trace->unit = unit_along(curve->run, &profile->scale);
     return true;
 }
 

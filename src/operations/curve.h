@@ -24,6 +24,9 @@ typedef bool tr_curve_measure(const tr_profile_curve *curve, tr_result *result, 
 bool tr_run_on_curve(const tr_run *run, tr_curve_measure *measure, tr_result *result,
                      tr_error *error);
 
+/* A place on the curve in the scale's unit. A length is only multiplied by the trace's unit. */
+double tr_curve_position(const tr_profile_curve *curve, double position);
+
 /* Makes the trace of another profile of the curve's job. Release it with tr_trace_clear(). */
 bool tr_trace_like(const tr_profile_curve *curve, const tr_result *profile, tr_trace *trace,
                    tr_error *error);

@@ -102,7 +102,7 @@ static bool fill(const tr_profile_curve *source, const findings *found, tr_resul
                                         : "the values above and below the baseline cancel";
     const double fwhm = peak->right - peak->left, rise = fabs(edge->at_90 - edge->at_10);
     const tr_entry entries[] = {
-        {"centroid", peak->centroid, no_centroid, unit * peak->centroid},
+        {"centroid", peak->centroid, no_centroid, tr_curve_position(source, peak->centroid)},
         {"fwhm", fwhm, no_peak, unit * fwhm},
         {"edge_10_90", rise, edge->why_not, unit * rise},
         {"contrast", no_ratio ? NAN : (high / 2 - low / 2) / (high / 2 + low / 2), no_ratio, NAN},
@@ -112,9 +112,9 @@ static bool fill(const tr_profile_curve *source, const findings *found, tr_resul
         {"fwhm_left", peak->left, no_peak, NAN},
         {"fwhm_right", peak->right, no_peak, NAN},
         {"edge_10", dips ? edge->at_90 : edge->at_10, edge->why_not, NAN},
-        {"edge_50", edge->at_50, edge->why_not, unit * edge->at_50},
+        {"edge_50", edge->at_50, edge->why_not, tr_curve_position(source, edge->at_50)},
         {"edge_90", dips ? edge->at_10 : edge->at_90, edge->why_not, NAN},
-        {"fit_centre", best->centre, no_fit, unit * best->centre},
+        {"fit_centre", best->centre, no_fit, tr_curve_position(source, best->centre)},
         {"fit_sigma", best->sigma, no_fit, unit * best->sigma},
         {"fit_fwhm", TR_FWHM_PER_SIGMA * best->sigma, no_fit,
          unit * TR_FWHM_PER_SIGMA * best->sigma},

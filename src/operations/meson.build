@@ -15,6 +15,7 @@ core_sources += files(
   'measure.c',
   'moments.c',
   'normal.c',
+  'normal_check.c',
   'operation.c',
   'operations.c',
   'path_profile.c',

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "model/length.h"
+#include "operations/normal_check.h"
 #include "operations/plot_parameters.h"
 
 #include <math.h>
@@ -40,6 +41,16 @@ static const tr_parameter green = {
 static const tr_parameter rebuild_z = {
     .name = "rebuild-z",
     .help = "work out z from a two-channel normal map",
+};
+
+static const tr_parameter x_in_alpha = {
+    .name = "x-in-alpha",
+    .help = "x is in alpha and y in green, as games pack them",
+};
+
+static const tr_parameter check_map = {
+    .name = "check",
+    .help = "add the columns green, off_length and facing_away",
 };
 
 /* A height may be negative, for a map of depths. `unit->unit` is empty for a plain number. */
@@ -91,24 +102,42 @@ static const tr_column columns[] = {
     {"count", "Pixels", "", .help = "How many normals were averaged."},
     {"position_UNIT", "Position", "UNIT", "The column or row, in the scale's unit.",
      .with = &tr_parameter_axis},
+    {"green", "Green", "", "The way, up or down, that leaves its slopes the less curl.",
+     .with = &check_map},
+    {"off_length", "Off length", "", "How many texels are over 15 % from unit length.",
+     .with = &check_map},
+    {"facing_away", "Facing away", "", "How many have a z below 0.", .with = &check_map},
     {0},
 };
 
 static bool check(const tr_arguments *arguments, tr_error *error)
 {
+    if (tr_given(arguments, &check_map) && tr_given(arguments, &tr_parameter_axis))
+        return tr_fail(error, TR_ERROR_USAGE, "--check is of a whole region; leave out --axis");
     return tr_check_plot_arguments(arguments, tr_given(arguments, &tr_parameter_axis), error) &&
            tr_check_image_axis(arguments, error);
 }
 
+static bool rebuilds_z(const tr_run *run)
+{
+    return tr_given(run->arguments, &rebuild_z) || tr_given(run->arguments, &x_in_alpha);
+}
+
 static bool could_be_map(const tr_run *run)
 {
-    return run->job.image->info.channels >= (tr_given(run->arguments, &rebuild_z) ? 2 : 3);
+    return run->job.image->info.channels >= (rebuilds_z(run) ? 2 : 3);
 }
 
 static bool is_map(const tr_run *run)
 {
     const int chosen = (int)tr_number(run->arguments, &as, AS_AUTO);
     return chosen == AS_AUTO ? could_be_map(run) : chosen == AS_MAP;
+}
+
+static bool reads_alpha(const tr_run *run)
+{
+    return is_map(run) &&
+           (tr_given(run->arguments, &x_in_alpha) || run->job.image->info.channels == 2);
 }
 
 static tr_normal_settings map_settings(const tr_run *run)
@@ -123,7 +152,8 @@ static tr_normal_settings map_settings(const tr_run *run)
         .short_square = unit * unit * 0.85 * 0.85,
         .long_square = unit * unit * 1.15 * 1.15,
         .as_map = true,
-        .rebuild_z = tr_given(run->arguments, &rebuild_z),
+        .rebuild_z = rebuilds_z(run),
+        .x_in_alpha = tr_given(run->arguments, &x_in_alpha),
     };
 }
 
@@ -202,7 +232,7 @@ static void add_rows(const tr_run *run, const tr_normal_accumulator *sums, tr_re
 static void warn(const tr_run *run, const tr_normal_accumulator *all, tr_result *result)
 {
     if (!is_map(run)) {
-        if (tr_number(run->arguments, &green, 0) != 0 || tr_given(run->arguments, &rebuild_z))
+        if (tr_number(run->arguments, &green, 0) != 0 || rebuilds_z(run))
             tr_result_warn(result, "read as heights, so the options for normal maps do nothing");
         return;
     }
@@ -212,7 +242,14 @@ static void warn(const tr_run *run, const tr_normal_accumulator *all, tr_result 
         tr_result_warn(result, "read as a normal map, so the height scale does nothing");
     const uint64_t texels = tr_mask_count(run->job.mask, run->job.region);
     const uint64_t unusable = texels - all->count;
-    if (all->off_unit > all->count / 4 || unusable > all->count)
+    const bool off_unit = all->off_unit > all->count / 4 || unusable > all->count;
+    /* A packed map's red is left at one end of its range, so that every texel seems to lean far. */
+    if (!tr_given(run->arguments, &x_in_alpha) &&
+        (off_unit || fabs(all->x) > 0.6 * (double)all->count) &&
+        tr_alpha_may_hold_values(&run->job))
+        tr_result_warn(result,
+                       "the map may have x in alpha, as games pack it; if so, give --x-in-alpha");
+    if (off_unit)
         tr_result_warn(
             result, "%u %% of the texels are far from unit length, so this may not be a normal map",
             (uint32_t)(100 * (all->off_unit + unusable) / texels));
@@ -255,6 +292,22 @@ static bool run_heights(const tr_run *run, tr_result *result, tr_error *error)
     return done;
 }
 
+static bool add_findings(const tr_run *run, const tr_normal_settings *settings, tr_result *result,
+                         tr_error *error)
+{
+    tr_normal_findings found;
+    if (!tr_check_normal_map(&run->job, settings, &found, error))
+        return false;
+    tr_table_add(&result->table, tr_cell_text(found.green));
+    tr_table_add(&result->table, tr_cell_unsigned(found.off_length));
+    tr_table_add(&result->table, tr_cell_unsigned(found.facing_away));
+    const char *taken = tr_number(run->arguments, &green, 0) != 0 ? "down" : "up";
+    if (found.green[0] && strcmp(found.green, taken) != 0)
+        tr_result_warn(result, "the map's green points %s; give --green %s", found.green,
+                       found.green);
+    return true;
+}
+
 static bool run_normal(const tr_run *run, tr_result *result, tr_error *error)
 {
     if (run->job.mix.sites)
@@ -264,13 +317,19 @@ static bool run_normal(const tr_run *run, tr_result *result, tr_error *error)
     const bool map = is_map(run);
     if (!tr_arguments_set(&result->arguments, &as, &(double){map ? AS_MAP : AS_HEIGHT}, 1, error))
         return false;
+    if (!map && tr_given(run->arguments, &check_map))
+        return tr_fail(error, TR_ERROR_INPUT,
+                       "--check is for a normal map, and this is read as heights");
     if (!map)
         return run_heights(run, result, error);
     if (!could_be_map(run))
         return tr_fail(error, TR_ERROR_INPUT,
                        "a grey image is not a normal map; read it as heights (--as height)");
     const tr_normal_settings settings = map_settings(run);
-    return reduce(run, &run->job, &settings, result, error);
+    if (settings.x_in_alpha && run->job.image->info.channels % 2 != 0)
+        return tr_fail(error, TR_ERROR_INPUT, "the image has no alpha for --x-in-alpha");
+    return reduce(run, &run->job, &settings, result, error) &&
+           (!tr_given(run->arguments, &check_map) || add_findings(run, &settings, result, error));
 }
 
 /* A map's full scale is a direction like any other. */
@@ -287,11 +346,13 @@ const tr_operation tr_operation_normal = {
     .name = "normal",
     .title = "Average Normal",
     .summary = "Average the normals of a normal map or a height field",
-    .parameters = (const tr_parameter *const[]){&tr_parameter_axis, &as, &green, &rebuild_z,
-                                                &height_scale, TR_PIN_PARAMETERS, NULL},
+    .parameters =
+        (const tr_parameter *const[]){&tr_parameter_axis, &as, &green, &rebuild_z, &x_in_alpha,
+                                      &check_map, &height_scale, TR_PIN_PARAMETERS, NULL},
     .columns = columns,
     .run = run_normal,
     .check = check,
     .count_saturated = count_saturated,
+    .reads_alpha = reads_alpha,
     .host_ns_per_pixel = 3,
 };

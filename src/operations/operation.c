@@ -1,6 +1,7 @@
 #include "operations/operation.h"
 
 #include "base/number.h"
+#include "operations/profile.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -48,17 +49,28 @@ static void name_column(const tr_column *column, size_t index, const tr_argument
         spell(column, "UNIT", scale->unit, name);
 }
 
+tr_scale tr_operation_scale(const tr_operation *operation, const tr_arguments *arguments,
+                            const tr_scale *of_image)
+{
+    for (const tr_parameter *const *each = operation->parameters; each && *each; each++)
+        if (*each == &tr_parameter_radial && tr_profile_is_straight(arguments))
+            return tr_scale_along(of_image, tr_is_by_rows(arguments));
+    tr_scale scale = *of_image;
+    memset(scale.axes, 0, sizeof scale.axes);
+    return scale;
+}
+
 tr_result *tr_operation_begin(const tr_operation *operation, const tr_run *run, tr_error *error)
 {
     tr_result *result = tr_result_new(operation->name, error);
     if (!result)
         return NULL;
-    result->scale = run->scale;
+    result->scale = tr_operation_scale(operation, run->arguments, &run->scale);
     result->box = run->job.region;
     char name[TR_COLUMN_NAME_SIZE];
     for (const tr_column *column = operation->columns; column->name; column++)
-        for (size_t i = 0; i < count_columns(column, run->arguments, &run->scale); i++) {
-            name_column(column, i, run->arguments, &run->scale, name);
+        for (size_t i = 0; i < count_columns(column, run->arguments, &result->scale); i++) {
+            name_column(column, i, run->arguments, &result->scale, name);
             tr_table_add_column(&result->table, name);
         }
     return result;

@@ -57,6 +57,11 @@ typedef struct {
     double host_ns_per_pixel; /* roughly, on one core, for choosing a device */
 } tr_operation;
 
+/* The scale of its results. Only a profile by columns or rows, and what is measured on one, follows
+ * a linear axis. */
+tr_scale tr_operation_scale(const tr_operation *operation, const tr_arguments *arguments,
+                            const tr_scale *of_image);
+
 /* A result for the operation to fill, with the columns that the run's arguments and scale call for.
  */
 tr_result *tr_operation_begin(const tr_operation *operation, const tr_run *run, tr_error *error);

@@ -109,7 +109,8 @@ static void add_row(const tr_profile_curve *curve, const tr_band *band, double t
     TR_ADD_NUMBERS(table, peak->position, value_of(curve, peak->height), peak->prominence, width,
                    peak->area, peak->left, peak->right);
     if (scaled)
-        TR_ADD_NUMBERS(table, peak->position * unit, width * unit, peak->area * unit);
+        TR_ADD_NUMBERS(table, tr_curve_position(curve, peak->position), width * unit,
+                       peak->area * unit);
     TR_ADD_NUMBERS(table, band->area, total > 0 ? 100 * band->area / total : NAN, band->start.x,
                    band->end.x, value_of(curve, band->start.y), value_of(curve, band->end.y));
     tr_table_add(table, tr_cell_text(kinds[band->kind]));

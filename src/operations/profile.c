@@ -71,7 +71,7 @@ static bool has_positions(const tr_arguments *arguments)
     return tr_axis_of(arguments) != TR_AXIS_FRAMES;
 }
 
-static bool is_straight(const tr_arguments *arguments)
+bool tr_profile_is_straight(const tr_arguments *arguments)
 {
     return has_sums(arguments) && has_positions(arguments) &&
            !tr_given(arguments, &tr_parameter_radial);
@@ -79,7 +79,7 @@ static bool is_straight(const tr_arguments *arguments)
 
 static bool is_by_columns(const tr_arguments *arguments)
 {
-    return is_straight(arguments) && !tr_is_by_rows(arguments);
+    return tr_profile_is_straight(arguments) && !tr_is_by_rows(arguments);
 }
 
 static const tr_column columns[] = {
@@ -131,7 +131,7 @@ tr_path tr_path_of(const tr_arguments *arguments)
 
 bool tr_profile_is_only_sums(const tr_arguments *arguments)
 {
-    return is_straight(arguments) && !tr_given(arguments, &spread);
+    return tr_profile_is_straight(arguments) && !tr_given(arguments, &spread);
 }
 
 static void warn_of_lost_sums(const tr_job *job, const tr_total *totals, uint32_t count,
@@ -198,7 +198,10 @@ static bool run_columns_and_rows(const tr_run *run, tr_result *result, tr_error 
 {
     const tr_job *job = &run->job;
     const bool rows = tr_is_by_rows(run->arguments);
-    if (!(result->companion = tr_operation_begin(&tr_operation_profile, run, error)))
+    tr_run across = *run;
+    across.scale.axes[rows] = (tr_linear_axis){0};
+    across.scale = tr_scale_along(&across.scale, !rows);
+    if (!(result->companion = tr_operation_begin(&tr_operation_profile, &across, error)))
         return false;
     result->companion->table.names[0][0] = rows ? 'x' : 'y';
     const uint32_t lines = job->region.width + job->region.height;

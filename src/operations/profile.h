@@ -19,5 +19,8 @@ tr_path tr_path_of(const tr_arguments *arguments);
 bool tr_count_saturated_in_profile(const tr_run *run, const tr_result *result, uint64_t *count,
                                    tr_error *error);
 
+/* Whether the profile is by columns or by rows. */
+bool tr_profile_is_straight(const tr_arguments *arguments);
+
 /* Whether a profile with these arguments needs nothing of a device but its column and row sums. */
 bool tr_profile_is_only_sums(const tr_arguments *arguments);

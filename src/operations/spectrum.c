@@ -28,7 +28,7 @@ static void add_row(const tr_profile_curve *curve, tr_period row, tr_table *tabl
     TR_ADD_NUMBERS(table, row.frequency, 1 / row.frequency, row.amplitude);
     if (tr_given(curve->run->arguments, &periods))
         TR_ADD_NUMBERS(table, row.floor);
-    if (tr_scale_is_set(&curve->run->scale))
+    if (tr_scale_is_set(&curve->profile->scale))
         TR_ADD_NUMBERS(table, row.frequency / unit, unit / row.frequency);
 }
 

@@ -13,8 +13,10 @@ TR_VECTORISED static void read_texels(const tr_image *image, const tr_normal_set
                                       uint32_t x, uint32_t y, uint32_t count, normals *run)
 {
     const double centre = settings->centre, unit_square = settings->unit_square;
-    tr_host_read_channel(image, 0, x, y, count, run->x);
-    tr_host_read_channel(image, 1, x, y, count, run->y);
+    tr_host_read_channel(image, tr_normal_x_channel(settings, image->info.channels), x, y, count,
+                         run->x);
+    tr_host_read_channel(image, tr_normal_y_channel(settings, image->info.channels), x, y, count,
+                         run->y);
     for (size_t i = 0; i < count; i++) {
         run->x[i] -= centre;
         run->y[i] -= centre;

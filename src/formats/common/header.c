@@ -61,3 +61,18 @@ void tr_header_add_numbers(tr_table *header, const char *key, const double *numb
     tr_header_add(header, key, text.data ? text.data : "");
     tr_text_clear(&text);
 }
+
+void tr_header_add_lines(tr_table *header, const char *text, const char *marks)
+{
+    for (const char *line = text; *(line += strspn(line, "#% \t\r\n"));) {
+        const size_t length = strcspn(line, "\r\n");
+        size_t key = 0;
+        while (key < length && !strchr(marks, line[key]))
+            key++;
+        if (key > 0 && key < length)
+            tr_header_add_bytes(header, line, key, line + key + 1, length - key - 1);
+        else
+            tr_header_add_bytes(header, "Comment", 7, line, length);
+        line += length;
+    }
+}

@@ -14,3 +14,7 @@ void tr_header_add_bytes(tr_table *header, const char *key, size_t key_length, c
 
 /* Writes the numbers with a space between them, whatever the locale. */
 void tr_header_add_numbers(tr_table *header, const char *key, const double *numbers, size_t count);
+
+/* Adds each line of a text. A line is parted into a key and a value at the first of `marks` in it;
+ * one without any is a Comment. A leading # or % is left out. */
+void tr_header_add_lines(tr_table *header, const char *text, const char *marks);

@@ -229,3 +229,13 @@ bool tr_cursor_read(tr_cursor *cursor, void *bytes, size_t length, tr_error *err
     }
     return true;
 }
+
+char *tr_input_read_text(const tr_input *input, uint64_t offset, uint64_t length, tr_error *error)
+{
+    char *text =
+        tr_input_require(input, offset, length, error) ? tr_alloc(length + 1, 1, error) : NULL;
+    if (text && tr_input_read(input, offset, text, length, error))
+        return text;
+    free(text);
+    return NULL;
+}

@@ -42,6 +42,9 @@ bool tr_input_require(const tr_input *input, uint64_t offset, uint64_t length, t
 bool tr_input_read(const tr_input *input, uint64_t offset, void *bytes, size_t length,
                    tr_error *error);
 
+/* These bytes with a zero after them, for the caller to free. */
+char *tr_input_read_text(const tr_input *input, uint64_t offset, uint64_t length, tr_error *error);
+
 /* Buffered reading in order, for one thread. Start it as {.input = …, .position = …}, and assign
  * to `position` to seek. */
 typedef struct {

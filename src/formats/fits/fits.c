@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "formats/fits/checksum.h"
+#include "formats/fits/header.h"
+#include "formats/fits/linear_axes.h"
 #include "formats/fits/stack.h"
 #include "formats/fits/tiles.h"
 #include "formats/fits/values.h"
@@ -27,6 +29,7 @@ typedef struct {
     bool has_other_mosaic, is_colour_plane;
     tr_fits_values values;
     tr_scale scale;
+    const char *axis_problems[2];
     tr_fits_checksum checksum;
 } fits_image;
 
@@ -72,6 +75,8 @@ static bool read_keywords(fitsfile *file, fits_image *image, tr_error *error)
         !tr_fits_number(file, "BZERO", &values->zero, error))
         return false;
     read_blank(file, image);
+    for (uint32_t i = 0; i < TR_COUNT(image->scale.axes); i++)
+        image->axis_problems[i] = tr_fits_read_linear_axis(file, i, &image->scale.axes[i]);
     image->top_down = tr_fits_text(file, "ROWORDER", text) && strcasecmp(text, "TOP-DOWN") == 0;
     tr_fits_text(file, "EXTNAME", image->name);
     for (char *character = image->name; *character; character++)
@@ -214,6 +219,27 @@ static bool open_fits(tr_reader *reader, tr_progress *progress, tr_error *error)
                   tr_fits_declare_axes(reader, &fits->axes, error));
 }
 
+static void describe_scale(const fits_image *image, bool as_stored, tr_image_info *info)
+{
+    info->scale = image->scale;
+    tr_linear_axis *rows = &info->scale.axes[1];
+    if (!image->top_down && !as_stored) {
+        rows->origin += rows->step * (info->height - 1);
+        rows->step = 0 - rows->step;
+    }
+    for (uint32_t i = 0; i < TR_COUNT(info->scale.axes); i++) {
+        const tr_linear_axis *axis = &info->scale.axes[i];
+        char origin[TR_NUMBER_SIZE], step[TR_NUMBER_SIZE];
+        if (axis->step != 0)
+            tr_image_info_add_note(info, "%c runs from %s %s in steps of %s", "xy"[i],
+                                   tr_format_double(axis->origin, origin), axis -> unit,
+                                   tr_format_double(axis->step, step));
+        if (image->axis_problems[i])
+            tr_image_info_add_note(info, "coordinate of axis %u not used: %s", i + 1,
+                                   image->axis_problems[i]);
+    }
+}
+
 static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
 {
     fits_state *fits = reader->state;
@@ -239,7 +265,7 @@ static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
         tr_image_info_add_note(&frame->info, "extension %d%s%s", image->number - 1,
                                image->name[0] ? ", " : "", image->name);
     tr_fits_describe(&image->values, &frame->info);
-    frame->info.scale = image->scale;
+    describe_scale(image, reader->options.as_stored, &frame->info);
     frame->orientation = image->top_down ? TR_ORIENTATION_UPRIGHT : TR_ORIENTATION_FLIPPED;
     frame->band_rows = image->compressed ? tr_fits_tile_height(image->tiles) : 1;
     return tr_frame_check_expansion(frame, image->width * image->height * frame->info.bits / 8,
@@ -302,12 +328,26 @@ static void close_fits(tr_reader *reader)
     free(fits->images);
 }
 
+static bool header_fits(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    const fits_state *fits = reader->state;
+    int status = 0;
+    tr_fits_lock();
+    /* The primary header says what is true of the whole observation. */
+    tr_fits_add_header(fits->file, 1, header, &status);
+    if (fits->selected->number > 1)
+        tr_fits_add_header(fits->file, fits->selected->number, header, &status);
+    tr_fits_unlock();
+    return tr_fits_check(status, error);
+}
+
 const tr_format tr_format_fits = {
     .name = "fits",
     .state_size = sizeof(fits_state),
     .sniff = sniff_fits,
     .open = open_fits,
     .select = select_fits,
+    .header = header_fits,
     .read = read_fits,
     .close = close_fits,
 };

@@ -127,6 +127,7 @@ bool tr_read_esri_grid(char *header, bool skip_no_data, tr_matrix *matrix, tr_pr
     matrix->width = (size_t)numbers[COLUMNS];
     matrix->height = (size_t)numbers[ROWS];
     matrix->frames = 1;
+    matrix->preamble = (size_t)(cursor - header);
     const size_t count = matrix->width * matrix->height;
     if (2 * count - 1 > strlen(cursor))
         return fail_count(matrix, "fewer", error);

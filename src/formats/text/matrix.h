@@ -11,6 +11,7 @@ typedef struct {
     size_t width;
     size_t height;
     size_t frames;
+    size_t preamble;    /* how many bytes of the text come before the values */
     tr_image_info info; /* the steps give it only notes and a scale */
     char warning[512];
 } tr_matrix;

@@ -108,6 +108,7 @@ static bool read_matrix(const char *text, bool as_stored, tr_matrix *matrix, tr_
         matrix->width = layout.end_column - layout.first_column;
         matrix->height = layout.row_count;
         matrix->frames = 1;
+        matrix->preamble = (size_t)(layout.rows[0].text.start - text);
         matrix->values = tr_alloc(matrix->width * matrix->height, sizeof *matrix->values, error);
     }
     const bool ok = matrix->values && parse_rows(matrix, &layout, progress, error) &&
@@ -142,6 +143,7 @@ static bool open_text(tr_reader *reader, tr_progress *progress, tr_error *error)
     const bool ok = header ? tr_read_esri_grid(header, tr_takes_declared_no_data(&reader->options),
                                                matrix, progress, error)
                            : read_matrix(text, as_stored, matrix, progress, error);
+    matrix->preamble += header ? (size_t)(header - text) : 0;
     free(text);
     if (!ok)
         return false;
@@ -167,12 +169,26 @@ static void close_text(tr_reader *reader)
     free(((text_state *)reader->state)->matrix.values);
 }
 
+static bool header_text(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    const text_state *state = reader->state;
+    char *text = tr_read_text(&reader->input, error);
+    if (!text)
+        return false;
+    const bool is_grid = tr_find_esri_header(text) != NULL;
+    text[strnlen(text, state->matrix.preamble)] = '\0';
+    tr_header_add_lines(header, text, is_grid ? " \t,;" : "=:");
+    free(text);
+    return true;
+}
+
 const tr_format tr_format_text = {
     .name = "text",
     .state_size = sizeof(text_state),
     .sniff = tr_looks_like_text,
     .open = open_text,
     .select = select_text,
+    .header = header_text,
     .read = read_text,
     .close = close_text,
 };

@@ -52,9 +52,7 @@ bool tr_tiff_tag_text(const tr_tiff_tags *tags, const tr_tiff_tag *tag, char **t
 {
     *text = NULL;
     return !tag || width_of(tag) != 1 ||
-           (tr_input_require(tags->input, tag->offset, tag->count, error) &&
-            (*text = tr_alloc(tag->count + 1, 1, error)) &&
-            tr_input_read(tags->input, tag->offset, *text, tag->count, error));
+           (*text = tr_input_read_text(tags->input, tag->offset, tag->count, error));
 }
 
 static double signed_number(const uint8_t *bytes, size_t width, bool big_endian)

@@ -2,6 +2,7 @@
 #include "formats/sniff.h"
 #include "formats/tiff/declarations.h"
 #include "formats/tiff/description.h"
+#include "formats/tiff/header.h"
 #include "formats/tiff/layout.h"
 #include "formats/tiff/stack.h"
 
@@ -161,12 +162,19 @@ static void close_tiff(tr_reader *reader)
     free(state->pages.items);
 }
 
+static bool header_tiff(tr_reader *reader, tr_table *header, tr_error *error)
+{
+    const tiff_state *state = reader->state;
+    return tr_tiff_add_header(&reader->input, state->pool.directory, header, error);
+}
+
 const tr_format tr_format_tiff = {
     .name = "tiff",
     .state_size = sizeof(tiff_state),
     .sniff = sniff_tiff,
     .open = open_tiff,
     .select = select_tiff,
+    .header = header_tiff,
     .read = read_tiff,
     .close = close_tiff,
 };
