@@ -1,5 +1,6 @@
 #include "export/writer.h"
 
+#include <math.h>
 #include <string.h>
 
 static char delimiter_of(const tr_export_style *style)
@@ -23,7 +24,10 @@ static void write_cell(tr_exporter *exporter, tr_cell cell, char delimiter)
 {
     char number[TR_NUMBER_SIZE], character[8];
     const char *text = tr_cell_to_text(cell, exporter->style.decimal_comma, number);
-    const bool formula = cell.kind == TR_CELL_TEXT && tr_looks_like_formula(text);
+    /* A negative number, as in a file's header, is read as it is meant. */
+    double value;
+    const bool formula = cell.kind == TR_CELL_TEXT && tr_looks_like_formula(text) &&
+                         !(text[0] == '-' && tr_parse_double(text, &value) && isfinite(value));
     tr_text *out = exporter->out;
     size_t length;
     if (is_plain(text, delimiter, &length) && !formula) {

@@ -53,8 +53,7 @@ def test_a_pin_is_lined_up_by_wavelength(tmp_path):
                 LINE[:, 10:])
     table("profile", pin, "-o", tmp_path / "pin.csv")
     rows = table("profile", "--pin", tmp_path / "pin.csv", "--compare", "difference", path)
-    [name] = [name for name in rows[0] if "difference" in name]
-    assert column(rows, name)[10:] == pytest.approx([0] * 50, abs=1e-9)
+    assert column(rows, "mean_minus_pin1")[10:] == pytest.approx([0] * 50, abs=1e-9)
 
 
 @pytest.mark.parametrize("cards, cause", [

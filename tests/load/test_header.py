@@ -19,11 +19,11 @@ def test_tiff(tmp_path, options):
     with tifffile.TiffWriter(tmp_path / "a", **options) as file:
         file.write(PIXELS, description="first", resolution=(2.5, 4), metadata=None, extratags=[
             (34682, "s", 0, "[Beam]\r\nHV=5000\r\n[Scan]\r\nPixelWidth=1e-9\r\n"),
-            (65000, "h", 2, (-1, 7)), (65001, "B", 100, bytes(100))])
+            (65000, "h", 2, (7, -1)), (65001, "B", 100, bytes(100))])
         file.write(PIXELS, description="second", metadata=None)
     assert header(tmp_path / "a") >= {
         ("ImageWidth", "4"), ("ImageDescription", "first"), ("XResolution", "2.5"),
-        ("FEI.Beam.HV", "5000"), ("Tag65000", "-1 7"), ("Tag65001", "(100 bytes)")}
+        ("FEI.Beam.HV", "5000"), ("Tag65000", "7 -1"), ("Tag65001", "(100 bytes)")}
     assert ("ImageDescription", "second") in header(tmp_path / "a", "--frame", "1")
 
 
@@ -32,11 +32,11 @@ def test_fits(tmp_path):
     first = fits.PrimaryHDU(header=fits.Header({"OBSERVER": "O'Neil", "NOTE": long, "NONE": None}))
     first.header["HIERARCH ESO DET GAIN"] = 1.5
     first.header["HISTORY"] = "flat = fielded"
-    second = fits.ImageHDU(PIXELS, fits.Header({"EXPTIME": (30, "seconds")}))
+    second = fits.ImageHDU(PIXELS, fits.Header({"CCD-TEMP": -30}))
     fits.HDUList([first, second]).writeto(tmp_path / "a")
     assert header(tmp_path / "a") >= {
         ("OBSERVER", "O'Neil"), ("NOTE", long), ("NONE", ""), ("ESO DET GAIN", "1.5"),
-        ("HISTORY", "flat = fielded"), ("EXPTIME", "30")}
+        ("HISTORY", "flat = fielded"), ("CCD-TEMP", "-30")}
 
 
 @pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp"])
