@@ -2,6 +2,7 @@ kernel_files = files(
   'any.cl',
   'ceiling.cl',
   'fold.cl',
+  'glare.cl',
   'histogram.cl',
   'line.cl',
   'moments.cl',
@@ -19,6 +20,8 @@ kernel_files = files(
   'sums_cpu_grey.cl',
   'sums_gpu.cl',
   '../src/backends/shared.h',
+  '../src/backends/shared_glare.h',
+  '../src/model/projection.h',
 )
 subdir('lab')
 

@@ -7,6 +7,7 @@
 
 #include "backends/job.h"
 #include "backends/shared.h"
+#include "backends/shared_glare.h"
 #include "model/device_info.h"
 #include "model/region.h"
 
@@ -81,6 +82,12 @@ typedef bool tr_reduce_regions(tr_device *device, const tr_job *job, const tr_re
                                bool with_centroids, tr_region_accumulator *accumulators,
                                tr_error *error);
 
+/* Fills an accumulator for each region, of which there is at least one. The job's region holds all
+ * their boxes, and all their pixels are in view. A device may keep a reference to the list. */
+typedef bool tr_reduce_glare(tr_device *device, const tr_job *job, const tr_regions *regions,
+                             const tr_glare_settings *settings, tr_glare_accumulator *accumulators,
+                             tr_error *error);
+
 /* Reads the region's whole rows, and adds up each one's bytes as little-endian 32-bit words. */
 typedef bool tr_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error);
 
@@ -96,6 +103,7 @@ typedef struct {
     tr_reduce_moments *moments;
     tr_reduce_select *select;
     tr_reduce_regions *regions;
+    tr_reduce_glare *glare;
     tr_read_all *read_all;
     void (*close)(tr_device *device);
 } tr_backend;

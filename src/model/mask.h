@@ -40,6 +40,20 @@ static inline bool tr_mask_holds(const tr_mask *mask, uint32_t x, uint32_t y)
                      *tr_mask_word(mask, x, y) >> x % 64 & 1);
 }
 
+/* The first pixel of row y from x on whose bit is `set`, or else `end`. Those must be in the box.
+ */
+static inline uint32_t tr_mask_seek(const tr_mask *mask, uint32_t x, uint32_t end, uint32_t y,
+                                    bool set)
+{
+    for (; x < end; x = (x / 64 + 1) * 64) {
+        const uint64_t word = *tr_mask_word(mask, x, y);
+        const uint64_t rest = (set ? word : ~word) >> x % 64;
+        if (rest)
+            return TR_MIN(x + (uint32_t)__builtin_ctzll(rest), end);
+    }
+    return end;
+}
+
 /* Sets or clears the pixels of an area, as far as they are in the box. */
 void tr_mask_fill(tr_mask *mask, tr_rect area, bool set);
 

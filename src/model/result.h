@@ -5,6 +5,7 @@
 #include "model/device_info.h"
 #include "model/image.h"
 #include "model/region.h"
+#include "model/shape.h"
 #include "model/table.h"
 #include "model/timing.h"
 
@@ -38,6 +39,11 @@ typedef struct tr_result {
     /* For one spot that is to be drawn: a u8 image of its bounding box, 1 inside the spot and 0
      * outside. Owned by this result. */
     tr_image *mask;
+    /* For glare that is to be drawn: the pixels of each source, named by its number from 1, in the
+     * order of the rows of --sources. A source's pixels include those of its peaks. Both are owned
+     * by this result. */
+    tr_regions *sources;
+    tr_point *source_centres;
     atomic_uint references;
 } tr_result;
 

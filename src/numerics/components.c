@@ -17,19 +17,6 @@ typedef struct {
     uint32_t count; /* a frame has at most 2³² pixels, and so at most 2³¹ runs */
 } forest;
 
-/* The first pixel from x on whose bit is `set`, or the end of the row. */
-static uint32_t seek(const tr_mask *mask, uint32_t x, uint32_t y, bool set)
-{
-    const uint32_t end = (uint32_t)mask->box.x + mask->box.width;
-    for (; x < end; x = (x / 64 + 1) * 64) {
-        const uint64_t word = *tr_mask_word(mask, x, y);
-        const uint64_t rest = (set ? word : ~word) >> x % 64;
-        if (rest)
-            return TR_MIN(x + (uint32_t)__builtin_ctzll(rest), end);
-    }
-    return end;
-}
-
 static uint32_t root_of(node *nodes, uint32_t index)
 {
     while (nodes[index].parent != index)
@@ -51,8 +38,8 @@ static void join(node *nodes, uint32_t a, uint32_t b)
 static bool add_row(forest *all, const tr_mask *mask, uint32_t y, uint32_t above, tr_error *error)
 {
     const uint32_t own = all->count, right = (uint32_t)mask->box.x + mask->box.width;
-    for (uint32_t x = seek(mask, (uint32_t)mask->box.x, y, true); x < right;) {
-        const uint32_t end = seek(mask, x, y, false), index = all->count;
+    for (uint32_t x = tr_mask_seek(mask, (uint32_t)mask->box.x, right, y, true); x < right;) {
+        const uint32_t end = tr_mask_seek(mask, x, right, y, false), index = all->count;
         if (!tr_grow(&all->nodes, all->count, sizeof(node), error))
             return false;
         node *nodes = all->nodes;
@@ -61,7 +48,7 @@ static bool add_row(forest *all, const tr_mask *mask, uint32_t y, uint32_t above
             above++;
         for (uint32_t other = above; other < own && nodes[other].run.x <= end; other++)
             join(nodes, other, index);
-        x = seek(mask, end, y, true);
+        x = tr_mask_seek(mask, end, right, y, true);
     }
     return true;
 }

@@ -18,8 +18,7 @@ static tr_rect some_box(uint64_t *random, tr_rect all)
                      1 + random_below(random, all.height - y)};
 }
 
-/* Runs and gaps of up to `longest` pixels. */
-static bool scatter(masked_trial *run, tr_rect box, uint32_t longest, tr_region *region)
+bool scatter(masked_trial *run, tr_rect box, uint32_t longest, tr_region *region)
 {
     for (uint32_t y = 0; y < box.height; y++)
         for (uint32_t x = random_below(run->random, longest); x < box.width;

@@ -49,6 +49,8 @@ static const struct {
     {"regions", check_regions, false},
     {"many-regions", check_many_regions, false},
     {"masked-regions", check_regions, true},
+    {"glare", check_glare, false},
+    {"masked-glare", check_glare, true},
 };
 
 /* Numbers the checks of both tables together. NULL after the last. */

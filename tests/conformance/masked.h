@@ -43,6 +43,9 @@ void expect_stats(masked_trial *run, size_t index, const tr_stats_accumulator *g
 /* One of the scene's values, or a number near it that rounding cannot put on the other side. */
 double some_threshold(masked_trial *run);
 
+/* Adds runs and gaps of up to `longest` pixels to a region. */
+bool scatter(masked_trial *run, tr_rect box, uint32_t longest, tr_region *region);
+
 masked_check check_masked_sums, check_masked_stats, check_masked_histogram, check_masked_any,
     check_masked_line, check_masked_radial, check_masked_spot, check_masked_normal,
-    check_masked_moments, check_select, check_regions, check_many_regions;
+    check_masked_moments, check_select, check_regions, check_many_regions, check_glare;

@@ -2,6 +2,7 @@
 executable('conformance',
   files(
     'check_any.c',
+    'check_glare.c',
     'check_histogram.c',
     'check_masked_places.c',
     'check_masked_values.c',

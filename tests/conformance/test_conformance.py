@@ -59,6 +59,17 @@ def test_opencl_with_masks_and_regions():
             "pixels=40000")
 
 
+def test_opencl_weighs_light_by_solid_angle():
+    conform("device=cpu,gpu", "op=masked-glare", "formats=f32", "pixels=700000", "random=4",
+            limits="memory=2200000")
+
+
+@pytest.mark.parametrize("shape", ["cpu-shape", "max-group=8", "no-fp64,max-group=4"])
+def test_glare_under_oclgrind(shape):
+    conform("device=gpu", "op=masked-glare", "formats=u8", "pixels=300", "random=0", limits=shape,
+            under=oclgrind())
+
+
 def test_masks_and_regions_go_in_bands():
     conform("device=cpu", "op=masked-sums,masked-stats,masked-line,masked-select,masked-regions",
             "formats=u16", "pixels=700000", "random=0", limits="memory=1100000")

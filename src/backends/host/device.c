@@ -59,6 +59,7 @@ tr_device *tr_host_open(tr_error *error)
         .moments = tr_host_moments,
         .select = tr_host_select,
         .regions = tr_host_regions,
+        .glare = tr_host_glare,
         .read_all = tr_host_read_all,
         .close = close_host,
     };

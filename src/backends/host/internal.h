@@ -116,4 +116,5 @@ tr_reduce_spot tr_host_spot;
 tr_reduce_moments tr_host_moments;
 tr_reduce_select tr_host_select;
 tr_reduce_regions tr_host_regions;
+tr_reduce_glare tr_host_glare;
 tr_read_all tr_host_read_all;

@@ -109,6 +109,7 @@ tr_device *tr_opencl_open(const tr_device_info *info, tr_error *error)
         .moments = tr_cl_moments,
         .select = tr_cl_select,
         .regions = tr_cl_regions,
+        .glare = tr_cl_glare,
         .read_all = tr_cl_read_all,
         .close = close_device,
     };

@@ -71,6 +71,9 @@ typedef struct {
     cl_mem extra; /* or NULL */
 } tr_cl_fold;
 
+/* Keeps a tr_regions on a device, in bands that each hold some slices and then their runs. */
+extern const tr_cl_resident_kind tr_cl_regions_kind;
+
 /* Uses scratch slot 0. */
 bool tr_cl_run_fold(tr_device *device, const tr_job *job, const tr_cl_fold *fold, tr_axis axis,
                     void *accumulators, tr_error *error);
@@ -93,4 +96,5 @@ tr_reduce_spot tr_cl_spot;
 tr_reduce_moments tr_cl_moments;
 tr_reduce_select tr_cl_select;
 tr_reduce_regions tr_cl_regions;
+tr_reduce_glare tr_cl_glare;
 tr_read_all tr_cl_read_all;
