@@ -174,3 +174,11 @@ def test_a_missing_link_is_not_passed_over(h5):
     with h5.create() as file:
         file["dark"], file["frames"] = FRAMES[0], h5py.ExternalLink("frames.h5", "/data")
     h5.refuses("/frames: the file frames.h5, which it refers to, is missing; --dataset /dark")
+
+
+def test_the_header(h5):
+    eiger(h5)
+    header = {row["key"]: row["value"] for row in table("info", "--header", h5.path)}
+    assert header["/entry/definition"] == "NXmx" and header["/entry/data@NX_class"] == "NXdata"
+    assert header["/entry/instrument/detector/frame_time"] == "0.01"
+    assert header["/entry/instrument/detector/frame_time@units"] == "s"
