@@ -43,7 +43,10 @@ core_library = static_library('transect-core', core_sources,
   include_directories: core_includes, dependencies: core_dependencies)
 # A program offers the whole core to its modules.
 export_to_modules = '-Wl,--export-dynamic-symbol=tr_*'
-core = declare_dependency(link_whole: core_library, link_args: export_to_modules,
+# AddressSanitizer finds C++'s `throw` only at start-up, which is before any module is loaded.
+early_cpp = get_option('b_sanitize') == 'none' ? [] : [
+  '-Wl,--push-state,--no-as-needed,-lstdc++,--pop-state']
+core = declare_dependency(link_whole: core_library, link_args: [export_to_modules, early_cpp],
   include_directories: core_includes, dependencies: core_dependencies)
 
 module_files = []

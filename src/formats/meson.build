@@ -104,7 +104,7 @@ modules += {
     'dependencies': dependency('libraw_r', version: '>= 0.20', include_type: 'system'),
   },
   'exr': {
-    'sources': files('exr/exr.c', 'exr/layers.c', 'exr/library.cpp'),
+    'sources': files('exr/exr.c', 'exr/headers.c', 'exr/layers.c', 'exr/library.cpp'),
     'dependencies': openexr,
   },
   'hdf5': {

@@ -6,7 +6,7 @@ if get_option('b_sanitize') != 'none' and cc.has_argument('-fsanitize=fuzzer-no-
     c_args: ['-fsanitize=fuzzer-no-link,float-cast-overflow', '-fno-sanitize-recover=all',
       '-fsanitize-ignorelist=' + meson.current_source_dir() / 'ignorelist.txt'],
     link_args: ['-fsanitize=fuzzer', export_to_modules], link_depends: module_files,
-    build_by_default: false)
+    link_language: 'cpp', build_by_default: false)
 else
   static_library('fuzz-load', fuzz_target,
     dependencies: core.partial_dependency(compile_args: true, includes: true))

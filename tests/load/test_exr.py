@@ -44,7 +44,7 @@ def exr(tmp_path):
 def test_floats_are_kept_whole(reader, exr, compression):
     pixels = w.noise((37, 9, 4), "f4")
     pixels[3, 4, 0], pixels[5, 6, 1] = np.nan, np.inf
-    info = reader.gives(exr(part(layer(pixels), "compression", compression)), pixels)
+    info = reader.holds(exr(part(layer(pixels), "compression", compression)), pixels)
     assert (info["format"], info["sample"], info["bits"]) == ("exr", "f32", "32")
 
 
@@ -58,13 +58,13 @@ def test_lossy_compressions(reader, exr, compression):
 @pytest.mark.parametrize("words", [[], ["tile", 16, 24], ["upwards"]], ids=str)
 def test_a_data_window_anywhere_and_in_many_bands(reader, exr, words):
     plane = w.noise((700, 500), "f2")
-    info = reader.gives(exr(part({"Y": plane}, "compression", 1, *words, at=(-31, 45))), plane)
+    info = reader.holds(exr(part({"Y": plane}, "compression", 1, *words, at=(-31, 45))), plane)
     assert "the data window starts at -31, 45" in info["notes"]
 
 
 def test_integers_stay_exact(reader, exr):
     plane = w.noise((4, 6), "u4")
-    assert reader.gives(exr(part({"id": plane})), plane)["sample"] == "f64"
+    assert reader.holds(exr(part({"id": plane})), plane)["sample"] == "f64"
 
 
 def test_luma_follows_the_chromaticities_unless_weights_are_given(reader, exr):
@@ -108,6 +108,24 @@ def test_parts(reader, exr):
     reader.gives(data, colour)
     reader.gives(data, grey, "--dataset", "grey")
     reader.gives(data, depth, "--dataset", "depth/Z")
+
+
+def test_the_header_lists_channels_and_attributes(reader, exr):
+    reader.info(exr(part(layer(w.noise((2, 3, 3), "f2")), "primaries", *ACES, at=(5, 7))))
+    rows = [(row["key"], row["value"]) for row in reader.table("info", "--header")]
+    assert [value for key, value in rows if key == "channel"] == ["B", "G", "R"]
+    assert dict(rows)["dataWindow"] == "5 7 7 8"
+    assert [*map(float, dict(rows)["chromaticities"].split())] == pytest.approx(ACES, abs=1e-7)
+
+
+def test_a_real_files_white_luminance():
+    rows = table("info", "--header", corpus_file("exr/Tree_crop.exr"))
+    assert {row["key"]: row["value"] for row in rows}["whiteLuminance"] == "621"
+
+
+def test_an_attribute_that_claims_gigabytes_is_refused(reader):
+    data = w.exr_by_hand(np.ones((2, 2)))
+    reader.refuses(data[:8] + b"owner\0string\0\xff\xff\xff\x7f" + data[8:], "cut off")
 
 
 def test_deep_data_is_refused(reader, exr):

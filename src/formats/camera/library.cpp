@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <stdexcept>
 
 namespace
 {
@@ -12,6 +13,9 @@ constexpr unsigned little_endian = 0x4949;
 
 /* A decoder's bit reader looks this far ahead, at most, of the end of a whole file. */
 constexpr uint64_t most_read_ahead = 32;
+
+/* A damaged count in a header would have it read past the end for minutes. */
+constexpr uint64_t most_misses_in_header = 100000;
 
 /* LibRaw's own threads take turns at it. */
 struct stream : LibRaw_buffer_datastream {
@@ -25,6 +29,8 @@ struct stream : LibRaw_buffer_datastream {
         delivered += got;
         missing += size * count - got;
         mark();
+        if (got < size * count)
+            count_miss();
         return items;
     }
 
@@ -33,6 +39,8 @@ struct stream : LibRaw_buffer_datastream {
         const int byte = LibRaw_buffer_datastream::get_char();
         ++(byte < 0 ? missing : delivered);
         run_is_unmarked = true;
+        if (byte < 0)
+            count_miss();
         return byte;
     }
 
@@ -40,6 +48,13 @@ struct stream : LibRaw_buffer_datastream {
     {
         finish_run();
         return LibRaw_buffer_datastream::seek(offset, whence);
+    }
+
+    /* LibRaw catches this, which it could not do on a decoder's threads. */
+    void count_miss()
+    {
+        if (is_in_header && ++misses > most_misses_in_header)
+            throw std::runtime_error("past the end");
     }
 
     /* Single bytes are too many to mark each. */
@@ -57,12 +72,12 @@ struct stream : LibRaw_buffer_datastream {
 
     void forget()
     {
-        delivered = missing = furthest = 0;
-        run_is_unmarked = false;
+        delivered = missing = misses = furthest = 0;
+        run_is_unmarked = is_in_header = false;
     }
 
-    uint64_t delivered = 0, missing = 0, furthest = 0;
-    bool run_is_unmarked = false;
+    uint64_t delivered = 0, missing = 0, misses = 0, furthest = 0;
+    bool run_is_unmarked = false, is_in_header = false;
 };
 
 } // namespace
@@ -152,6 +167,7 @@ int tr_libraw_open(tr_libraw *library, uint32_t shot, tr_libraw_photo *photo)
     library->raw.imgdata.params.shot_select = shot;
 #endif
     library->input.seek(0, SEEK_SET);
+    library->input.is_in_header = true;
     const int status = library->raw.open_datastream(&library->input);
     describe(library, photo);
     return status;

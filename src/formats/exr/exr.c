@@ -1,5 +1,6 @@
 /* The module for OpenEXR: one layer's data window as floats, with the light that they stand for. */
 #include "base/module.h"
+#include "formats/exr/headers.h"
 #include "formats/exr/layers.h"
 #include "formats/format.h"
 
@@ -127,7 +128,8 @@ static bool open_exr(tr_reader *reader, tr_progress *progress, tr_error *error)
     exr_state *exr = reader->state;
     tr_frame *frame = &reader->frame;
     tr_exr_layer layer;
-    if (!tr_exr_list_channels(FILE_OF(reader, &exr->all, error), add_channel) ||
+    if (!tr_exr_check_headers(&reader->input, error) ||
+        !tr_exr_list_channels(FILE_OF(reader, &exr->all, error), add_channel) ||
         !tr_exr_choose(&exr->all, reader->options.dataset, &layer, error) ||
         !check_layer(&layer, error))
         return false;
