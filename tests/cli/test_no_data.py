@@ -222,3 +222,16 @@ def test_a_star_whose_top_is_missing_draws_a_warning(tmp_path, device):
     star[20, 20] = np.nan
     done = run("measure", "--device", device, save(tmp_path, star))
     assert b"pixels under the peak have no value" in done.stderr
+
+
+def test_the_options_survive_a_saved_analysis(tmp_path):
+    path, saved = save(tmp_path, holed("u2", 9999)), tmp_path / "saved.json"
+    table("stats", "--no-data", "9999", "--bits", "9", "--save-analysis", saved, path)
+    [row] = table("run", saved, path)
+    assert (row["mean"], row["saturated"]) == ("302.5", str((A[:, 6:] >= 511).sum()))
+
+
+def test_imagejs_degrees(tmp_path):
+    tifffile.imwrite(tmp_path / "a.tif", A.astype("u2"), imagej=True, resolution=(4, 4),
+                     metadata={"unit": r"\u00B0"})
+    assert table("profile", tmp_path / "a.tif")[2]["position_deg"] == "0.5"

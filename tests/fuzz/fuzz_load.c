@@ -70,6 +70,10 @@ static void read_file(const uint8_t *data, size_t size, const tr_load_options *o
     require(count > 0, "an open file has a frame");
     if (count > 1)
         read_frame(source, count - 1);
+    tr_table header = {0};
+    if (!tr_source_header(source, 0, &header, &error))
+        require_message(&error);
+    tr_table_clear(&header);
     read_frame(source, 0);
     tr_source_close(source);
 }
