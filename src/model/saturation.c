@@ -58,7 +58,7 @@ uint32_t tr_saturating_channels(const tr_image_info *info, const tr_mix *mix)
         for (size_t start = 0; start < count; start += LANES)                                      \
             for (size_t lane = 0, end = TR_MIN(count - start, LANES); lane < end; lane++) {        \
                 const type sample = samples[start + lane];                                         \
-                lanes[lane] = (sample > lanes[lane]) & (is_finite) ? sample : lanes[lane];         \
+                lanes[lane] = ((sample > lanes[lane]) & (is_finite)) ? sample : lanes[lane];       \
             }                                                                                      \
         type top = (lowest);                                                                       \
         for (uint32_t channel = 0; channel < stride; channel++)                                    \
