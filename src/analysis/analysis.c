@@ -1,9 +1,11 @@
 #include "analysis/analysis.h"
 
+#include "analysis/combining.h"
 #include "analysis/limits.h"
 #include "analysis/reading.h"
 #include "analysis/skipping.h"
 #include "analysis/table_parameters.h"
+#include "analysis/units.h"
 #include "base/memory.h"
 #include "operations/axis.h"
 #include "operations/saturation_level.h"
@@ -16,7 +18,8 @@
 #define LONGEST_NAME 200
 
 #define PIXEL_GROUPS                                                                               \
-    tr_region_parameters, tr_skip_parameters, tr_value_parameters, tr_correction_parameters
+    tr_region_parameters, tr_skip_parameters, tr_value_parameters, tr_correction_parameters,       \
+        tr_unit_parameters, tr_combining_parameters
 
 static const tr_parameter *const verdict_parameters[] = {&tr_parameter_only_roi,
                                                          &tr_parameter_limit, NULL};
@@ -158,7 +161,8 @@ static bool take_every_frame(tr_arguments *shared, tr_error *error)
 
 bool tr_analysis_check(tr_analysis *analysis, tr_error *error)
 {
-    if (!tr_check_saturation_level(&analysis->shared, NULL, error))
+    if (!tr_check_saturation_level(&analysis->shared, NULL, error) ||
+        !tr_check_combining(&analysis->shared, error))
         return false;
     for (uint32_t i = 0; i < analysis->count; i++) {
         const tr_measurement *own = &analysis->measurements[i];

@@ -9,7 +9,7 @@
 
 /* Lists of parameters, each ending in NULL. So do the groups. */
 typedef struct {
-    const tr_parameter *const *groups[16];
+    const tr_parameter *const *groups[24];
 } tr_syntax;
 
 void tr_syntax_add(tr_syntax *syntax, const tr_parameter *const *group);

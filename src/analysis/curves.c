@@ -1,5 +1,6 @@
 #include "analysis/curves.h"
 
+#include "analysis/job_values.h"
 #include "analysis/reading.h"
 #include "analysis/rgb_profile.h"
 #include "operations/operations.h"

@@ -1,12 +1,17 @@
 #include "analysis/evaluator.h"
 
+#include "analysis/combining.h"
+#include "analysis/job_values.h"
 #include "analysis/reading.h"
 #include "analysis/region_runs.h"
 #include "analysis/stream.h"
+#include "analysis/units.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "operations/colour.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,10 +73,24 @@ static bool prepare(tr_evaluator *evaluator, const tr_arguments *arguments, tr_d
     const bool done = tr_prepare_values(caches, arguments, tr_values_of(arguments), &job, error);
     values->mix = job.mix;
     values->correction = job.correction;
+    values->scaling = job.scaling;
+    snprintf(values->unit, sizeof values->unit, "%s", tr_unit_for(arguments, &job.image->info));
+    values->is_estimate = tr_is_estimate(arguments, &job.image->info);
     return done && tr_prepare_usable(caches, arguments, device, &job, &values->usable, error) &&
            tr_prepare_measured(caches, &job, values->usable, &values->measured, error) &&
            (!job.image->pixels || tr_prepare_saturated(caches, arguments, &job, values->measured,
-                                                       &values->saturated, error));
+                                                       &values->saturated, error)) &&
+           tr_add_saturated_in_second(caches, arguments, &job, values->measured, &values->saturated,
+                                      error);
+}
+
+double tr_pixel_value(const tr_pixel_values *values, tr_image *image, uint32_t x, uint32_t y)
+{
+    const tr_job job = {.image = image,
+                        .mask = values->usable,
+                        .mix = values->mix,
+                        .correction = values->correction};
+    return tr_scaled(values->scaling, tr_job_value(&job, x, y));
 }
 
 void tr_pixel_values_clear(tr_pixel_values *values)
@@ -105,6 +124,21 @@ typedef struct {
     const uint64_t *streamed_saturated; /* or NULL */
 } evaluating;
 
+static bool run_with_colours(const evaluating *work, tr_run run, const tr_region_set *set,
+                             tr_result *result, tr_error *error)
+{
+    tr_pixel_caches *caches = &work->evaluator->caches;
+    tr_job colours[3] = {0};
+    run.colours = tr_given(run.arguments, &tr_parameter_colour) ? colours : NULL;
+    const bool done =
+        (!run.colours || tr_prepare_colours(caches, run.arguments, &run.job, colours, error)) &&
+        tr_run_regions(caches, work->measurement->operation, &run, set, work->streamed_saturated,
+                       result, error);
+    for (size_t i = 0; i < TR_COUNT(colours); i++)
+        tr_image_unref(colours[i].correction);
+    return done;
+}
+
 static bool run_on(const evaluating *work, tr_device *device, const tr_region_set *set,
                    tr_result *result, tr_error *error)
 {
@@ -128,8 +162,17 @@ static bool run_on(const evaluating *work, tr_device *device, const tr_region_se
     run.job.mask = run.usable = values.measured;
     run.saturated = values.saturated;
     result->device = device->info;
-    done = done && tr_run_regions(&work->evaluator->caches, work->measurement->operation, &run, set,
-                                  work->streamed_saturated, result, error);
+    memcpy(result->unit, values.unit, sizeof result->unit);
+    result->is_estimate = values.is_estimate;
+    run.unit = result->unit;
+    if (work->measurement->operation->scales_values)
+        run.job.scaling = values.scaling;
+    else
+        done = done && tr_job_fuse_scaling(&work->evaluator->caches.planes, values.scaling,
+                                           &run.job, error);
+    /* That may have replaced the correction. */
+    values.correction = run.job.correction;
+    done = done && run_with_colours(work, run, set, result, error);
     tr_pixel_values_clear(&values);
     free(chosen);
     return done;
@@ -160,6 +203,8 @@ static bool finish_companion(tr_result *result, tr_error *error)
     if (!companion)
         return true;
     companion->device = result->device;
+    memcpy(companion->unit, result->unit, sizeof result->unit);
+    companion->is_estimate = result->is_estimate;
     companion->timing = result->timing;
     companion->image_id = result->image_id;
     companion->saturated = result->saturated;

@@ -46,7 +46,13 @@ typedef struct {
     tr_mask *usable;      /* those that are not skipped; NULL for all */
     tr_mask *measured;    /* those of them that are the mix's sites, if it has any */
     tr_mask *saturated;   /* NULL for none */
+    tr_scaling scaling;   /* after the correction; its factor is not negative */
+    char unit[TR_VALUE_UNIT_SIZE];
+    bool is_estimate; /* see tr_is_estimate() */
 } tr_pixel_values;
+
+/* One pixel's value, in that unit. It is not finite if the pixel is skipped. This is instant. */
+double tr_pixel_value(const tr_pixel_values *values, tr_image *image, uint32_t x, uint32_t y);
 
 /* Clear them after a failure too. */
 bool tr_evaluate_values(tr_evaluator *evaluator, tr_image *image, const tr_arguments *arguments,

@@ -36,8 +36,10 @@ static bool load_saved(const char *path, const tr_arguments *others, uint32_t de
     tr_analysis saved = {0};
     bool done = tr_analysis_read(path, &saved, error);
     const tr_arguments regions = tr_arguments_of(&saved.shared, TR_REGIONS);
+    const tr_arguments corners = tr_arguments_of(&saved.shared, tr_parameter_corners.name);
     done = done && (regions.count > 0 || tr_fail(error, TR_ERROR_INPUT, "it has no regions")) &&
            tr_arguments_inherit(&rois->saved, &regions, error) &&
+           tr_arguments_inherit(&rois->saved, &corners, error) &&
            load_region_files(&rois->saved, others, depth + 1, error);
     tr_analysis_clear(&saved);
     return done;

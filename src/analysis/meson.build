@@ -3,10 +3,13 @@ core_dependencies += dependency('jansson', include_type: 'system')
 core_sources += files(
   'analysis.c',
   'batch.c',
+  'calibrate.c',
+  'combining.c',
   'command_line.c',
   'curves.c',
   'evaluator.c',
   'files.c',
+  'job_values.c',
   'json_arguments.c',
   'limits.c',
   'line_up.c',
@@ -24,6 +27,7 @@ core_sources += files(
   'skipping.c',
   'stream.c',
   'table_parameters.c',
+  'units.c',
 )
 
 # The core so far holds every parser, and so is all that the fuzzer has to build.

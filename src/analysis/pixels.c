@@ -18,6 +18,16 @@ static void unref_correction(void *correction)
     tr_correction_unref(correction);
 }
 
+static void ref_image(void *image)
+{
+    tr_image_ref(image);
+}
+
+static void unref_image(void *image)
+{
+    tr_image_unref(image);
+}
+
 static void ref_set(void *set)
 {
     tr_region_set_ref(set);
@@ -34,6 +44,7 @@ void tr_pixel_caches_init(tr_pixel_caches *caches)
                                .unref = tr_cached_mask_unref};
     *caches = (tr_pixel_caches){
         .corrections = {PTHREAD_MUTEX_INITIALIZER, ref_correction, .unref = unref_correction},
+        .planes = {PTHREAD_MUTEX_INITIALIZER, ref_image, .unref = unref_image},
         .region_sets = {PTHREAD_MUTEX_INITIALIZER, ref_set, .unref = unref_set},
         .usable = of_masks,
         .measured = of_masks,
@@ -46,6 +57,7 @@ void tr_pixel_caches_init(tr_pixel_caches *caches)
 void tr_pixel_caches_clear(tr_pixel_caches *caches)
 {
     tr_cache_clear(&caches->corrections);
+    tr_cache_clear(&caches->planes);
     tr_cache_clear(&caches->region_sets);
     tr_cache_clear(&caches->usable);
     tr_cache_clear(&caches->measured);
@@ -76,6 +88,7 @@ tr_region_set *tr_prepare_regions(tr_pixel_caches *caches, const tr_arguments *a
     tr_key_add(&key, bounds.width);
     tr_key_add(&key, bounds.height);
     tr_arguments_identify(arguments, TR_REGIONS, &key);
+    tr_arguments_identify(arguments, tr_parameter_corners.name, &key);
     void *set;
     tr_cache_get(&caches->region_sets, &key, make_regions,
                  &(inputs){.arguments = arguments, .bounds = bounds}, &set, error);
@@ -96,8 +109,8 @@ static bool make_correction(void *context, void **made, tr_error *error)
     return *made != NULL;
 }
 
-bool tr_prepare_values(tr_pixel_caches *caches, const tr_arguments *arguments, tr_values values,
-                       tr_job *job, tr_error *error)
+bool tr_prepare_correction(tr_pixel_caches *caches, const tr_arguments *arguments, tr_values values,
+                           tr_job *job, tr_error *error)
 {
     job->correction = NULL;
     if (!tr_mix_for(&values, &job->image->info, &job->mix, error))
@@ -139,7 +152,11 @@ bool tr_prepare_usable(tr_pixel_caches *caches, const tr_arguments *arguments, t
     tr_key_add(&key, job->image->info.height);
     for (const tr_parameter *const *each = tr_skip_parameters; *each; each++)
         tr_arguments_identify(arguments, (*each)->name, &key);
+    tr_arguments_identify(arguments, tr_parameter_corners.name, &key);
     if (tr_skips_by_value(arguments)) {
+        tr_key_add_real(&key, job->scaling.factor);
+        tr_key_add_real(&key, job->scaling.offset);
+        tr_key_add(&key, tr_given(arguments, &tr_parameter_luminance));
         tr_key_add(&key, job->image->id);
         tr_key_add(&key, job->correction ? job->correction->id : 0);
         for (const tr_parameter *const *each = tr_value_parameters; *each; each++)

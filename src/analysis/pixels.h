@@ -7,7 +7,8 @@
 
 /* For any number of threads. */
 typedef struct {
-    tr_cache corrections, region_sets, usable, measured, saturated, transparent, region_masks;
+    tr_cache corrections, planes, region_sets, usable, measured, saturated, transparent,
+        region_masks;
 } tr_pixel_caches;
 
 void tr_pixel_caches_init(tr_pixel_caches *caches);
@@ -17,10 +18,10 @@ void tr_pixel_caches_clear(tr_pixel_caches *caches);
 tr_region_set *tr_prepare_regions(tr_pixel_caches *caches, const tr_arguments *arguments,
                                   tr_rect bounds, tr_error *error);
 
-/* Fills in the mix and the correction of a job that has its image and its timing. The caller
- * releases the correction, after a failure too. */
-bool tr_prepare_values(tr_pixel_caches *caches, const tr_arguments *arguments, tr_values values,
-                       tr_job *job, tr_error *error);
+/* Fills in the mix, and the correction by the dark and the flat, of a job that has its image and
+ * its timing. The caller releases the correction, after a failure too. */
+bool tr_prepare_correction(tr_pixel_caches *caches, const tr_arguments *arguments, tr_values values,
+                           tr_job *job, tr_error *error);
 
 /* For such a job: the pixels that are not skipped, and those of them that are saturated. The caller
  * releases the masks, which are NULL for all pixels and for none. */

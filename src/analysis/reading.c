@@ -243,6 +243,11 @@ const tr_parameter tr_parameter_linear = {
     .help = "first undo sRGB, or the curve that the file declares",
 };
 
+const tr_parameter tr_parameter_luminance = {
+    .name = "luminance",
+    .help = "values in cd/m², as the file declares them or its exposure suggests",
+};
+
 const tr_parameter tr_parameter_dark = {
     .name = "dark",
     .kind = TR_PARAMETER_PATH,
@@ -289,6 +294,7 @@ tr_load_options tr_load_options_of(const tr_arguments *arguments)
         tr_plane_parse(tr_string(arguments, &tr_parameter_plane), &options.plane);
     options.mosaic =
         (tr_mosaic)(TR_MOSAIC_RGGB + (int)tr_number(arguments, &tr_parameter_bayer, -1));
+    options.as_light = tr_given(arguments, &tr_parameter_luminance);
     options.as_colour = tr_channel_is_colour(tr_values_of(arguments).channel) ||
                         tr_number(arguments, &tr_parameter_plot, 0) == TR_QUANTITY_RGB;
     const char *no_data = tr_string(arguments, &tr_parameter_no_data);
@@ -303,7 +309,8 @@ tr_values tr_values_of(const tr_arguments *arguments)
     return (tr_values){.channel = (tr_channel)tr_number(arguments, &tr_parameter_channel, 0),
                        .weights =
                            (tr_weights)tr_number(arguments, &tr_parameter_weights, TR_WEIGHTS_FILE),
-                       .linear = tr_given(arguments, &tr_parameter_linear)};
+                       .linear = tr_given(arguments, &tr_parameter_linear),
+                       .luminance = tr_given(arguments, &tr_parameter_luminance)};
 }
 
 tr_scale tr_scale_of(const tr_arguments *arguments, const tr_image_info *info)

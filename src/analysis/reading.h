@@ -7,7 +7,8 @@
 
 extern const tr_parameter tr_parameter_frame, tr_parameter_raw, tr_parameter_as_stored,
     tr_parameter_dataset, tr_parameter_plane, tr_parameter_bayer, tr_parameter_no_data,
-    tr_parameter_scale, tr_parameter_channel, tr_parameter_weights, tr_parameter_linear;
+    tr_parameter_scale, tr_parameter_channel, tr_parameter_weights, tr_parameter_linear,
+    tr_parameter_luminance;
 
 /* Their content is a tr_image. */
 extern const tr_parameter tr_parameter_dark, tr_parameter_flat;
@@ -17,8 +18,8 @@ extern const tr_parameter *const tr_file_parameters[];       /* frame, raw, as-s
 extern const tr_parameter *const tr_value_parameters[];      /* scale, channel, weights, … */
 extern const tr_parameter *const tr_correction_parameters[]; /* dark, flat */
 
-/* The plane, the mosaic and a choice of red, green or blue are among them, so a file, and a dark
- * and a flat too, must be read again when these change. */
+/* The plane, the mosaic, --luminance and a choice of red, green or blue are among them, so a file,
+ * and a dark and a flat too, must be read again when these change. */
 tr_load_options tr_load_options_of(const tr_arguments *arguments);
 tr_values tr_values_of(const tr_arguments *arguments);
 

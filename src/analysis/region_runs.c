@@ -1,8 +1,10 @@
 #include "analysis/region_runs.h"
 
+#include "analysis/combining.h"
 #include "analysis/curves.h"
 #include "analysis/reading.h"
 #include "analysis/rows.h"
+#include "analysis/units.h"
 
 #include <inttypes.h>
 
@@ -18,6 +20,8 @@ static void warn_of_inputs(const tr_run *run, const tr_region_set *set, tr_resul
     tr_result_warn_of_file(result, "", info);
     warn_of_frame(result, "the dark frame: ", tr_argument_for(run->arguments, &tr_parameter_dark));
     warn_of_frame(result, "the flat field: ", tr_argument_for(run->arguments, &tr_parameter_flat));
+    warn_of_frame(result, "the second image: ", tr_second_image_of(run->arguments));
+    tr_warn_of_units(run->arguments, info, result);
     if (set->note.length > 0)
         tr_result_warn(result, "%s", set->note.data);
     if (tr_given(run->arguments, &tr_parameter_background) && isnan(run->background))

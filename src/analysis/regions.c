@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "model/outline.h"
+#include "model/panel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,6 +73,27 @@ const tr_parameter tr_parameter_rois = {
     .release = release_rois,
 };
 
+static bool check_corners(const tr_argument *argument, tr_text *tidy, tr_error *error)
+{
+    (void)tidy;
+    return tr_panel_is_valid(argument->numbers) ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "they do not go clockwise round a panel: give its top left, top right, bottom "
+                   "right and bottom left");
+}
+
+const tr_parameter tr_parameter_corners = {
+    .name = "corners",
+    .kind = TR_PARAMETER_NUMBERS,
+    .value = "X,Y,X,Y,X,Y,X,Y",
+    .help = "lay points: out on a panel with these corners, clockwise from its top left",
+    .expected = "four corners near the image, as X,Y,X,Y,X,Y,X,Y",
+    .least = 8,
+    .low = -TR_MAX_COORDINATE,
+    .high = TR_MAX_COORDINATE,
+    .check = check_corners,
+};
+
 const tr_parameter tr_parameter_only_roi = {
     .name = "only-roi",
     .kind = TR_PARAMETER_TEXT,
@@ -81,18 +103,19 @@ const tr_parameter tr_parameter_only_roi = {
     .repeats = TR_MAX_REGIONS,
 };
 
-const tr_parameter *const tr_region_parameters[] = {&tr_parameter_region, &tr_parameter_roi,
-                                                    &tr_parameter_rois, NULL};
+const tr_parameter *const tr_region_parameters[] = {
+    &tr_parameter_region, &tr_parameter_roi, &tr_parameter_rois, &tr_parameter_corners, NULL};
 
-bool tr_add_outline(const tr_argument *argument, const char *name, tr_rect bounds,
-                    tr_regions *regions, tr_error *error)
+bool tr_add_outline(const tr_argument *argument, const tr_argument *corners, const char *name,
+                    tr_rect bounds, tr_regions *regions, tr_error *error)
 {
     if (argument->parameter == &tr_parameter_region)
         return tr_outline_add_regions(&(tr_outline){TR_OUTLINE_RECT, 4, argument->numbers}, name,
                                       bounds, regions, error);
     tr_outline outline;
     const bool done = tr_outline_parse(argument->text, &outline, error) &&
-                      tr_outline_add_regions(&outline, name, bounds, regions, error);
+                      tr_outline_add_regions_on(&outline, corners ? corners->numbers : NULL, name,
+                                                bounds, regions, error);
     tr_outline_clear(&outline);
     return done;
 }
@@ -112,7 +135,8 @@ static bool add_name(tr_region_set *set, tr_region_name name, tr_error *error)
     return true;
 }
 
-static bool add_shape(building *work, const tr_argument *argument, tr_error *error)
+static bool add_shape(building *work, const tr_argument *argument, const tr_argument *corners,
+                      tr_error *error)
 {
     char number[TR_NUMBER_SIZE];
     if (!argument->name)
@@ -120,7 +144,7 @@ static bool add_shape(building *work, const tr_argument *argument, tr_error *err
     char *name = argument->name ? argument->name : number;
     tr_regions *regions = work->set->regions;
     const uint32_t first = regions->count;
-    return tr_add_outline(argument, name, work->bounds, regions, error) &&
+    return tr_add_outline(argument, corners, name, work->bounds, regions, error) &&
            (strcmp(regions->items[first].name, name) == 0 ||
             add_name(work->set, (tr_region_name){name, first, regions->count - first, true},
                      error));
@@ -139,15 +163,17 @@ static bool add_file(building *work, const tr_argument *argument, tr_error *erro
 
 /* Saved analyses nest only as deep as tr_analysis_load() allows. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static bool add_all(building *work, const tr_arguments *arguments, tr_error *error)
+static bool add_all(building *work, const tr_arguments *arguments, const tr_argument *corners,
+                    tr_error *error)
 {
+    corners = corners ? corners : tr_argument_for(arguments, &tr_parameter_corners);
     const tr_arguments own = tr_arguments_of(arguments, TR_REGIONS);
     bool done = true;
     for (uint32_t i = 0; done && i < own.count; i++) {
         const tr_rois *rois = own.items[i]->content;
-        done = !rois        ? add_shape(work, own.items[i], error)
+        done = !rois        ? add_shape(work, own.items[i], corners, error)
                : rois->file ? add_file(work, own.items[i], error)
-                            : add_all(work, &rois->saved, error);
+                            : add_all(work, &rois->saved, corners, error);
     }
     return done;
 }
@@ -201,7 +227,7 @@ tr_region_set *tr_region_set_new(const tr_arguments *arguments, tr_rect bounds, 
         own.count > 1 || (own.count == 1 && own.items[0]->parameter != &tr_parameter_region);
     const bool done =
         (set->regions = tr_regions_new(error)) &&
-        (set->named ? add_all(&(building){set, bounds, 0}, arguments, error) &&
+        (set->named ? add_all(&(building){set, bounds, 0}, arguments, NULL, error) &&
                           index_names(set, error) && tr_text_ok(&set->note, error)
                     : add_unnamed(set, own.count ? own.items[0] : NULL, bounds, error));
     if (!done) {

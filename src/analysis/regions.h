@@ -12,6 +12,9 @@ extern const tr_parameter tr_parameter_region, tr_parameter_roi, tr_parameter_ro
 /* Picks some of the regions for one measurement. */
 extern const tr_parameter tr_parameter_only_roi;
 
+/* A panel that is seen at an angle. It is an argument of tr_add_outline(), where it may be NULL. */
+extern const tr_parameter tr_parameter_corners;
+
 /* Ends in NULL. */
 extern const tr_parameter *const tr_region_parameters[];
 
@@ -58,5 +61,5 @@ uint32_t *tr_region_set_choose(const tr_region_set *set, const tr_arguments *arg
 bool tr_check_outline(const tr_argument *argument, tr_text *tidy, tr_error *error);
 
 /* Appends the regions of such an argument. */
-bool tr_add_outline(const tr_argument *argument, const char *name, tr_rect bounds,
-                    tr_regions *regions, tr_error *error);
+bool tr_add_outline(const tr_argument *argument, const tr_argument *corners, const char *name,
+                    tr_rect bounds, tr_regions *regions, tr_error *error);

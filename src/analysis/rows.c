@@ -1,7 +1,9 @@
 #include "analysis/rows.h"
 
 #include "analysis/limits.h"
+#include "analysis/reading.h"
 #include "analysis/table_parameters.h"
+#include "analysis/units.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -188,6 +190,40 @@ static bool judge_and_widen(tr_rows_gathering *all, const bool *chosen, tr_error
     return done && tr_table_ok(table, error);
 }
 
+static bool add_unit(tr_table *old, const char *unit, tr_error *error)
+{
+    tr_table table = {.column_count = old->column_count, .out_of_memory = old->out_of_memory};
+    memcpy(table.names, old->names, sizeof table.names);
+    tr_table_add_column(&table, "unit");
+    tr_table_reserve(&table, tr_table_row_count(old));
+    for (size_t row = 0, rows = tr_table_row_count(old); row < rows; row++) {
+        for (uint32_t column = 0; column < old->column_count; column++)
+            tr_table_add(&table, tr_table_cell(old, row, column));
+        tr_table_add(&table, tr_cell_text(unit));
+    }
+    tr_table_clear(old);
+    *old = table;
+    return tr_table_ok(old, error);
+}
+
+/* A unit that only the file declares is left off a table that holds no values. */
+static bool wants_unit(const tr_run *run, const tr_operation *operation)
+{
+    bool wanted = tr_given(run->arguments, &tr_parameter_unit) ||
+                  tr_given(run->arguments, &tr_parameter_luminance);
+    for (const tr_column *column = operation->columns; column->name; column++)
+        wanted = wanted || strstr(column->unit, "value");
+    return wanted && run->unit[0];
+}
+
+static bool add_units(tr_rows_gathering *all, const tr_operation *operation, tr_error *error)
+{
+    tr_result *companion = all->result->companion;
+    return !wants_unit(all->run, operation) ||
+           (add_unit(&all->result->table, all->run->unit, error) &&
+            (!companion || add_unit(&companion->table, all->run->unit, error)));
+}
+
 bool tr_rows_finish(tr_rows_gathering *all, const tr_operation *operation, tr_error *error)
 {
     const tr_regions *regions = all->set->regions;
@@ -208,7 +244,7 @@ bool tr_rows_finish(tr_rows_gathering *all, const tr_operation *operation, tr_er
         chosen && tr_table_ok(table, error) &&
         (!all->starts || start_at(all, regions->count, tr_table_row_count(table), error)) &&
         (!operation->run || !any_empty || add_empty_rows(all, chosen, error)) &&
-        judge_and_widen(all, chosen, error);
+        add_units(all, operation, error) && judge_and_widen(all, chosen, error);
     free(chosen);
     return done;
 }

@@ -21,7 +21,7 @@ bool tr_rows_add_region(tr_rows_gathering *all, uint32_t region, tr_result *part
  */
 bool tr_rows_add_all(tr_rows_gathering *all, tr_result *part, bool pooled, tr_error *error);
 
-/* Adds the columns roi, pass and warnings, as far as they are wanted. */
+/* Adds the columns roi, unit, pass and warnings, as far as they are wanted. */
 bool tr_rows_finish(tr_rows_gathering *all, const tr_operation *operation, tr_error *error);
 
 void tr_rows_clear(tr_rows_gathering *all);

@@ -150,10 +150,12 @@ static bool apply_mask(const tr_argument *given, const tr_image *image, tr_mask 
     return true;
 }
 
-static bool apply_exclusion(const tr_argument *outline, tr_mask *usable, tr_error *error)
+static bool apply_exclusion(const tr_argument *outline, const tr_argument *corners, tr_mask *usable,
+                            tr_error *error)
 {
     tr_regions *regions = tr_regions_new(error);
-    const bool done = regions && tr_add_outline(outline, "excluded", usable->box, regions, error);
+    const bool done =
+        regions && tr_add_outline(outline, corners, "excluded", usable->box, regions, error);
     for (uint32_t i = 0; done && i < regions->count; i++)
         tr_region_fill(&regions->items[i], usable, false);
     tr_regions_unref(regions);
@@ -170,7 +172,8 @@ tr_mask *tr_find_usable(const tr_arguments *arguments, tr_device *device, const 
         select_valid(tr_argument_for(arguments, &tr_parameter_valid), device, job, usable, error) &&
         apply_mask(tr_argument_for(arguments, &tr_parameter_mask), job->image, usable, error);
     for (uint32_t i = 0; done && i < exclusions.count; i++)
-        done = apply_exclusion(exclusions.items[i], usable, error);
+        done = apply_exclusion(exclusions.items[i],
+                               tr_argument_for(arguments, &tr_parameter_corners), usable, error);
     if (done) {
         tr_mask_intersect(usable, tr_mix_data(&job->mix, job->image));
         return usable;

@@ -1,8 +1,10 @@
 #include "analysis/stream.h"
 
+#include "analysis/combining.h"
 #include "analysis/curves.h"
 #include "analysis/reading.h"
 #include "analysis/skipping.h"
+#include "analysis/units.h"
 #include "backends/host/host.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -162,7 +164,10 @@ bool tr_can_stream(const tr_measurement *measurement)
             (regions.count == 1 && regions.items[0]->parameter == &tr_parameter_region)) &&
            !tr_skips_pixels(arguments) && !tr_has_saturation_level(arguments) &&
            !tr_given(arguments, &tr_parameter_linear) && !tr_given(arguments, &tr_parameter_dark) &&
-           !tr_given(arguments, &tr_parameter_flat);
+           !tr_given(arguments, &tr_parameter_flat) &&
+           !tr_given(arguments, &tr_parameter_luminance) &&
+           !tr_given(arguments, &tr_parameter_vignetting) && !tr_second_image_of(arguments) &&
+           tr_number(arguments, &tr_parameter_factor, 1) > 0;
 }
 
 bool tr_stream_open(tr_stream *stream, tr_source *source, uint32_t frame, tr_error *error)

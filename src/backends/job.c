@@ -1,6 +1,7 @@
 #include "backends/job.h"
 
 #include <math.h>
+#include <string.h>
 
 /* One rounding where doubles hold both operands; beyond that, the wider type avoids a second. */
 static double quotient(uint64_t numerator, uint64_t denominator)
@@ -10,7 +11,7 @@ static double quotient(uint64_t numerator, uint64_t denominator)
     return (double)((long double)numerator / (long double)denominator);
 }
 
-tr_cell tr_job_sum_cell(const tr_job *job, tr_total sum)
+static tr_cell unscaled_sum(const tr_job *job, tr_total sum)
 {
     if (tr_job_is_exact(job))
         return sum.whole % job->mix.divisor == 0
@@ -19,12 +20,34 @@ tr_cell tr_job_sum_cell(const tr_job *job, tr_total sum)
     return tr_cell_real(sum.real);
 }
 
+/* A long double holds any integer sum, so whole factors and offsets keep every digit. */
+static tr_cell scale_sum(tr_scaling scaling, tr_cell sum, uint64_t count)
+{
+    if (!tr_scaling_is_set(scaling) || sum.kind == TR_CELL_EMPTY)
+        return sum;
+    const long double own = sum.kind == TR_CELL_UNSIGNED  ? (long double)sum.unsigned_integer
+                            : sum.kind == TR_CELL_INTEGER ? (long double)sum.integer
+                                                          : sum.real;
+    const long double product = scaling.factor * own, shift = scaling.offset * (long double)count;
+    const bool whole = sum.kind != TR_CELL_REAL && scaling.factor == floor(scaling.factor) &&
+                       scaling.offset == floor(scaling.offset) &&
+                       fabsl(product) + fabsl(shift) < 0x1p63L;
+    return whole ? tr_cell_integer((int64_t)(product + shift))
+                 : tr_cell_real((double)(product + shift));
+}
+
+tr_cell tr_job_sum_cell(const tr_job *job, tr_total sum, uint64_t count)
+{
+    return scale_sum(job->scaling, unscaled_sum(job, sum), count);
+}
+
 tr_cell tr_job_mean_cell(const tr_job *job, tr_total sum, uint64_t count)
 {
     if (count == 0)
         return tr_cell_empty();
-    return tr_cell_real(tr_job_is_exact(job) ? quotient(sum.whole, count * job->mix.divisor)
-                                             : sum.real / (double)count);
+    const double mean = tr_job_is_exact(job) ? quotient(sum.whole, count * job->mix.divisor)
+                                             : sum.real / (double)count;
+    return tr_cell_real(tr_scaled(job->scaling, mean));
 }
 
 static tr_total narrow(const tr_job *job, tr_wide_sum sum)
@@ -34,15 +57,21 @@ static tr_total narrow(const tr_job *job, tr_wide_sum sum)
     return (tr_total){.real = sum.rounded + sum.rest};
 }
 
-tr_cell tr_job_wide_sum_cell(const tr_job *job, tr_wide_sum sum)
+static tr_cell unscaled_wide_sum(const tr_job *job, tr_wide_sum sum)
 {
     /* Wider integers than 32 bits may have been rounded on the device already. */
     if (tr_job_is_exact(job) || !tr_job_is_whole(job) ||
         (job->image->info.bits > 32 && fabs(sum.rounded) > 0x1p53) || !(fabs(sum.rounded) < 0x1p64))
-        return tr_job_sum_cell(job, narrow(job, sum));
+        return unscaled_sum(job, narrow(job, sum));
     const uint64_t rest = (uint64_t)(int64_t)sum.rest;
     return sum.rounded >= 0x1p62 ? tr_cell_unsigned((uint64_t)sum.rounded + rest)
                                  : tr_cell_integer((int64_t)sum.rounded + (int64_t)sum.rest);
+}
+
+tr_cell tr_job_wide_sum_cell(const tr_job *job, tr_wide_sum sum, uint64_t count)
+{
+    const tr_job unscaled = tr_job_unscaled(job);
+    return scale_sum(job->scaling, unscaled_wide_sum(&unscaled, sum), count);
 }
 
 tr_cell tr_job_wide_mean_cell(const tr_job *job, tr_wide_sum sum, uint64_t count)
@@ -50,8 +79,35 @@ tr_cell tr_job_wide_mean_cell(const tr_job *job, tr_wide_sum sum, uint64_t count
     return tr_job_mean_cell(job, narrow(job, sum), count);
 }
 
+/* The double at a place in the order of all doubles, where 0 is at 0. */
+static double double_at(int64_t place)
+{
+    const uint64_t bits = place < 0 ? (uint64_t)-place | UINT64_C(1) << 63 : (uint64_t)place;
+    double number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+/* The smallest number that is scaled to `least` or more. Solving for it would round, and put a
+ * pixel whose value is the threshold itself on either side. */
+static double unscaled_threshold(tr_scaling scaling, double least)
+{
+    if (!tr_scaling_is_set(scaling) || !isfinite(least))
+        return least;
+    int64_t high = INT64_C(0x7ff) << 52, low = -high; /* the infinities */
+    while (low + 1 < high) {
+        const int64_t middle = low + (int64_t)(((uint64_t)high - (uint64_t)low) / 2);
+        if (tr_scaled(scaling, double_at(middle)) >= least)
+            high = middle;
+        else
+            low = middle;
+    }
+    return double_at(high);
+}
+
 double tr_job_threshold(const tr_job *job, double least)
 {
+    least = unscaled_threshold(job->scaling, least);
     const double divisor = tr_job_divisor(job);
     if (divisor == 1 || !(fabs(least) < 0x1p32))
         return least;

@@ -39,3 +39,8 @@ static inline void tr_key_add(tr_text *key, uint64_t number)
 {
     tr_text_append_bytes(key, (const char *)&number, sizeof number);
 }
+
+static inline void tr_key_add_real(tr_text *key, double number)
+{
+    tr_text_append_bytes(key, (const char *)&number, sizeof number);
+}

@@ -1,19 +1,25 @@
 #include "cli/measuring.h"
 
+#include "analysis/calibrate.h"
 #include "analysis/files.h"
 #include "analysis/saved.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "cli/batch_writer.h"
+#include "cli/calibrating.h"
 #include "cli/outputs.h"
 #include "cli/save_rois.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-const tr_parameter *const tr_running_parameters[] = {&tr_parameter_device,    &tr_parameter_output,
-                                                     &tr_parameter_force,     &tr_parameter_timing,
-                                                     &tr_parameter_save_rois, NULL};
+const tr_parameter *const tr_running_parameters[] = {&tr_parameter_device,
+                                                     &tr_parameter_output,
+                                                     &tr_parameter_force,
+                                                     &tr_parameter_timing,
+                                                     &tr_parameter_save_rois,
+                                                     &tr_parameter_calibrate,
+                                                     NULL};
 
 /* A missing device is said once, and before any file is decoded. */
 static bool find_device(tr_evaluator *evaluator, const char *name, tr_error *error)
@@ -110,6 +116,8 @@ static tr_exit write_all(const tr_measuring *job, const tr_arguments *arguments,
     tr_outputs outputs = {0};
     tr_atomic_file *saved = NULL;
     tr_exit status = check_rois(job, inputs);
+    if (status == TR_EXIT_OK)
+        status = tr_calibrate_on_first(job->command, job->given, inputs, job->analysis);
     if (status == TR_EXIT_OK)
         status = tr_outputs_open(&outputs, arguments, inputs);
     if (status == TR_EXIT_OK && job->save_path && !(saved = begin_saving(job, inputs)))

@@ -1,6 +1,7 @@
 cli_sources = files(
   'batch_writer.c',
   'bench.c',
+  'calibrating.c',
   'commands.c',
   'devices.c',
   'help.c',

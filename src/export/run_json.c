@@ -4,6 +4,7 @@
 #include "analysis/analysis.h"
 #include "analysis/json_arguments.h"
 #include "analysis/reading.h"
+#include "analysis/units.h"
 #include "operations/axis.h"
 #include "operations/operations.h"
 
@@ -69,9 +70,12 @@ static void write_request(tr_text *out, const tr_result *result)
             numbers(out, "scale", (const double[]){result->scale.x, result->scale.y}, 2);
         member(out, "unit", tr_cell_text(result->scale.unit));
     }
+    /* The key "unit" is the scale's. */
+    member(out, "value_unit", tr_cell_text(result->unit));
     const tr_syntax syntax = tr_measurement_syntax(tr_operation_find(result->command));
     for (const char *name = NULL; (name = tr_syntax_next_key(&syntax, name));)
-        if (strcmp(name, tr_parameter_axis.name) != 0 && strcmp(name, tr_parameter_scale.name) != 0)
+        if (strcmp(name, tr_parameter_axis.name) != 0 &&
+            strcmp(name, tr_parameter_scale.name) != 0 && strcmp(name, tr_parameter_unit.name) != 0)
             write_arguments(out, &syntax, &result->arguments, name);
 }
 

@@ -9,7 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define LINE_SIZE 256
+#define LINE_SIZE 1024
+#define LUMENS_A_WATT 179 /* of Radiance's white light */
 #define EXPONENT_BIAS 136 /* 128, and the mantissa's 8 bits */
 #define SHORTEST_PLANAR_ROW 8
 #define LONGEST_PLANAR_ROW 0x7fff
@@ -79,6 +80,51 @@ static bool take_factors(const char *line, const char *key, double *products, si
     return true;
 }
 
+static const tr_primaries usual_primaries = {
+    {0.640, 0.330}, {0.290, 0.600}, {0.150, 0.060}, {1.0 / 3, 1.0 / 3}};
+
+static void take_usual_primaries(tr_image_info *info)
+{
+    static const double weights[] = {0.265074126, 0.670114631, 0.064811243};
+    info->primaries = usual_primaries;
+    memcpy(info->luminance_weights, weights, sizeof weights);
+}
+
+static bool take_primaries(const char *text, tr_image_info *info, tr_error *error)
+{
+    tr_primaries *own = &info->primaries;
+    tr_chromaticity *const given[] = {&own->red, &own->green, &own->blue, &own->white};
+    const tr_chromaticity usual[] = {usual_primaries.red, usual_primaries.green,
+                                     usual_primaries.blue, usual_primaries.white};
+    bool complete = true, are_usual = true;
+    for (size_t i = 0; i < TR_COUNT(given); i++) {
+        char *middle, *end;
+        given[i]->x = tr_strtod(text, &middle);
+        given[i]->y = tr_strtod(middle, &end);
+        complete = complete && end > middle;
+        text = end;
+        /* Radiance writes them to four places. */
+        are_usual = are_usual && hypot(given[i]->x - usual[i].x, given[i]->y - usual[i].y) < 1e-3;
+    }
+    memset(info->luminance_weights, 0, sizeof info->luminance_weights);
+    if (are_usual)
+        take_usual_primaries(info);
+    double weights[3];
+    return (complete && tr_primaries_luminance(own, weights)) ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "its PRIMARIES do not span a colour space; --as-stored ignores them");
+}
+
+/* When there is no more room, the earliest options go, since later ones override them. */
+static void add_view(const char *options, tr_image_info *info)
+{
+    char all[sizeof info->view + LINE_SIZE];
+    const int length = snprintf(all, sizeof all, "%s %s", info->view, options);
+    const char *kept = all + TR_MAX(length + 1 - (int)sizeof info->view, 0);
+    kept = strstr(kept, "-v");
+    snprintf(info->view, sizeof info->view, "%.1023s", kept ? kept : "");
+}
+
 /* An indented line is the history of a picture that this one was made from, and does not count. */
 static bool take_header_line(tr_reader *reader, const char *line, tr_error *error)
 {
@@ -88,9 +134,14 @@ static bool take_header_line(tr_reader *reader, const char *line, tr_error *erro
         return hdr->is_xyz || strstr(line, "32-bit_rle_rgbe") ||
                tr_fail(error, TR_ERROR_INPUT, "this Radiance file holds no RGBE or XYZE picture");
     }
-    return reader->options.as_stored ||
-           (take_factors(line, "EXPOSURE", &hdr->exposure, 1, error) &&
-            take_factors(line, "COLORCORR", hdr->colour_correction, 3, error));
+    if (reader->options.as_stored)
+        return true;
+    if (strncmp(line, "VIEW=", 5) == 0)
+        add_view(line + 5, &reader->frame.info);
+    if (strncmp(line, "PRIMARIES=", 10) == 0)
+        return take_primaries(line + 10, &reader->frame.info, error);
+    return take_factors(line, "EXPOSURE", &hdr->exposure, 1, error) &&
+           take_factors(line, "COLORCORR", hdr->colour_correction, 3, error);
 }
 
 static void describe_values(const hdr_state *hdr, tr_image_info *info)
@@ -121,6 +172,7 @@ static bool open_hdr(tr_reader *reader, tr_progress *progress, tr_error *error)
     tr_cursor cursor = {.input = &reader->input};
     char line[LINE_SIZE] = "";
     *hdr = (hdr_state){.exposure = 1, .colour_correction = {1, 1, 1}};
+    take_usual_primaries(&frame->info);
     do {
         if (!read_line(&cursor, line, error) || !take_header_line(reader, line, error))
             return false;
@@ -129,6 +181,9 @@ static bool open_hdr(tr_reader *reader, tr_progress *progress, tr_error *error)
         return false;
     hdr->offset = cursor.position;
     describe_values(hdr, &frame->info);
+    /* RGB is a radiance, while Y is a luminance already. */
+    if (!reader->options.as_stored)
+        frame->info.white_luminance = hdr->is_xyz ? 1 : LUMENS_A_WATT;
     return tr_input_require(&reader->input, hdr->offset, 4 * (uint64_t)frame->info.height, error) &&
            tr_frame_check_expansion(frame,
                                     (uint64_t)tr_row_bytes(&frame->info) * frame->info.height,

@@ -3,6 +3,7 @@
 #include "formats/jpeg_turbo.h"
 #include "formats/sniff.h"
 #include "formats/tiff/header.h"
+#include "formats/tiff/light.h"
 
 /* Huffman coding spends at least a bit on each block of 64 samples. */
 #define HUFFMAN_EXPANSION 512
@@ -103,7 +104,8 @@ static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
             !read_frame(reader, marker, data, length, error))
             return false;
         if (marker == MARKER_EXIF && !has_exif && length >= 6 && memcmp(data, "Exif", 5) == 0) {
-            frame->orientation = tr_orientation_from_exif(data + 6, length - 6);
+            if (!tr_exif_declare(data + 6, length - 6, frame, error))
+                return false;
             has_exif = true;
         }
     }

@@ -29,6 +29,7 @@ typedef struct {
     tr_no_data_choice no_data;
     double no_data_value;
     tr_plane plane; /* the frames are then those that it leaves, counted from 0 */
+    bool as_light;  /* a raw photo is developed; see tr_develop() */
     bool as_colour; /* a FITS cube of three planes is one colour frame */
 } tr_load_options;
 

@@ -5,6 +5,7 @@
 #include "formats/png_large.h"
 #include "formats/sniff.h"
 #include "formats/stb.h"
+#include "formats/tiff/light.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -131,10 +132,8 @@ static bool read_exif(tr_reader *reader, const png_chunk *chunk, tr_error *error
 {
     uint8_t exif[MOST_EXIF_BYTES];
     const size_t length = TR_MIN(chunk->length, sizeof exif);
-    if (!tr_input_read(&reader->input, chunk->offset, exif, length, error))
-        return false;
-    reader->frame.orientation = tr_orientation_from_exif(exif, length);
-    return true;
+    return tr_input_read(&reader->input, chunk->offset, exif, length, error) &&
+           tr_exif_declare(exif, length, &reader->frame, error);
 }
 
 /* The transfer characteristics are numbered by ITU-T H.273. */

@@ -2,6 +2,7 @@
  * A still image is an animation of one frame to it. */
 #include "formats/sniff.h"
 #include "formats/tiff/header.h"
+#include "formats/tiff/light.h"
 
 #include <stdlib.h>
 #include <webp/demux.h>
@@ -30,18 +31,18 @@ static uint32_t feature(const webp_state *webp, WebPFormatFeature which)
     return WebPDemuxGetI(webp->chunks, which);
 }
 
-static tr_orientation orientation_of(const webp_state *webp)
+static bool read_exif(webp_state *webp, tr_error *error)
 {
     static const char prefix[] = "Exif\0"; /* which many writers copy from JPEG */
     WebPChunkIterator exif;
     if (!WebPDemuxGetChunk(webp->chunks, "EXIF", 1, &exif))
-        return TR_ORIENTATION_UPRIGHT;
+        return true;
     const WebPData data = exif.chunk;
     WebPDemuxReleaseChunkIterator(&exif);
     const size_t skip = data.size >= sizeof prefix && !memcmp(data.bytes, prefix, sizeof prefix)
                             ? sizeof prefix
                             : 0;
-    return tr_orientation_from_exif(data.bytes + skip, data.size - skip);
+    return tr_exif_declare(data.bytes + skip, data.size - skip, &webp->frame, error);
 }
 
 /* Notes when each frame starts. */
@@ -84,12 +85,12 @@ static bool open_webp(tr_reader *reader, tr_progress *progress, tr_error *error)
     tr_frame *frame = &webp->frame;
     const uint64_t width = feature(webp, WEBP_FF_CANVAS_WIDTH);
     const uint64_t height = feature(webp, WEBP_FF_CANVAS_HEIGHT);
-    frame->orientation = orientation_of(webp);
+    frame->orientation = TR_ORIENTATION_UPRIGHT;
     tr_encoding_describe((tr_encoding){.bits = 8}, &frame->info);
     return tr_frame_set_size(frame, width, height,
                              feature(webp, WEBP_FF_FORMAT_FLAGS) & ALPHA_FLAG ? 4 : 3, error) &&
            tr_frame_check_expansion(frame, width * height, length, TR_EXPANSION_UNBOUNDED, error) &&
-           list_times(reader, error);
+           read_exif(webp, error) && list_times(reader, error);
 }
 
 static bool select_webp(tr_reader *reader, uint32_t index, tr_error *error)

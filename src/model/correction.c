@@ -54,6 +54,11 @@ static bool frame_fits(const tr_reference_frame *frame, const char *role, const 
     if (own->width != info->width || own->height != info->height)
         return tr_fail(error, TR_ERROR_INPUT, "the image is %u×%u, but the %s %s is %u×%u",
                        info->width, info->height, role, frame->name, own->width, own->height);
+    if (own->is_developed != info->is_developed)
+        return tr_fail(
+            error, TR_ERROR_INPUT,
+            "for a luminance, the image and the %s %s must both be raw photos, or neither", role,
+            frame->name);
     const bool by_sites = info->mosaic && tr_channel_is_colour(values->channel);
     if (by_sites && own->mosaic && own->mosaic != info->mosaic)
         return tr_fail(error, TR_ERROR_INPUT,

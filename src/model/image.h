@@ -54,6 +54,12 @@ typedef struct {
     tr_transfer transfer;     /* of u8 and u16 samples; see tr_image_info_is_linear() */
     tr_primaries primaries;   /* of float RGB */
     double white_luminance;   /* in cd/m², of a pixel whose samples are all 1; 0 if unknown */
+    /* The parts of red, green and blue in the luminance, if the file's kind prescribes them. Plain
+     * luma then ignores the primaries. */
+    double luminance_weights[3];
+    bool has_other_primaries; /* a photograph says that it is not sRGB, and not what it is */
+    bool is_developed;        /* see tr_develop() */
+    char view[1024];          /* the options of Radiance's VIEW lines, in order; later ones win */
     tr_sensor sensor;
     tr_exposure exposure;
     bool has_other_mosaic;               /* one that `mosaic` cannot describe, such as X-Trans */

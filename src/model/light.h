@@ -29,6 +29,9 @@ typedef struct {
     double to_srgb[3][3];     /* from those three after either gains, to linear sRGB */
 } tr_sensor;
 
+/* X + Y + Z of each primary, in a white whose Y is 1. False as below. */
+bool tr_primaries_shares(const tr_primaries *primaries, double shares[3]);
+
 /* The share of each of R, G and B in the luminance Y. They add up to 1, and one may be negative.
  * False if there are no primaries, or they do not span a colour space. */
 bool tr_primaries_luminance(const tr_primaries *primaries, double weights[3]);

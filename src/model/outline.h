@@ -40,3 +40,7 @@ void tr_outline_print(const tr_outline *outline, tr_text *out);
  * some of them may have been added. */
 bool tr_outline_add_regions(const tr_outline *outline, const char *name, tr_rect bounds,
                             tr_regions *regions, tr_error *error);
+
+/* The same with points laid out on a panel (see panel.h), or with NULL on the whole image. */
+bool tr_outline_add_regions_on(const tr_outline *outline, const double *panel, const char *name,
+                               tr_rect bounds, tr_regions *regions, tr_error *error);

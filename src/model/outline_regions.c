@@ -2,6 +2,7 @@
 #include "model/outline.h"
 
 #include "model/fill.h"
+#include "model/panel.h"
 
 #include <inttypes.h>
 
@@ -78,7 +79,8 @@ static bool add_grid(const destination *to, const double *n, double fill)
     return true;
 }
 
-static bool add_points(const destination *to, double count, double radius, double margin)
+static bool add_points(const destination *to, const double *panel, double count, double radius,
+                       double margin)
 {
     /* In reading order: steps from the centre, with a corner two away, and the smallest pattern
      * that has the point. */
@@ -91,11 +93,11 @@ static bool add_points(const destination *to, double count, double radius, doubl
     const double width = to->bounds.width, height = to->bounds.height, step = (0.5 - margin) / 2;
     uint32_t number = 0;
     for (size_t i = 0; i < TR_COUNT(points); i++) {
-        const tr_ellipse circle = {.x =
-                                       to->bounds.x - 0.5 + width * (0.5 + points[i].across * step),
-                                   .y = to->bounds.y - 0.5 + height * (0.5 + points[i].down * step),
-                                   .radius_x = radius,
-                                   .radius_y = radius};
+        const double across = 0.5 + points[i].across * step, down = 0.5 + points[i].down * step;
+        const tr_point centre = panel ? tr_panel_point(panel, across, down)
+                                      : (tr_point){to->bounds.x - 0.5 + width * across,
+                                                   to->bounds.y - 0.5 + height * down};
+        const tr_ellipse circle = {centre.x, centre.y, radius, radius, .degrees = 0};
         if (points[i].pattern <= count && !add_ellipse(to, circle, ++number))
             return false;
     }
@@ -104,6 +106,12 @@ static bool add_points(const destination *to, double count, double radius, doubl
 
 bool tr_outline_add_regions(const tr_outline *outline, const char *name, tr_rect bounds,
                             tr_regions *regions, tr_error *error)
+{
+    return tr_outline_add_regions_on(outline, NULL, name, bounds, regions, error);
+}
+
+bool tr_outline_add_regions_on(const tr_outline *outline, const double *panel, const char *name,
+                               tr_rect bounds, tr_regions *regions, tr_error *error)
 {
     const destination to = {name, bounds, regions, error};
     const double *n = outline->numbers;
@@ -124,6 +132,6 @@ bool tr_outline_add_regions(const tr_outline *outline, const char *name, tr_rect
     case TR_OUTLINE_GRID:
         return add_grid(&to, n, optional(outline, 6, 1));
     default:
-        return add_points(&to, n[0], n[1], optional(outline, 2, USUAL_MARGIN));
+        return add_points(&to, panel, n[0], n[1], optional(outline, 2, USUAL_MARGIN));
     }
 }

@@ -23,6 +23,8 @@ tr_result *tr_result_new_like(const tr_result *model, tr_error *error)
     if (!result)
         return NULL;
     result->scale = model->scale;
+    memcpy(result->unit, model->unit, sizeof result->unit);
+    result->is_estimate = model->is_estimate;
     result->box = model->box;
     result->regions = tr_regions_ref(model->regions);
     result->device = model->device;

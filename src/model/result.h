@@ -21,8 +21,10 @@ typedef struct tr_result {
     const char *command;    /* the operation's name; static */
     tr_arguments arguments; /* as it ran: for one region, with the defaults that the pixels chose */
     tr_scale scale;         /* the user's, or else the image's own; it may be unset */
-    tr_rect box;            /* the smallest that holds all the regions' pixels */
-    tr_regions *regions;    /* NULL unless they have names to be told apart by */
+    char unit[TR_VALUE_UNIT_SIZE]; /* of the values; empty if they have none */
+    bool is_estimate;    /* they are a luminance that rests on a camera's exposure alone */
+    tr_rect box;         /* the smallest that holds all the regions' pixels */
+    tr_regions *regions; /* NULL unless they have names to be told apart by */
     tr_table table;
     tr_device_info device;
     tr_timing timing;

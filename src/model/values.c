@@ -8,18 +8,31 @@ const char *const tr_channel_names[] = {"luma",  "red",    "green",  "blue",
                                         "alpha", "green1", "green2", NULL};
 const char *const tr_weights_names[] = {"709", "601", "equal", "file", NULL};
 
-/* Files hold their primaries to seven digits. */
-#define PRIMARIES_DIVISOR 10000000
+static bool weights_of_file(const tr_values *values, const tr_image_info *info, double weights[3])
+{
+    const double *own = info->luminance_weights, total = own[0] + own[1] + own[2];
+    /* Integers are summed exactly, which leaves no room for weights of many digits. */
+    if (values->weights != TR_WEIGHTS_FILE ||
+        !(tr_sample_is_float(info->sample) || (values->luminance && values->linear)))
+        return false;
+    if (total == 0)
+        return tr_primaries_luminance(&info->primaries, weights);
+    for (int i = 0; i < 3; i++)
+        weights[i] = own[i] / total;
+    return values->luminance;
+}
 
 static bool luma_by_primaries(const tr_values *values, const tr_image_info *info, tr_mix *mix)
 {
     double weights[3];
-    if (values->weights != TR_WEIGHTS_FILE || !tr_primaries_luminance(&info->primaries, weights))
+    if (!weights_of_file(values, info, weights))
         return false;
-    const int32_t red = (int32_t)lround(weights[0] * PRIMARIES_DIVISOR);
-    const int32_t blue = (int32_t)lround(weights[2] * PRIMARIES_DIVISOR);
-    *mix = (tr_mix){.weights = {red, PRIMARIES_DIVISOR - red - blue, blue},
-                    .divisor = PRIMARIES_DIVISOR};
+    /* Files hold their primaries to seven digits. Radiance prescribes its weights to nine. */
+    const bool fine = info->luminance_weights[1] != 0 && fabs(weights[0]) + fabs(weights[2]) < 1;
+    const int32_t divisor = fine ? 1000000000 : 10000000;
+    const int32_t red = (int32_t)lround(weights[0] * divisor);
+    const int32_t blue = (int32_t)lround(weights[2] * divisor);
+    *mix = (tr_mix){.weights = {red, divisor - red - blue, blue}, .divisor = (uint32_t)divisor};
     return true;
 }
 

@@ -34,11 +34,13 @@ typedef struct {
     tr_channel channel;
     tr_weights weights;
     bool linear;
+    bool luminance; /* the file's weights are then those for its luminance */
 } tr_values;
 
 static inline bool tr_values_equal(const tr_values *a, const tr_values *b)
 {
-    return a->channel == b->channel && a->weights == b->weights && a->linear == b->linear;
+    return a->channel == b->channel && a->weights == b->weights && a->linear == b->linear &&
+           a->luminance == b->luminance;
 }
 
 /* That choice worked out for one image: value = Σ weights[c] × sample[c] / divisor. The weights

@@ -48,12 +48,12 @@ double tr_stats_mean(const tr_job *job, const tr_stats_accumulator *stats)
 
 double tr_stats_min(const tr_job *job, const tr_stats_accumulator *stats)
 {
-    return stats->count ? stats->min / tr_job_divisor(job) : NAN;
+    return stats->count ? tr_scaled(job->scaling, stats->min / tr_job_divisor(job)) : NAN;
 }
 
 double tr_stats_max(const tr_job *job, const tr_stats_accumulator *stats)
 {
-    return stats->count ? stats->max / tr_job_divisor(job) : NAN;
+    return stats->count ? tr_scaled(job->scaling, stats->max / tr_job_divisor(job)) : NAN;
 }
 
 double tr_stats_sd(const tr_job *job, const tr_stats_accumulator *stats)
@@ -67,12 +67,13 @@ double tr_stats_sd(const tr_job *job, const tr_stats_accumulator *stats)
     /* Deviations below 1e-154 have no squares, and then 0 would be a wrong answer. */
     if (about_mean < 1e-290)
         return NAN;
-    return (double)(sqrtl(about_mean / (count - 1)) / tr_job_divisor(job));
+    return tr_scaled_difference(job->scaling,
+                                (double)(sqrtl(about_mean / (count - 1)) / tr_job_divisor(job)));
 }
 
 void tr_add_sum_cells(tr_table *table, const tr_job *job, const tr_stats_accumulator *stats)
 {
-    tr_table_add(table, tr_job_wide_sum_cell(job, stats->sum));
+    tr_table_add(table, tr_job_wide_sum_cell(job, stats->sum, stats->count));
     tr_table_add(table, tr_job_wide_mean_cell(job, stats->sum, stats->count));
     tr_table_add(table, tr_cell_unsigned(stats->count));
 }

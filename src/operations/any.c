@@ -35,5 +35,6 @@ const tr_operation tr_operation_any = {
     .parameters = (const tr_parameter *const[]){&above, NULL},
     .columns = columns,
     .run = run_any,
+    .scales_values = true,
     .host_ns_per_pixel = 0.3,
 };

@@ -91,6 +91,7 @@ static bool add_row(const tr_lattice *lattice, const tr_beam_search *found, doub
     const tr_ellipse_axes axes = tr_axes_of(&beam), sized_axes = tr_axes_of(&sized);
     const tr_ellipse_axes fit_axes = tr_axes_of(&fit), sized_fit_axes = tr_axes_of(&sized_fit);
     const double divisor = tr_job_divisor(found->job);
+    const tr_scaling scaling = lattice->run.job.scaling;
     const tr_entry entries[] = {
         {"x", beam.x, why, sized.x},
         {"y", beam.y, why, sized.y},
@@ -100,9 +101,9 @@ static bool add_row(const tr_lattice *lattice, const tr_beam_search *found, doub
         {"d_minor", axes.minor, why, sized_axes.minor},
         angle_entry("angle_deg", &axes, why),
         {"ellipticity", axes.minor / axes.major, why, NAN},
-        {"power", why ? NAN : found->inside.sum / divisor, why, NAN},
-        {"background", found->background / divisor, why, NAN},
-        {"noise", found->noise / divisor, why, NAN},
+        {"power", why ? NAN : tr_scaled_difference(scaling, found->inside.sum / divisor), why, NAN},
+        {"background", tr_scaled(scaling, found->background / divisor), why, NAN},
+        {"noise", tr_scaled_difference(scaling, found->noise / divisor), why, NAN},
         {"saturated", saturated, NULL, NAN},
         {"fit_x", fit.x, no_fit, sized_fit.x},
         {"fit_y", fit.y, no_fit, sized_fit.y},
@@ -117,13 +118,16 @@ static bool measure(const tr_lattice *lattice, tr_result *result, tr_error *erro
 {
     const tr_run *run = &lattice->run;
     const bool given = tr_given(run->arguments, &tr_parameter_background);
-    const double divisor = tr_job_divisor(&run->job),
-                 sd = tr_stats_sd(&run->job, &run->background_stats);
-    const tr_flat_background flat = {run->background * divisor, isnan(sd) ? 0 : sd * divisor,
+    /* The background is taken off, so the scaling changes only the three results that are values.
+     */
+    const tr_job job = tr_job_unscaled(&run->job);
+    const double divisor = tr_job_divisor(&job), sd = tr_stats_sd(&job, &run->background_stats);
+    const tr_flat_background flat = {tr_stats_mean(&job, &run->background_stats) * divisor,
+                                     isnan(sd) ? 0 : sd * divisor,
                                      (double)run->background_stats.count};
     tr_beam_search found;
     double saturated;
-    if (!tr_find_beam(run->device, &run->job, given ? &flat : NULL, &found, error) ||
+    if (!tr_find_beam(run->device, &job, given ? &flat : NULL, &found, error) ||
         !warn_of_saturation(run, &found, &saturated, result, error))
         return false;
     if (found.why_not)
@@ -165,5 +169,6 @@ const tr_operation tr_operation_beam = {
     .columns = columns,
     .run = run_beam,
     .count_saturated = count_saturated,
+    .scales_values = true,
     .host_ns_per_pixel = 8,
 };

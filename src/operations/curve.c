@@ -41,8 +41,10 @@ bool tr_trace_like(const tr_profile_curve *curve, const tr_result *profile, tr_t
                    tr_error *error)
 {
     const tr_job *job = &curve->run->job;
-    if (!tr_trace_from_profile(&profile->table, tr_job_quantum(job) / tr_job_divisor(job),
-                               curve->flipped, trace, error))
+    if (!tr_trace_from_profile(
+            &profile->table,
+            tr_scaled_difference(job->scaling, tr_job_quantum(job) / tr_job_divisor(job)),
+            curve->flipped, trace, error))
         return false;
     trace->unit = unit_along(curve->run, &profile->scale);
     return true;

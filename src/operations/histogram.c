@@ -40,34 +40,38 @@ static const tr_column columns[] = {
 typedef struct {
     uint32_t count;
     double ends[2];
+    tr_scaling scaling; /* from those to values */
 } binning;
 
 /* Bins that were no whole number of values wide would fill unevenly, and draw a comb. */
-static binning fit_bins(const tr_run *run, double min, double max)
+static binning fit_bins(const tr_run *run, const tr_stats_accumulator *all)
 {
+    const tr_job job = tr_job_unscaled(&run->job);
+    const double min = tr_stats_min(&job, all), max = tr_stats_max(&job, all);
     const uint32_t wanted = (uint32_t)tr_number(run->arguments, &bins, USUAL_BINS);
-    if (!tr_job_is_whole(&run->job) || !(fmax(fabs(min), fabs(max)) < 0x1p51))
-        return (binning){min < max ? wanted : 1, {min, max}};
+    if (!tr_job_is_whole(&job) || !(fmax(fabs(min), fabs(max)) < 0x1p51))
+        return (binning){min < max ? wanted : 1, {min, max}, run->job.scaling};
     const double width = ceil((max - min + 1) / wanted);
     const uint32_t count =
         tr_given(run->arguments, &bins) ? wanted : (uint32_t)ceil((max - min + 1) / width);
-    return (binning){count, {min, min + count * width}};
+    return (binning){count, {min, min + count * width}, run->job.scaling};
 }
 
 static double edge(const binning *chosen, uint32_t index)
 {
     if (index == chosen->count)
-        return chosen->ends[1];
+        return tr_scaled(chosen->scaling, chosen->ends[1]);
     const long double span = (long double)chosen->ends[1] - chosen->ends[0];
-    return (double)(chosen->ends[0] + span * index / chosen->count);
+    return tr_scaled(chosen->scaling, (double)(chosen->ends[0] + span * index / chosen->count));
 }
 
 static bool count_and_tabulate(const tr_run *run, const binning *chosen, double *thresholds,
                                uint64_t *counts, tr_table *table, tr_error *error)
 {
     const tr_job *job = &run->job;
-    const double divisor = tr_job_divisor(job), low = chosen->ends[0], high = chosen->ends[1];
-    const tr_bins layout = {.origin = low * divisor,
+    const double low = edge(chosen, 0), high = edge(chosen, chosen->count);
+    const double divisor = tr_job_divisor(job) / tr_scaled_difference(job->scaling, 1);
+    const tr_bins layout = {.origin = (low - job->scaling.offset) * divisor,
                             .bins_per_unit = chosen->count / ((high - low) * divisor),
                             .count = chosen->count};
     for (uint32_t bin = 0; bin < chosen->count; bin++)
@@ -85,10 +89,10 @@ static bool count_and_tabulate(const tr_run *run, const binning *chosen, double 
 
 static bool record(const binning *chosen, tr_result *result, tr_error *error)
 {
+    const double ends[] = {edge(chosen, 0), edge(chosen, chosen->count)};
     /* An image of one value has one bin without a width, which no --range could ask for. */
     return tr_arguments_set(&result->arguments, &bins, &(double){chosen->count}, 1, error) &&
-           (chosen->ends[0] == chosen->ends[1] ||
-            tr_arguments_set(&result->arguments, &range, chosen->ends, 2, error));
+           (ends[0] == ends[1] || tr_arguments_set(&result->arguments, &range, ends, 2, error));
 }
 
 static bool run_histogram(const tr_run *run, tr_result *result, tr_error *error)
@@ -97,7 +101,7 @@ static bool run_histogram(const tr_run *run, tr_result *result, tr_error *error)
     binning chosen;
     if (given) {
         chosen = (binning){(uint32_t)tr_number(run->arguments, &bins, USUAL_BINS),
-                           {given->numbers[0], given->numbers[1]}};
+                           .ends = {given->numbers[0], given->numbers[1]}};
     } else {
         tr_stats_accumulator all;
         if (!tr_gather_stats(run->device, &run->job, TR_AXIS_DEFAULT, &all, error))
@@ -106,7 +110,7 @@ static bool run_histogram(const tr_run *run, tr_result *result, tr_error *error)
             tr_result_warn(result, "no pixel has a finite value, so there are no bins");
             return true;
         }
-        chosen = fit_bins(run, tr_stats_min(&run->job, &all), tr_stats_max(&run->job, &all));
+        chosen = fit_bins(run, &all);
     }
     double *thresholds = tr_alloc(chosen.count + 1, sizeof *thresholds, error);
     uint64_t *counts = tr_alloc(chosen.count, sizeof *counts, error);
@@ -124,5 +128,6 @@ const tr_operation tr_operation_histogram = {
     .parameters = (const tr_parameter *const[]){&bins, &range, NULL},
     .columns = columns,
     .run = run_histogram,
+    .scales_values = true,
     .host_ns_per_pixel = 2,
 };

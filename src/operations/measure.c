@@ -171,5 +171,6 @@ const tr_operation tr_operation_measure = {
     .run = run_measure,
     .check = tr_check_curve,
     .count_saturated = tr_count_saturated_in_profile,
+    .scales_values = true,
     .host_ns_per_pixel = 0.9,
 };

@@ -7,6 +7,7 @@ core_sources += files(
   'beam_doubts.c',
   'beam_search.c',
   'beam_top.c',
+  'colour.c',
   'cursors.c',
   'curve.c',
   'histogram.c',

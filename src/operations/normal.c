@@ -165,7 +165,7 @@ static double usual_height(const tr_run *run, tr_result *result)
     if (!tr_scale_is_set(scale))
         return info->sample == TR_SAMPLE_U16 ? 1.0 / 257 : 1;
     tr_scale value = {0};
-    tr_scale_set(&value, 1, 1, info->value_unit);
+    tr_scale_set(&value, 1, 1, run->unit);
     const double declared = tr_length_ratio(value.unit, scale->unit);
     if (isnan(declared))
         tr_result_warn(result,
@@ -194,7 +194,7 @@ static bool height_settings(const tr_run *run, tr_normal_settings *settings, tr_
     if (!isfinite(height))
         return tr_fail(error, TR_ERROR_INPUT, "a height in %s cannot be matched to pixels in %s",
                        unit.unit, scale->unit);
-    const double slope = height / tr_job_divisor(&run->job);
+    const double slope = tr_scaled_difference(run->job.scaling, height) / tr_job_divisor(&run->job);
     *settings = (tr_normal_settings){
         .slope_x = slope, .slope_y = scale->x == scale->y ? slope : slope * scale->x / scale->y};
     return tr_arguments_set(&result->arguments, &height_scale, &height, 1, error);
@@ -236,8 +236,9 @@ static void warn(const tr_run *run, const tr_normal_accumulator *all, tr_result 
             tr_result_warn(result, "read as heights, so the options for normal maps do nothing");
         return;
     }
-    if (run->job.correction)
-        tr_result_warn(result, "read as a normal map, so the dark and flat frames do nothing");
+    if (run->job.correction || tr_scaling_is_set(run->job.scaling))
+        tr_result_warn(result, "read as a normal map, so the dark and flat frames do nothing, nor "
+                               "does a factor or any other change to the values");
     if (tr_given(run->arguments, &height_scale))
         tr_result_warn(result, "read as a normal map, so the height scale does nothing");
     const uint64_t texels = tr_mask_count(run->job.mask, run->job.region);
@@ -354,5 +355,6 @@ const tr_operation tr_operation_normal = {
     .check = check,
     .count_saturated = count_saturated,
     .reads_alpha = reads_alpha,
+    .scales_values = true,
     .host_ns_per_pixel = 3,
 };

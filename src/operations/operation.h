@@ -54,6 +54,10 @@ typedef struct {
     /* Optional: whether it takes the alpha channel for a value, and not for transparency. */
     bool (*reads_alpha)(const tr_run *run);
 
+    /* Optional, for speed and exact sums: it applies job.scaling itself, as the functions of job.h
+     * and accumulated.h do. Otherwise the devices scale each pixel, and job.scaling is {0}. */
+    bool scales_values;
+
     double host_ns_per_pixel; /* roughly, on one core, for choosing a device */
 } tr_operation;
 

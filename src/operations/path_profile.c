@@ -80,7 +80,8 @@ static void add_rows(const tr_run *run, const sampled *all, double length, bool 
         points += stats->count + stats->skipped;
         TR_ADD_NUMBERS(table, part_way(0, length, step, all->steps - 1), all->centres[4 * step],
                        all->centres[4 * step + 1],
-                       (stats->sum.rounded + stats->sum.rest) / (double)stats->count);
+                       tr_scaled(measured.scaling,
+                                 (stats->sum.rounded + stats->sum.rest) / (double)stats->count));
         tr_table_add(table, tr_cell_unsigned(stats->count));
         if (spread)
             tr_add_spread_cells(table, &measured, stats);

@@ -357,7 +357,10 @@ bool tr_percentiles(tr_device *device, const tr_job *job, const tr_stats_accumul
         targets[2 * i + 1].rank = (uint64_t)ceil(place_of(percents[i], stats->count));
     }
     qsort(targets, 2 * count, sizeof *targets, compare_ranks);
-    const bool done = find_values(device, job, stats, targets, 2 * count, error);
+    const tr_job unscaled = tr_job_unscaled(job);
+    const bool done = find_values(device, &unscaled, stats, targets, 2 * count, error);
+    for (size_t i = 0; i < 2 * count; i++)
+        targets[i].value = tr_scaled(job->scaling, targets[i].value);
     for (size_t i = 0; done && i < count; i++) {
         const double place = place_of(percents[i], stats->count);
         values[i] = interpolate(value_at(targets, 2 * count, floor(place)),

@@ -169,7 +169,7 @@ static void add_rows(const tr_job *job, tr_axis axis, const tr_sums *sums,
         const tr_total sum = sums->totals[first + line];
         const uint32_t count = tr_job_may_skip(job) ? sums->counts[first + line] : length;
         tr_table_add(table, tr_cell_integer(start + line));
-        tr_table_add(table, tr_job_sum_cell(job, sum));
+        tr_table_add(table, tr_job_sum_cell(job, sum, count));
         tr_table_add(table, tr_job_mean_cell(job, sum, count));
         tr_table_add(table, tr_cell_integer(count));
         if (stats)
@@ -266,5 +266,6 @@ const tr_operation tr_operation_profile = {
     .run = run_profile,
     .check = check,
     .count_saturated = tr_count_saturated_in_profile,
+    .scales_values = true,
     .host_ns_per_pixel = 0.2,
 };

@@ -10,7 +10,9 @@ typedef struct {
     tr_device *device;
     tr_job job; /* of `region`; or, while that is NULL, of a box that holds all the regions */
     const tr_arguments *arguments;
-    tr_scale scale; /* it may be unset */
+    tr_scale scale;        /* it may be unset */
+    const char *unit;      /* of the values; "" if they have none */
+    const tr_job *colours; /* with --colour, like `job` for linear red, green and blue; else NULL */
 
     const tr_regions *regions;
     const uint32_t *chosen; /* the indices of those that get rows */

@@ -87,14 +87,21 @@ static bool may_go_on(const tr_spot_accumulator *spot, tr_rect box, tr_rect regi
             (spot->bottom + 1 == box.height && box.y + box.height < region.y + region.height));
 }
 
-static tr_spot describe(const tr_spot_accumulator *found, tr_rect box)
+/* `mask` may be NULL unless the job has an offset. */
+static tr_spot describe(const tr_job *job, const tr_spot_accumulator *found, const uint8_t *mask)
 {
-    const double weight = found->sum.rounded + found->sum.rest;
-    return (tr_spot){found->count,
-                     found->sum,
-                     {box.x + (int32_t)found->left, box.y + (int32_t)found->top,
-                      found->right - found->left + 1, found->bottom - found->top + 1},
-                     {found->sum_x / weight + box.x, found->sum_y / weight + box.y}};
+    const tr_rect box = job->region;
+    tr_spot spot = {found->count, found->sum,
+                    .box = {box.x + (int32_t)found->left, box.y + (int32_t)found->top,
+                            found->right - found->left + 1, found->bottom - found->top + 1}};
+    tr_point places = {0};
+    for (uint32_t y = found->top; mask && job->scaling.offset != 0 && y <= found->bottom; y++)
+        for (uint32_t x = found->left; x <= found->right; x++)
+            if (mask[(size_t)y * box.width + x])
+                places = (tr_point){places.x + x, places.y + y};
+    spot.centroid =
+        tr_spot_centroid(job, &spot, (tr_point){found->sum_x, found->sum_y}, places, box);
+    return spot;
 }
 
 static bool crop_mask(const tr_lattice *lattice, const uint8_t *mask, tr_rect box, tr_rect spot,
@@ -121,6 +128,7 @@ static bool grow(const tr_lattice *lattice, const seed *from, tr_spot *spot, tr_
     const int32_t x = ((int32_t)from->start[0] - lattice->x) / lattice->step;
     const int32_t y = ((int32_t)from->start[1] - lattice->y) / lattice->step;
     const double least = tr_job_threshold(&run->job, nextafter(from->threshold, INFINITY));
+    const bool needs_mask = run->for_display || run->job.scaling.offset != 0;
     bool done = true, whole = false;
     for (int32_t reach = FIRST_REACH; done && !whole; reach *= REACH_FACTOR) {
         tr_job boxed = run->job;
@@ -129,15 +137,16 @@ static bool grow(const tr_lattice *lattice, const seed *from, tr_spot *spot, tr_
         const tr_spot_settings settings = {
             least, box.x, box.y, box.width, box.height, (y - box.y) * box.width + (x - box.x), 0};
         tr_spot_accumulator found;
-        uint8_t *mask = run->for_display ? tr_alloc_pages(tr_rect_area(box), error) : NULL;
-        done = (mask || !run->for_display) &&
+        uint8_t *mask = needs_mask ? tr_alloc_pages(tr_rect_area(box), error) : NULL;
+        done = (mask || !needs_mask) &&
                run->device->backend->spot(run->device, &boxed, &settings, &found, mask, error) &&
                tr_check_visited(run->device, &boxed, found.count + found.skipped, error);
         whole = done && !may_go_on(&found, box, run->job.region);
         if (whole && found.count > 0) {
-            const tr_spot own = describe(&found, box);
+            const tr_spot own = describe(&boxed, &found, mask);
             *spot = tr_spot_from_lattice(lattice, own);
-            done = !mask || crop_mask(lattice, mask, box, own.box, result, error);
+            done =
+                !mask || !run->for_display || crop_mask(lattice, mask, box, own.box, result, error);
         }
         free(mask);
     }
@@ -213,5 +222,6 @@ const tr_operation tr_operation_spot = {
     .columns = columns,
     .run = run_spot,
     .count_saturated = count_saturated,
+    .scales_values = true,
     .host_ns_per_pixel = 0.7,
 };

@@ -21,6 +21,15 @@ bool tr_spot_threshold(const tr_run *run, const tr_stats_accumulator *all, doubl
            tr_arguments_set(&result->arguments, &tr_parameter_spot_above, threshold, 1, error);
 }
 
+tr_point tr_spot_centroid(const tr_job *job, const tr_spot *spot, tr_point weighted,
+                          tr_point places, tr_rect origin)
+{
+    const double shift = tr_job_device_offset(job);
+    const double weight = spot->sum.rounded + spot->sum.rest + shift * (double)spot->count;
+    return (tr_point){(weighted.x + shift * places.x) / weight + origin.x,
+                      (weighted.y + shift * places.y) / weight + origin.y};
+}
+
 tr_spot tr_spot_from_lattice(const tr_lattice *lattice, tr_spot spot)
 {
     spot.box = tr_lattice_rect(lattice, spot.box);
@@ -37,7 +46,7 @@ bool tr_add_spot_cells(tr_table *table, const tr_job *job, tr_spot *spot)
     if (!inside)
         spot->centroid = (tr_point){NAN, NAN};
     tr_table_add(table, tr_cell_unsigned(spot->count));
-    tr_table_add(table, tr_job_wide_sum_cell(job, spot->sum));
+    tr_table_add(table, tr_job_wide_sum_cell(job, spot->sum, spot->count));
     tr_table_add(table, tr_job_wide_mean_cell(job, spot->sum, spot->count));
     TR_ADD_NUMBERS(table, spot->centroid.x, spot->centroid.y);
     if (spot->count > 0)

@@ -18,6 +18,12 @@ typedef struct {
     tr_point centroid;
 } tr_spot;
 
+/* The centroid of a spot's scaled values. `weighted` is the sum of a device's values times their
+ * places, and `places` that of the places alone, which only an offset needs. Both count from
+ * `origin`. */
+tr_point tr_spot_centroid(const tr_job *job, const tr_spot *spot, tr_point weighted,
+                          tr_point places, tr_rect origin);
+
 /* A spot that was found in a lattice, in the mosaic's coordinates. */
 tr_spot tr_spot_from_lattice(const tr_lattice *lattice, tr_spot spot);
 

@@ -27,33 +27,50 @@ static const tr_column columns[] = {
     {0},
 };
 
+typedef struct {
+    const tr_region_accumulator *found;
+    double shift; /* what an offset adds to the sum of a device's values */
+} ranked;
+
 /* Of equal sums, the one that starts first in reading order wins. */
 static int by_falling_sum(const void *first, const void *second)
 {
-    const tr_region_accumulator *a = *(const tr_region_accumulator *const *)first;
-    const tr_region_accumulator *b = *(const tr_region_accumulator *const *)second;
+    const ranked *a = first, *b = second;
+    const tr_wide_sum own = a->found->stats.sum, other = b->found->stats.sum;
     const double more =
-        (b->stats.sum.rounded - a->stats.sum.rounded) + (b->stats.sum.rest - a->stats.sum.rest);
-    return more > 0 ? 1 : more < 0 ? -1 : (a > b) - (a < b);
+        (other.rounded - own.rounded) + (b->shift - a->shift) + (other.rest - own.rest);
+    return more > 0 ? 1 : more < 0 ? -1 : (a->found > b->found) - (a->found < b->found);
+}
+
+/* Counted from the region's box. */
+static tr_point sum_of_places(const tr_region *region)
+{
+    tr_point sum = {0};
+    for (size_t i = 0; i < tr_region_run_count(region); i++) {
+        const tr_pixel_run row = tr_region_run(region, i);
+        sum.x += row.length * (row.x + (row.length - 1.0) / 2 - region->box.x);
+        sum.y += row.length * ((double)row.y - region->box.y);
+    }
+    return sum;
 }
 
 static bool add_rows(const tr_run *run, const tr_lattice *lattice, const tr_regions *spots,
                      const tr_region_accumulator *all, tr_result *result, tr_error *error)
 {
-    const tr_region_accumulator **order = tr_alloc(spots->count, sizeof(void *), error);
+    ranked *order = tr_alloc(spots->count, sizeof *order, error);
     if (!order)
         return false;
     for (uint32_t i = 0; i < spots->count; i++)
-        order[i] = &all[i];
-    qsort(order, spots->count, sizeof(void *), by_falling_sum);
+        order[i] = (ranked){&all[i], tr_job_device_offset(&run->job) * (double)all[i].stats.count};
+    qsort(order, spots->count, sizeof *order, by_falling_sum);
     bool have_centroids = true;
     for (uint32_t i = 0; i < spots->count; i++) {
-        const tr_stats_accumulator *stats = &order[i]->stats;
-        const tr_rect box = spots->items[order[i] - all].box;
-        const double weight = stats->sum.rounded + stats->sum.rest;
-        tr_spot spot = {
-            stats->count, stats->sum, box,
-            (tr_point){order[i]->sum_x / weight + box.x, order[i]->sum_y / weight + box.y}};
+        const tr_region_accumulator *found = order[i].found;
+        const tr_stats_accumulator *stats = &found->stats;
+        const tr_region *region = &spots->items[found - all];
+        tr_spot spot = {stats->count, stats->sum, .box = region->box};
+        spot.centroid = tr_spot_centroid(&run->job, &spot, (tr_point){found->sum_x, found->sum_y},
+                                         sum_of_places(region), region->box);
         spot = tr_spot_from_lattice(lattice, spot);
         have_centroids &= tr_add_spot_cells(&result->table, &run->job, &spot);
         TR_ADD_NUMBERS(&result->table, tr_stats_max(&run->job, stats));
@@ -109,5 +126,6 @@ const tr_operation tr_operation_spots = {
     .parameters = (const tr_parameter *const[]){&tr_parameter_spot_above, &min_area, NULL},
     .columns = columns,
     .run = run_spots,
+    .scales_values = true,
     .host_ns_per_pixel = 1.5,
 };

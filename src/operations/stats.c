@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "operations/accumulated.h"
+#include "operations/colour.h"
 #include "operations/percentiles.h"
 #include "operations/saturation_level.h"
 
@@ -55,6 +56,11 @@ static bool counts_saturated(const tr_arguments *arguments)
     return has_rows(arguments) && tr_has_saturation_level(arguments);
 }
 
+static bool is_summary(const tr_arguments *arguments)
+{
+    return !has_rows(arguments);
+}
+
 static const tr_column columns[] = {
     {"count", "Pixels", "", "How many pixels were measured.", .when = has_rows},
     {"skipped", "Skipped", "", "How many are masked or hold no data.", .when = has_rows},
@@ -77,6 +83,14 @@ static const tr_column columns[] = {
      .with = &reference},
     {"saturated", "Saturated", "", "How many reach the level of --bits or --saturation.",
      .when = counts_saturated},
+    {"cie_x", "x", "", "CIE 1931 x of the mean linear RGB.", &tr_parameter_colour,
+     .when = has_rows},
+    {"cie_y", "y", "", "Its CIE 1931 y.", &tr_parameter_colour, .when = has_rows},
+    {"cie_u", "u′", "", "Its CIE 1976 u′.", &tr_parameter_colour, .when = has_rows},
+    {"cie_v", "v′", "", "Its CIE 1976 v′.", &tr_parameter_colour, .when = has_rows},
+    {"cct_k", "Colour temperature", "K",
+     "The temperature of the nearest black body, if one is near.", &tr_parameter_colour,
+     .when = has_rows},
 
     {"regions", "Regions", "", "How many regions have a mean.", .with = &summary},
     {"mean", "Mean", "value", "The mean of their means.", .with = &summary},
@@ -87,6 +101,8 @@ static const tr_column columns[] = {
     {"min_over_max", "Lowest / highest", "", "The lowest over the highest.", .with = &summary},
     {"min_over_mean", "Lowest / mean", "", "The lowest over the mean.", .with = &summary},
     {"max_over_min", "Highest / lowest", "", "The highest over the lowest.", .with = &summary},
+    {"delta_uv", "Δu′v′", "", "The greatest difference in colour between two regions.",
+     &tr_parameter_colour, .when = is_summary},
     {0},
 };
 
@@ -115,7 +131,7 @@ static void add_basics(const tr_run *run, uint32_t index, const tr_stats_accumul
                        tr_result *result)
 {
     const tr_job *job = &run->job;
-    const tr_cell sum = tr_job_wide_sum_cell(job, stats->sum);
+    const tr_cell sum = tr_job_wide_sum_cell(job, stats->sum, stats->count);
     const double sd = tr_stats_sd(job, stats);
     if (sum.kind == TR_CELL_EMPTY || (stats->count > 1 && isnan(sd)))
         tr_result_warn_of(result, index,
@@ -151,8 +167,8 @@ static bool add_percentiles(const tr_run *run, uint32_t index, const tr_stats_ac
     return done;
 }
 
-static bool add_rows(const tr_run *run, const tr_region_accumulator *all, tr_result *result,
-                     tr_error *error)
+static bool add_rows(const tr_run *run, const tr_region_accumulator *all,
+                     const tr_chromaticity *colours, tr_result *result, tr_error *error)
 {
     const bool compared = tr_given(run->arguments, &reference);
     uint32_t other = 0;
@@ -179,13 +195,15 @@ static bool add_rows(const tr_run *run, const tr_region_accumulator *all, tr_res
                              run->saturated
                                  ? tr_region_count_in(&run->regions->items[*index], run->saturated)
                                  : 0));
+        if (colours)
+            tr_add_colour_cells(&result->table, colours[*index]);
     }
     return true;
 }
 
 /* The background is no part of what is compared, so it is taken off and left out. */
-static bool add_summary(const tr_run *run, const tr_region_accumulator *all, tr_result *result,
-                        tr_error *error)
+static bool add_summary(const tr_run *run, const tr_region_accumulator *all,
+                        const tr_chromaticity *colours, tr_result *result, tr_error *error)
 {
     uint32_t background = TR_ALL_REGIONS, count = 0;
     if (tr_given(run->arguments, &tr_parameter_background) &&
@@ -215,6 +233,11 @@ static bool add_summary(const tr_run *run, const tr_region_accumulator *all, tr_
     TR_ADD_NUMBERS(table, high);
     tr_table_add(table, tr_cell_text(brightest));
     TR_ADD_NUMBERS(table, low / high, low / mean, high / low);
+    double delta;
+    if (colours && !tr_greatest_delta_uv(run, colours, background, &delta, error))
+        return false;
+    if (colours)
+        TR_ADD_NUMBERS(table, delta);
     return true;
 }
 
@@ -227,8 +250,12 @@ static bool run_all(const tr_run *run, tr_result *result, tr_error *error)
                               ? tr_run_region_stats(run, 0, &alone.stats, error)
                               : (many = tr_gather_regions(run->device, &run->job, run->regions,
                                                           false, error)) != NULL;
-    const bool done = gathered && (has_rows(run->arguments) ? add_rows : add_summary)(
-                                      run, many ? many : &alone, result, error);
+    tr_chromaticity *colours = NULL;
+    const bool done = gathered &&
+                      (!run->colours || (colours = tr_measure_colours(run, result, error))) &&
+                      (has_rows(run->arguments) ? add_rows : add_summary)(run, many ? many : &alone,
+                                                                          colours, result, error);
+    free(colours);
     free(many);
     return done;
 }
@@ -238,10 +265,11 @@ const tr_operation tr_operation_stats = {
     .title = "Statistics",
     .summary = "Count, mean, sd, and the darkest and brightest pixel",
     .parameters = (const tr_parameter *const[]){&percentiles, &tr_parameter_background, &reference,
-                                                &summary, NULL},
+                                                &summary, &tr_parameter_colour, NULL},
     .columns = columns,
     .run_all = run_all,
     .pools = &summary,
     .check = check,
+    .scales_values = true,
     .host_ns_per_pixel = 0.7,
 };

@@ -130,5 +130,6 @@ const tr_operation tr_operation_uniformity = {
     .parameters = (const tr_parameter *const[]){NULL},
     .columns = columns,
     .run = run_uniformity,
+    .scales_values = true,
     .host_ns_per_pixel = 1.6,
 };

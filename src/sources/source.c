@@ -5,6 +5,7 @@
 #include "formats/common/gzip.h"
 #include "formats/modules.h"
 #include "formats/sniff.h"
+#include "model/develop.h"
 #include "sources/plane.h"
 
 #include <float.h>
@@ -210,11 +211,18 @@ static tr_image_info displayed_info(const tr_source *source)
     return info;
 }
 
+static bool develops(const tr_source *source, const tr_image_info *displayed)
+{
+    return source->reader.options.as_light && tr_can_develop(displayed);
+}
+
 bool tr_source_describe(tr_source *source, uint32_t frame, tr_image_info *info, tr_error *error)
 {
     if (!select_frame(source, frame, NULL, error))
         return false;
     *info = displayed_info(source);
+    if (develops(source, info))
+        tr_describe_developed(info);
     return true;
 }
 
@@ -239,7 +247,7 @@ bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *in
 {
     if (!tr_source_describe(source, frame, info, error))
         return false;
-    *band_rows = can_stream(source) ? band_height(&source->reader.frame) : 0;
+    *band_rows = can_stream(source) && !info->is_developed ? band_height(&source->reader.frame) : 0;
     return true;
 }
 
@@ -330,10 +338,8 @@ static tr_image *decode(const tr_source *source, const tr_image_info *info, tr_p
     return NULL;
 }
 
-tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progress, tr_error *error)
+static tr_image *read_displayed(const tr_source *source, tr_progress *progress, tr_error *error)
 {
-    if (!select_frame(source, frame, progress, error))
-        return NULL;
     const tr_frame *selected = &source->reader.frame;
     const tr_image_info info = displayed_info(source);
     if (!tr_orientation_swaps_axes(selected->orientation))
@@ -348,4 +354,16 @@ tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progres
         tr_orient_image(selected->orientation, stored, displayed);
     tr_image_unref(stored);
     return displayed;
+}
+
+tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progress, tr_error *error)
+{
+    if (!select_frame(source, frame, progress, error))
+        return NULL;
+    tr_image *image = read_displayed(source, progress, error);
+    if (!image || !develops(source, &image->info))
+        return image;
+    tr_image *developed = tr_develop(image, error);
+    tr_image_unref(image);
+    return developed;
 }

@@ -2,14 +2,10 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "formats/common/input.h"
 #include "formats/common/samples.h"
 
 #include <string.h>
 
-#define EXIF_ORIENTATION_TAG 0x0112
-#define EXIF_ENTRY_BYTES 12
-#define EXIF_TYPE_LONG 4
 #define TURN_BAND_ROWS 32
 
 tr_orientation tr_orientation_from_number(uint32_t number)
@@ -17,23 +13,6 @@ tr_orientation tr_orientation_from_number(uint32_t number)
     const bool valid =
         number >= TR_ORIENTATION_UPRIGHT && number <= TR_ORIENTATION_TURNED_ANTICLOCKWISE;
     return valid ? (tr_orientation)number : TR_ORIENTATION_UPRIGHT;
-}
-
-tr_orientation tr_orientation_from_exif(const uint8_t *exif, size_t length)
-{
-    if (length < 8 || (memcmp(exif, "MM", 2) != 0 && memcmp(exif, "II", 2) != 0))
-        return TR_ORIENTATION_UPRIGHT;
-    const bool big = exif[0] == 'M';
-    const uint64_t directory = tr_get_uint(exif + 4, 4, big);
-    uint64_t left = directory + 2 <= length ? tr_get_uint(exif + directory, 2, big) : 0;
-    for (uint64_t at = directory + 2; left > 0 && at + EXIF_ENTRY_BYTES <= length;
-         at += EXIF_ENTRY_BYTES, left--) {
-        if (tr_get_uint(exif + at, 2, big) != EXIF_ORIENTATION_TAG)
-            continue;
-        const size_t size = tr_get_uint(exif + at + 2, 2, big) == EXIF_TYPE_LONG ? 4 : 2;
-        return tr_orientation_from_number((uint32_t)tr_get_uint(exif + at + 8, size, big));
-    }
-    return TR_ORIENTATION_UPRIGHT;
 }
 
 static tr_mosaic turn_mosaic(tr_orientation orientation, const tr_image_info *stored)

@@ -17,9 +17,6 @@ typedef enum {
 /* Upright for any number that is not an orientation. */
 tr_orientation tr_orientation_from_number(uint32_t number);
 
-/* The orientation in an EXIF block, which starts with its byte order. Upright if it has none. */
-tr_orientation tr_orientation_from_exif(const uint8_t *exif, size_t length);
-
 static inline bool tr_orientation_swaps_axes(tr_orientation orientation)
 {
     return orientation >= TR_ORIENTATION_TRANSPOSED;

@@ -4,6 +4,7 @@
 #include "formats/tiff/description.h"
 #include "formats/tiff/header.h"
 #include "formats/tiff/layout.h"
+#include "formats/tiff/light.h"
 #include "formats/tiff/stack.h"
 
 #include <inttypes.h>
@@ -33,7 +34,8 @@ static bool declare_private_tags(tr_reader *reader, const tr_tiff_page *page, tr
     const bool ok = tr_tiff_read_tags(&reader->input, page->offset, &tags, error) &&
                     tr_tiff_declare_gdal(&tags, &state->layout, reader, error) &&
                     tr_tiff_declare_geotiff(&tags, &frame->info, error) &&
-                    tr_tiff_declare_instrument(&tags, reader, error);
+                    tr_tiff_declare_instrument(&tags, reader, error) &&
+                    tr_tiff_declare_light(&tags, &frame->info, error);
     free(tags.items);
     if (tr_scale_is_set(&before) &&
         (state->description.is_imagej || state->description.ome.image_count > 0))

@@ -1,0 +1,58 @@
+#include "cli/calibrating.h"
+
+#include "analysis/calibrate.h"
+#include "analysis/reading.h"
+#include "analysis/units.h"
+#include "base/number.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static tr_image *read_first_frame(const char *path, const tr_arguments *shared, tr_error *error)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
+        tr_error_set(error, TR_ERROR_INPUT, "a pipe cannot be read twice; save it as a file");
+        return NULL;
+    }
+    const tr_load_options options = tr_load_options_of(shared);
+    const tr_frames frames = tr_frames_of(shared);
+    tr_source *source = tr_source_open(path, &options, NULL, error);
+    uint32_t first;
+    tr_image *image = NULL;
+    if (source && (tr_frames_count(&frames, tr_source_frame_count(source), &first) > 0 ||
+                   tr_fail(error, TR_ERROR_INPUT, "the slice holds none of its frames")))
+        image = tr_source_read(source, first, NULL, error);
+    tr_source_close(source);
+    return image;
+}
+
+tr_exit tr_calibrate_on_first(const char *command, const tr_arguments *given,
+                              const tr_inputs *inputs, tr_analysis *analysis)
+{
+    const tr_argument *patch = tr_argument_for(given, &tr_parameter_calibrate);
+    if (!patch)
+        return TR_EXIT_OK;
+    if (tr_given(given, &tr_parameter_factor))
+        return tr_report_usage(command, "--calibrate finds the factor, so leave out --factor");
+    if (inputs->files.count == 0) {
+        tr_report("--calibrate", "there is no frame to calibrate with");
+        return TR_EXIT_FAILED;
+    }
+    const char *path = inputs->files.paths[0];
+    double reading;
+    tr_error error;
+    tr_parse_double(patch->text, &reading);
+    tr_image *image = read_first_frame(path, &analysis->shared, &error);
+    tr_evaluator *evaluator = image ? tr_evaluator_new(&error) : NULL;
+    const bool done =
+        evaluator && tr_calibrate(evaluator, image, patch->name, reading, analysis, &error);
+    tr_evaluator_free(evaluator);
+    tr_image_unref(image);
+    if (done)
+        return TR_EXIT_OK;
+    if (error.kind == TR_ERROR_USAGE)
+        return tr_report_usage(command, "--calibrate: %s", error.message);
+    tr_report(path, "--calibrate: %s", error.message);
+    return TR_EXIT_FAILED;
+}

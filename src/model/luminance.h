@@ -1,0 +1,25 @@
+/* What an image's description says of its luminance. */
+#pragma once
+
+#include "model/image.h"
+
+#define TR_LUMINANCE_UNIT "cd/m2"
+
+typedef enum {
+    TR_LUMINANCE_UNKNOWN,
+    TR_LUMINANCE_ESTIMATED, /* from a camera's exposure */
+    TR_LUMINANCE_DECLARED,
+} tr_luminance_basis;
+
+tr_luminance_basis tr_luminance_basis_of(const tr_image_info *info);
+
+/* The luminance in cd/m² of a pixel whose linear samples are all 1. If the basis is unknown, white
+ * counts as 1. */
+double tr_white_luminance(const tr_image_info *info);
+
+/* Whether the samples are those of a picture, which are decoded before they stand for light. An
+ * instrument's counts are not, and only an exposure, a declared curve or colour tell them apart. */
+bool tr_is_encoded_picture(const tr_image_info *info);
+
+/* Why the basis is unknown, as a clause about "it". */
+const char *tr_why_no_luminance(const tr_image_info *info);
