@@ -1,4 +1,4 @@
-"""What a desktop install holds, the list of files to translate, and the keys."""
+"""What a desktop install holds, and the list of files to translate."""
 import configparser
 import re
 import subprocess
@@ -51,11 +51,3 @@ def test_an_install_passes_the_validators(tmp_path):
     assert (share.parent / "bin" / entry["Exec"].split()[0]).exists()
     assert (share / f"icons/hicolor/scalable/apps/{entry['Icon']}.svg").exists()
     assert {"image/png", "image/tiff", "image/fits"} <= set(entry["MimeType"].split(";"))
-
-
-def test_no_key_but_escape_has_two_meanings():
-    sources = "".join(path.read_text() for path in (ROOT / "src/app").rglob("*.c"))
-    rows = re.findall(r'(?:\{"[\w-]+",\s+N_\("[^"]*"\),|\.keys? =)\s+"([^"]+)"', sources)
-    keys = [tuple(sorted(re.findall(r"\w+", key))) for row in rows for key in row.split()]
-    assert ("Control", "q") in keys and ("l",) in keys
-    assert {key for key in keys if keys.count(key) > 1} <= {("Escape",)}

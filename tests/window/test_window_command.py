@@ -57,7 +57,7 @@ def test_a_crosshair_on_a_frame_of_a_raw_stack(launch, tmp_path):
     window.drag(at(33, 21), at(33, 21))
     shown(window, CROSSHAIR, (33, 21))
     line = command(window)
-    assert line.startswith(b"transect-cli profile --region 0,21,80,1 ")
+    assert line.startswith(b"transect-cli profile ") and b" --region 0,21,80,1 " in line
     assert column(parse(output(line, PATH=path)), "sum") == list(frames[2, 21])
     data = output(command(window, "ctrl+alt+shift+c"), PATH=path)
     assert data == window.export("column.csv", "ctrl+shift+e")

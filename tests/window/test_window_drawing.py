@@ -110,11 +110,13 @@ def test_the_cursor_links_a_profile_to_the_image(launch, tmp_path):
     window.find(f"x 17 +sum {pixels[:, 17].sum():,}".replace(",", "\u202f"))
 
 
-def test_the_shortcuts_window_lists_the_keys(launch):
+def test_the_shortcuts_window_lists_the_keys_and_none_has_two_meanings(launch):
     window = launch("--device", "host")
     window.key("ctrl+question")
     for title in "Next Device", "Select a Region", "Export Column Profile":
         window.find(title)
+    # As it installs them, the window warns of any key but Esc that has two meanings.
+    assert "which is taken" not in window.log.read_text()
     dialog = window.until(lambda: window.desktop.window("^Keyboard Shortcuts$"), "the shortcuts")
     window.desktop.xdotool("windowfocus", "--sync", dialog, "key", "Escape")
     window.gone("Next Device")

@@ -84,7 +84,7 @@ static const tr_action of_images[] = {
     EXPORT_ROW(uniformity, N_("Export Non-uniformity…")),
 };
 
-const tr_action_group tr_actions_profile_answers = {N_("Measure a Profile"), of_profiles,
-                                                    .count = TR_COUNT(of_profiles)};
-const tr_action_group tr_actions_image_answers = {N_("Measure a Beam or a Sensor"), of_images,
-                                                  .count = TR_COUNT(of_images)};
+const tr_action_group tr_actions_profile_cards = {N_("Measure a Profile"), of_profiles,
+                                                  .count = TR_COUNT(of_profiles)};
+const tr_action_group tr_actions_image_cards = {N_("Measure a Beam or a Sensor"), of_images,
+                                                .count = TR_COUNT(of_images)};

@@ -6,7 +6,7 @@
 #include "app/widgets/widgets.h"
 #include "render/render.h"
 
-/* As long as the style sheet takes to dim figures: a quick answer must not flicker. */
+/* As long as the style sheet takes to dim numbers: a quick answer must not flicker. */
 #define PATIENCE_MS 200
 
 struct _TrCanvas {

@@ -77,20 +77,20 @@ void tr_curves_spread_cursors(TrPlots *plots)
                 TR_EDIT_AMEND);
 }
 
-double tr_answer_length(const tr_result *result, size_t row, const char *column)
+double tr_length_in(const tr_result *result, size_t row, const char *column)
 {
     const tr_table *table = &result->table;
     const int32_t physical = tr_table_find(table, tr_say("%s_%s", column, result->scale.unit).text);
     return physical < 0 ? tr_table_get(table, row, column) : tr_table_number(table, row, physical);
 }
 
-const char *tr_answer_unit(const tr_result *result)
+const char *tr_length_unit_of(const tr_result *result)
 {
     const tr_scale *scale = &result->scale;
     return tr_scale_is_set(scale) ? tr_say_unit(scale) : _("px");
 }
 
-tr_words tr_say_figure(double value, const char *unit)
+tr_words tr_say_number(double value, const char *unit)
 {
     if (isnan(value))
         return tr_say_value(value);

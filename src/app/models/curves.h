@@ -26,8 +26,8 @@ void tr_curves_move_cursor(TrPlots *plots, uint32_t cursor, double position, tr_
 void tr_curves_spread_cursors(TrPlots *plots);
 
 /* A length from a result's table: in the scale's unit if it has that column too, else in pixels. */
-double tr_answer_length(const tr_result *result, size_t row, const char *column);
-const char *tr_answer_unit(const tr_result *result);
+double tr_length_in(const tr_result *result, size_t row, const char *column);
+const char *tr_length_unit_of(const tr_result *result);
 
 /* Five digits and a unit, which may be "". */
-tr_words tr_say_figure(double value, const char *unit);
+tr_words tr_say_number(double value, const char *unit);

@@ -1,4 +1,4 @@
-#include "app/models/plot_sources.h"
+#include "app/models/plots.h"
 
 #include "analysis/reading.h"
 #include "analysis/regions.h"

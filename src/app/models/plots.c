@@ -1,7 +1,6 @@
 #include "app/models/plots.h"
 
 #include "analysis/regions.h"
-#include "app/models/plot_sources.h"
 #include "render/one_region.h"
 
 #include <glib/gi18n.h>

@@ -109,3 +109,6 @@ tr_range tr_plots_values(TrPlots *plots, tr_axis axis);
 /* Each fixes a range, or with NULL makes it automatic again. */
 void tr_plots_lock(TrPlots *plots, tr_axis axis, const tr_range *values);
 void tr_plots_zoom(TrPlots *plots, const tr_range *positions);
+
+/* Private to the model: asks for what the settings need, and takes the results that there are. */
+void tr_plots_gather(TrPlots *plots);

@@ -1,7 +1,7 @@
 #include "app/plots/cursor_drag.h"
 
 #include "app/models/curves.h"
-#include "app/plots/profile_plot.h"
+
 #include "app/widgets/widgets.h"
 
 #define REACH 7.0 /* on screen */
@@ -20,7 +20,10 @@ typedef struct {
 
 static double position_at(const dragging *self, double x, double y)
 {
-    return tr_profile_plot_position_at(TR_PROFILE_PLOT(self->plot), (tr_point){x, y});
+    const tr_range shown = tr_plots_positions(self->session->plots, self->axis);
+    const double fraction = self->axis == TR_AXIS_ROWS ? y / gtk_widget_get_height(self->plot)
+                                                       : x / gtk_widget_get_width(self->plot);
+    return shown.from + (shown.to - shown.from) * fraction;
 }
 
 static double per_screen_pixel(const dragging *self)

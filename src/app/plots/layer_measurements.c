@@ -112,8 +112,8 @@ static tr_words say_width(const pen *self, size_t row, const char *column)
 {
     if (self->plot->position.step == 0)
         return tr_say("%.4g %s", get(self, row, column), _("px"));
-    return tr_say("%.4g %s", tr_answer_length(self->answer, row, column),
-                  tr_answer_unit(self->answer));
+    return tr_say("%.4g %s", tr_length_in(self->answer, row, column),
+                  tr_length_unit_of(self->answer));
 }
 
 static void label_bar(const pen *self, const char *text, double end, double level,

@@ -30,7 +30,8 @@ static tr_point fractions_at(TrProfilePlot *self, tr_point point)
     return self->axis == TR_AXIS_ROWS ? (tr_point){y, x} : (tr_point){x, 1 - y};
 }
 
-double tr_profile_plot_position_at(TrProfilePlot *plot, tr_point point)
+/* In the pixels of the table's first column. */
+static double position_at(TrProfilePlot *plot, tr_point point)
 {
     const tr_range shown = tr_plots_positions(plot->plots, plot->axis);
     return shown.from + (shown.to - shown.from) * fractions_at(plot, point).x;
@@ -54,7 +55,7 @@ static const tr_series_point *pointed_at(TrProfilePlot *self)
     const double position =
         isnan(self->pointer.x)
             ? tr_view_shape_position(self->session->view, &self->session->selection.shape)
-            : tr_profile_plot_position_at(self, self->pointer);
+            : position_at(self, self->pointer);
     return isnan(position) ? NULL : tr_series_nearest(&plotted->curves[0].series, position, 1);
 }
 

@@ -14,6 +14,3 @@
 G_DECLARE_FINAL_TYPE(TrProfilePlot, tr_profile_plot, TR, PROFILE_PLOT, GtkWidget)
 
 GtkWidget *tr_profile_plot_new(TrSession *session, tr_axis axis);
-
-/* The position, in the pixels of the table's first column, at a point of the widget. */
-double tr_profile_plot_position_at(TrProfilePlot *plot, tr_point point);

@@ -3,5 +3,5 @@
 
 #include "app/plots/chart.h"
 
-/* Draws nothing if `position` is NaN. The figures stay below `top`, where the legend ends. */
+/* Draws nothing if `position` is NaN. The numbers stay below `top`, where the legend ends. */
 void tr_draw_readout(const tr_plot *plot, const tr_plot_side *side, double position, double top);

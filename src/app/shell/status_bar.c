@@ -40,7 +40,7 @@ static void append_pixel(GString *text, const TrSession *session, uint32_t x, ui
     g_string_append(text, ")");
 }
 
-/* On a profile, the figure that is plotted there. */
+/* On a profile, the number that is plotted there. */
 static void append_plotted(GString *text, const TrSession *session, tr_axis axis, double position)
 {
     const tr_result *result = tr_measurements_get_profile(session->measurements, axis);

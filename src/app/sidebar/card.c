@@ -32,7 +32,7 @@ static void update(gpointer data)
     if (wanted && !gtk_widget_get_visible(card->panel.root))
         come_forward(card->panel.root);
     gtk_widget_set_visible(card->panel.root, wanted);
-    tr_panel_show_state(tr_session_find(session, card->name), card->figures, card->notice);
+    tr_panel_show_state(tr_session_find(session, card->name), card->numbers, card->notice);
     if (card->profile)
         show_profile(card);
 }
@@ -99,7 +99,7 @@ tr_card *tr_card_new(TrSession *session, const char *name, const char *title)
     *card = (tr_card){session, name, panel, gtk_box_new(GTK_ORIENTATION_VERTICAL, 4),
                       .notice = tr_paragraph_new("", "caption warning")};
     gtk_box_append(GTK_BOX(panel.body), card->notice);
-    gtk_box_append(GTK_BOX(panel.body), card->figures);
+    gtk_box_append(GTK_BOX(panel.body), card->numbers);
     add_buttons(card, title, name);
     if (tr_reads_profile(tr_operation_find(name)))
         add_profile_choice(card);
@@ -107,7 +107,7 @@ tr_card *tr_card_new(TrSession *session, const char *name, const char *title)
     return card;
 }
 
-GtkWidget *tr_panel_answers(TrSession *session)
+GtkWidget *tr_panel_cards(TrSession *session)
 {
     static tr_card_builder *const builders[] = {tr_card_peaks,   tr_card_summary,
                                                 tr_card_cursors, tr_card_spectrum,

@@ -8,7 +8,7 @@ typedef struct {
     TrSession *session;
     const char *name; /* of its measurement */
     tr_panel panel;
-    GtkWidget *figures; /* an upright box, dimmed while the answer is stale */
+    GtkWidget *numbers; /* an upright box, dimmed while the answer is stale */
     GtkWidget *notice;
     GtkWidget *profile; /* says which is measured, or is NULL */
 } tr_card;
@@ -17,29 +17,29 @@ typedef struct {
  * The card lives as long as its root. */
 tr_card *tr_card_new(TrSession *session, const char *name, const char *title);
 
-/* Appends a row that goes between the header and the figures. */
+/* Appends a row that goes between the header and the numbers. */
 void tr_card_add_control(tr_card *card, const char *title, GtkWidget *control);
 
 /* The choice between peaks and dips. */
 void tr_card_add_dips(tr_card *card);
 
 typedef enum {
-    TR_FIGURE_PLAIN,
-    TR_FIGURE_LENGTH,
-    TR_FIGURE_AREA, /* a value times a length */
-    TR_FIGURE_DEGREES,
-} tr_figure_kind;
+    TR_NUMBER_PLAIN,
+    TR_NUMBER_LENGTH,
+    TR_NUMBER_AREA, /* a value times a length */
+    TR_NUMBER_DEGREES,
+} tr_number_kind;
 
 typedef struct {
     const char *title, *tooltip; /* marked with N_() */
     const char *column;          /* NULL for a heading */
-    tr_figure_kind kind;
+    tr_number_kind kind;
     const char *percent_column; /* shown after it, or NULL */
-} tr_figure_row;
+} tr_number_row;
 
 /* Rows from a table of one row, each with its standard error if the table has that, or else the
  * reason why it is empty. `rows` must be static. */
-void tr_card_add_figures(tr_card *card, const tr_figure_row *rows, size_t count);
+void tr_card_add_numbers(tr_card *card, const tr_number_row *rows, size_t count);
 
 typedef struct {
     const char *title; /* marked with N_() */

@@ -1,4 +1,4 @@
-/* The numbers on a card: figures from a table of one row, and lists from longer ones. */
+/* The numbers on a card: numbers from a table of one row, and lists from longer ones. */
 #include "app/sidebar/card.h"
 
 #define MOST_LISTED 12
@@ -6,19 +6,19 @@
 
 typedef struct {
     const tr_card *card;
-    const tr_figure_row *row;
-    const tr_figure_row *above; /* or NULL */
-    GtkWidget *figure, *reason;
-} figure_state;
+    const tr_number_row *row;
+    const tr_number_row *above; /* or NULL */
+    GtkWidget *number, *reason;
+} number_state;
 
-static const char *reason_for(const tr_result *result, const tr_figure_row *row)
+static const char *reason_for(const tr_result *result, const tr_number_row *row)
 {
     const int32_t column =
         result && row && row->column ? tr_table_find(&result->table, row->column) : -1;
     return column < 0 ? NULL : result->why_empty[column];
 }
 
-/* Then the card already says it, above the figures. */
+/* Then the card already says it, above the numbers. */
 static bool is_warning(const tr_result *result, const char *reason)
 {
     for (uint32_t i = 0; i < result->warning_count; i++)
@@ -37,56 +37,57 @@ static tr_words say_with_error(double value, double error, const char *unit)
     return tr_say("%.*f ± %.*f%s%s", (int)decimals, value, (int)decimals, error, space, unit);
 }
 
-static tr_words say_figure(const tr_result *result, const tr_figure_row *row)
+static tr_words say_number(const tr_result *result, const tr_number_row *row)
 {
-    const double value = result ? tr_answer_length(result, 0, row->column) : NAN;
+    const double value = result ? tr_length_in(result, 0, row->column) : NAN;
     if (isnan(value))
         return tr_say_value(NAN);
-    if (row->kind == TR_FIGURE_DEGREES)
+    if (row->kind == TR_NUMBER_DEGREES)
         return tr_say_fixed(value, 1, "°");
-    const tr_words unit = row->kind == TR_FIGURE_PLAIN  ? tr_say("%s", "")
-                          : row->kind == TR_FIGURE_AREA ? tr_say(_("× %s"), tr_answer_unit(result))
-                                                        : tr_say("%s", tr_answer_unit(result));
-    const double error = tr_answer_length(result, 0, tr_say("%s_error", row->column).text);
+    const tr_words unit = row->kind == TR_NUMBER_PLAIN ? tr_say("%s", "")
+                          : row->kind == TR_NUMBER_AREA
+                              ? tr_say(_("× %s"), tr_length_unit_of(result))
+                              : tr_say("%s", tr_length_unit_of(result));
+    const double error = tr_length_in(result, 0, tr_say("%s_error", row->column).text);
     if (!isnan(error))
         return say_with_error(value, error, unit.text);
     const double percent =
         row->percent_column ? tr_table_get(&result->table, 0, row->percent_column) : NAN;
-    return isnan(percent) ? tr_say_figure(value, unit.text)
-                          : tr_say("%s (%.3g %%)", tr_say_figure(value, "").text, percent);
+    return isnan(percent) ? tr_say_number(value, unit.text)
+                          : tr_say("%s (%.3g %%)", tr_say_number(value, "").text, percent);
 }
 
 /* Rows that are empty for the same reason as the one above them are left out. */
-static void show_figure(gpointer data)
+static void show_number(gpointer data)
 {
-    const figure_state *self = data;
+    const number_state *self = data;
     if (!tr_session_find(self->card->session, self->card->name))
         return;
     const tr_result *result = tr_session_result(self->card->session, self->card->name);
     const char *reason = reason_for(result, self->row);
     const bool repeated = reason && g_strcmp0(reason, reason_for(result, self->above)) == 0;
-    tr_label_printf(self->figure, "%s", say_figure(result, self->row).text);
+    tr_label_printf(self->number, "%s", say_number(result, self->row).text);
     g_autofree char *sentence = tr_sentence(reason ? reason : "");
     tr_label_printf(self->reason, "%s", sentence);
     gtk_widget_set_visible(self->reason, reason && !repeated && !is_warning(result, reason));
-    gtk_widget_set_visible(gtk_widget_get_parent(self->figure), !repeated);
+    gtk_widget_set_visible(gtk_widget_get_parent(self->number), !repeated);
 }
 
-void tr_card_add_figures(tr_card *card, const tr_figure_row *rows, size_t count)
+void tr_card_add_numbers(tr_card *card, const tr_number_row *rows, size_t count)
 {
-    for (const tr_figure_row *row = rows; row < rows + count; row++) {
+    for (const tr_number_row *row = rows; row < rows + count; row++) {
         if (!row->column) {
-            gtk_box_append(GTK_BOX(card->figures),
+            gtk_box_append(GTK_BOX(card->numbers),
                            tr_label_new(_(row->title), "caption-heading subheading"));
             continue;
         }
-        GtkWidget *figure = tr_panel_add_figure(card->figures, _(row->title));
-        gtk_widget_set_tooltip_text(gtk_widget_get_parent(figure), _(row->tooltip));
-        figure_state *self = tr_state_new(figure, sizeof *self);
-        *self = (figure_state){card, row, row > rows ? row - 1 : NULL, figure,
+        GtkWidget *number = tr_panel_add_number(card->numbers, _(row->title));
+        gtk_widget_set_tooltip_text(gtk_widget_get_parent(number), _(row->tooltip));
+        number_state *self = tr_state_new(number, sizeof *self);
+        *self = (number_state){card, row, row > rows ? row - 1 : NULL, number,
                                tr_paragraph_new("", "caption dim-label reason")};
-        gtk_box_append(GTK_BOX(card->figures), self->reason);
-        tr_watch(card->session, "numbers", figure, show_figure, self);
+        gtk_box_append(GTK_BOX(card->numbers), self->reason);
+        tr_watch(card->session, "numbers", number, show_number, self);
     }
 }
 
@@ -138,9 +139,8 @@ static size_t show_rows(const list_state *self, const tr_result *result)
         ties -= rank == least;
         shown++;
         for (size_t i = 0; i < self->count; i++)
-            show_cell(
-                self, i, shown,
-                tr_say_figure(tr_answer_length(result, row, self->columns[i].column), "").text);
+            show_cell(self, i, shown,
+                      tr_say_number(tr_length_in(result, row, self->columns[i].column), "").text);
     }
     return shown;
 }
@@ -155,7 +155,7 @@ static void show_list(gpointer data)
     for (size_t i = 0; i < self->count; i++) {
         const tr_list_column *column = &self->columns[i];
         const tr_words title = shown && column->is_length
-                                   ? tr_say("%s, %s", _(column->title), tr_answer_unit(result))
+                                   ? tr_say("%s, %s", _(column->title), tr_length_unit_of(result))
                                    : tr_say("%s", _(column->title));
         show_cell(self, i, 0, shown ? title.text : NULL);
         for (size_t line = shown + 1; line <= MOST_LISTED; line++)
@@ -186,7 +186,7 @@ void tr_card_add_list(tr_card *card, const char *name, const tr_list_column *col
                          NULL);
             gtk_grid_attach(self->grid, cell, column, line, 1, 1);
         }
-    gtk_box_append(GTK_BOX(card->figures), grid);
-    gtk_box_append(GTK_BOX(card->figures), self->footer);
+    gtk_box_append(GTK_BOX(card->numbers), grid);
+    gtk_box_append(GTK_BOX(card->numbers), self->footer);
     tr_watch(card->session, "numbers", grid, show_list, self);
 }

@@ -53,7 +53,7 @@ static void name_periods(const tr_plot *plot, const tr_result *periods)
     graphene_rect_t taken[MOST_NAMED];
     size_t named = 0;
     for (size_t row = 0; row < MIN(tr_table_row_count(&periods->table), MOST_NAMED); row++) {
-        const double period = tr_answer_length(periods, row, "period");
+        const double period = tr_length_in(periods, row, "period");
         const tr_words name = tr_say("%.4g", period);
         const tr_point size = tr_plot_text_size(plot, name.text);
         tr_point at = tr_plot_point(plot, period, tr_table_get(&periods->table, row, "amplitude"));
@@ -98,7 +98,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     if (periods)
         name_periods(&plot, periods);
     tr_plot_set_colour(cr, plot.theme.ink, 1);
-    tr_plot_draw_text(&plot, tr_say(_("Amplitude by period (%s)"), tr_answer_unit(spectrum)).text,
+    tr_plot_draw_text(&plot,
+                      tr_say(_("Amplitude by period (%s)"), tr_length_unit_of(spectrum)).text,
                       (tr_point){0, -4}, (tr_point){0, 1});
     g_free(series.points);
 }
@@ -140,11 +141,11 @@ tr_card *tr_card_spectrum(TrSession *session)
         g_object_new(GTK_TYPE_BUTTON, "label", _("Export Periods…"), "action-name",
                      "win.export-periods", "halign", GTK_ALIGN_END, "tooltip-text",
                      _("Export the List of Strongest Periods"), NULL)};
-    gtk_widget_add_css_class(card->figures, "compact");
-    gtk_box_append(GTK_BOX(card->figures), chart);
-    gtk_box_append(GTK_BOX(card->figures), self->none);
+    gtk_widget_add_css_class(card->numbers, "compact");
+    gtk_box_append(GTK_BOX(card->numbers), chart);
+    gtk_box_append(GTK_BOX(card->numbers), self->none);
     tr_card_add_list(card, TR_PERIODS, columns, TR_COUNT(columns), "amplitude");
-    gtk_box_append(GTK_BOX(card->figures), self->export);
+    gtk_box_append(GTK_BOX(card->numbers), self->export);
     tr_watch(session, "numbers", chart, update, self);
     return card;
 }

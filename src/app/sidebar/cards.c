@@ -59,26 +59,26 @@ tr_card *tr_card_peaks(TrSession *session)
 
 tr_card *tr_card_summary(TrSession *session)
 {
-    static const tr_figure_row rows[] = {
+    static const tr_number_row rows[] = {
         {N_("FWHM"), N_("The Main Peak’s Width, Halfway Up From Its Baseline"), "fwhm",
-         .kind = TR_FIGURE_LENGTH},
+         .kind = TR_NUMBER_LENGTH},
         {N_("Centroid"), N_("Weighted by the Height Above the Baseline"), "centroid",
-         .kind = TR_FIGURE_LENGTH},
+         .kind = TR_NUMBER_LENGTH},
         {N_("Edge, 10–90 %"), N_("The Distance Over Which a Step Rises"), "edge_10_90",
-         .kind = TR_FIGURE_LENGTH},
+         .kind = TR_NUMBER_LENGTH},
         {N_("Contrast"), N_("(max − min) / (max + min)"), .column = "contrast"},
         {N_("Uniformity"), N_("min / max"), .column = "uniformity"},
         {.title = N_("Gaussian fit")},
-        {N_("Centre"), N_("With Its Standard Error"), "fit_centre", .kind = TR_FIGURE_LENGTH},
-        {N_("σ"), N_("With Its Standard Error"), "fit_sigma", .kind = TR_FIGURE_LENGTH},
-        {N_("Fitted FWHM"), N_("2.3548 σ"), "fit_fwhm", .kind = TR_FIGURE_LENGTH},
+        {N_("Centre"), N_("With Its Standard Error"), "fit_centre", .kind = TR_NUMBER_LENGTH},
+        {N_("σ"), N_("With Its Standard Error"), "fit_sigma", .kind = TR_NUMBER_LENGTH},
+        {N_("Fitted FWHM"), N_("2.3548 σ"), "fit_fwhm", .kind = TR_NUMBER_LENGTH},
         {N_("Amplitude"), N_("With Its Standard Error"), .column = "fit_amplitude"},
         {N_("Offset"), N_("With Its Standard Error"), .column = "fit_offset"},
         {N_("Residual"), N_("The sd of What the Fit Leaves"), .column = "fit_residual"},
     };
     tr_card *card = tr_card_new(session, "measure", _("Width and Fit"));
     tr_card_add_dips(card);
-    tr_card_add_figures(card, rows, TR_COUNT(rows));
+    tr_card_add_numbers(card, rows, TR_COUNT(rows));
     return card;
 }
 
@@ -120,10 +120,10 @@ static void follow_profile(gpointer data)
 
 tr_card *tr_card_cursors(TrSession *session)
 {
-    static const tr_figure_row rows[] = {
-        {N_("Δx"), N_("From A to B"), "dx", .kind = TR_FIGURE_LENGTH},
+    static const tr_number_row rows[] = {
+        {N_("Δx"), N_("From A to B"), "dx", .kind = TR_NUMBER_LENGTH},
         {N_("Δy"), N_("The Mean at B, Less That at A"), .column = "dy"},
-        {N_("Area"), N_("Between the Means and Zero, From A to B"), "area", .kind = TR_FIGURE_AREA},
+        {N_("Area"), N_("Between the Means and Zero, From A to B"), "area", .kind = TR_NUMBER_AREA},
     };
     tr_card *card = tr_card_new(session, "cursors", _("Cursors"));
     for (uint32_t cursor = 0; cursor < 2; cursor++) {
@@ -133,46 +133,46 @@ tr_card *tr_card_cursors(TrSession *session)
         at->cursor = cursor;
         tr_watch(session->document, "changed", at->field, show_cursor, at);
     }
-    tr_card_add_figures(card, rows, TR_COUNT(rows));
-    cursors_home *home = tr_state_new(card->figures, sizeof *home);
+    tr_card_add_numbers(card, rows, TR_COUNT(rows));
+    cursors_home *home = tr_state_new(card->numbers, sizeof *home);
     home->session = session;
-    tr_watch(session->measurements, "changed", card->figures, follow_profile, home);
+    tr_watch(session->measurements, "changed", card->numbers, follow_profile, home);
     return card;
 }
 
 tr_card *tr_card_beam(TrSession *session)
 {
-    static const tr_figure_row rows[] = {
+    static const tr_number_row rows[] = {
         {.title = N_("Second moments (D4σ)")},
-        {N_("Major diameter"), N_("D4σ Along the Long Axis"), "d_major", .kind = TR_FIGURE_LENGTH},
-        {N_("Minor diameter"), N_("D4σ Along the Short Axis"), "d_minor", .kind = TR_FIGURE_LENGTH},
+        {N_("Major diameter"), N_("D4σ Along the Long Axis"), "d_major", .kind = TR_NUMBER_LENGTH},
+        {N_("Minor diameter"), N_("D4σ Along the Short Axis"), "d_minor", .kind = TR_NUMBER_LENGTH},
         {N_("Angle"), N_("Of the Long Axis, Anticlockwise From x"), "angle_deg",
-         .kind = TR_FIGURE_DEGREES},
+         .kind = TR_NUMBER_DEGREES},
         {N_("Ellipticity"), N_("Minor Over Major"), .column = "ellipticity"},
-        {N_("Diameter along x"), N_("D4σ"), "d_x", .kind = TR_FIGURE_LENGTH},
-        {N_("Diameter along y"), N_("D4σ"), "d_y", .kind = TR_FIGURE_LENGTH},
-        {N_("Centre x"), N_("The Centroid"), "x", .kind = TR_FIGURE_LENGTH},
-        {N_("Centre y"), N_("The Centroid"), "y", .kind = TR_FIGURE_LENGTH},
+        {N_("Diameter along x"), N_("D4σ"), "d_x", .kind = TR_NUMBER_LENGTH},
+        {N_("Diameter along y"), N_("D4σ"), "d_y", .kind = TR_NUMBER_LENGTH},
+        {N_("Centre x"), N_("The Centroid"), "x", .kind = TR_NUMBER_LENGTH},
+        {N_("Centre y"), N_("The Centroid"), "y", .kind = TR_NUMBER_LENGTH},
         {N_("Power"), N_("The Sum Above the Background, in the Dashed Area"), .column = "power"},
         {N_("Background"), N_("The Level That Is Subtracted"), .column = "background"},
         {.title = N_("Fitted Gaussian (1/e²)")},
         {N_("Fitted major"), N_("The Diameter Along the Long Axis"), "fit_d_major",
-         .kind = TR_FIGURE_LENGTH},
+         .kind = TR_NUMBER_LENGTH},
         {N_("Fitted minor"), N_("The Diameter Along the Short Axis"), "fit_d_minor",
-         .kind = TR_FIGURE_LENGTH},
+         .kind = TR_NUMBER_LENGTH},
         {N_("Fitted angle"), N_("Of the Long Axis, Anticlockwise From x"), "fit_angle_deg",
-         .kind = TR_FIGURE_DEGREES},
-        {N_("Fitted centre x"), N_("Of the Gaussian"), "fit_x", .kind = TR_FIGURE_LENGTH},
-        {N_("Fitted centre y"), N_("Of the Gaussian"), "fit_y", .kind = TR_FIGURE_LENGTH},
+         .kind = TR_NUMBER_DEGREES},
+        {N_("Fitted centre x"), N_("Of the Gaussian"), "fit_x", .kind = TR_NUMBER_LENGTH},
+        {N_("Fitted centre y"), N_("Of the Gaussian"), "fit_y", .kind = TR_NUMBER_LENGTH},
     };
     tr_card *card = tr_card_new(session, "beam", _("Beam"));
-    tr_card_add_figures(card, rows, TR_COUNT(rows));
+    tr_card_add_numbers(card, rows, TR_COUNT(rows));
     return card;
 }
 
 tr_card *tr_card_uniformity(TrSession *session)
 {
-    static const tr_figure_row rows[] = {
+    static const tr_number_row rows[] = {
         {N_("Column sd"), N_("Apart From Pixel Noise, and as a Share of the Mean"), "column_sd",
          .percent_column = "column_percent"},
         {N_("Row sd"), N_("Apart From Pixel Noise, and as a Share of the Mean"), "row_sd",
@@ -182,6 +182,6 @@ tr_card *tr_card_uniformity(TrSession *session)
         {N_("Mean level"), N_("Of the Pixels That Are Measured"), .column = "mean"},
     };
     tr_card *card = tr_card_new(session, "uniformity", _("Non-uniformity"));
-    tr_card_add_figures(card, rows, TR_COUNT(rows));
+    tr_card_add_numbers(card, rows, TR_COUNT(rows));
     return card;
 }

@@ -8,7 +8,7 @@
 /* The session must outlive these. */
 GtkWidget *tr_histogram_new(TrSession *session);
 
-/* The contrast in figures, and the buttons that go under the histogram. */
+/* The contrast in numbers, and the buttons that go under the histogram. */
 GtkWidget *tr_contrast_bar_new(TrSession *session);
 
 /* Appends rows for the colour map and for typing the contrast. */

@@ -53,9 +53,9 @@ GtkWidget *tr_panel_image(TrSession *session)
     tr_panel panel = tr_panel_new(_("Image"));
     image_panel *self = tr_state_new(panel.root, sizeof *self);
     self->session = session;
-    self->format = tr_panel_add_figure(panel.body, _("Format"));
-    self->frame = tr_panel_add_figure(panel.body, _("Frame"));
-    self->scale = tr_panel_add_figure(panel.body, _("Pixel size"));
+    self->format = tr_panel_add_number(panel.body, _("Format"));
+    self->frame = tr_panel_add_number(panel.body, _("Frame"));
+    self->scale = tr_panel_add_number(panel.body, _("Pixel size"));
     self->notes = tr_paragraph_new("", "caption dim-label");
     self->notice = tr_paragraph_new("", "caption warning");
     gtk_box_append(GTK_BOX(panel.body), self->notes);

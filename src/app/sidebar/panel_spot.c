@@ -1,4 +1,4 @@
-/* The spot's figures and threshold. Shown while there is a spot or its tool is chosen. */
+/* The spot's numbers and threshold. Shown while there is a spot or its tool is chosen. */
 #include "app/base/wording.h"
 #include "app/canvas/tools.h"
 #include "app/models/findings.h"
@@ -10,7 +10,7 @@ typedef struct {
     TrSession *session;
     GtkWidget *root;
     GtkWidget *hint;
-    GtkWidget *figures;
+    GtkWidget *numbers;
     GtkWidget *area;
     GtkWidget *flux;
     GtkWidget *centroid;
@@ -20,7 +20,7 @@ typedef struct {
     GtkWidget *notice;
 } spot_panel;
 
-static void show_figures(const spot_panel *self, const tr_result *spot)
+static void show_numbers(const spot_panel *self, const tr_result *spot)
 {
     const tr_scale *scale = spot ? &spot->scale : &(tr_scale){0};
     const double count = spot ? tr_table_get(&spot->table, 0, "count") : NAN;
@@ -59,14 +59,14 @@ static void update(gpointer data)
     const bool picked = spot != NULL;
     gtk_widget_set_visible(self->root, picked || tr_current_tool(self->session) == &tr_tool_spot);
     gtk_widget_set_visible(self->hint, !picked);
-    gtk_widget_set_visible(self->figures, picked);
+    gtk_widget_set_visible(self->numbers, picked);
     gtk_widget_set_visible(gtk_widget_get_parent(self->slider), picked);
     gtk_widget_set_visible(self->cancel, picked);
     gtk_button_set_label(GTK_BUTTON(self->cancel),
                          tr_measurement_is_stale(spot) ? _("Cancel") : _("Clear"));
-    show_figures(self, tr_measurement_get_selected(spot));
+    show_numbers(self, tr_measurement_get_selected(spot));
     show_threshold(self, tr_measurement_get_selected(spot));
-    tr_panel_show_state(spot, self->figures, self->notice);
+    tr_panel_show_state(spot, self->numbers, self->notice);
 }
 
 static bool threshold_typed(gpointer session, const char *text)
@@ -110,19 +110,19 @@ GtkWidget *tr_panel_spot(TrSession *session)
         .session = session,
         .root = panel.root,
         .hint = tr_paragraph_new(_("Click a bright feature in the image."), "dim-label"),
-        .figures = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2),
+        .numbers = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2),
         .cancel = g_object_new(GTK_TYPE_BUTTON, "action-name", "win.clear-spot", "valign",
                                GTK_ALIGN_CENTER, "tooltip-text", _("Remove the Spot"), NULL),
         .notice = tr_paragraph_new("", "caption warning")};
     gtk_widget_add_css_class(panel.header, "compact");
     gtk_box_append(GTK_BOX(panel.header), self->cancel);
-    self->area = tr_panel_add_figure(self->figures, _("Area"));
-    self->flux = tr_panel_add_figure(self->figures, _("Flux"));
+    self->area = tr_panel_add_number(self->numbers, _("Area"));
+    self->flux = tr_panel_add_number(self->numbers, _("Flux"));
     gtk_widget_set_tooltip_text(gtk_widget_get_parent(self->flux),
                                 _("The sum of its values, background included"));
-    self->centroid = tr_panel_add_figure(self->figures, _("Centroid"));
+    self->centroid = tr_panel_add_number(self->numbers, _("Centroid"));
     gtk_box_append(GTK_BOX(panel.body), self->hint);
-    gtk_box_append(GTK_BOX(panel.body), self->figures);
+    gtk_box_append(GTK_BOX(panel.body), self->numbers);
     gtk_box_append(GTK_BOX(panel.body), threshold_row_new(self));
     gtk_box_append(GTK_BOX(panel.body), self->notice);
     tr_watch(session, "numbers", panel.root, update, self);

@@ -78,7 +78,7 @@ static GtkWidget *add_line(GtkWidget *box)
 /* The first of a line is in a column with the others, and a second goes to the right. */
 static GtkWidget *add_figure(GtkWidget *line, const char *title, GtkSizeGroup *titles)
 {
-    GtkWidget *figure = tr_panel_add_figure(line, title);
+    GtkWidget *figure = tr_panel_add_number(line, title);
     GtkWidget *pair = gtk_widget_get_parent(figure);
     g_object_set(figure, "halign", GTK_ALIGN_START, NULL);
     gtk_box_set_spacing(GTK_BOX(pair), 8);
@@ -117,8 +117,8 @@ static void add_numbers(stats_panel *self)
 
 GtkWidget *tr_panel_stats(TrSession *session)
 {
-    static const char *const channels[] = {N_("Luma"), N_("Red"),   N_("Green"),
-                                           N_("Blue"), N_("Alpha"), NULL};
+    static const char *const channels[] = {N_("Luma"),  N_("Red"),     N_("Green"),   N_("Blue"),
+                                           N_("Alpha"), N_("Green 1"), N_("Green 2"), NULL};
     tr_panel panel = tr_panel_new(_("Statistics"));
     stats_panel *self = tr_state_new(panel.root, sizeof *self);
     *self = (stats_panel){.session = session,

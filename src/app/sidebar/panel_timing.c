@@ -19,7 +19,7 @@ static const struct {
 
 typedef struct {
     TrSession *session;
-    GtkWidget *figures;
+    GtkWidget *numbers;
     GtkWidget *device;
     GtkWidget *speed;
     GtkWidget *paid_once;
@@ -52,7 +52,7 @@ static void update(gpointer data)
                                tr_device_choice_get_list(session->devices)
                                        ->devices[tr_device_choice_get_index(session->devices)]
                                        .kind != TR_DEVICE_HOST);
-    tr_widget_set_class(self->figures, "stale", tr_measurement_is_stale(profile));
+    tr_widget_set_class(self->numbers, "stale", tr_measurement_is_stale(profile));
 }
 
 static GtkWidget *phase_title_new(size_t phase, const char *classes)
@@ -110,16 +110,16 @@ GtkWidget *tr_panel_timing(TrSession *session)
     gtk_box_append(GTK_BOX(panel.header), tr_label_new(_("Repeat"), ""));
     gtk_box_append(GTK_BOX(panel.header), repeat);
 
-    self->figures = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
+    self->numbers = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
     self->device = tr_label_new("", "caption");
     g_object_set(self->device, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
-    gtk_box_append(GTK_BOX(self->figures), self->device);
-    gtk_box_append(GTK_BOX(self->figures), each_run_new(self));
-    self->speed = tr_panel_add_figure(self->figures, _("Throughput"));
-    self->paid_once = tr_append(self->figures, paid_once_new(self));
+    gtk_box_append(GTK_BOX(self->numbers), self->device);
+    gtk_box_append(GTK_BOX(self->numbers), each_run_new(self));
+    self->speed = tr_panel_add_number(self->numbers, _("Throughput"));
+    self->paid_once = tr_append(self->numbers, paid_once_new(self));
     gtk_box_append(GTK_BOX(panel.body), tr_timing_legend_new(session));
     gtk_box_append(GTK_BOX(panel.body), tr_timing_chart_new(session));
-    gtk_box_append(GTK_BOX(panel.body), self->figures);
+    gtk_box_append(GTK_BOX(panel.body), self->numbers);
     tr_watch(session, "numbers", panel.root, update, self);
     return panel.root;
 }

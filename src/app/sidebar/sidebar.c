@@ -2,7 +2,7 @@
 
 /* Those above the statistics appear only when they are in use. */
 static tr_panel_builder *const panels[] = {
-    tr_panel_answers,    tr_panel_spot, //
+    tr_panel_cards,      tr_panel_spot, //
     tr_panel_shape,                     //
     tr_panel_scale,                     //
     tr_panel_correction,                //

@@ -7,7 +7,7 @@
 /* Builds one panel, which keeps itself up to date. The session outlives it. */
 typedef GtkWidget *tr_panel_builder(TrSession *session);
 
-tr_panel_builder tr_panel_answers;
+tr_panel_builder tr_panel_cards;
 tr_panel_builder tr_panel_shape;
 tr_panel_builder tr_panel_scale;
 tr_panel_builder tr_panel_image;

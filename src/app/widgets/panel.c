@@ -51,19 +51,19 @@ GtkWidget *tr_panel_add_row(GtkWidget *box, const char *title, GtkWidget *contro
     return append_row(box, tr_label_new(title, ""), control);
 }
 
-GtkWidget *tr_panel_add_figure(GtkWidget *box, const char *title)
+GtkWidget *tr_panel_add_number(GtkWidget *box, const char *title)
 {
-    GtkWidget *figure = tr_label_new("", "numeric");
-    gtk_label_set_ellipsize(GTK_LABEL(figure), PANGO_ELLIPSIZE_END);
-    append_row(box, tr_label_new(title, "dim-label"), figure);
-    return figure;
+    GtkWidget *number = tr_label_new("", "numeric");
+    gtk_label_set_ellipsize(GTK_LABEL(number), PANGO_ELLIPSIZE_END);
+    append_row(box, tr_label_new(title, "dim-label"), number);
+    return number;
 }
 
-void tr_panel_show_state(TrMeasurement *measurement, GtkWidget *figures, GtkWidget *notice)
+void tr_panel_show_state(TrMeasurement *measurement, GtkWidget *numbers, GtkWidget *notice)
 {
     const char *text = tr_measurement_get_notice(measurement);
     tr_label_printf(notice, "%s", text);
     gtk_widget_set_visible(notice, text[0] != '\0');
-    tr_widget_set_class(figures, "stale", tr_measurement_is_stale(measurement));
+    tr_widget_set_class(numbers, "stale", tr_measurement_is_stale(measurement));
     tr_widget_set_class(notice, "stale", tr_measurement_is_stale(measurement));
 }

@@ -19,8 +19,8 @@ void tr_panel_add_options(tr_panel *panel, const char *description);
 /* Appends a title with a control at its right, and returns the row. */
 GtkWidget *tr_panel_add_row(GtkWidget *box, const char *title, GtkWidget *control);
 
-/* The same with a label for a figure, which it returns. */
-GtkWidget *tr_panel_add_figure(GtkWidget *box, const char *title);
+/* The same with a label for a number, which it returns. */
+GtkWidget *tr_panel_add_number(GtkWidget *box, const char *title);
 
-/* Dims `figures` while the measurement is stale, and puts its error or warnings in `notice`. */
-void tr_panel_show_state(TrMeasurement *measurement, GtkWidget *figures, GtkWidget *notice);
+/* Dims `numbers` while the measurement is stale, and puts its error or warnings in `notice`. */
+void tr_panel_show_state(TrMeasurement *measurement, GtkWidget *numbers, GtkWidget *notice);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "formats/text/layout.h"
+#include "formats/text/text_layout.h"
 
 #define TR_QUOTED_SIZE 40
 
