@@ -120,6 +120,12 @@ void tr_analysis_remove(tr_analysis *analysis, uint32_t index)
     memmove(gone, gone + 1, (--analysis->count - index) * sizeof *gone);
 }
 
+static bool imply_luminance(const tr_operation *operation, tr_arguments *arguments, tr_error *error)
+{
+    return !operation->needs_luminance || tr_given(arguments, &tr_parameter_luminance) ||
+           tr_arguments_parse(arguments, &tr_parameter_luminance, "true", error);
+}
+
 bool tr_analysis_from_arguments(const tr_operation *operation, const tr_arguments *arguments,
                                 tr_analysis *analysis, tr_error *error)
 {
@@ -133,7 +139,9 @@ bool tr_analysis_from_arguments(const tr_operation *operation, const tr_argument
         if (home && !tr_arguments_add(home, tr_argument_ref(arguments->items[i]), error))
             return false;
     }
-    return measurement && tr_analysis_check(analysis, error);
+    /* Among the shared ones, since it changes how a raw photo is read, and what is calibrated. */
+    return measurement && imply_luminance(operation, &analysis->shared, error) &&
+           tr_analysis_check(analysis, error);
 }
 
 bool tr_analysis_override(tr_analysis *analysis, const tr_arguments *arguments, tr_error *error)
@@ -182,7 +190,8 @@ bool tr_analysis_flatten(const tr_analysis *analysis, const tr_measurement *meas
     flat->operation = measurement->operation;
     return (flat->name = tr_copy_string(measurement->name, error)) &&
            tr_arguments_inherit(&flat->arguments, &measurement->arguments, error) &&
-           tr_arguments_inherit(&flat->arguments, &analysis->shared, error);
+           tr_arguments_inherit(&flat->arguments, &analysis->shared, error) &&
+           imply_luminance(flat->operation, &flat->arguments, error);
 }
 
 bool tr_analysis_copy(const tr_analysis *analysis, tr_analysis *copy, tr_error *error)

@@ -122,7 +122,27 @@ typedef struct {
     const tr_measurement *measurement;
     const tr_evaluation *how;
     const uint64_t *streamed_saturated; /* or NULL */
+    const tr_regions *given_regions;
 } evaluating;
+
+/* Whether the measurement names this region as its operation's reference. */
+static bool is_reference(const tr_measurement *measurement, const tr_region *region)
+{
+    const tr_parameter *reference = measurement->operation->reference;
+    const char *name = reference ? tr_string(&measurement->arguments, reference) : NULL;
+    return name && region->name && strcmp(name, region->name) == 0;
+}
+
+/* Returns how many of the chosen regions are left. */
+static uint32_t drop_reference(const tr_measurement *measurement, const tr_regions *regions,
+                               uint32_t *chosen, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (count == 1 || !is_reference(measurement, &regions->items[chosen[i]]))
+            chosen[kept++] = chosen[i];
+    return kept;
+}
 
 static bool run_with_colours(const evaluating *work, tr_run run, const tr_region_set *set,
                              tr_result *result, tr_error *error)
@@ -151,12 +171,16 @@ static bool run_on(const evaluating *work, tr_device *device, const tr_region_se
                   .arguments = arguments,
                   .scale = tr_scale_of(arguments, &work->image->info),
                   .regions = set->regions,
+                  .given_regions = work->given_regions,
                   .for_display = work->how->for_display,
                   .masks = &work->evaluator->caches.region_masks};
     tr_pixel_values values = {0};
     uint32_t *chosen = tr_region_set_choose(set, arguments, &run.chosen_count, error);
     bool done = chosen && prepare(work->evaluator, arguments, device, run.job, &values, error);
     run.chosen = chosen;
+    if (chosen)
+        run.chosen_count =
+            drop_reference(work->measurement, set->regions, chosen, run.chosen_count);
     run.job.mix = values.mix;
     run.job.correction = values.correction;
     run.job.mask = run.usable = values.measured;
@@ -211,12 +235,17 @@ static bool finish_companion(tr_result *result, tr_error *error)
     return tr_arguments_inherit(&companion->arguments, &result->arguments, error);
 }
 
-static tr_result *evaluate(const evaluating *work, tr_error *error)
+static tr_result *evaluate(evaluating *work, tr_error *error)
 {
     const double began = tr_clock_ms();
     const tr_arguments *arguments = &work->measurement->arguments;
-    tr_region_set *set = tr_prepare_regions(&work->evaluator->caches, arguments,
-                                            tr_image_bounds(work->image), error);
+    tr_pixel_caches *caches = &work->evaluator->caches;
+    const tr_rect bounds = tr_image_bounds(work->image);
+    tr_region_set *given = tr_prepare_regions(caches, arguments, bounds, error), *set = given;
+    work->given_regions = given ? given->regions : NULL;
+    if (given && given->regions->count == 1 &&
+        is_reference(work->measurement, given->regions->items))
+        set = tr_prepare_regions(caches, &(tr_arguments){0}, bounds, error);
     tr_result *result = set ? tr_result_new(work->measurement->operation->name, error) : NULL;
     bool done = result != NULL;
     if (done) {
@@ -234,7 +263,9 @@ static tr_result *evaluate(const evaluating *work, tr_error *error)
         timing->wall_ms =
             TR_MAX(tr_clock_ms() - began - once_ms, timing->kernel_ms + timing->readback_ms);
     }
-    tr_region_set_unref(set);
+    if (set != given)
+        tr_region_set_unref(set);
+    tr_region_set_unref(given);
     if (done && finish_companion(result, error))
         return result;
     tr_result_unref(result);
@@ -244,7 +275,7 @@ static tr_result *evaluate(const evaluating *work, tr_error *error)
 tr_result *tr_evaluate(tr_evaluator *evaluator, tr_image *image, const tr_measurement *measurement,
                        const tr_evaluation *how, tr_error *error)
 {
-    return evaluate(&(evaluating){evaluator, image, measurement, how, NULL}, error);
+    return evaluate(&(evaluating){evaluator, image, measurement, how, NULL, NULL}, error);
 }
 
 /* Leaves `*result` NULL if the frame has to be read whole. */
@@ -263,7 +294,8 @@ static bool try_streaming(tr_evaluator *evaluator, tr_source *source, uint32_t f
         return true;
     const tr_evaluation streamed = {.acquired = &stream.device, .progress = how->progress};
     *result = evaluate(
-        &(evaluating){evaluator, &stream.header, measurement, &streamed, &stream.saturated}, error);
+        &(evaluating){evaluator, &stream.header, measurement, &streamed, &stream.saturated, NULL},
+        error);
     if (!*result)
         return false;
     if (stream.needs_whole_frame) {

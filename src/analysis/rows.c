@@ -39,9 +39,13 @@ static void move_details(tr_result *result, tr_result *part)
     result->arguments = part->arguments;
     result->companion = part->companion;
     result->mask = part->mask;
+    result->sources = part->sources;
+    result->source_centres = part->source_centres;
     part->arguments = (tr_arguments){0};
     part->companion = NULL;
     part->mask = NULL;
+    part->sources = NULL;
+    part->source_centres = NULL;
 }
 
 static void take(tr_rows_gathering *all, uint32_t region, tr_result *part)

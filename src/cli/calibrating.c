@@ -2,6 +2,7 @@
 
 #include "analysis/calibrate.h"
 #include "analysis/reading.h"
+#include "analysis/regions.h"
 #include "analysis/units.h"
 #include "base/number.h"
 
@@ -27,6 +28,24 @@ static tr_image *read_first_frame(const char *path, const tr_arguments *shared, 
     return image;
 }
 
+/* An operation on a whole view, such as glare, would otherwise measure only the patch. */
+static void drop_patch(tr_analysis *analysis, const char *patch)
+{
+    const tr_measurement *only = analysis->count == 1 ? analysis->measurements : NULL;
+    if (!only || !only->operation->reference)
+        return;
+    const char *reference = tr_string(&only->arguments, only->operation->reference);
+    const tr_arguments regions = tr_arguments_of(&analysis->shared, TR_REGIONS);
+    for (uint32_t i = 0; i < regions.count && !(reference && strcmp(reference, patch) == 0); i++) {
+        const tr_argument *region = regions.items[i];
+        if (region->name ? strcmp(region->name, patch) == 0 : regions.count == 1) {
+            tr_arguments_remove_at(&analysis->shared,
+                                   (uint32_t)(regions.items - analysis->shared.items) + i, 1);
+            return;
+        }
+    }
+}
+
 tr_exit tr_calibrate_on_first(const char *command, const tr_arguments *given,
                               const tr_inputs *inputs, tr_analysis *analysis)
 {
@@ -49,8 +68,10 @@ tr_exit tr_calibrate_on_first(const char *command, const tr_arguments *given,
         evaluator && tr_calibrate(evaluator, image, patch->name, reading, analysis, &error);
     tr_evaluator_free(evaluator);
     tr_image_unref(image);
-    if (done)
+    if (done) {
+        drop_patch(analysis, patch->name);
         return TR_EXIT_OK;
+    }
     if (error.kind == TR_ERROR_USAGE)
         return tr_report_usage(command, "--calibrate: %s", error.message);
     tr_report(path, "--calibrate: %s", error.message);

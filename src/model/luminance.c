@@ -1,8 +1,19 @@
 #include "model/luminance.h"
 
+#include <strings.h>
+
 /* White is at 120 N² / (t × ISO) cd/m². Makers leave more or less room above it, so this is only an
  * estimate. */
 #define WHITE_CONSTANT 120
+
+bool tr_is_luminance_unit(const char *unit)
+{
+    static const char *const spellings[] = {TR_LUMINANCE_UNIT, "cd/m²", "cd/m^2", "nit", "nits"};
+    bool found = false;
+    for (size_t i = 0; i < TR_COUNT(spellings); i++)
+        found = found || strcasecmp(unit, spellings[i]) == 0;
+    return found;
+}
 
 static bool has_exposure(const tr_image_info *info)
 {

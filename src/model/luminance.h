@@ -5,6 +5,9 @@
 
 #define TR_LUMINANCE_UNIT "cd/m2"
 
+/* Whether it is one of the ways to write cd/m². */
+bool tr_is_luminance_unit(const char *unit);
+
 typedef enum {
     TR_LUMINANCE_UNKNOWN,
     TR_LUMINANCE_ESTIMATED, /* from a camera's exposure */

@@ -10,6 +10,7 @@ core_sources += files(
   'ellipse.c',
   'gaussian.c',
   'gaussian_2d.c',
+  'glare_ratings.c',
   'lens.c',
   'order.c',
   'pattern.c',

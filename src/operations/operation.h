@@ -58,6 +58,12 @@ typedef struct {
      * and accumulated.h do. Otherwise the devices scale each pixel, and job.scaling is {0}. */
     bool scales_values;
 
+    bool needs_luminance; /* it implies --luminance */
+
+    /* Optional, for an operation on a whole view: a parameter that may name a region. That region
+     * only serves the operation and gets no rows; if it is the only one, the whole image does. */
+    const tr_parameter *reference;
+
     double host_ns_per_pixel; /* roughly, on one core, for choosing a device */
 } tr_operation;
 

@@ -17,6 +17,7 @@
     ROW(cursors)                                                                                   \
     ROW(spectrum)                                                                                  \
     ROW(beam)                                                                                      \
+    ROW(glare)                                                                                     \
     ROW(uniformity)
 
 #define TR_DECLARE_OPERATION(name) extern const tr_operation tr_operation_##name;

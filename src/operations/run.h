@@ -15,7 +15,8 @@ typedef struct {
     const tr_job *colours; /* with --colour, like `job` for linear red, green and blue; else NULL */
 
     const tr_regions *regions;
-    const uint32_t *chosen; /* the indices of those that get rows */
+    const tr_regions *given_regions; /* the same, unless the operation's reference was alone */
+    const uint32_t *chosen;          /* the indices of those that get rows */
     uint32_t chosen_count;
     const tr_region *region; /* it has pixels; a name only if the user's regions have names */
 
