@@ -3,11 +3,11 @@
 
 Usage: glare.py [PATH/TO/transect-cli [DEVICE [SIDE]]]
 
-The pictures are Radiance files, 4000² unless SIDE is given, in the page cache. The two commands take
-turns, and each time is the least of five runs: of the whole process by the clock and in CPU time,
-and of the measurement alone, with the image already on the device. Each scene runs at half the side
-too, so `growth` is 4 where the measurement's time is linear in the pixels. The illuminance and the
-count of sources are checked.
+The pictures are Radiance files, 4000² unless SIDE is given, in the page cache. The two commands
+take turns, and each time is the least of five runs: of the whole process by the clock and in CPU
+time, and of the measurement alone, with the image already on the device. Each scene runs at half
+the side too, so `growth` is 4 where the measurement's time is linear in the pixels. The illuminance
+and the count of sources are checked.
 """
 import json
 import resource
@@ -60,8 +60,8 @@ def cpu_seconds():
 def run_once(cli, command, path, device):
     """The three times in milliseconds, and the JSON."""
     began, used = time.perf_counter(), cpu_seconds()
-    done = subprocess.run([cli, command, path, "--luminance", "--device", device, "--format", "json"],
-                          capture_output=True, check=True)
+    done = subprocess.run([cli, command, path, "--luminance", "--device", device,
+                           "--format", "json"], capture_output=True, check=True)
     times = [1e3 * (time.perf_counter() - began), 1e3 * (cpu_seconds() - used)]
     report = json.loads(done.stdout)
     return times + [report["timing"]["wall_ms"]], report
@@ -80,7 +80,8 @@ def compare(cli, device, path, scene, side):
 
 
 def main(cli=BUILD / "transect-cli", device="host", side="4000"):
-    print("scene,stats_ms,glare_ms,ratio,cpu_ratio,stats_alone_ms,glare_alone_ms,alone_ratio,growth")
+    print("scene,stats_ms,glare_ms,ratio,cpu_ratio,"
+          "stats_alone_ms,glare_alone_ms,alone_ratio,growth")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "view.hdr"
         for scene in SCENES:

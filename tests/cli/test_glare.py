@@ -151,7 +151,7 @@ def test_a_peak_leaves_its_source_and_an_emptied_source_goes(tmp_path, device):
 
 
 def test_integers_with_a_factor_and_an_offset_give_the_same(tmp_path):
-    counts = np.repeat(((room() - 100) / 4).astype("u2")[..., None], 3, 2)
+    counts = ((room() - 100) / 4).astype("u2")
     assert glare("--projection", "equidistant", "--factor", 4, "--offset", 100,
                  save(tmp_path, counts, "counts.npy")) == pytest.approx(
                      glare(*FISHEYE, save(tmp_path, room())))
@@ -259,7 +259,7 @@ def test_other_regions_share_out_the_light(tmp_path):
 @pytest.mark.parametrize("task", [[], ["--task", "wall"]])
 def test_a_calibrated_view_is_measured_whole_and_survives_saving(tmp_path, task):
     image, saved = save(tmp_path, room() / 8, "dim.npy"), tmp_path / "glare.transect"
-    done = run("glare", "--projection", "equidistant", "--fov", 180, "--roi", "wall=circle:90,150,9",
+    done = run("glare", "--projection", "equidistant", "--roi", "wall=circle:90,150,9",
                "--calibrate", "wall=200", *task, "--save-analysis", saved, image)
     assert parse(done.stdout) == table("glare", *FISHEYE, save(tmp_path, room()))
     assert run("run", saved, image).stdout == done.stdout
@@ -271,7 +271,8 @@ def test_masked_and_missing_pixels_add_no_light_and_draw_a_warning(tmp_path, dev
     whole = [*FISHEYE, "--device", device, save(tmp_path, pixels, "whole.npy")]
     pixels[:, 150:] = np.nan
     assert warnings_of(*whole) == ""
-    for options in [*whole, "--exclude", "rect:150,0,150,300"], [*whole[:-1], save(tmp_path, pixels)]:
+    for options in ([*whole, "--exclude", "rect:150,0,150,300"],
+                    [*whole[:-1], save(tmp_path, pixels)]):
         row = glare(*options)
         assert [row["illuminance"], row["mean_luminance"], row["sources"]] == pytest.approx(
             [100 * math.pi, 200, 0], rel=1e-4)
