@@ -107,6 +107,7 @@ static void some_text(dice *random, const tr_parameter *parameter, tr_text *text
                                         "7",
                                         "all",
                                         "-5::2",
+                                        "c=1,z=0",
                                         "64x48:u16be:9",
                                         "tab",
                                         ";",
