@@ -43,6 +43,8 @@ typedef struct {
     uint64_t packed_bytes;
     bool animated;
     tr_transfer from_cicp, from_srgb, from_gama;
+    uint8_t cicp_primaries; /* numbered by ITU-T H.273; 0 without the chunk */
+    tr_primaries from_chrm;
 } png_state;
 
 static bool sniff_png(const tr_head *head)
@@ -169,12 +171,52 @@ static bool read_transfer(tr_reader *reader, const png_chunk *chunk, tr_error *e
     if (!has_checksum(chunk, data, data + chunk->length))
         return true;
     if (is(chunk, "cICP"))
+        png->cicp_primaries = data[0];
+    if (is(chunk, "cICP"))
         *transfer = parse_cicp(data);
     else if (is(chunk, "sRGB"))
         transfer->curve = TR_CURVE_SRGB;
     else if (tr_get_be(data, 4) > 0)
         *transfer = (tr_transfer){.curve = TR_CURVE_POWER, .gamma = 1e5 / tr_get_be(data, 4)};
     return true;
+}
+
+static bool read_chromaticities(tr_reader *reader, const png_chunk *chunk, tr_error *error)
+{
+    png_state *png = reader->state;
+    tr_primaries *own = &png->from_chrm;
+    tr_chromaticity *const points[] = {&own->white, &own->red, &own->green, &own->blue};
+    uint8_t data[32 + 4];
+    if (chunk->length != sizeof data - 4)
+        return true;
+    if (!tr_input_read(&reader->input, chunk->offset, data, sizeof data, error))
+        return false;
+    for (size_t i = 0; i < TR_COUNT(points) && has_checksum(chunk, data, data + chunk->length); i++)
+        *points[i] = (tr_chromaticity){(double)tr_get_be(data + 8 * i, 4) / 1e5,
+                                       (double)tr_get_be(data + 8 * i + 4, 4) / 1e5};
+    return true;
+}
+
+static void describe_primaries(const png_state *png, tr_image_info *info)
+{
+    enum {
+        BT709 = 1,
+        UNSPECIFIED = 2,
+        BT2020 = 9,
+        DISPLAY_P3 = 12
+    };
+    const tr_chromaticity d65 = {0.3127, 0.3290};
+    if (png->cicp_primaries == 0 || png->cicp_primaries == UNSPECIFIED) {
+        if (png->from_srgb.curve == TR_CURVE_UNDECLARED)
+            info->primaries = png->from_chrm;
+        info->has_other_primaries &= info->primaries.white.y == 0;
+        return;
+    }
+    if (png->cicp_primaries == BT2020)
+        info->primaries = (tr_primaries){{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}, d65};
+    if (png->cicp_primaries == DISPLAY_P3)
+        info->primaries = (tr_primaries){{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}, d65};
+    info->has_other_primaries = png->cicp_primaries != BT709 && info->primaries.white.y == 0;
 }
 
 static bool take_chunk(tr_reader *reader, const png_chunk *chunk, tr_error *error)
@@ -193,6 +235,8 @@ static bool take_chunk(tr_reader *reader, const png_chunk *chunk, tr_error *erro
         return read_exif(reader, chunk, error);
     } else if (is(chunk, "cICP") || is(chunk, "sRGB") || is(chunk, "gAMA")) {
         return read_transfer(reader, chunk, error);
+    } else if (is(chunk, "cHRM")) {
+        return read_chromaticities(reader, chunk, error);
     } else if (is(chunk, "acTL")) {
         png->animated = true;
     } else if (chunk->type[0] <= 'Z' && !is(chunk, "PLTE") && !is(chunk, "IEND")) {
@@ -233,6 +277,8 @@ static bool finish_description(tr_reader *reader, tr_error *error)
     frame->info.transfer = png->from_cicp.curve != TR_CURVE_UNDECLARED   ? png->from_cicp
                            : png->from_srgb.curve != TR_CURVE_UNDECLARED ? png->from_srgb
                                                                          : png->from_gama;
+    if (!reader->options.as_stored)
+        describe_primaries(png, &frame->info);
     if (png->animated)
         tr_frame_warn(frame, "only the still image of this animated PNG is read");
     return tr_frame_check_expansion(frame, inflated_bytes(png, &frame->info), png->packed_bytes,

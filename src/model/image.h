@@ -52,7 +52,7 @@ typedef struct {
     bool whole_numbers;       /* integers, even if they are signed or wide and so held as floats */
     tr_scale scale;           /* stored in the file */
     tr_transfer transfer;     /* of u8 and u16 samples; see tr_image_info_is_linear() */
-    tr_primaries primaries;   /* of float RGB */
+    tr_primaries primaries;   /* of RGB; plain luma follows them only for floats */
     double white_luminance;   /* in cd/m², of a pixel whose samples are all 1; 0 if unknown */
     /* The parts of red, green and blue in the luminance, if the file's kind prescribes them. Plain
      * luma then ignores the primaries. */

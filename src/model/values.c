@@ -13,7 +13,8 @@ static bool weights_of_file(const tr_values *values, const tr_image_info *info, 
     const double *own = info->luminance_weights, total = own[0] + own[1] + own[2];
     /* Integers are summed exactly, which leaves no room for weights of many digits. */
     if (values->weights != TR_WEIGHTS_FILE ||
-        !(tr_sample_is_float(info->sample) || (values->luminance && values->linear)))
+        !(tr_sample_is_float(info->sample) ||
+          (values->luminance && values->linear && !tr_image_info_is_linear(info))))
         return false;
     if (total == 0)
         return tr_primaries_luminance(&info->primaries, weights);

@@ -123,11 +123,11 @@ def corpus_file(name):
     return Path(os.environ["TRANSECT_CORPUS"], name)
 
 
-def corpus_means(path):
+def corpus_means(path, *options):
     """The mean, and the same weighted from 0 to 2 along x and y, which shows a turn or a mirror."""
     means = []
     for axis in "columns", "rows":
-        rows = table("profile", "--axis", axis, path)
+        rows = table("profile", "--axis", axis, *options, path)
         sums = np.nan_to_num(column(rows, "sum")) / sum(column(rows, "count"))
         means.append(sums @ (2 * np.arange(len(sums)) + 1) / len(sums))
     return [sums.sum(), *means]

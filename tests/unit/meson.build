@@ -11,6 +11,7 @@ foreach name : [
   'region_file',
   'region_save',
   'resident',
+  'units',
   'watch',
 ]
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
