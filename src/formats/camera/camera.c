@@ -1,6 +1,7 @@
 /* The module for cameras' raw photos: the sensor's own samples, with nothing developed. */
 #include "base/module.h"
 #include "formats/camera/sensor.h"
+#include "formats/tiff/light.h"
 
 #define CONVERT "convert it to a losslessly compressed DNG"
 
@@ -164,9 +165,16 @@ static bool select_camera(tr_reader *reader, uint32_t shot, tr_error *error)
     tr_encoding_describe((tr_encoding){.bits = bits_of(camera, info)}, info);
     info->sample = TR_SAMPLE_U16;
     info->transfer.curve = TR_CURVE_NONE;
-    if (!reader->options.as_stored)
-        tr_camera_declare(&camera->photo, &camera->dng, &reader->frame);
-    return true;
+    if (reader->options.as_stored)
+        return true;
+    tr_camera_declare(&camera->photo, &camera->dng, &reader->frame);
+    if (info->exposure.iso > 0)
+        return true;
+    /* LibRaw misses an ISO speed that is in the first directory, where TIFF/EP puts it. */
+    tr_frame tagged = {0};
+    const bool ok = tr_exif_declare(camera->bytes, reader->input.length, &tagged, error);
+    info->exposure.iso = tagged.info.exposure.iso;
+    return ok;
 }
 
 static bool read_camera(const tr_reader *reader, const tr_rows *rows, tr_error *error)
