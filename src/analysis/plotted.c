@@ -42,6 +42,7 @@ typedef struct {
     tr_table *table; /* NULL if the measured one says it all */
     int32_t physical;
     tr_physical_line line;
+    int32_t unit; /* the measured table's column of that name, which stays last; or -1 */
 } merger;
 
 static bool has_quantity(const tr_table *table, tr_quantity quantity, tr_error *error)
@@ -124,7 +125,7 @@ static void name_columns(merger *all)
     const tr_table *measured = all->sources[0].table;
     const bool normalise = all->plotting->normalise;
     for (uint32_t column = 0; column < measured->column_count; column++)
-        if ((int32_t)column != all->physical)
+        if ((int32_t)column != all->physical && (int32_t)column != all->unit)
             tr_table_add_column(all->table, measured->names[column]);
     for (uint32_t part = 0; normalise && part < all->part_count; part++)
         tr_table_add_columns(all->table, "%s_normalised", all->names[part]);
@@ -138,6 +139,8 @@ static void name_columns(merger *all)
         }
     if (all->physical >= 0)
         tr_table_add_column(all->table, measured->names[all->physical]);
+    if (all->unit >= 0)
+        tr_table_add_column(all->table, "unit");
 }
 
 static double next_position(const source *from)
@@ -198,7 +201,7 @@ static void add_row(merger *all, double position)
     const source *measured = &all->sources[0];
     const bool normalise = all->plotting->normalise;
     for (int32_t column = 0; column < (int32_t)measured->table->column_count; column++)
-        if (column != all->physical)
+        if (column != all->physical && column != all->unit)
             tr_table_add(all->table, cell_of(measured, column, column == 0 ? position : NAN));
     for (uint32_t part = 0; normalise && part < all->part_count; part++)
         tr_table_add(all->table, tr_cell_real(value_of(measured, part)));
@@ -214,6 +217,18 @@ static void add_row(merger *all, double position)
     if (all->physical >= 0)
         tr_table_add(all->table, cell_of(measured, all->physical,
                                          all->line.origin + position * all->line.step));
+    if (all->unit >= 0)
+        tr_table_add(all->table, tr_cell_text(all->plotted->result->unit));
+}
+
+/* NULL if the table gives none. */
+static const char *unit_of(const tr_table *table)
+{
+    const int32_t column = tr_table_find(table, "unit");
+    const tr_cell cell = column >= 0 && table->cell_count > 0
+                             ? tr_table_cell(table, 0, (uint32_t)column)
+                             : tr_cell_empty();
+    return cell.kind == TR_CELL_TEXT ? cell.text : NULL;
 }
 
 static void warn(const merger *all, tr_result *result)
@@ -224,6 +239,11 @@ static void warn(const merger *all, tr_result *result)
             peakless = peakless || isnan(all->sources[i].divisors[part]);
     if (peakless)
         tr_result_warn(result, "a curve has no value above 0 to be normalised by");
+    for (uint32_t pin = 1; !all->plotting->normalise && pin < all->source_count; pin++) {
+        const char *unit = unit_of(all->sources[pin].table);
+        if (unit && strcmp(unit, result->unit) != 0)
+            tr_result_warn(result, "pin %u is in %s, and the profile is not", pin, unit);
+    }
     for (uint32_t i = 0; all->compared && i < all->plotted->curve_count; i += all->part_count) {
         const tr_plotted_curve *curve = &all->plotted->curves[i];
         const size_t rows = tr_table_row_count(all->sources[0].table);
@@ -238,6 +258,7 @@ static bool merge(merger *all, tr_result *measured, tr_error *error)
     const bool adds = all->plotting->normalise || all->source_count > 1;
     tr_result *result = adds ? tr_result_new_like(measured, error) : tr_result_ref(measured);
     all->plotted->result = result;
+    all->unit = tr_table_find(&measured->table, "unit");
     all->table = result && adds ? &result->table : NULL;
     if (!result || !add_curves(all, error))
         return false;

@@ -111,6 +111,9 @@ static bool run_histogram(const tr_run *run, tr_result *result, tr_error *error)
             return true;
         }
         chosen = fit_bins(run, &all);
+        if (!isfinite(edge(&chosen, 0)) || !isfinite(edge(&chosen, chosen.count)))
+            return tr_fail(error, TR_ERROR_INPUT,
+                           "the factor takes values beyond a double's range");
     }
     double *thresholds = tr_alloc(chosen.count + 1, sizeof *thresholds, error);
     uint64_t *counts = tr_alloc(chosen.count, sizeof *counts, error);

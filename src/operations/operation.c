@@ -66,6 +66,7 @@ tr_result *tr_operation_begin(const tr_operation *operation, const tr_run *run, 
     if (!result)
         return NULL;
     result->scale = tr_operation_scale(operation, run->arguments, &run->scale);
+    snprintf(result->unit, sizeof result->unit, "%s", run->unit ? run->unit : "");
     result->box = run->job.region;
     char name[TR_COLUMN_NAME_SIZE];
     for (const tr_column *column = operation->columns; column->name; column++)

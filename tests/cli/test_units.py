@@ -38,7 +38,8 @@ def commands(level):
             ["profile", "--line", "3.5,4,80,50.2", "--width", 3, "--spread"],
             ["profile", "--radial", "40,28", "--spread"], ["profile", "--axis", "frames"],
             ["measure"], ["peaks"], ["cursors", "--between", "10,50"], ["spectrum"],
-            ["uniformity"], ["beam", "--region", "5,0,70,60"], ["beam", *ROIS, "--background", "left"],
+            ["uniformity"], ["beam", "--region", "5,0,70,60"],
+            ["beam", *ROIS, "--background", "left"],
             ["normal", "--as", "height", "--height-scale", 0.01, "--region", "30,20,9,7"]]
 
 
@@ -108,7 +109,8 @@ def test_calibration_is_reported_and_saved_as_its_factor(tmp_path):
     assert "calibrate" not in saved.read_text()
     assert column(table("run", saved, "--format", "csv", second), "mean")[0] == pytest.approx(
         factor * (PIXELS // 2)[LEFT].mean() + 10)
-    assert column(table("run", saved, "--format", "csv", "--calibrate", "left=99", second), "mean")[0] == pytest.approx(99)
+    again = table("run", saved, "--format", "csv", "--calibrate", "left=99", second)
+    assert float(again[0]["mean"]) == pytest.approx(99)
 
 
 @pytest.mark.parametrize("patch, words", [
@@ -187,3 +189,11 @@ def test_points_follow_the_perspective_of_a_panel(tmp_path):
     assert column(parse(done.stdout), "sum") == [
         PIXELS[np.hypot(X - x, Y - y) <= 3.3].sum() for x, y in centres]
     assert run("stats", "--rois", tmp_path / "a.transect", image).stdout == done.stdout
+
+
+def test_a_profile_in_a_unit_can_be_pinned(tmp_path):
+    image, pin = save(tmp_path, PIXELS), tmp_path / "pin.csv"
+    assert run("profile", "--factor", 2, "--unit", "lx", "-o", pin, image).returncode == 0
+    done = run("profile", "--unit", "lx", "--pin", pin, "--compare", "ratio", image)
+    assert (column(parse(done.stdout), "mean_over_pin1"), done.stderr) == ([0.5] * 90, b"")
+    assert b"pin 1 is in lx, and the profile is not" in run("profile", "--pin", pin, image).stderr

@@ -133,13 +133,15 @@ def test_a_high_iso_is_in_another_tag_and_a_missing_setting_is_named(write):
         WHITE / 256 * decoded(ORANGE[0, 0]) @ REC709)
     manual_lens = write(photograph("PNG", t33437=(0, 0)))
     assert "no f-number; give a meter's reading" in failure("stats", "--luminance", manual_lens)
-    assert luminance("--factor", 80, manual_lens) == pytest.approx(80 * decoded(ORANGE[0, 0]) @ REC709)
+    assert luminance("--factor", 80, manual_lens) == pytest.approx(
+        80 * decoded(ORANGE[0, 0]) @ REC709)
     assert "only one of the two" in failure("stats", "--luminance", "--factor", 2, "--minus",
                                             manual_lens, write(photograph("PNG"), "other"))
 
 
 def test_a_calibration_and_a_ratio_hold_across_exposures(write):
-    metered, shorter = write(photograph("PNG")), write(photograph("PNG", t33434=(1, 240)), "shorter")
+    metered = write(photograph("PNG"))
+    shorter = write(photograph("PNG", t33434=(1, 240)), "shorter")
     done = run("stats", "--luminance", "--roi", "a=rect:0,0,2,2", "--calibrate", "a=150", metered,
                shorter)
     assert (column(parse(done.stdout), "mean"), done.stderr) == (pytest.approx([150, 600]), b"")
@@ -180,12 +182,14 @@ def test_a_raw_photo_gives_the_lights_own_colour(write, pattern, device):
 def test_a_raw_photo_keeps_its_clipping_and_needs_a_raw_dark(write, tmp_path):
     plane = seen_by_camera(np.array([0.2, 0.2, 0.2]), "RGGB")
     dark = write(raw_photo(plane // 2 + 256), "dark")
-    assert luminance("--dark", dark, write(raw_photo(plane))) == pytest.approx(0.1 * WHITE, rel=1e-3)
+    path = write(raw_photo(plane))
+    assert luminance("--dark", dark, path) == pytest.approx(0.1 * WHITE, rel=1e-3)
     plane[4, 7] = 60512
     path, patch = write(raw_photo(plane)), ["--roi", "a=rect:0,0,10,10", "--calibrate", "a=9"]
     assert "with 4 of its 100 pixels" in failure("stats", "--luminance", *patch, path)
     assert "black is not at 0" in failure("stats", *patch, path)
-    assert "must both be raw" in failure("stats", "--luminance", "--dark", save(tmp_path, plane), path)
+    counts = save(tmp_path, plane)
+    assert "must both be raw" in failure("stats", "--luminance", "--dark", counts, path)
 
 
 # The CIE's illuminants A, D50, D65 and D75, and the green of sRGB.
@@ -211,10 +215,12 @@ def test_the_colours_of_known_lights(tmp_path, device):
 def test_colour_is_of_the_mean_of_linear_values(write):
     pixels = np.uint8([[[200, 120, 40], [30, 90, 250]]])
     xyz = SRGB_TO_XYZ @ decoded(pixels[0]).mean(0)
-    assert chromaticity("--factor=-2", "--offset", 9, write(w.pillow(pixels, "PNG"))) == pytest.approx(
+    path = write(w.pillow(pixels, "PNG"))
+    assert chromaticity("--factor=-2", "--offset", 9, path) == pytest.approx(
         xyz[:2] / xyz.sum(), abs=1e-4)
     assert b"not sRGB" in run("stats", "--colour", write(photograph("JPEG", t40961=65535))).stderr
-    assert "red, green and blue" in failure("stats", "--colour", write(w.pillow(pixels[..., 0], "PNG")))
+    grey = write(w.pillow(pixels[..., 0], "PNG"))
+    assert "red, green and blue" in failure("stats", "--colour", grey)
 
 
 @pytest.mark.parametrize("chunk", [
@@ -247,7 +253,8 @@ def test_a_unit_that_the_file_declares_lasts_until_a_factor_changes_it(write):
 def test_real_radiance_pictures_agree_with_radiance(name, means, brightest):
     path = corpus_file(f"radiance/{name}.hdr")
     assert corpus_means(path, "--luminance") == pytest.approx(means, rel=1e-4)
-    assert column(table("stats", "--luminance", path), "max") == pytest.approx([brightest], rel=1e-4)
+    [row] = table("stats", "--luminance", path)
+    assert float(row["max"]) == pytest.approx(brightest, rel=1e-4)
 
 
 def test_a_real_openexr_file_and_a_real_raw_photo_without_an_exposure():

@@ -4,6 +4,7 @@
 
 #include "analyses.h"
 #include "analysis/evaluator.h"
+#include "analysis/plotted.h"
 #include "model/luminance.h"
 
 UNIT_TEST(an_operation_that_does_not_scale_its_values_is_given_scaled_ones)
@@ -58,11 +59,34 @@ UNIT_TEST(a_radiance_picture_has_its_view_and_a_luminance_at_each_pixel)
     tr_source_close(source);
 }
 
+UNIT_TEST(the_unit_stays_last_when_a_measured_profile_is_plotted_afterwards)
+{
+    tr_error error;
+    tr_evaluator *evaluator = tr_evaluator_new(&error);
+    tr_image *image = level_image(2, 10);
+    tr_analysis analysis = {0};
+    add_measurement(&analysis, "profile --unit lx");
+    tr_result *result =
+        tr_evaluate(evaluator, image, analysis.measurements, &(tr_evaluation){0}, &error);
+    must(result != NULL, &error);
+    tr_plotted plotted;
+    tr_plotted_make(result->companion, &(tr_plot_options){.normalise = true}, &plotted, &error);
+    const tr_table *table = &plotted.result->table;
+    assert_int_equal(tr_table_find(table, "unit"), table->column_count - 1);
+    assert_string_equal(tr_table_cell(table, 1, table->column_count - 1).text, "lx");
+    tr_plotted_clear(&plotted);
+    tr_result_unref(result);
+    tr_analysis_clear(&analysis);
+    tr_image_unref(image);
+    tr_evaluator_free(evaluator);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_operation_that_does_not_scale_its_values_is_given_scaled_ones),
         cmocka_unit_test(a_radiance_picture_has_its_view_and_a_luminance_at_each_pixel),
+        cmocka_unit_test(the_unit_stays_last_when_a_measured_profile_is_plotted_afterwards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "formats/text/cells.h"
 #include "formats/text/encoding.h"
+#include "model/image.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -66,7 +67,11 @@ static bool read_row(tr_span line, char delimiter, size_t number, tr_table *tabl
     uint32_t count = 0;
     tr_span span;
     for (tr_cell cell; tr_next_cell(&line, delimiter, &span); count++) {
-        if (!parse_cell(span, &cell))
+        char unit[TR_VALUE_UNIT_SIZE];
+        if (count < table->column_count && strcmp(table->names[count], "unit") == 0) {
+            snprintf(unit, sizeof unit, "%.*s", (int)(span.end - span.start), span.start);
+            cell = tr_cell_text(unit);
+        } else if (!parse_cell(span, &cell))
             return tr_fail(error, TR_ERROR_INPUT, "line %zu: cell %u is not a number", number,
                            count + 1);
         tr_table_add(table, cell);
