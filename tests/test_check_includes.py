@@ -10,8 +10,9 @@ from support import ROOT
     ({"app/shell/a.c": '"app/models/b.h"', "app/models/b.h": "<glib.h>"}, None),
     ({"base/a.c": '"model/b.h"', "model/b.h": "<math.h>"}, "points down"),
     ({"app/models/a.c": '"app/shell/b.h"', "app/shell/b.h": "<math.h>"}, "points down"),
-    ({"model/a.c": '"model/b.h"', "model/b.c": '"model/a.h"', "model/a.h": "<math.h>",
-      "model/b.h": "<math.h>"}, "in a circle"),
+    ({"model/a.h": '"model/b.h"', "model/b.h": '"model/a.h"'}, "in a circle"),
+    ({"app/a.c": '"app/b.h"', "app/b.c": '"app/a.h"', "app/a.h": "<math.h>",
+      "app/b.h": "<math.h>"}, "in a circle"),
     ({"export/a.c": "<jansson.h>"}, "only analysis/ may"),
     ({"app/other/a.c": "<math.h>"}, "not listed"),
 ])

@@ -1,5 +1,6 @@
 #include "app/models/decoded.h"
 #include "analysis/reading.h"
+#include "base/number.h"
 
 #include <glib/gi18n.h>
 
@@ -58,13 +59,18 @@ bool tr_set_load_options(tr_arguments *arguments, const tr_load_options *options
     g_string_printf(layout, "%ux%u:%s", raw->width, raw->height, raw->type);
     if (raw->offset > 0)
         g_string_append_printf(layout, ":%" G_GUINT64_FORMAT, raw->offset);
-    char plane[TR_AXES_TEXT_SIZE];
+    char plane[TR_AXES_TEXT_SIZE], digits[TR_NUMBER_SIZE];
+    const char *const no_data[] = {[TR_NO_DATA_OF_FILE] = "",
+                                   [TR_NO_DATA_NONE] = "none",
+                                   [TR_NO_DATA_GIVEN] =
+                                       tr_format_double(options->no_data_value, digits)};
     const struct {
         const tr_parameter *parameter;
         const char *text; /* or "" */
     } all[] = {
         {&tr_parameter_raw, raw->width ? layout->str : ""},
         {&tr_parameter_as_stored, options->as_stored ? "true" : ""},
+        {&tr_parameter_no_data, no_data[options->no_data]},
         {&tr_parameter_dataset, options->dataset},
         {&tr_parameter_bayer, tr_mosaic_name(options->mosaic)},
         {&tr_parameter_plane,
