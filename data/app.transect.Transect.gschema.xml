@@ -8,7 +8,7 @@
     </key>
     <key name="window-height" type="i">
       <range min="1" max="32767"/>
-      <default>860</default>
+      <default>800</default>
       <summary>Height of the window when it is not maximised</summary>
     </key>
     <key name="window-maximized" type="b">

@@ -2,7 +2,11 @@
 <gresources>
   <gresource prefix="/app/transect/Transect">
     <file>style.css</file>
+    <file>pane.ui</file>
+    <file>plot-controls.ui</file>
     <file>problem-bar.ui</file>
+    <file>sidebar.ui</file>
+    <file>table-pane.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
   </gresource>

@@ -108,6 +108,7 @@ app_sources += files(
   'shell/drop.c',
   'shell/frame_bar.c',
   'shell/loading_bar.c',
+  'shell/pane.c',
   'shell/problem_bar.c',
   'shell/recent.c',
   'shell/stage.c',

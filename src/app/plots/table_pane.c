@@ -1,5 +1,6 @@
 #include "app/plots/table_pane.h"
 
+#include "app/base/beside.h"
 #include "app/base/wording.h"
 #include "app/widgets/widgets.h"
 
@@ -61,12 +62,17 @@ typedef struct {
     GtkListItem *item; /* NULL in a factory's */
 } place;
 
-typedef struct {
+G_DECLARE_FINAL_TYPE(TrTablePane, tr_table_pane, TR, TABLE_PANE, GtkBox)
+
+struct _TrTablePane {
+    GtkBox parent;
     TrPlots *plots;
-    GtkWidget *scroller;
     GtkColumnView *list;
+    GtkWidget *axes;
     TrRows *rows;
-} table_view;
+};
+
+G_DEFINE_FINAL_TYPE(TrTablePane, tr_table_pane, GTK_TYPE_BOX)
 
 static void fill_cell(gpointer data)
 {
@@ -89,7 +95,7 @@ static void set_up_cell(const place *column, GtkListItem *item)
     tr_watch(cell->rows, "refilled", item, fill_cell, cell);
 }
 
-static void add_column(const table_view *self, uint32_t index)
+static void add_column(const TrTablePane *self, uint32_t index)
 {
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
     place *where = tr_state_new(factory, sizeof *where);
@@ -109,7 +115,7 @@ static void align_titles(GtkWidget *header)
             gtk_widget_set_halign(gtk_widget_get_first_child(title), GTK_ALIGN_END);
 }
 
-static void name_columns(const table_view *self, const tr_table *table)
+static void name_columns(const TrTablePane *self, const tr_table *table)
 {
     GListModel *columns = gtk_column_view_get_columns(self->list);
     while (g_list_model_get_n_items(columns) < table->column_count)
@@ -124,14 +130,16 @@ static void name_columns(const table_view *self, const tr_table *table)
 
 static void refill(gpointer data)
 {
-    table_view *self = data;
+    TrTablePane *self = data;
     TrRows *rows = self->rows;
     const tr_plot_settings *settings = &self->plots->settings;
     const bool region = tr_plots_shape(self->plots) == TR_SHAPE_REGION;
     const tr_axis axis = region ? settings->table_axis : TR_AXIS_DEFAULT;
     tr_result *result =
         settings->as_table ? tr_plots_side(self->plots, axis)->plotted.result : NULL;
-    tr_widget_set_class(self->scroller, "stale", tr_plots_are_stale(self->plots));
+    gtk_widget_set_visible(data, settings->as_table);
+    gtk_widget_set_visible(self->axes, region);
+    tr_widget_set_class(GTK_WIDGET(self->list), "stale", tr_plots_are_stale(self->plots));
     if (result == rows->result)
         return;
     tr_result_unref(rows->result);
@@ -147,20 +155,25 @@ static void refill(gpointer data)
 
 GtkWidget *tr_table_pane_new(TrSession *session)
 {
-    TrPlots *plots = session->plots;
-    GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "has-frame", TRUE, NULL);
-    table_view *self = tr_state_new(scroller, sizeof *self);
-    *self = (table_view){
-        .plots = plots, .scroller = scroller, .rows = g_object_new(tr_rows_get_type(), NULL)};
-    GtkWidget *list =
-        gtk_column_view_new(GTK_SELECTION_MODEL(gtk_no_selection_new(G_LIST_MODEL(self->rows))));
-    self->list = GTK_COLUMN_VIEW(list);
-    g_object_set(list, "reorderable", FALSE, "show-column-separators", TRUE, NULL);
-    gtk_widget_add_css_class(list, "data-table");
-    gtk_accessible_update_property(GTK_ACCESSIBLE(list), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Profile table"), -1);
-    gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(scroller), list);
-    tr_watch(plots, "changed::settings", scroller, refill, self);
-    tr_watch(session, "numbers", scroller, refill, self);
-    return scroller;
+    TrTablePane *self = g_object_new(tr_table_pane_get_type(), NULL);
+    self->plots = session->plots;
+    self->rows = g_object_new(tr_rows_get_type(), NULL);
+    g_autoptr(GtkNoSelection) model = gtk_no_selection_new(G_LIST_MODEL(self->rows));
+    gtk_column_view_set_model(self->list, GTK_SELECTION_MODEL(model));
+    tr_on(session->plots, "changed::settings", self, refill, self);
+    tr_watch(session, "numbers", self, refill, self);
+    return GTK_WIDGET(self);
+}
+
+static void tr_table_pane_class_init(TrTablePaneClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class, TR_RESOURCES "/table-pane.ui");
+    gtk_widget_class_bind_template_child(widget_class, TrTablePane, list);
+    gtk_widget_class_bind_template_child(widget_class, TrTablePane, axes);
+}
+
+static void tr_table_pane_init(TrTablePane *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -4,11 +4,12 @@
 #include "app/plots/plot_controls.h"
 #include "app/plots/profile_plot.h"
 #include "app/plots/shape_summary.h"
-#include "app/plots/table_pane.h"
 #include "app/shell/shell.h"
+#include "app/sidebar/timing_chart.h"
 
 #define EDGE 16
-#define LEAST_CANVAS 120
+#define ROWS_TITLE 16 /* how far the row profile's title reaches into the corner */
+#define LEAST_CANVAS 100
 
 G_DECLARE_FINAL_TYPE(TrStage, tr_stage, TR, STAGE, GtkWidget)
 
@@ -18,11 +19,9 @@ struct _TrStage {
     GtkWidget *columns;
     GtkWidget *rows;
     GtkWidget *shape;   /* in place of both, for a line or rings */
-    GtkWidget *table;   /* in place of the lower plot; NULL until it is first shown */
     GtkWidget *summary; /* in place of the rows, for a line or rings */
-    GtkWidget *corner;
+    GtkWidget *corner;  /* the live timing, above the plots' controls */
     GtkWidget *excuse;
-    TrSession *session;
     TrPlots *plots;
 };
 
@@ -38,14 +37,16 @@ static int least_size(GtkWidget *widget, GtkOrientation orientation)
 static void measure(GtkWidget *widget, GtkOrientation orientation, G_GNUC_UNUSED int for_size,
                     int *minimum, int *natural, int *minimum_baseline, int *natural_baseline)
 {
-    *minimum = *natural = LEAST_CANVAS + 2 * EDGE + 2 * TR_PLOT_SIDE_MARGIN +
-                          least_size(TR_STAGE(widget)->corner, orientation);
+    *minimum = *natural =
+        LEAST_CANVAS + 2 * EDGE +
+        (orientation == GTK_ORIENTATION_HORIZONTAL ? 2 * TR_PLOT_SIDE_MARGIN : 0) +
+        least_size(TR_STAGE(widget)->corner, orientation);
     *minimum_baseline = *natural_baseline = -1;
 }
 
 static void place(GtkWidget *child, GtkAllocation box)
 {
-    if (!child || !gtk_widget_get_visible(child))
+    if (!gtk_widget_get_visible(child))
         return;
     /* GTK insists that a widget is measured before it is placed. */
     least_size(child, GTK_ORIENTATION_HORIZONTAL);
@@ -59,7 +60,7 @@ static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int
     const int corner_height = least_size(self->corner, GTK_ORIENTATION_VERTICAL);
     const int rows_width = MAX(MIN(width / 5, 260), corner_width);
     const int columns_height =
-        self->plots->settings.as_table ? height * 2 / 5 : CLAMP(height / 4, 72, 260);
+        MAX(MIN(height / 4, 260), corner_height - TR_PLOT_END_MARGIN + ROWS_TITLE);
     const int rows_x = width - EDGE - rows_width;
     const int columns_y = height - TR_PLOT_END_MARGIN - columns_height;
     const int canvas_width = rows_x - TR_PLOT_SIDE_MARGIN - EDGE;
@@ -67,13 +68,11 @@ static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int
     place(self->canvas, (GtkAllocation){EDGE, EDGE, canvas_width, canvas_height});
     place(self->columns, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
     place(self->shape, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
-    place(self->table, (GtkAllocation){EDGE, columns_y - EDGE / 2, rows_x - 2 * EDGE - EDGE / 2,
-                                       columns_height + TR_PLOT_END_MARGIN - EDGE / 2});
     place(self->excuse, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
     place(self->rows, (GtkAllocation){rows_x, EDGE, rows_width, canvas_height});
     place(self->summary, (GtkAllocation){rows_x, EDGE, rows_width, canvas_height});
-    place(self->corner, (GtkAllocation){rows_x, columns_y + columns_height - corner_height,
-                                        rows_width, corner_height});
+    place(self->corner, (GtkAllocation){rows_x, columns_y + ROWS_TITLE, rows_width,
+                                        columns_height + TR_PLOT_END_MARGIN - ROWS_TITLE});
 }
 
 /* Empty plots would look broken for the seconds that a first kernel build takes. */
@@ -95,14 +94,9 @@ static GtkWidget *adopt(TrStage *self, GtkWidget *child)
 static void show_plots(gpointer data)
 {
     TrStage *self = data;
-    const bool table = self->plots->settings.as_table;
     const bool region = tr_plots_shape(self->plots) == TR_SHAPE_REGION;
-    if (table && !self->table)
-        self->table = adopt(self, tr_table_pane_new(self->session));
-    if (self->table)
-        gtk_widget_set_visible(self->table, table);
-    gtk_widget_set_visible(self->columns, region && !table);
-    gtk_widget_set_visible(self->shape, !region && !table);
+    gtk_widget_set_visible(self->columns, region);
+    gtk_widget_set_visible(self->shape, !region);
     gtk_widget_set_visible(self->rows, region);
     gtk_widget_set_visible(self->summary, !region);
     show_excuse(self);
@@ -112,14 +106,15 @@ GtkWidget *tr_stage_new(TrSession *session)
 {
     TrStage *self = g_object_new(tr_stage_get_type(), "hexpand", TRUE, "vexpand", TRUE, "overflow",
                                  GTK_OVERFLOW_HIDDEN, NULL);
-    self->session = session;
     self->plots = session->plots;
     self->canvas = adopt(self, tr_canvas_new(session));
     self->columns = adopt(self, tr_profile_plot_new(session, TR_AXIS_COLUMNS));
     self->rows = adopt(self, tr_profile_plot_new(session, TR_AXIS_ROWS));
     self->shape = adopt(self, tr_profile_plot_new(session, TR_AXIS_DEFAULT));
     self->summary = adopt(self, tr_shape_summary_new(session));
-    self->corner = adopt(self, tr_plot_controls_new(self->plots));
+    self->corner = adopt(self, gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
+    gtk_widget_set_vexpand(tr_append(self->corner, tr_timing_chart_new(session)), TRUE);
+    tr_append(self->corner, tr_plot_controls_new(self->plots));
     self->excuse = adopt(self, tr_label_new("", "patience"));
     g_object_set(self->excuse, "xalign", 0.5, "can-target", FALSE, "ellipsize", PANGO_ELLIPSIZE_END,
                  NULL);

@@ -2,7 +2,9 @@
 
 #include "analysis/reading.h"
 #include "app/base/wording.h"
+#include "app/plots/table_pane.h"
 #include "app/plots/trend_pane.h"
+#include "app/shell/pane.h"
 #include "app/shell/shell.h"
 #include "app/sidebar/sidebar.h"
 
@@ -11,9 +13,9 @@
 G_DEFINE_TYPE(TrWindow, tr_window, ADW_TYPE_APPLICATION_WINDOW)
 
 /* The template's containers that parts go into. */
-static const char *const slots[] = {"open",   "tools",  "devices", "export",    "measure",
-                                    "menu",   "above",  "overlay", "workspace", "stage",
-                                    "panels", "frames", "watching"};
+static const char *const slots[] = {"open", "tools",  "devices", "export",    "measure",
+                                    "menu", "above",  "overlay", "workspace", "stage",
+                                    "pane", "frames", "watching"};
 
 gpointer tr_window_slot(TrWindow *window, const char *name)
 {
@@ -108,16 +110,16 @@ static void show_sidebar(gpointer data)
 
 static void add_parts(TrWindow *self)
 {
-
     adw_bin_set_child(tr_window_slot(self, "tools"), tr_tool_bar_new());
     adw_bin_set_child(tr_window_slot(self, "devices"), tr_device_switch_new(self->session));
     adw_bin_set_child(tr_window_slot(self, "above"), tr_problem_bar_new(self->session));
     adw_bin_set_child(tr_window_slot(self, "stage"), tr_stage_new(self->session));
-    adw_bin_set_child(tr_window_slot(self, "panels"), tr_sidebar_new(self->session));
+    adw_bin_set_child(ADW_BIN(self->sidebar), tr_sidebar_new(self->session));
     gtk_box_append(tr_window_slot(self, "workspace"), tr_status_bar_new(self->session));
     gtk_overlay_add_overlay(tr_window_slot(self, "overlay"), tr_loading_bar_new(self->session));
     gtk_overlay_add_overlay(tr_window_slot(self, "overlay"), tr_export_bar_new(self->session));
-    gtk_box_append(tr_window_slot(self, "frames"), tr_trend_pane_new(self->session));
+    tr_pane_add(tr_window_slot(self, "pane"), _("Over time"), tr_trend_pane_new(self->session));
+    tr_pane_add(tr_window_slot(self, "pane"), _("Table"), tr_table_pane_new(self->session));
     gtk_box_append(tr_window_slot(self, "frames"), tr_frame_bar_new(self->session));
     adw_bin_set_child(tr_window_slot(self, "watching"), tr_watch_bar_new(self->session));
 }
@@ -168,6 +170,7 @@ static void tr_window_class_init(TrWindowClass *klass)
     G_OBJECT_CLASS(klass)->dispose = dispose;
     G_OBJECT_CLASS(klass)->finalize = finalize;
     widget_class->realize = realize;
+    g_type_ensure(tr_pane_get_type());
     gtk_widget_class_set_template_from_resource(widget_class, TR_RESOURCES "/window.ui");
     gtk_widget_class_bind_template_child(widget_class, TrWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, TrWindow, title);

@@ -47,6 +47,14 @@ static void update(gpointer data)
         tr_document_get_argument(self->session->document, TR_NORMAL, "height-scale");
     tr_field_show(self->height, height ? height->text : "");
     tr_panel_show_state(normal, self->figures, self->notice);
+    /* Nobody who opens a photograph has claimed that it is a normal map. */
+    const bool photograph = !tr_document_get_argument(self->session->document, TR_NORMAL, "as") &&
+                            strstr(tr_measurement_get_notice(normal), "not be a normal map");
+    tr_widget_set_class(self->notice, "warning", !photograph);
+    tr_widget_set_class(self->notice, "dim-label", photograph);
+    tr_widget_set_class(self->figures, "dim-label", photograph);
+    if (photograph)
+        tr_label_printf(self->notice, "%s", _("These numbers are for normal maps and heights."));
 }
 
 static bool height_scale_typed(gpointer document, const char *text)

@@ -118,7 +118,6 @@ GtkWidget *tr_panel_timing(TrSession *session)
     self->speed = tr_panel_add_number(self->numbers, _("Throughput"));
     self->paid_once = tr_append(self->numbers, paid_once_new(self));
     gtk_box_append(GTK_BOX(panel.body), tr_timing_legend_new(session));
-    gtk_box_append(GTK_BOX(panel.body), tr_timing_chart_new(session));
     gtk_box_append(GTK_BOX(panel.body), self->numbers);
     tr_watch(session, "numbers", panel.root, update, self);
     return panel.root;

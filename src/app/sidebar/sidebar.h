@@ -17,5 +17,5 @@ tr_panel_builder tr_panel_stats;
 tr_panel_builder tr_panel_normal;
 tr_panel_builder tr_panel_timing;
 
-/* Every panel, one above the other. */
+/* The pages Results, Image and Speed, each with its panels one above the other. */
 GtkWidget *tr_sidebar_new(TrSession *session);

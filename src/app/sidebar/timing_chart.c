@@ -84,15 +84,14 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     cairo_translate(cr, 1, TITLE_ROOM);
     tr_plot_draw_axes(&plot);
     tr_plot_set_colour(cr, plot.theme.ink, 1);
-    tr_plot_draw_text(&plot, _("Kernel time of each run, in ms"), (tr_point){0, -4},
-                      (tr_point){0, 1});
+    tr_plot_draw_text(&plot, _("Kernel time, in ms"), (tr_point){0, -4}, (tr_point){0, 1});
     for (uint32_t device = 0; device < tr_device_choice_get_list(session->devices)->count; device++)
         draw_device(&plot, tr_speed_get_history(session->speed), device, first);
 }
 
 GtkWidget *tr_timing_chart_new(TrSession *session)
 {
-    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 96, "accessible-role",
+    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 72, "accessible-role",
                                    GTK_ACCESSIBLE_ROLE_IMG, NULL);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, session, NULL);
     tr_widget_describe(area, _("Kernel times, with each device’s median dotted"));

@@ -111,6 +111,7 @@ void tr_field_show_rounded(GtkWidget *field, double value)
 void tr_field_ask(GtkWidget *field, const tr_panel *panel)
 {
     gtk_expander_set_expanded(GTK_EXPANDER(gtk_widget_get_first_child(panel->header)), TRUE);
+    tr_widget_reveal(field);
     gtk_widget_grab_focus(field);
 }
 

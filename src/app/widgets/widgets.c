@@ -43,6 +43,13 @@ void tr_widget_set_class(GtkWidget *widget, const char *name, bool present)
         gtk_widget_remove_css_class(widget, name);
 }
 
+void tr_widget_reveal(GtkWidget *widget)
+{
+    for (GtkWidget *parent; (parent = gtk_widget_get_parent(widget)); widget = parent)
+        if (GTK_IS_STACK(parent) && gtk_widget_get_visible(widget))
+            gtk_stack_set_visible_child(GTK_STACK(parent), widget);
+}
+
 GtkWidget *tr_label_new(const char *text, const char *classes)
 {
     g_auto(GStrv) names = g_strsplit(classes, " ", -1);

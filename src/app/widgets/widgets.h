@@ -24,6 +24,9 @@ gpointer tr_state_new(gpointer owner, size_t size);
 void tr_widget_describe(GtkWidget *widget, const char *text);
 void tr_widget_set_class(GtkWidget *widget, const char *name, bool present);
 
+/* Brings a widget into view: its page of every stack round it comes to the front. */
+void tr_widget_reveal(GtkWidget *widget);
+
 /* A label that starts at the left. `classes` are style classes with spaces between, or "". */
 GtkWidget *tr_label_new(const char *text, const char *classes);
 
