@@ -1,5 +1,6 @@
 #include "formats/jpeg_turbo.h"
 
+#include "base/parallel.h"
 #include "formats/common/colour.h"
 
 #include <math.h>
@@ -13,14 +14,39 @@
 /* No encoder writes nearly so many, and each one costs a pass over the image. */
 #define MOST_SCANS 500
 
+/* A smaller frame is done before a second thread has woken. */
+#define LEAST_SHARED_PIXELS (1 << 20)
+/* Every height of a row of blocks divides this. */
+#define BLOCK_ROWS 96
+
+enum {
+    PART_UPPER,
+    PART_LOWER,
+    PART_COUNT,
+};
+
+/* A scan can only be read from its start, but passing over rows is quicker than decoding them. So
+ * an idle core passes over the upper part and decodes the lower. If there is none, as in a batch,
+ * the upper part's decoder carries on, and no work is done twice. */
+typedef struct {
+    const tr_reader *reader;
+    const tr_rows *rows;
+    uint32_t lower_top;
+    atomic_bool lower_taken;
+    atomic_bool too_late; /* to catch up with the upper part's decoder */
+    tr_error errors[PART_COUNT];
+} decoding;
+
 typedef struct {
     struct jpeg_decompress_struct codec;
     struct jpeg_error_mgr errors;
     struct jpeg_source_mgr source;
     struct jpeg_progress_mgr monitor;
     tr_cursor cursor;
-    bool may_lack_end; /* a single Huffman scan shows by itself whether it is whole */
+    bool one_huffman_scan; /* which shows by itself whether it is whole, without an end marker */
     bool ran_out;
+    decoding *job;
+    uint32_t part;
     tr_progress *progress;
     tr_error *error;
     jmp_buf escape;
@@ -65,13 +91,15 @@ static boolean fill_buffer(j_decompress_ptr codec)
 {
     static const JOCTET end_marker[] = {0xff, JPEG_EOI};
     decoder *self = codec->client_data;
+    if (!tr_progress_check(self->progress, self->error))
+        longjmp(self->escape, 1);
     if (tr_cursor_fill(&self->cursor, self->error)) {
         self->source.next_input_byte = self->cursor.buffer;
         self->source.bytes_in_buffer = self->cursor.buffer_length;
         self->cursor.position += self->cursor.buffer_length;
         return TRUE;
     }
-    if (!self->may_lack_end || !tr_cursor_at_end(&self->cursor))
+    if (!self->one_huffman_scan || !tr_cursor_at_end(&self->cursor))
         longjmp(self->escape, 1);
     self->ran_out = true;
     self->source.next_input_byte = end_marker;
@@ -103,39 +131,73 @@ static void convert_inks(const uint8_t *inks, uint32_t count, uint8_t *pixels)
                 UINT8_MAX - inks[4 * x + channel], UINT8_MAX - inks[4 * x + 3], UINT8_MAX));
 }
 
-static bool decode(decoder *self, const tr_image_info *info, uint8_t *pixels)
+static void read_rows_until(decoder *self, uint32_t end)
 {
+    struct jpeg_decompress_struct *codec = &self->codec;
+    const tr_image_info *info = &self->job->reader->frame.info;
+    const bool inks = codec->num_components == 4;
+    JSAMPARRAY ink_row =
+        codec->mem->alloc_sarray((j_common_ptr)codec, JPOOL_IMAGE, 4 * info->width, 1);
+    while (codec->output_scanline < end) {
+        JSAMPROW row = self->job->rows->pixels + codec->output_scanline * tr_row_bytes(info);
+        jpeg_read_scanlines(codec, inks ? ink_row : &row, 1);
+        if (inks)
+            convert_inks(ink_row[0], info->width, row);
+    }
+}
+
+static void read_upper(decoder *self)
+{
+    decoding *job = self->job;
+    self->codec.progress = &self->monitor;
+    jpeg_start_decompress(&self->codec);
+    read_rows_until(self, job->lower_top / 4);
+    atomic_store(&job->too_late, true);
+    read_rows_until(self, job->lower_top);
+    if (!atomic_exchange(&job->lower_taken, true))
+        read_rows_until(self, self->codec.output_height);
+}
+
+static void read_lower(decoder *self)
+{
+    decoding *job = self->job;
+    if (!self->one_huffman_scan || atomic_exchange(&job->lower_taken, true))
+        return;
+    jpeg_start_decompress(&self->codec);
+    jpeg_skip_scanlines(&self->codec, job->lower_top);
+    read_rows_until(self, self->codec.output_height);
+}
+
+static bool decode(decoder *self)
+{
+    const tr_image_info *info = &self->job->reader->frame.info;
     struct jpeg_decompress_struct *codec = &self->codec;
     jpeg_create_decompress(codec);
     codec->src = &self->source;
-    codec->progress = &self->monitor;
     jpeg_read_header(codec, TRUE);
     const bool inks = codec->num_components == 4;
     if (codec->image_width != info->width || codec->image_height != info->height ||
         (inks ? 3 : (uint32_t)codec->num_components) != info->channels)
         return tr_fail_damaged(self->error, "JPEG", "it gives two different sizes");
-    self->may_lack_end = !codec->arith_code && !jpeg_has_multiple_scans(codec);
-    jpeg_start_decompress(codec);
-    JSAMPARRAY ink_row =
-        codec->mem->alloc_sarray((j_common_ptr)codec, JPOOL_IMAGE, 4 * info->width, 1);
-    while (codec->output_scanline < info->height) {
-        JSAMPROW row = pixels + codec->output_scanline * tr_row_bytes(info);
-        jpeg_read_scanlines(codec, inks ? ink_row : &row, 1);
-        if (inks)
-            convert_inks(ink_row[0], info->width, row);
-    }
+    self->one_huffman_scan = !codec->arith_code && !jpeg_has_multiple_scans(codec);
+    (self->part == PART_UPPER ? read_upper : read_lower)(self);
     return true;
 }
 
-static bool decode_or_escape(decoder *self, const tr_image_info *info, uint8_t *pixels)
+static bool decode_or_escape(decoder *self)
 {
     if (setjmp(self->escape))
         return false;
-    return decode(self, info, pixels);
+    return decode(self);
 }
 
-bool tr_jpeg_turbo_read(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+static void decode_part(void *context, uint32_t part, uint32_t thread)
 {
+    (void)thread;
+    decoding *job = context;
+    if (part == PART_LOWER && atomic_load(&job->too_late))
+        return;
+    tr_error error;
     decoder self = {
         .source = {.init_source = do_nothing,
                    .fill_input_buffer = fill_buffer,
@@ -143,15 +205,35 @@ bool tr_jpeg_turbo_read(const tr_reader *reader, const tr_rows *rows, tr_error *
                    .resync_to_restart = jpeg_resync_to_restart,
                    .term_source = do_nothing},
         .monitor = {.progress_monitor = on_progress},
-        .cursor = {.input = &reader->input},
-        .progress = rows->progress,
-        .error = error,
+        .cursor = {.input = &job->reader->input},
+        .job = job,
+        .part = part,
+        .progress = job->rows->progress,
+        .error = &error,
     };
     self.codec.client_data = &self;
     self.codec.err = jpeg_std_error(&self.errors);
     self.errors.error_exit = on_error;
     self.errors.emit_message = on_message;
-    const bool ok = decode_or_escape(&self, &reader->frame.info, rows->pixels);
+    if (!decode_or_escape(&self))
+        job->errors[part] = error;
     jpeg_destroy_decompress(&self.codec);
-    return ok;
+}
+
+bool tr_jpeg_turbo_read(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    const tr_image_info *info = &reader->frame.info;
+    /* Passing over a row takes about two thirds of the time, so both parts then end together. */
+    decoding job = {.reader = reader,
+                    .rows = rows,
+                    .lower_top = info->height * 3 / 4 / BLOCK_ROWS * BLOCK_ROWS};
+    const bool shared =
+        job.lower_top > 0 && (uint64_t)info->width * info->height >= LEAST_SHARED_PIXELS;
+    tr_parallel_for(shared ? PART_COUNT : 1, decode_part, &job);
+    for (size_t part = 0; part < PART_COUNT; part++)
+        if (job.errors[part].kind != TR_ERROR_NONE) {
+            *error = job.errors[part];
+            return false;
+        }
+    return true;
 }

@@ -1,14 +1,16 @@
-/* PNG. We read and verify the chunks, and hand stb_image the header and the pixels alone. */
+/* PNG. We read and verify the chunks. The pixels are decoded in bands, unless they are interlaced
+ * or have a transparent colour: then stb_image is handed the header and the pixels alone. */
 #include "base/memory.h"
 #include "formats/common/colour.h"
+#include "formats/png_bands.h"
 #include "formats/png_header.h"
 #include "formats/png_large.h"
 #include "formats/sniff.h"
 #include "formats/stb.h"
 #include "formats/tiff/light.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #define SIGNATURE "\x89PNG\r\n\x1a\n"
 #define SIGNATURE_BYTES 8
@@ -72,7 +74,7 @@ static bool next_chunk(tr_cursor *cursor, png_chunk *chunk, tr_error *error)
 
 static bool has_checksum(const png_chunk *chunk, const uint8_t *data, const uint8_t *stored)
 {
-    return crc32(crc32(0, (const Bytef *)chunk->type, 4), data, chunk->length) ==
+    return libdeflate_crc32(libdeflate_crc32(0, chunk->type, 4), data, chunk->length) ==
            tr_get_be(stored, 4);
 }
 
@@ -98,6 +100,9 @@ static bool read_header(tr_reader *reader, const png_chunk *chunk, tr_error *err
         return false;
     const uint32_t depth = png->depth = png->header[8];
     const uint32_t type = png->colour_type = png->header[9];
+    if (png->header[10] != 0 || png->header[11] != 0 || png->header[12] > 1)
+        return tr_fail_damaged(error, "PNG",
+                               "its method of compression, filtering or interlacing is unknown");
     png->interlaced = png->header[12] != 0;
     png->stored_channels = type < TR_COUNT(channels) ? channels[type] : 0;
     const bool small = depth == 1 || depth == 2 || depth == 4;
@@ -316,23 +321,80 @@ static uint8_t *add_chunk(uint8_t **end, const char *type, uint32_t length)
     return start + 8;
 }
 
+/* A walk along the IDAT chunks. */
+typedef struct {
+    tr_cursor cursor;
+    uint64_t bytes_left;
+    tr_progress *progress;
+    uint8_t *data; /* of the last chunk, for next_piece() */
+    uint32_t room;
+} pixel_chunks;
+
+static pixel_chunks start_pixel_chunks(const tr_reader *reader, tr_progress *progress)
+{
+    const png_state *png = reader->state;
+    return (pixel_chunks){.cursor = {.input = &reader->input, .position = png->pixels_offset},
+                          .bytes_left = png->packed_bytes,
+                          .progress = progress};
+}
+
+static bool next_pixel_chunk(pixel_chunks *chunks, png_chunk *chunk, tr_error *error)
+{
+    do {
+        if (!tr_progress_check(chunks->progress, error) ||
+            !next_chunk(&chunks->cursor, chunk, error))
+            return false;
+    } while (!is(chunk, "IDAT"));
+    if (chunk->length > chunks->bytes_left)
+        return tr_fail(error, TR_ERROR_INPUT, "the file changed while it was open");
+    chunks->bytes_left -= chunk->length;
+    return true;
+}
+
+static bool next_piece(void *context, uint8_t **bytes, uint32_t *length, tr_error *error)
+{
+    pixel_chunks *chunks = context;
+    png_chunk chunk = {0};
+    while (chunk.length == 0 && chunks->bytes_left > 0) {
+        if (!next_pixel_chunk(chunks, &chunk, error))
+            return false;
+        if (!chunks->data || chunk.length > chunks->room) {
+            free(chunks->data);
+            chunks->room = chunk.length;
+            chunks->data = tr_alloc_pages(chunk.length, error);
+        }
+        if (!chunks->data || !read_chunk(chunks->cursor.input, &chunk, chunks->data, error))
+            return false;
+    }
+    *bytes = chunks->data;
+    *length = chunk.length;
+    return true;
+}
+
+static bool read_in_bands(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    const png_state *png = reader->state;
+    pixel_chunks chunks = start_pixel_chunks(reader, rows->progress);
+    const tr_png_stream stream = {.depth = png->depth,
+                                  .stored_channels = png->stored_channels,
+                                  .palette =
+                                      png->colour_type == COLOUR_PALETTE ? png->palette : NULL,
+                                  .palette_count = png->palette_count,
+                                  .next_piece = next_piece,
+                                  .context = &chunks};
+    const bool ok = tr_png_read_bands(&stream, &reader->frame.info, rows, error);
+    free(chunks.data);
+    return ok;
+}
+
 static bool gather_pixels(const tr_reader *reader, uint8_t *packed, tr_progress *progress,
                           tr_error *error)
 {
-    const png_state *png = reader->state;
-    tr_cursor cursor = {.input = &reader->input, .position = png->pixels_offset};
-    for (uint64_t done = 0; done < png->packed_bytes;) {
-        png_chunk chunk;
-        if (!tr_progress_check(progress, error) || !next_chunk(&cursor, &chunk, error))
+    pixel_chunks chunks = start_pixel_chunks(reader, progress);
+    for (png_chunk chunk; chunks.bytes_left > 0; packed += chunk.length)
+        if (!next_pixel_chunk(&chunks, &chunk, error) ||
+            !read_chunk(&reader->input, &chunk, packed, error))
             return false;
-        if (!is(&chunk, "IDAT"))
-            continue;
-        if (chunk.length > png->packed_bytes - done)
-            return tr_fail(error, TR_ERROR_INPUT, "the file changed while it was open");
-        if (!read_chunk(&reader->input, &chunk, packed + done, error))
-            return false;
-        done += chunk.length;
-    }
     return true;
 }
 
@@ -403,6 +465,8 @@ static bool read_png(const tr_reader *reader, const tr_rows *rows, tr_error *err
     const tr_image_info *info = &reader->frame.info;
     const size_t count = (size_t)info->width * info->height;
     const size_t bytes = tr_row_bytes(info) * info->height;
+    if (!png->interlaced && png->key.length == 0)
+        return read_in_bands(reader, rows, error);
     if (TR_MAX(bytes, png->packed_bytes) > TR_STB_MOST_BYTES)
         return read_large(reader, rows, error);
     uint8_t *pixels = decode(reader, rows->progress, error);

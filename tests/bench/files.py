@@ -79,6 +79,7 @@ def run_once(command, folder):
 def compare(folder, name, truth):
     out, ours = folder / "out.csv", None
     for peer, command in commands(folder, folder / name, out):
+        out.unlink(missing_ok=True)  # Transect does not write over another program's file.
         try:
             runs = [run_once(command, folder) for _ in range(5)]
         except subprocess.CalledProcessError as error:

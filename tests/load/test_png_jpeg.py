@@ -27,6 +27,59 @@ def test_png_keeps_its_stored_values(reader, bits, channels, interlace):
     assert (int(info["bits"]), int(info["full_scale"])) == (bits, 2**bits - 1)
 
 
+def filtered(stored, step, filters):
+    """Rows of bytes as the PNG standard filters them, each after its filter's number."""
+    padded = np.pad(stored.astype("i2"), [(1, 0), (step, 0)])
+    left, up, corner = padded[1:, :-step], padded[:-1, step:], padded[:-1, :-step]
+    neighbours = np.stack([left, up, corner])
+    paeth = np.choose(abs(left + up - corner - neighbours).argmin(0), neighbours)
+    predicted = np.choose(filters[:, None], [0, left, up, (left + up) // 2, paeth])
+    return np.column_stack([filters, stored - predicted]).astype("u1").tobytes()
+
+
+def in_chunks(data, length):
+    """A PNG of one IDAT chunk, cut into many, with an empty one after each."""
+    start, end = data.index(b"IDAT") + 4, len(data) - 16
+    return data[:start - 8] + b"".join(
+        w.png_chunk(b"IDAT", data[at:min(at + length, end)]) + w.png_chunk(b"IDAT", b"")
+        for at in range(start, end, length)) + data[-12:]
+
+
+@pytest.mark.parametrize("bits, channels, colour", [
+    (8, 1, 0), (16, 1, 0), (8, 3, 2), (8, 4, 6), (16, 3, 2), (16, 4, 6),
+])
+def test_every_png_filter_is_undone_across_bands(reader, bits, channels, colour):
+    step = bits * channels // 8
+    array = w.noise((1100, 2001 // step, channels), f"u{bits // 8}", top=2**bits - 1)
+    stored = array.astype(f">u{bits // 8}").view("u1").reshape(len(array), -1)
+    rows = filtered(stored, step, np.random.default_rng(step).integers(0, 5, len(array)))
+    data = w.png_by_hand(array.shape[1], len(array), rows, bits, colour)
+    reader.gives(in_chunks(data, 8191), array)
+
+
+@pytest.mark.parametrize("length", [1, 2, 3, 7])
+def test_png_may_be_cut_into_chunks_anywhere(reader, length):
+    reader.gives(in_chunks(w.png(GREY, 8), length), GREY)
+
+
+def test_png_may_compress_a_little_more_than_its_rows(reader):
+    reader.gives(w.png_by_hand(1, 1, b"\0\7" + bytes(65536)), [[7]])
+    reader.refuses(w.png_by_hand(1, 1, b"\0\7" + bytes(65537)), "do not decompress")
+
+
+def test_damage_in_any_band_of_a_png_is_refused(reader):
+    rows = np.repeat(w.noise((3000, 10)) % 2, 100).tobytes()
+    for y in 0, 1500, 2999:
+        wrong = rows[:1000 * y] + b"\5" + rows[1000 * y + 1:]
+        reader.refuses(w.png_by_hand(999, 3000, wrong), "no row filter 5")
+    for height in 3001, 5000:
+        reader.refuses(w.png_by_hand(999, height, rows), "do not decompress")
+    packed = zlib.compress(rows)
+    for wrong in packed[:-1], packed[:-4], packed[:len(packed) // 2], packed[:-1] + bytes([packed[-1] ^ 1]):
+        reader.refuses(w.png_by_hand(999, 3000, rows).replace(
+            w.png_chunk(b"IDAT", packed), w.png_chunk(b"IDAT", wrong)), "do not decompress")
+
+
 def test_significant_bits_change_neither_values_nor_full_scale(reader):
     data = w.png_by_hand(1, 1, b"\0\xff\xf0", 16, chunks=w.png_chunk(b"sBIT", b"\x0c"))
     assert reader.gives(data, [[65520]])["full_scale"] == "65535"
@@ -49,11 +102,16 @@ def test_animated_png_says_that_it_gives_one_frame(reader):
     assert "animated" in reader.warnings
 
 
-def test_png_of_over_1_gib(reader):
+@pytest.mark.parametrize("interlace", [False, True])
+def test_png_of_over_1_gib(reader, interlace):
     width, height = 16384, 16385
     palette = w.png_chunk(b"PLTE", bytes([0, 0, 0, 9, 8, 7])) + w.png_chunk(b"tRNS", b"\0")
     rows = bytes((1 + width // 8) * height - 1) + b"\1"
-    reader.path.write_bytes(w.png_by_hand(width, height, rows, 1, 3, palette))
+    if interlace:  # The last pass holds the odd rows whole, so the pixel is in the last but one.
+        passes = [(2048, 2049)] * 2 + [(4096, 2048), (4096, 4097), (8192, 4096), (8192, 8193),
+                                       (16384, 8192)]
+        rows = bytes(sum((1 + across // 8) * down for across, down in passes) - 1) + b"\1"
+    reader.path.write_bytes(w.png_by_hand(width, height, rows, 1, 3, palette, interlace))
     corner = reader.table("profile", "--device", "host", "--channel", "green", "--region",
                           f"{width - 2},{height - 2},2,2")
     assert [row["sum"] for row in corner] == ["0", "8"]
@@ -90,6 +148,17 @@ def test_exif_orientation_is_applied(reader, orientation):
 def test_colour_jpeg(reader, options):
     data = w.pillow(w.noise((33, 47, 3)), "JPEG", **options)
     reader.gives(data, w.decoded(data), within=1.5)
+
+
+@pytest.mark.parametrize("options", [
+    {"subsampling": 0}, {"subsampling": 1}, {"subsampling": 2}, {"progressive": True},
+])
+def test_jpeg_shared_between_cores_has_no_seam(reader, monkeypatch, options):
+    monkeypatch.setenv("TRANSECT_THREADS", "4")
+    data = w.pillow(w.noise((1101, 1003, 3)), "JPEG", **options)
+    reader.gives(data, w.decoded(data))
+    for share in 0.5, 0.9:
+        reader.refuses(data[:int(share * len(data))] + b"\xff\xd9", "damaged")
 
 
 def test_cmyk_jpeg(reader):

@@ -65,8 +65,8 @@ def png_chunk(name, data):
     return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
 
 
-def png_by_hand(width, height, rows, bits=8, colour=0, chunks=b""):
-    header = struct.pack(">IIBBBBB", width, height, bits, colour, 0, 0, 0)
+def png_by_hand(width, height, rows, bits=8, colour=0, chunks=b"", interlace=False):
+    header = struct.pack(">IIBBBBB", width, height, bits, colour, 0, 0, interlace)
     return (b"\x89PNG\r\n\x1a\n" + png_chunk(b"IHDR", header) + chunks +
             png_chunk(b"IDAT", zlib.compress(rows)) + png_chunk(b"IEND", b""))
 

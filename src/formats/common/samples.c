@@ -119,11 +119,30 @@ static void unpack_bits(tr_encoding encoding, const uint8_t *stored, size_t coun
     }
 }
 
+/* Inlined with a constant, for samples that do not straddle bytes. */
+static inline __attribute__((always_inline)) void split_bytes(uint32_t bits, const uint8_t *stored,
+                                                              size_t count, uint8_t *samples)
+{
+    const size_t per_byte = 8 / bits, whole = count / per_byte;
+    for (size_t byte = 0; byte < whole; byte++)
+        for (size_t i = 0; i < per_byte; i++)
+            samples[byte * per_byte + i] =
+                stored[byte] >> (8 - bits * (i + 1)) & ((1U << bits) - 1);
+    unpack_bits((tr_encoding){.bits = bits}, stored + whole, count % per_byte,
+                samples + whole * per_byte);
+}
+
 void tr_unpack(tr_encoding encoding, const void *stored, size_t count, void *samples)
 {
     const bool is_i16 = encoding.kind == TR_STORED_SIGNED && encoding.bits == 16;
     if (tr_encoding_is_direct(encoding))
         unpack_direct(encoding, stored, count, samples);
+    else if (encoding.kind == TR_STORED_UNSIGNED && encoding.bits == 1)
+        split_bytes(1, stored, count, samples);
+    else if (encoding.kind == TR_STORED_UNSIGNED && encoding.bits == 2)
+        split_bytes(2, stored, count, samples);
+    else if (encoding.kind == TR_STORED_UNSIGNED && encoding.bits == 4)
+        split_bytes(4, stored, count, samples);
     else if (encoding.bits % 8 != 0)
         unpack_bits(encoding, stored, count, samples);
     else if (is_i16 && encoding.big_endian)
