@@ -18,10 +18,9 @@ typedef int16_t pixel __attribute__((vector_size(16)));
 
 TR_INLINE pixel load(const uint8_t *bytes)
 {
-    pixel wide;
-    for (size_t i = 0; i < sizeof(pixel_bytes); i++)
-        wide[i] = bytes[i];
-    return wide;
+    pixel_bytes narrow;
+    memcpy(&narrow, bytes, sizeof narrow);
+    return __builtin_convertvector(narrow, pixel);
 }
 
 TR_INLINE pixel choose(pixel condition, pixel yes, pixel no)
