@@ -75,7 +75,8 @@ def test_damage_in_any_band_of_a_png_is_refused(reader):
     for height in 3001, 5000:
         reader.refuses(w.png_by_hand(999, height, rows), "do not decompress")
     packed = zlib.compress(rows)
-    for wrong in packed[:-1], packed[:-4], packed[:len(packed) // 2], packed[:-1] + bytes([packed[-1] ^ 1]):
+    wrong_sum = packed[:-1] + bytes([packed[-1] ^ 1])
+    for wrong in packed[:-1], packed[:-4], packed[:len(packed) // 2], wrong_sum:
         reader.refuses(w.png_by_hand(999, 3000, rows).replace(
             w.png_chunk(b"IDAT", packed), w.png_chunk(b"IDAT", wrong)), "do not decompress")
 
