@@ -29,6 +29,8 @@ static const char *const beginnings[] = {
     "nx,ny,nz,length,tilt_deg,",
     "x,nx,ny,nz,length,",
     "y,nx,ny,nz,length,",
+    "illuminance,mean_luminance,background_luminance,",
+    "x,y,solid_angle,luminance,",
     "format,width,height,channels,frames,",
     "id,kind,name,platform,",
     "experiment,variant,device,",
