@@ -26,7 +26,7 @@ enum {
 #define WILD_SHARE 0.25 /* of the amplitude */
 
 typedef struct {
-    tr_pixel_value *pixels;
+    tr_placed_value *pixels;
     int count;
     double x, y, length, height; /* the origin, and the units */
     double found[PARAMETERS];
@@ -37,7 +37,7 @@ static int evaluate(void *context, int count, int parameters, const double *p, d
 {
     const fitting *work = context;
     for (int i = 0; i < count; i++) {
-        const tr_pixel_value *pixel = &work->pixels[i];
+        const tr_placed_value *pixel = &work->pixels[i];
         const double u = (pixel->x - work->x) / work->length - p[CENTRE_X];
         const double v = (pixel->y - work->y) / work->length - p[CENTRE_Y];
         const double s = p[A] * u + p[B] * v, t = p[C] * v, square = s * s + t * t;
@@ -98,7 +98,7 @@ static tr_gaussian_2d conclude(const fitting *work, const double *residuals)
         .residual = work->height * enorm(work->count, residuals) / sqrt(work->count - PARAMETERS)};
 }
 
-bool tr_fit_gaussian_2d(tr_pixel_value *pixels, size_t count, const tr_ellipse *guess,
+bool tr_fit_gaussian_2d(tr_placed_value *pixels, size_t count, const tr_ellipse *guess,
                         tr_gaussian_2d *fit, tr_error *error)
 {
     *fit = (tr_gaussian_2d){.why_not = "too few pixels have a value to fit a Gaussian"};

@@ -13,5 +13,5 @@ typedef struct {
 } tr_gaussian_2d;
 
 /* Starts from `guess`. It drops the few pixels that lie far off the fit, and so reorders them. */
-bool tr_fit_gaussian_2d(tr_pixel_value *pixels, size_t count, const tr_ellipse *guess,
+bool tr_fit_gaussian_2d(tr_placed_value *pixels, size_t count, const tr_ellipse *guess,
                         tr_gaussian_2d *fit, tr_error *error);

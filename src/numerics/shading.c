@@ -26,16 +26,16 @@ tr_shading tr_shading_about(const tr_shading *shading, double x, double y)
                          c[2] + c[4] * u + 2 * c[5] * v, c[3], c[4], c[5]}};
 }
 
-static double residual_of(const tr_shading *shading, const tr_pixel_value *pixel)
+static double residual_of(const tr_shading *shading, const tr_placed_value *pixel)
 {
     return pixel->value - tr_shading_at(shading, pixel->x, pixel->y);
 }
 
-tr_shading_sums tr_shading_sum(const tr_shading *shading, const tr_pixel_value *pixels,
+tr_shading_sums tr_shading_sum(const tr_shading *shading, const tr_placed_value *pixels,
                                size_t count, double reach)
 {
     tr_shading_sums sums = {0};
-    for (const tr_pixel_value *pixel = pixels; pixel < pixels + count; pixel++) {
+    for (const tr_placed_value *pixel = pixels; pixel < pixels + count; pixel++) {
         const double residual = residual_of(shading, pixel);
         if (!(fabs(residual) <= reach))
             continue;
@@ -99,8 +99,8 @@ double tr_shading_correct(tr_shading *shading, const tr_shading_sums *sums, size
 
 /* Fitting the nearer half again and again sheds all that is lit. The later rounds take back the
  * rest of the noise. */
-double tr_shading_fit(tr_shading *shading, size_t terms, const tr_pixel_value *pixels, size_t count,
-                      double least_reach, double *scratch)
+double tr_shading_fit(tr_shading *shading, size_t terms, const tr_placed_value *pixels,
+                      size_t count, double least_reach, double *scratch)
 {
     for (size_t i = 0; i < count; i++)
         scratch[i] = pixels[i].value;

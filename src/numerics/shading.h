@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     double x, y, value;
-} tr_pixel_value;
+} tr_placed_value;
 
 /* The terms multiply 1, u, v, u², uv and v², where u and v are measured from x and y. */
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
 } tr_shading_sums;
 
 /* Over the pixels that are within `reach` of the shading. */
-tr_shading_sums tr_shading_sum(const tr_shading *shading, const tr_pixel_value *pixels,
+tr_shading_sums tr_shading_sum(const tr_shading *shading, const tr_placed_value *pixels,
                                size_t count, double reach);
 
 /* Corrects at most `terms` terms, and fewer if the pixels hardly fix the value at the shading's own
@@ -44,5 +44,5 @@ double tr_shading_correct(tr_shading *shading, const tr_shading_sums *sums, size
 /* Fits the shading, about its x and y, to the half or more of the pixels that agree on one, and
  * returns the sd of their noise, or NaN if there are none. A pixel within `least_reach` always
  * agrees. `scratch` has room for `count` numbers. */
-double tr_shading_fit(tr_shading *shading, size_t terms, const tr_pixel_value *pixels, size_t count,
-                      double least_reach, double *scratch);
+double tr_shading_fit(tr_shading *shading, size_t terms, const tr_placed_value *pixels,
+                      size_t count, double least_reach, double *scratch);

@@ -31,7 +31,7 @@ static void take_sample(tr_surroundings *around, const tr_job *job, tr_rect box)
         const double y = box.y + floor((row + down - floor(down)) * box.height / rows);
         const double value = tr_device_value(job, (int64_t)x, (int64_t)y);
         if (isfinite(value))
-            around->pixels[around->count++] = (tr_pixel_value){x, y, value};
+            around->pixels[around->count++] = (tr_placed_value){x, y, value};
     }
 }
 
@@ -40,7 +40,7 @@ static void take_sample(tr_surroundings *around, const tr_job *job, tr_rect box)
 static double find_quantum(const tr_surroundings *around, const tr_job *job)
 {
     double least = INFINITY, most = 0, equal = 0, unequal = 0;
-    for (const tr_pixel_value *at = around->pixels; at < around->pixels + around->count; at++) {
+    for (const tr_placed_value *at = around->pixels; at < around->pixels + around->count; at++) {
         const double step =
             fabs(tr_device_value(job, (int64_t)at->x + 1, (int64_t)at->y) - at->value);
         equal += step == 0;
@@ -108,7 +108,7 @@ static size_t put_outside_first(tr_surroundings *around, const tr_ellipse *beam)
     const tr_moments_settings hole = tr_surroundings_hole(around, beam);
     size_t outside = 0;
     for (size_t i = 0; i < around->count; i++) {
-        const tr_pixel_value pixel = around->pixels[i];
+        const tr_placed_value pixel = around->pixels[i];
         if (tr_moments_hold(&hole, pixel.x, pixel.y))
             continue;
         around->pixels[i] = around->pixels[outside];

@@ -17,7 +17,7 @@ typedef struct {
     size_t terms;             /* of the shading, as far as there is room to fit them */
     double diameters;         /* of the rectangle about the beam that is left out */
     tr_moments_settings window;
-    tr_pixel_value *pixels; /* the sample; see tr_surroundings_open() */
+    tr_placed_value *pixels; /* the sample; see tr_surroundings_open() */
     size_t count;
     double *scratch;
 } tr_surroundings;

@@ -87,7 +87,7 @@ static bool flatten_dome(search *work)
     tr_shading *shading = &work->shading;
     const double middle = shading->terms[0];
     double rim = middle, darkest = middle;
-    for (const tr_pixel_value *at = around->pixels; at < around->pixels + around->count; at++) {
+    for (const tr_placed_value *at = around->pixels; at < around->pixels + around->count; at++) {
         rim = fmin(rim, tr_shading_at(shading, at->x, at->y));
         darkest = fmin(darkest, at->value);
     }
@@ -204,7 +204,7 @@ static grid_line grid_over(double middle, double reach, int32_t start, uint32_t 
 }
 
 /* The grid is sheared along the beam, so that a thin and tilted one gets as many pixels as any. */
-static size_t sample_light(const search *work, const tr_ellipse *beam, tr_pixel_value *pixels)
+static size_t sample_light(const search *work, const tr_ellipse *beam, tr_placed_value *pixels)
 {
     const tr_job *job = work->found->job;
     const tr_rect region = job->region;
@@ -227,7 +227,7 @@ static size_t sample_light(const search *work, const tr_ellipse *beam, tr_pixel_
                 tr_read_neighbours(job, x, y, beside);
                 level = tr_moments_cooled(&area, level, shading, beside);
             }
-            pixels[count++] = (tr_pixel_value){(double)x, (double)y, level - area.offset};
+            pixels[count++] = (tr_placed_value){(double)x, (double)y, level - area.offset};
         }
     }
     return count;
@@ -238,7 +238,7 @@ static size_t sample_light(const search *work, const tr_ellipse *beam, tr_pixel_
 static bool fit_gaussian(const search *work, tr_error *error)
 {
     tr_gaussian_2d *fit = &work->found->fit;
-    tr_pixel_value *pixels = tr_alloc((uint64_t)FIT_GRID * FIT_GRID, sizeof *pixels, error);
+    tr_placed_value *pixels = tr_alloc((uint64_t)FIT_GRID * FIT_GRID, sizeof *pixels, error);
     tr_ellipse guess = work->found->beam;
     bool done = pixels != NULL;
     for (uint32_t round = 0; done && round < 2; round++) {
