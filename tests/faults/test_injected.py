@@ -13,7 +13,8 @@ from support import column, parse, save
 
 ON_A_DEVICE = [["profile"], ["profile", "--line", "1,1,9,5"], ["profile", "--radial", "15,11"],
                ["stats"], ["histogram"], ["any"], ["spot"], ["normal"], ["beam"],
-               ["spots", "--roi", "circle:15,11,9"]]
+               ["spots", "--roi", "circle:15,11,9"],
+               ["glare", "--projection", "equisolid", "--factor", "9", "--task", "circle:6,11,2"]]
 ON_THE_HOST = [["info"], ["profile", "--spread"], ["profile", "--axis", "frames"], ["peaks"],
                ["measure"], ["spectrum"], ["uniformity"], ["normal", "--axis", "rows"],
                ["stats", "--linear"], ["stats", "--format", "json"], ["stats", "--format", "text"]]

@@ -2,6 +2,7 @@
 foreach name : [
   'analysis',
   'folder',
+  'glare',
   'lab',
   'live',
   'mapping',

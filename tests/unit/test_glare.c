@@ -46,3 +46,11 @@ UNIT_TEST(sources_are_outlined_and_numbered_by_their_light)
     tr_analysis_clear(&analysis);
     tr_image_unref(image);
 }
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sources_are_outlined_and_numbered_by_their_light),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
