@@ -66,7 +66,8 @@ INLINE uint count_set(long8 lanes)
 INLINE long8 take(accumulator *mine, const pixel_reader *image, real beyond, uint x, uint right,
                   uint y, double8 *number, double8 *column)
 {
-    const uint8 wanted = x + LANES.lo, at = min(wanted, right - 1);
+    /* Oclgrind gets the minimum of a vector and a scalar wrong. */
+    const uint8 wanted = x + LANES.lo, at = min(wanted, (uint8)(right - 1));
 #define READ(lane) real_at(image, at.s##lane, y)
     *number = (double8)(READ(0), READ(1), READ(2), READ(3), READ(4), READ(5), READ(6), READ(7));
     *column = convert_double8(as_int8(at));
