@@ -1,9 +1,13 @@
 /* JPEG: the markers before the first scan, then libjpeg-turbo. */
+#include "base/memory.h"
 #include "formats/common/colour.h"
+#include "formats/common/icc.h"
 #include "formats/jpeg_turbo.h"
 #include "formats/sniff.h"
 #include "formats/tiff/header.h"
 #include "formats/tiff/light.h"
+
+#include <stdlib.h>
 
 /* Huffman coding spends at least a bit on each block of 64 samples. */
 #define HUFFMAN_EXPANSION 512
@@ -22,6 +26,7 @@ enum {
     MARKER_SCAN = 0xda,
     MARKER_JFIF = 0xe0,
     MARKER_EXIF = 0xe1,
+    MARKER_PROFILE = 0xe2,
     MARKER_JPEG_LS = 0xf7,
     MARKER_COMMENT = 0xfe,
 };
@@ -89,9 +94,30 @@ static bool next_segment(tr_cursor *cursor, uint8_t *marker, uint8_t data[UINT16
     return tr_cursor_read(cursor, data, *length, error);
 }
 
-static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
+typedef struct {
+    uint8_t *bytes;
+    size_t length;
+    uint32_t pieces;
+} icc_profile;
+
+/* A profile comes in pieces, each after a name, its number from 1, and the number of them all. */
+static bool add_piece(icc_profile *profile, const uint8_t *data, size_t length, tr_error *error)
 {
-    (void)progress;
+    static const char name[] = "ICC_PROFILE";
+    const size_t heading = sizeof name + 2;
+    if (length <= heading || memcmp(data, name, sizeof name) != 0 ||
+        data[sizeof name] != profile->pieces + 1)
+        return true;
+    uint8_t *longer = tr_resize(profile->bytes, profile->length + length - heading, 1, error);
+    if (!longer)
+        return false;
+    memcpy(longer + profile->length, data + heading, length - heading);
+    *profile = (icc_profile){longer, profile->length + length - heading, profile->pieces + 1};
+    return true;
+}
+
+static bool read_segments(tr_reader *reader, icc_profile *profile, tr_error *error)
+{
     tr_cursor cursor = {.input = &reader->input};
     tr_frame *frame = &reader->frame;
     bool has_exif = false;
@@ -108,8 +134,21 @@ static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
                 return false;
             has_exif = true;
         }
+        if (marker == MARKER_PROFILE && !add_piece(profile, data, length, error))
+            return false;
     }
     return frame->info.width > 0 || tr_fail_damaged(error, "JPEG", "it has no frame header");
+}
+
+static bool open_jpeg(tr_reader *reader, tr_progress *progress, tr_error *error)
+{
+    (void)progress;
+    icc_profile profile = {0};
+    const bool ok = read_segments(reader, &profile, error);
+    if (ok && profile.bytes)
+        tr_icc_declare(profile.bytes, profile.length, &reader->frame.info);
+    free(profile.bytes);
+    return ok;
 }
 
 static bool header_jpeg(tr_reader *reader, tr_table *header, tr_error *error)

@@ -2,6 +2,8 @@
  * or have a transparent colour: then stb_image is handed the header and the pixels alone. */
 #include "base/memory.h"
 #include "formats/common/colour.h"
+#include "formats/common/icc.h"
+#include "formats/common/inflate.h"
 #include "formats/png_bands.h"
 #include "formats/png_header.h"
 #include "formats/png_large.h"
@@ -17,6 +19,7 @@
 #define CHUNK_OVERHEAD 12
 #define HEADER_BYTES 13
 #define MOST_EXIF_BYTES 65536
+#define MOST_PROFILE_BYTES ((size_t)16 << 20)
 
 enum {
     COLOUR_GREY = 0,
@@ -44,6 +47,7 @@ typedef struct {
     uint64_t pixels_offset; /* of the first IDAT chunk */
     uint64_t packed_bytes;
     bool animated;
+    png_chunk profile; /* length 0 if there is none */
     tr_transfer from_cicp, from_srgb, from_gama;
     uint8_t cicp_primaries; /* numbered by ITU-T H.273; 0 without the chunk */
     tr_primaries from_chrm;
@@ -202,6 +206,27 @@ static bool read_chromaticities(tr_reader *reader, const png_chunk *chunk, tr_er
     return true;
 }
 
+/* The chunk holds a name, a byte for the method of compression, and then the profile. */
+static bool read_profile(tr_reader *reader, const png_chunk *chunk, tr_error *error)
+{
+    char *data = tr_input_read_text(&reader->input, chunk->offset, chunk->length, error);
+    if (!data)
+        return false;
+    const size_t start = TR_MIN(strlen(data) + 2, chunk->length);
+    const size_t room = TR_MIN((size_t)chunk->length * TR_EXPANSION_DEFLATE, MOST_PROFILE_BYTES);
+    const tr_inflation job = {.packed = data + start,
+                              .packed_bytes = chunk->length - start,
+                              .bytes = tr_resize(NULL, room, 1, error),
+                              .room = room};
+    size_t filled = 0;
+    const bool ok = job.bytes && tr_inflate(&job, &filled, error);
+    if (ok)
+        tr_icc_declare(job.bytes, filled, &reader->frame.info);
+    free(job.bytes);
+    free(data);
+    return ok;
+}
+
 static void describe_primaries(const png_state *png, tr_image_info *info)
 {
     enum {
@@ -240,6 +265,8 @@ static bool take_chunk(tr_reader *reader, const png_chunk *chunk, tr_error *erro
         return read_exif(reader, chunk, error);
     } else if (is(chunk, "cICP") || is(chunk, "sRGB") || is(chunk, "gAMA")) {
         return read_transfer(reader, chunk, error);
+    } else if (is(chunk, "iCCP")) {
+        png->profile = *chunk;
     } else if (is(chunk, "cHRM")) {
         return read_chromaticities(reader, chunk, error);
     } else if (is(chunk, "acTL")) {
@@ -278,10 +305,13 @@ static bool finish_description(tr_reader *reader, tr_error *error)
     if (png->colour_type == COLOUR_PALETTE)
         tr_palette_describe(tr_palette_channels(png->palette, png->palette_count), &frame->info);
     frame->info.channels += png->key.length > 0;
-    /* The standard ranks the chunks in this order. */
-    frame->info.transfer = png->from_cicp.curve != TR_CURVE_UNDECLARED   ? png->from_cicp
-                           : png->from_srgb.curve != TR_CURVE_UNDECLARED ? png->from_srgb
-                                                                         : png->from_gama;
+    /* The standard ranks the chunks so: cICP, iCCP, sRGB, gAMA. */
+    frame->info.transfer =
+        png->from_srgb.curve != TR_CURVE_UNDECLARED ? png->from_srgb : png->from_gama;
+    if (png->from_cicp.curve != TR_CURVE_UNDECLARED)
+        frame->info.transfer = png->from_cicp;
+    else if (png->profile.length > 0 && !read_profile(reader, &png->profile, error))
+        return false;
     if (!reader->options.as_stored)
         describe_primaries(png, &frame->info);
     if (png->animated)

@@ -1,5 +1,6 @@
 /* WebP through libwebp, which lays the frames of an animation over each other as a viewer does.
  * A still image is an animation of one frame to it. */
+#include "formats/common/icc.h"
 #include "formats/sniff.h"
 #include "formats/tiff/header.h"
 #include "formats/tiff/light.h"
@@ -45,6 +46,15 @@ static bool read_exif(webp_state *webp, tr_error *error)
     return tr_exif_declare(data.bytes + skip, data.size - skip, &webp->frame, error);
 }
 
+static void read_profile(webp_state *webp)
+{
+    WebPChunkIterator profile;
+    if (!WebPDemuxGetChunk(webp->chunks, "ICCP", 1, &profile))
+        return;
+    tr_icc_declare(profile.chunk.bytes, profile.chunk.size, &webp->frame.info);
+    WebPDemuxReleaseChunkIterator(&profile);
+}
+
 /* Notes when each frame starts. */
 static bool list_times(tr_reader *reader, tr_error *error)
 {
@@ -87,10 +97,13 @@ static bool open_webp(tr_reader *reader, tr_progress *progress, tr_error *error)
     const uint64_t height = feature(webp, WEBP_FF_CANVAS_HEIGHT);
     frame->orientation = TR_ORIENTATION_UPRIGHT;
     tr_encoding_describe((tr_encoding){.bits = 8}, &frame->info);
+    if (!read_exif(webp, error))
+        return false;
+    read_profile(webp);
     return tr_frame_set_size(frame, width, height,
                              feature(webp, WEBP_FF_FORMAT_FLAGS) & ALPHA_FLAG ? 4 : 3, error) &&
            tr_frame_check_expansion(frame, width * height, length, TR_EXPANSION_UNBOUNDED, error) &&
-           read_exif(webp, error) && list_times(reader, error);
+           list_times(reader, error);
 }
 
 static bool select_webp(tr_reader *reader, uint32_t index, tr_error *error)

@@ -60,6 +60,21 @@ static bool holds_whole_frames(const char *path, const tr_raw_layout *layout)
            ((uint64_t)status.st_size - layout->offset) % frame_bytes == 0;
 }
 
+/* An Eiger writes NAME_master.h5, which has every frame of its NAME_data_000001.h5 and so on. */
+static bool has_master_file(const char *path)
+{
+    const size_t length = strlen(path), ending = strlen("_data_000001.h5");
+    int matched = 0;
+    if (length >= ending)
+        sscanf(path + length - ending, "_data_%*6[0-9].h5%n", &matched);
+    char master[PATH_MAX];
+    struct stat status;
+    return (size_t)matched == ending &&
+           snprintf(master, sizeof master, "%.*s_master.h5", (int)(length - ending), path) <
+               PATH_MAX &&
+           stat(master, &status) == 0;
+}
+
 tr_file_kind tr_file_kind_of(const char *path, const tr_load_options *options)
 {
     if (options->raw.width > 0) {
@@ -68,6 +83,8 @@ tr_file_kind tr_file_kind_of(const char *path, const tr_load_options *options)
                            holds_whole_frames(path, &options->raw));
         return dump ? TR_FILE_IMAGE : TR_FILE_OTHER;
     }
+    if (has_master_file(path))
+        return TR_FILE_OTHER;
     const char *slash = strrchr(path, '/');
     char name[NAME_MAX + 1];
     snprintf(name, sizeof name, "%s", slash ? slash + 1 : path);

@@ -2,6 +2,7 @@
 import itertools
 import json
 import os
+import re
 import struct
 from pathlib import Path
 
@@ -123,6 +124,19 @@ def test_ome_timestamps_come_before_its_increment(tmp_path):
     metadata["Plane"] = {"DeltaT": stamps, "DeltaTUnit": ["min"] * 8}
     tifffile.imwrite(path, stack("TC"), metadata=metadata)
     assert column(over_frames(path, "--plane", "c=1"), "time_s") == [30, 210, 450, 1230]
+
+
+@pytest.mark.parametrize("name, has_other_file", [("run.ome.tif", True), ("renamed.tif", False)])
+def test_ome_planes_in_a_file_that_does_not_give_its_own_uuid(tmp_path, name, has_other_file):
+    path = tmp_path / name
+    tifffile.imwrite(path, stack("TZC"), ome=True, metadata={"axes": "TZCYX"})
+    text = re.sub(r' UUID="[^"]*"', "", tifffile.tiffcomment(path))
+    image = re.search("<Image.*</Image>", text)[0]
+    own, other = (re.sub("(<TiffData[^>]*)/>",
+                         rf'\1><UUID FileName="{stem}.ome.tif">urn:uuid:{stem}</UUID></TiffData>',
+                         image) for stem in ("run", "other"))
+    tifffile.tiffcomment(path, text.replace(image, other * has_other_file + own).encode())
+    assert_positions(over_frames(path), stack("TZC"))
 
 
 def test_the_samples_of_a_colour_page_are_not_channels(tmp_path):

@@ -4,6 +4,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from PIL import Image, ImageCms
 
 import raw_photos
 import writers as w
@@ -128,9 +129,43 @@ def test_a_photographs_exposure_gives_an_estimate(write, kind, device):
     assert b"is an estimate" in done.stderr
 
 
+def icc_profile(gamma=None, padding=0):
+    """Little CMS's sRGB profile, with a gamma in place of the curve that its channels share."""
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    if gamma:
+        curve = profile.index(b"para")
+        power = struct.pack(">HHi", 0, 0, round(gamma * 65536))
+        profile = profile[:curve + 8] + power + profile[curve + 16:]
+    return profile + bytes(padding)
+
+
+@pytest.mark.parametrize("kind", ["TIFF", "JPEG", "WEBP", "PNG"])
+def test_the_curve_of_an_icc_profile_is_undone(write, kind):
+    exif = Image.Exif()
+    exif.update({TIME: 1 / 64, F_NUMBER: 4.0, ISO: 100})
+
+    def picture(profile):
+        return write(w.pillow(ORANGE, kind, exif=exif, icc_profile=profile, lossless=True))
+
+    pixel = w.decoded(picture(icc_profile()).read_bytes())[0, 0]
+    for gamma, light in (None, decoded(pixel)), (1, pixel / 255), (1.75, (pixel / 255)**1.75):
+        # The padding makes a JPEG split the profile.
+        assert luminance(picture(icc_profile(gamma, 70000))) == pytest.approx(
+            120 * 16 * 64 / 100 * light @ REC709, rel=1e-9)
+    srgb = icc_profile()
+    assert b"not sRGB" not in run("stats", "--colour", picture(srgb)).stderr
+    swapped = srgb.replace(b"rXYZ", b"....").replace(b"gXYZ", b"rXYZ").replace(b"....", b"gXYZ")
+    assert b"not sRGB" in run("stats", "--colour", picture(swapped)).stderr
+    for unusable in srgb[:100], icc_profile(-1):
+        assert "cannot be made linear" in failure("stats", "--luminance", picture(unusable))
+        assert table("stats", picture(unusable))
+
+
 def test_a_high_iso_is_in_another_tag_and_a_missing_setting_is_named(write):
     assert luminance(write(photograph("PNG", t34855=65535, t34866=102400))) == pytest.approx(
         WHITE / 256 * decoded(ORANGE[0, 0]) @ REC709)
+    assert luminance(write(photograph("PNG", t34855=65535, t34865=204800))) == pytest.approx(
+        WHITE / 512 * decoded(ORANGE[0, 0]) @ REC709)
     manual_lens = write(photograph("PNG", t33437=(0, 0)))
     assert "no f-number; give a meter's reading" in failure("stats", "--luminance", manual_lens)
     assert luminance("--factor", 80, manual_lens) == pytest.approx(

@@ -89,6 +89,16 @@ def test_the_offset_comes_before_the_factor(h5):
     h5.holds((FRAMES - 100.0) * 0.5)
 
 
+def test_an_offset_for_each_frame_is_refused_unless_it_is_an_axis(h5):
+    with h5.create() as file:
+        plot(file, signal="counts")["offset"] = [1, 2, 3]
+    h5.refuses("its offset is not a single number")
+    h5.holds(FRAMES, "--as-stored", devices=["host"])
+    with h5py.File(h5.path, "a") as file:
+        file["entry/plot"].attrs["axes"] = ["offset", ".", "."]
+    h5.holds(FRAMES, devices=["host"])
+
+
 def eiger(h5, dtype="u4", is_virtual=False):
     """Writes a master file and its data files, and returns the frames, stored and as meant."""
     stored = np.random.default_rng(3).poisson(20, (5, 9, 70)).astype(dtype)
@@ -137,6 +147,29 @@ def test_an_eiger_master_file(h5, dtype, is_virtual):
     assert h5.scale() == (75e-6, 75e-6, "m")
     h5.path.with_name("run_data_000002.h5").unlink()
     h5.refuses("run_data_000002.h5, which it refers to, is missing", "--frame", 2)
+
+
+def test_an_eigers_folder_has_each_frame_once(h5):
+    _, meant = eiger(h5)
+    master = h5.path.rename(h5.path.with_name("run_master.h5"))
+    with h5py.File(master, "a") as file:
+        file["entry/data/data_offset"] = -10
+    with h5.create("lone_data_000001.h5") as file:
+        file["data"] = FRAMES
+    rows = table("stats", "--frame", "all", master.parent)
+    assert column(rows, "sum") == [*FRAMES.sum((1, 2)), *np.nansum(meant - 10, (1, 2))]
+
+
+def test_every_pixel_mask_counts_and_only_by_its_low_bits(h5):
+    places = np.arange(FRAMES.size).reshape(FRAMES.shape)
+    dead, shadowed = places[0] % 7 == 0, places % 11 == 0
+    with h5.create() as file:
+        data = plot(file, signal="counts")
+        detector = group(file["entry"], "camera", "NXdetector")
+        detector["data"], detector["pixel_mask_applied"] = data["counts"], False
+        detector["pixel_mask"] = np.where(dead, 2, 1 << 31).astype("i8")
+        detector["pixel_mask_2"] = np.where(shadowed, 256, -1 << 31).astype("i4")
+    h5.holds(np.where(dead | shadowed, np.nan, FRAMES))
 
 
 def test_an_eiger_data_file_alone(h5):

@@ -1,5 +1,6 @@
 #include "formats/hdf5/detector.h"
 
+#include "base/memory.h"
 #include "base/module.h"
 #include "formats/common/named_axes.h"
 #include "formats/hdf5/dimensions.h"
@@ -61,7 +62,9 @@ void tr_h5_detector_find(tr_h5_detector *detector, hid_t file, const tr_h5_stack
 
 void tr_h5_detector_close(tr_h5_detector *detector)
 {
-    tr_h5_array_close(&detector->pixel_mask);
+    for (size_t i = 0; i < detector->mask_count; i++)
+        tr_h5_array_close(&detector->pixel_masks[i]);
+    tr_module_free(detector->pixel_masks);
     tr_h5_close(&detector->group);
     tr_mask_unref(detector->good);
 }
@@ -111,16 +114,26 @@ static void describe_interval(hid_t detector, const tr_h5_stack *stack, tr_reade
         reader->axes.interval_s = interval;
 }
 
-static bool open_pixel_mask(tr_h5_detector *detector, const tr_reader *reader,
-                            const tr_image_info *info, tr_error *error)
+typedef struct {
+    tr_h5_detector *detector;
+    const tr_reader *reader;
+    const tr_image_info *info;
+    tr_error *error;
+} mask_search;
+
+static bool open_pixel_mask(const mask_search *job, const char *name)
 {
-    const char *name =
-        tr_h5_has(detector->group, "pixel_mask") ? "pixel_mask" : "detectorSpecific/pixel_mask";
-    if (!tr_h5_has(detector->group, name))
-        return true;
-    if (!tr_h5_array_open(&detector->pixel_mask, tr_h5_open(detector->group, name, error), error))
+    tr_h5_detector *detector = job->detector;
+    const tr_reader *reader = job->reader;
+    const tr_image_info *info = job->info;
+    tr_error *error = job->error;
+    if (!tr_grow(&detector->pixel_masks, detector->mask_count, sizeof(tr_h5_array), error))
+        return false;
+    tr_h5_array *array = &detector->pixel_masks[detector->mask_count++];
+    if (!tr_h5_array_open(array, tr_h5_open(detector->group, name, error), error))
         return tr_h5_explain(error, "its pixel mask, which --no-data none ignores");
-    const tr_h5_shape *shape = &detector->pixel_mask.shape;
+    const tr_h5_shape *shape = &array->shape;
+    detector->masks_each_frame |= shape->rank == 3 && shape->sizes[0] > 1;
     const hsize_t *plane = shape->sizes + (shape->rank == 3);
     return ((shape->rank == 2 || (shape->rank == 3 && (shape->sizes[0] == 1 ||
                                                        shape->sizes[0] == reader->frame_count))) &&
@@ -129,6 +142,30 @@ static bool open_pixel_mask(tr_h5_detector *detector, const tr_reader *reader,
                    "its pixel mask does not have the shape of its frames (%" PRIu32 "×%" PRIu32
                    "); --no-data none ignores the mask",
                    info->width, info->height);
+}
+
+static herr_t open_if_numbered_mask(hid_t group, const char *name, const H5L_info_t *link,
+                                    void *context)
+{
+    (void)group, (void)link;
+    const size_t prefix = strlen("pixel_mask_");
+    return strncmp(name, "pixel_mask_", prefix) == 0 && name[prefix] &&
+           !name[prefix + strspn(name + prefix, "0123456789")] && !open_pixel_mask(context, name);
+}
+
+/* NeXus rejects a pixel that is marked in pixel_mask or in any pixel_mask_N. */
+static bool open_pixel_masks(mask_search *job)
+{
+    const hid_t group = job->detector->group;
+    if (group <= 0)
+        return true;
+    const char *name =
+        tr_h5_has(group, "pixel_mask") ? "pixel_mask" : "detectorSpecific/pixel_mask";
+    if (tr_h5_has(group, name) && !open_pixel_mask(job, name))
+        return false;
+    const herr_t status =
+        H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, open_if_numbered_mask, job);
+    return status < 0 ? tr_h5_fail(job->error) : status == 0;
 }
 
 bool tr_h5_detector_describe(tr_h5_detector *detector, const tr_h5_stack *stack, tr_reader *reader,
@@ -145,31 +182,42 @@ bool tr_h5_detector_describe(tr_h5_detector *detector, const tr_h5_stack *stack,
     describe_saturation(group, frame);
     describe_interval(group, stack, reader);
     return reader->options.no_data == TR_NO_DATA_NONE ||
-           open_pixel_mask(detector, reader, &frame->info, error);
+           open_pixel_masks(&(mask_search){detector, reader, &frame->info, error});
+}
+
+/* NULL on failure. */
+static tr_mask *read_pixel_mask(tr_h5_array *array, uint32_t frame, tr_error *error)
+{
+    const int rows = array->shape.rank - 2;
+    tr_h5_box box = {.start = {rows == 1 && array->shape.sizes[0] > 1 ? frame : 0}, .count = {1}};
+    const uint32_t height = (uint32_t)(box.count[rows] = array->shape.sizes[rows]);
+    const uint32_t width = (uint32_t)(box.count[rows + 1] = array->shape.sizes[rows + 1]);
+    /* The library clamps what it converts, so the bits need a type that holds any 32, signed or
+     * not. */
+    int64_t *flags = tr_alloc((uint64_t)width * height, sizeof *flags, error);
+    const bool ok = flags && (tr_h5_array_read(array, &box, H5T_NATIVE_INT64, flags, error) ||
+                              tr_h5_explain(error, "its pixel mask, which --no-data none ignores"));
+    tr_mask *good = ok ? tr_mask_new((tr_rect){0, 0, width, height}, error) : NULL;
+    for (uint32_t y = 0; good && y < height; y++)
+        for (uint32_t x = 0; x < width; x++)
+            *tr_mask_word(good, x, y) |= (uint64_t) !(flags[(size_t)y * width + x] & REJECTING_BITS)
+                                         << x % 64;
+    tr_module_free(flags);
+    return good;
 }
 
 bool tr_h5_detector_select(tr_h5_detector *detector, uint32_t frame, tr_error *error)
 {
-    tr_h5_array *array = &detector->pixel_mask;
-    const int rows = array->shape.rank - 2;
-    const bool is_for_each_frame = rows == 1 && array->shape.sizes[0] > 1;
-    if (array->dataset <= 0 || (detector->good && !is_for_each_frame))
+    if (detector->good && !detector->masks_each_frame)
         return true;
-    tr_h5_box box = {.start = {is_for_each_frame ? frame : 0}, .count = {1}};
-    const uint32_t height = (uint32_t)(box.count[rows] = array->shape.sizes[rows]);
-    const uint32_t width = (uint32_t)(box.count[rows + 1] = array->shape.sizes[rows + 1]);
-    /* The library clamps what it converts, so the bits need a type of the stored sign. */
-    TR_H5_LOCAL stored = H5Dget_type(array->dataset);
-    const hid_t type = H5Tget_sign(stored) == H5T_SGN_2 ? H5T_NATIVE_INT32 : H5T_NATIVE_UINT32;
-    uint32_t *flags = tr_alloc((uint64_t)width * height, sizeof *flags, error);
-    const bool ok = flags && (tr_h5_array_read(array, &box, type, flags, error) ||
-                              tr_h5_explain(error, "its pixel mask, which --no-data none ignores"));
-    tr_mask_unref(detector->good);
-    detector->good = ok ? tr_mask_new((tr_rect){0, 0, width, height}, error) : NULL;
-    for (uint32_t y = 0; detector->good && y < height; y++)
-        for (uint32_t x = 0; x < width; x++)
-            *tr_mask_word(detector->good, x, y) |=
-                (uint64_t) !(flags[(size_t)y * width + x] & REJECTING_BITS) << x % 64;
-    tr_module_free(flags);
-    return detector->good != NULL;
+    for (size_t i = 0; i < detector->mask_count; i++) {
+        tr_mask *good = read_pixel_mask(&detector->pixel_masks[i], frame, error);
+        if (good && i > 0)
+            tr_mask_intersect(good, detector->good);
+        tr_mask_unref(detector->good);
+        detector->good = good;
+        if (!good)
+            return false;
+    }
+    return true;
 }

@@ -8,8 +8,10 @@
 typedef struct {
     hid_t group;
     tr_h5_path path;
-    tr_h5_array pixel_mask; /* open if there is one */
-    tr_mask *good;          /* the pixels that the mask last read leaves; NULL if none was read */
+    tr_h5_array *pixel_masks;
+    size_t mask_count;
+    bool masks_each_frame;
+    tr_mask *good; /* the pixels that the masks last read leave; NULL if none was read */
 } tr_h5_detector;
 
 void tr_h5_detector_find(tr_h5_detector *detector, hid_t file, const tr_h5_stack *stack);

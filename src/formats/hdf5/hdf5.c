@@ -17,25 +17,40 @@ typedef struct {
 } hdf5_state;
 
 /* NeXus names these fields after the signal, and used to name them plainly. */
-static double nexus_field(const tr_h5_stack *stack, const char *name)
+static bool read_nexus_field(const tr_h5_stack *stack, const char *name, double *number,
+                             tr_error *error)
 {
+    *number = NAN;
+    if (!tr_h5_is_class(stack->group, "NXdata"))
+        return true;
     tr_h5_text own;
-    snprintf(own.text, sizeof own.text, "%s_%s", stack->choice.name, name);
+    snprintf(own.text, sizeof own.text, "%s_%s",
+             stack->choice.is_series ? "data" : stack->choice.name, name);
     const bool is_signal =
         strcmp(tr_h5_attribute_text(stack->group, "signal").text, stack->choice.name) == 0 ||
         tr_h5_attribute_number(stack->dataset, "signal") == 1;
-    if (!tr_h5_is_class(stack->group, "NXdata"))
-        return NAN;
-    return tr_h5_field_number(stack->group,
-                              is_signal && !tr_h5_has(stack->group, own.text) ? name : own.text);
+    const char *field = is_signal && !tr_h5_has(stack->group, own.text) ? name : own.text;
+    /* A scan may have an axis that is called "offset". */
+    if (!tr_h5_has(stack->group, field) ||
+        strstr(tr_h5_attribute_text(stack->group, "axes").text, field) ||
+        strstr(tr_h5_attribute_text(stack->dataset, "axes").text, field))
+        return true;
+    *number = tr_h5_field_number(stack->group, field);
+    return !isnan(*number) ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "its %.100s is not a single number, and one for each pixel or frame cannot be "
+                   "applied; --as-stored gives the bare samples",
+                   field);
 }
 
 /* NeXus adds its offset before it multiplies, and netCDF after. */
 static bool describe_values(const tr_h5_stack *stack, tr_frame *frame, tr_error *error)
 {
     tr_mapping *mapping = &frame->mapping;
-    const double shift = nexus_field(stack, "offset");
-    const double nexus_factor = nexus_field(stack, "scaling_factor");
+    double shift, nexus_factor;
+    if (!read_nexus_field(stack, "offset", &shift, error) ||
+        !read_nexus_field(stack, "scaling_factor", &nexus_factor, error))
+        return false;
     const double offset = tr_h5_attribute_number(stack->dataset, "add_offset");
     const double factor =
         isnan(nexus_factor) ? tr_h5_attribute_number(stack->dataset, "scale_factor") : nexus_factor;

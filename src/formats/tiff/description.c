@@ -24,7 +24,7 @@ static void parse_shape(const char *text, const char *sizes, tr_tiff_description
     snprintf(shape->letters, sizeof shape->letters, "%.*s", (int)strcspn(axes, "\""), axes);
 }
 
-bool tr_tiff_description_parse(tr_tiff_description *description, const char *text,
+bool tr_tiff_description_parse(tr_tiff_description *description, const char *text, const char *path,
                                const tr_tiff_pages *pages, tr_error *error)
 {
     static const char shape_key[] = "\"shape\": [";
@@ -33,8 +33,8 @@ bool tr_tiff_description_parse(tr_tiff_description *description, const char *tex
     if (description->is_imagej)
         tr_imagej_parse(text, &description->imagej);
     else if (strstr(text, "<OME") || strstr(text, ":OME"))
-        return tr_ome_parse(text, pages->items[pages->count - 1].directory + 1, &description->ome,
-                            error);
+        return tr_ome_parse(text, path, pages->items[pages->count - 1].directory + 1,
+                            &description->ome, error);
     else if (text[0] == '{' && shape)
         parse_shape(text, shape + sizeof shape_key - 1, description);
     return true;

@@ -25,7 +25,7 @@ typedef struct {
 } tr_tiff_description;
 
 /* Fails only for want of memory. Clear the description either way. */
-bool tr_tiff_description_parse(tr_tiff_description *description, const char *text,
+bool tr_tiff_description_parse(tr_tiff_description *description, const char *text, const char *path,
                                const tr_tiff_pages *pages, tr_error *error);
 void tr_tiff_description_clear(tr_tiff_description *description);
 

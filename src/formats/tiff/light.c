@@ -1,5 +1,7 @@
 #include "formats/tiff/light.h"
 
+#include "formats/common/icc.h"
+
 #include <libexif/exif-tag.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,7 +14,7 @@
 
 typedef struct {
     tr_exposure exposure;
-    double exposure_index, iso_speed, colour_space, nits, exif_directory;
+    double output_sensitivity, exposure_index, iso_speed, colour_space, nits, exif_directory;
 } findings;
 
 static bool is_only_damage(const tr_error *error)
@@ -36,6 +38,8 @@ static bool read_findings(const tr_tiff_tags *tags, findings *found, tr_error *e
     return read_positive(tags, EXIF_TAG_EXPOSURE_TIME, &found->exposure.time_s, error) &&
            read_positive(tags, EXIF_TAG_FNUMBER, &found->exposure.f_number, error) &&
            read_positive(tags, EXIF_TAG_ISO_SPEED_RATINGS, &found->exposure.iso, error) &&
+           read_positive(tags, EXIF_TAG_STANDARD_OUTPUT_SENSITIVITY, &found->output_sensitivity,
+                         error) &&
            read_positive(tags, EXIF_TAG_RECOMMENDED_EXPOSURE_INDEX, &found->exposure_index,
                          error) &&
            read_positive(tags, EXIF_TAG_ISO_SPEED, &found->iso_speed, error) &&
@@ -55,12 +59,27 @@ bool tr_tiff_declare_light(const tr_tiff_tags *tags, tr_image_info *info, tr_err
              read_findings(&exif, &found, error);
     free(exif.items);
     if (found.exposure.iso == 0 || found.exposure.iso == ISO_ELSEWHERE)
-        found.exposure.iso = found.exposure_index > 0 ? found.exposure_index : found.iso_speed;
+        found.exposure.iso = found.output_sensitivity > 0 ? found.output_sensitivity
+                             : found.exposure_index > 0   ? found.exposure_index
+                                                          : found.iso_speed;
     info->exposure = found.exposure;
     info->has_other_primaries = found.colour_space > 0 && found.colour_space != SRGB;
     if (tr_sample_is_float(info->sample))
         info->white_luminance = found.nits;
     return ok;
+}
+
+bool tr_tiff_declare_profile(const tr_tiff_tags *tags, tr_image_info *info, tr_error *error)
+{
+    const tr_tiff_tag *tag = tr_tiff_find_tag(tags, TIFFTAG_ICCPROFILE);
+    if (!tag || tr_image_info_is_linear(info))
+        return true;
+    char *profile = NULL;
+    if (!tr_tiff_tag_text(tags, tag, &profile, error) && !is_only_damage(error))
+        return false;
+    tr_icc_declare(profile ? profile : "", profile ? tag->count : 0, info);
+    free(profile);
+    return true;
 }
 
 bool tr_exif_declare(const uint8_t *block, size_t length, tr_frame *frame, tr_error *error)

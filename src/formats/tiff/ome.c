@@ -20,7 +20,10 @@ typedef struct {
     XML_Parser parser;
     tr_error *error;
     bool failed;
+    const char *file_name;
     char own_uuid[UUID_SIZE];
+    char first_uuid[UUID_SIZE]; /* that any TiffData gives */
+    bool names_several_files;
     /* The TiffData element that is open: a run of directories, in this file or in another. */
     int64_t first;
     int64_t count;
@@ -29,6 +32,7 @@ typedef struct {
     bool has_channel; /* the open image has had its first Channel */
     char uuid[UUID_SIZE];
     bool in_uuid;
+    bool has_own_name;
 } parsing;
 
 static bool is_element(const char *name, const char *wanted)
@@ -161,6 +165,7 @@ static void begin_run(parsing *job, const tr_ome_image *image, const char **attr
     job->first = 0;
     job->count = first ? 1 : UINT32_MAX;
     job->uuid[0] = '\0';
+    job->has_own_name = false;
     if ((first && !tr_parse_integer(first, 0, UINT32_MAX, &job->first)) ||
         (count && !tr_parse_integer(count, 0, UINT32_MAX, &job->count)))
         job->count = 0;
@@ -171,9 +176,20 @@ static void begin_run(parsing *job, const tr_ome_image *image, const char **attr
     job->ome->has_runs = true;
 }
 
-static void end_run(const parsing *job)
+/* The root element need not give the file's UUID. Then it is the one that goes with its name. */
+static void note_uuid(parsing *job)
+{
+    if (!job->own_uuid[0] && job->has_own_name)
+        memcpy(job->own_uuid, job->uuid, UUID_SIZE);
+    if (!job->first_uuid[0])
+        memcpy(job->first_uuid, job->uuid, UUID_SIZE);
+    job->names_several_files |= strcmp(job->uuid, job->first_uuid) != 0;
+}
+
+static void end_run(parsing *job)
 {
     tr_ome *ome = job->ome;
+    note_uuid(job);
     const bool is_elsewhere = job->uuid[0] && strcmp(job->uuid, job->own_uuid) != 0;
     ome->counts_its_pages |= job->is_counted || is_elsewhere;
     if (is_elsewhere)
@@ -196,7 +212,9 @@ static void XMLCALL on_start(void *user, const char *name, const char **attribut
     tr_ome *ome = job->ome;
     tr_ome_image *image = ome->image_count > 0 ? &ome->images[ome->image_count - 1] : NULL;
     job->in_uuid = is_element(name, "UUID");
-    if (is_element(name, "OME"))
+    if (job->in_uuid)
+        job->has_own_name = strcasecmp(attribute(attributes, "FileName", ""), job->file_name) == 0;
+    else if (is_element(name, "OME") && !job->own_uuid[0])
         snprintf(job->own_uuid, sizeof job->own_uuid, "%s", attribute(attributes, "UUID", ""));
     else if (is_element(name, "Pixels"))
         add_image(job, attributes);
@@ -237,8 +255,10 @@ static bool is_utf8(const char *text)
     return true;
 }
 
-bool tr_ome_parse(const char *text, uint32_t directory_count, tr_ome *ome, tr_error *error)
+static bool parse(const char *text, uint32_t directory_count, parsing *job)
 {
+    tr_ome *ome = job->ome;
+    tr_error *error = job->error;
     ome->owners = tr_alloc(directory_count, sizeof *ome->owners, error);
     if (!ome->owners)
         return false;
@@ -247,8 +267,8 @@ bool tr_ome_parse(const char *text, uint32_t directory_count, tr_ome *ome, tr_er
     XML_Parser parser = XML_ParserCreateNS(is_utf8(text) ? "UTF-8" : "ISO-8859-1", NAMESPACE_END);
     if (!parser)
         return tr_fail(error, TR_ERROR_MEMORY, "out of memory");
-    parsing job = {.ome = ome, .parser = parser, .error = error};
-    XML_SetUserData(parser, &job);
+    job->parser = parser;
+    XML_SetUserData(parser, job);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
     text += strspn(text, " \t\r\n");
@@ -259,7 +279,23 @@ bool tr_ome_parse(const char *text, uint32_t directory_count, tr_ome *ome, tr_er
     if (ome->timestamp_count > 0)
         qsort(ome->timestamps, ome->timestamp_count, sizeof *ome->timestamps,
               tr_ome_compare_timestamps);
-    return !job.failed && (!out_of_memory || tr_fail(error, TR_ERROR_MEMORY, "out of memory"));
+    return !job->failed && (!out_of_memory || tr_fail(error, TR_ERROR_MEMORY, "out of memory"));
+}
+
+bool tr_ome_parse(const char *text, const char *path, uint32_t directory_count, tr_ome *ome,
+                  tr_error *error)
+{
+    const char *slash = strrchr(path, '/');
+    parsing job = {.ome = ome, .error = error, .file_name = slash ? slash + 1 : path};
+    parsing again = job;
+    if (!parse(text, directory_count, &job))
+        return false;
+    if (job.own_uuid[0] || !job.first_uuid[0] || job.names_several_files)
+        return true;
+    /* Every plane is in one file, so this is that file under another name. */
+    memcpy(again.own_uuid, job.first_uuid, UUID_SIZE);
+    tr_ome_clear(ome);
+    return parse(text, directory_count, &again);
 }
 
 void tr_ome_clear(tr_ome *ome)

@@ -48,7 +48,8 @@ typedef struct {
 } tr_ome;
 
 /* Fails only for want of memory. Clear `ome` either way. */
-bool tr_ome_parse(const char *text, uint32_t directory_count, tr_ome *ome, tr_error *error);
+bool tr_ome_parse(const char *text, const char *path, uint32_t directory_count, tr_ome *ome,
+                  tr_error *error);
 void tr_ome_clear(tr_ome *ome);
 
 /* The pixel size of the image that a directory belongs to. */

@@ -35,7 +35,8 @@ static bool declare_private_tags(tr_reader *reader, const tr_tiff_page *page, tr
                     tr_tiff_declare_gdal(&tags, &state->layout, reader, error) &&
                     tr_tiff_declare_geotiff(&tags, &frame->info, error) &&
                     tr_tiff_declare_instrument(&tags, reader, error) &&
-                    tr_tiff_declare_light(&tags, &frame->info, error);
+                    tr_tiff_declare_light(&tags, &frame->info, error) &&
+                    tr_tiff_declare_profile(&tags, &frame->info, error);
     free(tags.items);
     if (tr_scale_is_set(&before) &&
         (state->description.is_imagej || state->description.ome.image_count > 0))
@@ -86,15 +87,16 @@ static bool select_tiff(tr_reader *reader, uint32_t index, tr_error *error)
     return ok;
 }
 
-static bool read_description(tiff_state *state, tr_error *error)
+static bool read_description(tiff_state *state, const char *path, tr_error *error)
 {
     tr_tiff_pool_reset(&state->pool, state->pages.items[0].offset);
     tr_tiff_handle *handle = tr_tiff_borrow(&state->pool, error);
     if (!handle)
         return false;
     const char *text;
-    const bool ok = !TIFFGetField(handle->tiff, TIFFTAG_IMAGEDESCRIPTION, &text) || !text ||
-                    tr_tiff_description_parse(&state->description, text, &state->pages, error);
+    const bool ok =
+        !TIFFGetField(handle->tiff, TIFFTAG_IMAGEDESCRIPTION, &text) || !text ||
+        tr_tiff_description_parse(&state->description, text, path, &state->pages, error);
     tr_tiff_give_back(&state->pool, handle);
     return ok;
 }
@@ -140,7 +142,7 @@ static bool open_tiff(tr_reader *reader, tr_progress *progress, tr_error *error)
     tiff_state *state = reader->state;
     state->pool = (tr_tiff_pool){.input = &reader->input, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!tr_tiff_list_pages(&reader->input, &state->pages, progress, error) ||
-        !read_description(state, error))
+        !read_description(state, reader->path, error))
         return false;
     reader->frame_count = state->pages.count;
     return (state->pages.count > 1 || find_hidden_frames(reader, error)) &&
