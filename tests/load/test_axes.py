@@ -139,6 +139,13 @@ def test_ome_planes_in_a_file_that_does_not_give_its_own_uuid(tmp_path, name, ha
     assert_positions(over_frames(path), stack("TZC"))
 
 
+def test_an_ome_file_that_leaves_its_description_to_another_says_so(tmp_path):
+    path = tmp_path / "part.ome.tif"
+    text = '<OME><BinaryOnly MetadataFile="set.companion.ome" UUID="urn:uuid:set"/></OME>'
+    tifffile.imwrite(path, stack("C"), description=text, metadata=None)
+    assert "in another file of the OME set" in table("info", path)[0]["notes"]
+
+
 def test_the_samples_of_a_colour_page_are_not_channels(tmp_path):
     path = tmp_path / "colour.tif"
     pixels = np.stack([stack("TZ") * 0, stack("TZ"), stack("TZ") * 0], -1).astype("u1")[:2]

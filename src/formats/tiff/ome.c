@@ -216,6 +216,8 @@ static void XMLCALL on_start(void *user, const char *name, const char **attribut
         job->has_own_name = strcasecmp(attribute(attributes, "FileName", ""), job->file_name) == 0;
     else if (is_element(name, "OME") && !job->own_uuid[0])
         snprintf(job->own_uuid, sizeof job->own_uuid, "%s", attribute(attributes, "UUID", ""));
+    else if (is_element(name, "BinaryOnly"))
+        ome->is_binary_only = true;
     else if (is_element(name, "Pixels"))
         add_image(job, attributes);
     else if (image && is_element(name, "Channel"))
@@ -312,6 +314,8 @@ tr_ome_size tr_ome_size_of(const tr_ome *ome, uint32_t directory)
         return ome->images[ome->owners[directory].image - 1].size;
     if (ome->malformed)
         return (tr_ome_size){.problem = "the OME XML is malformed"};
+    if (ome->is_binary_only)
+        return (tr_ome_size){.problem = "it and the axes are in another file of the OME set"};
     if (ome->sizes_differ)
         return (tr_ome_size){.problem = "the OME images differ in it, and none names this page"};
     return ome->image_count > 0 ? ome->images[0].size : (tr_ome_size){0};

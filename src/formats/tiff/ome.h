@@ -44,6 +44,7 @@ typedef struct {
     bool counts_its_pages;     /* one of those names its directories, so the file may be a part */
     bool lacks_axes, has_unknown_time_unit;
     bool sizes_differ;
+    bool is_binary_only; /* another file describes its pixels */
     bool malformed;
 } tr_ome;
 
