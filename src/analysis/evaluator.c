@@ -207,7 +207,7 @@ static bool run_on_chosen_device(const evaluating *work, const tr_region_set *se
 {
     if (work->how->acquired)
         return run_on(work, work->how->acquired, set, result, error);
-    const char *name = work->how->device;
+    const char *name = work->measurement->operation->on_host ? "host" : work->how->device;
     if (tr_device_is_auto(name))
         name =
             quickest_device(work->evaluator, work->image, set->box, work->measurement->operation);

@@ -22,7 +22,7 @@ static bool find_choice(const char *choices, const char *text, double *index)
     *index = 0;
     for (const char *word = choices;; ++*index) {
         const size_t length = strcspn(word, "|");
-        if (strlen(text) == length && strncmp(word, text, length) == 0)
+        if (strlen(text) == length && strncasecmp(word, text, length) == 0)
             return true;
         if (word[length] == '\0')
             return false;
@@ -74,7 +74,8 @@ static bool read_value(tr_argument *argument, tr_text *tidy)
     case TR_PARAMETER_SWITCH:
         return find_choice("false|true", argument->text, argument->numbers);
     case TR_PARAMETER_CHOICE:
-        return find_choice(argument->parameter->value, argument->text, argument->numbers);
+        return find_choice(argument->parameter->value, argument->text, argument->numbers) &&
+               tr_parameter_choice(argument->parameter, (uint32_t)argument->numbers[0], tidy);
     case TR_PARAMETER_NUMBERS:
         return read_numbers(argument, tidy);
     default:

@@ -6,6 +6,7 @@ core_dependencies += [
 core_sources += files(
   'bands.c',
   'baseline.c',
+  'chart_edges.c',
   'components.c',
   'ellipse.c',
   'gaussian.c',
@@ -19,6 +20,7 @@ core_sources += files(
   'series.c',
   'shading.c',
   'shoulders.c',
+  'slanted_edge.c',
   'spectrum.c',
   'trace.c',
   'widths.c',

@@ -18,6 +18,7 @@ core_sources += files(
   'lens_choice.c',
   'measure.c',
   'moments.c',
+  'mtf.c',
   'normal.c',
   'normal_check.c',
   'operation.c',

@@ -18,9 +18,14 @@ static void spell(const tr_column *column, const char *mark, const char *word,
         snprintf(name, TR_COLUMN_NAME_SIZE, "%s", column->name);
 }
 
+static bool needs_scale(const tr_column *column)
+{
+    return column->needs_scale || strstr(column->name, "UNIT");
+}
+
 bool tr_column_is_fixed(const tr_column *column)
 {
-    return !column->with && !column->each && !column->when && !strstr(column->name, "UNIT");
+    return !column->with && !column->each && !column->when && !needs_scale(column);
 }
 
 /* How many columns of the table a declaration stands for. */
@@ -29,7 +34,7 @@ static size_t count_columns(const tr_column *column, const tr_arguments *argumen
 {
     if ((column->with && !tr_given(arguments, column->with)) ||
         (column->when && !column->when(arguments)) ||
-        (strstr(column->name, "UNIT") && !tr_scale_is_set(scale)))
+        (needs_scale(column) && !tr_scale_is_set(scale)))
         return 0;
     if (!column->each)
         return 1;

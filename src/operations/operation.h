@@ -13,10 +13,11 @@ typedef struct {
     const char *help; /* one plain sentence */
 
     /* Optional. It is there only if this parameter is given, once for each of this one's numbers,
-     * or only if this function says so. */
+     * or only if this function says so, or only with a scale. */
     const tr_parameter *with;
     const tr_parameter *each;
     bool (*when)(const tr_arguments *arguments);
+    bool needs_scale;
 } tr_column;
 
 /* Whether every table of its operation has it, under that very name. */
@@ -59,6 +60,7 @@ typedef struct {
     bool scales_values;
 
     bool needs_luminance; /* it implies --luminance */
+    bool on_host; /* it reads pixels itself, so the host runs it whatever device is chosen */
 
     /* Optional, for an operation on a whole view: a parameter that may name a region. That region
      * only serves the operation and gets no rows; if it is the only one, the whole image does. */

@@ -17,6 +17,7 @@
     ROW(cursors)                                                                                   \
     ROW(spectrum)                                                                                  \
     ROW(beam)                                                                                      \
+    ROW(mtf)                                                                                       \
     ROW(glare)                                                                                     \
     ROW(uniformity)
 

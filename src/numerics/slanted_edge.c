@@ -1,0 +1,314 @@
+#include "numerics/slanted_edge.h"
+
+#include "base/memory.h"
+#include "numerics/order.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define BINS_PER_PIXEL 4
+#define LEAST_SIDE 12      /* pixels, along the edge and across it */
+#define LEAST_ROOM 4       /* pixels, on each side of the edge */
+#define MOST_REACH 512     /* pixels; light that spreads farther is flare, and not blur */
+#define LEAST_CONTRAST 5.0 /* the edge's height, in the noise's sd */
+#define STRETCHES 8        /* of the edge, over which its wandering is judged */
+
+typedef struct {
+    double place, slope;
+} straight;
+
+typedef struct {
+    double count, distance, value; /* sums at first, and then means */
+} bin;
+
+static double place_on(straight line, const tr_edge_lines *lines, uint32_t index)
+{
+    return line.place + line.slope * (index - (lines->count - 1) / 2.0);
+}
+
+/* Tukey's window: 1 as far as `flat`, or over the inner half of `reach` at most, so that it leaves
+ * the blur's shape alone. Then it falls to 0, so that noise far from the edge counts for little. */
+static double window(double distance, double flat, double reach)
+{
+    const double inner = fmin(flat, reach / 2), part = (fabs(distance) - inner) / (reach - inner);
+    return part <= 0 ? 1 : part < 1 ? 0.5 + 0.5 * cos(M_PI * part) : 0;
+}
+
+/* The centroid of one line's differences within `reach` of `near`, and their sum. */
+static double centroid(const tr_edge_lines *lines, uint32_t index, double near, double reach,
+                       double *height)
+{
+    const uint32_t first = (uint32_t)fmin(fmax(near - reach - 2, 0), lines->length);
+    const uint32_t end = (uint32_t)fmin(fmax(near + reach + 3, 0), lines->length);
+    double moment = 0, last = NAN, last_place = 0;
+    *height = 0;
+    for (uint32_t place = first; place < end; place++) {
+        const double value = lines->read(lines->context, index, place);
+        if (!isfinite(value))
+            continue;
+        if (isfinite(last)) {
+            const double middle = (place + last_place) / 2;
+            const double weight = (value - last) * window(middle - near, INFINITY, reach);
+            *height += weight;
+            moment += weight * middle;
+        }
+        last = value;
+        last_place = place;
+    }
+    return moment / *height;
+}
+
+/* Where each line crosses the edge. It is NaN for a line that sees under half of the usual step,
+ * as when the region's outline or a mask cuts it short. */
+static void find_crossings(const tr_edge_lines *lines, straight near, double reach, double *places,
+                           double *heights, double *scratch)
+{
+    size_t seen = 0;
+    for (uint32_t i = 0; i < lines->count; i++) {
+        places[i] = centroid(lines, i, place_on(near, lines, i), reach, &heights[i]);
+        if (heights[i] != 0)
+            scratch[seen++] = heights[i];
+    }
+    const double usual = tr_median(scratch, seen);
+    for (uint32_t i = 0; i < lines->count; i++)
+        if (!(heights[i] / usual > 0.5))
+            places[i] = NAN;
+}
+
+/* By least squares. Both numbers are NaN if too few lines cross the edge. */
+static straight fit(const tr_edge_lines *lines, const double *places)
+{
+    double n = 0, t = 0, p = 0, tt = 0, tp = 0;
+    for (uint32_t i = 0; i < lines->count; i++)
+        if (isfinite(places[i])) {
+            const double from_middle = i - (lines->count - 1) / 2.0;
+            n++;
+            t += from_middle;
+            p += places[i];
+            tt += from_middle * from_middle;
+            tp += from_middle * places[i];
+        }
+    const double slope = n >= LEAST_SIDE / 2.0 ? (n * tp - t * p) / (n * tt - t * t) : NAN;
+    return (straight){(p - slope * t) / n, slope};
+}
+
+/* The sd of the stretches' mean distances from the line, less their share of the lines' scatter. */
+static double wander(const tr_edge_lines *lines, straight line, const double *places)
+{
+    double count[STRETCHES] = {0}, sum[STRETCHES] = {0}, n = 0, total = 0, between = 0;
+    for (uint32_t i = 0; i < lines->count; i++)
+        if (isfinite(places[i])) {
+            const size_t stretch = (size_t)i * STRETCHES / lines->count;
+            const double off = places[i] - place_on(line, lines, i);
+            count[stretch]++;
+            sum[stretch] += off;
+            n++;
+            total += off * off;
+        }
+    for (size_t k = 0; k < STRETCHES; k++)
+        between += count[k] > 0 ? sum[k] * sum[k] / count[k] : 0;
+    const double scatter = (total - between) / fmax(n - STRETCHES, 1);
+    return sqrt(fmax(between - 3 * STRETCHES * scatter, 0) / n);
+}
+
+/* Sorts the pixels of the lines that cross the edge by their distance from it, along the lines. */
+static void fill_bins(const tr_edge_lines *lines, straight line, const double *places,
+                      uint32_t reach, bin *bins)
+{
+    for (uint32_t i = 0; i < lines->count; i++) {
+        const double crossing = place_on(line, lines, i);
+        for (uint32_t place = (uint32_t)fmin(fmax(crossing - reach, 0), lines->length);
+             isfinite(places[i]) && place < lines->length && place - crossing < reach; place++) {
+            const double value = lines->read(lines->context, i, place), distance = place - crossing;
+            const double index = floor((distance + reach) * BINS_PER_PIXEL);
+            if (!isfinite(value) || index < 0 || index >= 2.0 * reach * BINS_PER_PIXEL)
+                continue;
+            bin *into = &bins[(size_t)index];
+            into->count++;
+            into->distance += distance;
+            into->value += value;
+        }
+    }
+}
+
+static double count_in_two_pixels(const bin *bins, size_t first)
+{
+    double count = 0;
+    for (size_t k = 0; k < (size_t)2 * BINS_PER_PIXEL; k++)
+        count += bins[first + k].count;
+    return count;
+}
+
+/* Keeps the bins that have pixels, out to where fewer than half of the lines still have any, and
+ * makes means of their sums. Returns how many those are. */
+static size_t keep_full_bins(bin *bins, size_t count)
+{
+    const size_t stride = (size_t)2 * BINS_PER_PIXEL;
+    size_t first = count / 2 - stride / 2, end = first + stride, kept = 0;
+    const double enough = count_in_two_pixels(bins, first) / 2;
+    while (first >= stride && count_in_two_pixels(bins, first - stride) > enough)
+        first -= stride;
+    while (end + stride <= count && count_in_two_pixels(bins, end) > enough)
+        end += stride;
+    for (size_t k = first; k < end; k++)
+        if (bins[k].count > 0)
+            bins[kept++] = (bin){bins[k].count, bins[k].distance / bins[k].count,
+                                 bins[k].value / bins[k].count};
+    return kept;
+}
+
+/* The sd of one pixel, from the differences between neighbouring bins, most of which are flat. */
+static double pixel_noise(const bin *bins, size_t count, double *scratch)
+{
+    for (size_t k = 0; k + 1 < count; k++)
+        scratch[k] = fabs(bins[k + 1].value - bins[k].value) /
+                     sqrt(1 / bins[k].count + 1 / bins[k + 1].count);
+    return TR_SD_PER_MEDIAN_DEVIATION * tr_median(scratch, count - 1);
+}
+
+/* Where the profile passes a level, nearest to the edge's own line. */
+static double distance_at(const tr_edge *edge, double level)
+{
+    double reached = 0, nearest = INFINITY;
+    for (size_t k = 0; k < edge->step_count; k++) {
+        const tr_edge_step *step = &edge->steps[k];
+        const double part = (level - reached) / step->rise;
+        const double at = step->at + (part - 0.5) * step->width;
+        if (part >= 0 && part <= 1 && fabs(at) < fabs(nearest))
+            nearest = at;
+        reached += step->rise;
+    }
+    return nearest;
+}
+
+/* Fills in the steps and all that follows from them. Each bin stands at its pixels' own mean
+ * distance, which keeps slopes such as 1 in 3, whose pixels bunch up, as good as any other. */
+static void make_steps(const tr_edge_lines *lines, const bin *bins, size_t count, double noise,
+                       double flat, tr_edge *edge)
+{
+    const double across = 1 / hypot(1, edge->slope);
+    const double before = -bins[0].distance, after = bins[count - 1].distance;
+    double height = 0, variance = 0;
+    edge->step_count = count - 1;
+    for (size_t k = 0; k < edge->step_count; k++) {
+        const double middle = (bins[k].distance + bins[k + 1].distance) / 2;
+        const double weight = window(middle, flat, middle < 0 ? before : after);
+        const double width = (bins[k + 1].distance - bins[k].distance) * across;
+        edge->steps[k] =
+            (tr_edge_step){middle * across, width, (bins[k + 1].value - bins[k].value) * weight};
+        height += edge->steps[k].rise;
+        variance += weight * weight * width * width / bins[k].count;
+    }
+    for (size_t k = 0; k < edge->step_count; k++)
+        edge->steps[k].rise /= height;
+    edge->room = fmin(before, after) * across;
+    edge->rise_10_90 = distance_at(edge, 0.9) - distance_at(edge, 0.1);
+    edge->noise = 2 * M_PI * noise / fabs(height) * sqrt(variance / 2);
+    edge->levels = fabs(height) / lines->quantum;
+    if (!(fabs(height) > LEAST_CONTRAST * fmax(noise, lines->quantum)) || !(edge->rise_10_90 > 0))
+        edge->outcome = TR_EDGE_TOO_FAINT;
+}
+
+/* The lines must meet the edge at every phase, so it must move by a whole pixel at least, both from
+ * the pixels' axis and from their diagonal. */
+static tr_edge_outcome judge_angle(const tr_edge_lines *lines, double slope)
+{
+    const double degrees = atan(fabs(slope)) * 180 / M_PI;
+    if (degrees < 1 || lines->count * fabs(slope) < 1)
+        return TR_EDGE_NEAR_0;
+    if (fabs(degrees - 45) < 1 || lines->count * fabs(fabs(slope) - 1) < 1)
+        return TR_EDGE_NEAR_45;
+    return TR_EDGE_FOUND;
+}
+
+/* Each round looks only near the last one's line. The first sees whole lines, and the later ones
+ * as far as the nearer side, since a window that is cut on one side would pull the centroid. */
+static straight locate(const tr_edge_lines *lines, double *places, double *heights, double *scratch)
+{
+    straight line = {(lines->length - 1) / 2.0, 0};
+    double reach = lines->length;
+    for (uint32_t round = 0; round < 4 && isfinite(line.place); round++) {
+        find_crossings(lines, line, reach, places, heights, scratch);
+        line = fit(lines, places);
+        const double room = fmin(line.place, lines->length - 1 - line.place);
+        reach = fmax(fmin(room, round == 0 ? MOST_REACH : 64), LEAST_ROOM);
+    }
+    return line;
+}
+
+static bool measure(const tr_edge_lines *lines, double *places, bin *bins, uint32_t reach,
+                    tr_edge *edge, tr_error *error)
+{
+    double *heights = places + lines->count, *scratch = heights + lines->count;
+    const straight line = locate(lines, places, heights, scratch);
+    if (!tr_progress_check(lines->progress, error))
+        return false;
+    edge->outcome = TR_EDGE_TOO_FAINT;
+    if (!(line.place > 0 && line.place < lines->length - 1))
+        return true;
+    edge->place = line.place;
+    edge->slope = line.slope;
+    fill_bins(lines, line, places, reach, bins);
+    const size_t count = keep_full_bins(bins, (size_t)2 * reach * BINS_PER_PIXEL);
+    edge->outcome = TR_EDGE_TOO_SMALL;
+    if (count < 2 || fmin(-bins[0].distance, bins[count - 1].distance) < LEAST_ROOM)
+        return true;
+    if (!(edge->steps = tr_alloc(count, sizeof *edge->steps, error)))
+        return false;
+    edge->outcome = TR_EDGE_FOUND;
+    /* The first round only finds how wide the blur is, and so how much of the window to keep flat.
+     */
+    const double noise = pixel_noise(bins, count, scratch);
+    make_steps(lines, bins, count, noise, INFINITY, edge);
+    make_steps(lines, bins, count, noise, 1.5 * edge->rise_10_90, edge);
+    edge->wander = wander(lines, line, places) / hypot(1, line.slope);
+    /* An edge that wanders this much owes most of its seeming width to that. */
+    if (edge->outcome == TR_EDGE_FOUND)
+        edge->outcome = edge->wander > 0.3 * edge->rise_10_90 ? TR_EDGE_NOT_STRAIGHT
+                                                              : judge_angle(lines, line.slope);
+    return true;
+}
+
+bool tr_measure_edge(const tr_edge_lines *lines, tr_edge *edge, tr_error *error)
+{
+    *edge = (tr_edge){.outcome = TR_EDGE_TOO_SMALL};
+    if (lines->count < LEAST_SIDE || lines->length < LEAST_SIDE)
+        return true;
+    const uint32_t reach = TR_MIN(lines->length, MOST_REACH);
+    const uint64_t bin_count = (uint64_t)2 * reach * BINS_PER_PIXEL;
+    double *numbers = tr_alloc((uint64_t)3 * lines->count + bin_count, sizeof *numbers, error);
+    bin *bins = numbers ? tr_alloc(bin_count, sizeof *bins, error) : NULL;
+    const bool done = bins && measure(lines, numbers, bins, reach, edge, error);
+    free(bins);
+    free(numbers);
+    return done;
+}
+
+double tr_edge_mtf(const tr_edge *edge, double frequency)
+{
+    double real = 0, imaginary = 0;
+    for (size_t k = 0; k < edge->step_count; k++) {
+        const tr_edge_step *step = &edge->steps[k];
+        /* A difference over a step's width blurs by a sinc, which is undone here. Only steps over
+         * missing pixels are so wide that it would amplify noise without bound. */
+        const double phase = fmin(M_PI * frequency * step->width, M_PI / 2);
+        const double rise = phase > 0 ? step->rise * phase / sin(phase) : step->rise;
+        real += rise * cos(2 * M_PI * frequency * step->at);
+        imaginary += rise * sin(2 * M_PI * frequency * step->at);
+    }
+    return hypot(real, imaginary);
+}
+
+double tr_edge_frequency_at(const tr_edge *edge, double level)
+{
+    const double stride = fmin(0.005, 0.02 / edge->rise_10_90);
+    for (uint32_t i = 1; i * stride <= TR_EDGE_HIGHEST_FREQUENCY; i++) {
+        if (tr_edge_mtf(edge, i * stride) > level)
+            continue;
+        double low = (i - 1) * stride, high = i * stride;
+        for (uint32_t halving = 0; halving < 24; halving++)
+            *(tr_edge_mtf(edge, (low + high) / 2) > level ? &low : &high) = (low + high) / 2;
+        return (low + high) / 2;
+    }
+    return NAN;
+}
