@@ -16,6 +16,7 @@ core_sources += files(
   'order.c',
   'pattern.c',
   'peaks.c',
+  'power_widths.c',
   'ray_groups.c',
   'series.c',
   'shading.c',

@@ -34,12 +34,19 @@ static double window(double distance, double flat, double reach)
     return part <= 0 ? 1 : part < 1 ? 0.5 + 0.5 * cos(M_PI * part) : 0;
 }
 
-/* The centroid of one line's differences within `reach` of `near`, and their sum. */
+/* The centroid of one line's differences within `reach` of `near`, and their sum. With an infinite
+ * reach they all count. Otherwise it is narrowed to where the line has values on both sides, since
+ * a window that is cut on one side would pull the centroid. */
 static double centroid(const tr_edge_lines *lines, uint32_t index, double near, double reach,
                        double *height)
 {
-    const uint32_t first = (uint32_t)fmin(fmax(near - reach - 2, 0), lines->length);
-    const uint32_t end = (uint32_t)fmin(fmax(near + reach + 3, 0), lines->length);
+    uint32_t first = (uint32_t)fmin(fmax(near - reach, 0), lines->length);
+    uint32_t end = (uint32_t)fmin(fmax(near + reach + 1, 0), lines->length);
+    while (first < end && !isfinite(lines->read(lines->context, index, first)))
+        first++;
+    while (first < end && !isfinite(lines->read(lines->context, index, end - 1)))
+        end--;
+    reach = isinf(reach) ? lines->length : fmax(fmin(near - first, end - 1.0 - near), 1);
     double moment = 0, last = NAN, last_place = 0;
     *height = 0;
     for (uint32_t place = first; place < end; place++) {
@@ -221,17 +228,14 @@ static tr_edge_outcome judge_angle(const tr_edge_lines *lines, double slope)
     return TR_EDGE_FOUND;
 }
 
-/* Each round looks only near the last one's line. The first sees whole lines, and the later ones
- * as far as the nearer side, since a window that is cut on one side would pull the centroid. */
+/* The first round sees whole lines, and each later one looks only near the last one's result. */
 static straight locate(const tr_edge_lines *lines, double *places, double *heights, double *scratch)
 {
+    static const double reaches[] = {INFINITY, MOST_REACH, 64, 64};
     straight line = {(lines->length - 1) / 2.0, 0};
-    double reach = lines->length;
-    for (uint32_t round = 0; round < 4 && isfinite(line.place); round++) {
-        find_crossings(lines, line, reach, places, heights, scratch);
+    for (size_t round = 0; round < TR_COUNT(reaches) && isfinite(line.place); round++) {
+        find_crossings(lines, line, reaches[round], places, heights, scratch);
         line = fit(lines, places);
-        const double room = fmin(line.place, lines->length - 1 - line.place);
-        reach = fmax(fmin(room, round == 0 ? MOST_REACH : 64), LEAST_ROOM);
     }
     return line;
 }

@@ -9,6 +9,11 @@
 
 #include <math.h>
 
+static const tr_parameter widths = {
+    .name = "widths",
+    .help = "add the widths by enclosed power and by knife edge",
+};
+
 static const tr_column columns[] = {
     {"x", "Centroid x", "px", .help = "The mean x of the light above the background."},
     {"y", "Centroid y", "px", .help = "Its mean y."},
@@ -39,6 +44,14 @@ static const tr_column columns[] = {
     TR_COLUMN_IN_UNIT("fit_y"),
     TR_COLUMN_IN_UNIT("fit_d_major"),
     TR_COLUMN_IN_UNIT("fit_d_minor"),
+    {"d_86", "86.5 % diameter", "px",
+     "The circle about the centroid that holds 86.5 % of the power.", .with = &widths},
+    {"knife_x", "Knife edge x", "px",
+     "1.561 times the distance along x from 10 % to 90 % of the power.", .with = &widths},
+    {"knife_y", "Knife edge y", "px", "The same along y.", .with = &widths},
+    {"d_86_UNIT", NULL, "UNIT", "The same as d_86, in the scale's unit.", .with = &widths},
+    {"knife_x_UNIT", NULL, "UNIT", "The same as knife_x, in the scale's unit.", .with = &widths},
+    {"knife_y_UNIT", NULL, "UNIT", "The same as knife_y, in the scale's unit.", .with = &widths},
     {0},
 };
 
@@ -80,6 +93,11 @@ static tr_ellipse from_lattice(const tr_lattice *lattice, const tr_ellipse *own)
     return ellipse;
 }
 
+static bool is_square(const tr_scale *scale)
+{
+    return fabs(scale->x / scale->y - 1) <= 1e-3;
+}
+
 static bool add_row(const tr_lattice *lattice, const tr_beam_search *found, double saturated,
                     tr_result *result, tr_error *error)
 {
@@ -92,6 +110,10 @@ static bool add_row(const tr_lattice *lattice, const tr_beam_search *found, doub
     const tr_ellipse_axes fit_axes = tr_axes_of(&fit), sized_fit_axes = tr_axes_of(&sized_fit);
     const double divisor = tr_job_divisor(found->job);
     const tr_scaling scaling = lattice->run.job.scaling;
+    const double step = why ? NAN : (double)lattice->step;
+    const double d_86 = step * found->widths.d_86, knife_x = step * found->widths.knife_x,
+                 knife_y = step * found->widths.knife_y;
+    const tr_scale *scale = &result->scale;
     const tr_entry entries[] = {
         {"x", beam.x, why, sized.x},
         {"y", beam.y, why, sized.y},
@@ -110,8 +132,12 @@ static bool add_row(const tr_lattice *lattice, const tr_beam_search *found, doub
         {"fit_d_major", fit_axes.major, no_fit, sized_fit_axes.major},
         {"fit_d_minor", fit_axes.minor, no_fit, sized_fit_axes.minor},
         angle_entry("fit_angle_deg", &fit_axes, no_fit),
+        {"d_86", d_86, why, is_square(scale) ? d_86 * scale->x : NAN},
+        {"knife_x", knife_x, why, knife_x * scale->x},
+        {"knife_y", knife_y, why, knife_y * scale->y},
     };
-    return tr_add_single_row(result, entries, TR_COUNT(entries), error);
+    const size_t unasked = tr_given(lattice->run.arguments, &widths) ? 0 : 3;
+    return tr_add_single_row(result, entries, TR_COUNT(entries) - unasked, error);
 }
 
 static bool measure(const tr_lattice *lattice, tr_result *result, tr_error *error)
@@ -127,15 +153,15 @@ static bool measure(const tr_lattice *lattice, tr_result *result, tr_error *erro
                                      (double)run->background_stats.count};
     tr_beam_search found;
     double saturated;
-    if (!tr_find_beam(run->device, &job, given ? &flat : NULL, &found, error) ||
+    if (!tr_find_beam(run->device, &job, given ? &flat : NULL, tr_given(run->arguments, &widths),
+                      &found, error) ||
         !warn_of_saturation(run, &found, &saturated, result, error))
         return false;
     if (found.why_not)
         tr_result_warn(result, "%s", found.why_not);
     else
         tr_warn_of_beam_doubts(&found, saturated > 0, result);
-    if (!found.why_not && tr_scale_is_set(&run->scale) &&
-        fabs(run->scale.x / run->scale.y - 1) > 1e-3)
+    if (!found.why_not && tr_scale_is_set(&run->scale) && !is_square(&run->scale))
         tr_result_warn(result,
                        "the pixels are not square, and the angle and ellipticity are in pixels");
     return add_row(lattice, &found, saturated, result, error);
@@ -165,7 +191,7 @@ const tr_operation tr_operation_beam = {
     .name = "beam",
     .title = "Beam",
     .summary = "A beam's centre, D4σ widths and angle, by ISO 11146",
-    .parameters = (const tr_parameter *const[]){&tr_parameter_background, NULL},
+    .parameters = (const tr_parameter *const[]){&tr_parameter_background, &widths, NULL},
     .columns = columns,
     .run = run_beam,
     .count_saturated = count_saturated,

@@ -203,11 +203,27 @@ static grid_line grid_over(double middle, double reach, int32_t start, uint32_t 
     return (grid_line){(int64_t)first, (int64_t)end, (int64_t)ceil((end - first) / FIT_GRID) | 1};
 }
 
+/* One pixel's weight as a device takes it. It is NaN if the pixel has no value or is in a hot line.
+ */
+static double light_at(const search *work, const tr_moments_settings *area, int64_t x, int64_t y)
+{
+    const tr_job *job = work->found->job;
+    const double shading = tr_moments_shading(area, (double)x - area->x, (double)y - area->y);
+    double level = tr_device_value(job, x, y) - shading, beside[TR_NEIGHBOURS];
+    if (!isfinite(level) || work->lines.columns[x - job->region.x] ||
+        work->lines.rows[y - job->region.y])
+        return NAN;
+    if (tr_moments_may_be_hot(area, level)) {
+        tr_read_neighbours(job, x, y, beside);
+        level = tr_moments_cooled(area, level, shading, beside);
+    }
+    return level - area->offset;
+}
+
 /* The grid is sheared along the beam, so that a thin and tilted one gets as many pixels as any. */
 static size_t sample_light(const search *work, const tr_ellipse *beam, tr_placed_value *pixels)
 {
-    const tr_job *job = work->found->job;
-    const tr_rect region = job->region;
+    const tr_rect region = work->found->job->region;
     const tr_moments_settings area = light_in(work, tr_moments_around(beam, AREA_DIAMETERS));
     const double shear = beam->xy / beam->yy;
     const double across = FIT_SDS * sqrt(fmax(beam->xx - shear * beam->xy, 1));
@@ -218,16 +234,9 @@ static size_t sample_light(const search *work, const tr_ellipse *beam, tr_placed
         const double dy = (double)y - beam->y;
         const grid_line columns = grid_over(beam->x + shear * dy, across, region.x, region.width);
         for (int64_t x = columns.first; x < columns.end; x += columns.step) {
-            const double shading = tr_moments_shading(&area, (double)x - beam->x, dy);
-            double level = tr_device_value(job, x, y) - shading, beside[TR_NEIGHBOURS];
-            if (!isfinite(level) || work->lines.columns[x - region.x] ||
-                work->lines.rows[y - region.y])
-                continue;
-            if (tr_moments_may_be_hot(&area, level)) {
-                tr_read_neighbours(job, x, y, beside);
-                level = tr_moments_cooled(&area, level, shading, beside);
-            }
-            pixels[count++] = (tr_placed_value){(double)x, (double)y, level - area.offset};
+            const double light = light_at(work, &area, x, y);
+            if (isfinite(light))
+                pixels[count++] = (tr_placed_value){(double)x, (double)y, light};
         }
     }
     return count;
@@ -249,6 +258,32 @@ static bool fit_gaussian(const search *work, tr_error *error)
     }
     free(pixels);
     return done;
+}
+
+/* Of the same light that the moments were taken of. */
+static bool find_power_widths(const search *work, tr_error *error)
+{
+    tr_beam_search *found = work->found;
+    const tr_moments_settings area =
+        light_in(work, tr_moments_around(&found->beam, AREA_DIAMETERS));
+    const tr_rect box = tr_moments_box(found->job, &area);
+    tr_power_sums sums;
+    if (!tr_power_sums_begin(&sums, box, area.x, area.y, error))
+        return false;
+    for (int32_t y = box.y; y < box.y + (int32_t)box.height; y++)
+        for (int32_t x = box.x; x < box.x + (int32_t)box.width; x++) {
+            const double light = tr_moments_hold(&area, x, y) ? light_at(work, &area, x, y) : NAN;
+            if (isfinite(light))
+                tr_power_sums_add(&sums, x, y, light);
+        }
+    for (size_t i = 0; i < work->lines.count; i++) {
+        const tr_line_pixel *pixel = &work->lines.pixels[i];
+        const double shading = tr_moments_shading(&area, pixel->x - area.x, pixel->y - area.y);
+        if (tr_moments_hold(&area, pixel->x, pixel->y) && isfinite(pixel->mended))
+            tr_power_sums_add(&sums, pixel->x, pixel->y, pixel->mended - shading - area.offset);
+    }
+    found->widths = tr_power_sums_finish(&sums);
+    return true;
 }
 
 /* The reduction counts what a mask leaves out among the holes, though it has not been lost. */
@@ -298,11 +333,12 @@ static bool run(search *work, tr_error *error)
 }
 
 bool tr_find_beam(tr_device *device, const tr_job *job, const tr_flat_background *given,
-                  tr_beam_search *found, tr_error *error)
+                  bool with_widths, tr_beam_search *found, tr_error *error)
 {
     *found = (tr_beam_search){.device = device, .job = job};
     search work = {.found = found, .given = given};
-    const bool done = run(&work, error);
+    const bool done =
+        run(&work, error) && (!with_widths || found->why_not || find_power_widths(&work, error));
     found->noise = work.around.background.noise;
     found->background = found->why_not ? work.shading.terms[0]
                                        : tr_shading_at(&work.shading, found->beam.x, found->beam.y);

@@ -3,6 +3,7 @@
 
 #include "model/result.h"
 #include "numerics/gaussian_2d.h"
+#include "numerics/power_widths.h"
 #include "operations/moments.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     double width_noise;            /* the relative sd of a width */
     double change;                 /* of the ellipse in the last round */
     tr_gaussian_2d fit;
+    tr_power_widths widths; /* if they were asked for */
 } tr_beam_search;
 
 /* A level background that was measured elsewhere, from so many pixels. */
@@ -26,7 +28,7 @@ typedef struct {
 
 /* With NULL for `given`, the background is found around the beam. */
 bool tr_find_beam(tr_device *device, const tr_job *job, const tr_flat_background *given,
-                  tr_beam_search *found, tr_error *error);
+                  bool with_widths, tr_beam_search *found, tr_error *error);
 
 /* Warns of all that makes the widths of a beam that was found doubtful, except saturation itself.
  */

@@ -38,6 +38,23 @@ def test_axes_are_not_mistaken_for_x_and_y(tmp_path, device):
     assert warnings == ""
 
 
+def test_widths_by_power_tell_a_flat_top_from_a_gaussian(tmp_path):
+    light = 500 + 20000 * gaussian(60, 60, x=250.3)
+    light += np.random.default_rng(1).normal(0, 10, (512, 512))
+    light[:, 270] += 3000
+    light[230, 200] += 30000
+    row, _ = measured("beam", save(tmp_path, light), "--widths", "--scale", "2um")
+    assert numbers(row, "d_86", "knife_x", "knife_y", "d_86_um") == pytest.approx(
+        [60, 60, 60, 120], rel=0.005)
+
+    disc = np.hypot(*(np.indices((512, 512)) - 255.3)) < 50
+    # The share of a unit disc beyond a chord at u is (acos u - u √(1 - u²)) / π.
+    tenth = optimize.brentq(lambda u: np.arccos(u) - u * np.sqrt(1 - u * u) - np.pi / 10, 0, 1)
+    row, _ = measured("beam", save(tmp_path, 100.0 * disc), "--widths")
+    assert numbers(row, "d_86", "knife_x") == pytest.approx(
+        [100 * np.sqrt(0.865), 1.561 * 100 * tenth], rel=0.005)
+
+
 @pytest.mark.parametrize("major, minor, angle, x, y", [
     (100, 60, 0, 255.5, 255.5), (100, 60, -30, 170.3, 300.8), (40, 8, 80, 60, 440),
     (6, 4, 20, 400.4, 100.1)])
