@@ -196,9 +196,9 @@ static bool check_rows(tr_text_layout *layout, tr_error *error)
     return true;
 }
 
-/* Empty outer columns may be pixels without a value, or a margin. They are pixels if they have
- * headings, or if the matrix leaves other pixels empty too. Failing that, a single one on the right
- * is a delimiter that ends each line, and several are kept, since they move no coordinate. */
+/* Empty outer columns may be pixels without a value, or a margin or a delimiter that ends each
+ * line. Those on the right move no coordinate, and so are always kept. Those on the left are pixels
+ * if they have headings, or if the matrix leaves other pixels empty too. */
 static void settle_margins(const scan *state)
 {
     tr_text_layout *layout = state->layout;
@@ -220,8 +220,6 @@ static void settle_margins(const scan *state)
         layout->first_column = TR_MAX(heading->first_filled, first);
         layout->end_column = heading->end_filled;
     }
-    layout->ends_in_delimiter = !has_holes && end == layout->end_column + 1;
-    end -= layout->ends_in_delimiter;
     const bool left = layout->first_column != first;
     layout->margin_kept = layout->end_column != end || (left && has_holes);
     layout->margin_dropped = left && !has_holes;

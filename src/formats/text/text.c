@@ -76,8 +76,6 @@ static void add_notes(tr_matrix *matrix, const tr_text_layout *layout)
         tr_image_info_add_note(&matrix->info, "row labels left out");
     if (layout->mark == TR_MARK_COMMA)
         tr_image_info_add_note(&matrix->info, "decimal commas");
-    if (layout->ends_in_delimiter)
-        tr_image_info_add_note(&matrix->info, "the delimiter that ends each row left out");
     if (layout->margin_dropped)
         tr_matrix_warn(matrix, "empty columns at the start left out as a margin (write NaN in them "
                                "if they are pixels)");

@@ -29,11 +29,10 @@ typedef struct {
     tr_span corner_label;
     bool has_labels;
     bool first_row_unlabelled;
-    bool margin_dropped;    /* empty outer columns that nothing explains */
-    bool margin_kept;       /* the same, in a matrix that has other empty cells */
-    bool ends_in_delimiter; /* every row does, and no cell follows it */
-    bool has_long_integer;  /* one that a double may round */
-    size_t lines_above;     /* of text, skipped */
+    bool margin_dropped;   /* empty outer columns that nothing explains */
+    bool margin_kept;      /* the same, in a matrix that has other empty cells */
+    bool has_long_integer; /* one that a double may round */
+    size_t lines_above;    /* of text, skipped */
     size_t lines_below;
     size_t empty_rows; /* of delimiters alone, that may be pixels */
 } tr_text_layout;
