@@ -18,6 +18,7 @@ add_project_arguments(
                              '-Wformat=2', '-Wwrite-strings', '-Wno-format-truncation'),
   language: 'c')
 
+core_includes = include_directories('src')
 # Each folder adds its files and libraries to these.
 core_sources = []
 core_dependencies = [dependency('threads'), dependency('dl'), cc.find_library('m')]
@@ -38,7 +39,6 @@ subdir('src/render')
 subdir('src/lab')
 subdir('src/cli')
 
-core_includes = include_directories('src')
 core_library = static_library('transect-core', core_sources,
   include_directories: core_includes, dependencies: core_dependencies)
 # A program offers the whole core to its modules.
@@ -67,7 +67,7 @@ if gtk.found() and adwaita.found()
   gnome = import('gnome')
   i18n = import('i18n')
   app_sources = []
-  app_dependencies = [core, gtk, adwaita]
+  app_dependencies = [core, drawing, gtk, adwaita]
   app_arguments = []
   subdir('po')
   subdir('data')

@@ -14,3 +14,18 @@ core_sources += files(
   'ticks.c',
   'viewport.c',
 )
+
+# What draws with cairo and Pango, which bring GLib with them. The window links it.
+pangocairo = dependency('pangocairo', version: '>= 1.50', include_type: 'system')
+drawing = declare_dependency(dependencies: pangocairo, link_with: static_library('transect-draw',
+  files(
+    'draw/axes.c',
+    'draw/bars.c',
+    'draw/colours.c',
+    'draw/curve.c',
+    'draw/legend.c',
+    'draw/lettering.c',
+    'draw/page.c',
+    'draw/text.c',
+  ),
+  include_directories: core_includes, dependencies: pangocairo, gnu_symbol_visibility: 'hidden'))

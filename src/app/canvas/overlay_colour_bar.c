@@ -1,7 +1,7 @@
 /* The key to a colour map, in the lower right corner of the image. */
 #include "app/base/wording.h"
-#include "app/canvas/lettering.h"
 #include "app/canvas/overlays.h"
+#include "render/draw/lettering.h"
 
 #define BAR_WIDTH 12.0
 #define BAR_HEIGHT 128.0

@@ -1,7 +1,7 @@
 /* A mark round the darkest pixel and another round the brightest. */
-#include "app/canvas/lettering.h"
 #include "app/canvas/overlays.h"
 #include "app/models/findings.h"
+#include "render/draw/lettering.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* Zoomed far in: a grid, and each pixel's value in its square. */
 #include "app/base/wording.h"
-#include "app/canvas/lettering.h"
 #include "app/canvas/overlays.h"
+#include "render/draw/lettering.h"
 #include "render/render.h"
 
 #define MARGIN 3.0

@@ -1,7 +1,7 @@
 #include "app/canvas/picture_png.h"
 
-#include "app/base/cairo_text.h"
 #include "app/canvas/overlays.h"
+#include "render/draw/cairo_text.h"
 #include "render/render.h"
 
 #define SCALE 2

@@ -3,7 +3,7 @@
 
 #include "app/base/wording.h"
 #include "app/models/lab.h"
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 
 GtkWidget *tr_lab_page_new(TrLab *lab);
 
@@ -16,7 +16,7 @@ GtkWidget *tr_lab_plot_new(TrLab *lab);
 GtkWidget *tr_lab_legend_new(TrLab *lab);
 
 /* The colour of a variant, or of a device where the experiment compares devices. */
-GdkRGBA tr_lab_colour(const tr_plot_theme *theme, uint32_t index);
+tr_colour tr_lab_colour(const tr_plot_theme *theme, uint32_t index);
 
 /* A device's id as the window names it: "GPU". */
 tr_words tr_lab_say_device(const TrLab *lab, const char *id);

@@ -15,7 +15,7 @@ typedef struct {
     tr_words labels[TR_LAB_MOST_PLACES];
 } places;
 
-GdkRGBA tr_lab_colour(const tr_plot_theme *theme, uint32_t index)
+tr_colour tr_lab_colour(const tr_plot_theme *theme, uint32_t index)
 {
     /* The palette's seventh, a teal, is hard to tell from its green and its blue. */
     return index == 6 ? theme->ink : tr_plot_palette(theme, index);
@@ -100,7 +100,7 @@ static void draw_times(const tr_plot *plot, bool labelled)
 
 /* A line through the medians, with a whisker over the middle half of each point's runs. */
 static void draw_curve(const tr_plot *plot, const tr_lab_chart *chart, uint32_t device,
-                       uint32_t variant, GdkRGBA colour)
+                       uint32_t variant, tr_colour colour)
 {
     const tr_lab_point *points[TR_LAB_MOST_PLACES];
     tr_series_point medians[TR_LAB_MOST_PLACES];

@@ -2,13 +2,14 @@
 
 #include "app/plots/captions.h"
 #include "app/plots/layers.h"
+#include "render/draw/legend.h"
 
 #define RANGE_TINT 0.10
 #define SD_TINT 0.24
 #define PINNED_PART_OPACITY 0.6F
 
-GdkRGBA tr_chart_colour(const tr_plot_theme *theme, const tr_plot_side *side,
-                        const tr_plotted_curve *curve)
+tr_colour tr_chart_colour(const tr_plot_theme *theme, const tr_plot_side *side,
+                          const tr_plotted_curve *curve)
 {
     /* Places in the palette. Its blue is the measured curve's, so no pin has it. */
     static const uint32_t channels[] = {4, 0, 3}, components[] = {1, 2};
@@ -17,7 +18,7 @@ GdkRGBA tr_chart_colour(const tr_plot_theme *theme, const tr_plot_side *side,
     if (quantity == TR_QUANTITY_MEAN || quantity == TR_QUANTITY_SUM)
         return curve->pin ? tr_plot_palette(theme, pins[side->pins[curve->pin - 1]->colour])
                           : theme->accent;
-    GdkRGBA colour =
+    tr_colour colour =
         tr_plot_palette(theme, (quantity == TR_QUANTITY_RGB ? channels : components)[curve->part]);
     if (curve->pin && side->plotting.compare == TR_COMPARE_OVERLAY)
         colour.alpha = PINNED_PART_OPACITY;
@@ -71,7 +72,7 @@ static void draw_parity(const tr_plot *plot, double value)
 {
     const tr_range along = plot->position.range;
     tr_series_point ends[] = {{along.from, value}, {along.to, value}};
-    GdkRGBA colour = plot->theme.ink;
+    tr_colour colour = plot->theme.ink;
     colour.alpha *= 0.3F;
     tr_plot_draw_series(plot, &(tr_series){TR_COUNT(ends), ends},
                         (tr_curve_style){.colour = colour, .bare = true});
@@ -94,54 +95,6 @@ void tr_chart_draw(const tr_plot *plot, TrPlots *plots, tr_axis axis)
     draw_layers(plot, plots, axis);
 }
 
-typedef struct {
-    const tr_plot *plot;
-    double top;
-    double row_height;
-    tr_point pen;
-} legend;
-
-static void draw_key(const tr_plot *plot, tr_point at, double length, tr_curve_style style,
-                     double tint)
-{
-    cairo_t *cr = plot->cr;
-    if (tint > 0) {
-        const double height = 0.8 * plot->theme.font_size;
-        tr_plot_set_colour(cr, style.colour, tint);
-        cairo_rectangle(cr, at.x, at.y - height / 2, length, height);
-        cairo_fill(cr);
-        return;
-    }
-    cairo_save(cr);
-    tr_plot_set_stroke(plot, style);
-    cairo_move_to(cr, at.x, at.y);
-    cairo_rel_line_to(cr, length, 0);
-    cairo_stroke(cr);
-    cairo_restore(cr);
-}
-
-/* With a `tint` the key is a patch, and otherwise a line. */
-static void add_entry(legend *all, const char *label, tr_curve_style style, double tint)
-{
-    const tr_plot *plot = all->plot;
-    const double em = plot->theme.font_size, indent = plot->on_paper ? 0 : em / 2;
-    const double key = 1.8 * em, lead = key + em / 2;
-    g_autofree char *text = tr_plot_shorten(plot, label, plot->width - lead - 2 * indent);
-    const double width = lead + tr_plot_text_size(plot, text).x;
-    if (all->pen.x > 0 && all->pen.x + width > plot->width - 2 * indent)
-        all->pen = (tr_point){0, all->pen.y + all->row_height};
-    const tr_point at = {indent + all->pen.x, all->top + all->pen.y + all->row_height / 2};
-    all->pen.x += width + 1.2 * em;
-    if (isnan(all->top))
-        return;
-    tr_plot_set_colour(plot->cr, plot->theme.paper, 0.8);
-    cairo_rectangle(plot->cr, at.x - 2, at.y - all->row_height / 2, width + 4, all->row_height);
-    cairo_fill(plot->cr);
-    draw_key(plot, at, key, style, tint);
-    tr_plot_set_colour(plot->cr, plot->theme.ink, 1);
-    tr_plot_draw_text(plot, text, (tr_point){at.x + lead, at.y}, (tr_point){0, 0.5});
-}
-
 double tr_chart_legend(const tr_plot *plot, TrPlots *plots, tr_axis axis, double top)
 {
     const tr_plot_side *side = tr_plots_side(plots, axis);
@@ -150,7 +103,7 @@ double tr_chart_legend(const tr_plot *plot, TrPlots *plots, tr_axis axis, double
     const bool lone = plotted->curve_count == 1 && plotted->curves[0].pin == 0 && !band;
     if (!plotted->result || (lone && !plot->on_paper))
         return 0;
-    legend all = {plot, top, round(1.35 * plot->theme.font_size), {0, 0}};
+    tr_legend all = tr_legend_begin(plot, top);
     /* A figure must say what it is of, also when no curve is named after that. */
     if (plot->on_paper &&
         (plotted->curves[0].pin > 0 || side->plotting.quantity >= TR_QUANTITY_RGB)) {
@@ -162,15 +115,15 @@ double tr_chart_legend(const tr_plot *plot, TrPlots *plots, tr_axis axis, double
     }
     for (uint32_t i = 0; i < plotted->curve_count; i++) {
         g_autofree char *label = tr_caption_curve(plots, side, &plotted->curves[i]);
-        add_entry(&all, label, style_of(plot, side, &plotted->curves[i]), 0);
+        tr_legend_add(&all, label, style_of(plot, side, &plotted->curves[i]), 0);
         if (band && i == 0) {
             const tr_curve_style style = {.colour = plot->theme.accent};
-            add_entry(&all, _("± sd"), style, SD_TINT + RANGE_TINT);
-            add_entry(&all, _("min to max"), style, RANGE_TINT);
+            tr_legend_add(&all, _("± sd"), style, SD_TINT + RANGE_TINT);
+            tr_legend_add(&all, _("min to max"), style, RANGE_TINT);
         }
     }
     /* The other marks on a profile have their labels beside them, but a fit is only a curve. */
     if (plot->on_paper && has_layers(plots, side) && tr_layer_shows_fit(plots, side->measured))
-        add_entry(&all, _("Gaussian fit"), tr_layer_fit_style(&plot->theme), 0);
+        tr_legend_add(&all, _("Gaussian fit"), tr_layer_fit_style(&plot->theme), 0);
     return all.pen.y + all.row_height;
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "app/models/plots.h"
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 
-GdkRGBA tr_chart_colour(const tr_plot_theme *theme, const tr_plot_side *side,
-                        const tr_plotted_curve *curve);
+tr_colour tr_chart_colour(const tr_plot_theme *theme, const tr_plot_side *side,
+                          const tr_plotted_curve *curve);
 
 /* The band, the curves and the layers. */
 void tr_chart_draw(const tr_plot *plot, TrPlots *plots, tr_axis axis);

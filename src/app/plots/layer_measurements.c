@@ -22,7 +22,7 @@ typedef struct {
     const tr_plot *plot;
     const tr_profile_scene *scene;
     const tr_result *answer;
-    GdkRGBA colour;
+    tr_colour colour;
 } pen;
 
 static bool take_pen(pen *self, const tr_plot *plot, const tr_profile_scene *scene,

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "app/models/plots.h"
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 
 typedef struct {
     TrPlots *plots;

@@ -8,7 +8,7 @@
 
 typedef struct {
     tr_words words;
-    GdkRGBA colour;
+    tr_colour colour;
 } reading;
 
 /* Beside the line, on whichever side has room, and at the end away from the curve. */
@@ -45,7 +45,7 @@ static void draw_readings(const tr_plot *plot, const reading *readings, uint32_t
     }
 }
 
-static void draw_dot(const tr_plot *plot, tr_point dot, GdkRGBA colour)
+static void draw_dot(const tr_plot *plot, tr_point dot, tr_colour colour)
 {
     if (!(dot.x >= 0 && dot.x <= plot->width && dot.y >= 0 && dot.y <= plot->height))
         return;
@@ -76,7 +76,7 @@ static void draw_values(const tr_plot *plot, const tr_plot_side *side, double po
         const tr_series_point *point = tr_series_nearest(&curve->series, position, REACH);
         if (!point || isnan(point->value))
             continue;
-        const GdkRGBA colour = tr_chart_colour(&plot->theme, side, curve);
+        const tr_colour colour = tr_chart_colour(&plot->theme, side, curve);
         const tr_point dot = tr_plot_point(plot, point->position, point->value);
         draw_dot(plot, dot, colour);
         if (i == 0 && isfinite(dot.x + dot.y))

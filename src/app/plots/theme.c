@@ -1,6 +1,11 @@
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 
 #include <adwaita.h>
+
+static tr_colour colour_of(GdkRGBA colour)
+{
+    return (tr_colour){colour.red, colour.green, colour.blue, colour.alpha};
+}
 
 tr_plot_theme tr_plot_theme_of(GtkWidget *widget)
 {
@@ -13,25 +18,12 @@ tr_plot_theme tr_plot_theme_of(GtkWidget *widget)
                            .font_size = round(0.8 * pixels),
                            .scale = gtk_widget_get_scale_factor(widget),
                            .dark = adw_style_manager_get_dark(adw_style_manager_get_default())};
-    gtk_style_context_get_color(style, &theme.ink);
-    gtk_style_context_lookup_color(style, "view_bg_color", &theme.paper);
-    gtk_style_context_lookup_color(style, "accent_color", &theme.accent);
+    GdkRGBA ink, paper, accent;
+    gtk_style_context_get_color(style, &ink);
+    gtk_style_context_lookup_color(style, "view_bg_color", &paper);
+    gtk_style_context_lookup_color(style, "accent_color", &accent);
+    theme.ink = colour_of(ink);
+    theme.paper = colour_of(paper);
+    theme.accent = colour_of(accent);
     return theme;
-}
-
-GdkRGBA tr_plot_palette(const tr_plot_theme *theme, uint32_t index)
-{
-    static const char *const colours[][2] = {
-        {"#1b8553", "#57e389"}, {"#e66100", "#ffa348"}, {"#9141ac", "#dc8add"},
-        {"#1c71d8", "#78aeed"}, {"#c01c28", "#ff7b63"}, {"#865e3c", "#cdab8f"},
-        {"#00838f", "#5bd6d6"}, {"#9c8400", "#f8e45c"}, {"#5e5c64", "#c0bfbc"},
-    };
-    GdkRGBA colour;
-    gdk_rgba_parse(&colour, colours[index % TR_COUNT(colours)][theme->dark]);
-    return colour;
-}
-
-void tr_plot_set_colour(cairo_t *cr, GdkRGBA colour, double opacity)
-{
-    cairo_set_source_rgba(cr, colour.red, colour.green, colour.blue, colour.alpha * opacity);
 }

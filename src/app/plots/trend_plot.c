@@ -1,7 +1,7 @@
 /* The mean over frames as a curve, with the open frame marked. A click or a drag goes to a frame.
  */
 #include "app/base/wording.h"
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 #include "app/plots/trend_pane.h"
 
 #define LEFT 16

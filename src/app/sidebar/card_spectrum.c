@@ -1,7 +1,7 @@
 /* The spectrum, by period, with the strongest periods named on it and listed below it. */
 #include "app/sidebar/card.h"
 
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 
 #define CHART_HEIGHT 170
 #define MOST_NAMED 3

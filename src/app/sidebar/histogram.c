@@ -1,9 +1,9 @@
 #include "app/sidebar/histogram.h"
 
 #include "app/base/wording.h"
-#include "app/canvas/lettering.h"
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 #include "app/widgets/widgets.h"
+#include "render/draw/lettering.h"
 
 #define HEIGHT 74
 #define INSET 6.0 /* room for half a handle */

@@ -1,7 +1,7 @@
 #include "app/sidebar/normal_dial.h"
 
 #include "app/base/wording.h"
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 #include "app/widgets/widgets.h"
 
 #define SIZE 88

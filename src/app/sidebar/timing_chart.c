@@ -1,6 +1,6 @@
 #include "app/sidebar/timing_chart.h"
 
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 #include "app/widgets/widgets.h"
 
 #define FEWEST_RUNS 12
@@ -35,7 +35,7 @@ static tr_range time_range(const TrSession *session, uint64_t first)
     return (tr_range){pow(10, floor(log10(low / 1.2))), pow(10, ceil(log10(high * 1.2))), true};
 }
 
-static void draw_median(const tr_plot *plot, double milliseconds, GdkRGBA colour)
+static void draw_median(const tr_plot *plot, double milliseconds, tr_colour colour)
 {
     const double y = floor(tr_plot_point(plot, 0, milliseconds).y) + 0.5;
     tr_plot_clip(plot);
@@ -51,7 +51,7 @@ static void draw_median(const tr_plot *plot, double milliseconds, GdkRGBA colour
 static void draw_device(const tr_plot *plot, const tr_history *history, uint32_t device,
                         uint64_t first)
 {
-    const GdkRGBA colour = tr_plot_palette(&plot->theme, device);
+    const tr_colour colour = tr_plot_palette(&plot->theme, device);
     tr_timing median;
     if (tr_history_median(history, device, &median) && median.kernel_ms > 0)
         draw_median(plot, median.kernel_ms, colour);

@@ -1,7 +1,7 @@
 #include "app/sidebar/timing_chart.h"
 
 #include "app/base/wording.h"
-#include "app/plots/plot.h"
+#include "app/plots/theme.h"
 #include "app/widgets/widgets.h"
 
 typedef struct {

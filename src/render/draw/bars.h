@@ -1,7 +1,7 @@
 /* Bars that stand side by side along a plot's positions, and together span all of them. */
 #pragma once
 
-#include "app/plots/plot.h"
+#include "render/draw/plot.h"
 
 /* Fills them with the current colour. Each extent is in cairo's units across the plot, and NaN
  * leaves a gap. On the screen, a bar must be one unit wide. */

@@ -1,4 +1,4 @@
-#include "app/plots/plot.h"
+#include "render/draw/plot.h"
 
 #include "render/ticks.h"
 

@@ -1,4 +1,4 @@
-#include "app/canvas/lettering.h"
+#include "render/draw/lettering.h"
 
 PangoLayout *tr_lettering_new(cairo_t *cr)
 {

@@ -4,12 +4,17 @@
 #include "numerics/series.h"
 #include "render/viewport.h"
 
-#include <gtk/gtk.h>
+#include <pango/pangocairo.h>
+
+/* In sRGB, each from 0 to 1. */
+typedef struct {
+    float red, green, blue, alpha;
+} tr_colour;
 
 typedef struct {
-    GdkRGBA ink;
-    GdkRGBA paper;
-    GdkRGBA accent;
+    tr_colour ink;
+    tr_colour paper;
+    tr_colour accent;
     const char *font_family;
     double font_size;
     int scale; /* device pixels to a unit, on the screen */
@@ -37,18 +42,21 @@ typedef struct {
 } tr_plot;
 
 typedef struct {
-    GdkRGBA colour;
+    tr_colour colour;
     bool filled;   /* a tint between the curve and the position axis */
     bool bare;     /* no dots, however far apart the points are */
     uint32_t dash; /* 0 is solid, and each other number a pattern of its own */
 } tr_curve_style;
 
-/* The widget's present colours and font. Valid while it is being drawn. */
-tr_plot_theme tr_plot_theme_of(GtkWidget *widget);
+/* Black on white, for print. */
+tr_plot_theme tr_paper_theme(double font_size);
+
+/* From 0xRRGGBB. It is opaque, whatever the top byte holds. */
+tr_colour tr_colour_of(uint32_t rgb);
 
 /* Colours that tell curves apart, in light and dark. */
-GdkRGBA tr_plot_palette(const tr_plot_theme *theme, uint32_t index);
-void tr_plot_set_colour(cairo_t *cr, GdkRGBA colour, double opacity);
+tr_colour tr_plot_palette(const tr_plot_theme *theme, uint32_t index);
+void tr_plot_set_colour(cairo_t *cr, tr_colour colour, double opacity);
 
 /* Of the area for data, along its positions. */
 static inline double tr_plot_length(const tr_plot *plot)
@@ -75,7 +83,7 @@ void tr_plot_set_stroke(const tr_plot *plot, tr_curve_style style);
 
 /* Tints what lies between two series that have the same positions. */
 void tr_plot_draw_band(const tr_plot *plot, const tr_series *low, const tr_series *high,
-                       GdkRGBA colour, double opacity);
+                       tr_colour colour, double opacity);
 
 /* Plain text in the current colour. `align` is the point of its box that is put `at`: {0, 0} is
  * the top left and {1, 1} the bottom right. */

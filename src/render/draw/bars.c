@@ -1,4 +1,4 @@
-#include "app/plots/bars.h"
+#include "render/draw/bars.h"
 
 static void fill_as_paths(const tr_plot *plot, const tr_extent *bars, size_t count)
 {

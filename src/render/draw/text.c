@@ -1,5 +1,5 @@
 /* A plot's text, which is always plain. */
-#include "app/plots/plot.h"
+#include "render/draw/plot.h"
 
 #define MOST_KEPT_LAYOUTS 512
 

@@ -1,4 +1,4 @@
-#include "app/plots/bars.h"
+#include "render/draw/bars.h"
 
 #define LINE_WIDTH 1.5
 #define TINT 0.12
@@ -175,7 +175,7 @@ static void outline_band(const tr_plot *plot, const tr_series *low, const tr_ser
 }
 
 void tr_plot_draw_band(const tr_plot *plot, const tr_series *low, const tr_series *high,
-                       GdkRGBA colour, double opacity)
+                       tr_colour colour, double opacity)
 {
     const tr_series under = visible_part(plot, low), over = visible_part(plot, high);
     if (over.count == 0)
