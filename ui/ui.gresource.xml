@@ -2,6 +2,8 @@
 <gresources>
   <gresource prefix="/app/transect/Transect">
     <file>style.css</file>
+    <file>card.ui</file>
+    <file>export-dialog.ui</file>
     <file>pane.ui</file>
     <file>plot-controls.ui</file>
     <file>problem-bar.ui</file>

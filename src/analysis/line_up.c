@@ -32,12 +32,6 @@ tr_physical_line tr_physical_line_of(const tr_table *table)
     return isnormal(step) ? (tr_physical_line){at0 - step * x0, step} : (tr_physical_line){0, NAN};
 }
 
-double tr_physical_step(const tr_table *table)
-{
-    const tr_physical_line line = tr_physical_line_of(table);
-    return line.origin == 0 && line.step > 0 ? line.step : NAN;
-}
-
 static const char *unit_of(const tr_table *table)
 {
     return table->names[tr_physical_column(table)] + strlen(PHYSICAL);

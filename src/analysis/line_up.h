@@ -14,9 +14,6 @@ typedef struct {
 
 tr_physical_line tr_physical_line_of(const tr_table *table);
 
-/* That step, if the positions rise from 0 as they do with a pixel size; otherwise NaN. */
-double tr_physical_step(const tr_table *table);
-
 /* Fails if the tables run along different axes or, unless `from_start`, if both have a scale and
  * one's unit cannot be turned into the other's. */
 bool tr_can_line_up(const tr_table *measured, const tr_table *pinned, bool from_start,

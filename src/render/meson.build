@@ -10,6 +10,7 @@ core_sources += files(
   'region_edit.c',
   'render.c',
   'selection.c',
+  'shown_columns.c',
   'standouts.c',
   'ticks.c',
   'viewport.c',

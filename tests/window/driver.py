@@ -3,7 +3,6 @@ import os
 import re
 import subprocess
 import time
-from itertools import islice
 
 from desktop import PATIENCE, Box, wait_for
 from support import BUILD, run
@@ -71,17 +70,16 @@ class Window:
 
     def lookup(self, pattern, role=None):
         """The first widget that matches now, or None."""
-        roles = (role, f"toggle {role}")  # GTK 4.8 calls both kinds "button"
+        roles = f"(toggle )?{role}"  # GTK 4.8 calls both kinds "button"
         return next((node for name, node in self.root.walk()
-                     if re.fullmatch(pattern, name, re.S) and (not role or node.role in roles)),
-                    None)
+                     if re.fullmatch(pattern, name, re.S)
+                     and (not role or re.fullmatch(roles, node.role))), None)
 
     def find(self, pattern, role=None):
         return self.until(lambda: self.lookup(pattern, role), repr(pattern))
 
     def toast(self, text):
-        """A toast is gone before a busy machine has read the whole window. It is drawn last."""
-        self.until(lambda: text in dict(islice(self.root.walk(reversed), 30)), f"a toast {text!r}")
+        self.find(re.escape(text))
 
     def gone(self, pattern):
         self.until(lambda: not self.lookup(pattern), f"{pattern!r} to go")
@@ -133,6 +131,10 @@ class Window:
         box = self.box(pattern, role)
         self.desktop.xdotool("mousemove", box.x + box.width // 2, box.y + box.height // 2,
                              "click", 1)
+
+    def page(self, title):
+        """Bring a page of the sidebar to the front. Widgets behind can be read, but not clicked."""
+        self.click(title, "(page )?tab")
 
     def drag(self, start, end, button=1, release=True):
         middle = [(a + b) // 2 for a, b in zip(start, end)]

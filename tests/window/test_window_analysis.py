@@ -61,10 +61,10 @@ def test_the_beam_card_has_the_fit_and_undo_takes_the_card_away(launch, tmp_path
     window = launch("beam.npy", *HOST)
     window.measured()
     window.key("shift+b")
-    window.until(lambda: window.figure("Fitted major").endswith("px"), "the fit")
-    widths = [float(window.figure(f"Fitted {axis}").split()[0]) for axis in ("major", "minor")]
+    window.until(lambda: window.figure("Fit major").endswith("px"), "the fit")
+    widths = [float(window.figure(f"Fit {axis}").split()[0]) for axis in ("major", "minor")]
     assert widths == pytest.approx([40, 24], rel=1e-3)
     window.key("ctrl+z")
-    window.gone("Fitted major")
+    window.gone("Fit major")
     window.key("ctrl+shift+z")
-    window.find("Fitted major")
+    window.find("Fit major")

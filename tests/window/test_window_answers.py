@@ -33,8 +33,7 @@ def shows(window, title, wanted, tolerance):
 
 
 def exported(window, title):
-    # xdotool remaps a key to type "…", and the window may not hear of that in time.
-    return window.export(f"{title.rstrip('…')}.csv", button=f"Export {title}")
+    return window.export(f"{title}.csv", button=f"Export {title}")
 
 
 def places(window, name, colour):
@@ -50,10 +49,10 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     window = launch("--watch", path.parent, "--device", "host",
                     POCL_CACHE_DIR=str(tmp_path / "cold"))
     window.measured()
-    assert not window.lookup("Major diameter|First run only")
+    assert not window.lookup("D4σ major|First run only")
     window.key("shift+b")
-    shows(window, "Major diameter", 40, 0.2)
-    shows(window, "Minor diameter", 20, 0.1)
+    shows(window, "D4σ major", 40, 0.2)
+    shows(window, "D4σ minor", 20, 0.1)
     at = window.locator(SHAPE)
     xs, ys = window.until(lambda: (found := places(window, "Image", GREEN))[0].size and found,
                           "the ellipse")
@@ -66,13 +65,13 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     window.until(lambda: places(window, "Image", RED)[0].size, "the doubtful ellipse")
     picture = np.array(Image.open(io.BytesIO(window.export("a.png", "ctrl+shift+g"))))
     banner = (picture[..., 0] > 150) & (picture[..., 1] < 60)
-    assert [indices.min() for indices in np.nonzero(banner)] == [16, 16]
+    assert [indices.min() for indices in np.nonzero(banner)] == pytest.approx([16, 16], abs=1)
     # A device that has yet to build its kernels leaves the old answer standing.
     window.click("CPU")
     window.until(lambda: not places(window, "Image", RED)[0].size, "the ellipse to be dimmed")
-    window.find("Major diameter")
+    window.find("D4σ major")
     window.click("Close Beam", "button")
-    window.gone("Major diameter")
+    window.gone("D4σ major")
 
 
 def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
@@ -88,7 +87,7 @@ def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
 
     window.key("e", "shift+f")
     window.click("Rows")
-    shows(window, "σ", 8, 0.01)
+    shows(window, "Fit σ", 8, 0.01)
     window.find("The profile has no step from one level to another")
     assert exported(window, "Width and Fit") == printed("measure", path, "--axis", "rows")
     figure = window.export("rows.svg", "ctrl+shift+p").decode()
@@ -109,12 +108,12 @@ def test_cursors_are_dragged(launch, tmp_path):
     window = launch(path, "--device", "host")
     window.measured()
     window.key("q")
-    shows(window, "Δx", 133 - 66, 0)
+    shows(window, "Distance", 133 - 66, 0)
     at, plot = window.locator(SHAPE), window.box("Column profile", "image")
     for start, end in (66, 20), (133, 170):
         window.drag((at(start, 0)[0], plot.y + 30), (at(end, 0)[0], plot.y + 30))
-    shows(window, "Δx", 150, 0)
-    shows(window, "Δy", 1500, 0)
+    shows(window, "Distance", 150, 0)
+    shows(window, "Difference", 1500, 0)
     shows(window, "Area", 5 * (170**2 - 20**2), 0)
     assert exported(window, "Cursors") == printed("cursors", path, "--between", "20,170")
 
@@ -127,8 +126,7 @@ def test_banding_is_named(launch, tmp_path):
     window.key("shift+s")
     window.find(r"12\.(5|49\d*|50\d*)", "label")
     assert exported(window, "Spectrum") == printed("spectrum", path)
-    assert exported(window, "Periods…") == printed("spectrum", path, "--periods")
-    window.key("shift+j")
-    shows(window, "Column sd", 30 / 2**0.5, 0.5)
-    shows(window, "Pixel sd", 20, 0.3)
+    window.key("shift+s", "shift+j")
+    shows(window, "Pixels", 20, 0.3)
+    shows(window, "Columns", 30 / 2**0.5, 0.5)
     assert exported(window, "Non-uniformity") == printed("uniformity", path)

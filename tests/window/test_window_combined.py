@@ -72,7 +72,8 @@ def test_the_export_of_every_frame_spares_a_pinned_image(launch, tmp_path):
     window = launch("pinned.npy", "--dark", "dark.npy", *HOST)
     window.measured()
     window.key("p")
-    window.click("Clear the Dark Frame", "button")
+    window.page("Image")
+    window.click("Clear: Dark frame", "button")
     window.open(tmp_path / "stack.npy")
     window.find("Frame 0 of .*")
     for name in "pinned.npy", "dark.npy":

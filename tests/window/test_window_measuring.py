@@ -121,6 +121,7 @@ def test_repeat_keeps_measuring(launch, tmp_path):
     pictures.noise(tmp_path / "a.png")
     window = launch("a.png", "--device", "host")
     window.measured()
+    window.page("Speed")
     window.click("Repeat the Measurement")
     seen = set()
     window.until(lambda: seen.add(window.figure("Throughput")) or len(seen) > 3, "new timings")

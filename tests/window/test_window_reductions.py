@@ -100,7 +100,7 @@ def test_a_click_measures_a_spot(launch, tmp_path):
     def check(name, above):
         labels, _ = ndimage.label(pixels > above, np.ones((3, 3)))
         spot = labels == labels[20, 30]
-        window.until(lambda: window.figure("Area") == f"{spot.sum()} px", "the area")
+        window.until(lambda: window.figure("Area") == f"{spot.sum()} px²", "the area")
         assert window.figure("Flux") == str(pixels[spot].sum())
         table = window.export(name, "ctrl+shift+b")
         assert table == printed("spot", tmp_path / "a.png", "--at", "30,20", "--above", str(above))
@@ -119,5 +119,5 @@ def test_a_click_measures_a_spot(launch, tmp_path):
     area = int(window.figure("Area").split()[0])
     window.click("Threshold, from.*")
     window.until(lambda: int(window.figure("Area").split()[0]) < area / 2, "a smaller spot")
-    window.click("Clear")
+    window.click("Close Spot")
     window.until(lambda: len(where(window, OUTLINE)) == 0, "the outline to go")

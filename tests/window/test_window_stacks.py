@@ -96,7 +96,7 @@ def test_the_contrast_stays_and_playing_goes_round(launch, tmp_path):
     window.find(r"Frame [12]?\d of 0–39")
     window.key("space")
     window.find("Play")
-    for control in "Host", "Repeat the Measurement", "Average Normal", "Plot Options":
+    for control in "Host", "Average Normal", "Plot Options":
         window.click(control)
         if control == "Plot Options":
             window.find(".*", "menu item")
@@ -182,11 +182,12 @@ def test_dark_and_flat_are_chosen_seen_and_cleared(launch, tmp_path):
     window.find("dark.npy")
     assert_columns(window.copy(), image - dark)
 
-    window.click("Choose a Flat Field", "button")
-    window.answer_dialog("^Open Flat Field$", "ctrl+l", tmp_path / "flat.npy")
+    window.page("Image")
+    window.click("Choose: Flat field", "button")
+    window.answer_dialog("^Open: Flat field$", "ctrl+l", tmp_path / "flat.npy")
     window.find("flat.npy")
     window.key("ctrl+shift+d")
-    window.answer_dialog("^Open Dark Frame$", "ctrl+l", tmp_path / "small.npy")
+    window.answer_dialog("^Open: Dark frame$", "ctrl+l", tmp_path / "small.npy")
     window.find("The correction was not applied: small.npy is 40 × 5, but image.npy is 40 × 24")
     assert_columns(window.export("both.csv"), (image - dark) * (flat - dark).mean() / (flat - dark),
                    ",")
@@ -199,7 +200,7 @@ def test_dark_and_flat_are_chosen_seen_and_cleared(launch, tmp_path):
     window.gone(".*Could not export.*")
     window.find("The correction was not applied: .*")
 
-    window.click("Clear the Dark Frame", "button")
+    window.click("Clear: Dark frame", "button")
     window.gone("dark.npy")
     window.measured()
     assert_columns(window.copy(), image * flat.mean() / flat)
@@ -207,7 +208,7 @@ def test_dark_and_flat_are_chosen_seen_and_cleared(launch, tmp_path):
     window.find("Could not measure: the image is 40×5, but the flat field .*flat.npy is 40×24")
     window.find("Not measured")
     assert not window.lookup(".* · corrected")
-    window.click("Clear the Flat Field", "button")
+    window.click("Clear: Flat field", "button")
     window.measured()
     assert_columns(window.copy(), dark[:5])
     assert not window.lookup("Could not measure.*")

@@ -30,6 +30,8 @@ static GVariant *state_of(const tr_action *row, TrWindow *window)
 {
     if (row->chosen)
         return g_variant_new_string(row->chosen(window));
+    if (row->shows)
+        return g_variant_new_boolean(row->shows(window, row->subject));
     return row->is_on ? g_variant_new_boolean(row->is_on(window)) : NULL;
 }
 
@@ -37,7 +39,9 @@ static void refresh(gpointer data)
 {
     const installed *self = data;
     const tr_action *row = self->row;
-    g_simple_action_set_enabled(self->action, !row->is_enabled || row->is_enabled(self->window));
+    g_simple_action_set_enabled(self->action,
+                                row->has ? row->has(self->window, row->subject)
+                                         : !row->is_enabled || row->is_enabled(self->window));
     GVariant *state = state_of(row, self->window);
     if (state)
         g_simple_action_set_state(self->action, state);
@@ -49,7 +53,8 @@ static void activated(installed *self, GVariant *parameter)
     g_object_ref(self->action);
     g_object_ref(self->window);
     if (self->row->choose)
-        self->row->choose(self->window, g_variant_get_string(parameter, NULL));
+        self->row->choose(self->window,
+                          parameter ? g_variant_get_string(parameter, NULL) : self->row->subject);
     else
         self->row->activate(self->window);
     if (self->row->is_on)
@@ -89,7 +94,7 @@ static void add_keys(GtkShortcutController *controller, const char *keys, const 
 static void install(TrWindow *window, const tr_action *row)
 {
     GVariant *state = state_of(row, window);
-    const GVariantType *parameter = row->choose ? G_VARIANT_TYPE_STRING : NULL;
+    const GVariantType *parameter = row->choose && !row->subject ? G_VARIANT_TYPE_STRING : NULL;
     g_autoptr(GSimpleAction) action =
         state ? g_simple_action_new_stateful(row->name, parameter, state)
               : g_simple_action_new(row->name, parameter);
@@ -102,7 +107,7 @@ static void install(TrWindow *window, const tr_action *row)
 
 static void fill_menu(TrWindow *window, const char *slot, tr_menu menu)
 {
-    g_autoptr(GMenu) whole = g_menu_new();
+    g_autoptr(GMenu) whole = menu == TR_MENU_MEASURE ? tr_measure_menu_new() : g_menu_new();
     for (const tr_action_group *const *group = tr_action_groups; *group; group++) {
         g_autoptr(GMenu) section = g_menu_new();
         for (size_t i = 0; i < (*group)->count; i++) {
@@ -135,7 +140,6 @@ void tr_actions_install(TrWindow *window)
     for (const tr_tool *const *tool = tr_tools; *tool; tool++)
         add_keys(keys, (*tool)->key, "tool", (*tool)->name);
     fill_menu(window, "open", TR_MENU_OPEN);
-    fill_menu(window, "export", TR_MENU_EXPORT);
     fill_menu(window, "measure", TR_MENU_MEASURE);
     fill_menu(window, "menu", TR_MENU_MAIN);
     tr_focus_image_after_clicks(GTK_WINDOW(window));

@@ -9,7 +9,6 @@
 typedef enum {
     TR_MENU_NONE,
     TR_MENU_OPEN,
-    TR_MENU_EXPORT,
     TR_MENU_MEASURE,
     TR_MENU_MAIN,
     TR_MENU_COUNT,
@@ -28,6 +27,11 @@ typedef struct {
     /* In place of title, keys and activate: a choice of one name among several. */
     void (*choose)(TrWindow *window, const char *name);
     const char *(*chosen)(TrWindow *window);
+
+    /* With a subject it takes no name, and `choose` and these two are always given that one. */
+    const char *subject;
+    bool (*has)(TrWindow *window, const char *subject);   /* in place of is_enabled */
+    bool (*shows)(TrWindow *window, const char *subject); /* in place of is_on */
 } tr_action;
 
 /* A section of each menu that it has items in, and a heading in the shortcuts window. */
@@ -42,14 +46,12 @@ extern const tr_action_group tr_actions_open;
 extern const tr_action_group tr_actions_correct;
 extern const tr_action_group tr_actions_frames;
 extern const tr_action_group tr_actions_export;
-extern const tr_action_group tr_actions_export_image;
 extern const tr_action_group tr_actions_image;
 extern const tr_action_group tr_actions_copy;
 extern const tr_action_group tr_actions_command;
 extern const tr_action_group tr_actions_measure;
 extern const tr_action_group tr_actions_shape;
-extern const tr_action_group tr_actions_profile_cards;
-extern const tr_action_group tr_actions_image_cards;
+extern const tr_action_group tr_actions_cards;
 extern const tr_action_group tr_actions_navigate;
 extern const tr_action_group tr_actions_plot;
 extern const tr_action_group tr_actions_view;
@@ -58,6 +60,9 @@ extern const tr_action_group tr_actions_general;
 
 /* Ends in NULL. */
 extern const tr_action_group *const tr_action_groups[];
+
+/* An item for each operation. */
+GMenu *tr_measure_menu_new(void);
 
 /* Also fills the menus. */
 void tr_actions_install(TrWindow *window);

@@ -1,27 +1,24 @@
-/* The Measure menu, and the export of each of its tables. */
+/* The Measure menu. */
 #include "app/actions/actions.h"
-
-#include "app/dialogs/save.h"
 #include "app/models/curves.h"
+#include "operations/operations.h"
 
-#define CARD(name, title)                                                                          \
-    TR_MEASUREMENT_EXPORT(name, #name, title)                                                      \
-    static void toggle_##name(TrWindow *window)                                                    \
-    {                                                                                              \
-        tr_curves_toggle(window->session->plots, #name);                                           \
-    }                                                                                              \
-    static bool wants_##name(TrWindow *window)                                                     \
-    {                                                                                              \
-        return tr_session_find(window->session, #name) != NULL;                                    \
-    }
+static void add_card(TrWindow *window, const char *name)
+{
+    const tr_operation *operation = tr_operation_find(name);
+    if (operation)
+        tr_curves_add(window->session->plots, operation);
+}
 
-CARD(peaks, N_("Export Peaks"))
-CARD(measure, N_("Export Width and Fit"))
-CARD(cursors, N_("Export Cursors"))
-CARD(spectrum, N_("Export Spectrum"))
-TR_MEASUREMENT_EXPORT(periods, TR_PERIODS, N_("Export Periods"))
-CARD(beam, N_("Export Beam"))
-CARD(uniformity, N_("Export Non-uniformity"))
+static void toggle_card(TrWindow *window, const char *name)
+{
+    tr_curves_toggle(window->session->plots, name);
+}
+
+static bool has_card(TrWindow *window, const char *name)
+{
+    return tr_session_find(window->session, name) != NULL;
+}
 
 static bool uses_dips(TrWindow *window)
 {
@@ -33,8 +30,8 @@ static void toggle_dips(TrWindow *window)
 {
     tr_document_set(window->session->document, TR_CURVES, "dips", uses_dips(window) ? NULL : "true",
                     NULL);
-    if (uses_dips(window) && !wants_peaks(window) && !wants_measure(window))
-        toggle_peaks(window);
+    if (uses_dips(window) && !has_card(window, "peaks") && !has_card(window, "measure"))
+        toggle_card(window, "peaks");
 }
 
 static bool uses_rows(TrWindow *window)
@@ -52,39 +49,44 @@ static bool has_two_profiles(TrWindow *window)
     return tr_window_has_image(window) && window->session->selection.shape.kind == TR_SHAPE_REGION;
 }
 
-#define TOGGLE_ROW(name, title, keys, enabled)                                                     \
-    {                                                                                              \
-#name, title, keys, TR_MENU_MEASURE, toggle_##name, enabled, .is_on = wants_##name         \
-    }
-#define EXPORT_ROW(id, text)                                                                       \
-    {                                                                                              \
-        .name = "export-" #id, .title = (text), .activate = export_##id, .is_enabled = has_##id    \
-    }
+#define CARD(name)                                                                                 \
+    .subject = (name), .choose = toggle_card, .shows = has_card, .is_enabled = tr_window_has_image
 
-static const tr_action of_profiles[] = {
-    TOGGLE_ROW(peaks, N_("Peaks"), "e", tr_window_has_image),
-    TOGGLE_ROW(measure, N_("Width and Fit"), "<Shift>f", tr_window_has_image),
-    TOGGLE_ROW(cursors, N_("Cursors"), "q", tr_window_has_image),
-    TOGGLE_ROW(spectrum, N_("Spectrum"), "<Shift>s", tr_window_has_image),
-    {"dips", N_("Dips in Place of Peaks"), "<Shift>e", TR_MENU_MEASURE, toggle_dips,
-     tr_window_has_image, .is_on = uses_dips},
-    {"measure-rows", N_("Rows in Place of Columns"), "j", TR_MENU_MEASURE, toggle_rows,
-     has_two_profiles, .is_on = uses_rows},
-    EXPORT_ROW(peaks, N_("Export Peaks…")),
-    EXPORT_ROW(measure, N_("Export Width and Fit…")),
-    EXPORT_ROW(cursors, N_("Export Cursors…")),
-    EXPORT_ROW(spectrum, N_("Export Spectrum…")),
-    EXPORT_ROW(periods, N_("Export Periods…")),
+static const tr_action actions[] = {
+    {"add-card", .choose = add_card, .is_enabled = tr_window_has_image},
+    {"peaks", N_("Peaks"), "e", CARD("peaks")},
+    {"measure", N_("Width and Fit"), "<Shift>f", CARD("measure")},
+    {"cursors", N_("Cursors"), "q", CARD("cursors")},
+    {"spectrum", N_("Spectrum"), "<Shift>s", CARD("spectrum")},
+    {"beam", N_("Beam"), "<Shift>b", CARD("beam")},
+    {"uniformity", N_("Non-uniformity"), "<Shift>j", CARD("uniformity")},
+    {"dips", N_("Dark Bands in Place of Peaks"), "<Shift>e", .activate = toggle_dips,
+     .is_enabled = tr_window_has_image, .is_on = uses_dips},
+    {"measure-rows", N_("Rows in Place of Columns"), "j", .activate = toggle_rows,
+     .is_enabled = has_two_profiles, .is_on = uses_rows},
 };
 
-static const tr_action of_images[] = {
-    TOGGLE_ROW(beam, N_("Beam"), "<Shift>b", tr_window_has_image),
-    TOGGLE_ROW(uniformity, N_("Non-uniformity"), "<Shift>j", tr_window_has_image),
-    EXPORT_ROW(beam, N_("Export Beam…")),
-    EXPORT_ROW(uniformity, N_("Export Non-uniformity…")),
-};
+const tr_action_group tr_actions_cards = {N_("Results"), actions, .count = TR_COUNT(actions)};
 
-const tr_action_group tr_actions_profile_cards = {N_("Measure a Profile"), of_profiles,
-                                                  .count = TR_COUNT(of_profiles)};
-const tr_action_group tr_actions_image_cards = {N_("Measure a Beam or a Sensor"), of_images,
-                                                .count = TR_COUNT(of_images)};
+/* An operation that has a key is turned on and off, as its key does. Any other gets another card
+ * each time. */
+static char *action_for(const tr_operation *operation)
+{
+    for (size_t i = 0; i < TR_COUNT(actions); i++)
+        if (g_strcmp0(actions[i].subject, operation->name) == 0)
+            return g_strconcat("win.", actions[i].name, NULL);
+    return g_strconcat("win.add-card::", operation->name, NULL);
+}
+
+GMenu *tr_measure_menu_new(void)
+{
+    g_autoptr(GMenu) of_profile = g_menu_new(), of_pixels = g_menu_new();
+    for (const tr_operation *const *each = tr_operations; *each; each++) {
+        g_autofree char *action = action_for(*each);
+        g_menu_append(tr_reads_profile(*each) ? of_profile : of_pixels, (*each)->title, action);
+    }
+    GMenu *menu = g_menu_new();
+    g_menu_append_section(menu, _("Along a Profile"), G_MENU_MODEL(of_profile));
+    g_menu_append_section(menu, _("Over an Area"), G_MENU_MODEL(of_pixels));
+    return menu;
+}

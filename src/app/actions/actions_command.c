@@ -82,11 +82,11 @@ static void copy_all_commands(TrWindow *window)
 }
 
 static const tr_action actions[] = {
-    {"copy-command", N_("Copy as Command"), "<Control><Alt>c", TR_MENU_EXPORT,
+    {"copy-command", N_("Copy as Command"), "<Control><Alt>c", TR_MENU_MAIN,
      .activate = copy_command, .is_enabled = has_lower_plot},
-    {"copy-rows-command", N_("Copy Row Profile as Command"), "<Control><Alt><Shift>c",
-     TR_MENU_EXPORT, .activate = copy_rows_command, .is_enabled = has_row_plot},
-    {"copy-all-commands", N_("Copy Everything as Commands"), "<Control><Alt>i", TR_MENU_EXPORT,
+    {"copy-rows-command", N_("Copy Row Profile as Command"), "<Control><Alt><Shift>c", TR_MENU_MAIN,
+     .activate = copy_rows_command, .is_enabled = has_row_plot},
+    {"copy-all-commands", N_("Copy Everything as Commands"), "<Control><Alt>i", TR_MENU_MAIN,
      .activate = copy_all_commands, .is_enabled = has_lower_plot},
 };
 

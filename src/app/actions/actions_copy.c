@@ -33,10 +33,10 @@ static void copy_rows(TrWindow *window)
 }
 
 static const tr_action actions[] = {
-    {"copy", N_("Copy Column Profile"), "<Control>c", TR_MENU_EXPORT, .activate = copy_columns,
+    {"copy", N_("Copy Column Profile"), "<Control>c", TR_MENU_MAIN, .activate = copy_columns,
      .is_enabled = tr_window_has_profile},
-    {"copy-rows", N_("Copy Row Profile"), "<Control><Shift>c", TR_MENU_EXPORT,
-     .activate = copy_rows, .is_enabled = tr_window_has_rows},
+    {"copy-rows", N_("Copy Row Profile"), "<Control><Shift>c", TR_MENU_MAIN, .activate = copy_rows,
+     .is_enabled = tr_window_has_rows},
 };
 
 const tr_action_group tr_actions_copy = {N_("Copy"), actions, .count = TR_COUNT(actions)};

@@ -1,31 +1,24 @@
-/* Choosing and clearing the dark frame and the flat field. */
-#include "analysis/reading.h"
+/* Choosing and clearing the files that go with the image, such as a dark frame. */
 #include "app/actions/actions.h"
 #include "app/dialogs/chooser.h"
+#include "app/widgets/control.h"
 
 static void use(TrWindow *window, const char *path, gconstpointer parameter)
 {
     tr_named_files_choose(window->session->named_files, parameter, path);
 }
 
-static void choose_dark(TrWindow *window)
+static void choose_file(TrWindow *window, const char *name)
 {
-    tr_chooser_run(tr_image_chooser_new(window, _("Open Dark Frame")), use, &tr_parameter_dark);
+    const tr_parameter *parameter = tr_syntax_find(&tr_shared_syntax, name);
+    g_autofree char *title = g_strdup_printf(_("Open: %s"), tr_control_title(name));
+    if (parameter && parameter->kind == TR_PARAMETER_PATH)
+        tr_chooser_run(tr_image_chooser_new(window, title), use, parameter);
 }
 
-static void choose_flat(TrWindow *window)
+static void clear_file(TrWindow *window, const char *name)
 {
-    tr_chooser_run(tr_image_chooser_new(window, _("Open Flat Field")), use, &tr_parameter_flat);
-}
-
-static void clear_dark(TrWindow *window)
-{
-    tr_document_set(window->session->document, NULL, "dark", NULL, NULL);
-}
-
-static void clear_flat(TrWindow *window)
-{
-    tr_document_set(window->session->document, NULL, "flat", NULL, NULL);
+    tr_document_set(window->session->document, NULL, name, NULL, NULL);
 }
 
 static void clear_both(TrWindow *window)
@@ -42,14 +35,15 @@ static bool is_corrected(TrWindow *window)
 }
 
 static const tr_action actions[] = {
+    {"choose-file", .choose = choose_file, .is_enabled = tr_window_has_image},
     {"open-dark", N_("Subtract a Dark Frame…"), "<Control><Shift>d", TR_MENU_OPEN,
-     .activate = choose_dark, .is_enabled = tr_window_has_image},
+     .subject = "dark", .choose = choose_file, .is_enabled = tr_window_has_image},
     {"open-flat", N_("Divide by a Flat Field…"), "<Control><Shift>f", TR_MENU_OPEN,
-     .activate = choose_flat, .is_enabled = tr_window_has_image},
+     .subject = "flat", .choose = choose_file, .is_enabled = tr_window_has_image},
     {"clear-correction", N_("Clear the Correction"), NULL, TR_MENU_OPEN, .activate = clear_both,
      .is_enabled = is_corrected},
-    {"clear-dark", N_("Clear the Dark Frame"), .activate = clear_dark, .is_enabled = is_corrected},
-    {"clear-flat", N_("Clear the Flat Field"), .activate = clear_flat, .is_enabled = is_corrected},
+    {"clear-dark", .subject = "dark", .choose = clear_file, .is_enabled = is_corrected},
+    {"clear-flat", .subject = "flat", .choose = clear_file, .is_enabled = is_corrected},
 };
 
 const tr_action_group tr_actions_correct = {N_("Correct"), actions, .count = TR_COUNT(actions)};

@@ -1,7 +1,5 @@
 /* Stepping through a stack or a series of files, and measuring all of it. */
 #include "app/actions/actions.h"
-#include "app/dialogs/chooser.h"
-#include "app/dialogs/save.h"
 
 static bool has_many(TrWindow *window)
 {
@@ -68,51 +66,6 @@ static void plot(TrWindow *window)
     tr_trend_show(window->session->trend, !is_plotted(window));
 }
 
-static bool has_trend(TrWindow *window)
-{
-    return window->session->trend->complete;
-}
-
-static bool write_trend(TrWindow *window, const char *path, tr_text *out, tr_error *error)
-{
-    return tr_trend_write(window->session->trend, tr_save_style(window, path), out, error);
-}
-
-static void export_trend(TrWindow *window)
-{
-    static const tr_saveable what = {
-        .title = N_("Export Mean over Frames"), .ending = "-frames.csv", .write = write_trend};
-    tr_save_as(window, &what);
-}
-
-static void export_all_to(TrWindow *window, const char *path, gconstpointer axis)
-{
-    if (tr_save_begin(window, path, true))
-        tr_export_all_start(window->session->export_all, *(const tr_axis *)axis, path,
-                            tr_save_style(window, path));
-}
-
-static void export_all_as(TrWindow *window, const char *title, const char *ending,
-                          const tr_axis *axis)
-{
-    const char *folder = tr_frame_get(window->session->frame)->sequence->folder;
-    g_autofree char *whole = folder ? g_canonicalize_filename(folder, NULL) : NULL;
-    g_autofree char *stem = whole ? tr_display_name(whole) : NULL;
-    tr_chooser_run(tr_save_chooser_new(window, title, stem, ending), export_all_to, axis);
-}
-
-static void export_all(TrWindow *window)
-{
-    static const tr_axis axis = TR_AXIS_COLUMNS;
-    export_all_as(window, _("Export Profile of Every Frame"), "-all.csv", &axis);
-}
-
-static void export_all_rows(TrWindow *window)
-{
-    static const tr_axis axis = TR_AXIS_ROWS;
-    export_all_as(window, _("Export Row Profile of Every Frame"), "-all-rows.csv", &axis);
-}
-
 static bool is_exporting(TrWindow *window)
 {
     return tr_export_all_busy_with(window->session->export_all) != NULL;
@@ -121,17 +74,6 @@ static bool is_exporting(TrWindow *window)
 static void cancel_export(TrWindow *window)
 {
     tr_export_all_cancel(window->session->export_all);
-}
-
-static bool can_export_all(TrWindow *window)
-{
-    return has_many(window) && tr_device_choice_get_list(window->session->devices)->count > 0 &&
-           !is_exporting(window);
-}
-
-static bool can_export_all_rows(TrWindow *window)
-{
-    return can_export_all(window) && window->session->selection.shape.kind == TR_SHAPE_REGION;
 }
 
 static const tr_action actions[] = {
@@ -145,12 +87,6 @@ static const tr_action actions[] = {
      .is_on = is_playing},
     {"over-frames", N_("Plot the Mean over Frames"), "f", .activate = plot, .is_enabled = can_plot,
      .is_on = is_plotted},
-    {"export-over-frames", N_("Export Mean over Frames…"), NULL, TR_MENU_EXPORT,
-     .activate = export_trend, .is_enabled = has_trend},
-    {"export-all", N_("Export Profile of Every Frame…"), "<Control><Alt>e", TR_MENU_EXPORT,
-     .activate = export_all, .is_enabled = can_export_all},
-    {"export-all-rows", N_("Export Row Profile of Every Frame…"), NULL, TR_MENU_EXPORT,
-     .activate = export_all_rows, .is_enabled = can_export_all_rows},
     {"cancel-export", N_("Cancel Exporting"), .activate = cancel_export,
      .is_enabled = is_exporting},
 };

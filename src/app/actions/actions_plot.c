@@ -74,7 +74,9 @@ static bool has_normal(TrWindow *window)
 
 static bool has_scale(TrWindow *window)
 {
-    return tr_window_has_image(window) && tr_scale_is_set(&window->session->scale);
+    const tr_scale *scale = &window->session->scale;
+    return tr_window_has_image(window) &&
+           (tr_scale_is_set(scale) || scale->axes[0].step != 0 || scale->axes[1].step != 0);
 }
 
 static bool has_spread(TrWindow *window)

@@ -55,6 +55,18 @@ tr_words tr_say_cell(const tr_result *result, const char *column)
                                     : tr_table_cell(&result->table, 0, (uint32_t)index));
 }
 
+tr_words tr_say_briefly(tr_cell cell, int digits)
+{
+    if (cell.kind == TR_CELL_TEXT)
+        return tr_say("%s", cell.text);
+    if (cell.kind == TR_CELL_BOOLEAN)
+        return tr_say("%s", cell.boolean ? _("yes") : _("no"));
+    if (cell.kind != TR_CELL_REAL)
+        return tr_say_exactly(cell);
+    return fabs(cell.real) >= pow(10, digits - 1) ? tr_say_value(round(cell.real))
+                                                  : tr_say("%.*g", digits, cell.real);
+}
+
 tr_words tr_say_fixed(double value, int decimals, const char *unit)
 {
     if (isnan(value))

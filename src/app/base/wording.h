@@ -22,6 +22,9 @@ tr_words tr_say_fixed(double value, int decimals, const char *unit);
 tr_words tr_say_exactly(tr_cell cell);
 tr_words tr_say_cell(const tr_result *result, const char *column);
 
+/* Any cell, with a real number rounded to so many digits but never into its whole part. */
+tr_words tr_say_briefly(tr_cell cell, int digits);
+
 /* Three significant digits. */
 tr_words tr_say_rounded(double value, const char *unit);
 tr_words tr_say_duration(double milliseconds);

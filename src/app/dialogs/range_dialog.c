@@ -35,7 +35,7 @@ static bool holds_values(const range_dialog *self, uint32_t row)
 
 static double unit_of(const range_dialog *self, uint32_t row)
 {
-    const double step = tr_caption_step(self->plots, TR_AXIS_DEFAULT);
+    const double step = tr_caption_line(self->plots, TR_AXIS_DEFAULT).step;
     return holds_values(self, row) || step == 0 ? 1 : step;
 }
 

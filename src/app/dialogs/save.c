@@ -57,17 +57,22 @@ static bool is_for_spreadsheets(const TrWindow *window)
     return tr_save_style(window, "").decimal_comma;
 }
 
-static void take_style(GtkFileChooser *chooser, int response, TrWindow *window)
+/* Left alone, the choice keeps a delimiter that the command line gave. */
+void tr_save_for_spreadsheets(TrWindow *window, bool wanted)
 {
-    const char *choice = gtk_file_chooser_get_choice(chooser, SPREADSHEET);
-    /* Left alone, the choice keeps a delimiter that the command line gave. */
-    if (response != GTK_RESPONSE_ACCEPT || !choice ||
-        g_str_equal(choice, "true") == is_for_spreadsheets(window))
+    if (wanted == is_for_spreadsheets(window))
         return;
     tr_revision draft = tr_document_draft(window->session->document);
     tr_revision_set(&draft, NULL, "delimiter", NULL);
-    tr_revision_set(&draft, NULL, "decimal-comma", choice);
+    tr_revision_set(&draft, NULL, "decimal-comma", wanted ? "true" : NULL);
     tr_document_commit(window->session->document, &draft, TR_EDIT_AMEND, NULL);
+}
+
+static void take_style(GtkFileChooser *chooser, int response, TrWindow *window)
+{
+    const char *choice = gtk_file_chooser_get_choice(chooser, SPREADSHEET);
+    if (response == GTK_RESPONSE_ACCEPT && choice)
+        tr_save_for_spreadsheets(window, g_str_equal(choice, "true"));
 }
 
 static void offer_style(TrWindow *window, GtkFileChooser *chooser)
@@ -146,14 +151,11 @@ static void finish(GObject *window, GAsyncResult *result, gpointer job)
     g_application_release(g_application_get_default());
 }
 
-static void save(TrWindow *window, const char *path, gconstpointer data)
+void tr_save_finish(TrWindow *window, const char *path, tr_text *bytes, const tr_error *error)
 {
-    const tr_saveable *what = data;
-    if (!tr_save_begin(window, path, g_str_has_suffix(what->ending, ".csv")))
-        return;
-    saving *job = g_new0(saving, 1);
-    job->path = g_strdup(path);
-    if (!what->write(window, path, &job->text, &job->error)) {
+    saving *job = g_new(saving, 1);
+    *job = (saving){g_strdup(path), *bytes, error ? *error : (tr_error){0}};
+    if (error) {
         conclude(window, job, false);
         return;
     }
@@ -162,6 +164,16 @@ static void save(TrWindow *window, const char *path, gconstpointer data)
     g_autoptr(GTask) task = g_task_new(window, NULL, finish, job);
     g_task_set_task_data(task, job, NULL);
     g_task_run_in_thread(task, write_in_thread);
+}
+
+static void save(TrWindow *window, const char *path, gconstpointer data)
+{
+    const tr_saveable *what = data;
+    tr_text bytes = {0};
+    tr_error error;
+    if (tr_save_begin(window, path, g_str_has_suffix(what->ending, ".csv")))
+        tr_save_finish(window, path, &bytes,
+                       what->write(window, path, &bytes, &error) ? NULL : &error);
 }
 
 GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,

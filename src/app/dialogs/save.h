@@ -26,6 +26,12 @@ GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const c
  * table of ours. */
 bool tr_save_begin(TrWindow *window, const char *path, bool is_table);
 
+/* Ends one: writes the bytes, which it takes over, or with an `error` reports that instead. */
+void tr_save_finish(TrWindow *window, const char *path, tr_text *bytes, const tr_error *error);
+
+/* Chooses semicolons and decimal commas, or plain CSV, for every export and copy. */
+void tr_save_for_spreadsheets(TrWindow *window, bool wanted);
+
 /* The style for a table: JSON if the name says so, and otherwise CSV in the document's style. */
 tr_export_style tr_save_style(const TrWindow *window, const char *path);
 
@@ -36,24 +42,3 @@ bool tr_save_result(const TrWindow *window, const tr_result *result, tr_export_s
 /* For `write`: the table of what is plotted along an axis, with its pinned curves. */
 bool tr_save_plotted(const TrWindow *window, tr_axis axis, tr_export_style style, tr_text *out,
                      tr_error *error);
-
-/* Defines has_NAME() and export_NAME(), for the action that exports one result. `result` is an
- * expression in `window`. */
-#define TR_RESULT_EXPORT(name, result, title)                                                      \
-    static bool has_##name(TrWindow *window)                                                       \
-    {                                                                                              \
-        return (result) != NULL;                                                                   \
-    }                                                                                              \
-    static bool write_##name(TrWindow *window, const char *path, tr_text *out, tr_error *error)    \
-    {                                                                                              \
-        return tr_save_result(window, result, tr_save_style(window, path), out, error);            \
-    }                                                                                              \
-    static void export_##name(TrWindow *window)                                                    \
-    {                                                                                              \
-        static const tr_saveable what = {title, "-" #name ".csv", write_##name};                   \
-        tr_save_as(window, &what);                                                                 \
-    }
-
-#define TR_MEASUREMENT_EXPORT(name, measurement, title)                                            \
-    TR_RESULT_EXPORT(                                                                              \
-        name, tr_measurement_get_result(tr_session_find(window->session, measurement)), title)

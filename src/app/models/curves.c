@@ -1,20 +1,43 @@
 #include "app/models/curves.h"
 
+#include "analysis/regions.h"
 #include "operations/operations.h"
+#include "operations/peaks.h"
+
+/* The bands of a lane lie along it, so the first measurement of a tall region reads its rows. */
+static bool is_first_of_lane(TrPlots *plots)
+{
+    const tr_analysis *analysis = &tr_document_get(plots->document)->analysis;
+    const tr_result *rows = tr_measurements_get_profile(plots->measurements, TR_AXIS_ROWS);
+    for (uint32_t i = 0; i < analysis->count; i++)
+        if (tr_reads_profile(analysis->measurements[i].operation))
+            return false;
+    return rows && tr_arguments_of(&analysis->shared, TR_REGIONS).count > 0 &&
+           !tr_document_get_selection(plots->document).crosshair.shown &&
+           rows->box.height / 2 > rows->box.width;
+}
+
+void tr_curves_add(TrPlots *plots, const tr_operation *operation)
+{
+    tr_revision draft = tr_document_draft(plots->document);
+    if (operation == &tr_operation_peaks && is_first_of_lane(plots))
+        tr_revision_set(&draft, TR_CURVES, "axis", "rows");
+    tr_revision_add(&draft, operation);
+    tr_document_commit(plots->document, &draft, TR_EDIT_ONCE, NULL);
+    if (operation == &tr_operation_cursors)
+        tr_curves_spread_cursors(plots);
+    g_object_set(plots->view, "sidebar", TRUE, NULL);
+}
 
 void tr_curves_toggle(TrPlots *plots, const char *operation)
 {
-    const bool wanted = !tr_measurements_find(plots->measurements, operation);
+    if (!tr_measurements_find(plots->measurements, operation)) {
+        tr_curves_add(plots, tr_operation_find(operation));
+        return;
+    }
     tr_revision draft = tr_document_draft(plots->document);
-    if (wanted)
-        tr_revision_add(&draft, tr_operation_find(operation));
-    else
-        tr_revision_remove(&draft, operation);
+    tr_revision_remove(&draft, operation);
     tr_document_commit(plots->document, &draft, TR_EDIT_ONCE, NULL);
-    if (wanted && g_str_equal(operation, "cursors"))
-        tr_curves_spread_cursors(plots);
-    if (wanted)
-        g_object_set(plots->view, "sidebar", TRUE, NULL);
 }
 
 bool tr_curves_use_rows(TrPlots *plots)
@@ -42,6 +65,46 @@ const tr_result *tr_curves_result_for(TrPlots *plots, const char *name, const tr
                       tr_is_by_rows(&result->arguments) == tr_is_by_rows(&profile->arguments) &&
                       tr_shape_of(&result->arguments).kind == tr_shape_of(&profile->arguments).kind;
     return fits ? result : NULL;
+}
+
+/* The position of the nearest peak within reach, or NaN. */
+static double nearest_peak(const tr_result *peaks, double position, double reach)
+{
+    double nearest = NAN;
+    for (size_t row = 0; peaks && row < tr_table_row_count(&peaks->table); row++) {
+        const double at = tr_table_get(&peaks->table, row, "position");
+        if (fabs(at - position) <= reach) {
+            nearest = at;
+            reach = fabs(at - position);
+        }
+    }
+    return nearest;
+}
+
+bool tr_curves_toggle_peak(TrPlots *plots, double position, double reach)
+{
+    const tr_result *profile = tr_curves_profile(plots);
+    if (!profile || !tr_measurements_find(plots->measurements, "peaks") ||
+        !(position >= tr_table_number(&profile->table, 0, 0) &&
+          position <= tr_table_number(&profile->table, tr_table_row_count(&profile->table) - 1, 0)))
+        return false;
+    const double peak =
+        nearest_peak(tr_curves_result_for(plots, "peaks", profile), position, reach);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.2f", isnan(peak) ? position : peak);
+    tr_revision draft = tr_document_draft(plots->document);
+    const bool named = tr_has_named_regions(&draft.analysis.shared) &&
+                       !tr_document_get_selection(plots->document).crosshair.shown;
+    if (named && !draft.selected) {
+        tr_revision_clear(&draft);
+        return false;
+    }
+    tr_arguments_add(
+        &tr_revision_find(&draft, "peaks")->arguments,
+        tr_argument_parse(isnan(peak) ? &tr_parameter_add_peak : &tr_parameter_remove_peak, text,
+                          named ? draft.selected : NULL, &draft.error),
+        &draft.error);
+    return tr_document_commit(plots->document, &draft, TR_EDIT_ONCE, NULL);
 }
 
 const double *tr_curves_cursors(TrPlots *plots)
@@ -88,12 +151,4 @@ const char *tr_length_unit_of(const tr_result *result)
 {
     const tr_scale *scale = &result->scale;
     return tr_scale_is_set(scale) ? tr_say_unit(scale) : _("px");
-}
-
-tr_words tr_say_number(double value, const char *unit)
-{
-    if (isnan(value))
-        return tr_say_value(value);
-    const tr_words number = fabs(value) >= 1e4 ? tr_say_value(round(value)) : tr_say("%.5g", value);
-    return tr_say("%s%s%s", number.text, unit[0] ? " " : "", unit);
 }

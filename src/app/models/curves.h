@@ -6,7 +6,8 @@
 #include "app/models/plots.h"
 #include "operations/axis.h"
 
-/* Adds a measurement with this operation, or removes the first that there is. */
+/* Adds a measurement with this operation. The second removes the first that there is, if any. */
+void tr_curves_add(TrPlots *plots, const tr_operation *operation);
 void tr_curves_toggle(TrPlots *plots, const char *operation);
 
 bool tr_curves_use_rows(TrPlots *plots);
@@ -18,6 +19,10 @@ const tr_result *tr_curves_profile(TrPlots *plots);
 /* A measurement's result, if there is one and it is of this kind of profile. */
 const tr_result *tr_curves_result_for(TrPlots *plots, const char *name, const tr_result *profile);
 
+/* Removes the peak that is within `reach` pixels of a position, or else adds one there, for the
+ * selected region alone. False if there is no such place on the profile. */
+bool tr_curves_toggle_peak(TrPlots *plots, double position, double reach);
+
 /* The two positions, or NULL. Valid until the next change. */
 const double *tr_curves_cursors(TrPlots *plots);
 
@@ -28,6 +33,3 @@ void tr_curves_spread_cursors(TrPlots *plots);
 /* A length from a result's table: in the scale's unit if it has that column too, else in pixels. */
 double tr_length_in(const tr_result *result, size_t row, const char *column);
 const char *tr_length_unit_of(const tr_result *result);
-
-/* Five digits and a unit, which may be "". */
-tr_words tr_say_number(double value, const char *unit);

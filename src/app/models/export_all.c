@@ -7,6 +7,7 @@
 
 typedef struct {
     tr_every_frame frames;
+    bool as_plotted;
     tr_plot_options plotting;
     struct {
         tr_result *result;
@@ -58,8 +59,10 @@ static bool write_frame(void *context, tr_batch_item *item)
 {
     exporting *job = context;
     g_autofree char *place = tr_every_frame_name(&job->frames, item);
-    tr_result *table =
-        item->failed ? NULL : tr_plotted_table(item->results[0], &job->plotting, &item->error);
+    tr_result *table = item->failed ? NULL
+                       : job->as_plotted
+                           ? tr_plotted_table(item->results[0], &job->plotting, &item->error)
+                           : tr_result_ref(item->results[0]);
     if (table) {
         job->exporter.file_column = job->frames.sequence->count > 1;
         job->exporter.frame_column = job->frames.has_stacks;
@@ -117,18 +120,20 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
     g_application_release(g_application_get_default());
 }
 
-void tr_export_all_start(TrExportAll *self, tr_axis axis, const char *path, tr_export_style style)
+void tr_export_all_start(TrExportAll *self, const tr_measurement *measurement, tr_axis axis,
+                         const char *path, tr_export_style style)
 {
-    const tr_measurement *plotted = tr_plots_measurement(self->plots, axis);
-    g_return_if_fail(plotted && !self->job);
+    g_return_if_fail(measurement && !self->job);
     const tr_plot_side *side = tr_plots_side(self->plots, axis);
     exporting *job = self->job = g_new0(exporting, 1);
-    tr_every_frame_init(&job->frames, tr_frame_get(self->plots->frame)->sequence, plotted,
+    tr_every_frame_init(&job->frames, tr_frame_get(self->plots->frame)->sequence, measurement,
                         self->devices);
     if (axis == TR_AXIS_ROWS && !tr_arguments_parse(&job->frames.measurement.arguments,
                                                     &tr_parameter_axis, "rows", &job->error))
         g_error("%s", job->error.message);
-    job->plotting = side->plotting;
+    job->as_plotted = axis != TR_AXIS_DEFAULT;
+    if (job->as_plotted)
+        job->plotting = side->plotting;
     for (uint32_t i = 0; i < job->plotting.pin_count; i++) {
         job->pins[i].result = tr_result_ref(side->pins[i]->results[tr_plots_side_index(axis)]);
         job->plotting.pins[i].label = job->pins[i].label = g_strdup(side->pins[i]->label);

@@ -50,10 +50,23 @@ static tr_range heights_at(const TrSession *session, const double start[2])
                       .to = tr_picture_value(picture, (uint32_t)pixel.x, (uint32_t)pixel.y)};
 }
 
+/* The pixel that was picked, or else the one that the operation chose. */
+static bool find_start(const TrSession *session, double start[2])
+{
+    const tr_argument *picked = tr_document_get_argument(session->document, "spot", "at");
+    const tr_result *spot = tr_session_result(session, "spot");
+    for (size_t i = 0; i < 2; i++)
+        start[i] = picked ? picked->numbers[i]
+                   : spot ? tr_table_get(&spot->table, 0, i ? "start_y" : "start_x")
+                          : NAN;
+    return !isnan(start[0]);
+}
+
 tr_range tr_spot_heights(const TrSession *session)
 {
-    const tr_argument *start = tr_document_get_argument(session->document, "spot", "at");
-    return start ? heights_at(session, start->numbers) : (tr_range){.from = NAN, .to = NAN};
+    double start[2];
+    return find_start(session, start) ? heights_at(session, start)
+                                      : (tr_range){.from = NAN, .to = NAN};
 }
 
 /* To the digits that the panel shows, so that typing them gives the same spot. */
@@ -105,9 +118,9 @@ void tr_spot_pick_brightest(TrSession *session)
 
 static void measure_again(TrSession *session, tr_edit edit)
 {
-    const tr_argument *start = tr_document_get_argument(session->document, "spot", "at");
-    if (start)
-        measure_from(session, start->numbers, edit);
+    double start[2];
+    if (find_start(session, start))
+        measure_from(session, start, edit);
 }
 
 void tr_spot_set_fraction(TrSession *session, double fraction)

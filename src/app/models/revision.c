@@ -4,6 +4,7 @@
 #include "analysis/regions.h"
 #include "operations/curve.h"
 #include "operations/operations.h"
+#include "operations/peaks.h"
 
 #include <glib/gi18n.h>
 
@@ -65,6 +66,10 @@ static void follow_curves(tr_revision *revision, tr_measurement *measurement, co
     if (!tr_reads_profile(operation) || !tr_parameter_find(operation->parameters, key))
         return;
     const tr_arguments given = tr_arguments_of(curves, key);
+    /* A peak that was added or removed on one curve means nothing on another. */
+    const tr_arguments before = tr_arguments_of(&measurement->arguments, key);
+    if (!tr_arguments_equal(&before, &given))
+        tr_arguments_remove(&measurement->arguments, TR_PEAK_EDITS);
     tr_arguments_remove(&measurement->arguments, key);
     if (!g_str_equal(key, "axis") || tr_shape_of(curves).kind == TR_SHAPE_REGION)
         tr_arguments_inherit(&measurement->arguments, &given, error_of(revision));

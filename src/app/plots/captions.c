@@ -1,6 +1,5 @@
 #include "app/plots/captions.h"
 
-#include "analysis/line_up.h"
 #include "app/base/wording.h"
 
 char *tr_caption_quantity(TrPlots *plots, tr_axis axis)
@@ -28,11 +27,13 @@ char *tr_caption_treatment(const tr_plot_options *plotting)
     return g_strdup(name ? _(name) : "");
 }
 
-double tr_caption_step(TrPlots *plots, tr_axis axis)
+tr_physical_line tr_caption_line(TrPlots *plots, tr_axis axis)
 {
     const tr_result *measured = tr_plots_side(plots, axis)->measured;
-    const double step = measured ? tr_physical_step(&measured->table) : NAN;
-    return isnan(step) || plots->settings.in_pixels ? 0 : step;
+    if (!measured || plots->settings.in_pixels)
+        return (tr_physical_line){0};
+    const tr_physical_line line = tr_physical_line_of(&measured->table);
+    return isnan(line.step) ? (tr_physical_line){0} : line;
 }
 
 char *tr_caption_position(TrPlots *plots, tr_axis axis, bool always_unit)
@@ -42,7 +43,7 @@ char *tr_caption_position(TrPlots *plots, tr_axis axis, bool always_unit)
                        : shape == TR_SHAPE_RADIAL ? _("radius")
                        : axis == TR_AXIS_ROWS     ? "y"
                                                   : "x";
-    if (tr_caption_step(plots, axis) > 0)
+    if (tr_caption_line(plots, axis).step != 0)
         return g_strdup_printf("%s (%s)", name,
                                tr_say_unit(&tr_plots_side(plots, axis)->measured->scale));
     return always_unit ? g_strdup_printf(_("%s (pixels)"), name) : g_strdup(name);

@@ -1,6 +1,7 @@
 /* The words on a plot. Each string is the caller's, and is plain, valid UTF-8 on one line. */
 #pragma once
 
+#include "analysis/line_up.h"
 #include "app/models/plots.h"
 
 #include <glib/gi18n.h>
@@ -12,8 +13,8 @@ char *tr_caption_treatment(const tr_plot_options *plotting);
 /* The position axis, as "x (µm)". Pixels are named only if `always_unit`. */
 char *tr_caption_position(TrPlots *plots, tr_axis axis, bool always_unit);
 
-/* That axis's units for each pixel, or 0 if it is in pixels. */
-double tr_caption_step(TrPlots *plots, tr_axis axis);
+/* Where the pixels lie in that axis's unit; {0} if it is in pixels. */
+tr_physical_line tr_caption_line(TrPlots *plots, tr_axis axis);
 
 /* A curve's entry in the legend. */
 char *tr_caption_curve(const TrPlots *plots, const tr_plot_side *side,

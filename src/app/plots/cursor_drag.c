@@ -8,6 +8,7 @@
 #define ROOM_FOR_FRACTIONS                                                                         \
     12.0 /* screen pixels a sample, below which a cursor keeps to samples                          \
           */
+#define PEAK_REACH 4.0
 #define NONE (-1)
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     tr_axis axis;
     int held;
     tr_point start;
+    bool toggled; /* the last click added or removed a peak */
 } dragging;
 
 static double position_at(const dragging *self, double x, double y)
@@ -82,6 +84,20 @@ static void ended(dragging *self)
     self->held = NONE;
 }
 
+/* The second click of two takes back the first, since a double click is for resetting the ranges.
+ */
+static void clicked(dragging *self, int presses, double x, double y)
+{
+    const tr_result *profile = tr_curves_profile(self->session->plots);
+    if (presses == 2 && self->toggled)
+        tr_document_undo(self->session->document);
+    self->toggled = presses == 1 && hypot(x - self->start.x, y - self->start.y) < PEAK_REACH &&
+                    profile && tr_axis_of(&profile->arguments) == self->axis &&
+                    cursor_near(self, x, y) == NONE &&
+                    tr_curves_toggle_peak(self->session->plots, position_at(self, x, y),
+                                          PEAK_REACH * per_screen_pixel(self));
+}
+
 void tr_cursor_drag_attach(GtkWidget *plot, TrSession *session, tr_axis axis)
 {
     GtkEventController *drag = GTK_EVENT_CONTROLLER(gtk_gesture_drag_new());
@@ -92,6 +108,9 @@ void tr_cursor_drag_attach(GtkWidget *plot, TrSession *session, tr_axis axis)
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(dragged), self);
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(ended), self);
     gtk_widget_add_controller(plot, drag);
+    GtkEventController *click = GTK_EVENT_CONTROLLER(gtk_gesture_click_new());
+    g_signal_connect_swapped(click, "released", G_CALLBACK(clicked), self);
+    gtk_widget_add_controller(plot, click);
     GtkEventController *motion = gtk_event_controller_motion_new();
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(moved), self);
     gtk_widget_add_controller(plot, motion);

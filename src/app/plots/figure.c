@@ -39,7 +39,7 @@ static figure lay_out(TrPlots *plots, tr_axis axis)
     *plot = tr_scratch_paper();
     plot->height = PLOT_HEIGHT;
     plot->position = (tr_plot_axis){
-        .range = positions_of(plots, axis), .least_step = 1, .step = tr_caption_step(plots, axis)};
+        .range = positions_of(plots, axis), .least_step = 1, .line = tr_caption_line(plots, axis)};
     plot->value.range = tr_plots_values(plots, axis);
     made.origin.x = EDGE + 2 * plot->theme.font_size + tr_plot_value_labels_width(plot);
     plot->width = WIDTH - made.origin.x - RIGHT_MARGIN;

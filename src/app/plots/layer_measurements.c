@@ -3,11 +3,12 @@
 
 #include "app/models/curves.h"
 #include "operations/curve.h"
+#include "render/labels.h"
 
 #include <glib/gi18n.h>
 
-#define FAR 1e4 /* cairo's coordinates are fixed-point */
-#define LEAST_PEAK_SPACING 3.0
+#define FAR 1e4                /* cairo's coordinates are fixed-point */
+#define LEAST_PEAK_SPACING 1.5 /* on screen; nearer ones cannot be told apart */
 #define FIT_POINTS 400
 
 /* Places in the palette. */
@@ -86,9 +87,8 @@ static void bar(const pen *self, double left, double right, double level)
                 (tr_point){ends[i].x + tick.x, ends[i].y + tick.y});
 }
 
-/* On a patch of paper, kept inside the plot. Its box is put at `at` as tr_plot_draw_text() does.
- * With `free_from`, it is left out unless it starts beyond that, which it then moves on. */
-static void label(const pen *self, const char *text, tr_point at, tr_point align, double *free_from)
+/* On a patch of paper, kept inside the plot. Its box is put at `at` as tr_plot_draw_text() does. */
+static void label(const pen *self, const char *text, tr_point at, tr_point align)
 {
     const tr_plot *plot = self->plot;
     const tr_point size = tr_plot_text_size(plot, text);
@@ -96,10 +96,6 @@ static void label(const pen *self, const char *text, tr_point at, tr_point align
         return;
     at = (tr_point){tr_clamp(at.x - align.x * size.x, 3, fmax(plot->width - size.x - 3, 3)),
                     tr_clamp(at.y - align.y * size.y, 1, fmax(plot->height - size.y - 1, 1))};
-    if (free_from && (plot->transposed ? at.y : at.x) < *free_from)
-        return;
-    if (free_from)
-        *free_from = plot->transposed ? at.y + size.y : at.x + size.x + 6;
     tr_plot_set_colour(plot->cr, plot->theme.paper, 0.8);
     cairo_rectangle(plot->cr, at.x - 2, at.y, size.x + 4, size.y);
     cairo_fill(plot->cr);
@@ -110,20 +106,55 @@ static void label(const pen *self, const char *text, tr_point at, tr_point align
 /* In the unit of the axis that it is drawn along. */
 static tr_words say_width(const pen *self, size_t row, const char *column)
 {
-    if (self->plot->position.step == 0)
+    if (self->plot->position.line.step == 0)
         return tr_say("%.4g %s", get(self, row, column), _("px"));
     return tr_say("%.4g %s", tr_length_in(self->answer, row, column),
                   tr_length_unit_of(self->answer));
 }
 
-static void label_bar(const pen *self, const char *text, double end, double level,
-                      double *free_from)
+static void label_bar(const pen *self, const char *text, double end, double level)
 {
     const tr_point at = place(self, end, level);
     if (self->plot->transposed)
-        label(self, text, (tr_point){at.x, at.y + 3}, (tr_point){0.5, 0}, free_from);
+        label(self, text, (tr_point){at.x, at.y + 3}, (tr_point){0.5, 0});
     else
-        label(self, text, (tr_point){at.x + 7, at.y}, (tr_point){0, 0.5}, free_from);
+        label(self, text, (tr_point){at.x + 7, at.y}, (tr_point){0, 0.5});
+}
+
+static void line_to(const pen *self, tr_point at)
+{
+    if (!isnan(at.x + at.y))
+        cairo_line_to(self->plot->cr, at.x, at.y);
+}
+
+/* Tints what is summed as the net area, and draws the baseline under it. Neighbours differ in
+ * strength, so that the border between them shows. */
+static void shade(const pen *self, size_t row)
+{
+    cairo_t *cr = self->plot->cr;
+    const tr_table *profile = &self->scene->result->table;
+    const tr_series *series = self->scene->series;
+    const double start = get(self, row, "start"), end = get(self, row, "end");
+    const tr_point from = place(self, start, get(self, row, "baseline_start"));
+    const tr_point to = place(self, end, get(self, row, "baseline_end"));
+    const tr_series_point *first = tr_series_nearest(series, start, INFINITY);
+    const int32_t means = tr_table_find(profile, "mean");
+    cairo_new_path(cr);
+    line_to(self, from);
+    for (const tr_series_point *point = first;
+         first && point < series->points + series->count && point->position <= end; point++)
+        line_to(self, place(self, point->position,
+                            tr_table_number(profile, (size_t)(point - series->points), means)));
+    line_to(self, to);
+    tr_plot_set_colour(cr, self->colour, row % 2 ? 0.45 : 0.25);
+    cairo_fill(cr);
+    tr_plot_set_colour(cr, self->colour, 1);
+    segment(self, from, to);
+}
+
+static tr_words say_share(const pen *self, size_t row)
+{
+    return tr_say_fixed(get(self, row, "share"), 1, " %");
 }
 
 void tr_layer_peaks(const tr_plot *plot, const tr_profile_scene *scene)
@@ -133,24 +164,30 @@ void tr_layer_peaks(const tr_plot *plot, const tr_profile_scene *scene)
         return;
     const double sign = tr_given(&self.answer->arguments, &tr_parameter_dips) ? -1 : 1;
     const double length = tr_plot_length(plot);
-    double last = -INFINITY, free_from = -INFINITY;
+    g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(tr_label));
+    double last = -INFINITY;
+    cairo_set_line_width(plot->cr, 1);
     for (size_t row = 0; row < tr_table_row_count(&self.answer->table); row++) {
-        const double position = get(&self, row, "position");
+        const double position = get(&self, row, "position"), share = get(&self, row, "share");
         const double along = length * tr_range_fraction(plot->position.range, position);
         if (along < -length || along > 2 * length || along < last + LEAST_PEAK_SPACING)
             continue;
         last = along;
-        const double height = get(&self, row, "height"), right = get(&self, row, "right");
-        const double half = height - sign * get(&self, row, "prominence") / 2;
-        dot(&self, place(&self, position, height), 3);
-        bar(&self, get(&self, row, "left"), right, half);
-        const tr_point under = place(&self, position, half);
-        if (plot->transposed)
-            label_bar(&self, say_width(&self, row, "fwhm").text, right, half, &free_from);
-        else
-            label(&self, say_width(&self, row, "fwhm").text,
-                  (tr_point){under.x, under.y + 5 * sign}, (tr_point){0.5, sign < 0}, &free_from);
+        const tr_point top = place(&self, position, get(&self, row, "height"));
+        shade(&self, row);
+        dot(&self, top, 2.5);
+        if (isnan(share + top.x + top.y) || along < 0 || along > length)
+            continue;
+        const tr_point size = tr_plot_text_size(plot, say_share(&self, row).text);
+        g_array_append_vals(labels, &(tr_label){top, size.x + 4, size.y, share, .row = row}, 1);
     }
+    tr_label *placed = (tr_label *)labels->data;
+    const size_t count =
+        tr_place_labels(placed, labels->len, plot->width, plot->height,
+                        plot->transposed ? (tr_point){sign, 0} : (tr_point){0, -sign});
+    for (size_t i = 0; i < count; i++)
+        label(&self, say_share(&self, placed[i].row).text,
+              (tr_point){placed[i].corner.x + 2, placed[i].corner.y}, (tr_point){0, 0});
 }
 
 bool tr_layer_shows_fit(TrPlots *plots, const tr_result *profile)
@@ -237,7 +274,7 @@ static void draw_edge(const pen *self)
     label(self, tr_say(_("10–90 %%: %s"), say_width(self, 0, "edge_10_90").text).text,
           plot->transposed ? (tr_point){plot->width / 2, after}
                            : (tr_point){after, plot->height / 2},
-          plot->transposed ? (tr_point){0.5, 0} : (tr_point){0, 0.5}, NULL);
+          plot->transposed ? (tr_point){0.5, 0} : (tr_point){0, 0.5});
 }
 
 void tr_layer_summary(const tr_plot *plot, const tr_profile_scene *scene)
@@ -255,11 +292,11 @@ void tr_layer_summary(const tr_plot *plot, const tr_profile_scene *scene)
         const tr_words text = tr_say(_("FWHM %s"), say_width(&self, 0, "fwhm").text);
         const tr_point at = place(&self, left, half);
         if (left < plot->position.range.from)
-            label_bar(&self, text.text, right, half, NULL);
+            label_bar(&self, text.text, right, half);
         else if (plot->transposed)
-            label(&self, text.text, (tr_point){at.x, at.y - 3}, (tr_point){0.5, 1}, NULL);
+            label(&self, text.text, (tr_point){at.x, at.y - 3}, (tr_point){0.5, 1});
         else
-            label(&self, text.text, (tr_point){at.x - 7, at.y}, (tr_point){1, 0.5}, NULL);
+            label(&self, text.text, (tr_point){at.x - 7, at.y}, (tr_point){1, 0.5});
     }
     draw_edge(&self);
 }
@@ -287,7 +324,7 @@ void tr_layer_cursors(const tr_plot *plot, const tr_profile_scene *scene)
         label(&self, i ? _("B") : _("A"),
               plot->transposed ? (tr_point){plot->width, along[i] + gap}
                                : (tr_point){along[i] + gap, 0},
-              plot->transposed ? (tr_point){1, side} : (tr_point){side, 0}, NULL);
+              plot->transposed ? (tr_point){1, side} : (tr_point){side, 0});
     }
     const double middle = along[0] / 2 + along[1] / 2;
     const tr_words text = tr_say(_("Δx %s"), say_width(&self, 0, "dx").text);
@@ -295,5 +332,5 @@ void tr_layer_cursors(const tr_plot *plot, const tr_profile_scene *scene)
     if (fabs(along[1] - along[0]) > (plot->transposed ? size.y : size.x) + 8)
         label(&self, text.text,
               plot->transposed ? (tr_point){0, middle} : (tr_point){middle, plot->height},
-              plot->transposed ? (tr_point){0, 0.5} : (tr_point){0.5, 1}, NULL);
+              plot->transposed ? (tr_point){0, 0.5} : (tr_point){0.5, 1});
 }

@@ -136,7 +136,7 @@ static void draw(TrProfilePlot *self, cairo_t *cr)
         .height = gtk_widget_get_height(widget),
         .position = {.range = tr_plots_positions(self->plots, self->axis),
                      .least_step = 1,
-                     .step = tr_caption_step(self->plots, self->axis)},
+                     .line = tr_caption_line(self->plots, self->axis)},
         .transposed = rows,
         .labels_at_right = !rows,
     };

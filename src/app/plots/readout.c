@@ -65,12 +65,13 @@ static void draw_values(const tr_plot *plot, const tr_plot_side *side, double po
     uint32_t count = 0;
     tr_point anchor = foot;
     /* The status bar gives pixels of the image, and no other position. */
-    if (plot->position.step > 0 ||
-        tr_shape_of(&side->measured->arguments).kind != TR_SHAPE_REGION) {
-        const double step = plot->position.step > 0 ? plot->position.step : 1;
-        const char *unit = plot->position.step > 0 ? tr_say_unit(&side->measured->scale) : "px";
-        readings[count++] = (reading){tr_say("%.6g %s", position * step, unit), plot->theme.ink};
-    }
+    const tr_physical_line line = plot->position.line;
+    if (line.step != 0)
+        readings[count++] = (reading){tr_say("%.7g %s", line.origin + position * line.step,
+                                             tr_say_unit(&side->measured->scale)),
+                                      plot->theme.ink};
+    else if (tr_shape_of(&side->measured->arguments).kind != TR_SHAPE_REGION)
+        readings[count++] = (reading){tr_say("%.6g px", position), plot->theme.ink};
     for (uint32_t i = 0; i < plotted->curve_count; i++) {
         const tr_plotted_curve *curve = &plotted->curves[i];
         const tr_series_point *point = tr_series_nearest(&curve->series, position, REACH);

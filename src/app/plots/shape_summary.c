@@ -47,7 +47,7 @@ static void update(gpointer data)
     gtk_widget_set_visible(self->box, profile != NULL);
     if (!profile)
         return;
-    const double step = tr_caption_step(self->plots, TR_AXIS_DEFAULT);
+    const double step = tr_caption_line(self->plots, TR_AXIS_DEFAULT).step;
     const bool whole = tr_rect_is_empty(tr_document_get_selection(self->plots->document).region);
     tr_label_printf(self->title, "%s",
                     shape == TR_SHAPE_LINE ? _("Along the Line") : _("In the Rings"));

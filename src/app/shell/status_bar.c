@@ -12,14 +12,15 @@ typedef struct {
     GtkWidget *zoom;
 } status_bar;
 
-static void append_coordinate(GString *text, const char *name, double pixel, double size,
-                              const tr_scale *scale)
+static void append_coordinate(GString *text, bool is_row, double pixel, const tr_scale *scale)
 {
     if (isnan(pixel))
         return;
-    g_string_append_printf(text, "%s %.0f", name, pixel);
-    if (tr_scale_is_set(scale))
-        g_string_append_printf(text, " (%g %s)", pixel * size, tr_say_unit(scale));
+    const tr_scale along = tr_scale_along(scale, is_row);
+    g_string_append_printf(text, "%s %.0f", is_row ? "y" : "x", pixel);
+    if (tr_scale_is_set(&along))
+        g_string_append_printf(text, " (%.7g %s)", tr_scale_position(&along, is_row, pixel),
+                               tr_say_unit(&along));
     g_string_append(text, "   ");
 }
 
@@ -61,8 +62,8 @@ static void show_pointer(const status_bar *self)
     const tr_point at = tr_view_get_cursor(self->session->view);
     const tr_scale *scale = &session->scale;
     g_autoptr(GString) text = g_string_new("");
-    append_coordinate(text, "x", at.x, scale->x, scale);
-    append_coordinate(text, "y", at.y, scale->y, scale);
+    append_coordinate(text, false, at.x, scale);
+    append_coordinate(text, true, at.y, scale);
     if (!isnan(at.x) && !isnan(at.y))
         append_pixel(text, self->session, (uint32_t)at.x, (uint32_t)at.y);
     else if (!isnan(at.x))

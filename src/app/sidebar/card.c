@@ -1,120 +1,225 @@
 #include "app/sidebar/card.h"
 
+#include "app/base/beside.h"
+#include "app/models/curves.h"
 #include "app/widgets/control.h"
-#include "operations/operations.h"
+#include "app/widgets/table_view.h"
+#include "operations/curve.h"
 
-static void show_profile(const tr_card *card)
+/* How much is shown until more is asked for. */
+#define FIRST_CONTROLS 3
+#define FIRST_NUMBERS 8
+#define FIRST_COLUMNS 3
+
+G_DECLARE_FINAL_TYPE(TrCard, tr_card, TR, CARD, GtkBox)
+
+struct _TrCard {
+    GtkBox parent;
+    TrSession *session;
+    TrMeasurement *measurement;
+    const tr_operation *operation;
+    tr_card_extras extras;
+    GtkWidget *title, *export, *close, *summary, *axis, *controls, *more_controls, *notice, *answer,
+        *region, *drawing, *numbers, *scroller, *explanation;
+    GtkColumnView *list;
+    GtkToggleButton *columns, *rows, *explain, *more;
+};
+
+G_DEFINE_FINAL_TYPE(TrCard, tr_card, GTK_TYPE_BOX)
+
+static void explain(const TrCard *self, const tr_shown_column *columns, size_t count)
 {
-
-    gtk_widget_set_visible(gtk_widget_get_parent(card->profile),
-                           card->session->selection.shape.kind == TR_SHAPE_REGION);
-    GtkWidget *chosen = tr_curves_use_rows(card->session->plots)
-                            ? gtk_widget_get_last_child(card->profile)
-                            : gtk_widget_get_first_child(card->profile);
-    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(chosen), TRUE);
+    g_autoptr(GString) markup = g_string_new("");
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *line = g_markup_printf_escaped("<b>%s</b>  %s\n", columns[i].title,
+                                                        columns[i].help ? columns[i].help : "");
+        g_string_append(markup, line);
+    }
+    gtk_label_set_markup(GTK_LABEL(self->explanation), g_strchomp(markup->str));
 }
 
-/* A panel that has just been asked for goes to the top, where it can be seen. */
-static void come_forward(GtkWidget *root)
+static void show_result(const TrCard *self, tr_result *result)
 {
-    GtkWidget *scroller = gtk_widget_get_ancestor(root, GTK_TYPE_SCROLLED_WINDOW);
-    if (!scroller)
-        return;
-    gtk_box_reorder_child_after(GTK_BOX(gtk_widget_get_parent(root)), root, NULL);
-    gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller)), 0);
+    tr_shown_column columns[TR_MAX_COLUMNS];
+    const size_t rows = result ? tr_table_row_count(&result->table) : 0;
+    const bool is_list = rows > 1 || (rows == 1 && self->extras.is_list);
+    const char *leading = self->extras.leading ? self->extras.leading : "";
+    size_t first = 0;
+    const size_t all =
+        rows ? tr_shown_columns(self->operation, result, leading, columns, &first) : 0;
+    if (first == 0)
+        first = MIN(all, is_list ? FIRST_COLUMNS : FIRST_NUMBERS);
+    const size_t count = gtk_toggle_button_get_active(self->more) ? all : first;
+    tr_card_show_numbers(self->numbers, result, columns, is_list ? 0 : count);
+    tr_table_view_show(self->list, is_list ? result : NULL, columns, count);
+    gtk_widget_set_visible(self->scroller, is_list);
+    gtk_widget_set_visible(GTK_WIDGET(self->more),
+                           all > first || gtk_widget_get_first_child(self->more_controls));
+    if (gtk_toggle_button_get_active(self->explain))
+        explain(self, columns, count);
+}
+
+/* Says whose numbers these are, and whether any region's are outside their limits. */
+static void show_region(const TrCard *self)
+{
+    const tr_result *all = tr_measurement_get_result(self->measurement);
+    const char *selected = tr_document_get(self->session->document)->selected;
+    const bool has_regions = all && tr_table_find(&all->table, "roi") >= 0;
+    const bool fails = all && all->fails_limits;
+    g_autofree char *text = !has_regions ? g_strdup("")
+                            : selected   ? g_strdup_printf(_("Region %s. "), selected)
+                                         : g_strdup(_("Select a region to see its numbers. "));
+    tr_label_printf(self->region, "%s%s", text, fails ? _("A limit is not met.") : "");
+    gtk_widget_set_visible(self->region, has_regions || fails);
 }
 
 static void update(gpointer data)
 {
-    const tr_card *card = data;
-    const TrSession *session = card->session;
-    const bool wanted = tr_session_find(session, card->name) != NULL;
-    if (wanted && !gtk_widget_get_visible(card->panel.root))
-        come_forward(card->panel.root);
-    gtk_widget_set_visible(card->panel.root, wanted);
-    tr_panel_show_state(tr_session_find(session, card->name), card->numbers, card->notice);
-    if (card->profile)
-        show_profile(card);
+    const TrCard *self = data;
+    const TrSession *session = self->session;
+    TrMeasurement *listed =
+        self->extras.listed ? tr_session_find(session, self->extras.listed) : self->measurement;
+    gtk_widget_set_visible(self->axis, tr_reads_profile(self->operation) &&
+                                           session->selection.shape.kind == TR_SHAPE_REGION);
+    gtk_toggle_button_set_active(tr_curves_use_rows(session->plots) ? self->rows : self->columns,
+                                 TRUE);
+    gtk_widget_set_sensitive(self->export, tr_measurement_get_result(self->measurement) != NULL);
+    tr_panel_show_state(self->measurement, self->answer, self->notice);
+    show_region(self);
+    show_result(self, tr_measurement_get_selected(listed));
 }
 
-static void profile_chosen(const tr_card *card, GtkToggleButton *rows)
+static void choose_axis(const TrCard *self)
 {
-    TrSession *session = card->session;
-    const bool active = gtk_toggle_button_get_active(rows);
-    if (active != tr_curves_use_rows(session->plots))
-        tr_curves_set_rows(session->plots, active);
+    const bool rows = gtk_toggle_button_get_active(self->rows);
+    if (rows != tr_curves_use_rows(self->session->plots))
+        tr_curves_set_rows(self->session->plots, rows);
 }
 
-void tr_card_add_control(tr_card *card, const char *title, GtkWidget *control)
+static void export(TrCard *self)
 {
-    GtkWidget *row = tr_panel_add_row(card->panel.body, title, control);
-    gtk_widget_add_css_class(row, "compact");
-    gtk_box_reorder_child_after(GTK_BOX(card->panel.body), row,
-                                gtk_widget_get_prev_sibling(card->notice));
+    gtk_widget_activate_action(GTK_WIDGET(self), "win.export-measurement", "s",
+                               tr_measurement_get_name(self->measurement));
 }
 
-static void add_profile_choice(tr_card *card)
+static void remove_measurement(const TrCard *self)
 {
-    GtkWidget *columns = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Columns"), "tooltip-text",
-                                      _("Measure the Column Profile"), NULL);
-    GtkWidget *rows = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Rows"), "tooltip-text",
-                                   _("Measure the Row Profile"), "group", columns, NULL);
-    card->profile = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
-    gtk_widget_add_css_class(card->profile, "linked");
-    gtk_box_append(GTK_BOX(card->profile), columns);
-    gtk_box_append(GTK_BOX(card->profile), rows);
-    g_signal_connect_swapped(rows, "toggled", G_CALLBACK(profile_chosen), card);
-    tr_card_add_control(card, _("Profile"), card->profile);
+    tr_revision draft = tr_document_draft(self->session->document);
+    tr_revision_remove(&draft, tr_measurement_get_name(self->measurement));
+    tr_document_commit(self->session->document, &draft, TR_EDIT_ONCE, NULL);
 }
 
-void tr_card_add_dips(tr_card *card)
+/* The tools on the image and the controls of the plots see to the others. */
+static bool needs_control(const TrCard *self, const tr_parameter *parameter)
 {
-    GtkWidget *dips = tr_argument_switch_new(card->session->document, TR_CURVES, "dips");
-    gtk_widget_set_tooltip_text(dips, _("Measure Dark Bands in Place of Peaks"));
-    tr_card_add_control(card, _("Dips"), dips);
+    static const char *const elsewhere[] = {"axis",      "line",    "width", "radial", "plot",
+                                            "normalise", "compare", "align", NULL};
+    return parameter->repeats == 0 && parameter->kind != TR_PARAMETER_PATH &&
+           !g_strv_contains(elsewhere, parameter->name) &&
+           g_strcmp0(parameter->name, self->extras.steered) != 0;
 }
 
-static void close_card(const tr_card *card)
+static void add_controls(const TrCard *self)
 {
-    tr_curves_toggle(card->session->plots, card->name);
+    const char *name = tr_measurement_get_name(self->measurement);
+    size_t count = 0;
+    for (const tr_parameter *const *each = self->operation->parameters; each && *each; each++)
+        if (needs_control(self, *each))
+            tr_control_add(count++ < FIRST_CONTROLS ? self->controls : self->more_controls,
+                           self->session->document, *each == &tr_parameter_dips ? TR_CURVES : name,
+                           (*each)->name);
+    gtk_widget_set_visible(self->controls, count > 0);
 }
 
-static void add_buttons(tr_card *card, const char *title, const char *name)
+static GtkWidget *card_new(TrSession *session, TrMeasurement *measurement)
 {
-    g_autofree char *action = g_strconcat("win.export-", name, NULL);
-    g_autofree char *export = g_strdup_printf(_("Export %s"), title);
-    g_autofree char *close = g_strdup_printf(_("Close %s"), title);
-    GtkWidget *closer = tr_icon_button_new("window-close-symbolic", NULL, close);
-    g_signal_connect_swapped(closer, "clicked", G_CALLBACK(close_card), card);
-    gtk_widget_add_css_class(card->panel.header, "answer-header");
-    gtk_box_append(GTK_BOX(card->panel.header),
-                   tr_icon_button_new("document-save-symbolic", action, export));
-    gtk_box_append(GTK_BOX(card->panel.header), closer);
+    const char *name = tr_measurement_get_name(measurement);
+    TrCard *self = g_object_new(tr_card_get_type(), NULL);
+    self->session = session;
+    self->measurement = measurement;
+    self->operation = tr_revision_find(tr_document_get(session->document), name)->operation;
+    self->extras = *tr_card_extras_of(self->operation);
+    if (tr_session_find(session, self->operation->name) != measurement)
+        self->extras = (tr_card_extras){.leading = self->extras.leading};
+    g_autofree char *title = g_str_equal(name, self->operation->name)
+                                 ? g_strdup(self->operation->title)
+                                 : g_strdup_printf("%s · %s", self->operation->title, name);
+    tr_label_printf(self->title, "%s", title);
+    tr_label_printf(self->summary, "%s.", self->operation->summary);
+    tr_widget_describe(self->export, tr_say(_("Export %s"), title).text);
+    tr_widget_describe(self->close, tr_say(_("Close %s"), title).text);
+    add_controls(self);
+    if (self->extras.make)
+        adw_bin_set_child(ADW_BIN(self->drawing), self->extras.make(session));
+    tr_watch(session, "numbers", self, update, self);
+    return GTK_WIDGET(self);
 }
 
-tr_card *tr_card_new(TrSession *session, const char *name, const char *title)
+/* A new card goes to the top, where it can be seen. */
+static void add_card(GtkWidget *box, TrSession *session, TrMeasurement *measurement)
 {
-    const tr_panel panel = tr_panel_new(title);
-    tr_card *card = tr_state_new(panel.root, sizeof *card);
-    *card = (tr_card){session, name, panel, gtk_box_new(GTK_ORIENTATION_VERTICAL, 4),
-                      .notice = tr_paragraph_new("", "caption warning")};
-    gtk_box_append(GTK_BOX(panel.body), card->notice);
-    gtk_box_append(GTK_BOX(panel.body), card->numbers);
-    add_buttons(card, title, name);
-    if (tr_reads_profile(tr_operation_find(name)))
-        add_profile_choice(card);
-    tr_watch(session, "numbers", panel.root, update, card);
-    return card;
+    for (GtkWidget *card = gtk_widget_get_first_child(box); card;
+         card = gtk_widget_get_next_sibling(card))
+        if (TR_CARD(card)->measurement == measurement)
+            return;
+    gtk_box_prepend(GTK_BOX(box), card_new(session, measurement));
+    tr_widget_reveal(box);
+}
+
+/* Another analysis may have given a card's name to another operation. */
+static void follow_list(gpointer box)
+{
+    TrSession *session = g_object_get_data(box, "tr-session");
+    const tr_analysis *analysis = &tr_document_get(session->document)->analysis;
+    for (GtkWidget *card = gtk_widget_get_first_child(box), *next; card; card = next) {
+        next = gtk_widget_get_next_sibling(card);
+        const tr_measurement *found =
+            tr_analysis_find(analysis, tr_measurement_get_name(TR_CARD(card)->measurement));
+        if (!found || found->operation != TR_CARD(card)->operation)
+            gtk_box_remove(box, card);
+    }
+    for (uint32_t i = 0; i < analysis->count; i++)
+        add_card(box, session, tr_session_find(session, analysis->measurements[i].name));
 }
 
 GtkWidget *tr_panel_cards(TrSession *session)
 {
-    static tr_card_builder *const builders[] = {tr_card_peaks,   tr_card_summary,
-                                                tr_card_cursors, tr_card_spectrum,
-                                                tr_card_beam,    tr_card_uniformity};
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    gtk_widget_add_css_class(box, "answers");
-    for (size_t i = 0; i < TR_COUNT(builders); i++)
-        gtk_box_append(GTK_BOX(box), builders[i](session)->panel.root);
+    g_object_set_data(G_OBJECT(box), "tr-session", session);
+    tr_watch(session->document, "changed", box, follow_list, box);
     return box;
+}
+
+static void tr_card_class_init(TrCardClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class, TR_RESOURCES "/card.ui");
+    gtk_widget_class_bind_template_child(widget_class, TrCard, title);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, export);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, close);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, summary);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, axis);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, controls);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, more_controls);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, notice);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, answer);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, region);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, drawing);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, numbers);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, scroller);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, explanation);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, list);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, columns);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, rows);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, explain);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, more);
+    gtk_widget_class_bind_template_callback(widget_class, update);
+    gtk_widget_class_bind_template_callback(widget_class, choose_axis);
+    gtk_widget_class_bind_template_callback(widget_class, export);
+    gtk_widget_class_bind_template_callback(widget_class, remove_measurement);
+}
+
+static void tr_card_init(TrCard *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -1,57 +1,30 @@
-/* A sidebar panel for one answer, which is there only while that is wanted. */
+/* A card shows one of the analysis's measurements. Its title, controls, numbers and explanations
+ * all come from the operation's declaration. */
 #pragma once
 
-#include "app/models/curves.h"
 #include "app/sidebar/sidebar.h"
+#include "render/shown_columns.h"
 
+/* What an operation's card has beyond that. An operation needs none of it. */
 typedef struct {
-    TrSession *session;
-    const char *name; /* of its measurement */
-    tr_panel panel;
-    GtkWidget *numbers; /* an upright box, dimmed while the answer is stale */
-    GtkWidget *notice;
-    GtkWidget *profile; /* says which is measured, or is NULL */
-} tr_card;
+    const char *operation;
 
-/* `name` is that of its operation and of its action, and with "export-" before it, of its export.
- * The card lives as long as its root. */
-tr_card *tr_card_new(TrSession *session, const char *name, const char *title);
+    /* The columns that are shown until more are asked for, with spaces between their names. */
+    const char *leading;
+    bool is_list; /* even of one row */
 
-/* Appends a row that goes between the header and the numbers. */
-void tr_card_add_control(tr_card *card, const char *title, GtkWidget *control);
+    /* These three are only for the operation's first measurement, which the pointer steers. */
+    const char *listed;  /* one of the window's own measurements, to list in its place */
+    const char *steered; /* a parameter that gets no control */
+    GtkWidget *(*make)(TrSession *session); /* goes above the numbers */
+} tr_card_extras;
 
-/* The choice between peaks and dips. */
-void tr_card_add_dips(tr_card *card);
+/* Never NULL. */
+const tr_card_extras *tr_card_extras_of(const tr_operation *operation);
 
-typedef enum {
-    TR_NUMBER_PLAIN,
-    TR_NUMBER_LENGTH,
-    TR_NUMBER_AREA, /* a value times a length */
-    TR_NUMBER_DEGREES,
-} tr_number_kind;
+GtkWidget *tr_spectrum_chart_new(TrSession *session);
+GtkWidget *tr_spot_threshold_new(TrSession *session);
 
-typedef struct {
-    const char *title, *tooltip; /* marked with N_() */
-    const char *column;          /* NULL for a heading */
-    tr_number_kind kind;
-    const char *percent_column; /* shown after it, or NULL */
-} tr_number_row;
-
-/* Rows from a table of one row, each with its standard error if the table has that, or else the
- * reason why it is empty. `rows` must be static. */
-void tr_card_add_numbers(tr_card *card, const tr_number_row *rows, size_t count);
-
-typedef struct {
-    const char *title; /* marked with N_() */
-    const char *column;
-    bool is_length;
-} tr_list_column;
-
-/* A list of a measurement's rows. Of very many, it shows those that are largest in `ranking`. */
-void tr_card_add_list(tr_card *card, const char *name, const tr_list_column *columns, size_t count,
-                      const char *ranking);
-
-typedef tr_card *tr_card_builder(TrSession *session);
-
-tr_card_builder tr_card_peaks, tr_card_summary, tr_card_cursors, tr_card_spectrum, tr_card_beam,
-    tr_card_uniformity;
+/* Shows the first row of a result, which may be NULL, in an upright box: a line for each column. */
+void tr_card_show_numbers(GtkWidget *box, const tr_result *result, const tr_shown_column *columns,
+                          size_t count);

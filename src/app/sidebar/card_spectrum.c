@@ -1,6 +1,7 @@
 /* The spectrum, by period, with the strongest periods named on it and listed below it. */
 #include "app/sidebar/card.h"
 
+#include "app/models/curves.h"
 #include "app/plots/theme.h"
 
 #define CHART_HEIGHT 170
@@ -122,14 +123,9 @@ static void update(gpointer data)
     gtk_widget_queue_draw(self->chart);
 }
 
-tr_card *tr_card_spectrum(TrSession *session)
+GtkWidget *tr_spectrum_chart_new(TrSession *session)
 {
-    static const tr_list_column columns[] = {
-        {N_("Period"), "period", true},
-        {N_("Amplitude"), "amplitude", false},
-        {N_("Noise floor"), "floor", false},
-    };
-    tr_card *card = tr_card_new(session, "spectrum", _("Spectrum"));
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
     GtkWidget *chart = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", CHART_HEIGHT,
                                     "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(chart), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -141,11 +137,10 @@ tr_card *tr_card_spectrum(TrSession *session)
         g_object_new(GTK_TYPE_BUTTON, "label", _("Export Periods…"), "action-name",
                      "win.export-periods", "halign", GTK_ALIGN_END, "tooltip-text",
                      _("Export the List of Strongest Periods"), NULL)};
-    gtk_widget_add_css_class(card->numbers, "compact");
-    gtk_box_append(GTK_BOX(card->numbers), chart);
-    gtk_box_append(GTK_BOX(card->numbers), self->none);
-    tr_card_add_list(card, TR_PERIODS, columns, TR_COUNT(columns), "amplitude");
-    gtk_box_append(GTK_BOX(card->numbers), self->export);
+    gtk_widget_add_css_class(box, "compact");
+    gtk_box_append(GTK_BOX(box), chart);
+    gtk_box_append(GTK_BOX(box), self->none);
+    gtk_box_append(GTK_BOX(box), self->export);
     tr_watch(session, "numbers", chart, update, self);
-    return card;
+    return box;
 }

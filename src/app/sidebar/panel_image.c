@@ -1,6 +1,8 @@
 /* What the file holds, what was done to it on the way in, and how its samples become values. */
+#include "analysis/combining.h"
 #include "analysis/reading.h"
-#include "app/base/wording.h"
+#include "analysis/skipping.h"
+#include "analysis/units.h"
 #include "app/sidebar/sidebar.h"
 #include "app/widgets/control.h"
 
@@ -8,20 +10,8 @@ typedef struct {
     TrSession *session;
     GtkWidget *format;
     GtkWidget *frame;
-    GtkWidget *scale;
-    GtkWidget *weights_row;
     GtkWidget *notes;
-    GtkWidget *notice;
 } image_panel;
-
-static void show_scale(const image_panel *self, const tr_scale *scale)
-{
-    gtk_widget_set_visible(gtk_widget_get_parent(self->scale), tr_scale_is_set(scale));
-    if (scale->x == scale->y)
-        tr_label_printf(self->scale, "%g %s", scale->x, tr_say_unit(scale));
-    else
-        tr_label_printf(self->scale, "%g × %g %s", scale->x, scale->y, tr_say_unit(scale));
-}
 
 static void update(gpointer data)
 {
@@ -36,37 +26,79 @@ static void update(gpointer data)
     tr_label_printf(self->format, "%s, %s", format, _(layouts[info.channels - 1]));
     tr_label_printf(self->frame, _("%u of 0–%u"), frame->frame, frame->frame_count - 1);
     gtk_widget_set_visible(gtk_widget_get_parent(self->frame), frame->frame_count > 1);
-    show_scale(self, &session->scale);
-    gtk_widget_set_sensitive(self->weights_row,
-                             tr_preview_get_picture(session->preview)->mix.divisor != 1);
     const tr_values values = tr_values_of(tr_document_get_shared(session->document));
     tr_values_add_notes(&values, &info);
     tr_label_printf(self->notes, "%s", info.notes);
     gtk_widget_set_visible(self->notes, info.notes[0] != '\0');
-    tr_panel_show_state(tr_session_find(session, TR_PROFILE), self->notice, self->notice);
 }
 
 GtkWidget *tr_panel_image(TrSession *session)
 {
-    static const char *const weights[] = {N_("Rec. 709"), N_("Rec. 601"), N_("Equal"),
-                                          N_("The File’s Own"), NULL};
-    tr_panel panel = tr_panel_new(_("Image"));
+    tr_panel panel = tr_panel_new(_("File"));
     image_panel *self = tr_state_new(panel.root, sizeof *self);
     self->session = session;
     self->format = tr_panel_add_number(panel.body, _("Format"));
     self->frame = tr_panel_add_number(panel.body, _("Frame"));
-    self->scale = tr_panel_add_number(panel.body, _("Pixel size"));
     self->notes = tr_paragraph_new("", "caption dim-label");
-    self->notice = tr_paragraph_new("", "caption warning");
     gtk_box_append(GTK_BOX(panel.body), self->notes);
-    gtk_box_append(GTK_BOX(panel.body), self->notice);
-
-    tr_panel_add_options(&panel, _("How Samples Become Values"));
-    self->weights_row =
-        tr_panel_add_row(panel.options, _("Luma weights"),
-                         tr_argument_choice_new(session->document, NULL, "weights", weights));
-    tr_panel_add_row(panel.options, _("Decode to linear light"),
-                     tr_argument_switch_new(session->document, NULL, "linear"));
     tr_watch(session, "numbers", panel.root, update, self);
     return panel.root;
+}
+
+static const struct {
+    const char *title;
+    const tr_parameter *const *parameters;
+    bool is_rare;
+} groups[] = {
+    {N_("Values"), tr_value_parameters, false},
+    {N_("Correction"), tr_correction_parameters, false},
+    {N_("Units"), tr_unit_parameters, true},
+    {N_("Skipped Pixels"), tr_skip_parameters, true},
+    {N_("Lens and Second Image"), tr_combining_parameters, true},
+    {N_("Reading the File"), tr_file_parameters, true},
+};
+
+typedef struct {
+    TrDocument *document;
+    const tr_parameter *const *parameters;
+    GtkExpander *fold;
+    bool in_use;
+} group_panel;
+
+/* The scale has a panel, the frame and the plane have sliders, and a dump's layout has a dialog. */
+static bool needs_control(const tr_parameter *parameter)
+{
+    static const char *const elsewhere[] = {"scale", "frame", "plane", "raw", NULL};
+    return parameter->repeats == 0 && !g_strv_contains(elsewhere, parameter->name);
+}
+
+/* What changes the numbers must not stay folded away unseen. */
+static void unfold_if_in_use(gpointer data)
+{
+    group_panel *self = data;
+    const bool before = self->in_use;
+    self->in_use = false;
+    for (const tr_parameter *const *each = self->parameters; *each; each++)
+        self->in_use |=
+            needs_control(*each) && tr_given(tr_document_get_shared(self->document), *each);
+    if (self->in_use && !before)
+        gtk_expander_set_expanded(self->fold, TRUE);
+}
+
+GtkWidget *tr_panel_values(TrSession *session)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    gtk_widget_add_css_class(box, "more-panels");
+    for (size_t i = 0; i < TR_COUNT(groups); i++) {
+        const tr_panel panel = tr_panel_new(_(groups[i].title));
+        group_panel *self = tr_state_new(tr_append(box, panel.root), sizeof *self);
+        *self = (group_panel){session->document, groups[i].parameters,
+                              .fold = GTK_EXPANDER(gtk_widget_get_first_child(panel.header))};
+        gtk_expander_set_expanded(self->fold, !groups[i].is_rare);
+        for (const tr_parameter *const *each = self->parameters; *each; each++)
+            if (needs_control(*each))
+                tr_control_add(panel.body, session->document, NULL, (*each)->name);
+        tr_watch(session->document, "changed", panel.root, unfold_if_in_use, self);
+    }
+    return box;
 }

@@ -3,7 +3,6 @@
 #include "app/sidebar/normal_dial.h"
 #include "app/sidebar/sidebar.h"
 #include "app/widgets/control.h"
-#include "app/widgets/field.h"
 #include "operations/operations.h"
 
 typedef struct {
@@ -15,10 +14,6 @@ typedef struct {
     GtkWidget *vector;
     GtkWidget *reading;
     GtkWidget *notice;
-    GtkWidget *green_row;
-    GtkWidget *rebuild_row;
-    GtkWidget *height_row;
-    GtkWidget *height;
 } normal_panel;
 
 static tr_words figure(const tr_result *result, const char *column, int decimals, const char *unit)
@@ -40,12 +35,6 @@ static void update(gpointer data)
     const char *surface = result ? tr_string(&result->arguments, as) : NULL;
     const bool map = g_strcmp0(surface, "map") == 0, heights = g_strcmp0(surface, "height") == 0;
     tr_label_printf(self->reading, "%s", map ? _("Normal map") : heights ? _("Heights") : "–");
-    gtk_widget_set_sensitive(self->green_row, !heights);
-    gtk_widget_set_sensitive(self->rebuild_row, !heights);
-    gtk_widget_set_sensitive(self->height_row, !map);
-    const tr_argument *height =
-        tr_document_get_argument(self->session->document, TR_NORMAL, "height-scale");
-    tr_field_show(self->height, height ? height->text : "");
     tr_panel_show_state(normal, self->figures, self->notice);
     /* Nobody who opens a photograph has claimed that it is a normal map. */
     const bool photograph = !tr_document_get_argument(self->session->document, TR_NORMAL, "as") &&
@@ -57,34 +46,9 @@ static void update(gpointer data)
         tr_label_printf(self->notice, "%s", _("These numbers are for normal maps and heights."));
 }
 
-static bool height_scale_typed(gpointer document, const char *text)
-{
-    tr_error unused;
-    return tr_document_set(document, TR_NORMAL, "height-scale", text[0] ? text : NULL, &unused);
-}
-
-static void add_options(normal_panel *self, tr_panel *panel)
-{
-    static const char *const surfaces[] = {N_("Automatic"), N_("Normal map"), N_("Heights"), NULL};
-    TrSession *session = self->session;
-    tr_panel_add_options(panel, _("How the Normal Is Read"));
-    tr_panel_add_row(panel->options, _("Read as"),
-                     tr_argument_choice_new(session->document, TR_NORMAL, "as", surfaces));
-    self->green_row =
-        tr_panel_add_row(panel->options, _("Green points down (DirectX)"),
-                         tr_argument_switch_new(session->document, TR_NORMAL, "green"));
-    self->rebuild_row =
-        tr_panel_add_row(panel->options, _("Rebuild z from red and green"),
-                         tr_argument_switch_new(session->document, TR_NORMAL, "rebuild-z"));
-    self->height = tr_field_new(height_scale_typed, session->document);
-    g_object_set(self->height, "placeholder-text", _("Automatic"), "width-chars", 10,
-                 "tooltip-text",
-                 _("How high a value of 1 is: a length such as 10nm, or pixel widths"), NULL);
-    self->height_row = tr_panel_add_row(panel->options, _("Height scale"), self->height);
-}
-
 GtkWidget *tr_panel_normal(TrSession *session)
 {
+    static const char *const options[] = {"as", "green", "rebuild-z", "x-in-alpha", "height-scale"};
     tr_panel panel = tr_panel_new(_("Average Normal"));
     normal_panel *self = tr_state_new(panel.root, sizeof *self);
     self->session = session;
@@ -102,7 +66,9 @@ GtkWidget *tr_panel_normal(TrSession *session)
     self->notice = tr_paragraph_new("", "caption warning");
     gtk_box_append(GTK_BOX(panel.body), self->figures);
     gtk_box_append(GTK_BOX(panel.body), self->notice);
-    add_options(self, &panel);
+    tr_panel_add_options(&panel, _("How the Normal Is Read"));
+    for (size_t i = 0; i < TR_COUNT(options); i++)
+        tr_control_add(panel.options, session->document, TR_NORMAL, options[i]);
     tr_watch(session, "numbers", panel.root, update, self);
     return panel.root;
 }

@@ -11,7 +11,6 @@ typedef struct {
     GtkWidget *length;
     GtkWidget *hint;
     GtkWidget *remove;
-    bool asked; /* for by its key, which leaves the tool as it is */
 } scale_panel;
 
 /* With pixels of this size; 0 if there is no line. */
@@ -64,13 +63,9 @@ static bool store_length(gpointer data, const char *text)
     return store(self, text, line_length(self->session, 1, 1));
 }
 
-static void update(gpointer data);
-
-static void remove_scale(scale_panel *self)
+static void remove_scale(const scale_panel *self)
 {
-    self->asked = false;
     set_scale(self->session, (tr_scale){0});
-    update(self);
 }
 
 static void update(gpointer data)
@@ -78,9 +73,6 @@ static void update(gpointer data)
     const scale_panel *self = data;
     const TrSession *session = self->session;
     const bool chosen = tr_current_tool(self->session) == &tr_tool_scale;
-    const bool wanted = self->asked || tr_document_get_argument(session->document, NULL, "scale");
-    gtk_widget_set_visible(self->panel.root,
-                           tr_frame_get(session->frame)->image && (chosen || wanted));
     if (!tr_frame_get(session->frame)->image)
         return;
     const tr_scale *scale = &session->scale;
@@ -93,18 +85,25 @@ static void update(gpointer data)
     tr_field_show(self->size, set ? size.text : "");
     tr_field_show(self->length, set && has_line ? length.text : "");
     gtk_widget_set_visible(gtk_widget_get_parent(self->length), has_line);
-    gtk_widget_set_visible(self->remove, wanted);
+    gtk_widget_set_visible(self->remove,
+                           tr_document_get_argument(session->document, NULL, "scale") != NULL);
     const char *hint =
         has_line ? _("Type the length of the line, with its unit.")
                  : _("Drag over a known length, or press Ctrl+U and type the size of a pixel.");
     show_hint(self, chosen ? hint : "", false);
 }
 
+static void follow_tool(gpointer data)
+{
+    const scale_panel *self = data;
+    update(data);
+    if (tr_current_tool(self->session) == &tr_tool_scale)
+        tr_widget_reveal(self->panel.root);
+}
+
 static void ask_size(gpointer data)
 {
-    scale_panel *self = data;
-    self->asked = true;
-    update(self);
+    const scale_panel *self = data;
     tr_field_ask(self->size, &self->panel);
 }
 
@@ -140,7 +139,7 @@ GtkWidget *tr_panel_scale(TrSession *session)
     g_signal_connect_swapped(self->remove, "clicked", G_CALLBACK(remove_scale), self);
     gtk_widget_add_css_class(panel.header, "compact");
     gtk_box_append(GTK_BOX(panel.header), self->remove);
-    tr_watch(session->view, "changed::tool", panel.root, update, self);
+    tr_watch(session->view, "changed::tool", panel.root, follow_tool, self);
     tr_watch(session->document, "changed", panel.root, update, self);
     tr_watch(session->frame, "changed", panel.root, update, self);
     tr_on(session->view, TR_TYPE_THE_SCALE, panel.root, ask_size, self);

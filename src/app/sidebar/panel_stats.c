@@ -37,6 +37,7 @@ typedef struct {
     GtkWidget *values[TR_COUNT(extremes)];
     GtkWidget *places[TR_COUNT(extremes)];
     GtkWidget *notice;
+    GtkWidget *profile_notice;
 } stats_panel;
 
 static void update(gpointer data)
@@ -58,6 +59,10 @@ static void update(gpointer data)
     gtk_widget_set_visible(self->channel,
                            image && (image->info.channels > 1 || image->info.mosaic));
     tr_panel_show_state(stats, self->numbers, self->notice);
+    TrMeasurement *profile = tr_session_find(session, TR_PROFILE);
+    if (strstr(tr_measurement_get_notice(stats), tr_measurement_get_notice(profile)))
+        profile = NULL;
+    tr_panel_show_state(profile, self->profile_notice, self->profile_notice);
 }
 
 static void want_if_shown(gpointer data)
@@ -117,14 +122,11 @@ static void add_numbers(stats_panel *self)
 
 GtkWidget *tr_panel_stats(TrSession *session)
 {
-    static const char *const channels[] = {N_("Luma"),  N_("Red"),     N_("Green"),   N_("Blue"),
-                                           N_("Alpha"), N_("Green 1"), N_("Green 2"), NULL};
     tr_panel panel = tr_panel_new(_("Statistics"));
     stats_panel *self = tr_state_new(panel.root, sizeof *self);
     *self = (stats_panel){.session = session,
                           .body = panel.body,
-                          .channel =
-                              tr_argument_choice_new(session->document, NULL, "channel", channels),
+                          .channel = tr_control_new(session->document, NULL, "channel"),
                           .numbers = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2),
                           .notice = tr_paragraph_new("", "caption warning")};
     tr_widget_describe(self->channel, _("Channel"));
@@ -136,6 +138,8 @@ GtkWidget *tr_panel_stats(TrSession *session)
     add_numbers(self);
     gtk_box_append(GTK_BOX(panel.body), self->numbers);
     gtk_box_append(GTK_BOX(panel.body), self->notice);
+    /* The plots are in view even while the statistics are folded away. */
+    self->profile_notice = tr_append(panel.root, tr_paragraph_new("", "caption warning"));
     gtk_box_append(GTK_BOX(panel.body), tr_histogram_new(session));
     gtk_box_append(GTK_BOX(panel.body), tr_contrast_bar_new(session));
     tr_watch(session, "numbers", panel.root, update, self);

@@ -15,14 +15,13 @@ GtkWidget *tr_sidebar_new(TrSession *session)
 {
     TrSidebar *self = g_object_new(tr_sidebar_get_type(), NULL);
     gtk_box_append(self->results, tr_panel_cards(session));
-    gtk_box_append(self->results, tr_panel_spot(session));
     gtk_box_append(self->results, tr_panel_shape(session));
     gtk_box_append(self->results, tr_panel_stats(session));
     gtk_box_append(self->results, tr_panel_normal(session));
 
     gtk_box_append(self->image, tr_panel_image(session));
     gtk_box_append(self->image, tr_panel_scale(session));
-    gtk_box_append(self->image, tr_panel_correction(session));
+    gtk_box_append(self->image, tr_panel_values(session));
 
     gtk_box_append(self->speed, tr_panel_timing(session));
     return GTK_WIDGET(self);

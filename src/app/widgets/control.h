@@ -1,14 +1,19 @@
-/* Controls that show and set one argument of the document. `measurement` and `name` are as
- * tr_revision_set() takes them, and must be static. The document must outlive the control. */
+/* Controls that show and set one argument of the document, each made from its parameter's
+ * declaration. `measurement` and `name` are as tr_revision_set() takes them. They, and the
+ * document, must outlive the control. */
 #pragma once
 
 #include "app/models/document.h"
 
 #include <gtk/gtk.h>
 
-/* For a choice . `titles` follow its order, end in NULL, and are
- * translated here. */
-GtkWidget *tr_argument_choice_new(TrDocument *document, const char *measurement, const char *name,
-                                  const char *const *titles);
+/* A switch, a list of choices, a field, or buttons that choose and clear a file. */
+GtkWidget *tr_control_new(TrDocument *document, const char *measurement, const char *name);
 
-GtkWidget *tr_argument_switch_new(TrDocument *document, const char *measurement, const char *name);
+/* Appends the control to an upright box with its title, its help, and room to say why what was
+ * typed will not do. Returns that row. */
+GtkWidget *tr_control_add(GtkWidget *box, TrDocument *document, const char *measurement,
+                          const char *name);
+
+/* What the window calls a parameter, or a word of a choice. */
+const char *tr_control_title(const char *word);

@@ -9,7 +9,7 @@ typedef struct {
     GtkWidget *entry;
     tr_field_store *store;
     gpointer data;
-    tr_words shown;
+    const char *shown;
 } field_state;
 
 static const char *typed(const field_state *self)
@@ -19,14 +19,14 @@ static const char *typed(const field_state *self)
 
 static void revert(field_state *self)
 {
-    if (!g_str_equal(typed(self), self->shown.text))
-        gtk_editable_set_text(GTK_EDITABLE(self->entry), self->shown.text);
+    if (!g_str_equal(typed(self), self->shown))
+        gtk_editable_set_text(GTK_EDITABLE(self->entry), self->shown);
     gtk_widget_remove_css_class(self->entry, "error");
 }
 
 static void commit(field_state *self)
 {
-    if (g_str_equal(typed(self), self->shown.text)) {
+    if (g_str_equal(typed(self), self->shown)) {
         revert(self);
         return;
     }
@@ -82,7 +82,7 @@ GtkWidget *tr_field_new(tr_field_store *store, gpointer data)
         g_object_new(GTK_TYPE_ENTRY, "width-chars", 4, "max-width-chars", 4, "xalign", 1.0, NULL);
     gtk_widget_add_css_class(entry, "field");
     field_state *self = tr_state_new(entry, sizeof *self);
-    *self = (field_state){entry, store, .data = data};
+    *self = (field_state){entry, store, data, .shown = ""};
     g_signal_connect_swapped(entry, "activate", G_CALLBACK(entered), self);
     g_signal_connect_swapped(entry, "changed", G_CALLBACK(edited), self);
     GtkEventController *focus = gtk_event_controller_focus_new();
@@ -97,9 +97,11 @@ GtkWidget *tr_field_new(tr_field_store *store, gpointer data)
 void tr_field_show(GtkWidget *field, const char *text)
 {
     field_state *self = g_object_get_data(G_OBJECT(field), "tr-state");
-    if (g_str_equal(text, self->shown.text))
+    if (g_str_equal(text, self->shown))
         return;
-    self->shown = tr_say("%s", text);
+    char *valid = g_utf8_make_valid(text, -1);
+    g_object_set_data_full(G_OBJECT(field), "tr-shown", valid, g_free);
+    self->shown = valid;
     revert(self);
 }
 

@@ -45,9 +45,16 @@ void tr_widget_set_class(GtkWidget *widget, const char *name, bool present)
 
 void tr_widget_reveal(GtkWidget *widget)
 {
-    for (GtkWidget *parent; (parent = gtk_widget_get_parent(widget)); widget = parent)
+    for (GtkWidget *parent; (parent = gtk_widget_get_parent(widget)); widget = parent) {
         if (GTK_IS_STACK(parent) && gtk_widget_get_visible(widget))
             gtk_stack_set_visible_child(GTK_STACK(parent), widget);
+        if (GTK_IS_SCROLLED_WINDOW(parent))
+            gtk_adjustment_set_value(
+                gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(parent)), 0);
+        /* The window's own stack has pages that come in their own time. */
+        if (gtk_widget_has_css_class(parent, "panels"))
+            return;
+    }
 }
 
 GtkWidget *tr_label_new(const char *text, const char *classes)

@@ -24,7 +24,7 @@ gpointer tr_state_new(gpointer owner, size_t size);
 void tr_widget_describe(GtkWidget *widget, const char *text);
 void tr_widget_set_class(GtkWidget *widget, const char *name, bool present);
 
-/* Brings a widget into view: its page of every stack round it comes to the front. */
+/* Brings the widget's page of the sidebar to the front, and scrolls to its top. */
 void tr_widget_reveal(GtkWidget *widget);
 
 /* A label that starts at the left. `classes` are style classes with spaces between, or "". */

@@ -32,9 +32,10 @@ static tr_ticks ticks_within(tr_range range, double wanted, double least_step)
 
 static tr_ticks ticks_along(const tr_plot_axis *axis, double length, double spacing)
 {
-    const double step = axis->step > 0 ? axis->step : 1;
-    tr_range range = {axis->range.from * step, axis->range.to * step, axis->range.logarithmic};
-    tr_ticks ticks = ticks_within(range, length / spacing, axis->least_step * step);
+    const double origin = axis->line.origin, step = axis->line.step != 0 ? axis->line.step : 1;
+    const double from = origin + axis->range.from * step, to = origin + axis->range.to * step;
+    tr_range range = {fmin(from, to), fmax(from, to), axis->range.logarithmic};
+    tr_ticks ticks = ticks_within(range, length / spacing, axis->least_step * fabs(step));
     /* A logarithmic axis with few powers of ten is marked between them too. */
     if (range.logarithmic && ticks.count < 3 && range.to < 1000 * range.from)
         ticks = tr_ticks_within_decades(range);
@@ -42,14 +43,15 @@ static tr_ticks ticks_along(const tr_plot_axis *axis, double length, double spac
         range.logarithmic = false;
         ticks = ticks_within(range, length / spacing / 2, 0);
     }
-    uint32_t kept = 0;
+    /* They are drawn in the order of the positions, along which the labels may fall. */
+    tr_ticks kept = {0};
     for (uint32_t i = 0; i < ticks.count; i++) {
-        ticks.ticks[i].value /= step;
-        if (isfinite(tr_range_fraction(axis->range, ticks.ticks[i].value)))
-            ticks.ticks[kept++] = ticks.ticks[i];
+        tr_tick tick = ticks.ticks[step < 0 ? ticks.count - 1 - i : i];
+        tick.value = (tick.value - origin) / step;
+        if (isfinite(tr_range_fraction(axis->range, tick.value)))
+            kept.ticks[kept.count++] = tick;
     }
-    ticks.count = kept;
-    return ticks;
+    return kept;
 }
 
 /* The near edge of a line one unit wide: on a whole pixel on the screen, and exact on paper. */

@@ -1,6 +1,7 @@
 /* Plots from axes and series, in plain cairo, so that they draw on any surface. */
 #pragma once
 
+#include "analysis/line_up.h"
 #include "numerics/series.h"
 #include "render/viewport.h"
 
@@ -25,7 +26,7 @@ typedef struct {
     tr_range range;
     double least_step; /* between ticks: 1 for whole numbers, otherwise 0 */
     bool unlabelled;
-    double step; /* if not 0, labels are in a unit of which each position is this many */
+    tr_physical_line line; /* labels are in its unit, unless its step is 0 */
 } tr_plot_axis;
 
 typedef struct {

@@ -1,0 +1,76 @@
+#include "app/models/curves.h"
+#include "app/sidebar/card.h"
+#include "app/widgets/field.h"
+#include "base/number.h"
+
+typedef struct {
+    TrSession *session;
+    tr_axis axis;
+    tr_shape_kind kind;
+} cursors_home;
+
+/* Positions along one kind of profile mean nothing along another. */
+static void follow_profile(gpointer data)
+{
+    cursors_home *home = data;
+    const tr_result *profile = tr_curves_profile(home->session->plots);
+    if (!profile || (tr_axis_of(&profile->arguments) == home->axis &&
+                     tr_shape_of(&profile->arguments).kind == home->kind))
+        return;
+    home->axis = tr_axis_of(&profile->arguments);
+    home->kind = tr_shape_of(&profile->arguments).kind;
+    tr_curves_spread_cursors(home->session->plots);
+}
+
+static GtkWidget *cursors_hint_new(TrSession *session)
+{
+    GtkWidget *hint = tr_paragraph_new(_("Drag A and B on the plot."), "caption dim-label");
+    const tr_result *profile = tr_curves_profile(session->plots);
+    cursors_home *home = tr_state_new(hint, sizeof *home);
+    home->session = session;
+    if (profile)
+        *home = (cursors_home){session, tr_axis_of(&profile->arguments),
+                               tr_shape_of(&profile->arguments).kind};
+    tr_on(session->measurements, "changed", hint, follow_profile, home);
+    return hint;
+}
+
+static bool toggle_peak(gpointer data, const char *text)
+{
+    const TrSession *session = data;
+    double position;
+    return tr_parse_double(text, &position) && tr_curves_toggle_peak(session->plots, position, 1);
+}
+
+static GtkWidget *peak_edits_new(TrSession *session)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
+    GtkWidget *field = tr_field_new(toggle_peak, session);
+    g_object_set(field, "width-chars", 11, "placeholder-text", _("pixel"), NULL);
+    tr_panel_add_row(box, _("Add or remove at"), field);
+    tr_append(box, tr_paragraph_new(_("Or click the plot: on a dot to remove that peak, elsewhere "
+                                      "to add one."),
+                                    "caption dim-label"));
+    return box;
+}
+
+static const tr_card_extras extras[] = {
+    {"beam", .leading = "d_major d_minor angle_deg ellipticity x y power fit_d_major fit_d_minor"},
+    {"cursors", "dx dy area", .make = cursors_hint_new},
+    {"measure",
+     .leading = "fwhm centroid edge_10_90 contrast uniformity fit_centre fit_sigma fit_fwhm"},
+    {"peaks", "position fwhm net_area share", true, .make = peak_edits_new},
+    {"spectrum", "period amplitude floor", true, TR_PERIODS, "periods", tr_spectrum_chart_new},
+    {"spot", "count sum centroid_x centroid_y net_sum", .steered = "above",
+     .make = tr_spot_threshold_new},
+    {"spots", "centroid_x centroid_y count sum", .is_list = true},
+};
+
+const tr_card_extras *tr_card_extras_of(const tr_operation *operation)
+{
+    static const tr_card_extras none;
+    for (size_t i = 0; i < TR_COUNT(extras); i++)
+        if (g_str_equal(extras[i].operation, operation->name))
+            return &extras[i];
+    return &none;
+}

@@ -1,0 +1,17 @@
+/* A result's columns as a person reads them: with titles and units, and each quantity once. */
+#pragma once
+
+#include "operations/operation.h"
+
+typedef struct {
+    uint32_t index;      /* in the table; with a scale, that of the column in the scale's unit */
+    int32_t error_index; /* of its standard error, or -1 */
+    const char *title;   /* lives as long as the result */
+    const char *help;    /* or NULL */
+    char unit[96];
+} tr_shown_column;
+
+/* Fills `shown` and returns the count. The columns in `leading`, which has spaces between their
+ * names, come first and in that order, and `leading_count` is how many of them the table has. */
+size_t tr_shown_columns(const tr_operation *operation, const tr_result *result, const char *leading,
+                        tr_shown_column shown[TR_MAX_COLUMNS], size_t *leading_count);
