@@ -1,4 +1,5 @@
 """A private X server and accessibility bus, and the means to read and drive what runs on them."""
+import contextlib
 import io
 import os
 import subprocess
@@ -16,6 +17,8 @@ NULL_PATH = "/org/a11y/atspi/null"
 BUS_CONFIGURATION = "/usr/share/defaults/at-spi2/accessibility.conf"
 WINDOW_COORDS = 1
 MOST_PADDING = 20
+GET_NAME = "org.freedesktop.DBus.Properties", "Get", GLib.Variant("(ss)", (ACCESSIBLE, "Name"))
+GET_CHILDREN = ACCESSIBLE, "GetChildren", None
 
 Box = namedtuple("Box", "x y width height")
 
@@ -86,15 +89,42 @@ class Node:
         x, y = np.sum([(-top.x, -top.y), *(node.padding for node in line[1:])], axis=0).tolist()
         return box._replace(x=box.x + x, y=box.y + y)
 
-    def walk(self, order=iter):
-        """Every (name, node) from here down, less the widgets that vanish meanwhile."""
-        try:
-            name, children = self.name, self.children
-        except GLib.Error:
-            return
-        yield name, self
-        for child in order(children):
-            yield from child.walk(order)
+    def walk(self):
+        """Every (name, node) from here down, less the widgets that vanish meanwhile. The questions
+        are asked all at once, since waiting for each answer would take most of a test's time."""
+        names, children, waiting = {}, {}, 0
+
+        def ask(path, question, take):
+            nonlocal waiting
+            waiting += 1
+            self.bus.call(self.owner, path, *question, None, Gio.DBusCallFlags.NONE,
+                          PATIENCE * 1000, None, hear, (path, take))
+
+        def hear(bus, result, data):
+            nonlocal waiting
+            waiting -= 1
+            path, take = data
+            with contextlib.suppress(GLib.Error):
+                take(path, bus.call_finish(result).get_child_value(0))
+
+        def take_name(path, answer):
+            names[path] = answer.get_variant().get_string()
+            ask(path, GET_CHILDREN, take_children)
+
+        def take_children(path, answer):
+            children[path] = [answer.get_child_value(i).get_child_value(1).get_string()
+                              for i in range(answer.n_children())]
+            for child in children[path]:
+                ask(child, GET_NAME, take_name)
+
+        ask(self.path, GET_NAME, take_name)
+        while waiting:
+            GLib.MainContext.default().iteration(True)
+        stack = [self.path]
+        while stack:
+            if (path := stack.pop()) in names:
+                yield names[path], Node(self.bus, self.owner, path)
+                stack += reversed(children.get(path, []))
 
 
 class Desktop:
