@@ -14,12 +14,12 @@
 static const tr_column columns[] = {
     {"mean", "Mean", "value", .help = "The mean of all the pixels."},
     {"sd", "SD", "value", .help = "Their standard deviation, over n − 1."},
-    {"column_sd", "Columns", "value", .help = "The part of that which whole columns share."},
-    {"row_sd", "Rows", "value", .help = "The part that whole rows share."},
-    {"pixel_sd", "Pixels", "value", .help = "The part that is each pixel's own."},
-    {"column_percent", "Columns", "%", .help = "The columns' part, over the mean."},
-    {"row_percent", "Rows", "%", .help = "The rows' part, over the mean."},
-    {"pixel_percent", "Pixels", "%", .help = "The pixels' part, over the mean."},
+    {"column_sd", "Column SD", "value", .help = "The part of that which whole columns share."},
+    {"row_sd", "Row SD", "value", .help = "The part that whole rows share."},
+    {"pixel_sd", "Pixel SD", "value", .help = "The part that is each pixel's own."},
+    {"column_percent", "Column SD / mean", "%", .help = "The columns' part, over the mean."},
+    {"row_percent", "Row SD / mean", "%", .help = "The rows' part, over the mean."},
+    {"pixel_percent", "Pixel SD / mean", "%", .help = "The pixels' part, over the mean."},
     TR_COLUMN_NOTES,
     {0},
 };

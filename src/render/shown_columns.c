@@ -3,6 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
+const char *tr_shown_unit(const tr_scale *scale)
+{
+    return strcmp(scale->unit, "um") == 0         ? "µm"
+           : strcmp(scale->unit, "angstrom") == 0 ? "Å"
+                                                  : scale->unit;
+}
+
 static int32_t find_twin(const tr_table *table, int32_t index, const char *ending)
 {
     char name[2 * TR_COLUMN_NAME_SIZE];
@@ -25,9 +32,8 @@ static void replace(tr_shown_column *column, const char *mark, const char *word)
 static void spell_unit(tr_shown_column *column, const char *declared, const tr_result *result,
                        bool scaled)
 {
-    const char *length = strcmp(result->scale.unit, "um") == 0 ? "µm" : result->scale.unit;
     snprintf(column->unit, sizeof column->unit, "%s", declared ? declared : "");
-    replace(column, scaled ? "px" : "UNIT", length);
+    replace(column, scaled ? "px" : "UNIT", tr_shown_unit(&result->scale));
     if (result->unit[0] || strcmp(column->unit, "value") == 0)
         replace(column, "value", result->unit);
 }
@@ -50,7 +56,8 @@ static tr_shown_column take(const tr_operation *operation, const tr_result *resu
                               .title = declared && declared->title && !declared->each
                                            ? declared->title
                                            : table->names[index],
-                              .help = declared ? declared->help : NULL};
+                              .help = declared ? declared->help : NULL,
+                              .why_empty = result->why_empty[index]};
     spell_unit(&column, declared ? declared->unit : NULL, result, scaled >= 0);
     return column;
 }

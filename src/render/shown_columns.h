@@ -4,10 +4,11 @@
 #include "operations/operation.h"
 
 typedef struct {
-    uint32_t index;      /* in the table; with a scale, that of the column in the scale's unit */
-    int32_t error_index; /* of its standard error, or -1 */
-    const char *title;   /* lives as long as the result */
-    const char *help;    /* or NULL */
+    uint32_t index;        /* in the table; with a scale, that of the column in the scale's unit */
+    int32_t error_index;   /* of its standard error, or -1 */
+    const char *title;     /* lives as long as the result */
+    const char *help;      /* or NULL */
+    const char *why_empty; /* or NULL */
     char unit[96];
 } tr_shown_column;
 
@@ -15,3 +16,6 @@ typedef struct {
  * names, come first and in that order, and `leading_count` is how many of them the table has. */
 size_t tr_shown_columns(const tr_operation *operation, const tr_result *result, const char *leading,
                         tr_shown_column shown[TR_MAX_COLUMNS], size_t *leading_count);
+
+/* A scale's unit with its own sign, such as µm for um. */
+const char *tr_shown_unit(const tr_scale *scale);

@@ -127,6 +127,6 @@ def test_banding_is_named(launch, tmp_path):
     window.find(r"12\.(5|49\d*|50\d*)", "label")
     assert exported(window, "Spectrum") == printed("spectrum", path)
     window.key("shift+s", "shift+j")
-    shows(window, "Pixels", 20, 0.3)
-    shows(window, "Columns", 30 / 2**0.5, 0.5)
+    shows(window, "Pixel SD", 20, 0.3)
+    shows(window, "Column SD", 30 / 2**0.5, 0.5)
     assert exported(window, "Non-uniformity") == printed("uniformity", path)

@@ -1,5 +1,7 @@
 #include "app/base/wording.h"
 
+#include "render/shown_columns.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -165,5 +167,5 @@ char *tr_warning_digest_finish(tr_warning_digest *digest)
 
 const char *tr_say_unit(const tr_scale *scale)
 {
-    return g_str_equal(scale->unit, "um") ? "µm" : scale->unit;
+    return tr_shown_unit(scale);
 }

@@ -52,7 +52,7 @@ void tr_card_show_numbers(GtkWidget *box, const tr_result *result, const tr_show
             tr_append(box, tr_paragraph_new("", "caption dim-label reason"));
         }
         GtkWidget *label = gtk_widget_get_next_sibling(row);
-        const char *reason = i < count ? result->why_empty[columns[i].index] : NULL;
+        const char *reason = i < count ? columns[i].why_empty : NULL;
         const bool shown = i < count && !(reason && g_strcmp0(reason, above) == 0);
         g_autofree char *sentence = tr_sentence(reason ? reason : "");
         if (shown)

@@ -3,7 +3,7 @@
 #include "app/base/wording.h"
 #include "app/widgets/widgets.h"
 
-#define BRIEF_DIGITS 4
+#define BRIEF_DIGITS 5
 
 /* A list whose items hold nothing: a cell reads the table at its own position. So a new table of
  * the same size only relabels the cells in view, and the list stays where it was scrolled to. */
