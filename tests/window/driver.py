@@ -4,6 +4,8 @@ import re
 import subprocess
 import time
 
+import pytest
+
 from desktop import PATIENCE, Box, wait_for
 from support import BUILD, run
 
@@ -131,6 +133,35 @@ class Window:
         box = self.box(pattern, role)
         self.desktop.xdotool("mousemove", box.x + box.width // 2, box.y + box.height // 2,
                              "click", 1)
+
+    def click_in(self, toplevel, pattern, role=None):
+        """Click a widget of a dialog, which has coordinates of its own."""
+        node = self.find(pattern, role)
+        self.until(lambda: node.box.width > 0, f"{pattern!r} to have a size")
+        box, frame = node.place, self.desktop.geometry(toplevel)
+        self.desktop.xdotool("mousemove", frame.x + box.x + box.width // 2,
+                             frame.y + box.y + box.height // 2, "click", 1)
+
+    def choose(self, button, item):
+        """Click an item of a menu, which knows its place only within that."""
+        def popup():
+            found = self.desktop.xdotool("search", "--onlyvisible", "--pid", self.process.pid)
+            boxes = [self.desktop.geometry(int(each)) for each in found.split()
+                     if int(each) != self.id]
+            return next((box for box in boxes if box.height > 200), None)
+
+        self.click(button)
+        if not self.find(".*", "menu item").name:
+            self.key("Escape")
+            pytest.skip("this GTK gives menu items no accessible name")
+        node = menu = self.find(item, "menu item")
+        frame = self.until(lambda: node.box.height > 0 and popup(), item)
+        while menu.role != "menu":
+            menu = menu.parent
+        y = (frame.height - menu.box.height + node.box.height) // 2 + node.box.y - menu.box.y
+        self.desktop.xdotool("mousemove", frame.x + frame.width // 2, frame.y + y, "click", 1)
+        self.until(lambda: not popup(), "the menu to close")
+        self.rest()
 
     def page(self, title):
         """Bring a page of the sidebar to the front. Widgets behind can be read, but not clicked."""

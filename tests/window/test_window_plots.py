@@ -3,7 +3,6 @@ import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 from scipy import ndimage
@@ -21,35 +20,6 @@ def copied(window, name, key="ctrl+c"):
         return rows if name in rows[0] else None
     window.find("Measured on .*")
     return window.until(with_column, f"the column {name}")
-
-
-def click_in(window, toplevel, pattern):
-    """Click a widget of a dialog or a menu, which has coordinates of its own."""
-    box, frame = window.find(pattern).place, window.desktop.geometry(toplevel)
-    window.desktop.xdotool("mousemove", frame.x + box.x + box.width // 2,
-                           frame.y + box.y + box.height // 2, "click", 1)
-
-
-def choose(window, button, item):
-    """Click an item of a menu, which knows its place only within that."""
-    def popup():
-        found = window.desktop.xdotool("search", "--onlyvisible", "--pid", window.process.pid)
-        boxes = [window.desktop.geometry(int(each)) for each in found.split()
-                 if int(each) != window.id]
-        return next((box for box in boxes if box.height > 200), None)
-
-    window.click(button)
-    if not window.find(".*", "menu item").name:
-        window.key("Escape")
-        pytest.skip("this GTK gives menu items no accessible name")
-    node = menu = window.find(item, "menu item")
-    frame = window.until(lambda: node.box.height > 0 and popup(), item)
-    while menu.role != "menu":
-        menu = menu.parent
-    y = (frame.height - menu.box.height + node.box.height) // 2 + node.box.y - menu.box.y
-    window.desktop.xdotool("mousemove", frame.x + frame.width // 2, frame.y + y, "click", 1)
-    window.until(lambda: not popup(), "the menu to close")
-    window.rest()
 
 
 def command_output(window):
@@ -79,7 +49,7 @@ def test_spread_channels_and_normals(launch, tmp_path):
         return (picture[..., 2] - picture[..., 0] > 35).mean()
 
     before = tinted()
-    choose(window, "Plot Options", "Spread")
+    window.choose("Plot Options", "Spread")
     luma = part @ [0.2126, 0.7152, 0.0722]
     rows = copied(window, "sd")
     assert_allclose([column(rows, name) for name in ("min", "max", "sd")],
@@ -125,7 +95,7 @@ def test_pins_across_regions_and_files(launch, tmp_path):
     assert_allclose(column(rows, f"pin1_mean {name}"), first.mean(0))
     assert_allclose(column(rows, "pin2_mean b.png · 20×10 at 5, 5"), pinned)
 
-    choose(window, "Pinned Curves", "Difference")
+    window.choose("Pinned Curves", "Difference")
     assert_allclose(column(copied(window, "mean_minus_pin2"), "mean_minus_pin2"), ours - pinned)
     window.key("v", "alt+v", "shift+v")
     ours, pinned = ours[15:35], pinned[5:25]
@@ -163,14 +133,14 @@ def test_a_line_has_its_own_axis_and_a_table(launch, tmp_path):
     window.point((plot.x + 3, middle[1]))
     window.find("x 20 +y 12 .*")
 
-    choose(window, "Plot Options", "Table")
+    window.choose("Plot Options", "Table")
     window.find("distance")
     window.find(f"{expected[1]:.7g}")
     window.key("t")
 
     window.key("ctrl+e")
     dialog = window.until(lambda: window.desktop.window("^Export Line"), "the dialog")
-    click_in(window, dialog, "For spreadsheets.*")
+    window.click_in(dialog, "For spreadsheets.*")
     window.desktop.xdotool("windowfocus", "--sync", dialog, "key", "alt+n")
     window.answer_dialog("^Export ", "ctrl+a", tmp_path / "line.csv")
     window.until((tmp_path / "line.csv").exists, "the file")

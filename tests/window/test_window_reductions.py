@@ -33,7 +33,7 @@ def test_statistics_and_histogram_of_a_region(launch, tmp_path):
     names = [name.lower() for name in names[names.index("Statistics"):]]
     for name, value in expected.items():
         assert float(names[names.index(name) + 1]) == pytest.approx(value, rel=1e-6)
-    assert not window.lookup("Some pixels are at.*"), "floats cannot clip"
+    assert not window.lookup("Clipped"), "floats cannot clip"
     for colour, pixel in ((128, 199, 255), (30, 20)), ((255, 163, 71), (52, 31)):
         assert np.hypot(*(where(window, colour) - at(*pixel)).T).min() < 16
 
@@ -68,15 +68,18 @@ def test_clipping_is_of_any_stored_channel(launch, tmp_path):
     window = launch("a.npy", "--channel", "red", "--linear", *HOST)
     window.measured()
     at = window.locator(pixels.shape)
-    assert len(where(window, RED)) == 0
-    window.click("Some pixels are at.*|Clipped")
-    window.until(lambda: len(where(window, RED)), "the clipped pixel")
-    assert np.abs(where(window, RED) - at(1303, 701)).max() <= 2
+    window.find("Clipped")
     table = window.export("clipping.csv", "ctrl+shift+k")
     assert table == b"any\ntrue\n"
     assert table == printed("any", tmp_path / "a.npy", "--channel", "blue", "--above", "254")
+    window.key("c", "c")
+    window.find("1 pixel is saturated")
+    assert len(where(window, RED)) == 0
+    window.click("Clipped")
+    window.until(lambda: len(where(window, RED)), "the clipped pixel")
+    assert np.abs(where(window, RED) - at(1303, 701)).max() <= 2
     window.drag(at(100, 100), at(900, 900))
-    window.gone("Some pixels are at.*")
+    window.gone("Clipped")
 
 
 def test_a_large_sum_is_whole_and_grouped(launch, tmp_path):
