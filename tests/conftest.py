@@ -1,4 +1,8 @@
-"""Ends every run with the line `N passed, N failed`."""
+"""Keeps every test from real cameras, and ends every run with the line `N passed, N failed`."""
+import os
+
+# Looking for cameras would otherwise search the network and the USB buses.
+os.environ["TRANSECT_CAMERAS"] = "fake"
 
 
 def pytest_unconfigure(config):

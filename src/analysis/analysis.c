@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 
+#include "analysis/camera_parameters.h"
 #include "analysis/combining.h"
 #include "analysis/limits.h"
 #include "analysis/reading.h"
@@ -24,8 +25,8 @@
 static const tr_parameter *const verdict_parameters[] = {&tr_parameter_only_roi,
                                                          &tr_parameter_limit, NULL};
 
-const tr_syntax tr_shared_syntax = {
-    {PIXEL_GROUPS, tr_file_parameters, tr_batch_parameters, tr_style_parameters}};
+const tr_syntax tr_shared_syntax = {{PIXEL_GROUPS, tr_file_parameters, tr_camera_parameters,
+                                     tr_batch_parameters, tr_style_parameters}};
 
 tr_syntax tr_measurement_syntax(const tr_operation *operation)
 {

@@ -174,12 +174,12 @@ static void run_worker(void *context, uint32_t index, uint32_t thread)
     tr_source_close(mine.source);
 }
 
-/* A pipe can be opened only once, so only one worker may read it. */
+/* A pipe or a camera can be opened only once, so only one worker may read it. */
 static uint32_t count_workers(const tr_batch *batch)
 {
     for (uint32_t i = 0; i < batch->path_count; i++) {
         struct stat status;
-        if (strcmp(batch->paths[i], "-") == 0 ||
+        if (strcmp(batch->paths[i], "-") == 0 || tr_is_camera(batch->paths[i]) ||
             (stat(batch->paths[i], &status) == 0 && !S_ISREG(status.st_mode)))
             return 1;
     }

@@ -5,6 +5,7 @@
 
 #include "analysis/evaluator.h"
 #include "analysis/reading.h"
+#include "sources/feed.h"
 
 /* One frame of one file, and what came of it. The batch owns all of it. */
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
     uint32_t file, frame;
     uint32_t frame_count; /* of the file; 0 if that could not be opened */
     tr_position position;
+    int64_t time_ns;  /* only from a feed; see tr_feed_event */
+    uint64_t dropped; /* likewise */
     bool failed;
     tr_error error;
     double load_ms;
@@ -40,8 +43,15 @@ typedef struct {
 
     /* Called in order, and on one thread at a time. False stops the batch, and is the last call. */
     bool (*take)(void *context, tr_batch_item *item);
+
+    /* Only for a feed: says why no frames come, or that they do again. */
+    void (*tell)(void *context, const char *path, const char *news);
     void *context;
 } tr_batch;
 
 /* Blocks until the batch is done or stopped. False if it could not start, or was cancelled. */
 bool tr_batch_run(const tr_batch *batch, tr_error *error);
+
+/* The same for the frames of a feed, in place of `paths` and `frames`. It calls neither `work` nor
+ * `prepare`. */
+bool tr_batch_run_feed(const tr_batch *batch, tr_feed *feed, tr_error *error);

@@ -3,7 +3,9 @@ core_dependencies += dependency('jansson', include_type: 'system')
 core_sources += files(
   'analysis.c',
   'batch.c',
+  'batch_feed.c',
   'calibrate.c',
+  'camera_parameters.c',
   'combining.c',
   'command_line.c',
   'curves.c',

@@ -1,5 +1,6 @@
 #include "analysis/reading.h"
 
+#include "analysis/camera_parameters.h"
 #include "base/number.h"
 #include "operations/plot_parameters.h"
 #include "operations/saturation_level.h"
@@ -283,7 +284,8 @@ const tr_parameter *const tr_correction_parameters[] = {&tr_parameter_dark, &tr_
 
 tr_load_options tr_load_options_of(const tr_arguments *arguments)
 {
-    tr_load_options options = {.as_stored = tr_given(arguments, &tr_parameter_as_stored)};
+    tr_load_options options = {.as_stored = tr_given(arguments, &tr_parameter_as_stored),
+                               .camera = tr_camera_settings_of(arguments)};
     const char *raw = tr_string(arguments, &tr_parameter_raw);
     tr_error unused;
     if (raw)

@@ -1,10 +1,13 @@
 #include "cli/batch_writer.h"
 
+#include "analysis/camera_parameters.h"
 #include "analysis/table_parameters.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "cli/live_run.h"
 #include "export/writer.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,12 +36,16 @@ typedef struct {
     uint32_t file_with_unplaced; /* the last one that was warned of, counted from 1 */
     double next_progress_ms;
     char device[TR_DEVICE_ID_SIZE]; /* the last one named to the user */
+    const char *live;               /* as in tr_inputs */
+    uint64_t frames_left, frames_measured, frames_dropped;
+    uint64_t dropped; /* since the last frame that was measured */
+    tr_said said;
     bool any_done, failed, warned, misused, outside_limits;
 } writer;
 
 static tr_origin origin_of(const tr_batch_item *item)
 {
-    return (tr_origin){item->path, item->frame, item->position};
+    return (tr_origin){item->path, item->frame, item->position, item->time_ns, item->dropped};
 }
 
 static tr_result *forward_work(void *context, tr_source *source, uint32_t frame, tr_error *error)
@@ -83,6 +90,12 @@ static bool add_as_list(tr_output *output, const tr_table *table, tr_origin orig
     return listed;
 }
 
+/* A camera's frames are much alike, and would bury the terminal under the same few messages. */
+static bool is_news(writer *self, const char *message)
+{
+    return !self->live || !tr_is_camera(self->live) || tr_say_once(&self->said, message);
+}
+
 static void report_warnings(writer *self, const tr_batch_item *item, uint32_t index,
                             const char *where)
 {
@@ -90,6 +103,8 @@ static void report_warnings(writer *self, const tr_batch_item *item, uint32_t in
     const tr_exporter *exporter = &self->outputs[index].exporter;
     for (size_t i = 0; i < result->warning_count; i++) {
         const char *region = tr_result_warning_region(result, i);
+        if (!is_news(self, result->warnings[i].text))
+            continue;
         if (region)
             tr_report(item->path, "%swarning: region %s: %s", where, region,
                       result->warnings[i].text);
@@ -147,6 +162,8 @@ static bool write_result(writer *self, tr_batch_item *item, uint32_t index, cons
     forking *own = &self->forks[index];
     if (!atomic_load(&own->forked))
         atomic_store(&own->forked, tr_exporter_fork(&output->exporter, &own->fork));
+    if (self->live && !output->held)
+        tr_exporter_release(&output->exporter);
     return tr_output_flush(output);
 }
 
@@ -158,14 +175,38 @@ static void show_progress(writer *self, const tr_batch_item *item)
     if (now < self->next_progress_ms)
         return;
     self->next_progress_ms = now + 100;
-    const bool rows_on_terminal =
-        !output->path && isatty(STDOUT_FILENO) && output->exporter.style.format != TR_FORMAT_TEXT;
+    const bool rows_on_terminal = !output->path && isatty(STDOUT_FILENO) &&
+                                  (self->live || output->exporter.style.format != TR_FORMAT_TEXT);
     if (rows_on_terminal || !isatty(STDERR_FILENO))
         return;
+    if (self->live) {
+        tr_report_status("%" PRIu64 " frames measured and %" PRIu64 " dropped; Ctrl+C stops",
+                         self->frames_measured, self->frames_dropped);
+        return;
+    }
     char frames[48] = "";
     if (self->batch->frames.is_slice && item->frame_count > 0)
         snprintf(frames, sizeof frames, ", frame %u of %u", item->frame + 1, item->frame_count);
     tr_report_status("file %u of %u%s", item->file + 1, self->batch->path_count, frames);
+}
+
+static void tell(void *context, const char *path, const char *news)
+{
+    (void)context;
+    tr_report(path, "%s", news);
+}
+
+/* A frame that could not be measured counts as dropped. A logged file's time is its own. */
+static void count_frame(writer *self, tr_batch_item *item)
+{
+    if (!self->live && self->outputs[0].exporter.live_columns) {
+        const int64_t written_ns = tr_stamp_of(item->path).modified_ns;
+        item->time_ns = written_ns ? written_ns : tr_time_now_ns();
+    }
+    self->frames_measured += !item->failed;
+    self->frames_dropped += item->dropped + item->failed;
+    item->dropped += self->dropped;
+    self->dropped = item->failed ? item->dropped + 1 : 0;
 }
 
 static bool take(void *context, tr_batch_item *item)
@@ -181,17 +222,18 @@ static bool take(void *context, tr_batch_item *item)
     self->any_done |= !item->failed;
     if (self->misused)
         tr_report_usage(self->command, "%s", item->error.message);
-    else if (item->failed)
+    else if (item->failed && is_news(self, item->error.message))
         tr_report(item->path, "%s%s", frame, item->error.message);
     else if (!self->work && !tr_given(self->arguments, &tr_parameter_frame) &&
              item->frame_count > 1)
         tr_report(item->path, "note: this is frame 0 of %u frames; see --frame%s",
                   item->frame_count, item->position.has_index ? " and --plane" : "");
+    count_frame(self, item);
     bool going = !self->misused;
     for (uint32_t i = 0; !item->failed && i < self->count; i++)
         going = write_result(self, item, i, frame) && going;
     show_progress(self, item);
-    return going;
+    return going && --self->frames_left > 0;
 }
 
 tr_exit tr_write_batch(const char *command, tr_batch batch, const tr_arguments *arguments,
@@ -205,6 +247,10 @@ tr_exit tr_write_batch(const char *command, tr_batch batch, const tr_arguments *
                    .arguments = arguments,
                    .count = batch.work ? 1 : batch.measurement_count,
                    .outputs = outputs,
+                   .live = inputs->live,
+                   .frames_left = tr_given(arguments, &tr_parameter_count)
+                                      ? (uint64_t)tr_number(arguments, &tr_parameter_count, 0)
+                                      : UINT64_MAX,
                    .next_progress_ms = tr_clock_ms() + 500};
     batch.paths = (const char *const *)inputs->files.paths;
     batch.path_count = inputs->files.count;
@@ -215,16 +261,29 @@ tr_exit tr_write_batch(const char *command, tr_batch batch, const tr_arguments *
     batch.work = batch.work ? forward_work : NULL;
     batch.prepare = format_rows;
     batch.take = take;
+    batch.tell = tell;
     batch.context = &self;
+    /* A log has the same columns however many files and frames each run adds. */
+    const bool timed = inputs->live || tr_output_is_log(arguments);
+    const bool of_camera = inputs->live && tr_is_camera(inputs->live);
     for (uint32_t i = 0; i < self.count; i++) {
-        outputs[i].exporter.file_column =
-            tr_given(arguments, &tr_parameter_file_column) || inputs->several;
-        outputs[i].exporter.frame_column = batch.frames.is_slice;
+        outputs[i].exporter.file_column = tr_given(arguments, &tr_parameter_file_column) ||
+                                          inputs->several || (timed && !of_camera);
+        outputs[i].exporter.frame_column = batch.frames.is_slice || timed;
+        outputs[i].exporter.live_columns = timed;
     }
     self.forks = tr_alloc(self.count, sizeof *self.forks, &error);
-    const bool ran = self.forks && tr_batch_run(&batch, &error);
+    const bool ran =
+        self.forks && (inputs->live ? tr_run_live(&batch, inputs->live, arguments, &error)
+                                    : tr_batch_run(&batch, &error));
     free(self.forks);
     tr_report_clear_status();
+    if (!ran && inputs->live && error.kind == TR_ERROR_CANCELLED)
+        return self.failed && !self.any_done ? TR_EXIT_FAILED : TR_EXIT_OK;
+    if (!ran && inputs->live) {
+        tr_report(inputs->live, "%s", error.message);
+        return TR_EXIT_FAILED;
+    }
     if (!ran)
         return tr_report_error(command, &error);
     if (self.misused)

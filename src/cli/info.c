@@ -1,4 +1,5 @@
 /* transect-cli info */
+#include "analysis/camera_parameters.h"
 #include "analysis/table_parameters.h"
 #include "base/number.h"
 #include "cli/batch_writer.h"
@@ -105,7 +106,7 @@ tr_command tr_command_info(void)
                         .operands = "FILE…",
                         .summary = "Describe each file, and what is done to it on the way in",
                         .columns = columns,
-                        .syntax = {{tr_value_parameters, tr_file_parameters, own,
-                                    tr_style_parameters, tr_output_parameters}},
+                        .syntax = {{tr_value_parameters, tr_file_parameters, tr_camera_parameters,
+                                    own, tr_style_parameters, tr_output_parameters}},
                         .run = run};
 }

@@ -17,6 +17,8 @@ bool tr_inputs_add(tr_inputs *inputs, char *const *operands, uint32_t count,
         if (folder ? tr_list_folder(operands[i], &load, &inputs->files, &error)
                    : tr_paths_add(&inputs->files, operands[i], &error))
             continue;
+        if (folder && inputs->live)
+            continue;
         tr_report(operands[i], "%s", error.message);
         all = false;
     }

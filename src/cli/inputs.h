@@ -8,12 +8,14 @@
 typedef struct {
     tr_paths files;
     bool several;                /* were asked for, however many there are */
+    const char *live;            /* the camera, or the watched file or folder; or NULL */
     const tr_analysis *analysis; /* or NULL; it names more */
     const char *analysis_path;   /* or NULL */
 } tr_inputs;
 
 /* Adds the operands to the files, each folder as its images. It reports a folder that has none, and
- * is then false, but adds the others. The caller clears the files. */
+ * is then false, but adds the others; a watched one may still get some. The caller clears the
+ * files. */
 bool tr_inputs_add(tr_inputs *inputs, char *const *operands, uint32_t count,
                    const tr_arguments *arguments);
 

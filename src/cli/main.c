@@ -1,9 +1,11 @@
 /* transect-cli: finds the command, parses its options and runs it. */
+#include "analysis/camera_parameters.h"
 #include "backends/devices.h"
 #include "base/atomic_file.h"
 #include "base/guess.h"
 #include "cli/commands.h"
 #include "cli/help.h"
+#include "sources/cameras/camera.h"
 
 #include <signal.h>
 #include <string.h>
@@ -28,6 +30,18 @@ static tr_exit print_about(const tr_command *command, bool version)
     return written ? TR_EXIT_OK : TR_EXIT_FAILED;
 }
 
+/* A setting for a camera that is not among the files, or NULL. */
+static const tr_parameter *idle_camera_setting(const tr_options *options)
+{
+    for (uint32_t i = 0; i < options->operand_count; i++)
+        if (tr_is_camera(options->operands[i]))
+            return NULL;
+    const tr_parameter *const *setting = tr_camera_parameters;
+    while (*setting && !tr_given(&options->arguments, *setting))
+        setting++;
+    return *setting;
+}
+
 static tr_exit dispatch(const tr_command *command, const tr_options *options)
 {
     const bool help = tr_given(&options->arguments, &tr_parameter_help);
@@ -37,6 +51,10 @@ static tr_exit dispatch(const tr_command *command, const tr_options *options)
         return tr_report_usage(command->name, "%s needs %s", command->name, command->operands);
     if (!command->operands[0] && options->operand_count > 0)
         return tr_report_usage(command->name, "%s takes no file", command->name);
+    const tr_parameter *idle = idle_camera_setting(options);
+    if (idle)
+        return tr_report_usage(command->name, "--%s is for a camera, and no FILE is camera:ID",
+                               idle->name);
     return command->run(command, options);
 }
 

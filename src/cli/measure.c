@@ -1,5 +1,6 @@
 /* The command of each operation. */
 #include "cli/command.h"
+#include "cli/live_run.h"
 #include "cli/measuring.h"
 
 static const tr_parameter save_analysis = {
@@ -39,6 +40,7 @@ tr_command tr_command_measure(const tr_operation *operation)
                           .operation = operation,
                           .run = run};
     tr_syntax_add(&command.syntax, tr_running_parameters);
+    tr_syntax_add(&command.syntax, tr_live_parameters);
     tr_syntax_add(&command.syntax, own);
     return command;
 }

@@ -1,12 +1,14 @@
 #include "cli/measuring.h"
 
 #include "analysis/calibrate.h"
+#include "analysis/camera_parameters.h"
 #include "analysis/files.h"
 #include "analysis/saved.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "cli/batch_writer.h"
 #include "cli/calibrating.h"
+#include "cli/live_run.h"
 #include "cli/outputs.h"
 #include "cli/save_rois.h"
 
@@ -136,15 +138,30 @@ static tr_exit write_all(const tr_measuring *job, const tr_arguments *arguments,
                : TR_EXIT_FAILED;
 }
 
+/* A live run takes every frame, whatever a saved analysis says, and --count looks past the first.
+ */
+static bool choose_frames(const tr_inputs *inputs, tr_arguments *arguments, tr_error *error)
+{
+    const bool counted =
+        tr_given(arguments, &tr_parameter_count) && !tr_given(arguments, &tr_parameter_frame);
+    return !(inputs->live || counted) ||
+           tr_arguments_parse(arguments, &tr_parameter_frame, "all", error);
+}
+
 tr_exit tr_measure_files(const tr_measuring *job)
 {
     tr_error error;
     tr_arguments arguments = {0};
     tr_inputs inputs = {.analysis = job->analysis, .analysis_path = job->analysis_path};
-    tr_exit status;
+    tr_exit status = tr_check_live(job->command, job->given, job->operands, job->operand_count);
+    if (status != TR_EXIT_OK)
+        return status;
+    if (tr_is_live(job->given, job->operands, job->operand_count))
+        inputs.live = job->operands[0];
     if (tr_analysis_load(job->analysis, &error) &&
         tr_arguments_inherit(&arguments, &job->analysis->shared, &error) &&
-        tr_arguments_inherit(&arguments, job->given, &error)) {
+        tr_arguments_inherit(&arguments, job->given, &error) &&
+        choose_frames(&inputs, &arguments, &error)) {
         const bool listed = tr_inputs_add(&inputs, job->operands, job->operand_count, &arguments);
         status = write_all(job, &arguments, &inputs);
         status = listed || status == TR_EXIT_USAGE ? status : TR_EXIT_FAILED;

@@ -23,12 +23,28 @@ const tr_parameter tr_parameter_force = {
     .help = "replace a file that Transect did not write",
 };
 
+const tr_parameter tr_parameter_log_file = {
+    .name = "log",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "FILE",
+    .help = "append the rows here as they come, each with its time",
+    .expected = "a file's name",
+};
+
 const tr_parameter *const tr_output_parameters[] = {&tr_parameter_output, &tr_parameter_force,
                                                     NULL};
 
+/* Another command may have a --log that is not this one. */
+bool tr_output_is_log(const tr_arguments *arguments)
+{
+    const tr_argument *log = tr_argument_for(arguments, &tr_parameter_log_file);
+    return log && log->parameter == &tr_parameter_log_file;
+}
+
 const char *tr_output_path(const tr_arguments *arguments)
 {
-    const char *path = tr_string(arguments, &tr_parameter_output);
+    const char *path = tr_string(arguments, tr_output_is_log(arguments) ? &tr_parameter_log_file
+                                                                        : &tr_parameter_output);
     return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 
@@ -51,7 +67,9 @@ tr_export_style tr_output_style(const tr_arguments *arguments, const char *path)
 {
     if (style_is_open(arguments) && !path && isatty(STDOUT_FILENO))
         return (tr_export_style){.format = TR_FORMAT_TEXT};
-    return tr_export_style_of(arguments);
+    tr_export_style style = tr_export_style_of(arguments);
+    style.format = tr_output_is_log(arguments) ? TR_FORMAT_CSV : style.format;
+    return style;
 }
 
 static uint32_t terminal_width(void)
@@ -77,15 +95,17 @@ bool tr_output_open(tr_output *output, const tr_arguments *arguments, const char
         return false;
     tr_error error;
     /* Standard output is written where it stands, so whatever it holds already is safe. */
-    if (tr_given(arguments, &tr_parameter_force) || tr_same_file(path, "/dev/stdout") ||
-        tr_table_may_replace(path))
+    if (tr_output_is_log(arguments))
+        output->log = tr_log_open(path, &error);
+    else if (tr_given(arguments, &tr_parameter_force) || tr_same_file(path, "/dev/stdout") ||
+             tr_table_may_replace(path))
         output->file = tr_atomic_file_open(path, &error);
     else
         tr_error_set(
             &error, TR_ERROR_IO,
             "this is not one of Transect's tables, so it is left as it is; give --force to "
             "replace it");
-    return output->file || fail(output, &error);
+    return output->file || output->log || fail(output, &error);
 }
 
 void tr_output_hold(tr_output *output, const tr_output *whole)
@@ -111,6 +131,8 @@ bool tr_output_write(tr_output *output, tr_text *text)
         tr_text_append_bytes(&output->pending, text->data, length);
         return true;
     }
+    if (output->log)
+        return tr_log_append(output->log, text->data, length, &error) || fail(output, &error);
     return (output->file ? tr_atomic_file_write(output->file, text->data, length, &error)
                          : tr_write_all(STDOUT_FILENO, text->data, length, &error)) ||
            fail(output, &error);
@@ -131,6 +153,10 @@ bool tr_output_close(tr_output *output)
     if (!keep)
         tr_atomic_file_abandon(output->file);
     else if (output->file && !tr_atomic_file_commit(output->file, &error))
+        fail(output, &error);
+    if (output->log && tr_log_was_mended(output->log))
+        tr_report(output->path, "note: its old last row was unfinished, and has been removed");
+    if (!tr_log_close(output->log, &error))
         fail(output, &error);
     return !output->failed;
 }

@@ -1,17 +1,21 @@
-/* Where a table goes: standard output, a file that is written whole or not at all, or memory. */
+/* Where a table goes: standard output, a file that is written whole or not at all, a log, or
+ * memory. */
 #pragma once
 
 #include "base/atomic_file.h"
 #include "cli/inputs.h"
 #include "cli/report.h"
 #include "export/export.h"
+#include "export/log.h"
 
-extern const tr_parameter tr_parameter_output, tr_parameter_force;
+extern const tr_parameter tr_parameter_output, tr_parameter_force, tr_parameter_log_file;
 
-/* Those two, and NULL. */
+/* The first two, and NULL. */
 extern const tr_parameter *const tr_output_parameters[];
 
-/* What -o names, or NULL for standard output. */
+bool tr_output_is_log(const tr_arguments *arguments);
+
+/* What -o or --log names, or NULL for standard output. */
 const char *tr_output_path(const tr_arguments *arguments);
 
 /* It must not be moved once it is open. */
@@ -20,6 +24,7 @@ typedef struct {
     tr_text pending;
     const char *path;
     tr_atomic_file *file;
+    tr_log *log;
     uint32_t terminal_width; /* 0 unless a terminal has made the format text */
     bool held;               /* it stays in `pending`, to become part of another output */
     bool has_parts;          /* such outputs have been written into this one */

@@ -1,5 +1,6 @@
 #include "cli/outputs.h"
 
+#include "analysis/camera_parameters.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -36,7 +37,7 @@ static bool open_in_folder(tr_outputs *outputs, const tr_arguments *arguments,
 {
     const char *folder = tr_output_path(arguments);
     tr_error error;
-    if (!name_files(outputs, folder, tr_export_style_of(arguments).format, &error)) {
+    if (!name_files(outputs, folder, tr_output_style(arguments, folder).format, &error)) {
         tr_report(folder, "%s", error.message);
         return false;
     }
@@ -69,6 +70,10 @@ tr_exit tr_outputs_open(tr_outputs *outputs, const tr_arguments *arguments, cons
     const bool several = analysis->count > 1;
     if (several && !path && format == TR_FORMAT_CSV)
         return refuse_several(analysis);
+    const bool endless = inputs->live && !tr_given(arguments, &tr_parameter_count);
+    if (several && endless && format != TR_FORMAT_CSV && !(path && tr_is_folder(path)))
+        return tr_report_usage("run", "a live run of several measurements needs --log FOLDER, "
+                                      "--only NAME or --count N");
     tr_error error;
     if (!(outputs->each = tr_alloc(analysis->count, sizeof(tr_output), &error)))
         return tr_report_error(NULL, &error);

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static bool status_shown;
 
@@ -70,6 +71,18 @@ tr_exit tr_report_error(const char *command, const tr_error *error)
         return tr_report_usage(command, "%s", error->message);
     tr_report(NULL, "%s", error->message);
     return TR_EXIT_FAILED;
+}
+
+bool tr_say_once(tr_said *said, const char *message)
+{
+    uint64_t hash = 0;
+    for (; *message; message++)
+        hash = strchr("0123456789.,-+e", *message) ? hash : hash * 131 + (uint8_t)*message;
+    for (size_t i = 0; i < TR_MIN(said->count, TR_COUNT(said->hashes)); i++)
+        if (said->hashes[i] == hash)
+            return false;
+    said->hashes[said->count++ % TR_COUNT(said->hashes)] = hash;
+    return true;
 }
 
 void tr_report_timing(const char *file, const tr_result *result, double load_ms)

@@ -23,5 +23,14 @@ tr_exit tr_report_error(const char *command, const tr_error *error);
 void tr_report_status(const char *format, ...) TR_PRINTF(1);
 void tr_report_clear_status(void);
 
+/* The messages that have been given, but for their numbers. {0} is none. */
+typedef struct {
+    uint64_t hashes[64];
+    uint32_t count;
+} tr_said;
+
+/* Whether no message like this one has been given yet. It then counts as given. */
+bool tr_say_once(tr_said *said, const char *message);
+
 /* The device that ran a result, and the time of each phase. */
 void tr_report_timing(const char *file, const tr_result *result, double load_ms);

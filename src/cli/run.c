@@ -1,6 +1,7 @@
 /* transect-cli run */
 #include "analysis/saved.h"
 #include "cli/command.h"
+#include "cli/live_run.h"
 #include "cli/measuring.h"
 
 #include <string.h>
@@ -78,5 +79,6 @@ tr_command tr_command_run(void)
                           .more_help = more_help};
     tr_syntax_add(&command.syntax, own);
     tr_syntax_add(&command.syntax, tr_running_parameters);
+    tr_syntax_add(&command.syntax, tr_live_parameters);
     return command;
 }

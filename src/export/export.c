@@ -2,6 +2,7 @@
 #include "export/export.h"
 
 #include "analysis/table_parameters.h"
+#include "base/clock.h"
 #include "export/writer.h"
 
 #include <string.h>
@@ -47,6 +48,15 @@ static void set_position_cells(const tr_exporter *exporter, const tr_position *p
             position->has_time ? tr_cell_real(position->time_s) : tr_cell_empty();
 }
 
+static void write_names(tr_exporter *exporter)
+{
+    tr_cell names[TR_MAX_COLUMNS];
+    for (uint32_t column = 0; column < exporter->header.column_count; column++)
+        names[column] = tr_cell_text(exporter->header.names[column]);
+    writer_of(exporter)->row(exporter, names);
+    exporter->rows_written++;
+}
+
 static void begin(tr_exporter *exporter, const tr_table *table, const tr_position *position)
 {
     tr_table *header = &exporter->header;
@@ -63,21 +73,20 @@ static void begin(tr_exporter *exporter, const tr_table *table, const tr_positio
         add_position_columns(exporter, position);
     for (uint32_t column = measured; column < table->column_count; column++)
         tr_table_add_column(header, table->names[column]);
-    if (writer_of(exporter)->begin) {
+    if (exporter->live_columns)
+        tr_table_add_columns(header, "time,dropped");
+    if (writer_of(exporter)->begin)
         writer_of(exporter)->begin(exporter);
-        return;
-    }
-    tr_cell names[TR_MAX_COLUMNS];
-    for (uint32_t column = 0; column < header->column_count; column++)
-        names[column] = tr_cell_text(header->names[column]);
-    writer_of(exporter)->row(exporter, names);
-    exporter->rows_written++;
+    else
+        write_names(exporter);
 }
 
 void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_origin origin)
 {
     if (exporter->header.column_count == 0)
         begin(exporter, table, &origin.position);
+    else if (exporter->style.format == TR_FORMAT_TEXT && exporter->rows_written == 0)
+        write_names(exporter);
     tr_cell cells[TR_MAX_COLUMNS];
     uint32_t leading = 0;
     tr_text file = {0};
@@ -94,12 +103,21 @@ void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_orig
     int32_t sources[TR_MAX_COLUMNS];
     for (uint32_t column = leading; column < columns; column++)
         sources[column] = tr_table_find(table, exporter->header.names[column]);
+    char time[TR_TIME_SIZE];
+    if (exporter->live_columns)
+        tr_format_time(origin.time_ns, time);
+    exporter->dropped += origin.dropped;
     for (size_t row = 0, rows = tr_table_row_count(table); row < rows; row++) {
         for (uint32_t column = leading; column < columns; column++)
             cells[column] = sources[column] < 0
                                 ? tr_cell_empty()
                                 : tr_table_cell(table, row, (uint32_t)sources[column]);
         set_position_cells(exporter, &origin.position, cells);
+        if (exporter->live_columns) {
+            cells[columns - 2] = tr_cell_text(time);
+            cells[columns - 1] = tr_cell_unsigned(exporter->dropped);
+            exporter->dropped = 0;
+        }
         writer_of(exporter)->row(exporter, cells);
         exporter->rows_written++;
     }
@@ -115,8 +133,10 @@ void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_o
 
 bool tr_exporter_fork(const tr_exporter *exporter, tr_exporter *fork)
 {
-    /* Aligned text is held to the end, and JSON's first row differs from the others. */
-    if (exporter->style.format == TR_FORMAT_TEXT || exporter->rows_written == 0)
+    /* Aligned text is held to the end, JSON's first row differs from the others, and a live row
+     * counts what was dropped before it. */
+    if (exporter->style.format == TR_FORMAT_TEXT || exporter->rows_written == 0 ||
+        exporter->live_columns)
         return false;
     *fork = *exporter;
     fork->out = NULL;
@@ -126,7 +146,9 @@ bool tr_exporter_fork(const tr_exporter *exporter, tr_exporter *fork)
 
 void tr_exporter_add_run(tr_exporter *exporter, const tr_result *result, tr_origin origin)
 {
-    if (exporter->style.format != TR_FORMAT_JSON)
+    /* A live run may have no end, so only its first frame is accounted for. */
+    if (exporter->style.format != TR_FORMAT_JSON ||
+        (exporter->live_columns && exporter->held.length))
         return;
     const bool batch = exporter->file_column || exporter->frame_column;
     if (batch)
@@ -151,6 +173,14 @@ const char *tr_exporter_missing_position(const tr_exporter *exporter, tr_origin 
     if (exporter->frame_column && origin.position.has_time && !exporter->time_column)
         return "column time_s is";
     return NULL;
+}
+
+void tr_exporter_release(tr_exporter *exporter)
+{
+    if (exporter->style.format != TR_FORMAT_TEXT)
+        return;
+    tr_exporter_finish(exporter);
+    exporter->rows_written = 0;
 }
 
 void tr_exporter_finish(tr_exporter *exporter)

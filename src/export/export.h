@@ -22,6 +22,9 @@ const char *tr_exporter_missing_column(const tr_exporter *exporter, const tr_tab
 /* The same for a frame's position, as "columns c, z and t are" or "column time_s is". */
 const char *tr_exporter_missing_position(const tr_exporter *exporter, tr_origin origin);
 
+/* Writes the aligned text that is waiting for the end. The next rows get a header of their own. */
+void tr_exporter_release(tr_exporter *exporter);
+
 /* Ends the document and frees what the exporter holds. */
 void tr_exporter_finish(tr_exporter *exporter);
 

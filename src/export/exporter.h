@@ -24,17 +24,21 @@ typedef struct {
     const char *file; /* may be NULL */
     uint32_t frame;
     tr_position position;
+    int64_t time_ns;  /* for live rows: the frame's time, since 1970, */
+    uint64_t dropped; /* and the frames not measured since the last one that was added */
 } tr_origin;
 
 /* Writes tables one after another as one document, with the columns of the first. Fill in the first
- * four fields and zero the rest. Between calls `out` may be drained. Check it with tr_text_ok(). */
+ * five fields and zero the rest. Between calls `out` may be drained. Check it with tr_text_ok(). */
 typedef struct {
     tr_text *out;
     tr_export_style style;
     bool file_column;
     bool frame_column;
+    bool live_columns; /* time and dropped, after all the others */
     tr_table header;
     uint32_t index_column, time_column; /* where c and time_s are in it, or 0 */
     uint64_t rows_written;
+    uint64_t dropped; /* frames that no row has told of yet */
     tr_text held; /* what must wait for the end: JSON's account of the runs, or unaligned text */
 } tr_exporter;

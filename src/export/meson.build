@@ -4,6 +4,7 @@ core_sources += files(
   'csv.c',
   'export.c',
   'json.c',
+  'log.c',
   'own_table.c',
   'run_json.c',
 )

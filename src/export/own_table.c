@@ -33,6 +33,7 @@ static const char *const beginnings[] = {
     "x,y,solid_angle,luminance,",
     "format,width,height,channels,frames,",
     "id,kind,name,platform,",
+    "id,vendor,model,serial,",
     "experiment,variant,device,",
     "run,device,name,width,",
 };
@@ -66,9 +67,10 @@ static bool begins_as(const tr_operation *operation, const char *names)
         names += strlen(column->name) + 1;
     }
     return count >= 3 ||
-           (count > 0 && (*names == '\n' || starts_with(names, "c,z,t,") ||
-                          starts_with(names, "time_s,") || starts_with(names, "unit,") ||
-                          starts_with(names, "pass,") || starts_with(names, "warnings,")));
+           (count > 0 &&
+            (*names == '\n' || starts_with(names, "c,z,t,") || starts_with(names, "time_s,") ||
+             starts_with(names, "time,") || starts_with(names, "unit,") ||
+             starts_with(names, "pass,") || starts_with(names, "warnings,")));
 }
 
 static bool is_own_table(int descriptor)

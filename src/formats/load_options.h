@@ -21,6 +21,17 @@ typedef enum {
     TR_NO_DATA_GIVEN, /* one value, in place of the file's */
 } tr_no_data_choice;
 
+/* How a camera is to run. What is 0 or empty stays as the camera has it. */
+typedef struct {
+    double exposure_s;
+    bool has_gain;
+    double gain;
+    double rate;
+    uint32_t width, height;
+    char format[24];
+    uint32_t frame_count; /* how many frames it has where it stands for a file; at least 1 */
+} tr_camera_settings;
+
 typedef struct {
     bool as_stored; /* do not turn, invert or calibrate */
     tr_raw_layout raw;
@@ -31,6 +42,7 @@ typedef struct {
     tr_plane plane; /* the frames are then those that it leaves, counted from 0 */
     bool as_light;  /* a raw photo is developed; see tr_develop() */
     bool as_colour; /* a FITS cube of three planes is one colour frame */
+    tr_camera_settings camera;
 } tr_load_options;
 
 /* Bare samples come without axes, unless a plane is to be found by them. */

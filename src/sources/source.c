@@ -6,6 +6,7 @@
 #include "formats/modules.h"
 #include "formats/sniff.h"
 #include "model/develop.h"
+#include "sources/cameras/camera_format.h"
 #include "sources/plane.h"
 
 #include <float.h>
@@ -40,9 +41,9 @@ static bool is_sound(const tr_source *source, bool succeeded, tr_error *error)
 static bool open_format(tr_source *source, tr_progress *progress, tr_error *error)
 {
     tr_reader *reader = &source->reader;
-    if (reader->options.raw.width > 0)
+    if (!source->format && reader->options.raw.width > 0)
         source->format = &tr_format_raw;
-    else if (tr_gunzip(&reader->input, progress, error))
+    else if (!source->format && tr_gunzip(&reader->input, progress, error))
         source->format = tr_sniff(&reader->input, error);
     if (source->format)
         source->format = tr_format_load(source->format, error);
@@ -61,9 +62,9 @@ static bool open_format(tr_source *source, tr_progress *progress, tr_error *erro
                 tr_keep_plane(&reader->options.plane, &reader->axes, &source->frame_count, error));
 }
 
-/* Takes the input over. */
-static tr_source *open_input(tr_input input, const char *path, const tr_load_options *options,
-                             tr_progress *progress, tr_error *error)
+/* Takes the input over. Its content decides the format if that is NULL. */
+static tr_source *open_input(const tr_format *format, tr_input input, const char *path,
+                             const tr_load_options *options, tr_progress *progress, tr_error *error)
 {
     tr_source *source = tr_alloc(1, sizeof *source, error);
     if (!source) {
@@ -72,6 +73,7 @@ static tr_source *open_input(tr_input input, const char *path, const tr_load_opt
     }
     source->reader =
         (tr_reader){.input = input, .path = path, .frame_count = 1, .frame = blank_frame};
+    source->format = format;
     source->selected = NO_FRAME;
     if (options)
         source->reader.options = *options;
@@ -84,9 +86,12 @@ static tr_source *open_input(tr_input input, const char *path, const tr_load_opt
 tr_source *tr_source_open(const char *path, const tr_load_options *options, tr_progress *progress,
                           tr_error *error)
 {
+    if (tr_is_camera(path))
+        return open_input(&tr_format_camera, tr_input_from_memory(NULL, 0), path, options, progress,
+                          error);
     tr_input input;
     if (tr_input_open(&input, path, progress, error))
-        return open_input(input, path, options, progress, error);
+        return open_input(NULL, input, path, options, progress, error);
     tr_input_close(&input);
     return NULL;
 }
@@ -94,7 +99,7 @@ tr_source *tr_source_open(const char *path, const tr_load_options *options, tr_p
 tr_source *tr_source_open_memory(const void *bytes, size_t length, const tr_load_options *options,
                                  tr_error *error)
 {
-    return open_input(tr_input_from_memory(bytes, length), "-", options, NULL, error);
+    return open_input(NULL, tr_input_from_memory(bytes, length), "-", options, NULL, error);
 }
 
 void tr_source_close(tr_source *source)
@@ -366,4 +371,14 @@ tr_image *tr_source_read(tr_source *source, uint32_t frame, tr_progress *progres
     tr_image *developed = tr_develop(image, error);
     tr_image_unref(image);
     return developed;
+}
+
+tr_image *tr_read_camera_frame(const tr_camera_frame *frame, const tr_load_options *options,
+                               tr_error *error)
+{
+    tr_source *source = open_input(&tr_format_camera, tr_input_from_memory(frame, sizeof *frame),
+                                   "-", options, NULL, error);
+    tr_image *image = source ? tr_source_read(source, 0, NULL, error) : NULL;
+    tr_source_close(source);
+    return image;
 }

@@ -7,11 +7,12 @@
 #include "model/axes.h"
 #include "model/image.h"
 #include "model/table.h"
+#include "sources/cameras/camera.h"
 
 typedef struct tr_source tr_source;
 
-/* "-" is standard input. Close the source when done; its images outlive it. A source may pass
- * between threads, but only one uses it at a time. */
+/* "-" is standard input, and "camera:ID" a camera. Close the source when done; its images outlive
+ * it. A source may pass between threads, but only one uses it at a time. */
 tr_source *tr_source_open(const char *path, const tr_load_options *options, tr_progress *progress,
                           tr_error *error);
 
@@ -49,3 +50,7 @@ bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *in
  * call this at once, while nothing else is done with the source. */
 bool tr_source_read_rows(const tr_source *source, uint32_t first, uint32_t count, void *pixels,
                          tr_error *error);
+
+/* A frame that has come from a running camera, as an image for the caller to release. */
+tr_image *tr_read_camera_frame(const tr_camera_frame *frame, const tr_load_options *options,
+                               tr_error *error);

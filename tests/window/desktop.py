@@ -134,7 +134,8 @@ class Desktop:
         self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8",
                     "XDG_RUNTIME_DIR": str(folder), "GSETTINGS_BACKEND": "memory",
                     "GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GDK_BACKEND": "x11",
-                    "GIO_USE_VFS": "local", "GIO_USE_VOLUME_MONITOR": "unix"}
+                    "GIO_USE_VFS": "local", "GIO_USE_VOLUME_MONITOR": "unix",
+                    "TRANSECT_CAMERAS": "fake"}
         self.env["DISPLAY"] = ":" + self.serve(
             "Xvfb", "-displayfd", "1", "-screen", "0", "1700x1300x24", "-nolisten", "tcp",
             "-noreset", "-extension", "GLX")

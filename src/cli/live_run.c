@@ -1,0 +1,79 @@
+#include "cli/live_run.h"
+
+#include "analysis/camera_parameters.h"
+#include "analysis/table_parameters.h"
+#include "cli/output.h"
+
+#include <signal.h>
+
+const tr_parameter tr_parameter_watch = {
+    .name = "watch",
+    .help = "measure each frame of a folder or a growing file as it comes, until Ctrl+C",
+};
+
+const tr_parameter tr_parameter_skip_existing = {
+    .name = "skip-existing",
+    .help = "with --watch, leave out the frames that are there at the start",
+};
+
+const tr_parameter *const tr_live_parameters[] = {&tr_parameter_watch, &tr_parameter_skip_existing,
+                                                  &tr_parameter_count, &tr_parameter_log_file,
+                                                  NULL};
+
+bool tr_is_live(const tr_arguments *given, char *const *operands, uint32_t count)
+{
+    return tr_given(given, &tr_parameter_watch) || (count == 1 && tr_is_camera(operands[0]));
+}
+
+tr_exit tr_check_live(const char *command, const tr_arguments *given, char *const *operands,
+                      uint32_t count)
+{
+    const bool watch = tr_given(given, &tr_parameter_watch);
+    const bool log = tr_given(given, &tr_parameter_log_file);
+    const char *frames = tr_string(given, &tr_parameter_frame);
+    if (watch && (count > 1 || strcmp(operands[0], "-") == 0))
+        return tr_report_usage(command, "--watch takes one folder or one file");
+    if (!watch && tr_given(given, &tr_parameter_skip_existing))
+        return tr_report_usage(command, "--skip-existing needs --watch");
+    if (tr_is_live(given, operands, count) && frames && strcmp(frames, "all") != 0)
+        return tr_report_usage(command, "a live run takes frames as they come, so leave out "
+                                        "--frame; --count N stops it after N");
+    if (log && tr_given(given, &tr_parameter_output))
+        return tr_report_usage(command, "the rows go to --log or to -o, not to both");
+    if (log && tr_number(given, &tr_parameter_format, TR_FORMAT_CSV) != TR_FORMAT_CSV)
+        return tr_report_usage(command, "a log is CSV, so leave out --format");
+    return TR_EXIT_OK;
+}
+
+/* A handler may still be running on another thread, so the feed is not freed while it is held. */
+static _Atomic(tr_feed *) running;
+static atomic_uint handlers;
+
+static void stop(int number)
+{
+    (void)number;
+    atomic_fetch_add(&handlers, 1);
+    tr_feed *feed = atomic_load(&running);
+    if (feed)
+        tr_feed_cancel(feed);
+    atomic_fetch_sub(&handlers, 1);
+}
+
+bool tr_run_live(tr_batch *batch, const char *path, const tr_arguments *given, tr_error *error)
+{
+    tr_feed *feed =
+        tr_feed_open(path, &batch->load, tr_given(given, &tr_parameter_skip_existing), error);
+    if (!feed)
+        return false;
+    atomic_store(&running, feed);
+    /* The handler stays, so that a second Ctrl+C cannot cut the table's end off. */
+    const struct sigaction action = {.sa_handler = stop, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    const bool done = tr_batch_run_feed(batch, feed, error);
+    atomic_store(&running, NULL);
+    while (atomic_load(&handlers) > 0) {
+    }
+    tr_feed_close(feed);
+    return done;
+}

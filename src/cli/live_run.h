@@ -1,0 +1,20 @@
+/* A live run measures a camera, or a watched file or folder, until it is stopped. */
+#pragma once
+
+#include "analysis/batch.h"
+#include "cli/report.h"
+
+extern const tr_parameter tr_parameter_watch, tr_parameter_skip_existing;
+
+/* --watch, --skip-existing, --count and --log, and NULL. */
+extern const tr_parameter *const tr_live_parameters[];
+
+bool tr_is_live(const tr_arguments *given, char *const *operands, uint32_t count);
+
+/* Reports those of a command's options that contradict each other, or do not suit its files. */
+tr_exit tr_check_live(const char *command, const tr_arguments *given, char *const *operands,
+                      uint32_t count);
+
+/* Runs the batch on the frames that come to `path`. Ctrl+C or a request to terminate ends it
+ * between two frames, as TR_ERROR_CANCELLED. */
+bool tr_run_live(tr_batch *batch, const char *path, const tr_arguments *given, tr_error *error);
