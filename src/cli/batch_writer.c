@@ -45,7 +45,7 @@ typedef struct {
 
 static tr_origin origin_of(const tr_batch_item *item)
 {
-    return (tr_origin){item->path, item->frame, item->position, item->time_ns, item->dropped};
+    return (tr_origin){item->path, item->frame, item->position};
 }
 
 static tr_result *forward_work(void *context, tr_source *source, uint32_t frame, tr_error *error)
@@ -145,6 +145,7 @@ static bool write_result(writer *self, tr_batch_item *item, uint32_t index, cons
     tr_output *output = &self->outputs[index];
     if (!output->first_result && !self->work)
         output->first_result = tr_result_ref(item->results[index]);
+    tr_exporter_set_time(&output->exporter, item->time_ns, item->dropped);
     if (item->texts[index].length > 0 || item->texts[index].out_of_memory)
         tr_output_write(output, &item->texts[index]);
     else if (!add_as_list(output, &result->table, origin_of(item)))

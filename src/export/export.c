@@ -105,8 +105,7 @@ void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_orig
         sources[column] = tr_table_find(table, exporter->header.names[column]);
     char time[TR_TIME_SIZE];
     if (exporter->live_columns)
-        tr_format_time(origin.time_ns, time);
-    exporter->dropped += origin.dropped;
+        tr_format_time(exporter->time_ns, time);
     for (size_t row = 0, rows = tr_table_row_count(table); row < rows; row++) {
         for (uint32_t column = leading; column < columns; column++)
             cells[column] = sources[column] < 0
@@ -123,6 +122,12 @@ void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_orig
     }
     exporter->out->out_of_memory |= file.out_of_memory;
     tr_text_clear(&file);
+}
+
+void tr_exporter_set_time(tr_exporter *exporter, int64_t time_ns, uint64_t dropped)
+{
+    exporter->time_ns = time_ns;
+    exporter->dropped += dropped;
 }
 
 void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_origin origin)

@@ -9,6 +9,10 @@ tr_export_style tr_export_style_of(const tr_arguments *arguments);
 void tr_exporter_add_table(tr_exporter *exporter, const tr_table *table, tr_origin origin);
 void tr_exporter_add_result(tr_exporter *exporter, const tr_result *result, tr_origin origin);
 
+/* For live columns, before each frame's table: its time, since 1970, and how many frames were not
+ * measured since the last call. */
+void tr_exporter_set_time(tr_exporter *exporter, int64_t time_ns, uint64_t dropped);
+
 /* Makes an exporter with which another thread can write rows for the same document; false while
  * that is not possible. Copy it freely, give each copy its `out`, and only add tables to it. */
 bool tr_exporter_fork(const tr_exporter *exporter, tr_exporter *fork);

@@ -24,8 +24,6 @@ typedef struct {
     const char *file; /* may be NULL */
     uint32_t frame;
     tr_position position;
-    int64_t time_ns;  /* for live rows: the frame's time, since 1970, */
-    uint64_t dropped; /* and the frames not measured since the last one that was added */
 } tr_origin;
 
 /* Writes tables one after another as one document, with the columns of the first. Fill in the first
@@ -39,6 +37,7 @@ typedef struct {
     tr_table header;
     uint32_t index_column, time_column; /* where c and time_s are in it, or 0 */
     uint64_t rows_written;
+    int64_t time_ns;  /* see tr_exporter_set_time() */
     uint64_t dropped; /* frames that no row has told of yet */
     tr_text held; /* what must wait for the end: JSON's account of the runs, or unaligned text */
 } tr_exporter;

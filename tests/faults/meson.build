@@ -18,3 +18,7 @@ executable('faulty-cli', cli_sources, 'sweep.c', 'system_layer.c',
 shared_library('nvidia-opencl', 'mock_driver.c', soversion: '1', dependencies: opencl_headers)
 
 executable('test_storm', 'test_storm.c', dependencies: core)
+
+# transect-cli with a simulated webcam in place of the kernel's devices.
+executable('webcam-cli', 'mock_webcam.c', objects: programs[0].extract_all_objects(recursive: false),
+  dependencies: core, link_depends: module_files)

@@ -11,6 +11,7 @@ foreach name : [
   'percentiles',
   'region_file',
   'region_save',
+  'pixel_format',
   'resident',
   'units',
   'watch',

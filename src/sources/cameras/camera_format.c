@@ -106,9 +106,9 @@ static bool read_rows(const tr_reader *reader, const tr_rows *rows, tr_error *er
     const size_t row_bytes = tr_row_bytes(&reader->frame.info);
     for (uint64_t i = 0; i < rows->count; i++) {
         const uint64_t y = rows->first + i;
-        tr_unpack(buffer->format, buffer->bytes + y * buffer->row_bytes,
-                  buffer->row_bytes ? 0 : y * buffer->width, buffer->width,
-                  rows->pixels + i * row_bytes);
+        tr_unpack_pixels(buffer->format, buffer->bytes + y * buffer->row_bytes,
+                         buffer->row_bytes ? 0 : y * buffer->width, buffer->width,
+                         rows->pixels + i * row_bytes);
     }
     return true;
 }

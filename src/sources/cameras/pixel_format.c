@@ -139,8 +139,8 @@ static inline void unpack_as(tr_packing packing, uint32_t bits, const uint8_t *b
         samples[i] = packed_sample(bytes, first + i, 12, packing);
 }
 
-void tr_unpack(const tr_pixel_format *format, const uint8_t *bytes, uint64_t first, uint32_t count,
-               void *pixels)
+void tr_unpack_pixels(const tr_pixel_format *format, const uint8_t *bytes, uint64_t first,
+                      uint32_t count, void *pixels)
 {
     uint8_t *narrow = pixels;
     uint16_t *wide = pixels;

@@ -41,5 +41,5 @@ const tr_pixel_format *tr_pixel_format_better(const tr_pixel_format *a, const tr
 uint64_t tr_packed_bytes(const tr_pixel_format *format, uint64_t pixels);
 
 /* Writes `count` pixels from number `first` of `bytes`, as u8 for 8 bits and otherwise as u16. */
-void tr_unpack(const tr_pixel_format *format, const uint8_t *bytes, uint64_t first, uint32_t count,
-               void *pixels);
+void tr_unpack_pixels(const tr_pixel_format *format, const uint8_t *bytes, uint64_t first,
+                      uint32_t count, void *pixels);
