@@ -71,7 +71,7 @@ def plug_in(folder, fourcc, lines, width):
     padded.tofile(folder / "new")
     (folder / "new").rename(folder / "frame")
     return {"WEBCAM": f"{fourcc} {width} {len(padded)} {padded.shape[1]}",
-            "WEBCAM_FRAME": str(folder / "frame")}
+            "WEBCAM_FRAME": str(folder / "frame"), "TRANSECT_MODULES": str(BUILD)}
 
 
 def webcam(env, *arguments):

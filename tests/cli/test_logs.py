@@ -79,7 +79,7 @@ def test_a_log_has_one_header_and_keeps_what_is_not_its_own(tmp_path):
     assert "columns differ" in failure("stats", "--delimiter", ";", *CAMERA, "--log", log, "--force")
     assert "is an input" in failure("stats", image, "--log", image)
     assert "is an input" in failure("stats", "--watch", tmp_path, "--log", image)
-    assert "No such file" in failure("stats", "--watch", image, "--log", tmp_path / "no/log.csv")
+    assert "no such file" in failure("stats", "--watch", image, "--log", tmp_path / "no/log.csv")
     with open(log) as held:
         fcntl.flock(held, fcntl.LOCK_EX)
         assert "another program" in failure("stats", image, "--log", log)
@@ -92,7 +92,7 @@ def test_a_log_has_one_header_and_keeps_what_is_not_its_own(tmp_path):
 def test_a_saved_analysis_logs_each_measurement_and_keeps_the_exposure(tmp_path):
     analysis = tmp_path / "two.transect"
     analysis.write_text(json.dumps({"version": 1, "exposure": "1ms", "measurements": [
-        {"operation": "stats"}, {"operation": "any"}]}))
+        {"command": "stats"}, {"command": "any"}]}))
     for _ in range(2):
         done = run("run", analysis, *CAMERA, "--count", 2, "--log", tmp_path / "logs")
         assert done.returncode == 0, done.stderr
@@ -132,4 +132,4 @@ def test_a_log_on_a_full_disk_holds_whole_frames(tmp_path):
                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
         assert f"{log}: cannot write" in said and room - 60 * width < log.stat().st_size <= room
         assert_whole_frames(log, width)
-    assert "No space left" in failure("stats", *CAMERA, "--log", "/dev/full")
+    assert "no space left" in failure("stats", *CAMERA, "--log", "/dev/full")
