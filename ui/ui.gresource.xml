@@ -6,6 +6,7 @@
     <file>export-dialog.ui</file>
     <file>pane.ui</file>
     <file>plot-controls.ui</file>
+    <file>keeping.ui</file>
     <file>problem-bar.ui</file>
     <file>sidebar.ui</file>
     <file>table-pane.ui</file>

@@ -85,6 +85,14 @@ bool tr_analysis_load(tr_analysis *analysis, tr_error *error)
     return done;
 }
 
+tr_load_options tr_analysis_load_options(const tr_analysis *analysis)
+{
+    tr_load_options options = tr_load_options_of(&analysis->shared);
+    for (uint32_t i = 0; i < analysis->count; i++)
+        options.as_colour |= tr_load_options_of(&analysis->measurements[i].arguments).as_colour;
+    return options;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion)
 static const tr_argument *find_file(const tr_arguments *arguments, const char *path)
 {

@@ -6,6 +6,9 @@
 /* Reads each that is not yet loaded, which may take seconds. The error names the file. */
 bool tr_analysis_load(tr_analysis *analysis, tr_error *error);
 
+/* How the images that it measures are to be read. */
+tr_load_options tr_analysis_load_options(const tr_analysis *analysis);
+
 /* The argument that names the same file as `path`, by whatever links, or NULL. */
 const tr_argument *tr_analysis_uses_file(const tr_analysis *analysis, const char *path);
 

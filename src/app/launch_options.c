@@ -1,9 +1,12 @@
 #include "app/launch_options.h"
 
+#include "analysis/combining.h"
 #include "analysis/reading.h"
 #include "analysis/regions.h"
 #include "analysis/skipping.h"
 #include "analysis/table_parameters.h"
+#include "analysis/units.h"
+#include "app/models/opening.h"
 #include "operations/operations.h"
 #include "operations/profile.h"
 
@@ -29,14 +32,14 @@ static const struct {
 
 static tr_syntax syntax(void)
 {
-    static const tr_parameter *const region[] = {&tr_parameter_region, NULL};
     static const tr_parameter *const others[] = {
         &tr_parameter_delimiter, &tr_parameter_decimal_comma, &watch, &tr_parameter_device, NULL};
     static const tr_parameter *measured[TR_COUNT(own) + 1];
     for (size_t i = 0; i < TR_COUNT(own); i++)
         measured[i] = tr_parameter_find(own[i].operation->parameters, own[i].name);
-    return (tr_syntax){{region, measured, tr_skip_parameters, tr_file_parameters,
-                        tr_value_parameters, tr_correction_parameters, others}};
+    return (tr_syntax){{tr_region_parameters, measured, tr_skip_parameters, tr_file_parameters,
+                        tr_value_parameters, tr_correction_parameters, tr_unit_parameters,
+                        tr_combining_parameters, others}};
 }
 
 void tr_launch_options_help(tr_text *out)
@@ -45,21 +48,20 @@ void tr_launch_options_help(tr_text *out)
     tr_options_help(&all, out);
 }
 
-/* Files must be read first, and how a frame is read belongs to that frame. */
-static tr_revision revision_of(const tr_arguments *arguments)
+/* The options take the place of what the revision has. Their files are not read. */
+static void apply(const tr_arguments *arguments, tr_revision *revision)
 {
-    tr_revision made = tr_revision_of(&(tr_analysis){0});
-    for (uint32_t i = 0; i < arguments->count; i++) {
-        tr_argument *each = arguments->items[i];
-        const char *name = each->parameter->name;
-        for (size_t k = 0; k < TR_COUNT(own); k++)
-            if (g_str_equal(name, own[k].name))
-                tr_revision_set(&made, own[k].measurement, name, each->text);
-        if (tr_syntax_find(&tr_shared_syntax, name) && !tr_argument_is_file(each) &&
-            !tr_parameter_find(tr_file_parameters, name))
-            tr_arguments_add(&made.analysis.shared, tr_argument_ref(each), &made.error);
+    tr_error error;
+    if (!tr_analysis_override(&revision->analysis, arguments, &error))
+        revision->error = error;
+    if (tr_shape_of(arguments).kind != TR_SHAPE_REGION)
+        tr_revision_select(revision,
+                           &(tr_selection){.region = tr_revision_selection(revision).region});
+    for (size_t i = 0; i < TR_COUNT(own); i++) {
+        const tr_arguments given = tr_arguments_of(arguments, own[i].name);
+        if (given.count > 0)
+            tr_revision_set(revision, own[i].measurement, own[i].name, given.items[0]->text);
     }
-    return made;
 }
 
 bool tr_launch_options_parse(int argc, char **argv, tr_options *options, tr_error *error)
@@ -72,28 +74,46 @@ bool tr_launch_options_parse(int argc, char **argv, tr_options *options, tr_erro
     if (tr_frames_of(arguments).is_slice)
         return tr_fail(error, TR_ERROR_USAGE,
                        "the window shows one frame: --frame takes its number");
-    if (tr_has_named_regions(arguments))
-        return tr_fail(error, TR_ERROR_USAGE, "the window takes one --region");
-    tr_revision trial = revision_of(arguments);
+    tr_revision trial = tr_revision_of(&(tr_analysis){0});
+    apply(arguments, &trial);
     const bool valid = tr_revision_finish(&trial, error);
     tr_revision_clear(&trial);
     return valid;
 }
 
+/* An image is still shown if its dark frame cannot be read, so the files are added apart. */
+static void open_plainly(TrSession *session, tr_opening *opening)
+{
+    tr_arguments *shared = &opening->revision.analysis.shared, files = {0};
+    const tr_load_options load = tr_load_options_of(shared);
+    opening->place.frame = (uint32_t)tr_frames_of(shared).start;
+    tr_arguments_remove(shared, tr_parameter_frame.name);
+    for (uint32_t i = 0; i < shared->count;)
+        if (tr_argument_is_file(shared->items[i])) {
+            tr_arguments_add(&files, tr_argument_ref(shared->items[i]), &opening->revision.error);
+            tr_arguments_remove_at(shared, i, 1);
+        } else {
+            i++;
+        }
+    tr_document_replace(session->document, &opening->revision, NULL);
+    opening->revision = (tr_revision){0};
+    tr_opening_show_images(opening, &load);
+    if (files.count > 0)
+        tr_named_files_load(session->named_files, &files, TR_EDIT_AMEND);
+    tr_arguments_clear(&files);
+    tr_opening_free(opening);
+}
+
 void tr_launch_options_apply(const tr_options *options, TrSession *session)
 {
-    const tr_arguments *arguments = &options->arguments;
-    const tr_load_options load = tr_load_options_of(arguments);
-    tr_revision first = revision_of(arguments);
-    tr_document_commit(session->document, &first, TR_EDIT_AMEND, NULL);
-    tr_document_mark_saved(session->document);
     g_autofree const char **paths = g_new0(const char *, options->operand_count + 1);
     for (uint32_t i = 0; i < options->operand_count; i++)
         paths[i] = options->operands[i];
-    if (paths[0] && tr_given(arguments, &watch))
-        tr_watcher_start(session->watcher, paths[0], &load);
-    else if (paths[0])
-        tr_loader_open(session->loader, paths, &load, (uint32_t)tr_frames_of(arguments).start);
-    if (tr_is_corrected(arguments) || tr_given(arguments, &tr_parameter_mask))
-        tr_named_files_load(session->named_files, arguments, &load, TR_EDIT_AMEND);
+    tr_opening *opening = tr_opening_new(session, paths);
+    opening->watch = tr_given(&options->arguments, &watch);
+    apply(&options->arguments, &opening->revision);
+    if (opening->path)
+        tr_opening_start(opening);
+    else
+        open_plainly(session, opening);
 }

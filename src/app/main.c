@@ -1,9 +1,10 @@
 /* transect: the window. */
-#include "analysis/reading.h"
 #include "app/actions/actions.h"
 #include "app/base/beside.h"
 #include "app/canvas/shape_tools.h"
 #include "app/dialogs/dialogs.h"
+#include "app/dialogs/keeping.h"
+#include "app/dialogs/opening.h"
 #include "app/launch_options.h"
 #include "app/settings.h"
 
@@ -24,7 +25,7 @@ typedef struct {
 static int print_help(void)
 {
     tr_text text = {0};
-    tr_text_append(&text, "Usage: transect [OPTIONS] [FILE… | FOLDER]\n\n"
+    tr_text_append(&text, "Usage: transect [OPTIONS] [ANALYSIS] [FILE… | FOLDER]\n\n"
                           "Shows an image with its column and row profiles, measured live.\n"
                           "transect-cli prints the same numbers without a window.\n\nOptions:\n");
     tr_launch_options_help(&text);
@@ -38,14 +39,15 @@ static void activate(GtkApplication *application, launch *self)
     if (gtk_application_get_windows(application))
         return;
     gtk_window_set_default_icon_name(TR_APP_ID);
-    TrWindow *window = tr_window_new(application, self->session,
-                                     tr_given(&self->options.arguments, &tr_parameter_as_stored));
+    TrWindow *window = tr_window_new(application, self->session);
     tr_actions_install(window);
     g_signal_connect_object(self->session->loader, "unrecognised", G_CALLBACK(tr_raw_dialog_show),
                             window, G_CONNECT_SWAPPED);
     tr_settings_attach(self->settings, window);
     tr_choose_tool_for_shape(window->session);
+    tr_window_accept_drops(window);
     gtk_window_present(GTK_WINDOW(window));
+    tr_window_guard_work(window);
 }
 
 static int show_window(launch *self)

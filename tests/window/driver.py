@@ -51,7 +51,10 @@ class Window:
             return
         self.has_quit = True
         self.rest()
+        unsaved = self.desktop.xdotool("getwindowname", self.id).startswith("•")
         self.key("ctrl+q")
+        if unsaved:
+            self.answer("Discard")
         status = self.process.wait(PATIENCE)
         log = self.log.read_text(errors="replace")
         assert status == 0 and not re.search("WARNING|CRITICAL|runtime error", log), log
@@ -208,6 +211,14 @@ class Window:
         self.until(accepted, "the dialog to close")
         self.desktop.xdotool("windowfocus", "--sync", self.id)
         self.rest()
+
+    def answer(self, button):
+        """Press a button of the question that lies over the window."""
+        def found():
+            return next((node for name, node in self.root.children[-1].walk()
+                         if name.replace("_", "") == button and node.role.endswith("button")), None)
+        self.until(lambda: len(self.root.children) > 1, "a question")
+        self.until(found, repr(button)).call("org.a11y.atspi.Action", "DoAction", "(i)", 0)
 
     def open(self, path):
         self.key("ctrl+o")

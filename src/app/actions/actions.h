@@ -43,6 +43,7 @@ typedef struct {
 } tr_action_group;
 
 extern const tr_action_group tr_actions_open;
+extern const tr_action_group tr_actions_keeping;
 extern const tr_action_group tr_actions_correct;
 extern const tr_action_group tr_actions_frames;
 extern const tr_action_group tr_actions_export;

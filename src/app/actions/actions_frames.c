@@ -31,13 +31,12 @@ static void previous(TrWindow *window)
 
 static void first(TrWindow *window)
 {
-    go_to(window, (tr_place){0});
+    go_to(window, tr_loader_end(window->session->loader, false));
 }
 
 static void last(TrWindow *window)
 {
-    go_to(window,
-          (tr_place){tr_frame_get(window->session->frame)->sequence->count - 1, TR_LAST_FRAME});
+    go_to(window, tr_loader_end(window->session->loader, true));
 }
 
 static bool is_playing(TrWindow *window)

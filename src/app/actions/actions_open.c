@@ -1,6 +1,9 @@
-/* Opening files and samples. */
+/* Opening files and samples, and keeping the analysis. */
 #include "app/actions/actions.h"
 #include "app/dialogs/chooser.h"
+#include "app/dialogs/keeping.h"
+#include "app/dialogs/opening.h"
+#include "app/models/opening.h"
 
 #include "base/atomic_file.h"
 
@@ -20,10 +23,27 @@ static void choose_folder(TrWindow *window)
                    open_chosen, NULL);
 }
 
+static void choose_analysis(TrWindow *window)
+{
+    tr_chooser_run(
+        tr_analysis_chooser_new(window, _("Open Analysis"), GTK_FILE_CHOOSER_ACTION_OPEN),
+        open_chosen, NULL);
+}
+
+static void start_afresh(TrWindow *window, G_GNUC_UNUSED const char *const *paths)
+{
+    tr_session_start_afresh(window->session);
+}
+
+static void new_analysis(TrWindow *window)
+{
+    tr_after_keeping(window, start_afresh, NULL);
+}
+
 static void watch_chosen(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
 {
-    tr_watcher_start(window->session->watcher, path,
-                     &(tr_load_options){.as_stored = window->as_stored});
+    const tr_load_options options = tr_session_next_options(window->session);
+    tr_watcher_start(window->session->watcher, path, &options);
 }
 
 static void choose_folder_to_watch(TrWindow *window)
@@ -132,3 +152,14 @@ static const tr_action actions[] = {
 };
 
 const tr_action_group tr_actions_open = {N_("Open"), actions, .count = TR_COUNT(actions)};
+
+static const tr_action keeping[] = {
+    {"new-analysis", N_("New Analysis"), "<Control>n", TR_MENU_MAIN, .activate = new_analysis},
+    {"open-analysis", N_("Open Analysis…"), "<Control><Alt>o", TR_MENU_OPEN,
+     .activate = choose_analysis},
+    {"save", N_("Save Analysis"), "<Control>s", TR_MENU_MAIN, .activate = tr_window_save},
+    {"save-as", N_("Save Analysis As…"), "<Control><Alt>s", TR_MENU_MAIN,
+     .activate = tr_window_save_as},
+};
+
+const tr_action_group tr_actions_keeping = {N_("Analysis"), keeping, .count = TR_COUNT(keeping)};

@@ -44,18 +44,6 @@ static bool can_be_read_again(const char *path, tr_stamp stamp, tr_error *error)
                    now.inode ? _("%s has changed since it was read") : _("%s is gone"), name);
 }
 
-static bool reads_alike(const tr_load_options *a, const tr_load_options *b)
-{
-    tr_arguments first = {0}, second = {0};
-    tr_error unused;
-    const bool alike = tr_set_load_options(&first, a, &unused) &&
-                       tr_set_load_options(&second, b, &unused) &&
-                       tr_arguments_equal(&first, &second);
-    tr_arguments_clear(&first);
-    tr_arguments_clear(&second);
-    return alike;
-}
-
 /* A command takes a FITS cube of three planes for a colour image only if it asks for a colour. */
 static bool reads_cube_alike(const tr_decoded *frame, const tr_arguments *arguments,
                              tr_error *error)
@@ -65,18 +53,6 @@ static bool reads_cube_alike(const tr_decoded *frame, const tr_arguments *argume
     return !may_be_cube || frame->options.as_colour == tr_load_options_of(arguments).as_colour ||
            tr_fail(error, TR_ERROR_INPUT, "%s",
                    _("the FITS file was opened with another --channel"));
-}
-
-/* The window keeps these files from image to image, but a command reads all its files one way. */
-static bool can_be_named(const TrSession *session, const tr_argument *file, const tr_decoded *frame,
-                         tr_error *error)
-{
-    const tr_file_origin origin = tr_named_files_origin(session->named_files, file);
-    g_autofree char *name = tr_display_name(file->text);
-    return can_be_read_again(file->text, origin.stamp, error) &&
-           (reads_alike(&origin.options, &frame->options) ||
-            tr_fail(error, TR_ERROR_INPUT,
-                    _("%s was not read with the same --raw and --as-stored as the image"), name));
 }
 
 /* Adds the arguments with which a result came about. */
@@ -89,7 +65,9 @@ static bool add_arguments(const TrSession *session, const tr_decoded *frame,
     for (uint32_t i = 0; done && i < result->arguments.count; i++) {
         tr_argument *each = result->arguments.items[i];
         g_autofree char *path = tr_argument_is_file(each) ? absolute(each->text) : NULL;
-        done = (!path || can_be_named(session, each, frame, error)) &&
+        done = (!path || can_be_read_again(each->text,
+                                           tr_named_files_origin(session->named_files, each).stamp,
+                                           error)) &&
                tr_arguments_add(all,
                                 path ? tr_argument_parse(each->parameter, path, each->name, error)
                                      : tr_argument_ref(each),

@@ -1,6 +1,7 @@
 /* A pasted image is saved as the clipboard has it, never through a texture, which has only 8 bits.
  * It is then opened like any file, so transect-cli can be given the same one. */
 #include "app/actions/actions.h"
+#include "app/dialogs/opening.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -1,5 +1,6 @@
 #include "app/dialogs/chooser.h"
 
+#include "analysis/saved.h"
 #include "app/widgets/widgets.h"
 #include "sources/suffixes.h"
 
@@ -51,6 +52,17 @@ GtkFileChooser *tr_image_chooser_new(TrWindow *window, const char *title)
     return chooser;
 }
 
+GtkFileChooser *tr_analysis_chooser_new(TrWindow *window, const char *title,
+                                        GtkFileChooserAction action)
+{
+    GtkFileChooser *chooser = tr_chooser_new(window, title, action);
+    if (tr_document_get_path(window->session->document))
+        start_beside(chooser, tr_document_get_path(window->session->document));
+    add_filter(chooser, _("Analyses"), TR_ANALYSIS_SUFFIX);
+    add_filter(chooser, _("All files"), NULL);
+    return chooser;
+}
+
 static void responded(GtkNativeDialog *dialog, int response, const reply *self)
 {
     TrWindow *window = TR_WINDOW(gtk_native_dialog_get_transient_for(dialog));
@@ -58,9 +70,10 @@ static void responded(GtkNativeDialog *dialog, int response, const reply *self)
                                 ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog))
                                 : NULL;
     const char *path = file ? tr_window_local_path(window, file) : NULL;
+    /* What is chosen may close the window, or open another dialog. */
+    g_autoptr(GObject) kept = g_object_steal_data(G_OBJECT(window), WINDOW_KEY);
     if (path)
         self->chosen(window, path, self->data);
-    g_object_set_data(G_OBJECT(window), WINDOW_KEY, NULL);
 }
 
 void tr_chooser_run(GtkFileChooser *chooser, tr_path_chosen *chosen, gconstpointer data)

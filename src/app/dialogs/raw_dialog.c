@@ -1,5 +1,6 @@
 /* Offers to read a file of no known format as a dump without a header. */
 #include "app/dialogs/dialogs.h"
+#include "app/models/opening.h"
 #include "app/widgets/panel.h"
 
 static const char *const types[] = {"u8",    "u16le", "u16be", "i16le", "i16be", "u32le",
@@ -51,9 +52,10 @@ static void responded(const raw_dialog *self, const char *response)
     gtk_spin_button_update(GTK_SPIN_BUTTON(self->width));
     gtk_spin_button_update(GTK_SPIN_BUTTON(self->height));
     gtk_spin_button_update(GTK_SPIN_BUTTON(self->offset));
-    tr_loader_open(self->window->session->loader, (const char *[]){self->path, NULL},
-                   &(tr_load_options){.as_stored = self->window->as_stored, .raw = layout_of(self)},
-                   0);
+    tr_load_options options = tr_session_next_options(self->window->session);
+    options.raw = layout_of(self);
+    tr_loader_open(self->window->session->loader, (const char *[]){self->path, NULL}, &options,
+                   (tr_place){0});
 }
 
 static GtkWidget *add_number(raw_dialog *self, GtkWidget *box, const char *title, double least,

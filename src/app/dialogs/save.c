@@ -90,13 +90,14 @@ static bool is_behind_pin(const char *path, const tr_pinned *pin)
            tr_analysis_uses_file(&(tr_analysis){.shared = pin->results[0]->arguments}, path);
 }
 
-/* NULL if the file is no input. */
-static const char *role_of(const TrWindow *window, const char *path)
+const char *tr_save_role_of(const TrWindow *window, const char *path)
 {
     const tr_decoded *frame = tr_frame_get(window->session->frame);
     const tr_argument *named =
         tr_analysis_uses_file(&tr_document_get(window->session->document)->analysis, path);
     const TrPlots *plots = window->session->plots;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return NULL;
     if (frame->image && tr_same_input(path, frame->path))
         return _("it is the open image");
     if (named && named->parameter == &tr_parameter_dark)
@@ -118,7 +119,10 @@ static const char *role_of(const TrWindow *window, const char *path)
 bool tr_save_begin(TrWindow *window, const char *path, bool is_table)
 {
     tr_messages_withdraw(window->session->messages, TR_TOPIC_EXPORT);
-    const char *role = g_file_test(path, G_FILE_TEST_EXISTS) ? role_of(window, path) : NULL;
+    const char *role = tr_save_role_of(window, path);
+    const char *analysis = tr_document_get_path(window->session->document);
+    if (!role && analysis && tr_same_file(path, analysis))
+        role = _("it is the open analysis");
     if (!role && is_table && !tr_table_may_replace(path))
         role = _("it is not a table that Transect wrote; choose another name, or delete it first");
     if (!role)

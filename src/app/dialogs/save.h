@@ -21,6 +21,9 @@ void tr_save_as(TrWindow *window, const tr_saveable *what);
 GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,
                                     const char *ending);
 
+/* Why the file is an input, as "it is the dark frame"; NULL if it is none. */
+const char *tr_save_role_of(const TrWindow *window, const char *path);
+
 /* Starts an export. False, once the user has been told, if the path leads to an open file, to one
  * that the analysis names or to one behind a pinned curve; or if a table would replace what is no
  * table of ours. */

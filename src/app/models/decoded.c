@@ -1,4 +1,5 @@
 #include "app/models/decoded.h"
+
 #include "analysis/reading.h"
 #include "base/number.h"
 
@@ -13,12 +14,20 @@ char *tr_display_name(const char *path)
 tr_decoded tr_decoded_of(tr_sequence *sequence, uint32_t file, const tr_frame_read *read)
 {
     const char *path = sequence->files[file].path;
+    tr_axes axes = {0};
+    uint32_t count = 0;
+    tr_error unused;
+    /* The file may have been written again since the frame was read. */
+    if (read->frame_count > 1 && (!tr_sequence_axes(sequence, file, NULL, &axes, &count, &unused) ||
+                                  count != read->frame_count))
+        tr_axes_clear(&axes);
     return (tr_decoded){.path = g_strdup(path),
                         .name = tr_display_name(path),
                         .options = sequence->options,
                         .frame = read->frame,
                         .frame_count = read->frame_count,
                         .position = read->position,
+                        .axes = axes,
                         .format = read->format,
                         .image = read->image,
                         .sequence = tr_sequence_ref(sequence),
@@ -39,6 +48,7 @@ void tr_decoded_clear(tr_decoded *decoded)
 {
     g_free(decoded->path);
     g_free(decoded->name);
+    tr_axes_clear(&decoded->axes);
     tr_image_unref(decoded->image);
     tr_sequence_unref(decoded->sequence);
     *decoded = (tr_decoded){0};
@@ -50,6 +60,19 @@ bool tr_images_are_alike(const tr_image *a, const tr_image *b)
            a->info.channels == b->info.channels && a->info.mosaic == b->info.mosaic &&
            a->info.full_scale == b->info.full_scale &&
            tr_transfer_equal(&a->info.transfer, &b->info.transfer);
+}
+
+bool tr_reads_alike(const tr_load_options *a, const tr_load_options *b, const char *format)
+{
+    tr_arguments first = {0}, second = {0};
+    tr_error unused;
+    const bool alike = tr_set_load_options(&first, a, &unused) &&
+                       tr_set_load_options(&second, b, &unused) &&
+                       tr_arguments_equal(&first, &second);
+    tr_arguments_clear(&first);
+    tr_arguments_clear(&second);
+    return alike && (a->as_colour == b->as_colour || (format && !g_str_equal(format, "fits"))) &&
+           (a->as_light == b->as_light || (format && !g_str_equal(format, "camera-raw")));
 }
 
 bool tr_set_load_options(tr_arguments *arguments, const tr_load_options *options, tr_error *error)
@@ -72,6 +95,7 @@ bool tr_set_load_options(tr_arguments *arguments, const tr_load_options *options
         {&tr_parameter_as_stored, options->as_stored ? "true" : ""},
         {&tr_parameter_no_data, no_data[options->no_data]},
         {&tr_parameter_dataset, options->dataset},
+        {&tr_parameter_no_data, no_data[options->no_data]},
         {&tr_parameter_bayer, tr_mosaic_name(options->mosaic)},
         {&tr_parameter_plane,
          tr_plane_is_set(&options->plane) ? tr_plane_print(&options->plane, plane) : ""},

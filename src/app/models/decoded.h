@@ -11,7 +11,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_sequence, tr_sequence_unref)
 /* For showing: valid UTF-8, without the folder. The caller frees it. */
 char *tr_display_name(const char *path);
 
-/* {0} is no frame. Once made, it owns its strings and references to its image and sequence. */
+/* {0} is no frame. Once made, it owns its strings, its axes and references to its image and
+ * sequence. */
 typedef struct {
     char *path; /* as it was given, in the file system's encoding */
     char *name; /* for showing: valid UTF-8, without the folder */
@@ -19,6 +20,7 @@ typedef struct {
     uint32_t frame;
     uint32_t frame_count;
     tr_position position;
+    tr_axes axes; /* of a stack; the sizes are the file's, whatever plane is fixed */
     const char *format;
 
     tr_image *image;
@@ -28,7 +30,7 @@ typedef struct {
     bool follows; /* stepped to, or newly written: it is looked at as the one before was */
 } tr_decoded;
 
-/* Takes over the image of `read`, which is from the sequence's `file`. */
+/* Takes over the image of `read`, which is from the sequence's `file`. Not on the GTK thread. */
 tr_decoded tr_decoded_of(tr_sequence *sequence, uint32_t file, const tr_frame_read *read);
 
 /* Decodes a frame, so not on the GTK thread. On failure it has all but an image. */
@@ -49,6 +51,9 @@ static inline bool tr_decoded_is_one_of_many(const tr_decoded *decoded)
 
 /* Whether every analysis that suits the one also suits the other. */
 bool tr_images_are_alike(const tr_image *a, const tr_image *b);
+
+/* Whether a file in this format, or with NULL in any, is read the same with either options. */
+bool tr_reads_alike(const tr_load_options *a, const tr_load_options *b, const char *format);
 
 /* Makes --raw, --as-stored and the like say how a file was read. */
 bool tr_set_load_options(tr_arguments *arguments, const tr_load_options *options, tr_error *error);

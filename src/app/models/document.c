@@ -10,10 +10,11 @@ struct _TrDocument {
     GArray *revisions; /* of tr_revision, oldest first */
     guint current;
     tr_edit under_way;
-    tr_analysis saved;
+    char *path, *name;
+    tr_revision saved;
     tr_crosshair loose;
     uint32_t line_width;
-    bool modified, can_undo, can_redo;
+    bool unsaved, can_undo, can_redo;
 };
 
 G_DEFINE_FINAL_TYPE(TrDocument, tr_document, tr_model_get_type())
@@ -23,12 +24,27 @@ static tr_revision *current(TrDocument *self)
     return &g_array_index(self->revisions, tr_revision, self->current);
 }
 
+static bool is_as_saved(TrDocument *self)
+{
+    const tr_revision *now = current(self);
+    const tr_shape shape = tr_revision_selection(now).shape,
+                   saved = tr_revision_selection(&self->saved).shape;
+    return tr_analysis_equal(&self->saved.analysis, &now->analysis) &&
+           tr_shape_equal(&shape, &saved);
+}
+
+static void set_saved(TrDocument *self, tr_revision saved)
+{
+    tr_revision_clear(&self->saved);
+    self->saved = saved;
+}
+
 static void announce(TrDocument *self)
 {
     const tr_shape shape = tr_revision_selection(current(self)).shape;
     if (shape.kind == TR_SHAPE_LINE)
         self->line_width = shape.width;
-    self->modified = !tr_analysis_equal(&self->saved, &current(self)->analysis);
+    self->unsaved = !is_as_saved(self) && (self->path || !tr_is_glance(&current(self)->analysis));
     self->can_undo = self->current > 0 || self->loose.shown;
     self->can_redo = self->current + 1 < self->revisions->len;
     tr_model_changed(self, NULL);
@@ -70,7 +86,7 @@ static void add_step(TrDocument *self, const tr_revision *revision)
     self->current = self->revisions->len - 1;
 }
 
-bool tr_document_commit(TrDocument *self, tr_revision *draft, tr_edit edit, tr_error *error)
+static bool finish(TrDocument *self, tr_revision *draft, tr_error *error)
 {
     tr_error own;
     const bool valid = tr_revision_finish(draft, error ? error : &own);
@@ -78,12 +94,20 @@ bool tr_document_commit(TrDocument *self, tr_revision *draft, tr_edit edit, tr_e
         g_autofree char *sentence = tr_sentence(own.message);
         tr_messages_report(self->messages, TR_TOPIC_OTHER, "%s", sentence);
     }
+    return valid;
+}
+
+bool tr_document_commit(TrDocument *self, tr_revision *draft, tr_edit edit, tr_error *error)
+{
+    const bool valid = finish(self, draft, error);
     const bool same = tr_revision_equal(draft, current(self));
     if (!valid || (same && g_strcmp0(draft->selected, current(self)->selected) == 0)) {
         tr_revision_clear(draft);
         return valid;
     }
     const bool amends = same || edit == TR_EDIT_AMEND;
+    if (edit == TR_EDIT_AMEND && is_as_saved(self))
+        set_saved(self, tr_revision_copy(draft));
     if (!amends)
         g_array_set_size(self->revisions, self->current + 1);
     if (amends || (edit != TR_EDIT_ONCE && edit == self->under_way)) {
@@ -145,11 +169,40 @@ void tr_document_forget_history(TrDocument *self)
     go_to(self, 0);
 }
 
-void tr_document_mark_saved(TrDocument *self)
+static void note_saved(TrDocument *self, const char *path)
 {
-    tr_error unused;
-    tr_analysis_clear(&self->saved);
-    tr_analysis_copy(&current(self)->analysis, &self->saved, &unused);
+    tr_take_string(&self->name, path ? g_filename_display_basename(path) : NULL);
+    tr_take_string(&self->path, g_strdup(path));
+    set_saved(self, tr_revision_copy(current(self)));
+}
+
+bool tr_document_replace(TrDocument *self, tr_revision *draft, const char *path)
+{
+    if (!finish(self, draft, NULL)) {
+        tr_revision_clear(draft);
+        return false;
+    }
+    g_array_set_size(self->revisions, 0);
+    add_step(self, draft);
+    note_saved(self, path);
+    go_to(self, 0);
+    return true;
+}
+
+const char *tr_document_get_path(TrDocument *self)
+{
+    return self->path;
+}
+
+void tr_document_mark_saved(TrDocument *self, const char *path)
+{
+    note_saved(self, path);
+    announce(self);
+}
+
+void tr_document_mark_unsaved(TrDocument *self)
+{
+    set_saved(self, tr_revision_of(&(tr_analysis){0}));
     announce(self);
 }
 
@@ -202,15 +255,19 @@ TrDocument *tr_document_new(TrMessages *messages)
 
 static void finalize(GObject *object)
 {
-    g_array_unref(TR_DOCUMENT(object)->revisions);
-    tr_analysis_clear(&TR_DOCUMENT(object)->saved);
+    TrDocument *self = TR_DOCUMENT(object);
+    g_array_unref(self->revisions);
+    tr_revision_clear(&self->saved);
+    g_free(self->path);
+    g_free(self->name);
     G_OBJECT_CLASS(tr_document_parent_class)->finalize(object);
 }
 
 static void tr_document_class_init(TrDocumentClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(klass, {"modified", G_TYPE_BOOLEAN, offsetof(TrDocument, modified), TR_READ_ONLY},
+    TR_PROPERTIES(klass, {"name", G_TYPE_STRING, offsetof(TrDocument, name), TR_READ_ONLY},
+                  {"unsaved", G_TYPE_BOOLEAN, offsetof(TrDocument, unsaved), TR_READ_ONLY},
                   {"can-undo", G_TYPE_BOOLEAN, offsetof(TrDocument, can_undo), TR_READ_ONLY},
                   {"can-redo", G_TYPE_BOOLEAN, offsetof(TrDocument, can_redo), TR_READ_ONLY});
 }
@@ -222,4 +279,5 @@ static void tr_document_init(TrDocument *self)
     self->revisions = g_array_new(FALSE, FALSE, sizeof(tr_revision));
     g_array_set_clear_func(self->revisions, (GDestroyNotify)tr_revision_clear);
     add_step(self, &empty);
+    note_saved(self, NULL);
 }

@@ -5,7 +5,7 @@
  *     tr_revision_set(&draft, TR_HISTOGRAM, "bins", "64");
  *     tr_document_commit(document, &draft, TR_EDIT_ONCE, NULL);
  *
- * Properties: modified, can-undo, can-redo */
+ * Properties: name (of its file, or NULL), unsaved, can-undo, can-redo */
 #pragma once
 
 #include "app/models/messages.h"
@@ -52,8 +52,17 @@ void tr_document_undo(TrDocument *self);
 void tr_document_redo(TrDocument *self);
 void tr_document_forget_history(TrDocument *self);
 
-/* The document is `modified` while its analysis differs from what it was at this call. */
-void tr_document_mark_saved(TrDocument *self);
+/* Starts afresh, with nothing to undo, as the analysis that belongs at `path`, which may be NULL.
+ * The draft is taken over, and refused as by a commit. */
+bool tr_document_replace(TrDocument *self, tr_revision *draft, const char *path);
+
+/* NULL until it has been saved, unless it was opened. */
+const char *tr_document_get_path(TrDocument *self);
+
+/* The document is `unsaved` while it differs from what it was at the first call, or from an empty
+ * one after the second. Without a path it must also be more than a glance at an image. */
+void tr_document_mark_saved(TrDocument *self, const char *path);
+void tr_document_mark_unsaved(TrDocument *self);
 
 /* A crosshair that follows the pointer is no edit: it only stands in for the document's own shape,
  * until it is frozen or dropped. */

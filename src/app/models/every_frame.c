@@ -53,7 +53,7 @@ bool tr_every_frame_run(tr_every_frame *self, bool (*take)(void *context, tr_bat
     self->total = total;
     const tr_batch batch = {.paths = paths + self->first_file,
                             .path_count = sequence->count - self->first_file,
-                            .load = sequence->options,
+                            .load = tr_load_options_of(&self->measurement.arguments),
                             .frames = {.is_slice = true, .step = 1},
                             .evaluator = tr_device_choice_get_evaluator(self->devices),
                             .measurements = &self->measurement,

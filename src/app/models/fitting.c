@@ -1,6 +1,7 @@
 #include "app/models/fitting.h"
 
 #include "analysis/reading.h"
+#include "app/models/question.h"
 
 typedef struct {
     TrDocument *document;
@@ -47,7 +48,9 @@ static void fit_rectangle(const fitting *self, const tr_decoded *frame, tr_revis
 static void fit(const fitting *self, tr_revision *draft)
 {
     const tr_decoded *frame = tr_frame_get(self->frame);
-    if (frame->image) {
+    /* A saved analysis stays whole, and fails as it would in transect-cli. A frame that is about to
+     * be read again may then have the channel that it now lacks. */
+    if (frame->image && !tr_document_get_path(self->document) && tr_is_read_as_asked(self->document, frame)) {
         fit_values(self, frame, draft);
         fit_rectangle(self, frame, draft);
     }
@@ -60,14 +63,28 @@ static void follow_document(const fitting *self)
     fit(self, &draft);
 }
 
+/* Files that have just been opened bring their own --raw and the like. Undo must not go back to
+ * those of the files before. */
+static void take_load_options(const fitting *self, const tr_decoded *frame)
+{
+    const tr_load_options asked = tr_load_options_of(tr_document_get_shared(self->document));
+    if (frame->follows || tr_reads_alike(&asked, &frame->options, ""))
+        return;
+    tr_revision draft = tr_document_draft(self->document);
+    tr_set_load_options(&draft.analysis.shared, &frame->options, &draft.error);
+    tr_document_commit(self->document, &draft, TR_EDIT_AMEND, NULL);
+    tr_document_forget_history(self->document);
+}
+
 static void follow_frame(fitting *self)
 {
     const tr_decoded *frame = tr_frame_get(self->frame);
     const bool is_first = tr_rect_is_empty(self->bounds);
     const bool resized = !is_first && !tr_rect_equal(self->bounds, tr_image_bounds(frame->image));
     self->bounds = tr_image_bounds(frame->image);
+    take_load_options(self, frame);
     tr_revision draft = tr_document_draft(self->document);
-    const bool drops_shape = resized && !tr_has_named_regions(&draft.analysis.shared);
+    const bool drops_shape = resized && !tr_has_named_regions(&draft.analysis.shared) && !tr_document_get_path(self->document);
     if (drops_shape) {
         tr_revision_select(&draft, &(tr_selection){0});
         tr_revision_remove(&draft, "spot");

@@ -1,9 +1,12 @@
 #include "app/models/loader.h"
 
+#include "analysis/files.h"
+#include "analysis/reading.h"
 #include "app/models/reading.h"
 
 struct _TrLoader {
     TrModel parent;
+    TrDocument *document;
     TrMeasurements *measurements;
     TrFrame *frame;
     TrMessages *messages;
@@ -16,11 +19,15 @@ struct _TrLoader {
     uint32_t counted_file; /* the last one opened, which has `counted_frames` */
     uint32_t counted_frames;
     uint32_t holds;
+    uint32_t axis;
+    bool refused;             /* the frame could not be read again */
+    tr_load_options retrying; /* with these */
 };
 
 G_DEFINE_FINAL_TYPE(TrLoader, tr_loader, tr_model_get_type())
 
 static void proceed(TrLoader *loader);
+static void follow_document(TrLoader *loader);
 
 static void finish(GObject *loader, GAsyncResult *result, gpointer data)
 {
@@ -77,6 +84,12 @@ static void assume_frames(const TrLoader *loader, tr_decoded *decoded)
 static void deliver(TrLoader *loader, tr_reading *job)
 {
     tr_decoded *decoded = &job->decoded;
+    if (job->again && !decoded->image) {
+        loader->refused = true;
+        tr_reading_report(job, loader->messages);
+        return;
+    }
+    loader->refused = false;
     assume_frames(loader, decoded);
     tr_reading_report(job, loader->messages);
     if (tr_reading_is_unrecognised(job))
@@ -97,6 +110,28 @@ static void deliver(TrLoader *loader, tr_reading *job)
         tr_measurements_show(loader->measurements, decoded);
 }
 
+static void read_again_if_asked(TrLoader *loader)
+{
+    const tr_decoded *frame = tr_frame_get(loader->frame);
+    const tr_load_options asked =
+        tr_analysis_load_options(&tr_document_get(loader->document)->analysis);
+    loader->refused &= tr_reads_alike(&asked, &loader->retrying, NULL);
+    if (loader->refused || tr_loader_busy_with(loader) ||
+        tr_measurements_get_next_frame(loader->measurements) ||
+        tr_is_read_as_asked(loader->document, frame))
+        return;
+    const tr_sequence *old = frame->sequence;
+    tr_reading *job = replace_load(loader, frame->path);
+    job->sequence = tr_sequence_of_files(old->files, old->count, old->folder, &asked, &job->error);
+    job->place = tr_decoded_place(frame);
+    job->position = frame->position;
+    job->again = true;
+    loader->retrying = asked;
+    tr_messages_withdraw(loader->messages, TR_TOPIC_READING_AGAIN);
+    tr_reading_start(job, loader, finish);
+    tr_model_changed(loader, "load");
+}
+
 static void proceed(TrLoader *loader)
 {
     start_wanted(loader);
@@ -107,6 +142,7 @@ static void proceed(TrLoader *loader)
         deliver(loader, job);
         tr_reading_unref(job);
         start_wanted(loader);
+        follow_document(loader);
         tr_place next;
         if (!loader->current && tr_loader_neighbour(loader, !loader->backwards, &next))
             start_step(loader, next, true);
@@ -114,19 +150,42 @@ static void proceed(TrLoader *loader)
     tr_model_changed(loader, "load");
 }
 
+/* A saved analysis may name a frame. Once that is on its way, the frame on screen stands for it. */
+static void follow_document(TrLoader *loader)
+{
+    read_again_if_asked(loader);
+    const tr_decoded *frame = tr_frame_get(loader->frame);
+    const tr_arguments *shared = tr_document_get_shared(loader->document);
+    const tr_frames saved = tr_frames_of(shared);
+    if (!frame->image || tr_loader_busy_with(loader) || saved.is_slice ||
+        !tr_given(shared, &tr_parameter_frame))
+        return;
+    tr_revision draft = tr_document_draft(loader->document);
+    tr_arguments_remove(&draft.analysis.shared, tr_parameter_frame.name);
+    tr_document_commit(loader->document, &draft, TR_EDIT_AMEND, NULL);
+    if (saved.start < frame->frame_count)
+        tr_loader_go_to(loader, (tr_place){frame->file, (uint32_t)saved.start});
+    else
+        tr_messages_report(loader->messages, TR_TOPIC_OTHER,
+                           _("The analysis is for frame %u, which %s does not have"),
+                           (uint32_t)saved.start, frame->name);
+}
+
 static void proceed_if_waiting(TrLoader *loader)
 {
     if (tr_loader_busy_with(loader) && loader->current->done)
         proceed(loader);
+    else
+        follow_document(loader);
 }
 
 void tr_loader_open(TrLoader *loader, const char *const *paths, const tr_load_options *options,
-                    uint32_t frame)
+                    tr_place place)
 {
     tr_reading *job = replace_load(loader, paths[0]);
     job->paths = g_strdupv((char **)paths);
     job->options = *options;
-    job->place.frame = frame;
+    job->place = place;
     loader->unstarted = loader->backwards = false;
     tr_reading_start(job, loader, finish);
     tr_messages_dismiss(loader->messages);
@@ -151,12 +210,20 @@ tr_place tr_loader_place(const TrLoader *loader)
     return loader->wanted;
 }
 
+tr_stack_axis tr_loader_get_axis(const TrLoader *loader)
+{
+    return tr_stack_along(tr_frame_get(loader->frame), loader->axis);
+}
+
 bool tr_loader_neighbour(const TrLoader *loader, bool forwards, tr_place *place)
 {
     const tr_place at = loader->wanted;
     const uint32_t frames = at.file == loader->counted_file ? loader->counted_frames : 0;
     if (!loader->sequence)
         return false;
+    const tr_decoded *shown = tr_frame_get(loader->frame);
+    if (shown->sequence == loader->sequence && tr_stack_has_choice(shown))
+        return tr_stack_step(shown, tr_loader_get_axis(loader), at, forwards, place);
     /* The place is beyond the end if the file has shrunk. */
     const uint32_t frame = MIN(at.frame, frames - (at.frame == TR_LAST_FRAME));
     if (frames > 0 && (forwards ? frame + 1 < frames : frame > 0))
@@ -164,6 +231,11 @@ bool tr_loader_neighbour(const TrLoader *loader, bool forwards, tr_place *place)
     else
         *place = forwards ? (tr_place){at.file + 1, 0} : (tr_place){at.file - 1, TR_LAST_FRAME};
     return place->file < loader->sequence->count;
+}
+
+tr_place tr_loader_end(const TrLoader *loader, bool last)
+{
+    return tr_stack_end(tr_frame_get(loader->frame), tr_loader_get_axis(loader), last);
 }
 
 void tr_loader_show(TrLoader *loader, tr_decoded *decoded)
@@ -208,13 +280,16 @@ double tr_loader_progress(const TrLoader *loader)
     return loader->current ? atomic_load(&loader->current->progress.permille) / 1000.0 : 0;
 }
 
-TrLoader *tr_loader_new(TrMeasurements *measurements, TrFrame *frame, TrMessages *messages)
+TrLoader *tr_loader_new(TrDocument *document, TrMeasurements *measurements, TrFrame *frame,
+                        TrMessages *messages)
 {
     TrLoader *loader = g_object_new(tr_loader_get_type(), NULL);
+    loader->document = document;
     loader->measurements = measurements;
     loader->frame = frame;
     loader->messages = messages;
     tr_model_follow(loader, measurements, "settled", proceed_if_waiting);
+    tr_model_follow(loader, document, "changed", follow_document);
     return loader;
 }
 
@@ -230,11 +305,12 @@ static void finalize(GObject *object)
 static void tr_loader_class_init(TrLoaderClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = finalize;
-
+    TR_PROPERTIES(klass, {"axis", G_TYPE_UINT, offsetof(TrLoader, axis), TR_WRITABLE});
     g_signal_new("unrecognised", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
-static void tr_loader_init(G_GNUC_UNUSED TrLoader *self)
+static void tr_loader_init(TrLoader *self)
 {
+    self->axis = TR_ALONG_ANY;
 }

@@ -19,6 +19,7 @@ struct _TrMeasurements {
     GHashTable *by_name; /* of TrMeasurement */
     GListStore *list;
     bool busy;
+    bool misread; /* the frame has yet to be read again, as the document now says */
     tr_decoded next;
     guint next_timer;
     tr_error device_failure; /* among the answers that are being collected */
@@ -47,8 +48,11 @@ static tr_answer answer_for(TrMeasurements *self, TrMeasurement *measurement)
     const tr_image *image = tr_frame_get(self->frame)->image;
     const tr_answer *answer =
         self->live ? tr_live_answer(self->live, tr_measurement_get_name(measurement)) : NULL;
-    /* The old numbers stay while the next frame is measured, or another device takes over. */
-    if (self->next.image || (answer && answer->stale && answer->error.kind == TR_ERROR_DEVICE))
+    /* The old numbers stay while the next frame is read or measured, or another device takes over.
+     */
+    if (self->next.image ||
+        (self->misread && answer && answer->result && answer->result->image_id == image->id) ||
+        (answer && answer->stale && answer->error.kind == TR_ERROR_DEVICE))
         return (tr_answer){.result = tr_measurement_get_result(measurement), .stale = true};
     if (!answer || (answer->result && answer->result->image_id != image->id))
         return (tr_answer){.stale = image != NULL};
@@ -101,6 +105,7 @@ static void ask(TrMeasurements *self)
     const bool ready = self->live && tr_device_choice_get_list(self->devices)->count > 0;
     tr_error error;
     tr_analysis_clear(&self->question);
+    self->misread = !tr_is_read_as_asked(self->document, frame);
     self->asked_at = g_get_monotonic_time();
     if (!tr_question_make(self->document, frame, self->wanted, &self->question, &error) ||
         (ready && !tr_live_ask(self->live, frame->image, &self->question,

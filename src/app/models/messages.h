@@ -13,6 +13,8 @@ typedef enum {
     TR_TOPIC_EXPORT,
     TR_TOPIC_COPY,
     TR_TOPIC_NAMED_FILES,
+    TR_TOPIC_READING_AGAIN,
+    TR_TOPIC_KEEPING,
     TR_TOPIC_LAB,
 } tr_topic;
 

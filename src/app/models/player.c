@@ -18,7 +18,7 @@ static gboolean advance(gpointer data)
         return G_SOURCE_CONTINUE;
     tr_place next;
     if (!tr_loader_neighbour(self->loader, true, &next))
-        next = (tr_place){0};
+        next = tr_loader_end(self->loader, false);
     tr_loader_go_to(self->loader, next);
     return G_SOURCE_CONTINUE;
 }

@@ -1,5 +1,6 @@
 #include "app/models/question.h"
 
+#include "analysis/files.h"
 #include "analysis/reading.h"
 #include "analysis/regions.h"
 #include "analysis/table_parameters.h"
@@ -20,6 +21,12 @@ typedef struct {
     tr_error *error;
 } asking;
 
+bool tr_is_read_as_asked(TrDocument *document, const tr_decoded *frame)
+{
+    const tr_load_options asked = tr_analysis_load_options(&tr_document_get(document)->analysis);
+    return !frame->image || tr_reads_alike(&asked, &frame->options, frame->format);
+}
+
 /* How tables are written changes no number, so it must not make the results stale. */
 static void share(asking *self, const tr_decoded *frame)
 {
@@ -27,6 +34,7 @@ static void share(asking *self, const tr_decoded *frame)
     tr_arguments_inherit(shared, &self->revision->analysis.shared, self->error);
     for (const tr_parameter *const *each = tr_style_parameters; *each; each++)
         tr_arguments_remove(shared, (*each)->name);
+    tr_arguments_remove(shared, tr_parameter_frame.name);
     tr_set_load_options(shared, &frame->options, self->error);
     if (self->crosshair.shown && !tr_has_named_regions(shared))
         tr_arguments_remove(shared, TR_REGIONS);

@@ -20,6 +20,9 @@ typedef enum {
     TR_WANT_NORMAL_CURVES = 1 << 2,
 } tr_wanted;
 
+/* Whether the frame, or the {0} that stands for none, was read as the document says. */
+bool tr_is_read_as_asked(TrDocument *document, const tr_decoded *frame);
+
 /* Fills an empty analysis with flattened measurements, in the order in which they are to run. The
  * frame may be {0}. Clear the analysis after a failure too. */
 bool tr_question_make(TrDocument *document, const tr_decoded *frame, tr_wanted wanted,

@@ -23,6 +23,19 @@ void tr_reading_unref(gpointer reading)
     g_atomic_rc_box_release_full(reading, clear);
 }
 
+static uint32_t find_again(tr_reading *job)
+{
+    tr_axes axes;
+    uint32_t count, index[TR_STACK_AXES];
+    const tr_plane *plane = &job->sequence->options.plane;
+    tr_sequence_axes(job->sequence, job->place.file, &job->progress, &axes, &count, &job->error);
+    for (size_t i = 0; i < TR_STACK_AXES; i++)
+        index[i] = plane->is_fixed[i] ? plane->index[i] : job->position.index[i];
+    const uint32_t frame = axes.count ? tr_axes_find(&axes, count, index) : job->place.frame;
+    tr_axes_clear(&axes);
+    return frame < count ? frame : 0;
+}
+
 static void read_in_thread(GTask *task, G_GNUC_UNUSED gpointer owner, gpointer data,
                            G_GNUC_UNUSED GCancellable *cancellable)
 {
@@ -31,6 +44,10 @@ static void read_in_thread(GTask *task, G_GNUC_UNUSED gpointer owner, gpointer d
         job->paths ? tr_sequence_new((const char *const *)job->paths, &job->options, &job->error)
                    : tr_sequence_ref(job->sequence);
     tr_place place = job->place;
+    if (sequence && job->again)
+        place.frame = find_again(job);
+    if (sequence && place.file >= sequence->count)
+        place = (tr_place){0};
     /* One bad file at the start must not lock the user out of the rest. */
     while (sequence &&
            !tr_decoded_read(&job->decoded, sequence, place, &job->progress, &job->error) &&
@@ -66,12 +83,16 @@ void tr_reading_report(const tr_reading *job, TrMessages *messages)
 {
     const tr_decoded *decoded = &job->decoded;
     const char *name = decoded->name ? decoded->name : job->name;
-    if (!decoded->image && decoded->follows && decoded->frame_count > 1) {
+    if (!decoded->image && job->again) {
+        tr_messages_report(messages, TR_TOPIC_READING_AGAIN,
+                           _("Could not read %s as the analysis says: %s"), name,
+                           job->error.message);
+    } else if (!decoded->image && decoded->follows && decoded->frame_count > 1) {
         tr_messages_report(messages, TR_TOPIC_OTHER, _("Could not read frame %u of %s: %s"),
                            decoded->frame, name, job->error.message);
     } else if (!decoded->image) {
         report_unopened(messages, name, &job->error);
-    } else if (job->paths && decoded->file > 0) {
+    } else if (job->paths && job->place.file == 0 && decoded->file > 0) {
         g_autofree char *first = tr_display_name(decoded->sequence->files[0].path);
         report_unopened(messages, first, &job->first_error);
     }

@@ -12,7 +12,9 @@ typedef struct {
     tr_load_options options;
     tr_sequence *sequence;
     tr_place place;
-    bool ahead; /* nobody has asked for it yet */
+    bool again;           /* the frame on screen, with other options */
+    tr_position position; /* where that is, since its number may then be another */
+    bool ahead;           /* nobody has asked for it yet */
 
     char *name;
     tr_progress progress;

@@ -2,6 +2,7 @@
 
 #include "analysis/reading.h"
 #include "analysis/regions.h"
+#include "analysis/table_parameters.h"
 #include "operations/curve.h"
 #include "operations/operations.h"
 #include "operations/peaks.h"
@@ -92,13 +93,53 @@ tr_revision tr_revision_of(const tr_analysis *analysis)
     /* The plots show the profile that the analysis's first curve is measured on. */
     const tr_measurement *first = NULL;
     for (uint32_t i = analysis->count; i-- > 0;)
-        if (analysis->measurements[i].operation->check == tr_check_curve)
+        if (analysis->measurements[i].operation->check == tr_check_curve ||
+            (!first && tr_shape_of(&analysis->measurements[i].arguments).kind != TR_SHAPE_REGION))
             first = &analysis->measurements[i];
     for (const char *const *key = curve_keys; first && *key; key++) {
         const tr_arguments given = tr_arguments_of(&first->arguments, *key);
         tr_arguments_inherit(&tr_revision_find(&made, TR_CURVES)->arguments, &given, &made.error);
     }
     return made;
+}
+
+bool tr_revision_to_analysis(const tr_revision *revision, tr_analysis *analysis, tr_error *error)
+{
+    tr_revision whole = tr_revision_copy(revision);
+    bool keeps_shape = tr_revision_selection(revision).shape.kind == TR_SHAPE_REGION;
+    for (uint32_t i = 0; i < whole.analysis.count; i++)
+        keeps_shape |= tr_reads_profile(whole.analysis.measurements[i].operation);
+    const char *profile = whole.analysis.count == 0 || !keeps_shape
+                              ? tr_revision_add(&whole, &tr_operation_profile)
+                              : NULL;
+    if (profile)
+        tr_arguments_inherit(&tr_revision_find(&whole, profile)->arguments,
+                             &tr_revision_find(&whole, TR_PROFILE)->arguments, error_of(&whole));
+    *error = whole.error;
+    *analysis = whole.analysis;
+    whole.analysis = (tr_analysis){0};
+    tr_revision_clear(&whole);
+    return error->kind == TR_ERROR_NONE;
+}
+
+bool tr_is_glance(const tr_analysis *analysis)
+{
+    static const char *const views[] = {"channel", "weights", "linear", "luminance", NULL};
+    bool glance = tr_arguments_of(&analysis->shared, TR_REGIONS).count < 2;
+    for (uint32_t i = 0; glance && i < analysis->shared.count; i++) {
+        const tr_argument *each = analysis->shared.items[i];
+        const char *name = each->parameter->name;
+        glance = each->parameter == &tr_parameter_region ||
+                 (each->parameter == &tr_parameter_roi && g_str_has_prefix(each->text, "rect:")) ||
+                 g_strv_contains(views, name) || tr_parameter_find(tr_file_parameters, name) ||
+                 tr_parameter_find(tr_style_parameters, name);
+    }
+    for (uint32_t i = 0; glance && i < analysis->count; i++) {
+        const tr_arguments *own = &analysis->measurements[i].arguments;
+        for (uint32_t k = 0; k < own->count; k++)
+            glance &= g_strv_contains(curve_keys, own->items[k]->parameter->name);
+    }
+    return glance;
 }
 
 tr_revision tr_revision_copy(const tr_revision *revision)

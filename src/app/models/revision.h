@@ -30,6 +30,15 @@ tr_revision tr_revision_of(const tr_analysis *analysis);
 tr_revision tr_revision_copy(const tr_revision *revision);
 void tr_revision_clear(tr_revision *revision);
 
+/* Fills an empty analysis with what a file is to hold: the revision's, and any of the window's own
+ * measurements without which something would be lost, or nothing measured. Clear it after a failure
+ * too. */
+bool tr_revision_to_analysis(const tr_revision *revision, tr_analysis *analysis, tr_error *error);
+
+/* Whether it is no more than looking at an image leaves behind: one rectangle, a channel, and
+ * measurements as they come. */
+bool tr_is_glance(const tr_analysis *analysis);
+
 /* Whether they are the same, but for which region is selected. */
 bool tr_revision_equal(const tr_revision *a, const tr_revision *b);
 

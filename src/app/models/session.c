@@ -95,7 +95,7 @@ TrSession *tr_session_new(const char *device, bool recalled)
     self->preview =
         tr_preview_new(self->measurements, frame, self->devices, self->display, self->view);
     self->plots = tr_plots_new(document, frame, self->measurements, self->view);
-    self->loader = tr_loader_new(self->measurements, frame, messages);
+    self->loader = tr_loader_new(document, self->measurements, frame, messages);
     self->named_files = tr_named_files_new(document, frame, self->loader, messages);
     self->player = tr_player_new(self->loader, self->measurements);
     self->watcher = tr_watcher_new(self->loader, frame, messages);

@@ -24,6 +24,7 @@ struct _TrWatcher {
     TrFrame *frame;
     TrMessages *messages;
     watch_job *job; /* NULL while nothing is watched */
+    tr_load_options options;
     char *name;
     char *status;
     bool waiting;
@@ -202,6 +203,7 @@ static void start(TrWatcher *self, const char *path, const tr_load_options *load
     if (shown->sequence && !shown->sequence->folder)
         job->paths = paths_of(shown->sequence);
     self->job = job;
+    self->options = *load;
     self->name = g_steal_pointer(&name);
     self->has_shown = shown->sequence != NULL;
     tr_model_changed(self, NULL);
@@ -219,6 +221,14 @@ void tr_watcher_start_on_frame(TrWatcher *self)
     const tr_decoded *decoded = tr_frame_get(self->frame);
     const tr_sequence *sequence = decoded->sequence;
     start(self, sequence->folder ? sequence->folder : decoded->path, &sequence->options, decoded);
+}
+
+/* The loader has read the frame again, and what comes next must be read in the same way. */
+static void follow_options(TrWatcher *self)
+{
+    if (self->job && self->has_shown &&
+        !tr_reads_alike(&self->options, &tr_frame_get(self->frame)->options, NULL))
+        tr_watcher_start_on_frame(self);
 }
 
 const char *tr_watcher_name(TrWatcher *self)
@@ -239,6 +249,7 @@ TrWatcher *tr_watcher_new(TrLoader *loader, TrFrame *frame, TrMessages *messages
     self->messages = messages;
     tr_model_follow(self, loader, "changed::load", wait_if_free);
     tr_model_follow(self, loader, "changed::open", tr_watcher_stop);
+    tr_model_follow(self, frame, "changed", follow_options);
     return self;
 }
 

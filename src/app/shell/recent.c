@@ -41,26 +41,37 @@ static void fill_menu(gpointer data)
     }
 }
 
-/* Samples and pasted images live in the cache, and a dump cannot be opened by its name alone. */
-static void remember(TrSession *session)
+/* Samples and pasted images live in the cache. */
+static void remember(const char *path, const char *type)
 {
-    const tr_decoded *frame = tr_frame_get(session->frame);
-    if (frame->follows || frame->options.raw.width > 0 || !frame->stamp.changed_ns)
-        return;
-    const char *folder = frame->sequence->folder;
-    g_autoptr(GFile) file = g_file_new_for_path(folder ? folder : frame->path);
+    g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GFile) cache = g_file_new_build_filename(g_get_user_cache_dir(), PROGRAM, NULL);
     if (g_file_has_prefix(file, cache))
         return;
     g_autofree char *uri = g_file_get_uri(file);
     g_autofree char *name = tr_display_name(g_file_peek_path(file));
-    g_autofree char *type =
-        folder ? g_strdup("inode/directory") : g_content_type_guess(frame->path, NULL, 0, NULL);
     gtk_recent_manager_add_full(gtk_recent_manager_get_default(), uri,
                                 &(GtkRecentData){.display_name = name,
-                                                 .mime_type = type,
+                                                 .mime_type = (char *)type,
                                                  .app_name = (char *)PROGRAM,
                                                  .app_exec = (char *)PROGRAM " %f"});
+}
+
+/* A dump cannot be opened by its name alone. */
+static void remember_frame(TrFrame *shown)
+{
+    const tr_decoded *frame = tr_frame_get(shown);
+    if (frame->follows || frame->options.raw.width > 0 || !frame->stamp.changed_ns)
+        return;
+    const char *folder = frame->sequence->folder;
+    g_autofree char *type = g_content_type_guess(frame->path, NULL, 0, NULL);
+    remember(folder ? folder : frame->path, folder ? "inode/directory" : type);
+}
+
+static void remember_analysis(TrDocument *document)
+{
+    if (tr_document_get_path(document))
+        remember(tr_document_get_path(document), "application/x-transect-analysis");
 }
 
 void tr_recent_attach(TrSession *session, GMenu *open_menu)
@@ -68,6 +79,6 @@ void tr_recent_attach(TrSession *session, GMenu *open_menu)
     g_autoptr(GMenu) section = g_menu_new();
     g_menu_append_section(open_menu, _("Recent"), G_MENU_MODEL(section));
     tr_watch(gtk_recent_manager_get_default(), "changed", section, fill_menu, section);
-    g_signal_connect_object(session->frame, "changed", G_CALLBACK(remember), session,
-                            G_CONNECT_SWAPPED);
+    g_signal_connect(session->frame, "changed", G_CALLBACK(remember_frame), NULL);
+    g_signal_connect(session->document, "notify::name", G_CALLBACK(remember_analysis), NULL);
 }

@@ -22,12 +22,6 @@ gpointer tr_window_slot(TrWindow *window, const char *name)
     return gtk_widget_get_template_child(GTK_WIDGET(window), tr_window_get_type(), name);
 }
 
-void tr_window_open(TrWindow *window, const char *path)
-{
-    tr_loader_open(window->session->loader, (const char *[]){path, NULL},
-                   &(tr_load_options){.as_stored = window->as_stored}, 0);
-}
-
 const char *tr_window_local_path(TrWindow *window, GFile *file)
 {
     const char *path = g_file_peek_path(file);
@@ -78,11 +72,16 @@ static void show_title(gpointer data)
 {
     TrWindow *self = data;
     const tr_decoded *frame = tr_frame_get(self->session->frame);
-    if (!frame->image)
-        return;
-    g_autofree char *subtitle = describe(frame, tr_document_get_shared(self->session->document));
-    g_autofree char *title = g_strdup_printf("%s – Transect", frame->name);
-    adw_window_title_set_title(self->title, frame->name);
+    g_autofree char *analysis = NULL;
+    gboolean unsaved;
+    g_object_get(self->session->document, "name", &analysis, "unsaved", &unsaved, NULL);
+    g_autofree char *subtitle =
+        frame->image ? describe(frame, tr_document_get_shared(self->session->document)) : NULL;
+    g_autofree char *names =
+        g_strconcat(unsaved ? "• " : "", analysis ? analysis : "",
+                    analysis && frame->image ? " · " : "", frame->image ? frame->name : "", NULL);
+    g_autofree char *title = g_strconcat(names, names[0] ? " – " : "", "Transect", NULL);
+    adw_window_title_set_title(self->title, names[0] ? names : title);
     adw_window_title_set_subtitle(self->title, subtitle);
     if (g_strcmp0(title, gtk_window_get_title(GTK_WINDOW(self))) != 0)
         gtk_window_set_title(GTK_WINDOW(self), title);
@@ -124,15 +123,13 @@ static void add_parts(TrWindow *self)
     adw_bin_set_child(tr_window_slot(self, "watching"), tr_watch_bar_new(self->session));
 }
 
-TrWindow *tr_window_new(GtkApplication *application, TrSession *session, bool as_stored)
+TrWindow *tr_window_new(GtkApplication *application, TrSession *session)
 {
     TrWindow *self = g_object_new(tr_window_get_type(), "application", application, NULL);
     self->session = g_object_ref(session);
-    self->as_stored = as_stored;
     add_parts(self);
     g_signal_connect_object(session->messages, "toast", G_CALLBACK(show_toast), self,
                             G_CONNECT_SWAPPED);
-    tr_window_accept_drops(self, tr_window_slot(self, "overlay"));
     tr_watch(session->frame, "changed", self, show_title, self);
     tr_watch(session->document, "changed", self, show_title, self);
     tr_watch(session->loader, "changed", self, show_page, self);

@@ -12,8 +12,6 @@ struct _TrWindow {
     AdwApplicationWindow parent;
     TrSession *session;
 
-    bool as_stored;
-
     /* Private: from the template. The toasts are NULL once the window has closed. */
     AdwToastOverlay *toasts;
     AdwWindowTitle *title;
@@ -23,16 +21,7 @@ struct _TrWindow {
 };
 
 /* The session may be reading files already. The window has no actions until they are installed. */
-TrWindow *tr_window_new(GtkApplication *application, TrSession *session, bool as_stored);
-
-/* Opens a file's first frame, or a folder's first file. */
-void tr_window_open(TrWindow *window, const char *path);
-
-/* The same for a list of GFiles. False if nothing is being opened. */
-bool tr_window_open_files(TrWindow *window, GSList *files);
-
-/* Opens files that are dropped on the overlay. */
-void tr_window_accept_drops(TrWindow *window, GtkOverlay *overlay);
+TrWindow *tr_window_new(GtkApplication *application, TrSession *session);
 
 /* The file's path, owned by the file; or NULL, once the user has been told that it has none. */
 const char *tr_window_local_path(TrWindow *window, GFile *file);

@@ -1,6 +1,26 @@
-#include "app/shell/window.h"
+#include "app/dialogs/opening.h"
 
+#include "app/dialogs/keeping.h"
+#include "app/models/opening.h"
 #include "app/widgets/widgets.h"
+
+static void open_paths(TrWindow *window, const char *const *paths)
+{
+    tr_session_open(window->session, paths);
+}
+
+static void open_asking(TrWindow *window, const char *const *paths)
+{
+    if (tr_find_analysis(paths))
+        tr_after_keeping(window, open_paths, paths);
+    else
+        open_paths(window, paths);
+}
+
+void tr_window_open(TrWindow *window, const char *path)
+{
+    open_asking(window, (const char *[]){path, NULL});
+}
 
 bool tr_window_open_files(TrWindow *window, GSList *files)
 {
@@ -9,8 +29,7 @@ bool tr_window_open_files(TrWindow *window, GSList *files)
         if (!(*path++ = tr_window_local_path(window, files->data)))
             return false;
     if (paths[0])
-        tr_loader_open(window->session->loader, paths,
-                       &(tr_load_options){.as_stored = window->as_stored}, 0);
+        open_asking(window, paths);
     return paths[0] != NULL;
 }
 
@@ -26,8 +45,9 @@ static gboolean is_hovering(G_GNUC_UNUSED GBinding *binding, const GValue *drop,
     return TRUE;
 }
 
-void tr_window_accept_drops(TrWindow *window, GtkOverlay *overlay)
+void tr_window_accept_drops(TrWindow *window)
 {
+    GtkOverlay *overlay = tr_window_slot(window, "overlay");
     GtkWidget *hint = tr_label_new(_("Drop to open"), "title-1 drop-hint");
     g_object_set(hint, "xalign", 0.5, "visible", FALSE, "can-target", FALSE, NULL);
     gtk_overlay_add_overlay(overlay, hint);
