@@ -4,9 +4,11 @@
     <file>style.css</file>
     <file>card.ui</file>
     <file>export-dialog.ui</file>
+    <file>frame-bar.ui</file>
+    <file>frame-slider.ui</file>
+    <file>keeping.ui</file>
     <file>pane.ui</file>
     <file>plot-controls.ui</file>
-    <file>keeping.ui</file>
     <file>problem-bar.ui</file>
     <file>sidebar.ui</file>
     <file>table-pane.ui</file>

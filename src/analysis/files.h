@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "formats/load_options.h"
 
 /* Reads each that is not yet loaded, which may take seconds. The error names the file. */
 bool tr_analysis_load(tr_analysis *analysis, tr_error *error);

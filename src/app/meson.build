@@ -107,6 +107,7 @@ app_sources += files(
   'settings.c',
   'shell/device_switch.c',
   'shell/frame_bar.c',
+  'shell/frame_slider.c',
   'shell/loading_bar.c',
   'shell/pane.c',
   'shell/problem_bar.c',

@@ -39,6 +39,18 @@ static void last(TrWindow *window)
     go_to(window, tr_loader_end(window->session->loader, true));
 }
 
+static void choose_axis(TrWindow *window, const char *name)
+{
+    for (uint32_t axis = 0; axis <= TR_ALONG_FILES; axis++)
+        if (g_str_equal(name, tr_along_name(axis)))
+            g_object_set(window->session->loader, "axis", axis, NULL);
+}
+
+static const char *chosen_axis(TrWindow *window)
+{
+    return tr_along_name(tr_loader_get_axis(window->session->loader));
+}
+
 static bool is_playing(TrWindow *window)
 {
     return tr_model_get_flag(window->session->player, "playing");
@@ -82,6 +94,7 @@ static const tr_action actions[] = {
      .is_enabled = has_many},
     {"first-frame", N_("First Frame"), "Home", .activate = first, .is_enabled = has_many},
     {"last-frame", N_("Last Frame"), "End", .activate = last, .is_enabled = has_many},
+    {"axis", .choose = choose_axis, .chosen = chosen_axis},
     {"play", N_("Play or Pause"), "space", .activate = play, .is_enabled = has_many,
      .is_on = is_playing},
     {"over-frames", N_("Plot the Mean over Frames"), "f", .activate = plot, .is_enabled = can_plot,

@@ -82,7 +82,12 @@ static void choose_and_save(TrWindow *window)
 static void save(TrWindow *window)
 {
     const char *path = tr_document_get_path(window->session->document);
-    if (path)
+    const bool changed = tr_document_file_has_changed(window->session->document);
+    if (changed)
+        tr_messages_report(window->session->messages, TR_TOPIC_KEEPING, "%s",
+                           _("The analysis's file has been changed elsewhere. Replace it, or "
+                             "choose another name."));
+    if (path && !changed)
         save_to(window, path, NULL);
     else
         choose_and_save(window);

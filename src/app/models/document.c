@@ -1,6 +1,8 @@
 #include "app/models/document.h"
 
 #include "app/base/wording.h"
+#include "base/atomic_file.h"
+#include "sources/stamp.h"
 
 #define MOST_STEPS 100
 
@@ -11,6 +13,7 @@ struct _TrDocument {
     guint current;
     tr_edit under_way;
     char *path, *name;
+    tr_stamp stamp;
     tr_revision saved;
     tr_crosshair loose;
     uint32_t line_width;
@@ -173,6 +176,7 @@ static void note_saved(TrDocument *self, const char *path)
 {
     tr_take_string(&self->name, path ? g_filename_display_basename(path) : NULL);
     tr_take_string(&self->path, g_strdup(path));
+    self->stamp = path ? tr_stamp_of(self->path) : (tr_stamp){0};
     set_saved(self, tr_revision_copy(current(self)));
 }
 
@@ -192,6 +196,12 @@ bool tr_document_replace(TrDocument *self, tr_revision *draft, const char *path)
 const char *tr_document_get_path(TrDocument *self)
 {
     return self->path;
+}
+
+bool tr_document_file_has_changed(TrDocument *self)
+{
+    return self->path && tr_holds_data(self->path) &&
+           !tr_stamp_equal(self->stamp, tr_stamp_of(self->path));
 }
 
 void tr_document_mark_saved(TrDocument *self, const char *path)

@@ -59,6 +59,9 @@ bool tr_document_replace(TrDocument *self, tr_revision *draft, const char *path)
 /* NULL until it has been saved, unless it was opened. */
 const char *tr_document_get_path(TrDocument *self);
 
+/* Whether something else has written that file since. */
+bool tr_document_file_has_changed(TrDocument *self);
+
 /* The document is `unsaved` while it differs from what it was at the first call, or from an empty
  * one after the second. Without a path it must also be more than a glance at an image. */
 void tr_document_mark_saved(TrDocument *self, const char *path);

@@ -1,5 +1,10 @@
 #include "app/models/stack.h"
 
+const char *tr_along_name(uint32_t axis)
+{
+    return axis < TR_STACK_AXES ? tr_stack_axis_names[axis] : "files";
+}
+
 bool tr_stack_is_free(const tr_decoded *frame, tr_stack_axis axis)
 {
     return axis == TR_ALONG_FILES

@@ -7,6 +7,9 @@
 #define TR_ALONG_FILES TR_STACK_AXES
 #define TR_ALONG_ANY (TR_STACK_AXES + 1)
 
+/* "c", "z", "t", or else "files". */
+const char *tr_along_name(uint32_t axis);
+
 /* Whether there is more than one place along it, and no plane fixes it. */
 bool tr_stack_is_free(const tr_decoded *frame, tr_stack_axis axis);
 
