@@ -216,7 +216,7 @@ class Window:
         """Press a button of the question that lies over the window."""
         def found():
             return next((node for name, node in self.root.children[-1].walk()
-                         if name.replace("_", "") == button and node.role.endswith("button")), None)
+                         if name.endswith(button) and node.role.endswith("button")), None)
         self.until(lambda: len(self.root.children) > 1, "a question")
         self.until(found, repr(button)).call("org.a11y.atspi.Action", "DoAction", "(i)", 0)
 
