@@ -38,7 +38,7 @@ def titled(window, title):
 
 def save_as(window, path, replace=False):
     window.key("ctrl+alt+s")
-    window.answer_dialog("^Save Analysis$", "ctrl+a", path, replace)
+    window.answer_dialog("^Save Analysis$", "ctrl+a", path.name, replace)
 
 
 def answer(window, button):

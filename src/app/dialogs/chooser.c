@@ -21,14 +21,22 @@ static void start_beside(GtkFileChooser *chooser, const char *path)
         gtk_file_chooser_set_current_folder(chooser, folder, NULL);
 }
 
-GtkFileChooser *tr_chooser_new(TrWindow *window, const char *title, GtkFileChooserAction action)
+/* The folder is set only once: GTK 4.8 answers a second request by going to the parent. */
+static GtkFileChooser *chooser_beside(TrWindow *window, const char *title,
+                                      GtkFileChooserAction action, const char *path)
 {
     GtkFileChooserNative *dialog =
         gtk_file_chooser_native_new(title, GTK_WINDOW(window), action, NULL, NULL);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
-    if (tr_frame_get(window->session->frame)->path)
-        start_beside(GTK_FILE_CHOOSER(dialog), tr_frame_get(window->session->frame)->path);
+    path = path ? path : tr_frame_get(window->session->frame)->path;
+    if (path)
+        start_beside(GTK_FILE_CHOOSER(dialog), path);
     return GTK_FILE_CHOOSER(dialog);
+}
+
+GtkFileChooser *tr_chooser_new(TrWindow *window, const char *title, GtkFileChooserAction action)
+{
+    return chooser_beside(window, title, action, NULL);
 }
 
 /* `suffixes` has spaces between them; NULL offers every file. */
@@ -55,9 +63,8 @@ GtkFileChooser *tr_image_chooser_new(TrWindow *window, const char *title)
 GtkFileChooser *tr_analysis_chooser_new(TrWindow *window, const char *title,
                                         GtkFileChooserAction action)
 {
-    GtkFileChooser *chooser = tr_chooser_new(window, title, action);
-    if (tr_document_get_path(window->session->document))
-        start_beside(chooser, tr_document_get_path(window->session->document));
+    GtkFileChooser *chooser =
+        chooser_beside(window, title, action, tr_document_get_path(window->session->document));
     add_filter(chooser, _("Analyses"), TR_ANALYSIS_SUFFIX);
     add_filter(chooser, _("All files"), NULL);
     return chooser;

@@ -147,10 +147,17 @@ void tr_after_keeping(TrWindow *window, tr_going_on *then, const char *const *pa
         go_on(self);
 }
 
+static gboolean close_now(gpointer window)
+{
+    gtk_window_close(window);
+    return G_SOURCE_REMOVE;
+}
+
+/* The dialog that has just answered must go first, since it still refers to the window. */
 static void close_anyway(TrWindow *window, G_GNUC_UNUSED const char *const *paths)
 {
     keeping_of(window)->closing = true;
-    gtk_window_close(GTK_WINDOW(window));
+    g_idle_add_full(G_PRIORITY_DEFAULT, close_now, g_object_ref(window), g_object_unref);
 }
 
 static gboolean asked_to_close(keeping *self)
