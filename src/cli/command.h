@@ -22,4 +22,5 @@ tr_command tr_command_run(void);
 tr_command tr_command_info(void);
 tr_command tr_command_devices(void);
 tr_command tr_command_cameras(void);
+tr_command tr_command_record(void);
 tr_command tr_command_bench(void);

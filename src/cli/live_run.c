@@ -45,18 +45,36 @@ tr_exit tr_check_live(const char *command, const tr_arguments *given, char *cons
     return TR_EXIT_OK;
 }
 
-/* A handler may still be running on another thread, so the feed is not freed while it is held. */
-static _Atomic(tr_feed *) running;
-static atomic_uint handlers;
+static void (*_Atomic stopper)(void *context);
+static void *stopper_context;
+static atomic_uint handlers_running;
 
-static void stop(int number)
+static void interrupted(int number)
 {
     (void)number;
-    atomic_fetch_add(&handlers, 1);
-    tr_feed *feed = atomic_load(&running);
-    if (feed)
-        tr_feed_cancel(feed);
-    atomic_fetch_sub(&handlers, 1);
+    handlers_running++;
+    void (*stop)(void *) = stopper;
+    if (stop)
+        stop(stopper_context);
+    handlers_running--;
+}
+
+void tr_on_interrupt(void (*stop)(void *context), void *context)
+{
+    /* A handler on another thread may still be using the old context. */
+    stopper = NULL;
+    while (handlers_running > 0) {
+    }
+    stopper_context = context;
+    stopper = stop;
+    const struct sigaction action = {.sa_handler = interrupted, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static void cancel_feed(void *feed)
+{
+    tr_feed_cancel(feed);
 }
 
 bool tr_run_live(tr_batch *batch, const char *path, const tr_arguments *given, tr_error *error)
@@ -65,15 +83,9 @@ bool tr_run_live(tr_batch *batch, const char *path, const tr_arguments *given, t
         tr_feed_open(path, &batch->load, tr_given(given, &tr_parameter_skip_existing), error);
     if (!feed)
         return false;
-    atomic_store(&running, feed);
-    /* The handler stays, so that a second Ctrl+C cannot cut the table's end off. */
-    const struct sigaction action = {.sa_handler = stop, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    tr_on_interrupt(cancel_feed, feed);
     const bool done = tr_batch_run_feed(batch, feed, error);
-    atomic_store(&running, NULL);
-    while (atomic_load(&handlers) > 0) {
-    }
+    tr_on_interrupt(NULL, NULL);
     tr_feed_close(feed);
     return done;
 }

@@ -15,6 +15,10 @@ bool tr_is_live(const tr_arguments *given, char *const *operands, uint32_t count
 tr_exit tr_check_live(const char *command, const tr_arguments *given, char *const *operands,
                       uint32_t count);
 
+/* From now on, Ctrl+C and a request to terminate call `stop` in a signal handler. With NULL they do
+ * nothing, so that a second Ctrl+C cannot cut a file's end off. */
+void tr_on_interrupt(void (*stop)(void *context), void *context);
+
 /* Runs the batch on the frames that come to `path`. Ctrl+C or a request to terminate ends it
  * between two frames, as TR_ERROR_CANCELLED. */
 bool tr_run_live(tr_batch *batch, const char *path, const tr_arguments *given, tr_error *error);

@@ -14,6 +14,7 @@ cli_sources = files(
   'measuring.c',
   'output.c',
   'outputs.c',
+  'record.c',
   'report.c',
   'run.c',
   'save_rois.c',

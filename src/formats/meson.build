@@ -77,6 +77,7 @@ core_sources += files(
   'tiff/pages.c',
   'tiff/palette.c',
   'tiff/raw_photo.c',
+  'tiff/recording.c',
   'tiff/rows.c',
   'tiff/stack.c',
   'tiff/tags.c',

@@ -7,6 +7,7 @@ core_sources += files(
   'file_kind.c',
   'folder.c',
   'plane.c',
+  'recorder.c',
   'sequence.c',
   'source.c',
   'stamp.c',

@@ -1,11 +1,13 @@
 """Aravis's simulated camera, and the webcam of tests/faults/mock_webcam.c."""
 import os
+import resource
 import subprocess
 import time
 from datetime import datetime
 
 import numpy as np
 import pytest
+import tifffile
 
 from running import rows_in, running
 from support import BUILD, column, failure, parse, run, table
@@ -63,6 +65,29 @@ def test_what_a_camera_cannot_do_is_refused(tmp_path):
     assert "is for a camera" in failure("stats", "--exposure", "5ms", "a.png", status=2)
     done = run("stats", FAKE, env={"TRANSECT_MODULES": str(tmp_path)})
     assert b"install the package transect-module-genicam" in done.stderr
+
+
+def test_a_recording_has_every_frame_with_its_time_however_it_ends(tmp_path):
+    record = ["record", FAKE, "--camera-size", "7x5", "--camera-rate", 200, "-o"]
+    done = run(*record, stack := tmp_path / "a.ome.tif", "--count", 5, "--camera-format", "Mono16")
+    assert (done.returncode, b"5 frames recorded and 0 dropped" in done.stderr) == (0, True)
+    with tifffile.TiffFile(stack) as file:
+        assert file.series[0].axes == "TYX" and "Mono16; exposure 10 ms" in file.ome_metadata
+        assert (file.asarray() == [256 * ramp(frame, 7, 5) % 65535 for frame in range(5)]).all()
+    times = column(table("stats", "--frame", "all", stack), "time_s")
+    assert times[0] == 0 and times == sorted(set(times))
+    assert "replaces no file" in failure(*record, stack)
+
+    with running(tmp_path, *record, stack := tmp_path / "b.tif") as live:
+        live.until(lambda: stack.exists() and stack.stat().st_size > 2000)
+    rows = table("stats", "--frame", "all", stack)
+    assert column(rows, "sum")[:4] == [(ramp(frame, 7, 5) % 255).sum() for frame in range(4)]
+    said = failure(*record, stack := tmp_path / "c.tif", "--camera-format", "BayerGB8",
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1200, 1200)))
+    info, = table("info", stack)
+    assert "3 frames recorded" in said and info["frames"] == "3" and "GBRG" in info["notes"]
+    assert "no such camera" in failure("record", "camera:x", "-o", tmp_path / "d.tif")
+    assert not (tmp_path / "d.tif").exists()
 
 
 def plug_in(folder, fourcc, lines, width):

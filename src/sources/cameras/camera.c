@@ -8,7 +8,6 @@
 #include <pthread.h>
 #include <time.h>
 
-#define HISTORY_FRAMES 1000
 #define HISTORY_BYTES ((size_t)256 << 20)
 #define LONGEST_WAIT_MS 50 /* no wait is longer, so that stopping and cancelling are soon seen */
 #define RETRY_MS 500
@@ -19,6 +18,7 @@ struct tr_camera {
     bool keeps_history;
     atomic_uint references;
     pthread_t thread;
+    tr_camera *next_shared;
 
     /* The thread's own. */
     const tr_camera_driver *driver;
@@ -28,8 +28,9 @@ struct tr_camera {
     pthread_mutex_t lock; /* for all below */
     pthread_cond_t changed;
     tr_camera_settings settings;
-    bool adjusted, closing;
-    tr_camera_frame *kept[HISTORY_FRAMES]; /* a ring, from `oldest` */
+    bool adjusted; /* the thread is to stop the frames, and look at the settings again */
+    bool frozen, closing;
+    tr_camera_frame *kept[TR_CAMERA_HISTORY]; /* a ring, from `oldest` */
     uint32_t oldest, kept_count;
     size_t kept_bytes;
     uint64_t next_number;
@@ -38,6 +39,9 @@ struct tr_camera {
     uint32_t trouble_count;
     bool failed;
 };
+
+static pthread_mutex_t sharing = PTHREAD_MUTEX_INITIALIZER;
+static tr_camera *shared;
 
 static const tr_camera_driver *load_genicam(tr_error *error)
 {
@@ -75,14 +79,14 @@ void tr_camera_frame_unref(tr_camera_frame *frame)
 /* These three need the lock. */
 static tr_camera_frame *kept_frame(const tr_camera *camera, uint32_t index)
 {
-    return camera->kept[(camera->oldest + index) % HISTORY_FRAMES];
+    return camera->kept[(camera->oldest + index) % TR_CAMERA_HISTORY];
 }
 
 static void forget_oldest(tr_camera *camera)
 {
     camera->kept_bytes -= kept_frame(camera, 0)->buffer.length;
     tr_camera_frame_unref(kept_frame(camera, 0));
-    camera->oldest = (camera->oldest + 1) % HISTORY_FRAMES;
+    camera->oldest = (camera->oldest + 1) % TR_CAMERA_HISTORY;
     camera->kept_count--;
 }
 
@@ -121,12 +125,11 @@ static bool keep(tr_camera *camera, const tr_camera_buffer *buffer)
     const bool kept = frame && !camera->adjusted;
     if (kept) {
         frame->number = camera->next_number - 1;
-        frame->run = camera->runs;
         while (camera->kept_count > 0 &&
-               (!camera->keeps_history || camera->kept_count == HISTORY_FRAMES ||
+               (!camera->keeps_history || camera->kept_count == TR_CAMERA_HISTORY ||
                 camera->kept_bytes + buffer->length > HISTORY_BYTES))
             forget_oldest(camera);
-        camera->kept[(camera->oldest + camera->kept_count++) % HISTORY_FRAMES] = frame;
+        camera->kept[(camera->oldest + camera->kept_count++) % TR_CAMERA_HISTORY] = frame;
         camera->kept_bytes += buffer->length;
         camera->trouble.kind = TR_ERROR_NONE;
         pthread_cond_broadcast(&camera->changed);
@@ -222,28 +225,37 @@ static void close_device(tr_camera *camera)
     camera->device = NULL;
 }
 
+/* Runs the camera until it stops or fails, and returns how long to wait before trying again. */
+static double run_and_tell(tr_camera *camera, const tr_camera_settings *settings, bool adjusted)
+{
+    tr_error error;
+    const bool was_open = camera->device != NULL;
+    const uint32_t runs = camera->runs;
+    if (run_once(camera, *settings, &error))
+        return 0;
+    tell(camera, &error, adjusted || camera->runs != runs);
+    /* Settings that it refuses will not do later either. */
+    if (was_open && error.kind == TR_ERROR_INPUT)
+        return INFINITY;
+    close_device(camera);
+    return RETRY_MS;
+}
+
 static void *run_camera(void *context)
 {
     tr_camera *camera = context;
     pthread_mutex_lock(&camera->lock);
     while (!camera->closing && !camera->failed) {
         const tr_camera_settings settings = camera->settings;
-        const bool adjusted = camera->adjusted;
+        const bool adjusted = camera->adjusted, frozen = camera->frozen;
         camera->adjusted = false;
         pthread_mutex_unlock(&camera->lock);
-        tr_error error;
-        const bool was_open = camera->device != NULL;
-        const uint32_t runs = camera->runs;
-        const bool stopped = run_once(camera, settings, &error);
-        /* Settings that it refuses will not do later either. */
-        const bool refused = !stopped && was_open && error.kind == TR_ERROR_INPUT;
-        if (!stopped)
-            tell(camera, &error, adjusted || camera->runs != runs);
-        if (!stopped && !refused)
+        if (frozen)
             close_device(camera);
+        const double pause_ms = frozen ? INFINITY : run_and_tell(camera, &settings, adjusted);
+        const double end_ms = tr_clock_ms() + pause_ms;
         pthread_mutex_lock(&camera->lock);
-        const double retry_ms = refused ? INFINITY : tr_clock_ms() + (stopped ? 0 : RETRY_MS);
-        while (!camera->closing && !camera->adjusted && tr_clock_ms() < retry_ms)
+        while (!camera->closing && !camera->adjusted && tr_clock_ms() < end_ms)
             wait_for_change(camera, RETRY_MS);
     }
     pthread_mutex_unlock(&camera->lock);
@@ -296,6 +308,13 @@ void tr_camera_unref(tr_camera *camera)
 {
     if (!camera || atomic_fetch_sub(&camera->references, 1) > 1)
         return;
+    pthread_mutex_lock(&sharing);
+    tr_camera **link = &shared;
+    while (*link && *link != camera)
+        link = &(*link)->next_shared;
+    if (*link)
+        *link = camera->next_shared;
+    pthread_mutex_unlock(&sharing);
     pthread_mutex_lock(&camera->lock);
     camera->closing = true;
     pthread_cond_broadcast(&camera->changed);
@@ -317,20 +336,58 @@ void tr_camera_adjust(tr_camera *camera, const tr_camera_settings *settings)
     if (!are_alike(&camera->settings, settings)) {
         camera->settings = *settings;
         camera->adjusted = true;
-        while (camera->kept_count > 0)
+        while (!camera->frozen && camera->kept_count > 0)
             forget_oldest(camera);
         pthread_cond_broadcast(&camera->changed);
     }
     pthread_mutex_unlock(&camera->lock);
 }
 
-void tr_camera_kept(tr_camera *camera, uint64_t *oldest, uint64_t *next)
+void tr_camera_freeze(tr_camera *camera, bool frozen)
 {
     pthread_mutex_lock(&camera->lock);
-    *oldest = *next = camera->next_number;
-    for (uint32_t i = camera->kept_count; i-- > 0 && kept_frame(camera, i)->run == camera->runs;)
-        *oldest = kept_frame(camera, i)->number;
+    while (camera->frozen && !frozen && camera->kept_count > 0)
+        forget_oldest(camera);
+    camera->adjusted |= camera->frozen != frozen;
+    camera->frozen = frozen;
+    pthread_cond_broadcast(&camera->changed);
     pthread_mutex_unlock(&camera->lock);
+}
+
+void tr_camera_share(tr_camera *camera)
+{
+    pthread_mutex_lock(&sharing);
+    camera->next_shared = shared;
+    shared = camera;
+    pthread_mutex_unlock(&sharing);
+}
+
+bool tr_camera_shared_frames(const char *path, tr_camera_frame *frames[TR_CAMERA_HISTORY],
+                             uint32_t *count)
+{
+    pthread_mutex_lock(&sharing);
+    tr_camera *camera = shared;
+    while (camera && strcmp(camera->id, path + strlen(TR_CAMERA_PREFIX)) != 0)
+        camera = camera->next_shared;
+    if (camera) {
+        pthread_mutex_lock(&camera->lock);
+        *count = camera->frozen ? camera->kept_count : TR_MIN(camera->kept_count, 1);
+        for (uint32_t i = 0; i < *count; i++) {
+            frames[i] = kept_frame(camera, camera->kept_count - *count + i);
+            atomic_fetch_add(&frames[i]->references, 1);
+        }
+        pthread_mutex_unlock(&camera->lock);
+    }
+    pthread_mutex_unlock(&sharing);
+    return camera != NULL;
+}
+
+uint64_t tr_camera_frames_sent(tr_camera *camera)
+{
+    pthread_mutex_lock(&camera->lock);
+    const uint64_t sent = camera->next_number;
+    pthread_mutex_unlock(&camera->lock);
+    return sent;
 }
 
 static tr_camera_frame *frame_for(const tr_camera *camera, const tr_camera_place *place)
@@ -351,6 +408,10 @@ bool tr_camera_next(tr_camera *camera, tr_camera_place *place, const tr_progress
     bool going;
     pthread_mutex_lock(&camera->lock);
     while ((going = tr_progress_check(progress, error)) && !(*frame = frame_for(camera, place))) {
+        if (camera->frozen) {
+            going = tr_fail(error, TR_ERROR_CANCELLED, "the camera is frozen");
+            break;
+        }
         if (camera->failed || (camera->trouble.kind && place->trouble != camera->trouble_count)) {
             *error = camera->trouble;
             place->trouble = camera->trouble_count;

@@ -25,7 +25,6 @@ typedef struct {
     tr_camera_buffer buffer; /* its bytes are the frame's own */
     tr_camera_state state;
     uint64_t number; /* from 0, counting the frames that were lost too */
-    uint32_t run;    /* it goes up whenever the camera is started again */
     atomic_uint references;
 } tr_camera_frame;
 
@@ -47,6 +46,20 @@ void tr_camera_unref(tr_camera *camera);
  * refuses them, that is its trouble until it is given others. */
 void tr_camera_adjust(tr_camera *camera, const tr_camera_settings *settings);
 
+/* A frozen camera lets go of its device and keeps its frames. Those are forgotten when it goes on.
+ */
+void tr_camera_freeze(tr_camera *camera, bool frozen);
+
+/* A device can be opened only once. So from now until the camera's last release, a source for its
+ * path does not open the device, but has the frames that tr_camera_shared_frames() gives. */
+void tr_camera_share(tr_camera *camera);
+
+/* False if no camera of this path is shared. Otherwise it gives all the frames of a frozen one, the
+ * oldest first, or else the newest, or none. The caller releases them. */
+#define TR_CAMERA_HISTORY 1000
+bool tr_camera_shared_frames(const char *path, tr_camera_frame *frames[TR_CAMERA_HISTORY],
+                             uint32_t *count);
+
 /* One reader's place. {0} takes the oldest frame that is kept, and each one after it. */
 typedef struct {
     bool newest_only;
@@ -54,12 +67,12 @@ typedef struct {
     uint32_t trouble; /* how many troubles had been counted when it was last told */
 } tr_camera_place;
 
-/* The numbers of the oldest frame that is kept with the present settings, and of the next to come.
- */
-void tr_camera_kept(tr_camera *camera, uint64_t *oldest, uint64_t *next);
+/* The number that the next frame to come will have. */
+uint64_t tr_camera_frames_sent(tr_camera *camera);
 
 /* Waits for a frame, which the caller releases. It succeeds with none, and with `error` saying why,
  * once for each time that frames stop. It fails if the camera could never be started, and with
- * TR_ERROR_CANCELLED soon after `progress` is cancelled. */
+ * TR_ERROR_CANCELLED soon after `progress` is cancelled, or at the end of a frozen camera's frames.
+ */
 bool tr_camera_next(tr_camera *camera, tr_camera_place *place, const tr_progress *progress,
                     tr_camera_frame **frame, tr_error *error);

@@ -4,10 +4,12 @@
 #include "base/number.h"
 
 typedef struct {
-    tr_camera *camera; /* NULL for one given frame */
+    tr_camera *camera; /* NULL if the frames are there already */
     tr_camera_place place;
     tr_camera_frame *taken;
     uint32_t taken_count;
+    tr_camera_frame *shared[TR_CAMERA_HISTORY];
+    uint32_t shared_count;
     const tr_camera_frame *frame;
 } camera_reader;
 
@@ -19,6 +21,24 @@ static bool take_frame(camera_reader *self, tr_progress *progress, tr_error *err
     return (self->frame = self->taken) != NULL;
 }
 
+static bool list_shared(tr_reader *reader, tr_error *error)
+{
+    const camera_reader *self = reader->state;
+    if ((reader->frame_count = self->shared_count) == 0)
+        return tr_fail(error, TR_ERROR_IO, "it has sent no frame yet");
+    if (self->shared_count == 1)
+        return true;
+    if (!tr_axes_list_positions(&reader->axes, self->shared_count, error))
+        return false;
+    for (uint32_t i = 0; i < self->shared_count; i++) {
+        const int64_t since_us =
+            (self->shared[i]->buffer.time_ns - self->shared[0]->buffer.time_ns) / 1000;
+        reader->axes.positions[i] =
+            (tr_position){.has_time = true, .time_s = (double)since_us / 1e6};
+    }
+    return true;
+}
+
 static bool open_camera(tr_reader *reader, tr_progress *progress, tr_error *error)
 {
     camera_reader *self = reader->state;
@@ -26,6 +46,8 @@ static bool open_camera(tr_reader *reader, tr_progress *progress, tr_error *erro
         self->frame = (const tr_camera_frame *)reader->input.bytes;
         return true;
     }
+    if (tr_camera_shared_frames(reader->path, self->shared, &self->shared_count))
+        return list_shared(reader, error);
     reader->frame_count = TR_MAX(reader->options.camera.frame_count, 1);
     self->camera =
         tr_camera_open(reader->path, &reader->options.camera, reader->frame_count > 1, error);
@@ -74,6 +96,8 @@ static bool select_frame(tr_reader *reader, uint32_t index, tr_error *error)
                        "a camera's frames can be read only once; record them as a stack first");
     while (self->camera && self->taken_count <= index && take_frame(self, NULL, error)) {
     }
+    if (self->shared_count > 0)
+        self->frame = self->shared[index];
     if (!self->frame)
         return tr_fail(error, TR_ERROR_IO, "its frames have stopped coming");
     const tr_camera_state *state = &self->frame->state;
@@ -133,6 +157,8 @@ static void close_camera(tr_reader *reader)
 {
     camera_reader *self = reader->state;
     tr_camera_frame_unref(self->taken);
+    for (uint32_t i = 0; i < self->shared_count; i++)
+        tr_camera_frame_unref(self->shared[i]);
     tr_camera_unref(self->camera);
 }
 
