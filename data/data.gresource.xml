@@ -15,6 +15,12 @@
   <gresource prefix="/app/transect/Transect/icons/scalable/actions">
     <file alias="tr-crosshair-symbolic.svg">icons/tr-crosshair-symbolic.svg</file>
     <file alias="tr-line-symbolic.svg">icons/tr-line-symbolic.svg</file>
+    <file alias="tr-circle-symbolic.svg">icons/tr-circle-symbolic.svg</file>
+    <file alias="tr-ellipse-symbolic.svg">icons/tr-ellipse-symbolic.svg</file>
+    <file alias="tr-annulus-symbolic.svg">icons/tr-annulus-symbolic.svg</file>
+    <file alias="tr-polygon-symbolic.svg">icons/tr-polygon-symbolic.svg</file>
+    <file alias="tr-path-symbolic.svg">icons/tr-path-symbolic.svg</file>
+    <file alias="tr-mask-symbolic.svg">icons/tr-mask-symbolic.svg</file>
     <file alias="tr-radial-symbolic.svg">icons/tr-radial-symbolic.svg</file>
     <file alias="tr-options-symbolic.svg">icons/tr-options-symbolic.svg</file>
     <file alias="tr-measure-symbolic.svg">icons/tr-measure-symbolic.svg</file>

@@ -10,6 +10,9 @@
     <file>pane.ui</file>
     <file>plot-controls.ui</file>
     <file>problem-bar.ui</file>
+    <file>region-menus.ui</file>
+    <file>region-page.ui</file>
+    <file>form.ui</file>
     <file>sidebar.ui</file>
     <file>table-pane.ui</file>
     <file>welcome.ui</file>

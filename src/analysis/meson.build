@@ -21,6 +21,7 @@ core_sources += files(
   'plotted.c',
   'reading.c',
   'region_runs.c',
+  'region_uses.c',
   'regions.c',
   'rgb_profile.c',
   'rows.c',

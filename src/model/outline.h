@@ -5,6 +5,7 @@
 #include "model/region.h"
 
 #define TR_MAX_VERTICES 100000
+#define TR_USUAL_MARGIN 0.1 /* of a set of points */
 
 typedef enum {
     TR_OUTLINE_RECT,    /* X,Y,W,H */

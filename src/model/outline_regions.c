@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-#define USUAL_MARGIN 0.1
-
 typedef struct {
     const char *name;
     tr_rect bounds;
@@ -132,6 +130,6 @@ bool tr_outline_add_regions_on(const tr_outline *outline, const double *panel, c
     case TR_OUTLINE_GRID:
         return add_grid(&to, n, optional(outline, 6, 1));
     default:
-        return add_points(&to, panel, n[0], n[1], optional(outline, 2, USUAL_MARGIN));
+        return add_points(&to, panel, n[0], n[1], optional(outline, 2, TR_USUAL_MARGIN));
     }
 }

@@ -111,3 +111,17 @@ tr_shape tr_line_drag(const tr_viewport *viewport, tr_shape line, tr_line_grip g
     }
     return line;
 }
+
+tr_shape tr_path_stretch(const tr_shape *line, const double *path, size_t count, double *distance)
+{
+    tr_shape stretch = *line;
+    for (size_t i = 0; stretch.kind == TR_SHAPE_LINE && i + 3 < count; i += 2) {
+        stretch.from = (tr_point){path[i], path[i + 1]};
+        stretch.to = (tr_point){path[i + 2], path[i + 3]};
+        const double length = hypot(path[i + 2] - path[i], path[i + 3] - path[i + 1]);
+        if (*distance <= length || i + 4 == count)
+            break;
+        *distance -= length;
+    }
+    return stretch;
+}

@@ -4,6 +4,8 @@
 #include "model/shape.h"
 #include "render/viewport.h"
 
+#include <stddef.h>
+
 typedef enum {
     TR_GRIP_NONE, /* a drag draws a new line */
     TR_GRIP_START,
@@ -40,3 +42,7 @@ double tr_shape_position(const tr_shape *shape, tr_point pixel, double slack);
 
 /* The pixel of the image that is nearest to a point of the screen. */
 tr_point tr_nearest_pixel(const tr_viewport *viewport, tr_point screen);
+
+/* `line` with the ends of the stretch of a path that lies at a distance along it. The distance
+ * becomes that from the stretch's start. `count` is of numbers, two for each vertex. */
+tr_shape tr_path_stretch(const tr_shape *line, const double *path, size_t count, double *distance);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'borders.c',
   'colour_map.c',
   'contours.c',
   'display.c',
@@ -6,6 +7,7 @@ core_sources += files(
   'labels.c',
   'line_edit.c',
   'one_region.c',
+  'outline_edit.c',
   'picture.c',
   'region_edit.c',
   'render.c',

@@ -52,6 +52,7 @@ extern const tr_action_group tr_actions_copy;
 extern const tr_action_group tr_actions_command;
 extern const tr_action_group tr_actions_measure;
 extern const tr_action_group tr_actions_shape;
+extern const tr_action_group tr_actions_regions, tr_actions_region_files;
 extern const tr_action_group tr_actions_cards;
 extern const tr_action_group tr_actions_navigate;
 extern const tr_action_group tr_actions_plot;

@@ -61,7 +61,10 @@ static void choose_tool(TrWindow *window, const char *name)
 
 static bool has_region(TrWindow *window)
 {
-    return tr_selection_kind_of(&window->session->selection) != TR_SELECTION_NONE;
+    const TrSession *session = window->session;
+    return !tr_is_sketching(session) &&
+           (tr_region_list_get_selected(session->regions) ||
+            tr_selection_kind_of(&session->selection) != TR_SELECTION_NONE);
 }
 
 static void clear_region(TrWindow *window)

@@ -23,6 +23,7 @@ static TrPlots *plots_of(TrWindow *window)
 
 TOGGLE(rgb, instead, TR_QUANTITY_RGB, TR_QUANTITY_MEAN)
 TOGGLE(normal, instead, TR_QUANTITY_NORMAL, TR_QUANTITY_MEAN)
+TOGGLE(overlaid, all_regions, true, false)
 TOGGLE(normalised, normalise, true, false)
 TOGGLE(from_start, align, TR_ALIGN_START, TR_ALIGN_POSITION)
 TOGGLE(logarithmic, logarithmic, true, false)
@@ -101,6 +102,11 @@ static bool has_curve(TrWindow *window)
 static bool has_pins(TrWindow *window)
 {
     return plots_of(window)->pin_count > 0;
+}
+
+static bool has_others(TrWindow *window)
+{
+    return has_pins(window) || tr_plots_overlay_regions(plots_of(window));
 }
 
 static void pin(TrWindow *window)
@@ -192,7 +198,9 @@ static const tr_action actions[] = {
     {"clear-pins", N_("Remove All Pins"), "<Shift>p", .activate = clear_pins,
      .is_enabled = has_pins},
     {"next-comparison", N_("Overlay, Difference or Ratio"), "v", .activate = compare_next,
-     .is_enabled = has_pins},
+     .is_enabled = has_others},
+    {"overlay-regions", N_("Overlay the Regions' Profiles"), "<Alt>r", .activate = toggle_overlaid,
+     .is_on = is_overlaid, .is_enabled = tr_window_has_image},
     {"normalise", N_("Normalise to Peak"), "<Shift>v", .activate = toggle_normalised,
      .is_on = is_normalised, .is_enabled = tr_window_has_image},
     {"log-scale", N_("Log Scale"), "y", .activate = toggle_logarithmic, .is_on = is_logarithmic,
@@ -205,8 +213,8 @@ static const tr_action actions[] = {
     {"table", N_("Table"), "t", .activate = toggle_table, .is_on = is_table,
      .is_enabled = tr_window_has_image},
     {"align-starts", N_("Line Up Starts"), "<Alt>v", .activate = toggle_from_start,
-     .is_on = is_from_start, .is_enabled = has_pins},
-    {"compare", .choose = compare, .chosen = comparison, .is_enabled = has_pins},
+     .is_on = is_from_start, .is_enabled = has_others},
+    {"compare", .choose = compare, .chosen = comparison, .is_enabled = has_others},
     {"unpin", .choose = unpin},
     {"table-axis", .choose = choose_table_axis, .chosen = table_axis},
 };

@@ -2,6 +2,7 @@
 #include "app/actions/actions.h"
 
 #include "app/canvas/shape_tools.h"
+#include "app/dialogs/dialogs.h"
 
 #define STRIDE 10
 
@@ -27,12 +28,26 @@ static void redo(TrWindow *window)
     tr_choose_tool_for_shape(window->session);
 }
 
+/* The selected region, if the keys are for its outline. A rectangle is the selection's own. */
+static TrRegionItem *outlined(const TrSession *session)
+{
+    TrRegionItem *item = tr_region_list_get_selected(session->regions);
+    return item && !tr_region_item_get_argument(item)->content &&
+                   tr_selection_kind_of(&session->selection) == TR_SELECTION_NONE
+               ? item
+               : NULL;
+}
+
 /* The shape of the tool in hand, which is made if it has not been drawn. */
 static void type_shape(TrWindow *window)
 {
     TrSession *session = window->session;
     const tr_selection_kind drawn = tr_selection_kind_of(&session->selection);
     const tr_selection_kind wanted = tr_current_tool_shape(window->session);
+    if (outlined(session) && wanted <= TR_SELECTION_RECTANGLE) {
+        tr_region_dialog_show(window);
+        return;
+    }
     tr_document_end_edit(session->document);
     if (drawn == TR_SELECTION_NONE || (wanted != TR_SELECTION_NONE && wanted != drawn))
         tr_document_select(
@@ -52,34 +67,43 @@ static void set_scale(TrWindow *window)
 static bool has_shape(TrWindow *window)
 {
     return tr_window_has_image(window) &&
-           tr_selection_kind_of(&window->session->selection) != TR_SELECTION_NONE;
+           (outlined(window->session) ||
+            tr_selection_kind_of(&window->session->selection) != TR_SELECTION_NONE);
 }
 
-static void nudge(TrSession *session, tr_selection (*change)(tr_selection, tr_point, tr_rect),
-                  tr_point by)
+static void nudge(TrSession *session, bool stretch, tr_point by)
 {
     const tr_rect bounds = tr_image_bounds(tr_frame_get(session->frame)->image);
-    tr_document_select(session->document, change(session->selection, by, bounds), TR_EDIT_KEYS);
+    if (!outlined(session)) {
+        const tr_selection selection =
+            (stretch ? tr_selection_stretched : tr_selection_moved)(session->selection, by, bounds);
+        tr_document_select(session->document, selection, TR_EDIT_KEYS);
+        return;
+    }
+    g_auto(tr_outline) outline = {0};
+    tr_show_outline(session, outlined(session), &outline);
+    (stretch ? tr_outline_stretch : tr_outline_move)(&outline, by, bounds);
+    tr_commit_region(session, outlined(session), &outline, TR_EDIT_KEYS);
 }
 
-#define NUDGE(name, change, dx, dy)                                                                \
+#define NUDGE(name, stretch, dx, dy)                                                               \
     static void name(TrWindow *window)                                                             \
     {                                                                                              \
-        nudge(window->session, change, (tr_point){dx, dy});                                        \
+        nudge(window->session, stretch, (tr_point){dx, dy});                                       \
     }
 
-NUDGE(move_left, tr_selection_moved, -1, 0)
-NUDGE(move_right, tr_selection_moved, 1, 0)
-NUDGE(move_up, tr_selection_moved, 0, -1)
-NUDGE(move_down, tr_selection_moved, 0, 1)
-NUDGE(stride_left, tr_selection_moved, -STRIDE, 0)
-NUDGE(stride_right, tr_selection_moved, STRIDE, 0)
-NUDGE(stride_up, tr_selection_moved, 0, -STRIDE)
-NUDGE(stride_down, tr_selection_moved, 0, STRIDE)
-NUDGE(stretch_left, tr_selection_stretched, -1, 0)
-NUDGE(stretch_right, tr_selection_stretched, 1, 0)
-NUDGE(stretch_up, tr_selection_stretched, 0, -1)
-NUDGE(stretch_down, tr_selection_stretched, 0, 1)
+NUDGE(move_left, false, -1, 0)
+NUDGE(move_right, false, 1, 0)
+NUDGE(move_up, false, 0, -1)
+NUDGE(move_down, false, 0, 1)
+NUDGE(stride_left, false, -STRIDE, 0)
+NUDGE(stride_right, false, STRIDE, 0)
+NUDGE(stride_up, false, 0, -STRIDE)
+NUDGE(stride_down, false, 0, STRIDE)
+NUDGE(stretch_left, true, -1, 0)
+NUDGE(stretch_right, true, 1, 0)
+NUDGE(stretch_up, true, 0, -1)
+NUDGE(stretch_down, true, 0, 1)
 
 /* The arrows have no titles: the list of keys gives each four of them one line. */
 static const tr_action actions[] = {

@@ -145,8 +145,9 @@ bool tr_command_for_plot(TrWindow *window, tr_axis axis, tr_text *out, tr_error 
     for (uint32_t i = 0; done && i < pins; i++) {
         const tr_pinned *pin = side->pins[i];
         const bool last = i + 1 == pins;
-        done = append_command(session, &pin->decoded, pin->results[tr_plots_side_index(axis)],
-                              &(tr_arguments){0}, out, error) &&
+        done = append_command(
+                   session, pin->is_region ? tr_frame_get(session->frame) : &pin->decoded,
+                   pin->results[tr_plots_side_index(axis)], &(tr_arguments){0}, out, error) &&
                tr_arguments_add(&extra,
                                 tr_argument_parse(&tr_parameter_pin, last ? "-" : descriptors[i],
                                                   pin->label, error),

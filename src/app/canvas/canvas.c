@@ -14,6 +14,7 @@ struct _TrCanvas {
     TrSession *session;
     GskRenderNode *picture;               /* kept while only the overlays change */
     gint64 stale_since[TR_MOST_OVERLAYS]; /* in ms; 0 while it is not stale */
+    tr_kept_regions regions;
     guint patience_timer;
 };
 
@@ -93,7 +94,7 @@ static void snapshot_canvas(GtkWidget *widget, GtkSnapshot *snapshot)
         gtk_snapshot_append_node(snapshot, self->picture);
     bool overdue[TR_MOST_OVERLAYS];
     find_overdue(self, overdue);
-    tr_snapshot_overlays(snapshot, self->session, overdue);
+    tr_snapshot_overlays(snapshot, self->session, overdue, &self->regions);
 }
 
 static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
@@ -105,6 +106,7 @@ static void drop_picture(gpointer data)
 {
     TrCanvas *self = data;
     g_clear_pointer(&self->picture, gsk_render_node_unref);
+    g_clear_pointer(&self->regions.node, gsk_render_node_unref);
     gtk_widget_queue_draw(data);
 }
 
@@ -128,6 +130,7 @@ static void finalize(GObject *object)
 {
     TrCanvas *self = TR_CANVAS(object);
     g_clear_pointer(&self->picture, gsk_render_node_unref);
+    g_clear_pointer(&self->regions.node, gsk_render_node_unref);
     g_clear_handle_id(&self->patience_timer, g_source_remove);
     g_object_unref(self->session);
     G_OBJECT_CLASS(tr_canvas_parent_class)->finalize(object);

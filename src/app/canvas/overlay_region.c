@@ -1,6 +1,7 @@
-/* The rectangle that is measured, with its handles. */
+/* The selected rectangle, or the frame of a grid, with its handles. */
 #include "app/canvas/overlays.h"
 
+#include "app/models/region_edits.h"
 #include "render/region_edit.h"
 
 #define ROOM_FOR_HANDLES 28.0
@@ -15,8 +16,12 @@ static tr_point snapped(const tr_viewport *viewport, tr_point point, double nudg
 
 void tr_overlay_region(cairo_t *cr, const TrSession *session)
 {
-    const tr_rect region = session->selection.region;
-    if (tr_rect_is_empty(region))
+    g_auto(tr_outline) outline = {0};
+    tr_show_outline(session, tr_region_list_get_selected(session->regions), &outline);
+    const tr_rect region = tr_outline_frame(&outline);
+    if (tr_rect_is_empty(region) ||
+        (session->selection.crosshair.shown &&
+         !tr_has_named_regions(tr_document_get_shared(session->document))))
         return;
     tr_point low;
     tr_point high;

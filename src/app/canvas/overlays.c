@@ -2,6 +2,7 @@
 
 /* How far the ink of the rectangle, handles and all, reaches in from its bounds. */
 #define OUTLINE_DEPTH 16
+#define OFF_SCREEN 16.0
 #define STALE_OPACITY 0.4
 
 /* Words go on top, so that no line strikes them through. */
@@ -9,12 +10,15 @@ static const struct {
     tr_overlay *draw;
     const char *shows; /* a measurement, or NULL */
 } overlays[] = {
-    {tr_overlay_values, NULL},      {tr_overlay_cursor, NULL},
-    {tr_overlay_spot, "spot"},      {tr_overlay_peaks, "peaks"},
-    {tr_overlay_cursors, NULL},     {tr_overlay_beam, "beam"},
-    {tr_overlay_region, NULL},      {tr_overlay_shape, NULL},
-    {tr_overlay_darkest, TR_STATS}, {tr_overlay_brightest, TR_STATS},
-    {tr_overlay_colour_bar, NULL},  {tr_overlay_beam_warnings, "beam"},
+    {tr_overlay_values, NULL},          {tr_overlay_other_regions, NULL},
+    {tr_overlay_panel, NULL},           {tr_overlay_cursor, NULL},
+    {tr_overlay_spot, "spot"},          {tr_overlay_peaks, "peaks"},
+    {tr_overlay_cursors, NULL},         {tr_overlay_beam, "beam"},
+    {tr_overlay_selected_region, NULL}, {tr_overlay_region, NULL},
+    {tr_overlay_sketch, NULL},          {tr_overlay_brush, NULL},
+    {tr_overlay_selected_name, NULL},   {tr_overlay_shape, NULL},
+    {tr_overlay_darkest, TR_STATS},     {tr_overlay_brightest, TR_STATS},
+    {tr_overlay_colour_bar, NULL},      {tr_overlay_beam_warnings, "beam"},
 };
 
 G_STATIC_ASSERT(TR_COUNT(overlays) <= TR_MOST_OVERLAYS);
@@ -51,36 +55,54 @@ static cairo_region_t *inked_part(cairo_surface_t *recording, bool hollow, const
     return part;
 }
 
-void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrSession *session,
-                          const bool overdue[TR_MOST_OVERLAYS])
+static void snapshot_overlay(GtkSnapshot *snapshot, const TrSession *session, tr_overlay *draw,
+                             bool dim)
 {
     const tr_viewport *viewport = tr_view_get_viewport(session->view);
     /* Beyond every edge by more than an outline, whose hollow is found from its bounds. */
     const double beyond = 4 * OUTLINE_DEPTH;
     const cairo_rectangle_t room = {-beyond, -beyond, viewport->width + 2 * beyond,
                                     viewport->height + 2 * beyond};
-    for (size_t i = 0; i < TR_COUNT(overlays); i++) {
-        cairo_surface_t *recording =
-            cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &room);
-        cairo_t *cr = cairo_create(recording);
-        overlays[i].draw(cr, session);
+    cairo_surface_t *recording = cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &room);
+    cairo_t *cr = cairo_create(recording);
+    draw(cr, session);
+    cairo_destroy(cr);
+    cairo_region_t *part = inked_part(recording, draw == tr_overlay_region, session);
+    for (int piece = 0; piece < cairo_region_num_rectangles(part); piece++) {
+        cairo_rectangle_int_t box;
+        cairo_region_get_rectangle(part, piece, &box);
+        cr = gtk_snapshot_append_cairo(
+            snapshot,
+            &GRAPHENE_RECT_INIT((float)box.x, (float)box.y, (float)box.width, (float)box.height));
+        cairo_set_source_surface(cr, recording, 0, 0);
+        cairo_paint_with_alpha(cr, dim ? STALE_OPACITY : 1);
         cairo_destroy(cr);
-        const bool dim = overdue[i];
-        cairo_region_t *part =
-            inked_part(recording, overlays[i].draw == tr_overlay_region, session);
-        for (int piece = 0; piece < cairo_region_num_rectangles(part); piece++) {
-            cairo_rectangle_int_t box;
-            cairo_region_get_rectangle(part, piece, &box);
-            cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT((float)box.x, (float)box.y,
-                                                                         (float)box.width,
-                                                                         (float)box.height));
-            cairo_set_source_surface(cr, recording, 0, 0);
-            cairo_paint_with_alpha(cr, dim ? STALE_OPACITY : 1);
-            cairo_destroy(cr);
-        }
-        cairo_region_destroy(part);
-        cairo_surface_destroy(recording);
     }
+    cairo_region_destroy(part);
+    cairo_surface_destroy(recording);
+}
+
+static void snapshot_kept(GtkSnapshot *snapshot, const TrSession *session, tr_kept_regions *kept)
+{
+    const uint64_t key = tr_other_regions_key(session);
+    if (key != kept->key || !kept->node) {
+        GtkSnapshot *own = gtk_snapshot_new();
+        snapshot_overlay(own, session, tr_overlay_other_regions, false);
+        g_clear_pointer(&kept->node, gsk_render_node_unref);
+        *kept = (tr_kept_regions){gtk_snapshot_free_to_node(own), key};
+    }
+    if (kept->node)
+        gtk_snapshot_append_node(snapshot, kept->node);
+}
+
+void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrSession *session,
+                          const bool overdue[TR_MOST_OVERLAYS], tr_kept_regions *kept)
+{
+    for (size_t i = 0; i < TR_COUNT(overlays); i++)
+        if (overlays[i].draw == tr_overlay_other_regions)
+            snapshot_kept(snapshot, session, kept);
+        else
+            snapshot_overlay(snapshot, session, overlays[i].draw, overdue[i]);
 }
 
 void tr_overlay_stroke(cairo_t *cr)
@@ -95,8 +117,39 @@ void tr_overlay_stroke(cairo_t *cr)
 
 void tr_overlay_handle(cairo_t *cr, tr_point at)
 {
+    /* Far beyond any screen, cairo's fixed-point coordinates would wrap round. */
+    if (fmax(fabs(at.x), fabs(at.y)) > G_MAXINT16)
+        return;
     cairo_arc(cr, at.x, at.y, 3.5, 0, 2 * G_PI);
     cairo_set_source_rgb(cr, 1, 1, 1);
     cairo_fill_preserve(cr);
     tr_overlay_stroke(cr);
+}
+
+/* Narrows `shown`, a stretch of the way from `from` to `to`, to what is on a screen of this size.
+ */
+static void clip(tr_range *shown, double from, double to, double size)
+{
+    if (from == to) {
+        if (from < -OFF_SCREEN || from > size + OFF_SCREEN)
+            shown->to = -1;
+        return;
+    }
+    const double first = (-OFF_SCREEN - from) / (to - from);
+    const double second = (size + OFF_SCREEN - from) / (to - from);
+    shown->from = fmax(shown->from, fmin(first, second));
+    shown->to = fmin(shown->to, fmax(first, second));
+}
+
+/* Clipped here, since a zoomed image outgrows cairo's fixed-point coordinates. */
+void tr_overlay_segment(cairo_t *cr, const tr_viewport *viewport, tr_point from, tr_point to)
+{
+    tr_range shown = {.to = 1};
+    clip(&shown, from.x, to.x, viewport->width);
+    clip(&shown, from.y, to.y, viewport->height);
+    if (shown.from > shown.to)
+        return;
+    const tr_point way = {to.x - from.x, to.y - from.y};
+    cairo_move_to(cr, from.x + way.x * shown.from, from.y + way.y * shown.from);
+    cairo_rel_line_to(cr, way.x * (shown.to - shown.from), way.y * (shown.to - shown.from));
 }

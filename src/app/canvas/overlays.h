@@ -12,7 +12,8 @@ tr_overlay tr_overlay_darkest;
 tr_overlay tr_overlay_brightest;
 tr_overlay tr_overlay_spot;
 tr_overlay tr_overlay_colour_bar;
-tr_overlay tr_overlay_region;
+tr_overlay tr_overlay_region, tr_overlay_selected_region, tr_overlay_selected_name;
+tr_overlay tr_overlay_other_regions, tr_overlay_panel, tr_overlay_sketch, tr_overlay_brush;
 tr_overlay tr_overlay_shape;
 tr_overlay tr_overlay_cursor;
 tr_overlay tr_overlay_peaks;
@@ -28,14 +29,30 @@ tr_overlay tr_draw_overlays;
 /* Whether the overlay at this place from the bottom shows a measurement that is stale. */
 bool tr_overlay_is_stale(const TrSession *session, size_t index);
 
+/* The regions that are not selected, which stay as they were drawn while another is dragged. The
+ * key changes with them, but not with the viewport. */
+typedef struct {
+    GskRenderNode *node;
+    uint64_t key;
+} tr_kept_regions;
+
+uint64_t tr_other_regions_key(const TrSession *session);
+
 /* Every overlay on the screen, each in a node no larger than its ink: only those pixels are then
  * drawn again, or sent to the graphics card, when a shape moves. Those that are `overdue` are
  * dimmed. */
 void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrSession *session,
-                          const bool overdue[TR_MOST_OVERLAYS]);
+                          const bool overdue[TR_MOST_OVERLAYS], tr_kept_regions *kept);
 
 /* Strokes the path light on dark, so that it shows on any image. */
 void tr_overlay_stroke(cairo_t *cr);
 
 /* Something to take hold of. */
 void tr_overlay_handle(cairo_t *cr, tr_point at);
+
+/* Adds a straight line to the path. */
+void tr_overlay_segment(cairo_t *cr, const tr_viewport *viewport, tr_point from, tr_point to);
+
+/* Joins the points that an argument lists, which may be NULL, and gives them handles. */
+void tr_overlay_vertices(cairo_t *cr, const TrSession *session, const tr_argument *argument,
+                         bool closed);

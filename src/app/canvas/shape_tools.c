@@ -13,12 +13,14 @@ tr_selection_kind tr_current_tool_shape(const TrSession *session)
     for (size_t kind = 0; kind < TR_COUNT(tool_for); kind++)
         if (tool_for[kind] == tool)
             return (tr_selection_kind)kind;
-    return tool == &tr_tool_scale ? TR_SELECTION_LINE : TR_SELECTION_NONE;
+    return tool == &tr_tool_scale || tool == &tr_tool_path ? TR_SELECTION_LINE : TR_SELECTION_NONE;
 }
 
 void tr_choose_tool_for_shape(TrSession *session)
 {
     const tr_selection_kind kind = tr_selection_kind_of(&session->selection);
+    if (kind == TR_SELECTION_RECTANGLE && tr_current_tool(session)->outline != TR_OUTLINE_RECT)
+        return;
     if (kind != TR_SELECTION_NONE && kind != tr_current_tool_shape(session))
         g_object_set(session->view, "tool", tool_for[kind]->name, NULL);
 }

@@ -35,6 +35,7 @@ const tr_tool tr_tool_radial = {
     .title = N_("Measure in Rings About a Point"),
     .icon = "tr-radial-symbolic",
     .key = "g",
+    .has_button = true,
     .cursor = cursor,
     .drag = follow,
     .click = place,

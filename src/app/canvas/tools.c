@@ -1,12 +1,18 @@
 #include "app/canvas/tools.h"
 
+#include "app/widgets/region_menu.h"
 #include "app/widgets/widgets.h"
 
 #define CLICK_SLACK 3.0
 
 const tr_tool *const tr_tools[] = {
-    &tr_tool_region, &tr_tool_line,  &tr_tool_radial, &tr_tool_crosshair,
-    &tr_tool_spot,   &tr_tool_scale, &tr_tool_pan,    NULL,
+    &tr_tool_region,    &tr_tool_circle,
+    &tr_tool_ellipse,   &tr_tool_annulus,
+    &tr_tool_polygon,   &tr_tool_line,
+    &tr_tool_path,      &tr_tool_radial,
+    &tr_tool_crosshair, &tr_tool_spot,
+    &tr_tool_scale,     &tr_tool_mask,
+    &tr_tool_pan,       NULL,
 };
 
 const tr_tool *tr_current_tool(const TrSession *session)
@@ -46,14 +52,39 @@ static void hovered(dispatcher *self, double x, double y)
     show_cursor(self);
 }
 
-static void pressed(dispatcher *self, double x, double y)
+static bool is_down(GtkEventController *gesture, GdkModifierType modifier)
+{
+    return gtk_event_controller_get_current_event_state(gesture) & modifier;
+}
+
+static void let_go(gpointer data)
+{
+    dispatcher *self = data;
+    self->held = NULL;
+    tr_revision_clear(&self->drag.before);
+    g_clear_object(&self->drag.hold.item);
+    g_object_set(self->session->view, "dragged", FALSE, NULL);
+}
+
+static void pressed(dispatcher *self, double x, double y, GtkEventController *gesture)
 {
     const tr_point at = {x, y};
+    TrSession *session = self->session;
     gtk_widget_grab_focus(self->canvas);
-    self->held = tr_current_tool(self->session);
+    let_go(self);
+    self->held = tr_current_tool(session);
     self->moved = false;
-    self->drag = (tr_drag){at, at, at, .selection = self->session->selection};
-    tr_document_end_edit(self->session->document);
+    self->drag = (tr_drag){at,
+                           at,
+                           at,
+                           tr_document_draft(session->document),
+                           session->selection,
+                           .shift = is_down(gesture, GDK_SHIFT_MASK)};
+    if (!is_down(gesture, GDK_CONTROL_MASK))
+        self->drag.hold = tr_hold_at(session, at);
+    if (self->drag.hold.item)
+        g_object_ref(self->drag.hold.item);
+    tr_document_end_edit(session->document);
 }
 
 static void dragged(dispatcher *self, double dx, double dy, GtkEventController *gesture)
@@ -64,26 +95,31 @@ static void dragged(dispatcher *self, double dx, double dy, GtkEventController *
     g_object_set(self->session->view, "dragged", TRUE, NULL);
     self->drag.previous = self->drag.to;
     self->drag.to = (tr_point){self->drag.from.x + dx, self->drag.from.y + dy};
-    self->drag.shift = gtk_event_controller_get_current_event_state(gesture) & GDK_SHIFT_MASK;
+    self->drag.shift = is_down(gesture, GDK_SHIFT_MASK);
     self->held->drag(self->session, &self->drag);
-}
-
-static void let_go(gpointer data)
-{
-    dispatcher *self = data;
-    self->held = NULL;
-    g_object_set(self->session->view, "dragged", FALSE, NULL);
 }
 
 static void released(dispatcher *self, double dx, double dy, GtkEventController *gesture)
 {
     dragged(self, dx, dy, gesture);
-    if (self->held && self->moved && self->held->drop)
-        self->held->drop(self->session);
-    if (self->held && !self->moved && self->held->click)
-        self->held->click(self->session, self->drag.from);
+    const tr_tool *tool = self->held;
+    if (tool && self->moved && tool->drop)
+        tool->drop(self->session, &self->drag);
+    else if (tool && !self->moved && tool->click)
+        tool->click(self->session, self->drag.from);
+    else if (tool && !self->moved)
+        tool->drag(self->session, &self->drag);
     let_go(self);
     show_cursor(self);
+}
+
+static void show_menu(const dispatcher *self, G_GNUC_UNUSED int presses, double x, double y)
+{
+    TrRegionItem *item = tr_region_at(self->session, (tr_point){x, y});
+    if (item && tr_region_item_get_region(item)->name)
+        tr_document_select_region(self->session->document, tr_region_item_get_region(item)->name);
+    gtk_widget_grab_focus(self->canvas);
+    tr_show_region_menu(self->canvas, x, y, item != NULL);
 }
 
 static void change_tool(gpointer data)
@@ -91,6 +127,7 @@ static void change_tool(gpointer data)
     const dispatcher *self = data;
     if (tr_current_tool(self->session) != &tr_tool_crosshair)
         tr_document_drop_loose_crosshair(self->session->document);
+    tr_cancel_sketch(self->session);
     show_cursor(data);
 }
 
@@ -105,6 +142,11 @@ void tr_tools_attach(GtkWidget *canvas, TrSession *session)
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(released), self);
     g_signal_connect_swapped(drag, "cancel", G_CALLBACK(let_go), self);
     gtk_widget_add_controller(canvas, GTK_EVENT_CONTROLLER(drag));
+
+    GtkGesture *menu = gtk_gesture_click_new();
+    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(menu), GDK_BUTTON_SECONDARY);
+    g_signal_connect_swapped(menu, "pressed", G_CALLBACK(show_menu), self);
+    gtk_widget_add_controller(canvas, GTK_EVENT_CONTROLLER(menu));
 
     GtkEventController *motion = gtk_event_controller_motion_new();
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(hovered), self);

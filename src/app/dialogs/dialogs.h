@@ -8,3 +8,8 @@ void tr_ask_plot_ranges(GtkWindow *parent, TrPlots *plots);
 
 /* Offers to read a file of no known format as a dump without a header. */
 void tr_raw_dialog_show(TrWindow *window, const char *path);
+
+/* For the selected region, which must have an outline. */
+void tr_region_dialog_show(TrWindow *window);
+
+void tr_limits_dialog_show(TrWindow *window);

@@ -58,7 +58,9 @@ static TrMeasurement *answer_of(const TrPlots *plots, tr_axis axis)
 bool tr_plots_are_stale(const TrPlots *plots)
 {
     return tr_measurement_is_stale(answer_of(plots, TR_AXIS_COLUMNS)) ||
-           tr_measurement_is_stale(answer_of(plots, TR_AXIS_ROWS));
+           tr_measurement_is_stale(answer_of(plots, TR_AXIS_ROWS)) ||
+           tr_measurement_is_stale(tr_plots_region_profiles(plots, TR_AXIS_COLUMNS)) ||
+           tr_measurement_is_stale(tr_plots_region_profiles(plots, TR_AXIS_ROWS));
 }
 
 static void gather(TrPlots *plots, tr_axis axis)
@@ -71,8 +73,11 @@ static void gather(TrPlots *plots, tr_axis axis)
                             : tr_measurements_get_profile(plots->measurements, axis);
     if (result && tr_table_find(&result->table, needed[plots->quantity]) < 0)
         result = NULL;
-    if (result == side->measured)
+    tr_result *of_regions = tr_measurement_get_result(tr_plots_region_profiles(plots, axis));
+    if (result == side->measured && of_regions == side->of_regions)
         return;
+    tr_result_unref(side->of_regions);
+    side->of_regions = tr_result_ref(of_regions);
     tr_result_unref(side->measured);
     side->measured = tr_result_ref(result);
     side->up_to_date = false;
@@ -89,6 +94,14 @@ static void append_name(GString *text, const char *name)
     }
 }
 
+char *tr_plots_label(const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    GString *text = g_string_new("");
+    append_name(text, valid);
+    return g_string_free(text, FALSE);
+}
+
 static void append_place(GString *text, const tr_result *result, const tr_image *image)
 {
     const tr_shape shape = tr_shape_of(&result->arguments);
@@ -100,8 +113,8 @@ static void append_place(GString *text, const tr_result *result, const tr_image 
     else if (shape.kind == TR_SHAPE_RADIAL)
         g_string_append_printf(text, _(" · about (%.6g, %.6g)"), shape.from.x, shape.from.y);
     if (region) {
-        g_autofree char *valid = g_utf8_make_valid(region, -1);
-        append_name(g_string_append(text, " · "), valid);
+        g_autofree char *valid = tr_plots_label(region);
+        g_string_append_printf(text, " · %s", valid);
     } else if (!tr_rect_equal(box, tr_image_bounds(image))) {
         g_string_append_printf(text, _(" · %u×%u at %d, %d"), box.width, box.height, box.x, box.y);
     }
@@ -138,6 +151,8 @@ void tr_plots_gather(TrPlots *plots)
     tr_measurements_want(plots->measurements, TR_WANT_CHANNELS, quantity == TR_QUANTITY_RGB);
     tr_measurements_want(plots->measurements, TR_WANT_NORMAL_CURVES,
                          quantity == TR_QUANTITY_NORMAL);
+    tr_measurements_want(plots->measurements, TR_WANT_REGION_PROFILES,
+                         tr_plots_overlay_regions(plots));
     gather(plots, TR_AXIS_COLUMNS);
     gather(plots, TR_AXIS_ROWS);
     if (shape != tr_plots_shape(plots))

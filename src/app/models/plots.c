@@ -22,6 +22,7 @@ static void choose_pins(const TrPlots *plots, uint32_t index, tr_plot_side *side
                          _("Pins of another kind or unit are left out"));
         }
     }
+    tr_plots_add_regions(side, index);
     if (plotting->pin_count == 0)
         plotting->compare = TR_COMPARE_OVERLAY;
 }
@@ -103,19 +104,20 @@ void tr_plots_pin(TrPlots *plots)
     replot(plots);
 }
 
-static void clear_pin(tr_pinned *pin)
+void tr_pinned_clear(tr_pinned *pin)
 {
     g_free(pin->label);
     g_free(pin->decoded.path);
     for (uint32_t i = 0; i < TR_SIDES; i++)
         tr_result_unref(pin->results[i]);
+    *pin = (tr_pinned){0};
 }
 
 void tr_plots_unpin(TrPlots *plots, uint32_t first, uint32_t count)
 {
     g_return_if_fail(first + count <= plots->pin_count);
     for (uint32_t i = first; i < first + count; i++)
-        clear_pin(&plots->pins[i]);
+        tr_pinned_clear(&plots->pins[i]);
     plots->pin_count -= count;
     memmove(plots->pins + first, plots->pins + first + count,
             (plots->pin_count - first) * sizeof *plots->pins);
@@ -153,9 +155,11 @@ static void finalize(GObject *object)
 {
     TrPlots *self = TR_PLOTS(object);
     for (uint32_t i = 0; i < self->pin_count; i++)
-        clear_pin(&self->pins[i]);
+        tr_pinned_clear(&self->pins[i]);
     for (uint32_t i = 0; i < TR_SIDES; i++) {
         tr_result_unref(self->sides[i].measured);
+        tr_result_unref(self->sides[i].of_regions);
+        tr_plots_drop_regions(&self->sides[i]);
         tr_plotted_clear(&self->sides[i].plotted);
     }
     g_free(self->label);

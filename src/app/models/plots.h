@@ -13,6 +13,7 @@
 typedef struct {
     bool sums;
     tr_quantity instead; /* TR_QUANTITY_RGB or _NORMAL, wherever the image and the shape allow */
+    bool all_regions;    /* the others' profiles lie over the selected one's */
     bool normalise;
     tr_compare compare;
     tr_align align;
@@ -35,6 +36,7 @@ typedef struct {
     tr_decoded decoded; /* only its path, options, format, frames and stamp: no image is kept */
     tr_result *results[TR_SIDES];
     uint32_t colour;
+    bool is_region; /* another region of the open frame, with nothing in `decoded` */
 } tr_pinned;
 
 typedef struct {
@@ -49,7 +51,8 @@ typedef struct {
     tr_range positions;
 
     /* Private. */
-
+    tr_result *of_regions; /* the profiles of them all, while they are overlaid */
+    tr_pinned regions[TR_MAX_PINS];
     bool up_to_date;
 } tr_plot_side;
 
@@ -92,6 +95,9 @@ const tr_measurement *tr_plots_measurement(const TrPlots *plots, tr_axis axis);
  * it. */
 tr_result *tr_plotted_table(tr_result *measured, const tr_plot_options *plotting, tr_error *error);
 
+/* Whether the other regions are overlaid: the setting is on, and the plots are of a region. */
+bool tr_plots_overlay_regions(const TrPlots *plots);
+
 /* Whether newer curves are on their way. */
 bool tr_plots_are_stale(const TrPlots *plots);
 
@@ -112,3 +118,12 @@ void tr_plots_zoom(TrPlots *plots, const tr_range *positions);
 
 /* Private to the model: asks for what the settings need, and takes the results that there are. */
 void tr_plots_gather(TrPlots *plots);
+TrMeasurement *tr_plots_region_profiles(const TrPlots *plots, tr_axis axis);
+
+/* Private too. The first fills the room that pins leave with the regions nearest in the list. */
+void tr_plots_add_regions(tr_plot_side *side, uint32_t index);
+void tr_plots_drop_regions(tr_plot_side *side);
+void tr_pinned_clear(tr_pinned *pin);
+
+/* Anyone's bytes as text that XML and one line of a legend can hold. The caller frees it. */
+char *tr_plots_label(const char *name);

@@ -127,6 +127,24 @@ static void add_periods(asking *self)
                            self->error);
 }
 
+static void add_region_table(asking *self)
+{
+    const tr_measurement plain = {.operation = &tr_operation_stats};
+    const tr_measurement *rows = tr_revision_table(self->revision, false);
+    if (!rows)
+        add(self, TR_REGION_ROWS, &plain);
+    if (!tr_revision_table(self->revision, true))
+        tr_summary_arguments(NULL, add(self, TR_REGION_SUMMARY, rows ? rows : &plain), self->error);
+}
+
+static void add_region_profiles(asking *self)
+{
+    const tr_measurement *profile = tr_revision_find(self->revision, TR_PROFILE);
+    add(self, TR_REGION_COLUMN_PROFILES, profile);
+    tr_arguments_parse(add(self, TR_REGION_ROW_PROFILES, profile), &tr_parameter_axis, "rows",
+                       self->error);
+}
+
 /* Clipping happened in the camera, so it is sought in the samples as the file has them. */
 static void add_clipping_tests(asking *self, const tr_image_info *info)
 {
@@ -175,6 +193,10 @@ bool tr_question_make(TrDocument *document, const tr_decoded *frame, tr_wanted w
         add_own(&self, TR_NORMAL_ROWS, TR_NORMAL, "rows");
     }
     add_document(&self, false);
+    if (tr_has_named_regions(&self.shared))
+        add_region_table(&self);
+    if (wanted & TR_WANT_REGION_PROFILES)
+        add_region_profiles(&self);
     add_periods(&self);
     add_own(&self, TR_NORMAL, TR_NORMAL, NULL);
     if (wanted & TR_WANT_STATS) {

@@ -10,6 +10,14 @@
 #define TR_NORMAL_ROWS "(normal rows)"
 #define TR_PERIODS "(periods)" /* while there is a spectrum */
 
+/* For the Regions table, unless the document has such measurements. */
+#define TR_REGION_ROWS "(regions)"
+#define TR_REGION_SUMMARY "(region summary)"
+
+/* Every region's profiles, while they are overlaid. */
+#define TR_REGION_COLUMN_PROFILES "(column profiles)"
+#define TR_REGION_ROW_PROFILES "(row profiles)"
+
 /* Whether a sample is at full scale, in red or grey, in green and in blue. */
 extern const char *const tr_clipping_tests[3];
 
@@ -18,6 +26,7 @@ typedef enum {
     TR_WANT_STATS = 1 << 0,    /* and the histogram */
     TR_WANT_CHANNELS = 1 << 1, /* the profile has red, green and blue */
     TR_WANT_NORMAL_CURVES = 1 << 2,
+    TR_WANT_REGION_PROFILES = 1 << 3,
 } tr_wanted;
 
 /* Whether the frame, or the {0} that stands for none, was read as the document says. */

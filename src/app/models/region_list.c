@@ -44,7 +44,8 @@ struct _TrRegionList {
     TrModel parent;
     TrDocument *document;
     TrFrame *frame;
-    tr_rect bounds; /* that the items were made for */
+    tr_rect bounds;   /* that the items were made for */
+    uint64_t corners; /* the id of the argument that their points were laid out by, or 0 */
     GPtrArray *items;
     TrRegionItem *selected;
 };
@@ -76,10 +77,14 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(TrRegionList, tr_region_list, tr_model_get_type(),
                               G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, implement_list))
 
 /* An argument that does not fit the image gives no items. The measurements report why. */
-static void add_items(GPtrArray *items, tr_argument *argument, tr_rect bounds)
+static void add_items(GPtrArray *items, tr_argument *argument, const tr_argument *corners,
+                      tr_rect bounds)
 {
     tr_error unused;
-    tr_region_set *set = tr_region_set_new(&(tr_arguments){1, &argument}, bounds, &unused);
+    /* Arguments are sorted by their keys, so the corners come first. */
+    tr_argument *given[] = {(tr_argument *)corners, argument};
+    tr_region_set *set =
+        tr_region_set_new(&(tr_arguments){corners ? 2 : 1, given + !corners}, bounds, &unused);
     for (uint32_t i = 0; set && i < set->regions->count; i++) {
         TrRegionItem *item = g_object_new(tr_region_item_get_type(), NULL);
         item->argument = tr_argument_ref(argument);
@@ -93,7 +98,7 @@ static void add_items(GPtrArray *items, tr_argument *argument, tr_rect bounds)
 }
 
 /* Only what is new is laid on the image, so a drag among many regions costs what one does. */
-static GPtrArray *make_items(const TrRegionList *self, tr_rect bounds)
+static GPtrArray *make_items(TrRegionList *self, tr_rect bounds)
 {
     const GPtrArray *old = self->items;
     g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
@@ -101,10 +106,14 @@ static GPtrArray *make_items(const TrRegionList *self, tr_rect bounds)
         g_hash_table_insert(firsts, ((TrRegionItem *)old->pdata[i])->argument, &old->pdata[i]);
     const tr_arguments given = tr_arguments_of(tr_document_get_shared(self->document), TR_REGIONS);
     GPtrArray *items = g_ptr_array_new_with_free_func(g_object_unref);
+    const tr_argument *corners = tr_document_get_argument(self->document, NULL, "corners");
+    const bool moved = self->corners != (corners ? corners->id : 0);
+    self->corners = corners ? corners->id : 0;
     for (uint32_t i = 0; i < given.count; i++) {
-        gpointer *kept = g_hash_table_lookup(firsts, given.items[i]);
+        gpointer *kept =
+            moved && !given.items[i]->content ? NULL : g_hash_table_lookup(firsts, given.items[i]);
         if (!kept)
-            add_items(items, given.items[i], bounds);
+            add_items(items, given.items[i], corners, bounds);
         for (; kept && kept < old->pdata + old->len &&
                ((TrRegionItem *)*kept)->argument == given.items[i];
              kept++)
@@ -155,6 +164,16 @@ static void follow(TrRegionList *self)
 TrRegionItem *tr_region_list_get_selected(TrRegionList *self)
 {
     return self->selected;
+}
+
+guint tr_region_list_get_count(TrRegionList *self)
+{
+    return self->items->len;
+}
+
+TrRegionItem *tr_region_list_get(TrRegionList *self, guint index)
+{
+    return self->items->pdata[index];
 }
 
 TrRegionList *tr_region_list_new(TrDocument *document, TrFrame *frame)

@@ -1,6 +1,6 @@
 /* The document's regions as they lie on the frame: a GListModel of TrRegionItem, with one for each
  * cell of a grid and for each region of a file. It is empty until an image is open. An edit
- * replaces only the items of the arguments that it changed. Edit with tr_revision_put_region(), and
+ * replaces only the items of the arguments that it changed. Edit with region_edits.h, and
  * select with tr_document_select_region().
  *
  * The list's property: selected. An item's: name (NULL for a lone --region), outline (its
@@ -25,3 +25,7 @@ TrRegionList *tr_region_list_new(TrDocument *document, TrFrame *frame);
 
 /* The region that the plots follow, or NULL for the whole image. */
 TrRegionItem *tr_region_list_get_selected(TrRegionList *self);
+
+/* The items without references, for going through them all. */
+guint tr_region_list_get_count(TrRegionList *self);
+TrRegionItem *tr_region_list_get(TrRegionList *self, guint index);

@@ -59,6 +59,30 @@ tr_measurement *tr_revision_find(const tr_revision *revision, const char *name)
     return found;
 }
 
+const tr_measurement *tr_revision_table(const tr_revision *revision, bool summary)
+{
+    const tr_parameter *flag = tr_parameter_find(tr_operation_stats.parameters, "summary");
+    for (uint32_t i = 0; i < revision->analysis.count; i++) {
+        const tr_measurement *each = &revision->analysis.measurements[i];
+        if (each->operation == &tr_operation_stats && tr_given(&each->arguments, flag) == summary &&
+            tr_arguments_of(&each->arguments, TR_REGIONS).count == 0 &&
+            !tr_argument_for(&each->arguments, &tr_parameter_only_roi))
+            return each;
+    }
+    return NULL;
+}
+
+void tr_summary_arguments(const tr_measurement *rows, tr_arguments *arguments, tr_error *error)
+{
+    static const char *const of_rows[] = {"limit", "reference", "percentiles"};
+    if (rows)
+        tr_arguments_inherit(arguments, &rows->arguments, error);
+    for (size_t i = 0; i < TR_COUNT(of_rows); i++)
+        tr_arguments_remove(arguments, of_rows[i]);
+    tr_arguments_parse(arguments, tr_parameter_find(tr_operation_stats.parameters, "summary"),
+                       "true", error);
+}
+
 /* The choice of rows is remembered while there is a line or rings, which have no axis. */
 static void follow_curves(tr_revision *revision, tr_measurement *measurement, const char *key)
 {
@@ -370,7 +394,14 @@ void tr_revision_select(tr_revision *revision, const tr_selection *selection)
     revision->crosshair = selection->crosshair;
     if (tr_shape_equal(shape, &before))
         return;
-    tr_revision_set_numbers(revision, TR_CURVES, "line", points, line ? 4 : 0);
+    /* The rest of a path goes along with the end of its first stretch. */
+    const tr_argument *path = tr_revision_argument(revision, TR_CURVES, "line");
+    const size_t count = !line ? 0 : path ? path->count : TR_COUNT(points);
+    g_autofree double *all = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        all[i] =
+            i < 4 ? points[i] : path->numbers[i] + points[2 + i % 2] - path->numbers[2 + i % 2];
+    tr_revision_set_numbers(revision, TR_CURVES, "line", all, count);
     tr_revision_set_numbers(revision, TR_CURVES, "width", &(double){MAX(shape->width, 1)}, line);
     tr_revision_set_numbers(revision, TR_CURVES, "radial", points,
                             shape->kind == TR_SHAPE_RADIAL ? 2 : 0);

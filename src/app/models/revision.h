@@ -48,6 +48,12 @@ bool tr_revision_finish(tr_revision *revision, tr_error *error);
 /* The measurement of that name, or else the analysis's first of that operation, or NULL. */
 tr_measurement *tr_revision_find(const tr_revision *revision, const char *name);
 
+/* The analysis's first `stats` of all the shared regions, with or without --summary; or NULL. */
+const tr_measurement *tr_revision_table(const tr_revision *revision, bool summary);
+
+/* Makes arguments those of a summary over the rows of a `stats`, which may be NULL. */
+void tr_summary_arguments(const tr_measurement *rows, tr_arguments *arguments, tr_error *error);
+
 /* Below, `measurement` is a name as above, or NULL for the shared arguments, and `name` is a
  * parameter's. These two give NULL if there is no such thing. */
 const tr_parameter *tr_revision_parameter(const tr_revision *revision, const char *measurement,

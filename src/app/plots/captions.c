@@ -64,6 +64,8 @@ char *tr_caption_curve(const TrPlots *plots, const tr_plot_side *side,
     if (curve->pin == 0)
         return g_strdup(part ? part : plots->label);
     const char *label = side->pins[curve->pin - 1]->label;
+    if (side->pins[curve->pin - 1]->is_region)
+        return g_strdup(label);
     if (!part)
         return g_strdup_printf(_("Pin %u: %s"), curve->pin, label);
     return curve->part == 0 ? g_strdup_printf(_("%s, pin %u: %s"), part, curve->pin, label)

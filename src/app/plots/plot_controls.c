@@ -17,7 +17,8 @@ G_DEFINE_FINAL_TYPE(TrPlotControls, tr_plot_controls, GTK_TYPE_BOX)
 static void list_pins(gpointer data)
 {
     const TrPlotControls *self = data;
-    gtk_widget_set_visible(self->pins, self->plots->pin_count > 0);
+    gtk_widget_set_visible(self->pins,
+                           self->plots->pin_count > 0 || self->plots->settings.all_regions);
     g_menu_remove_all(self->unpin);
     for (uint32_t i = 0; i < self->plots->pin_count; i++) {
         g_autoptr(GString) label = g_string_new("");
@@ -33,7 +34,7 @@ GtkWidget *tr_plot_controls_new(TrPlots *plots)
 {
     TrPlotControls *self = g_object_new(tr_plot_controls_get_type(), NULL);
     self->plots = plots;
-    tr_watch(plots, "notify::pin-count", self, list_pins, self);
+    tr_watch(plots, "changed::settings", self, list_pins, self);
     return GTK_WIDGET(self);
 }
 

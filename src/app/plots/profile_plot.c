@@ -6,6 +6,7 @@
 #include "app/plots/cursor_drag.h"
 #include "app/plots/readout.h"
 #include "app/widgets/widgets.h"
+#include "render/line_edit.h"
 #include "render/ticks.h"
 
 #define MOST_HEADROOM 0.5
@@ -181,10 +182,13 @@ static void point_along_line(TrProfilePlot *self)
     const tr_series_point *point = isnan(self->pointer.x) ? NULL : pointed_at(self);
     tr_point screen = TR_NO_CURSOR;
     if (point && tr_plots_shape(self->plots) == TR_SHAPE_LINE) {
-        const tr_shape line =
-            tr_shape_of(&tr_plots_side(self->plots, self->axis)->measured->arguments);
+        const tr_arguments *given = &tr_plots_side(self->plots, self->axis)->measured->arguments;
+        const tr_argument *path = tr_arguments_of(given, "line").items[0];
+        const tr_shape first = tr_shape_of(given);
+        double along = point->position;
+        const tr_shape line = tr_path_stretch(&first, path->numbers, path->count, &along);
         const tr_point step = {line.to.x - line.from.x, line.to.y - line.from.y};
-        const double part = point->position / fmax(hypot(step.x, step.y), G_MINDOUBLE);
+        const double part = along / fmax(hypot(step.x, step.y), G_MINDOUBLE);
         screen = tr_viewport_to_screen(
             tr_view_get_viewport(self->session->view),
             (tr_point){line.from.x + part * step.x, line.from.y + part * step.y});

@@ -14,7 +14,7 @@ typedef struct {
 
 static const char *title_of(const TrSession *session)
 {
-    const bool whole = tr_rect_is_empty(session->selection.region);
+    const bool whole = !tr_region_list_get_selected(session->regions);
     if (session->plots->settings.sums)
         return whole ? _("Image sum by frame") : _("Region sum by frame");
     return whole ? _("Image mean by frame") : _("Region mean by frame");

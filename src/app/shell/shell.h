@@ -8,7 +8,8 @@
 GtkWidget *tr_stage_new(TrSession *session);
 
 /* A button for each canvas tool. */
-GtkWidget *tr_tool_bar_new(void);
+GtkWidget *tr_tool_bar_new(TrSession *session);
+GtkWidget *tr_region_page_new(TrSession *session);
 
 /* A button for each kind of device, and a list of them all. */
 GtkWidget *tr_device_switch_new(TrSession *session);

@@ -99,12 +99,15 @@ static void show_shape(const status_bar *self)
     const TrSession *session = self->session;
     const tr_rect region = session->selection.region;
     const tr_shape *shape = &session->selection.shape;
+    TrRegionItem *item = tr_region_list_get_selected(session->regions);
     if (session->selection.crosshair.shown)
         tr_label_printf(self->region, _("Row %d, column %d"), session->selection.crosshair.y,
                         session->selection.crosshair.x);
     else if (shape->kind != TR_SHAPE_REGION)
         tr_label_printf(self->region, "%s",
                         shape->kind == TR_SHAPE_LINE ? _("Along a line") : _("In rings"));
+    else if (tr_rect_is_empty(region) && item && tr_region_item_get_region(item)->name)
+        tr_label_printf(self->region, _("Region %s"), tr_region_item_get_region(item)->name);
     else if (tr_rect_is_empty(region))
         tr_label_printf(self->region, "%s", _("Whole image"));
     else

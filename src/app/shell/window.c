@@ -109,7 +109,7 @@ static void show_sidebar(gpointer data)
 
 static void add_parts(TrWindow *self)
 {
-    adw_bin_set_child(tr_window_slot(self, "tools"), tr_tool_bar_new());
+    adw_bin_set_child(tr_window_slot(self, "tools"), tr_tool_bar_new(self->session));
     adw_bin_set_child(tr_window_slot(self, "devices"), tr_device_switch_new(self->session));
     adw_bin_set_child(tr_window_slot(self, "above"), tr_problem_bar_new(self->session));
     adw_bin_set_child(tr_window_slot(self, "stage"), tr_stage_new(self->session));
@@ -117,6 +117,7 @@ static void add_parts(TrWindow *self)
     gtk_box_append(tr_window_slot(self, "workspace"), tr_status_bar_new(self->session));
     gtk_overlay_add_overlay(tr_window_slot(self, "overlay"), tr_loading_bar_new(self->session));
     gtk_overlay_add_overlay(tr_window_slot(self, "overlay"), tr_export_bar_new(self->session));
+    tr_pane_add(tr_window_slot(self, "pane"), _("Regions"), tr_region_page_new(self->session));
     tr_pane_add(tr_window_slot(self, "pane"), _("Over time"), tr_trend_pane_new(self->session));
     tr_pane_add(tr_window_slot(self, "pane"), _("Table"), tr_table_pane_new(self->session));
     gtk_box_append(tr_window_slot(self, "frames"), tr_frame_bar_new(self->session));

@@ -1,0 +1,103 @@
+/* Regions and masks, from files and to them. */
+#include "app/actions/actions.h"
+
+#include "analysis/skipping.h"
+#include "app/dialogs/chooser.h"
+#include "app/dialogs/save.h"
+#include "formats/regions/region_save.h"
+
+static void use_file(TrWindow *window, const char *path, gconstpointer parameter)
+{
+    TrDocument *document = window->session->document;
+    /* A rectangle without a name would become "1", as a label image's first region is. */
+    if (parameter == &tr_parameter_rois && !tr_has_named_regions(tr_document_get_shared(document)))
+        tr_document_set(document, NULL, tr_parameter_region.name, NULL, NULL);
+    tr_named_files_choose(window->session->named_files, parameter, path);
+}
+
+static void import_regions(TrWindow *window)
+{
+    tr_chooser_run(tr_chooser_new(window, _("Import Regions"), GTK_FILE_CHOOSER_ACTION_OPEN),
+                   use_file, &tr_parameter_rois);
+}
+
+static void load_mask(TrWindow *window)
+{
+    tr_chooser_run(tr_image_chooser_new(window, _("Open a Mask")), use_file, &tr_parameter_mask);
+}
+
+static void write_regions(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
+{
+    const TrSession *session = window->session;
+    if (!tr_save_begin(window, path, false))
+        return;
+    tr_error error;
+    tr_region_set *set =
+        tr_region_set_new(tr_document_get_shared(session->document),
+                          tr_image_bounds(tr_frame_get(session->frame)->image), &error);
+    const bool done =
+        set && tr_check_rois_path(path, &error) &&
+        (tr_rois_may_replace(path) || tr_fail(&error, TR_ERROR_IO, "%s",
+                                              _("it does not hold regions that Transect wrote; "
+                                                "choose another name, or delete it first"))) &&
+        tr_save_rois(set->regions, path, &error);
+    tr_messages_exported(session->messages, path, done ? NULL : &error);
+    tr_region_set_unref(set);
+}
+
+static bool has_regions(TrWindow *window)
+{
+    return tr_region_list_get_count(window->session->regions) > 0;
+}
+
+static void export_regions(TrWindow *window)
+{
+    tr_chooser_run(tr_save_chooser_new(window, _("Export Regions for ImageJ"), NULL, "-RoiSet.zip"),
+                   write_regions, NULL);
+}
+
+static bool has_mask(TrWindow *window)
+{
+    TrDocument *document = window->session->document;
+    return tr_document_get_argument(document, NULL, tr_parameter_mask.name) ||
+           tr_document_get_argument(document, NULL, tr_parameter_exclude.name);
+}
+
+static void write_mask(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
+{
+    const tr_picture *picture = tr_preview_get_picture(window->session->preview);
+    const tr_image_info *info = &picture->image->info;
+    if (!tr_save_begin(window, path, false))
+        return;
+    tr_error error;
+    const bool done = tr_preview_is_exact(window->session->preview) && picture->usable
+                          ? tr_save_mask(picture->usable, info->width, info->height, path, &error)
+                          : tr_fail(&error, TR_ERROR_INPUT, "%s", _("the mask is not yet applied"));
+    tr_messages_exported(window->session->messages, path, done ? NULL : &error);
+}
+
+static void export_mask(TrWindow *window)
+{
+    tr_chooser_run(tr_save_chooser_new(window, _("Export the Mask"), NULL, "-mask.png"), write_mask,
+                   NULL);
+}
+
+static void clear_mask(TrWindow *window)
+{
+    tr_revision draft = tr_document_draft(window->session->document);
+    tr_revision_set(&draft, NULL, tr_parameter_mask.name, NULL);
+    tr_revision_set(&draft, NULL, tr_parameter_exclude.name, NULL);
+    tr_document_commit(window->session->document, &draft, TR_EDIT_ONCE, NULL);
+}
+
+static const tr_action actions[] = {
+    {"import-regions", N_("Import Regions…"), "<Control>i", .activate = import_regions,
+     .is_enabled = tr_window_has_image},
+    {"export-regions", .activate = export_regions, .is_enabled = has_regions},
+    {"open-mask", .activate = load_mask, .is_enabled = tr_window_has_image},
+    {"export-mask", .activate = export_mask, .is_enabled = has_mask},
+    {"clear-mask", .activate = clear_mask, .is_enabled = has_mask},
+};
+
+const tr_action_group tr_actions_region_files = {N_("Region Files"), actions,
+                                                 .count = TR_COUNT(actions)};
