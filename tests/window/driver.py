@@ -146,24 +146,41 @@ class Window:
                              frame.y + box.y + box.height // 2, "click", 1)
 
     def choose(self, button, item):
-        """Click an item of a menu, which knows its place only within that."""
+        self.click(button)
+        self.click_item(item)
+
+    def context_menu(self, at, item):
+        self.desktop.xdotool("mousemove", *at, "click", 3)
+        self.click_item(item)
+
+    def click_item(self, item):
+        """Click an item of the open menu, which knows its place only within that."""
         def popup():
             found = self.desktop.xdotool("search", "--onlyvisible", "--pid", self.process.pid)
             boxes = [self.desktop.geometry(int(each)) for each in found.split()
                      if int(each) != self.id]
             return next((box for box in boxes if box.height > 200), None)
 
-        self.click(button)
         if not self.find(".*", "menu item").name:
             self.key("Escape")
             pytest.skip("this GTK gives menu items no accessible name")
-        node = menu = self.find(item, "menu item")
+        node = menu = self.find(item, "(check )?menu item")
         frame = self.until(lambda: node.box.height > 0 and popup(), item)
         while menu.role != "menu":
             menu = menu.parent
         y = (frame.height - menu.box.height + node.box.height) // 2 + node.box.y - menu.box.y
         self.desktop.xdotool("mousemove", frame.x + frame.width // 2, frame.y + y, "click", 1)
         self.until(lambda: not popup(), "the menu to close")
+        self.rest()
+
+    def fill_form(self, title, *keys):
+        """Press keys in a dialog, such as "9", "0" and "Tab", and then Return."""
+        dialog = self.until(lambda: self.desktop.window(f"^{title}$"), f"the dialog {title!r}")
+        frame = self.desktop.geometry(dialog)
+        self.point((frame.x + frame.width // 2, frame.y + frame.height - 12))
+        self.desktop.xdotool("windowfocus", "--sync", dialog, "key", *keys, "Return")
+        self.until(lambda: not self.desktop.window(f"^{title}$"), "the dialog to close")
+        self.desktop.xdotool("windowfocus", "--sync", self.id)
         self.rest()
 
     def page(self, title):
