@@ -16,6 +16,7 @@
 
 typedef struct {
     tr_batch_item item;
+    uint64_t bytes; /* of the image that it holds */
     bool ready;
 } slot;
 
@@ -98,20 +99,28 @@ static slot *next_slot(schedule *all, open_file *mine)
     return own;
 }
 
-static bool work_within_memory(schedule *all, tr_source *source, tr_batch_item *item)
+static bool work_within_memory(schedule *all, tr_source *source, slot *own)
 {
     const tr_batch *batch = all->batch;
+    tr_batch_item *item = &own->item;
     tr_image_info info;
     if (!tr_source_describe(source, item->frame, &info, &item->error))
         return false;
     const uint64_t bytes =
         (uint64_t)info.width * info.height * info.channels * tr_sample_size(info.sample);
     pthread_mutex_lock(&all->lock);
-    while (all->bytes_in_flight > 0 && all->bytes_in_flight + bytes > MOST_BYTES_IN_FLIGHT)
+    /* Images that wait for their turn hold their bytes, so the next in turn must not wait for them.
+     */
+    while (all->bytes_in_flight > 0 && all->bytes_in_flight + bytes > MOST_BYTES_IN_FLIGHT &&
+           !(batch->only_reads && own == &all->slots[all->taken % all->slot_count]))
         pthread_cond_wait(&all->changed, &all->lock);
     all->bytes_in_flight += bytes;
     pthread_mutex_unlock(&all->lock);
 
+    if (batch->only_reads) {
+        own->bytes = bytes;
+        return (item->image = tr_source_read(source, item->frame, NULL, &item->error)) != NULL;
+    }
     const bool done =
         batch->work ? (item->results[0] =
                            batch->work(batch->context, source, item->frame, &item->error)) != NULL
@@ -143,7 +152,10 @@ static void hand_in(schedule *all, slot *mine)
             next->item.results[i] = NULL;
             next->item.texts[i].length = 0;
         }
+        tr_image_unref(next->item.image);
         pthread_mutex_lock(&all->lock);
+        all->bytes_in_flight -= next->bytes;
+        next->bytes = 0;
         all->taking = next->ready = false;
         all->taken++;
         all->stopped = !going;
@@ -165,7 +177,7 @@ static void run_worker(void *context, uint32_t index, uint32_t thread)
         tr_source *source = source_of(all->batch, &mine, item->file);
         item->error = mine.error;
         item->frame_count = source ? tr_source_frame_count(source) : 0;
-        item->failed = !source || !work_within_memory(all, source, item);
+        item->failed = !source || !work_within_memory(all, source, own);
         if (!item->failed)
             item->position = tr_axes_position(tr_source_axes(source), item->frame);
         if (!item->failed && all->batch->prepare)

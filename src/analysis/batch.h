@@ -18,6 +18,7 @@ typedef struct {
     bool failed;
     tr_error error;
     double load_ms;
+    tr_image *image;     /* if the batch only reads */
     tr_result **results; /* one for each measurement */
     tr_text *texts;      /* as many, and empty, for `prepare` to pass on to `take` */
 } tr_batch_item;
@@ -27,6 +28,7 @@ typedef struct {
     uint32_t path_count;
     tr_load_options load;
     tr_frames frames;
+    bool only_reads; /* each item then has its image, and no evaluator is needed */
 
     /* The measurements are flattened, and their files loaded. The automatic device for several
      * frames is the host, since each core then reduces what it has just decoded. */

@@ -1,6 +1,7 @@
 #include "analysis/combining.h"
 
 #include "analysis/reading.h"
+#include "analysis/reference_frames.h"
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "model/region.h"

@@ -173,6 +173,7 @@ static bool run_on(const evaluating *work, tr_device *device, const tr_region_se
                   .regions = set->regions,
                   .given_regions = work->given_regions,
                   .for_display = work->how->for_display,
+                  .context = work->how->context,
                   .masks = &work->evaluator->caches.region_masks};
     tr_pixel_values values = {0};
     uint32_t *chosen = tr_region_set_choose(set, arguments, &run.chosen_count, error);
@@ -275,6 +276,11 @@ static tr_result *evaluate(evaluating *work, tr_error *error)
 tr_result *tr_evaluate(tr_evaluator *evaluator, tr_image *image, const tr_measurement *measurement,
                        const tr_evaluation *how, tr_error *error)
 {
+    if (tr_operation_accumulates(measurement->operation, &measurement->arguments)) {
+        tr_error_set(error, TR_ERROR_USAGE, "%s takes all the frames together, and not each alone",
+                     measurement->operation->name);
+        return NULL;
+    }
     return evaluate(&(evaluating){evaluator, image, measurement, how, NULL, NULL}, error);
 }
 

@@ -23,11 +23,12 @@ typedef struct {
     tr_device *acquired;   /* or else a device that the caller holds */
     tr_progress *progress; /* or NULL */
     bool for_display;      /* a picture of what was found is wanted too */
+    void *context;         /* for an operation that the caller has made up, as run->context */
 } tr_evaluation;
 
 /* Applies a flattened measurement, whose files are loaded, to a frame. The image stays on the
  * device while anyone else holds it. The caller owns the result. An unknown name of a region or a
- * column is TR_ERROR_USAGE. */
+ * column is TR_ERROR_USAGE, as is a measurement that accumulates: see accumulator.h. */
 tr_result *tr_evaluate(tr_evaluator *evaluator, tr_image *image, const tr_measurement *measurement,
                        const tr_evaluation *how, tr_error *error);
 

@@ -1,10 +1,12 @@
 #include "analysis/files.h"
 
 #include "analysis/reading.h"
+#include "analysis/reference_frames.h"
 #include "analysis/regions.h"
 #include "analysis/saved.h"
 #include "base/atomic_file.h"
 #include "base/memory.h"
+#include "sources/folder.h"
 
 #include <string.h>
 
@@ -93,25 +95,43 @@ tr_load_options tr_analysis_load_options(const tr_analysis *analysis)
     return options;
 }
 
+/* A dark or a flat may be a folder. */
+static bool is_image_in(const char *folder, const char *path, const tr_load_options *options)
+{
+    tr_paths images = {0};
+    tr_error unused;
+    if (!tr_is_folder(folder) || !tr_holds_data(path))
+        return false;
+    /* If the folder cannot be listed, the file is spared. */
+    bool found = !tr_list_folder(folder, options, &images, &unused);
+    for (uint32_t i = 0; !found && i < images.count; i++)
+        found = tr_same_file(path, images.paths[i]);
+    tr_paths_clear(&images);
+    return found;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion)
-static const tr_argument *find_file(const tr_arguments *arguments, const char *path)
+static const tr_argument *find_file(const tr_arguments *arguments, const char *path,
+                                    const tr_load_options *options)
 {
     const tr_argument *found = NULL;
     for (uint32_t i = 0; !found && i < arguments->count; i++) {
         const tr_argument *each = arguments->items[i];
-        if (tr_argument_is_file(each) && tr_same_input(path, each->text))
+        if (tr_argument_is_file(each) &&
+            (tr_same_input(path, each->text) || is_image_in(each->text, path, options)))
             found = each;
         else if (each->parameter == &tr_parameter_rois && each->content)
-            found = find_file(&((const tr_rois *)each->content)->saved, path);
+            found = find_file(&((const tr_rois *)each->content)->saved, path, options);
     }
     return found;
 }
 
 const tr_argument *tr_analysis_uses_file(const tr_analysis *analysis, const char *path)
 {
-    const tr_argument *found = find_file(&analysis->shared, path);
+    const tr_load_options options = tr_load_options_of(&analysis->shared);
+    const tr_argument *found = find_file(&analysis->shared, path, &options);
     for (uint32_t i = 0; !found && i < analysis->count; i++)
-        found = find_file(&analysis->measurements[i].arguments, path);
+        found = find_file(&analysis->measurements[i].arguments, path, &options);
     return found;
 }
 

@@ -1,6 +1,7 @@
 core_dependencies += dependency('jansson', include_type: 'system')
 
 core_sources += files(
+  'accumulator.c',
   'analysis.c',
   'batch.c',
   'batch_feed.c',
@@ -11,6 +12,7 @@ core_sources += files(
   'curves.c',
   'evaluator.c',
   'files.c',
+  'frame_warnings.c',
   'job_values.c',
   'json_arguments.c',
   'limits.c',
@@ -20,6 +22,7 @@ core_sources += files(
   'pixels.c',
   'plotted.c',
   'reading.c',
+  'reference_frames.c',
   'region_runs.c',
   'region_uses.c',
   'regions.c',

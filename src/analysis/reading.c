@@ -1,10 +1,10 @@
 #include "analysis/reading.h"
 
 #include "analysis/camera_parameters.h"
+#include "analysis/reference_frames.h"
 #include "base/number.h"
 #include "operations/plot_parameters.h"
 #include "operations/saturation_level.h"
-#include "sources/source.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -98,37 +98,19 @@ static bool check_no_data(const tr_argument *argument, tr_text *tidy, tr_error *
     return true;
 }
 
-tr_image *tr_read_lone_frame(const char *path, const tr_load_options *options, tr_error *error)
+tr_load_options tr_dark_load_options_of(const tr_arguments *arguments)
 {
-    tr_load_options own = *options;
-    own.plane = (tr_plane){0};
-    tr_source *source = tr_source_open(path, &own, NULL, error);
-    /* Bare samples come without axes, so then only the count can hint at channels. */
-    const bool has_channels =
-        source && (own.as_stored ? tr_source_frame_count(source)
-                                 : tr_source_axes(source)->sizes[TR_STACK_C]) > 1;
-    if (has_channels && options->plane.is_fixed[TR_STACK_C]) {
-        own.plane.is_fixed[TR_STACK_C] = true;
-        own.plane.index[TR_STACK_C] = options->plane.index[TR_STACK_C];
-        tr_source_close(source);
-        source = tr_source_open(path, &own, NULL, error);
-    }
-    const uint32_t frames = source ? tr_source_frame_count(source) : 0;
-    if (frames > 1 && frames == tr_source_axes(source)->sizes[TR_STACK_C] &&
-        !tr_plane_is_set(&own.plane))
-        tr_error_set(error, TR_ERROR_INPUT, "it has %u channels; choose one with --plane c=N",
-                     frames);
-    else if (frames > 1)
-        tr_error_set(error, TR_ERROR_INPUT, "it has %u frames; make them into one first", frames);
-    tr_image *image = frames == 1 ? tr_source_read(source, 0, NULL, error) : NULL;
-    tr_source_close(source);
-    return image;
+    tr_load_options options = tr_load_options_of(arguments);
+    /* In the dark, 0 is an ordinary reading. */
+    if (options.no_data == TR_NO_DATA_GIVEN && options.no_data_value == 0)
+        options.no_data = TR_NO_DATA_OF_FILE;
+    return options;
 }
 
 static tr_image *load_as(const char *role, const char *path, tr_load_options options,
                          tr_error *error)
 {
-    tr_image *image = tr_read_lone_frame(path, &options, error);
+    tr_image *image = tr_read_mean_frame(path, &options, error);
     if (!image)
         tr_error_set(error, error->kind, "as the %s: %s", role, error->message);
     return image;
@@ -136,11 +118,7 @@ static tr_image *load_as(const char *role, const char *path, tr_load_options opt
 
 static void *load_dark(const char *path, const tr_arguments *others, tr_error *error)
 {
-    tr_load_options options = tr_load_options_of(others);
-    /* In the dark, 0 is an ordinary reading. */
-    if (options.no_data == TR_NO_DATA_GIVEN && options.no_data_value == 0)
-        options.no_data = TR_NO_DATA_OF_FILE;
-    return load_as("dark frame", path, options, error);
+    return load_as("dark frame", path, tr_dark_load_options_of(others), error);
 }
 
 static void *load_flat(const char *path, const tr_arguments *others, tr_error *error)
@@ -253,7 +231,7 @@ const tr_parameter tr_parameter_dark = {
     .name = "dark",
     .kind = TR_PARAMETER_PATH,
     .value = "FILE",
-    .help = "subtract this dark frame",
+    .help = "subtract this dark frame, or the mean of a stack or a folder",
     .expected = "a file's name",
     .load = load_dark,
     .release = release_image,

@@ -21,6 +21,7 @@ extern const tr_parameter *const tr_correction_parameters[]; /* dark, flat */
 /* The plane, the mosaic, --luminance and a choice of red, green or blue are among them, so a file,
  * and a dark and a flat too, must be read again when these change. */
 tr_load_options tr_load_options_of(const tr_arguments *arguments);
+tr_load_options tr_dark_load_options_of(const tr_arguments *arguments);
 tr_values tr_values_of(const tr_arguments *arguments);
 
 /* The scale that was given, or else the image's own. It may be unset. */
@@ -38,7 +39,3 @@ tr_frames tr_frames_of(const tr_arguments *arguments);
 /* How many of a file's frames are chosen, and the first of them. The others follow at `step`. One
  * frame is chosen even if the file lacks it, so that reading it gives the error. */
 uint32_t tr_frames_count(const tr_frames *frames, uint32_t frame_count, uint32_t *first);
-
-/* The one frame of a file that goes with the images, for the caller to release. Of the plane, only
- * the channel applies, and only to a file that has channels. */
-tr_image *tr_read_lone_frame(const char *path, const tr_load_options *options, tr_error *error);

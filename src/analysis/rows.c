@@ -39,11 +39,12 @@ static void move_details(tr_result *result, tr_result *part)
     result->arguments = part->arguments;
     result->companion = part->companion;
     result->mask = part->mask;
+    result->image = part->image;
     result->sources = part->sources;
     result->source_centres = part->source_centres;
     part->arguments = (tr_arguments){0};
     part->companion = NULL;
-    part->mask = NULL;
+    part->mask = part->image = NULL;
     part->sources = NULL;
     part->source_centres = NULL;
 }
@@ -239,6 +240,8 @@ bool tr_rows_finish(tr_rows_gathering *all, const tr_operation *operation, tr_er
             return false;
     }
     bool *chosen = tr_alloc(regions->count, sizeof *chosen, error);
+    const bool each_region =
+        operation->run || tr_operation_accumulates(operation, all->run->arguments);
     bool any_empty = false;
     for (uint32_t i = 0; chosen && i < all->run->chosen_count; i++) {
         chosen[all->run->chosen[i]] = true;
@@ -247,7 +250,7 @@ bool tr_rows_finish(tr_rows_gathering *all, const tr_operation *operation, tr_er
     const bool done =
         chosen && tr_table_ok(table, error) &&
         (!all->starts || start_at(all, regions->count, tr_table_row_count(table), error)) &&
-        (!operation->run || !any_empty || add_empty_rows(all, chosen, error)) &&
+        (!each_region || !any_empty || add_empty_rows(all, chosen, error)) &&
         add_units(all, operation, error) && judge_and_widen(all, chosen, error);
     free(chosen);
     return done;

@@ -1,6 +1,7 @@
 #include "analysis/skipping.h"
 
 #include "analysis/reading.h"
+#include "analysis/reference_frames.h"
 #include "analysis/regions.h"
 #include "base/parallel.h"
 

@@ -8,6 +8,7 @@ core_sources += files(
   'host/bands.c',
   'host/ceiling.c',
   'host/device.c',
+  'host/each_value.c',
   'host/fold.c',
   'host/glare.c',
   'host/histogram.c',

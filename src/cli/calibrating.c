@@ -32,9 +32,10 @@ static tr_image *read_first_frame(const char *path, const tr_arguments *shared, 
 static void drop_patch(tr_analysis *analysis, const char *patch)
 {
     const tr_measurement *only = analysis->count == 1 ? analysis->measurements : NULL;
-    if (!only || !only->operation->reference)
+    if (!only || !(only->operation->reference || tr_operation_makes_image(only->operation)))
         return;
-    const char *reference = tr_string(&only->arguments, only->operation->reference);
+    const tr_parameter *naming = only->operation->reference;
+    const char *reference = naming ? tr_string(&only->arguments, naming) : NULL;
     const tr_arguments regions = tr_arguments_of(&analysis->shared, TR_REGIONS);
     for (uint32_t i = 0; i < regions.count && !(reference && strcmp(reference, patch) == 0); i++) {
         const tr_argument *region = regions.items[i];

@@ -21,6 +21,7 @@ bool tr_inputs_add(tr_inputs *inputs, char *const *operands, uint32_t count,
             continue;
         tr_report(operands[i], "%s", error.message);
         all = false;
+        inputs->incomplete = true;
     }
     return all;
 }

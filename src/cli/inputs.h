@@ -9,6 +9,7 @@ typedef struct {
     tr_paths files;
     bool several;                /* were asked for, however many there are */
     const char *live;            /* the camera, or the watched file or folder; or NULL */
+    bool incomplete;             /* an operand could not be listed */
     const tr_analysis *analysis; /* or NULL; it names more */
     const char *analysis_path;   /* or NULL */
 } tr_inputs;

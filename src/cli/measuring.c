@@ -6,6 +6,7 @@
 #include "analysis/saved.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "cli/accumulating.h"
 #include "cli/batch_writer.h"
 #include "cli/calibrating.h"
 #include "cli/live_run.h"
@@ -43,7 +44,7 @@ static tr_exit run_batch(const tr_measuring *job, const tr_arguments *arguments,
     bool ready = flat && batch.evaluator && find_device(batch.evaluator, batch.device, &error);
     for (uint32_t i = 0; ready && i < analysis->count; i++)
         ready = tr_analysis_flatten(analysis, &analysis->measurements[i], &flat[i], &error);
-    const tr_exit status = ready ? tr_write_batch(job->command, batch, arguments, inputs, outputs)
+    const tr_exit status = ready ? tr_write_results(job->command, batch, arguments, inputs, outputs)
                                  : tr_report_error(job->command, &error);
     tr_evaluator_free(batch.evaluator);
     for (uint32_t i = 0; flat && i < analysis->count; i++)
@@ -121,7 +122,7 @@ static tr_exit write_all(const tr_measuring *job, const tr_arguments *arguments,
     if (status == TR_EXIT_OK)
         status = tr_calibrate_on_first(job->command, job->given, inputs, job->analysis);
     if (status == TR_EXIT_OK)
-        status = tr_outputs_open(&outputs, arguments, inputs);
+        status = tr_outputs_open(&outputs, job->command, arguments, inputs);
     if (status == TR_EXIT_OK && job->save_path && !(saved = begin_saving(job, inputs)))
         status = TR_EXIT_FAILED;
     bool measured = false;

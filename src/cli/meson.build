@@ -1,4 +1,5 @@
 cli_sources = files(
+  'accumulating.c',
   'batch_writer.c',
   'bench.c',
   'calibrating.c',
@@ -6,6 +7,7 @@ cli_sources = files(
   'commands.c',
   'devices.c',
   'help.c',
+  'image_output.c',
   'info.c',
   'inputs.c',
   'live_run.c',

@@ -14,7 +14,7 @@ const tr_parameter tr_parameter_output = {
     .name = "output",
     .kind = TR_PARAMETER_TEXT,
     .value = "FILE",
-    .help = "write the table here, whole or not at all",
+    .help = "write the table, or the image that is made, here, whole or not at all",
     .expected = "a file's name",
 };
 
@@ -158,5 +158,5 @@ bool tr_output_close(tr_output *output)
         tr_report(output->path, "note: its old last row was unfinished, and has been removed");
     if (!tr_log_close(output->log, &error))
         fail(output, &error);
-    return !output->failed;
+    return tr_image_output_close(&output->image, !output->failed) && !output->failed;
 }

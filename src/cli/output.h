@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/atomic_file.h"
+#include "cli/image_output.h"
 #include "cli/inputs.h"
 #include "cli/report.h"
 #include "export/export.h"
@@ -29,6 +30,7 @@ typedef struct {
     bool held;               /* it stays in `pending`, to become part of another output */
     bool has_parts;          /* such outputs have been written into this one */
     bool failed;
+    tr_image_output image;   /* open if the measurement makes one */
     tr_result *first_result; /* or NULL; it is held until the outputs are closed */
 } tr_output;
 

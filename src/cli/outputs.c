@@ -2,6 +2,7 @@
 
 #include "analysis/camera_parameters.h"
 #include "base/memory.h"
+#include "formats/write/image_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -9,6 +10,17 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static bool name_file(tr_outputs *outputs, const char *folder, const char *stem, const char *suffix,
+                      tr_error *error)
+{
+    char name[256];
+    snprintf(name, sizeof name, "%s.%s", stem, suffix);
+    char *path = tr_path_in(folder, name, error);
+    const bool done = path && tr_paths_add(&outputs->paths, path, error);
+    free(path);
+    return done;
+}
 
 static bool name_files(tr_outputs *outputs, const char *folder, tr_table_format format,
                        tr_error *error)
@@ -22,12 +34,10 @@ static bool name_files(tr_outputs *outputs, const char *folder, tr_table_format 
         return tr_fail(error, TR_ERROR_IO, "this is a file, and several tables need a folder");
     bool done = true;
     for (uint32_t i = 0; done && i < outputs->analysis->count; i++) {
-        char name[256];
-        snprintf(name, sizeof name, "%s.%s", outputs->analysis->measurements[i].name,
-                 suffixes[format]);
-        char *path = tr_path_in(folder, name, error);
-        done = path && tr_paths_add(&outputs->paths, path, error);
-        free(path);
+        const tr_measurement *each = &outputs->analysis->measurements[i];
+        done = name_file(outputs, folder, each->name, suffixes[format], error) &&
+               (!tr_operation_makes_image(each->operation) ||
+                name_file(outputs, folder, each->name, "tif", error));
     }
     return done;
 }
@@ -41,11 +51,22 @@ static bool open_in_folder(tr_outputs *outputs, const tr_arguments *arguments,
         tr_report(folder, "%s", error.message);
         return false;
     }
+    char *const *path = outputs->paths.paths;
     for (uint32_t i = 0; i < outputs->analysis->count; i++)
-        if (!tr_output_open(&outputs->each[outputs->opened++], arguments, outputs->paths.paths[i],
-                            inputs))
+        if (!tr_output_open(&outputs->each[outputs->opened++], arguments, *path++, inputs) ||
+            (tr_operation_makes_image(outputs->analysis->measurements[i].operation) &&
+             !tr_image_output_open(&outputs->each[i].image, arguments, *path++, inputs)))
             return false;
     return true;
+}
+
+/* The name of the first measurement that makes an image, or NULL. */
+static const char *first_image(const tr_analysis *analysis)
+{
+    for (uint32_t i = 0; i < analysis->count; i++)
+        if (tr_operation_makes_image(analysis->measurements[i].operation))
+            return analysis->measurements[i].name;
+    return NULL;
 }
 
 static tr_exit refuse_several(const tr_analysis *analysis)
@@ -62,12 +83,20 @@ static tr_exit refuse_several(const tr_analysis *analysis)
     return TR_EXIT_USAGE;
 }
 
-tr_exit tr_outputs_open(tr_outputs *outputs, const tr_arguments *arguments, const tr_inputs *inputs)
+tr_exit tr_outputs_open(tr_outputs *outputs, const char *command, const tr_arguments *arguments,
+                        const tr_inputs *inputs)
 {
     const tr_analysis *analysis = outputs->analysis = inputs->analysis;
     const char *path = tr_output_path(arguments);
     const tr_table_format format = tr_output_style(arguments, path).format;
     const bool several = analysis->count > 1;
+    const bool names_folder =
+        path && inputs->analysis_path && (tr_is_folder(path) || path[strlen(path) - 1] == '/');
+    const char *image = first_image(analysis);
+    if (image && several && !path)
+        return tr_report_usage(command, "%s makes an image; give -o FOLDER, or --only NAME", image);
+    if (image && !several && !names_folder && !(path && tr_names_image_file(path)))
+        return tr_report_usage(command, "%s needs -o IMAGE, named .tif, .fits or .npy", image);
     if (several && !path && format == TR_FORMAT_CSV)
         return refuse_several(analysis);
     const bool endless = inputs->live && !tr_given(arguments, &tr_parameter_count);
@@ -78,11 +107,12 @@ tr_exit tr_outputs_open(tr_outputs *outputs, const tr_arguments *arguments, cons
     if (!(outputs->each = tr_alloc(analysis->count, sizeof(tr_output), &error)))
         return tr_report_error(NULL, &error);
 
-    const bool names_folder =
-        path && inputs->analysis_path && (tr_is_folder(path) || path[strlen(path) - 1] == '/');
     bool done;
-    if (names_folder || (several && format == TR_FORMAT_CSV)) {
+    if (names_folder || (several && (format == TR_FORMAT_CSV || image))) {
         done = open_in_folder(outputs, arguments, inputs);
+    } else if (image) {
+        done = tr_output_open(&outputs->each[outputs->opened++], arguments, NULL, inputs) &&
+               tr_image_output_open(&outputs->each[0].image, arguments, path, inputs);
     } else if (!several) {
         done = tr_output_open(&outputs->each[outputs->opened++], arguments, path, inputs);
     } else {

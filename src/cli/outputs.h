@@ -1,5 +1,6 @@
 /* Where the tables of an analysis go: one to a file or to standard output, each to a file in a
- * folder, or all into one JSON document or one text. */
+ * folder, or all into one JSON document or one text. An image goes where -o says, and its table
+ * then to standard output. */
 #pragma once
 
 #include "cli/output.h"
@@ -16,7 +17,7 @@ typedef struct {
 
 /* `arguments` has the style, -o and --force. It reports its own failures, and is TR_EXIT_OK if
  * there were none. Close the outputs after a failure too. */
-tr_exit tr_outputs_open(tr_outputs *outputs, const tr_arguments *arguments,
+tr_exit tr_outputs_open(tr_outputs *outputs, const char *command, const tr_arguments *arguments,
                         const tr_inputs *inputs);
 
 /* False if a write has failed. */

@@ -83,6 +83,10 @@ core_sources += files(
   'tiff/tags.c',
   'tiff/tiff.c',
   'webp.c',
+  'write/fits.c',
+  'write/image_file.c',
+  'write/npy.c',
+  'write/tiff.c',
 )
 
 # Only stb's header is used.

@@ -73,7 +73,10 @@ static bool frame_fits(const tr_reference_frame *frame, const char *role, const 
         taken.channel = TR_CHANNEL_LUMA;
     if (tr_image_info_is_linear(info) && own->transfer.curve == TR_CURVE_UNDECLARED)
         taken.linear = false;
-    return tr_mix_for(&taken, own, mix, error) ||
+    /* A mean of encoded frames is mixed as they would be. */
+    tr_image_info encoded = *own;
+    encoded.sample = frame->image->decoded ? TR_SAMPLE_U16 : own->sample;
+    return tr_mix_for(&taken, &encoded, mix, error) ||
            tr_fail(error, TR_ERROR_INPUT, "the %s %s: %s", role, frame->name, error->message);
 }
 
@@ -86,6 +89,11 @@ typedef struct {
 
 static double value_at(const tr_mix *mix, const tr_image *frame, uint32_t x, uint32_t y)
 {
+    if (mix->linear && frame->decoded) {
+        tr_mix plain = *mix;
+        plain.linear = false;
+        return tr_mix_pixel(&plain, frame->decoded, x, y);
+    }
     return tr_mask_holds(tr_mix_data(mix, frame), x, y) ? tr_mix_pixel(mix, frame, x, y) : NAN;
 }
 

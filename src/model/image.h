@@ -59,6 +59,7 @@ typedef struct {
     double luminance_weights[3];
     bool has_other_primaries; /* a photograph says that it is not sRGB, and not what it is */
     bool is_developed;        /* see tr_develop() */
+    bool is_top_down_fits;    /* so an image that is made from it is stored that way too */
     char view[1024];          /* the options of Radiance's VIEW lines, in order; later ones win */
     tr_sensor sensor;
     tr_exposure exposure;
@@ -69,7 +70,7 @@ typedef struct {
     char warnings[1024]; /* those of the notes that the user must be told, a line each */
 } tr_image_info;
 
-typedef struct {
+typedef struct tr_image {
     tr_image_info info;
     uint64_t id;      /* never reused, so it can key a cache */
     size_t row_bytes; /* rows run from the top, with no padding */
@@ -77,6 +78,9 @@ typedef struct {
     /* The pixels that hold data: in every colour, and then in red, green and blue alone. Each is
      * NULL if all do. The image owns them; see tr_mix_data(). */
     tr_mask *data[4];
+    /* Only in the mean of frames that have a curve to undo: the mean of their decoded samples,
+     * which cannot be found from this one. The image owns it. */
+    struct tr_image *decoded;
     atomic_uint references;
     atomic_int has_negative; /* see tr_image_has_negative() */
 } tr_image;

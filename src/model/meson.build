@@ -10,6 +10,7 @@ core_sources += files(
   'light.c',
   'luminance.c',
   'mask.c',
+  'mean_image.c',
   'mosaic.c',
   'outline.c',
   'outline_regions.c',

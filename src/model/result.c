@@ -58,6 +58,7 @@ void tr_result_unref(tr_result *result)
         tr_regions_unref(result->regions);
         tr_table_clear(&result->table);
         tr_image_unref(result->mask);
+        tr_image_unref(result->image);
         tr_regions_unref(result->sources);
         free(result->source_centres);
         free(result);

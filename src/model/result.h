@@ -41,6 +41,8 @@ typedef struct tr_result {
     /* For one spot that is to be drawn: a u8 image of its bounding box, 1 inside the spot and 0
      * outside. Owned by this result. */
     tr_image *mask;
+    /* What an operation such as `combine` has made: one channel. Owned by this result. */
+    tr_image *image;
     /* For the glare of one region, if it is to be drawn: the pixels of each source, named by its
      * number from 1, in the order of the rows of --sources. A source's pixels include those of its
      * peaks. Both are owned by this result. */
@@ -52,7 +54,7 @@ typedef struct tr_result {
 /* An empty result with one reference. */
 tr_result *tr_result_new(const char *command, tr_error *error);
 
-/* The same, with all that another has but its table, its companion, its mask and its sources. */
+/* The same, with all that another has but its table, its companion, its images and its sources. */
 tr_result *tr_result_new_like(const tr_result *model, tr_error *error);
 
 /* Both accept NULL, and may be called from any thread. */

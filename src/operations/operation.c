@@ -54,6 +54,17 @@ static void name_column(const tr_column *column, size_t index, const tr_argument
         spell(column, "UNIT", scale->unit, name);
 }
 
+bool tr_operation_accumulates(const tr_operation *operation, const tr_arguments *arguments)
+{
+    const tr_accumulation *own = operation->accumulation;
+    return own && (!own->with || tr_given(arguments, own->with));
+}
+
+bool tr_operation_makes_image(const tr_operation *operation)
+{
+    return operation->accumulation && operation->accumulation->makes_image;
+}
+
 tr_scale tr_operation_scale(const tr_operation *operation, const tr_arguments *arguments,
                             const tr_scale *of_image)
 {

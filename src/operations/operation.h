@@ -32,6 +32,38 @@ bool tr_column_is_fixed(const tr_column *column);
 /* Adds cells to the result's table, which has its columns already, and any warnings. */
 typedef bool tr_operation_run(const tr_run *run, tr_result *result, tr_error *error);
 
+/* Which frame is being added. */
+typedef struct {
+    uint32_t index; /* among those that are added, from 0; dark frames are counted apart */
+    double time_s;  /* NaN if it has none */
+    bool is_dark;
+} tr_added_frame;
+
+/* The work of an operation that gives one result for many frames of one size. Each region that has
+ * pixels gets its own state, of `state_size` zeroed bytes. Frames are added in order. */
+typedef struct {
+    size_t state_size;
+
+    /* Optional. It is called with the first frame, before that is added. */
+    bool (*begin)(void *state, const tr_run *run, tr_error *error);
+
+    /* `warnings` has no table. A warning that many frames give is reported once. */
+    bool (*add)(void *state, const tr_run *run, const tr_added_frame *frame, tr_result *warnings,
+                tr_error *error);
+
+    /* As tr_operation_run, but the run has no device, image or masks. */
+    bool (*finish)(void *state, const tr_run *run, tr_result *result, tr_error *error);
+
+    /* Optional. Releases what the state points to, whatever has failed or has not been called. */
+    void (*clear)(void *state);
+
+    const tr_parameter *with; /* optional: without this, the operation runs on each frame alone */
+    bool makes_image;         /* `finish` sets the result's image, so there is only one region */
+    bool on_host;             /* whichever device was asked for */
+    /* No dark or flat is applied. Each frame of --dark is added too, after the others. */
+    bool adds_darks;
+} tr_accumulation;
+
 typedef struct {
     const char *name;
     const char *title;
@@ -43,6 +75,9 @@ typedef struct {
      * for each chosen region, or with `pools` given, rows that are of no one region. */
     tr_operation_run *run, *run_all;
     const tr_parameter *pools;
+
+    /* In place of those or, with its `with`, beside them. See analysis/accumulator.h. */
+    const tr_accumulation *accumulation;
 
     /* Optional: refuses arguments that contradict each other, as TR_ERROR_USAGE. */
     bool (*check)(const tr_arguments *arguments, tr_error *error);
@@ -68,6 +103,11 @@ typedef struct {
 
     double host_ns_per_pixel; /* roughly, on one core, for choosing a device */
 } tr_operation;
+
+/* Whether, with these arguments, it gives one result for all frames; and whether that is an image.
+ */
+bool tr_operation_accumulates(const tr_operation *operation, const tr_arguments *arguments);
+bool tr_operation_makes_image(const tr_operation *operation);
 
 /* The scale of its results. Only a profile by columns or rows, and what is measured on one, follows
  * a linear axis. */

@@ -19,7 +19,11 @@
     ROW(beam)                                                                                      \
     ROW(mtf)                                                                                       \
     ROW(glare)                                                                                     \
-    ROW(uniformity)
+    ROW(uniformity)                                                                                \
+    ROW(combine)                                                                                   \
+    ROW(kymograph)                                                                                 \
+    ROW(noise)                                                                                     \
+    ROW(defects)
 
 #define TR_DECLARE_OPERATION(name) extern const tr_operation tr_operation_##name;
 TR_OPERATIONS(TR_DECLARE_OPERATION)

@@ -26,6 +26,7 @@ typedef struct {
     tr_stats_accumulator background_stats;
     bool for_display; /* a picture of what was found is wanted too */
     tr_cache *masks;
+    void *context; /* the evaluation's */
 } tr_run;
 
 /* Makes the run for one region that has pixels. Close it after a failure too. */

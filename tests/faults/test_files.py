@@ -57,6 +57,21 @@ def test_an_export_that_stops_at_any_step_leaves_only_the_old_file(beam, tmp_pat
     assert step > 5 and old.read_bytes() == run("profile", beam).stdout
 
 
+@pytest.mark.parametrize("fault, name", [("disk", "a.tif"), ("disk", "a.fits"), ("kill", "a.npy")])
+def test_an_image_that_stops_at_any_step_leaves_only_the_old_file(beam, tmp_path, fault, name):
+    old = tmp_path / name
+    old.write_text("old")
+    for step in itertools.count(1):
+        done = run_faulty(f"{fault}:{step}", "combine", beam, "-o", old, "--force")
+        assert set(tmp_path.iterdir()) == {beam, old}
+        if done.returncode == 0:
+            break
+        assert old.read_bytes() == b"old" and step < 50
+        assert (done.returncode == -signal.SIGKILL if fault == "kill" else
+                done.returncode == 1 and b"cannot write: no space" in done.stdout)
+    assert step > 5 and column(table("profile", old), "sum") == np.load(beam).sum(0).tolist()
+
+
 @pytest.mark.parametrize("folder_mode, file_mode", [(0o555, 0o644), (0o755, 0o444)])
 def test_what_is_read_only_is_left_alone(beam, tmp_path, folder_mode, file_mode):
     old = tmp_path / "locked/old.csv"

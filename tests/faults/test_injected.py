@@ -63,6 +63,19 @@ def test_memory_in_a_saved_analysis(beam, tmp_path):
     sweep("memory", "out of memory", "stats", "--rois", path, "--save-analysis", "/dev/null", beam)
 
 
+@pytest.mark.parametrize("command", [
+    "combine --by median --roi circle:9,9,5 -o a.tif", "combine --by hdr --exposures 1,2 -o a.fits",
+    "kymograph --line 1,1,9,5 --scale 2um -o a.npy", "combine --by sd --dark darks -o a.tif",
+    "noise --dark darks --roi grid:0,0,8,8,2,1 --limit frames=2.. --warnings --bits 8", "defects"])
+def test_memory_and_reading_over_all_frames(beam, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "darks").mkdir()
+    for level in 1, 2:
+        save(tmp_path / "darks", np.full((24, 32), level, np.uint8), f"{level}.npy")
+    for kind, cause in ("memory", "out of memory"), ("read", "input/output error"):
+        sweep(kind, cause, *command.split(), "--force", beam, beam)
+
+
 def test_memory_in_the_lab():
     for call in range(1, 12):
         done = run_faulty(f"memory:{call}+", "bench", "any", "--size", 16, "--iterations", 1,

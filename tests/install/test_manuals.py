@@ -39,7 +39,7 @@ def test_the_man_pages_are_valid_and_have_every_option():
     assert {"region", "bins", "variant"} <= names <= set(re.findall(r"--([a-z-]+)", text))
     assert "How many are masked or hold no data." in text
     assert "--scale SIZE UNIT the size of a pixel" in text
-    assert "-o, --output FILE write the table here" in text
+    assert "-o, --output FILE write the table, or" in text
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])

@@ -32,8 +32,10 @@ static bool write_temporary(const tr_input *input, const void *bytes, size_t len
                    error->message);
 }
 
-static bool move_to_temporary_file(tr_input *input, tr_error *error)
+bool tr_input_move_to_disk(tr_input *input, tr_error *error)
 {
+    if (input->descriptor >= 0)
+        return true;
     const char *folder = getenv("TMPDIR");
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/transect-XXXXXX", folder && folder[0] ? folder : "/tmp");
@@ -52,8 +54,7 @@ bool tr_input_append(tr_input *input, const void *bytes, size_t length, tr_error
     if (length == 0)
         return true;
     const uint64_t total = input->length + length;
-    if (input->descriptor < 0 && total > MOST_BYTES_IN_MEMORY &&
-        !move_to_temporary_file(input, error))
+    if (total > MOST_BYTES_IN_MEMORY && !tr_input_move_to_disk(input, error))
         return false;
     if (input->descriptor >= 0) {
         input->length = total;

@@ -27,6 +27,9 @@ tr_input tr_input_from_memory(const void *bytes, size_t length);
 
 /* Keeps the bytes in memory while they are few, and in a temporary file after that. */
 bool tr_input_append(tr_input *input, const void *bytes, size_t length, tr_error *error);
+
+/* Starts that file at once, for an input that is being appended to. */
+bool tr_input_move_to_disk(tr_input *input, tr_error *error);
 void tr_input_close(tr_input *input);
 
 /* Fails if the file has been written to since it was opened, unless only at its end, as by a camera

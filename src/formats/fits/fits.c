@@ -29,6 +29,7 @@ typedef struct {
     bool has_other_mosaic, is_colour_plane;
     tr_fits_values values;
     tr_scale scale;
+    double exposure_s;
     const char *axis_problems[2];
     tr_fits_checksum checksum;
 } fits_image;
@@ -78,6 +79,10 @@ static bool read_keywords(fitsfile *file, fits_image *image, tr_error *error)
     for (uint32_t i = 0; i < TR_COUNT(image->scale.axes); i++)
         image->axis_problems[i] = tr_fits_read_linear_axis(file, i, &image->scale.axes[i]);
     image->top_down = tr_fits_text(file, "ROWORDER", text) && strcasecmp(text, "TOP-DOWN") == 0;
+    tr_error ignored;
+    tr_fits_number(file, "EXPOSURE", &image->exposure_s, &ignored);
+    tr_fits_number(file, "EXPTIME", &image->exposure_s, &ignored);
+    image->exposure_s = fmax(image->exposure_s, 0);
     tr_fits_text(file, "EXTNAME", image->name);
     for (char *character = image->name; *character; character++)
         if (*character < ' ' || *character > '~')
@@ -259,6 +264,8 @@ static bool select_fits(tr_reader *reader, uint32_t index, tr_error *error)
     frame->info.mosaic = image->mosaic;
     frame->info.has_other_mosaic = image->has_other_mosaic;
     frame->info.is_colour_plane = image->is_colour_plane;
+    frame->info.is_top_down_fits = image->top_down;
+    frame->info.exposure.time_s = image->exposure_s;
     if (image->channels > 1)
         tr_image_info_add_note(&frame->info, "three planes taken as RGB");
     if (image->number > 1)
