@@ -82,6 +82,8 @@ GMenu *tr_measure_menu_new(void)
 {
     g_autoptr(GMenu) of_profile = g_menu_new(), of_pixels = g_menu_new();
     for (const tr_operation *const *each = tr_operations; *each; each++) {
+        if (tr_operation_accumulates(*each, &(tr_arguments){0}))
+            continue;
         g_autofree char *action = action_for(*each);
         g_menu_append(tr_reads_profile(*each) ? of_profile : of_pixels, (*each)->title, action);
     }
