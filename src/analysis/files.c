@@ -95,21 +95,6 @@ tr_load_options tr_analysis_load_options(const tr_analysis *analysis)
     return options;
 }
 
-/* A dark or a flat may be a folder. */
-static bool is_image_in(const char *folder, const char *path, const tr_load_options *options)
-{
-    tr_paths images = {0};
-    tr_error unused;
-    if (!tr_is_folder(folder) || !tr_holds_data(path))
-        return false;
-    /* If the folder cannot be listed, the file is spared. */
-    bool found = !tr_list_folder(folder, options, &images, &unused);
-    for (uint32_t i = 0; !found && i < images.count; i++)
-        found = tr_same_file(path, images.paths[i]);
-    tr_paths_clear(&images);
-    return found;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion)
 static const tr_argument *find_file(const tr_arguments *arguments, const char *path,
                                     const tr_load_options *options)
@@ -118,7 +103,7 @@ static const tr_argument *find_file(const tr_arguments *arguments, const char *p
     for (uint32_t i = 0; !found && i < arguments->count; i++) {
         const tr_argument *each = arguments->items[i];
         if (tr_argument_is_file(each) &&
-            (tr_same_input(path, each->text) || is_image_in(each->text, path, options)))
+            (tr_same_input(path, each->text) || tr_folder_has_frame(each->text, path, options)))
             found = each;
         else if (each->parameter == &tr_parameter_rois && each->content)
             found = find_file(&((const tr_rois *)each->content)->saved, path, options);

@@ -1,10 +1,12 @@
 #include "sources/folder.h"
 
+#include "base/atomic_file.h"
 #include "base/memory.h"
 #include "sources/file_kind.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -141,6 +143,21 @@ bool tr_list_files(const char *folder, tr_paths *paths, tr_error *error)
     }
     closedir(listing);
     return ok;
+}
+
+bool tr_folder_has_frame(const char *folder, const char *path, const tr_load_options *options)
+{
+    DIR *listing = tr_is_folder(folder) && tr_holds_data(path) ? opendir(folder) : NULL;
+    bool found = false;
+    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));) {
+        char own[PATH_MAX];
+        snprintf(own, sizeof own, "%s/%s", folder, entry->d_name);
+        found = !tr_is_ignored_name(entry->d_name) && tr_same_file(own, path) &&
+                tr_file_kind_of(own, options) != TR_FILE_OTHER;
+    }
+    if (listing)
+        closedir(listing);
+    return found;
 }
 
 bool tr_list_folder(const char *folder, const tr_load_options *options, tr_paths *paths,

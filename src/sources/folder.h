@@ -27,6 +27,10 @@ void tr_paths_sort(tr_paths *paths, uint32_t first);
 bool tr_list_folder(const char *folder, const tr_load_options *options, tr_paths *paths,
                     tr_error *error);
 
+/* Whether `path` leads, by whatever links, to a file that may be among those. It allocates nothing.
+ */
+bool tr_folder_has_frame(const char *folder, const char *path, const tr_load_options *options);
+
 /* Appends, in no order, all the regular files in the folder whose names are not ignored. */
 bool tr_list_files(const char *folder, tr_paths *paths, tr_error *error);
 

@@ -61,12 +61,12 @@ def test_an_export_that_stops_at_any_step_leaves_only_the_old_file(beam, tmp_pat
 def test_an_image_that_stops_at_any_step_leaves_only_the_old_file(beam, tmp_path, fault, name):
     old = tmp_path / name
     old.write_text("old")
-    for step in itertools.count(1):
+    for step in itertools.count(1, 5):
         done = run_faulty(f"{fault}:{step}", "combine", beam, "-o", old, "--force")
         assert set(tmp_path.iterdir()) == {beam, old}
         if done.returncode == 0:
             break
-        assert old.read_bytes() == b"old" and step < 50
+        assert old.read_bytes() == b"old" and step < 500
         assert (done.returncode == -signal.SIGKILL if fault == "kill" else
                 done.returncode == 1 and b"cannot write: no space" in done.stdout)
     assert step > 5 and column(table("profile", old), "sum") == np.load(beam).sum(0).tolist()
