@@ -295,7 +295,7 @@ typedef struct {
     bool failed;
 } feeding;
 
-static bool feed(void *context, tr_batch_item *item)
+static bool add_item(void *context, tr_batch_item *item)
 {
     feeding *work = context;
     tr_error *error = &item->error;
@@ -312,8 +312,20 @@ static bool feed(void *context, tr_batch_item *item)
     return false;
 }
 
-tr_result *tr_accumulate_files(const tr_batch *files, const tr_measurement *measurement,
-                               tr_error *error)
+static void tell(void *context, const char *path, const char *news)
+{
+    const tr_batch *files = ((const feeding *)context)->files;
+    files->tell(files->context, path, news);
+}
+
+static bool run_batch(const tr_batch *batch, tr_feed *feed, tr_error *error)
+{
+    return feed ? tr_batch_run_feed(batch, feed, error) || error->kind == TR_ERROR_CANCELLED
+                : tr_batch_run(batch, error);
+}
+
+tr_result *tr_accumulate_batch(const tr_batch *files, tr_feed *feed,
+                               const tr_measurement *measurement, tr_error *error)
 {
     const tr_arguments *arguments = &measurement->arguments;
     const tr_evaluation how = {.device = files->device, .progress = files->progress};
@@ -327,9 +339,10 @@ tr_result *tr_accumulate_files(const tr_batch *files, const tr_measurement *meas
                                           : (tr_frames){.is_slice = true, .step = 1},
                             .only_reads = true,
                             .progress = files->progress,
-                            .take = feed,
+                            .take = add_item,
+                            .tell = tell,
                             .context = &work};
-    tr_result *result = work.accumulator && tr_batch_run(&batch, error) && !work.failed
+    tr_result *result = work.accumulator && run_batch(&batch, feed, error) && !work.failed
                             ? tr_accumulator_finish(work.accumulator, error)
                             : NULL;
     tr_accumulator_free(work.accumulator);

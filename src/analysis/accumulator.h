@@ -22,9 +22,11 @@ tr_result *tr_accumulator_finish(tr_accumulator *accumulator, tr_error *error);
 /* Accepts NULL. */
 void tr_accumulator_free(tr_accumulator *accumulator);
 
-/* All of that for files, whose frames are decoded on all cores. Without --frame, it takes every
- * frame of each. Of `files` it uses the paths, the evaluator, the device, the progress and, if it
- * is set, `take`, which is shown each frame that has been added. A frame that fails ends the whole,
- * with an error that names it. */
-tr_result *tr_accumulate_files(const tr_batch *files, const tr_measurement *measurement,
-                               tr_error *error);
+/* All of that for a batch's files, whose frames are decoded on all cores. Without --frame, it takes
+ * every frame of each. Of `files` it uses the paths, the evaluator, the device, the progress,
+ * `tell` and, if it is set, `take`, which is shown each frame that has been added, and may say that
+ * it is the last. A frame that fails ends the whole, with an error that names it.
+ *
+ * Unless `feed` is NULL, its frames take the place of the files', until it is cancelled. */
+tr_result *tr_accumulate_batch(const tr_batch *files, tr_feed *feed,
+                               const tr_measurement *measurement, tr_error *error);

@@ -36,9 +36,10 @@ bool tr_batch_run_feed(const tr_batch *batch, tr_feed *feed, tr_error *error)
                               .dropped = event.dropped,
                               .results = results,
                               .texts = texts};
+        item.image = batch->only_reads ? event.image : NULL;
         measure(batch, event.image, &item);
-        tr_image_unref(event.image);
         going = batch->take(batch->context, &item);
+        tr_image_unref(event.image);
         for (uint32_t i = 0; i < batch->measurement_count; i++) {
             tr_result_unref(results[i]);
             results[i] = NULL;

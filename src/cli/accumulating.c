@@ -1,30 +1,46 @@
 #include "cli/accumulating.h"
 
 #include "analysis/accumulator.h"
+#include "analysis/camera_parameters.h"
 #include "analysis/options.h"
 #include "analysis/table_parameters.h"
 #include "base/clock.h"
 #include "cli/batch_writer.h"
+#include "cli/live_run.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
-    uint32_t file_count;
-    double next_ms;
-} progress_line;
+    const tr_inputs *inputs;
+    double most_frames;
+    uint64_t added, dropped;
+    double next_progress_ms; /* infinite without a terminal */
+} counting;
 
-static bool show_progress(void *context, tr_batch_item *item)
+static bool count_frame(void *context, tr_batch_item *item)
 {
-    progress_line *line = context;
+    counting *self = context;
+    self->added++;
+    self->dropped += item->dropped;
     const double now = tr_clock_ms();
-    if (now >= line->next_ms) {
-        line->next_ms = now + 100;
-        tr_report_status("file %u of %u, frame %u of %u", item->file + 1, line->file_count,
-                         item->frame + 1, item->frame_count);
+    if (now >= self->next_progress_ms) {
+        self->next_progress_ms = now + 100;
+        if (self->inputs->live)
+            tr_report_status("%" PRIu64 " frames taken; Ctrl+C gives the result", self->added);
+        else
+            tr_report_status("file %u of %u, frame %u of %u", item->file + 1,
+                             self->inputs->files.count, item->frame + 1, item->frame_count);
     }
-    return true;
+    return (double)self->added < self->most_frames;
+}
+
+static void tell(void *context, const char *path, const char *news)
+{
+    (void)context;
+    tr_report(path, "%s", news);
 }
 
 static void report_device(const tr_result *result, const char *file, const tr_arguments *arguments,
@@ -40,9 +56,13 @@ static void report_device(const tr_result *result, const char *file, const tr_ar
         tr_report(NULL, "measured on %s (%s)", result->device.id, result->device.name);
 }
 
-tr_exit tr_write_accumulated(tr_result *result, const char *file, const tr_arguments *arguments,
-                             tr_output *output)
+static tr_exit write_result(tr_result *result, const counting *frames,
+                            const tr_arguments *arguments, tr_output *output)
 {
+    const tr_inputs *inputs = frames->inputs;
+    const char *file = inputs->live      ? inputs->live
+                       : inputs->several ? NULL
+                                         : inputs->files.paths[0];
     for (size_t i = 0; i < result->warning_count; i++) {
         const char *region = tr_result_warning_region(result, i);
         tr_report(file, "warning: %s%s%s%s", region ? "region " : "", region ? region : "",
@@ -54,6 +74,8 @@ tr_exit tr_write_accumulated(tr_result *result, const char *file, const tr_argum
     }
     output->first_result = tr_result_ref(result);
     output->exporter.file_column = tr_given(arguments, &tr_parameter_file_column);
+    output->exporter.live_columns = inputs->live || tr_output_is_log(arguments);
+    tr_exporter_set_time(&output->exporter, tr_time_now_ns(), frames->dropped);
     tr_exporter_add_result(&output->exporter, result, (tr_origin){.file = file});
     report_device(result, file, arguments, output);
     if (!tr_output_flush(output) ||
@@ -69,18 +91,25 @@ static tr_exit accumulate(const char *command, tr_batch batch, const tr_argument
      */
     if (inputs->incomplete)
         return TR_EXIT_FAILED;
-    progress_line line = {inputs->files.count, tr_clock_ms() + 500};
+    counting frames = {.inputs = inputs,
+                       .most_frames = tr_number(arguments, &tr_parameter_count, INFINITY),
+                       .next_progress_ms = isatty(STDERR_FILENO) ? tr_clock_ms() + 500 : INFINITY};
     batch.paths = (const char *const *)inputs->files.paths;
     batch.path_count = inputs->files.count;
-    batch.take = isatty(STDERR_FILENO) ? show_progress : NULL;
-    batch.context = &line;
+    batch.load = tr_load_options_of(&batch.measurements->arguments);
+    batch.take = count_frame;
+    batch.tell = tell;
+    batch.context = &frames;
     tr_error error;
-    tr_result *result = tr_accumulate_files(&batch, batch.measurements, &error);
+    tr_feed *feed =
+        inputs->live ? tr_live_feed_open(inputs->live, &batch.load, arguments, &error) : NULL;
+    tr_result *result = feed || !inputs->live
+                            ? tr_accumulate_batch(&batch, feed, batch.measurements, &error)
+                            : NULL;
+    tr_live_feed_close(feed);
     tr_report_clear_status();
-    const tr_exit status =
-        result ? tr_write_accumulated(result, inputs->several ? NULL : batch.paths[0], arguments,
-                                      output)
-               : tr_report_error(command, &error);
+    const tr_exit status = result ? write_result(result, &frames, arguments, output)
+                                  : tr_report_error(command, &error);
     tr_result_unref(result);
     return status;
 }
@@ -113,7 +142,11 @@ tr_exit tr_write_results(const char *command, tr_batch batch, const tr_arguments
                          const tr_inputs *inputs, tr_output *outputs)
 {
     const uint32_t count = batch.measurement_count;
-    const char *pipe = count_sharing(&batch, 0) < count ? find_pipe(&inputs->files) : NULL;
+    const bool reads_again = count_sharing(&batch, 0) < count;
+    if (reads_again && inputs->live)
+        return tr_report_usage(command, "a measurement of all frames together must run alone when "
+                                        "they are live; give --only NAME");
+    const char *pipe = reads_again ? find_pipe(&inputs->files) : NULL;
     if (pipe) {
         tr_report(pipe, "this analysis reads its frames more than once; save them as a file");
         return TR_EXIT_FAILED;

@@ -77,15 +77,27 @@ static void cancel_feed(void *feed)
     tr_feed_cancel(feed);
 }
 
-bool tr_run_live(tr_batch *batch, const char *path, const tr_arguments *given, tr_error *error)
+tr_feed *tr_live_feed_open(const char *path, const tr_load_options *options,
+                           const tr_arguments *given, tr_error *error)
 {
     tr_feed *feed =
-        tr_feed_open(path, &batch->load, tr_given(given, &tr_parameter_skip_existing), error);
-    if (!feed)
-        return false;
-    tr_on_interrupt(cancel_feed, feed);
-    const bool done = tr_batch_run_feed(batch, feed, error);
-    tr_on_interrupt(NULL, NULL);
+        tr_feed_open(path, options, tr_given(given, &tr_parameter_skip_existing), error);
+    if (feed)
+        tr_on_interrupt(cancel_feed, feed);
+    return feed;
+}
+
+void tr_live_feed_close(tr_feed *feed)
+{
+    if (feed)
+        tr_on_interrupt(NULL, NULL);
     tr_feed_close(feed);
+}
+
+bool tr_run_live(tr_batch *batch, const char *path, const tr_arguments *given, tr_error *error)
+{
+    tr_feed *feed = tr_live_feed_open(path, &batch->load, given, error);
+    const bool done = feed && tr_batch_run_feed(batch, feed, error);
+    tr_live_feed_close(feed);
     return done;
 }

@@ -19,6 +19,11 @@ tr_exit tr_check_live(const char *command, const tr_arguments *given, char *cons
  * nothing, so that a second Ctrl+C cannot cut a file's end off. */
 void tr_on_interrupt(void (*stop)(void *context), void *context);
 
+/* A feed that those two cancel, until it is closed. Closing accepts NULL. */
+tr_feed *tr_live_feed_open(const char *path, const tr_load_options *options,
+                           const tr_arguments *given, tr_error *error);
+void tr_live_feed_close(tr_feed *feed);
+
 /* Runs the batch on the frames that come to `path`. Ctrl+C or a request to terminate ends it
  * between two frames, as TR_ERROR_CANCELLED. */
 bool tr_run_live(tr_batch *batch, const char *path, const tr_arguments *given, tr_error *error);

@@ -93,6 +93,8 @@ tr_exit tr_outputs_open(tr_outputs *outputs, const char *command, const tr_argum
     const bool names_folder =
         path && inputs->analysis_path && (tr_is_folder(path) || path[strlen(path) - 1] == '/');
     const char *image = first_image(analysis);
+    if (image && tr_output_is_log(arguments))
+        return tr_report_usage(command, "%s makes an image, which cannot go to a --log", image);
     if (image && several && !path)
         return tr_report_usage(command, "%s makes an image; give -o FOLDER, or --only NAME", image);
     if (image && !several && !names_folder && !(path && tr_names_image_file(path)))

@@ -277,3 +277,14 @@ def test_a_saved_analysis_mixes_them_with_other_measurements(tmp_path):
     assert (made(tmp_path, "run", saved, "--only", "top", path) == STACK.max(0)).all()
     assert "makes an image" in failure("run", saved, path, "--format", "json", status=2)
     assert "more than once" in failure("run", saved, "-", "-o", tmp_path / "out", input=b"")
+
+
+def test_frames_may_be_counted_watched_and_logged(tmp_path):
+    path, log = stack(tmp_path, STACK), tmp_path / "log.csv"
+    for live in [], ["--watch"]:
+        assert (made(tmp_path, "combine", *live, "--count", 4, path) == STACK[:4].mean(0)).all()
+        table("noise", *live, "--count", 3, "--log", log, path)
+    assert [(row["frames"], float(row["mean"]), row["dropped"]) for row in parse(
+        log.read_bytes())] == 2 * [("3", pytest.approx(STACK[:3].mean()), "0")]
+    assert table("kymograph", "camera:Fake_1", "--count", 3, "-o", tmp_path / "a.tif")[0][
+        "height"] == "3"
