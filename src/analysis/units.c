@@ -133,3 +133,14 @@ void tr_warn_of_units(const tr_arguments *arguments, const tr_image_info *info, 
         tr_result_warn(result, "with this channel or these weights, the values are no true "
                                "luminance");
 }
+
+bool tr_suggests_luminance(const tr_arguments *arguments, const tr_image_info *info)
+{
+    static const tr_parameter *const choices[] = {&tr_parameter_luminance, &tr_parameter_factor,
+                                                  &tr_parameter_offset,    &tr_parameter_unit,
+                                                  &tr_parameter_channel,   &tr_parameter_weights};
+    for (size_t i = 0; i < TR_COUNT(choices); i++)
+        if (tr_argument_for(arguments, choices[i]))
+            return false;
+    return tr_luminance_basis_of(info) == TR_LUMINANCE_DECLARED;
+}

@@ -23,3 +23,7 @@ bool tr_is_estimate(const tr_arguments *arguments, const tr_image_info *info);
 
 /* Adds the doubts that there are about a luminance. */
 void tr_warn_of_units(const tr_arguments *arguments, const tr_image_info *info, tr_result *result);
+
+/* Whether a picture of this image is best shown with --luminance added: the file declares its
+ * luminance, and the arguments ask for no other values. */
+bool tr_suggests_luminance(const tr_arguments *arguments, const tr_image_info *info);

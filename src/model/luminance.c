@@ -1,5 +1,6 @@
 #include "model/luminance.h"
 
+#include <string.h>
 #include <strings.h>
 
 /* White is at 120 N² / (t × ISO) cd/m². Makers leave more or less room above it, so this is only an
@@ -65,4 +66,9 @@ const char *tr_why_no_luminance(const tr_image_info *info)
     return camera->time_s == 0     ? "it records no exposure time"
            : camera->f_number == 0 ? "it records no f-number"
                                    : "it records no ISO speed";
+}
+
+const char *tr_unit_for_reading(const char *unit)
+{
+    return strcmp(unit, TR_LUMINANCE_UNIT) == 0 ? "cd/m²" : unit;
 }

@@ -26,3 +26,6 @@ bool tr_is_encoded_picture(const tr_image_info *info);
 
 /* Why the basis is unknown, as a clause about "it". */
 const char *tr_why_no_luminance(const tr_image_info *info);
+
+/* A unit as people read it: "cd/m²" for that one, and any other as it is. */
+const char *tr_unit_for_reading(const char *unit);

@@ -24,6 +24,11 @@ static inline double tr_scaled(tr_scaling scaling, double number)
     return tr_scaling_is_set(scaling) ? scaling.factor * number + scaling.offset : number;
 }
 
+static inline double tr_unscaled(tr_scaling scaling, double value)
+{
+    return tr_scaling_is_set(scaling) ? (value - scaling.offset) / scaling.factor : value;
+}
+
 /* For a difference or a spread, from which the offset cancels. */
 static inline double tr_scaled_difference(tr_scaling scaling, double difference)
 {

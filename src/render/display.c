@@ -29,7 +29,8 @@ static double shown_value(const tr_picture *picture, bool colour, tr_rect at, ui
         return tr_picture_value(picture, (uint32_t)at.x, (uint32_t)at.y);
     if (!tr_mask_holds(picture->image->data[0], (uint32_t)at.x, (uint32_t)at.y))
         return NAN;
-    return tr_mix_sample(&picture->mix, picture->image, (uint32_t)at.x, (uint32_t)at.y, channel);
+    return tr_scaled(picture->scaling, tr_mix_sample(&picture->mix, picture->image, (uint32_t)at.x,
+                                                     (uint32_t)at.y, channel));
 }
 
 static void take_percentiles(tr_display *display, const tr_picture *picture)
@@ -68,8 +69,8 @@ void tr_display_stretch(tr_display *display, const tr_picture *picture)
     const tr_image_info *info = &picture->image->info;
     if (tr_display_is_colour(display, picture) && info->sample == TR_SAMPLE_U8 &&
         !display->logarithmic) {
-        display->black = 0;
-        display->white = picture->mix.linear ? 1 : info->full_scale;
+        display->black = tr_scaled(picture->scaling, 0);
+        display->white = tr_scaled(picture->scaling, picture->mix.linear ? 1 : info->full_scale);
         return;
     }
     take_percentiles(display, picture);

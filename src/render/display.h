@@ -10,14 +10,16 @@ typedef struct {
     double white;
     tr_colour_map map;
     bool mark_clipped;
-    bool logarithmic; /* values of 0 or less are then black */
+    bool logarithmic;  /* values of 0 or less are then black */
+    bool never_colour; /* the grey map shows the value, also of a colour image */
 } tr_display;
 
 /* Whether red, green and blue are shown as they are, rather than the value through the map. A
  * correction is of the value alone. */
 static inline bool tr_display_is_colour(const tr_display *display, const tr_picture *picture)
 {
-    return picture->mix.divisor != 1 && !picture->plane && display->map == TR_MAP_GREY;
+    return picture->mix.divisor != 1 && !picture->plane && display->map == TR_MAP_GREY &&
+           !display->never_colour;
 }
 
 /* The ramp as it is drawn, for tr_range_fraction(). A logarithmic one whose black is not above 0

@@ -19,9 +19,9 @@ double tr_picture_value(const tr_picture *picture, uint32_t x, uint32_t y)
                              ? tr_image_sample(picture->image, x, y, picture->mix.picked)
                              : tr_mix_pixel(&picture->mix, picture->image, x, y);
     if (!picture->plane)
-        return mixed;
-    return (mixed - tr_image_sample(picture->plane, x, y, 0)) *
-           tr_image_sample(picture->plane, x, y, 1);
+        return tr_scaled(picture->scaling, mixed);
+    return tr_scaled(picture->scaling, (mixed - tr_image_sample(picture->plane, x, y, 0)) *
+                                           tr_image_sample(picture->plane, x, y, 1));
 }
 
 void tr_picture_row(const tr_picture *picture, uint32_t y, double *values)
@@ -29,7 +29,8 @@ void tr_picture_row(const tr_picture *picture, uint32_t y, double *values)
     const tr_image_info *info = &picture->image->info;
     const void *row = tr_image_row(picture->image, y);
     const bool direct = is_plain(picture) && !picture->plane && !picture->usable &&
-                        info->channels == 1 && !picture->image->data[0];
+                        !tr_scaling_is_set(picture->scaling) && info->channels == 1 &&
+                        !picture->image->data[0];
     if (direct && info->sample == TR_SAMPLE_U8)
         for (uint32_t x = 0; x < info->width; x++)
             values[x] = ((const uint8_t *)row)[x];

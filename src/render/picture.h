@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/mask.h"
+#include "model/scaling.h"
 #include "model/values.h"
 
 /* Borrows its images and masks. */
@@ -11,6 +12,7 @@ typedef struct {
     tr_image *plane;    /* from tr_correction_plane(), or NULL */
     tr_mask *usable;    /* the pixels that are not skipped; NULL for all */
     tr_mask *saturated; /* NULL for none */
+    tr_scaling scaling; /* into the unit, after the correction; its factor is not negative */
 } tr_picture;
 
 /* False for a pixel that has no data, or that the analysis skips. */
@@ -20,7 +22,7 @@ static inline bool tr_picture_holds(const tr_picture *picture, uint32_t x, uint3
            tr_mask_holds(tr_mix_data(&picture->mix, picture->image), x, y);
 }
 
-/* Not finite for a pixel that the reductions skip. */
+/* In the unit. Not finite for a pixel that the reductions skip. */
 double tr_picture_value(const tr_picture *picture, uint32_t x, uint32_t y);
 
 /* The same for a whole row. */

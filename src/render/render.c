@@ -38,7 +38,11 @@ static painter painter_for(const tr_picture *picture, const tr_display *display)
     if (range.logarithmic) {
         black = log(black);
         white = log(white);
-    } else if (colour && picture->mix.linear) {
+    } else if (colour) {
+        black = tr_unscaled(picture->scaling, black);
+        white = tr_unscaled(picture->scaling, white);
+    }
+    if (!range.logarithmic && colour && picture->mix.linear) {
         /* Colour looks right only while it stays encoded. */
         black = tr_transfer_encode(&info->transfer, info->full_scale, black);
         white = tr_transfer_encode(&info->transfer, info->full_scale, white);
@@ -78,9 +82,11 @@ static uint32_t pixel_colour(const painter *paint, uint32_t x, uint32_t y)
 
     uint32_t colour = 0;
     for (uint32_t channel = 0; channel < 3; channel++) {
-        const double sample = paint->logarithmic
-                                  ? tr_mix_sample(&paint->picture->mix, image, x, y, channel)
-                                  : tr_image_sample(image, x, y, channel);
+        const double sample =
+            paint->logarithmic
+                ? tr_scaled(paint->picture->scaling,
+                            tr_mix_sample(&paint->picture->mix, image, x, y, channel))
+                : tr_image_sample(image, x, y, channel);
         if (!isfinite(sample))
             return TR_NOT_FINITE_COLOUR;
         colour = colour << 8 | level(paint, sample);

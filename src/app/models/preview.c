@@ -1,7 +1,10 @@
 #include "app/models/preview.h"
 
+#include "analysis/combining.h"
 #include "analysis/reading.h"
 #include "analysis/skipping.h"
+#include "analysis/units.h"
+#include "model/luminance.h"
 
 /* Finds the pixels' values, or with `picture` set, its standouts. */
 typedef struct {
@@ -23,7 +26,7 @@ struct _TrPreview {
     TrView *view;
     tr_picture picture;     /* it holds a reference to each of its parts */
     tr_arguments arguments; /* those that it was made for */
-    bool exact, has_values, keeps_contrast;
+    bool exact, has_values, keeps_contrast, has_unit;
     tr_standouts *standouts;
     preview_job *job;
 };
@@ -33,8 +36,9 @@ G_DEFINE_FINAL_TYPE(TrPreview, tr_preview, tr_model_get_type())
 static void set_picture(tr_picture *picture, tr_picture other)
 {
     const tr_picture old = *picture;
-    *picture = (tr_picture){tr_image_ref(other.image), other.mix, tr_image_ref(other.plane),
-                            tr_mask_ref(other.usable), tr_mask_ref(other.saturated)};
+    *picture = (tr_picture){tr_image_ref(other.image),    other.mix,
+                            tr_image_ref(other.plane),    tr_mask_ref(other.usable),
+                            tr_mask_ref(other.saturated), other.scaling};
     tr_image_unref(old.image);
     tr_image_unref(old.plane);
     tr_mask_unref(old.usable);
@@ -59,7 +63,7 @@ static void take_values(TrPreview *self, const tr_pixel_values *values)
     const bool differs = values->correction != self->picture.plane ||
                          values->usable != self->picture.usable || !self->exact;
     set_picture(&self->picture, (tr_picture){self->picture.image, values->mix, values->correction,
-                                             values->usable, values->saturated});
+                                             values->usable, values->saturated, values->scaling});
     self->exact = true;
     if (differs && !self->keeps_contrast && tr_model_get_flag(self->display, "automatic"))
         tr_display_settings_stretch(self->display, &self->picture);
@@ -129,7 +133,8 @@ static void forget(TrPreview *self)
 /* Those of the profile's arguments that bear on a pixel's value. The caller clears them. */
 static tr_arguments value_arguments(const tr_measurement *profile)
 {
-    const tr_syntax syntax = {{tr_value_parameters, tr_correction_parameters, tr_skip_parameters}};
+    const tr_syntax syntax = {{tr_value_parameters, tr_correction_parameters, tr_skip_parameters,
+                               tr_unit_parameters, tr_combining_parameters}};
     tr_arguments arguments = {0};
     tr_error unused;
     for (const char *key = NULL; (key = tr_syntax_next_key(&syntax, key));) {
@@ -165,8 +170,15 @@ static void follow(TrPreview *self)
     const tr_values values = tr_values_of(&arguments);
     tr_error unused;
     tr_mix_for(&values, &frame->image->info, &picture.mix, &unused);
+    self->has_unit = tr_scaling_for(&arguments, &frame->image->info, &picture.scaling, &unused);
+    /* These are part of the correction's plane, which only the evaluator can make. */
+    const bool fused = picture.scaling.factor < 0 || tr_second_image_of(&arguments) ||
+                       tr_given(&arguments, &tr_parameter_vignetting);
+    if (fused || !self->has_unit)
+        picture.scaling = alike ? self->picture.scaling : (tr_scaling){0};
     set_picture(&self->picture, picture);
-    self->exact = !tr_skips_pixels(&arguments) && (picture.plane || !tr_is_corrected(&arguments));
+    self->exact =
+        !fused && !tr_skips_pixels(&arguments) && (picture.plane || !tr_is_corrected(&arguments));
     /* Through a stack, a change of brightness must show as one. */
     self->keeps_contrast = alike && frame->follows;
     if (!alike || (!self->keeps_contrast && tr_model_get_flag(self->display, "automatic")))
@@ -178,6 +190,18 @@ static void follow(TrPreview *self)
 const tr_picture *tr_preview_get_picture(TrPreview *self)
 {
     return &self->picture;
+}
+
+const char *tr_preview_get_unit(TrPreview *self)
+{
+    return self->has_unit
+               ? tr_unit_for_reading(tr_unit_for(&self->arguments, &self->picture.image->info))
+               : "";
+}
+
+bool tr_preview_is_estimate(TrPreview *self)
+{
+    return self->has_unit && tr_is_estimate(&self->arguments, &self->picture.image->info);
 }
 
 bool tr_preview_is_exact(TrPreview *self)

@@ -15,6 +15,10 @@ TrPreview *tr_preview_new(TrMeasurements *measurements, TrFrame *frame, TrDevice
 /* Its image is NULL until one is open. */
 const tr_picture *tr_preview_get_picture(TrPreview *self);
 
+/* The unit of its values as people read it, or ""; and whether they are an estimated luminance. */
+const char *tr_preview_get_unit(TrPreview *self);
+bool tr_preview_is_estimate(TrPreview *self);
+
 /* False while the picture lacks a correction or a mask that was asked for. */
 bool tr_preview_is_exact(TrPreview *self);
 
