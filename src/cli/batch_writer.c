@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "cli/live_run.h"
+#include "cli/report_file.h"
 #include "export/writer.h"
 
 #include <inttypes.h>
@@ -233,6 +234,8 @@ static bool take(void *context, tr_batch_item *item)
     bool going = !self->misused;
     for (uint32_t i = 0; !item->failed && i < self->count; i++)
         going = write_result(self, item, i, frame) && going;
+    if (self->outputs[0].report)
+        tr_report_file_add(self->outputs[0].report, item);
     show_progress(self, item);
     return going && --self->frames_left > 0;
 }

@@ -18,6 +18,7 @@ typedef struct tr_command {
 
 /* Each is in the file of its name. */
 tr_command tr_command_measure(const tr_operation *operation);
+tr_command tr_command_picture(void);
 tr_command tr_command_run(void);
 tr_command tr_command_info(void);
 tr_command tr_command_devices(void);

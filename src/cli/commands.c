@@ -6,9 +6,9 @@
 
 bool tr_command_at(uint32_t index, tr_command *command)
 {
-    static tr_command (*const others[])(void) = {tr_command_run,     tr_command_info,
-                                                 tr_command_devices, tr_command_cameras,
-                                                 tr_command_record,  tr_command_bench};
+    static tr_command (*const others[])(void) = {
+        tr_command_picture, tr_command_run,    tr_command_info, tr_command_devices,
+        tr_command_cameras, tr_command_record, tr_command_bench};
     for (const tr_operation *const *operation = tr_operations; *operation; operation++)
         if (index-- == 0) {
             *command = tr_command_measure(*operation);

@@ -11,6 +11,7 @@
 #include "cli/calibrating.h"
 #include "cli/live_run.h"
 #include "cli/outputs.h"
+#include "cli/report_file.h"
 #include "cli/save_rois.h"
 
 #include <stdlib.h>
@@ -103,13 +104,16 @@ static bool finish_saving(const tr_measuring *job, tr_atomic_file *file, bool me
     return false;
 }
 
-static tr_exit check_rois(const tr_measuring *job, const tr_inputs *inputs)
+static tr_exit check_other_files(const tr_measuring *job, const tr_inputs *inputs)
 {
     const char *path = tr_string(job->given, &tr_parameter_save_rois);
     const char *others[] = {tr_output_path(job->given), job->save_path};
     for (size_t i = 0; path && i < TR_COUNT(others); i++)
         if (others[i] && is_same_place(path, others[i]))
             return tr_report_usage(job->command, "--save-rois needs a file of its own");
+    const char *report = tr_string(job->given, &tr_parameter_report);
+    if (report && others[0] && is_same_place(report, others[0]))
+        return tr_report_usage(job->command, "--report needs a file of its own");
     return tr_check_save_rois(job->command, job->given, inputs);
 }
 
@@ -118,22 +122,29 @@ static tr_exit write_all(const tr_measuring *job, const tr_arguments *arguments,
 {
     tr_outputs outputs = {0};
     tr_atomic_file *saved = NULL;
-    tr_exit status = check_rois(job, inputs);
+    tr_report_file report = {0};
+    tr_exit status = check_other_files(job, inputs);
     if (status == TR_EXIT_OK)
         status = tr_calibrate_on_first(job->command, job->given, inputs, job->analysis);
+    if (status == TR_EXIT_OK)
+        status = tr_report_file_open(&report, job->command, job->given, inputs);
+    outputs.are_optional = report.reporter != NULL;
     if (status == TR_EXIT_OK)
         status = tr_outputs_open(&outputs, job->command, arguments, inputs);
     if (status == TR_EXIT_OK && job->save_path && !(saved = begin_saving(job, inputs)))
         status = TR_EXIT_FAILED;
     bool measured = false;
     if (status == TR_EXIT_OK) {
+        outputs.each[0].report = &report;
         status = run_batch(job, arguments, inputs, outputs.each);
         measured = outputs.each[0].exporter.header.column_count > 0;
         const tr_result *first = outputs.each[0].first_result;
         if (first && !tr_save_rois_of(job->given, first))
             status = TR_EXIT_FAILED;
     }
-    const bool written = tr_outputs_close(&outputs);
+    /* A write that failed has stopped the batch, and a verdict on part of it would mislead. */
+    const bool tabled = tr_outputs_close(&outputs);
+    const bool written = tr_report_file_close(&report, tabled && status != TR_EXIT_USAGE) && tabled;
     return (finish_saving(job, saved, measured && written) && written) || status == TR_EXIT_USAGE
                ? status
                : TR_EXIT_FAILED;

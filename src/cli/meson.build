@@ -6,6 +6,7 @@ cli_sources = files(
   'cameras.c',
   'commands.c',
   'devices.c',
+  'drawn_file.c',
   'help.c',
   'image_output.c',
   'info.c',
@@ -16,8 +17,10 @@ cli_sources = files(
   'measuring.c',
   'output.c',
   'outputs.c',
+  'picture.c',
   'record.c',
   'report.c',
+  'report_file.c',
   'run.c',
   'save_rois.c',
 )

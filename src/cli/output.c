@@ -127,6 +127,8 @@ bool tr_output_write(tr_output *output, tr_text *text)
         return true;
     const size_t length = text->length;
     text->length = 0;
+    if (output->dropped)
+        return true;
     if (output->held) {
         tr_text_append_bytes(&output->pending, text->data, length);
         return true;

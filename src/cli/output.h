@@ -28,10 +28,12 @@ typedef struct {
     tr_log *log;
     uint32_t terminal_width; /* 0 unless a terminal has made the format text */
     bool held;               /* it stays in `pending`, to become part of another output */
+    bool dropped;            /* nothing is written */
     bool has_parts;          /* such outputs have been written into this one */
     bool failed;
-    tr_image_output image;   /* open if the measurement makes one */
-    tr_result *first_result; /* or NULL; it is held until the outputs are closed */
+    struct tr_report_file *report; /* in the first output, or NULL: it is given every frame */
+    tr_image_output image;         /* open if the measurement makes one */
+    tr_result *first_result;       /* or NULL; it is held until the outputs are closed */
 } tr_output;
 
 /* The style that the arguments ask for, or else the one that suits the place. */

@@ -99,7 +99,8 @@ tr_exit tr_outputs_open(tr_outputs *outputs, const char *command, const tr_argum
         return tr_report_usage(command, "%s makes an image; give -o FOLDER, or --only NAME", image);
     if (image && !several && !names_folder && !(path && tr_names_image_file(path)))
         return tr_report_usage(command, "%s needs -o IMAGE, named .tif, .fits or .npy", image);
-    if (several && !path && format == TR_FORMAT_CSV)
+    const bool placeless = several && !path && format == TR_FORMAT_CSV;
+    if (placeless && !outputs->are_optional)
         return refuse_several(analysis);
     const bool endless = inputs->live && !tr_given(arguments, &tr_parameter_count);
     if (several && endless && format != TR_FORMAT_CSV && !(path && tr_is_folder(path)))
@@ -109,8 +110,13 @@ tr_exit tr_outputs_open(tr_outputs *outputs, const char *command, const tr_argum
     if (!(outputs->each = tr_alloc(analysis->count, sizeof(tr_output), &error)))
         return tr_report_error(NULL, &error);
 
-    bool done;
-    if (names_folder || (several && (format == TR_FORMAT_CSV || image))) {
+    bool done = true;
+    if (placeless) {
+        for (; outputs->opened < analysis->count; outputs->opened++) {
+            tr_output_open(&outputs->each[outputs->opened], arguments, NULL, inputs);
+            outputs->each[outputs->opened].dropped = true;
+        }
+    } else if (names_folder || (several && (format == TR_FORMAT_CSV || image))) {
         done = open_in_folder(outputs, arguments, inputs);
     } else if (image) {
         done = tr_output_open(&outputs->each[outputs->opened++], arguments, NULL, inputs) &&

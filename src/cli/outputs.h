@@ -7,6 +7,7 @@
 
 /* {0} is closed. */
 typedef struct {
+    bool are_optional; /* set before opening: tables with no place to go are then dropped */
     const tr_analysis *analysis;
     tr_output *each; /* one for each measurement */
     uint32_t opened;

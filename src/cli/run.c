@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/live_run.h"
 #include "cli/measuring.h"
+#include "cli/report_file.h"
 
 #include <string.h>
 
@@ -19,6 +20,7 @@ static void more_help(tr_text *out)
     tr_text_append(out,
                    "\nWith one measurement, it prints what that command would. With several, give\n"
                    "--only NAME for one, -o FOLDER for a table of each, or --format json for all.\n"
+                   "--report FILE puts them all in one document, with a picture and a verdict.\n"
                    "An option given here takes the place of the saved one.\n");
 }
 
@@ -70,7 +72,7 @@ static tr_exit run(const tr_command *command, const tr_options *options)
 
 tr_command tr_command_run(void)
 {
-    static const tr_parameter *const own[] = {&only, NULL};
+    static const tr_parameter *const own[] = {&only, &tr_parameter_report, NULL};
     tr_command command = {.name = "run",
                           .operands = "ANALYSIS FILE…",
                           .summary = "Measure files as a saved analysis says",
@@ -78,6 +80,7 @@ tr_command tr_command_run(void)
                           .run = run,
                           .more_help = more_help};
     tr_syntax_add(&command.syntax, own);
+    tr_syntax_add(&command.syntax, tr_false_colour_parameters);
     tr_syntax_add(&command.syntax, tr_running_parameters);
     tr_syntax_add(&command.syntax, tr_live_parameters);
     return command;

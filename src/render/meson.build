@@ -3,6 +3,7 @@ core_sources += files(
   'colour_map.c',
   'contours.c',
   'display.c',
+  'false_colour.c',
   'history.c',
   'labels.c',
   'line_edit.c',
@@ -18,7 +19,8 @@ core_sources += files(
   'viewport.c',
 )
 
-# What draws with cairo and Pango, which bring GLib with them. The window links it.
+# What draws with cairo and Pango, which bring GLib with them. The window links it, and the
+# command line loads it as a module.
 pangocairo = dependency('pangocairo', version: '>= 1.50', include_type: 'system')
 drawing = declare_dependency(dependencies: pangocairo, link_with: static_library('transect-draw',
   files(
@@ -28,7 +30,21 @@ drawing = declare_dependency(dependencies: pangocairo, link_with: static_library
     'draw/curve.c',
     'draw/legend.c',
     'draw/lettering.c',
+    'draw/outlines.c',
     'draw/page.c',
+    'draw/picture_marks.c',
+    'draw/picture_page.c',
     'draw/text.c',
+    'draw/words.c',
+    'report/blocks.c',
+    'report/curves.c',
+    'report/drawing.c',
+    'report/html.c',
+    'report/pdf.c',
+    'report/provenance.c',
+    'report/reporter.c',
+    'report/section.c',
+    'report/section_print.c',
   ),
   include_directories: core_includes, dependencies: pangocairo, gnu_symbol_visibility: 'hidden'))
+modules += {'drawing': {'sources': files('report/module.c'), 'dependencies': drawing}}

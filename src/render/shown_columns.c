@@ -1,5 +1,7 @@
 #include "render/shown_columns.h"
 
+#include "model/luminance.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -35,7 +37,7 @@ static void spell_unit(tr_shown_column *column, const char *declared, const tr_r
     snprintf(column->unit, sizeof column->unit, "%s", declared ? declared : "");
     replace(column, scaled ? "px" : "UNIT", tr_shown_unit(&result->scale));
     if (result->unit[0] || strcmp(column->unit, "value") == 0)
-        replace(column, "value", result->unit);
+        replace(column, "value", tr_unit_for_reading(result->unit));
 }
 
 /* Marks the column as taken, and with it the twins that are shown in its place or beside it. */

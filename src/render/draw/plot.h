@@ -93,3 +93,10 @@ tr_point tr_plot_text_size(const tr_plot *plot, const char *text);
 
 /* A copy of the text, with "…" for as much of its middle as does not fit. */
 char *tr_plot_shorten(const tr_plot *plot, const char *text, double width);
+
+/* Lines as wide as the plot, downwards from `top` unless that is NaN. Returns their height. */
+double tr_plot_draw_paragraph(const tr_plot *plot, const char *text, double top);
+
+/* An empty layout in the plot's font, for the caller to release. */
+PangoLayout *tr_plot_layout(const tr_plot *plot);
+void tr_layout_set_font(PangoLayout *layout, const char *family, double size, bool bold);

@@ -3,11 +3,17 @@
 
 #define MOST_KEPT_LAYOUTS 512
 
-static PangoLayout *layout_new(const tr_plot *plot, const char *text)
+void tr_layout_set_font(PangoLayout *layout, const char *family, double size, bool bold)
 {
     g_autoptr(PangoFontDescription) font = pango_font_description_new();
-    pango_font_description_set_family(font, plot->theme.font_family);
-    pango_font_description_set_absolute_size(font, plot->theme.font_size * PANGO_SCALE);
+    pango_font_description_set_family(font, family);
+    pango_font_description_set_absolute_size(font, size * PANGO_SCALE);
+    pango_font_description_set_weight(font, bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+    pango_layout_set_font_description(layout, font);
+}
+
+PangoLayout *tr_plot_layout(const tr_plot *plot)
+{
     PangoLayout *layout = pango_cairo_create_layout(plot->cr);
     if (plot->on_paper) {
         /* Unhinted, text is the same size on every surface. */
@@ -20,7 +26,14 @@ static PangoLayout *layout_new(const tr_plot *plot, const char *text)
         pango_context_set_round_glyph_positions(context, FALSE);
         cairo_font_options_destroy(options);
     }
-    pango_layout_set_font_description(layout, font);
+    pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+    tr_layout_set_font(layout, plot->theme.font_family, plot->theme.font_size, false);
+    return layout;
+}
+
+static PangoLayout *layout_new(const tr_plot *plot, const char *text)
+{
+    PangoLayout *layout = tr_plot_layout(plot);
     pango_layout_set_text(layout, text, -1);
     return layout;
 }
@@ -120,4 +133,18 @@ void tr_plot_draw_text(const tr_plot *plot, const char *text, tr_point at, tr_po
     cairo_move_to(plot->cr, round(corner.x), round(corner.y));
     pango_cairo_show_layout(plot->cr, layout);
     cairo_new_path(plot->cr);
+}
+
+double tr_plot_draw_paragraph(const tr_plot *plot, const char *text, double top)
+{
+    g_autoptr(PangoLayout) layout = layout_new(plot, text);
+    pango_layout_set_width(layout, pango_units_from_double(plot->width));
+    const double pitch = round(1.35 * plot->theme.font_size);
+    const int count = pango_layout_get_line_count(layout);
+    for (int i = 0; !isnan(top) && i < count; i++) {
+        const PangoLayoutLine *line = pango_layout_get_line_readonly(layout, i);
+        g_autofree char *part = g_strndup(text + line->start_index, (size_t)line->length);
+        tr_plot_draw_text(plot, part, (tr_point){0, top + i * pitch}, (tr_point){0, 0});
+    }
+    return count * pitch;
 }

@@ -1,0 +1,31 @@
+/* --report, which writes a run as a document. */
+#pragma once
+
+#include "analysis/batch.h"
+#include "cli/drawn_file.h"
+#include "cli/report.h"
+
+#define TR_MAX_REPORT_PICTURES 6
+
+extern const tr_parameter tr_parameter_report;
+
+/* {0} writes no report, and every function then does nothing. */
+typedef struct tr_report_file {
+    tr_drawn_file file;
+    tr_reporter *reporter;
+    const tr_arguments *given;
+    const tr_inputs *inputs;
+    tr_stamp *stamps; /* of the inputs' files */
+    uint32_t pictured_count;
+    tr_reported_frame pictured[TR_MAX_REPORT_PICTURES];
+    bool has_failing_picture;
+} tr_report_file;
+
+/* For before the measuring, which may take hours. These report their own failures. */
+tr_exit tr_report_file_open(tr_report_file *self, const char *command, const tr_arguments *given,
+                            const tr_inputs *inputs);
+void tr_report_file_add(tr_report_file *self, const tr_batch_item *item);
+
+/* Draws and writes the report, unless `wanted` is false or no frame was measured. Call it after a
+ * failure too. */
+bool tr_report_file_close(tr_report_file *self, bool wanted);

@@ -1,0 +1,345 @@
+/* A section as blocks. */
+#include "render/report/section.h"
+
+#include "analysis/limits.h"
+#include "base/number.h"
+#include "render/draw/words.h"
+
+#define DIGITS 4
+#define MOST_DIGITS 7
+#define MOST_LIMITS 40
+#define MOST_VALUES 12
+
+char *tr_section_title(const tr_section *section)
+{
+    const tr_operation *operation = section->measurement->operation;
+    g_autofree char *name = tr_paper_text(section->measurement->name);
+    return g_str_equal(name, operation->name) ? g_strdup(operation->title)
+                                              : g_strdup_printf("%s: %s", operation->title, name);
+}
+
+char *tr_arguments_in_words(const tr_arguments *arguments)
+{
+    g_autoptr(GString) all = g_string_new("");
+    for (uint32_t i = 0; i < MIN(arguments->count, MOST_VALUES); i++) {
+        const tr_argument *each = arguments->items[i];
+        g_autofree char *file = tr_argument_is_file(each) ? g_path_get_basename(each->text) : NULL;
+        const bool is_switch = each->parameter->kind == TR_PARAMETER_SWITCH;
+        g_string_append_printf(all, "%s%s%s%s", i ? "; " : "", each->name ? each->name : "",
+                               each->name ? " = " : "",
+                               is_switch ? (each->numbers[0] != 0 ? "yes" : "no")
+                               : file    ? file
+                                         : each->text);
+    }
+    if (arguments->count > MOST_VALUES)
+        g_string_append_printf(all, "; and %u more", arguments->count - MOST_VALUES);
+    return tr_paper_text(all->str);
+}
+
+static tr_arguments limits_of(const tr_section *self)
+{
+    return tr_arguments_of(&self->first->arguments, tr_parameter_limit.name);
+}
+
+static bool is_on(const tr_limit *limit, const char *column)
+{
+    return strlen(column) == limit->column_length &&
+           strncmp(column, limit->column, limit->column_length) == 0;
+}
+
+static const char *name_of(const tr_section *self, const tr_shown_column *column)
+{
+    return self->first->table.names[column->index];
+}
+
+static char *title_of(const tr_shown_column *column, const char *before_unit, const char *after)
+{
+    g_autofree char *title = tr_paper_text(column->title);
+    g_autofree char *unit = tr_paper_text(column->unit);
+    return g_strconcat(title, unit[0] ? before_unit : NULL, unit, after, NULL);
+}
+
+/* A column's numbers share their decimals, unless the smallest would then say too little. */
+static int decimals_of(const tr_table *rows, uint32_t column)
+{
+    double least = INFINITY, most = 0;
+    bool whole = true;
+    for (size_t row = 0; row < tr_table_row_count(rows); row++) {
+        const double size = fabs(tr_cell_number(tr_table_cell(rows, row, column)));
+        least = size > 0 ? fmin(least, size) : least;
+        most = fmax(most, size);
+        whole = whole && (isnan(size) || size == floor(size));
+    }
+    return whole ? 0 : MIN(tr_decimals_for(least, DIGITS), tr_decimals_for(most, MOST_DIGITS));
+}
+
+/* Whether a reader would judge the printed number as the exact one was judged. */
+static bool is_faithful(const tr_section *self, const char *column, double value, const char *text)
+{
+    const tr_arguments limits = limits_of(self);
+    const double printed = g_ascii_strtod(text, NULL);
+    for (uint32_t i = 0; i < MIN(limits.count, MOST_LIMITS); i++) {
+        const tr_limit limit = tr_limit_of(limits.items[i]);
+        if (is_on(&limit, column) && ((value < limit.low) != (printed < limit.low) ||
+                                      (value > limit.high) != (printed > limit.high)))
+            return false;
+    }
+    return true;
+}
+
+static char *cell_text(const tr_section *self, size_t row, const tr_shown_column *column,
+                       int decimals)
+{
+    const tr_cell cell = tr_table_cell(&self->rows, row, column->index);
+    if (cell.kind == TR_CELL_TEXT)
+        return tr_paper_text(cell.text);
+    if (cell.kind == TR_CELL_BOOLEAN)
+        return g_strdup(cell.boolean ? "yes" : "no");
+    if (cell.kind == TR_CELL_INTEGER)
+        return g_strdup_printf("%" G_GINT64_FORMAT, cell.integer);
+    if (cell.kind == TR_CELL_UNSIGNED)
+        return g_strdup_printf("%" G_GUINT64_FORMAT, cell.unsigned_integer);
+    const double value = tr_cell_number(cell);
+    const double error = tr_table_number(&self->rows, row, column->error_index);
+    decimals = value == floor(value) ? decimals : MAX(decimals, tr_decimals_for(value, 2));
+    char *text = tr_paper_number(value, decimals);
+    for (int more = 1; more < 17 && !is_faithful(self, name_of(self, column), value, text);
+         more++) {
+        g_free(text);
+        text = tr_paper_number(value, decimals + more);
+    }
+    if (isnan(error))
+        return text;
+    g_autofree char *number = text;
+    g_autofree char *doubt = tr_paper_number(error, tr_decimals_for(error, 2));
+    return g_strconcat(number, " ± ", doubt, NULL);
+}
+
+static bool row_fails(const tr_section *self, size_t row)
+{
+    return tr_table_get(&self->rows, row, "pass") == 0;
+}
+
+/* The warnings have a place of their own, and the verdict a word. */
+static bool is_printed(const tr_section *self, const tr_shown_column *column)
+{
+    return !g_str_equal(name_of(self, column), "pass") &&
+           !g_str_equal(name_of(self, column), "warnings");
+}
+
+/* In a long table these would crowd out what is read, so they stay only if they are judged. */
+static bool is_tabulated(const tr_section *self, const tr_shown_column *column)
+{
+    static const char *const details[] = {"sum", "min_x", "min_y", "max_x", "max_y", NULL};
+    const tr_arguments limits = limits_of(self);
+    bool wanted = !g_str_equal(self->first->command, "stats") ||
+                  !g_strv_contains(details, name_of(self, column));
+    for (uint32_t i = 0; !wanted && i < limits.count; i++) {
+        const tr_limit limit = tr_limit_of(limits.items[i]);
+        wanted = is_on(&limit, name_of(self, column));
+    }
+    return wanted && is_printed(self, column);
+}
+
+static bool is_region(const tr_section *self, const tr_shown_column *column)
+{
+    return g_str_equal(name_of(self, column), "roi");
+}
+
+/* One row goes down the page, where there is room to say what each number is. */
+static void print_list(const tr_section *self, GPtrArray *blocks)
+{
+    tr_block *table = tr_table_block_new(false);
+    tr_block_add_column(table, (tr_block_column){TR_CELLS_TEXT, 150, true});
+    tr_block_add_column(table, (tr_block_column){TR_CELLS_NUMBER, 0, true});
+    tr_block_add_column(table, (tr_block_column){TR_CELLS_TEXT, 0, true});
+    tr_block_add_column(table, (tr_block_column){TR_CELLS_NOTE, 390, true});
+    const tr_arguments limits = limits_of(self);
+    for (const tr_shown_column *each = self->shown; each < self->shown + self->shown_count;
+         each++) {
+        if (!is_printed(self, each))
+            continue;
+        const double value = tr_table_number(&self->rows, 0, (int32_t)each->index);
+        bool fails = false;
+        for (uint32_t i = 0; i < limits.count; i++) {
+            const tr_limit limit = tr_limit_of(limits.items[i]);
+            fails |=
+                is_on(&limit, name_of(self, each)) && !(value >= limit.low && value <= limit.high);
+        }
+        const char *why = self->first->why_empty[each->index];
+        tr_block_add_cell(table, tr_paper_text(is_region(self, each) ? "Region" : each->title),
+                          fails);
+        tr_block_add_cell(table, cell_text(self, 0, each, decimals_of(&self->rows, each->index)),
+                          fails);
+        tr_block_add_cell(table, tr_paper_text(each->unit), fails);
+        tr_block_add_cell(table,
+                          g_strdup(fails        ? "Outside its limits."
+                                   : why        ? why
+                                   : each->help ? each->help
+                                                : ""),
+                          fails);
+    }
+    tr_blocks_add_table(blocks, table);
+}
+
+static void add_heading(tr_block *table, GPtrArray *titles, char *title, tr_cell_style style,
+                        bool repeated)
+{
+    tr_block_add_column(table, (tr_block_column){.style = style, .repeated = repeated});
+    g_ptr_array_add(titles, title);
+}
+
+static void print_rows(const tr_section *self, bool several_files, GPtrArray *blocks)
+{
+    tr_block *table = tr_table_block_new(true);
+    g_autoptr(GPtrArray) titles = g_ptr_array_new();
+    const tr_shown_column *end = self->shown + self->shown_count;
+    int decimals[TR_MAX_COLUMNS];
+    bool tabulated[TR_MAX_COLUMNS];
+    if (several_files)
+        add_heading(table, titles, g_strdup("File"), TR_CELLS_TEXT, true);
+    if (self->several_frames)
+        add_heading(table, titles, g_strdup("Frame"), TR_CELLS_NUMBER, true);
+    for (const tr_shown_column *each = self->shown; each < end; each++) {
+        const bool text = tr_table_cell(&self->rows, 0, each->index).kind == TR_CELL_TEXT;
+        decimals[each->index] = decimals_of(&self->rows, each->index);
+        tabulated[each->index] = is_tabulated(self, each);
+        if (is_region(self, each))
+            add_heading(table, titles, g_strdup("Region"), TR_CELLS_TEXT, true);
+        else if (tabulated[each->index])
+            add_heading(table, titles, title_of(each, "\n", ""),
+                        text ? TR_CELLS_TEXT : TR_CELLS_NUMBER, each == self->position);
+    }
+    if (tr_section_has_limits(self))
+        add_heading(table, titles, g_strdup("Verdict"), TR_CELLS_NUMBER, true);
+    for (guint i = 0; i < titles->len; i++)
+        tr_block_add_cell(table, titles->pdata[i], false);
+
+    for (size_t row = 0; row < tr_table_row_count(&self->rows); row++) {
+        const tr_row_origin *origin = &g_array_index(self->origins, tr_row_origin, row);
+        const bool fails = row_fails(self, row);
+        if (several_files)
+            tr_block_add_cell(table, g_strdup(origin->file), fails);
+        if (self->several_frames)
+            tr_block_add_cell(table, g_strdup_printf("%u", origin->frame), fails);
+        for (const tr_shown_column *each = self->shown; each < end; each++)
+            if (tabulated[each->index])
+                tr_block_add_cell(table, cell_text(self, row, each, decimals[each->index]), fails);
+        if (tr_section_has_limits(self))
+            tr_block_add_cell(table, g_strdup(fails ? "Fail" : "Pass"), fails);
+    }
+    tr_blocks_add_table(blocks, table);
+}
+
+static char *limit_in_words(const tr_section *self, const tr_limit *limit)
+{
+    g_autofree char *column = g_strndup(limit->column, limit->column_length);
+    const tr_shown_column *shown = &(tr_shown_column){.title = column};
+    for (size_t i = 0; i < self->shown_count; i++)
+        shown = is_on(limit, name_of(self, &self->shown[i])) ? &self->shown[i] : shown;
+    char low[TR_NUMBER_SIZE], high[TR_NUMBER_SIZE];
+    g_autoptr(GString) text = g_string_new("Limit: ");
+    g_string_append(text, shown->title);
+    if (limit->roi)
+        g_string_append_printf(text, " of %.*s", (int)limit->roi_length, limit->roi);
+    if (isfinite(limit->low) && isfinite(limit->high))
+        g_string_append_printf(text, " from %s to %s", tr_format_double(limit->low, low),
+                               tr_format_double(limit->high, high));
+    else if (isfinite(limit->low))
+        g_string_append_printf(text, " at least %s", tr_format_double(limit->low, low));
+    else if (isfinite(limit->high))
+        g_string_append_printf(text, " at most %s", tr_format_double(limit->high, high));
+    else
+        g_string_append(text, " has a value");
+    g_string_append_printf(text, "%s%s", shown->unit[0] ? " " : "", shown->unit);
+    return tr_paper_sentence(text->str);
+}
+
+static void print_limits(tr_section *self, GPtrArray *blocks)
+{
+    const tr_arguments limits = limits_of(self);
+    tr_extent within = {-INFINITY, INFINITY};
+    for (uint32_t i = 0; i < limits.count; i++) {
+        const tr_limit limit = tr_limit_of(limits.items[i]);
+        if (i < MOST_LIMITS)
+            tr_blocks_add(blocks, TR_BLOCK_TEXT, limit_in_words(self, &limit));
+        if (self->value && !limit.roi && is_on(&limit, name_of(self, self->value)))
+            within = (tr_extent){fmax(within.low, limit.low), fmin(within.high, limit.high)};
+    }
+    if (limits.count > MOST_LIMITS)
+        tr_blocks_add(blocks, TR_BLOCK_TEXT,
+                      g_strdup_printf("There are %u more limits.", limits.count - MOST_LIMITS));
+    self->curves.limit_count = 0;
+    if (isfinite(within.low))
+        self->curves.limits[self->curves.limit_count++] = within.low;
+    if (isfinite(within.high))
+        self->curves.limits[self->curves.limit_count++] = within.high;
+}
+
+static void print_settings(const tr_section *self, GPtrArray *blocks)
+{
+    const tr_syntax syntax = tr_measurement_syntax(self->measurement->operation);
+    GString *text = g_string_new("");
+    for (const char *key = NULL; (key = tr_syntax_next_key(&syntax, key));) {
+        const tr_arguments own = tr_arguments_of(&self->measurement->arguments, key);
+        if (own.count == 0 || g_str_equal(key, tr_parameter_limit.name))
+            continue;
+        g_autofree char *values = tr_arguments_in_words(&own);
+        g_string_append_printf(text, "%s%s: %s", text->len ? " · " : "", key, values);
+    }
+    if (self->first->is_estimate)
+        g_string_append_printf(text, "%sThe luminance is an estimate.", text->len ? " · " : "");
+    if (text->len)
+        tr_blocks_add(blocks, TR_BLOCK_NOTE, g_string_free(text, FALSE));
+    else
+        g_string_free(text, TRUE);
+}
+
+static void print_plot(tr_section *self, bool several_files, GPtrArray *blocks)
+{
+    tr_report_curves *curves = &self->curves;
+    if (!self->value || curves->count == 0 || (!self->is_curve && self->result_count < 3))
+        return;
+    const bool bins = self->is_curve && g_str_equal(name_of(self, self->position), "from");
+    tr_shown_column position = self->is_curve ? *self->position : (tr_shown_column){0};
+    position.title = bins             ? "Value"
+                     : self->is_curve ? position.title
+                     : several_files  ? "Image"
+                                      : "Frame";
+    g_free(curves->position_title);
+    g_free(curves->value_title);
+    curves->position_title = title_of(&position, " (", ")");
+    curves->value_title = title_of(self->value, " (", ")");
+    curves->whole_positions = !self->is_curve || g_str_equal(position.unit, "px");
+    g_autofree char *rest =
+        g_strdup_printf(" Only the first %d curves are drawn.", TR_MAX_REPORT_CURVES);
+    tr_blocks_add_figure(blocks, tr_report_curves_page(curves),
+                         g_strconcat(curves->value_title, " against ", curves->position_title, ".",
+                                     curves->is_partial ? rest : NULL, NULL));
+}
+
+void tr_section_print(tr_section *section, bool several_files, GPtrArray *blocks)
+{
+    const size_t printed = tr_table_row_count(&section->rows);
+    tr_blocks_add(blocks, TR_BLOCK_HEADING, tr_section_title(section));
+    print_settings(section, blocks);
+    print_limits(section, blocks);
+    print_plot(section, several_files, blocks);
+    if (section->row_count == 0)
+        tr_blocks_add(blocks, TR_BLOCK_TEXT, g_strdup("Nothing was found."));
+    else if (printed == 1 && section->row_count == 1 && section->result_count == 1 &&
+             !several_files)
+        print_list(section, blocks);
+    else if (printed > 0)
+        print_rows(section, several_files, blocks);
+    if (printed > 0 && printed < section->row_count)
+        tr_blocks_add(blocks, TR_BLOCK_NOTE,
+                      g_strdup_printf(
+                          "The table has %zu of the %" G_GUINT64_FORMAT " rows: %s.%s", printed,
+                          section->row_count,
+                          section->is_curve ? "the first that are outside their limits"
+                          : section->failing_count
+                              ? "the first, and later ones that are outside their limits"
+                              : "the first",
+                          tr_section_has_limits(section) ? " The verdict rests on them all." : ""));
+}
