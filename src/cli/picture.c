@@ -164,13 +164,13 @@ tr_command tr_command_picture(void)
     static const tr_parameter *const first[] = {&output, NULL};
     static const tr_parameter *const last[] = {&tr_parameter_calibrate, &tr_parameter_strict,
                                                &tr_parameter_device, &tr_parameter_force, NULL};
-    return (tr_command){
-        .name = "picture",
-        .operands = "FILE",
-        .summary = "Draw an image in false colour, with a legend",
-        .syntax = {{first, tr_false_colour_parameters, tr_region_parameters, tr_skip_parameters,
-                    tr_value_parameters, tr_correction_parameters, tr_unit_parameters,
-                    tr_combining_parameters, tr_file_parameters, last}},
-        .run = run,
-        .more_help = more_help};
+    return (tr_command){.name = "picture",
+                        .operands = "FILE",
+                        .summary = "Draw an image in false colour, with a legend",
+                        .syntax = {{first, tr_false_colour_parameters, tr_legend_scale_parameters,
+                                    tr_region_parameters, tr_skip_parameters, tr_value_parameters,
+                                    tr_correction_parameters, tr_unit_parameters,
+                                    tr_combining_parameters, tr_file_parameters, last}},
+                        .run = run,
+                        .more_help = more_help};
 }

@@ -18,7 +18,7 @@ const tr_parameter tr_parameter_report = {
     .expected = "a file's name, such as panel.pdf",
 };
 
-static bool check_usage(const tr_arguments *given, tr_error *error)
+static bool check_usage(const tr_arguments *given, const tr_inputs *inputs, tr_error *error)
 {
     const char *path = tr_string(given, &tr_parameter_report);
     for (const tr_parameter *const *each = tr_false_colour_parameters; !path && *each; each++)
@@ -27,7 +27,17 @@ static bool check_usage(const tr_arguments *given, tr_error *error)
                            (*each)->name);
     if (path && !tr_has_suffix(path, TR_REPORT_SUFFIXES))
         return tr_fail(error, TR_ERROR_USAGE, "--report needs a name that ends in .pdf or .html");
-    return tr_check_false_colour(given, error);
+    for (uint32_t i = 0; path && i < inputs->analysis->count; i++) {
+        const tr_measurement *each = &inputs->analysis->measurements[i];
+        if (tr_operation_accumulates(each->operation, &each->arguments))
+            return tr_fail(error, TR_ERROR_USAGE,
+                           "--report is of measurements of single frames, and %s takes all the "
+                           "frames together",
+                           each->name);
+    }
+    return !path || !inputs->live ||
+           tr_fail(error, TR_ERROR_USAGE,
+                   "--report is of files that are complete, not of a live run");
 }
 
 /* A missing file is left to the batch, which lists it in the report. */
@@ -54,7 +64,7 @@ tr_exit tr_report_file_open(tr_report_file *self, const char *command, const tr_
     const char *path = tr_string(given, &tr_parameter_report);
     tr_error error;
     /* Other commands have options of the same names, such as a histogram's --range. */
-    if (inputs->analysis_path && !check_usage(given, &error))
+    if (inputs->analysis_path && !check_usage(given, inputs, &error))
         return tr_report_error(command, &error);
     if (!path)
         return TR_EXIT_OK;

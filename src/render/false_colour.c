@@ -55,12 +55,19 @@ static const tr_parameter contours = {
     .most = TR_MAX_TICKS,
 };
 
-const tr_parameter *const tr_false_colour_parameters[] = {
-    &map, &range, &logarithmic, &not_logarithmic, &contours, NULL};
+const tr_parameter *const tr_false_colour_parameters[] = {&map, &range, &contours, NULL};
+const tr_parameter *const tr_legend_scale_parameters[] = {&logarithmic, &not_logarithmic, NULL};
+
+/* The --log of `run` names a file, and is not this one. */
+static bool asks_for_log(const tr_arguments *arguments)
+{
+    const tr_argument *log = tr_argument_for(arguments, &logarithmic);
+    return log && log->parameter == &logarithmic;
+}
 
 bool tr_check_false_colour(const tr_arguments *arguments, tr_error *error)
 {
-    if (!tr_given(arguments, &logarithmic))
+    if (!asks_for_log(arguments))
         return true;
     if (tr_given(arguments, &not_logarithmic))
         return tr_fail(error, TR_ERROR_USAGE, "give --log or --no-log, not both");
@@ -76,9 +83,9 @@ tr_false_colour_style tr_false_colour_style_of(const tr_arguments *arguments)
         .display = {.black = ends ? ends->numbers[0] : 0,
                     .white = ends ? ends->numbers[1] : 0,
                     .map = (tr_colour_map)tr_number(arguments, &map, TR_MAP_LAGOON),
-                    .logarithmic = tr_given(arguments, &logarithmic)},
-        .chooses_scale = tr_given(arguments, &logarithmic) ||
-                         tr_given(arguments, &not_logarithmic) || (ends && ends->numbers[0] <= 0)};
+                    .logarithmic = asks_for_log(arguments)},
+        .chooses_scale = asks_for_log(arguments) || tr_given(arguments, &not_logarithmic) ||
+                         (ends && ends->numbers[0] <= 0)};
     for (size_t i = 0; levels && i < levels->count; i++) {
         tr_tick *tick = &style.contours.ticks[style.contours.count++];
         tick->value = levels->numbers[i];

@@ -12,8 +12,9 @@
 #define TR_FALSE_COLOUR_HEIGHT 480.0
 #define TR_FALSE_COLOUR_DOTS 2
 
-/* --map, --range, --log, --no-log, --contours, and NULL. */
-extern const tr_parameter *const tr_false_colour_parameters[];
+/* Each list ends in NULL. */
+extern const tr_parameter *const tr_false_colour_parameters[]; /* map, range, contours */
+extern const tr_parameter *const tr_legend_scale_parameters[]; /* log, no-log */
 
 /* Refuses those that contradict each other, as TR_ERROR_USAGE. */
 bool tr_check_false_colour(const tr_arguments *arguments, tr_error *error);

@@ -59,7 +59,7 @@ def check_modules(folder, deb):
     command = ["root/usr/bin/transect-cli", "profile", "--device", "host", "image.exr"]
     assert b"transect-module-exr" in subprocess.run(command, cwd=folder, capture_output=True).stderr
     for name, library in [("exr", "libopenexr"), ("camera-raw", "libraw"), ("hdf5", "libhdf5"),
-                          ("genicam", "libaravis")]:
+                          ("genicam", "libaravis"), ("drawing", "libpango")]:
         assert f"transect-module-{name}" in output("dpkg-deb", "--field", deb, "Recommends")
         module, = deb.parent.glob(f"transect-module-{name}_*.deb")
         assert re.search(library + r".*, transect \(= ",

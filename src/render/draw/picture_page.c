@@ -125,8 +125,8 @@ static double draw_key(const tr_plot *paper, const tr_false_colour *picture, uin
     const double height = key.pen.x > 0 ? key.pen.y + key.row_height : 0;
     g_autoptr(GString) note = g_string_new("");
     for (uint32_t i = 0; i < picture->levels.count; i++)
-        g_string_append_printf(note, "%s%s%s", i ? ", " : "Contours: ",
-                               picture->levels.ticks[i].label,
+        g_string_append_printf(note, "%s%s%s",
+                               i ? ", " : "Contours: ", picture->levels.ticks[i].label,
                                i + 1 == picture->levels.count ? ". " : "");
     if (picture->regions)
         g_string_append(note, "A region's label gives its mean.");
