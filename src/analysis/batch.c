@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "sources/suffixes.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -186,12 +187,14 @@ static void run_worker(void *context, uint32_t index, uint32_t thread)
     tr_source_close(mine.source);
 }
 
-/* A pipe or a camera can be opened only once, so only one worker may read it. */
+/* A pipe or a camera can be opened only once, so only one worker may read it. A video's frames
+ * build on each other, so every worker would decode them all; its decoder has its own threads. */
 static uint32_t count_workers(const tr_batch *batch)
 {
     for (uint32_t i = 0; i < batch->path_count; i++) {
         struct stat status;
         if (strcmp(batch->paths[i], "-") == 0 || tr_is_camera(batch->paths[i]) ||
+            (batch->frames.is_slice && tr_has_suffix(batch->paths[i], TR_VIDEO_SUFFIXES)) ||
             (stat(batch->paths[i], &status) == 0 && !S_ISREG(status.st_mode)))
             return 1;
     }

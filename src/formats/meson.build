@@ -110,6 +110,13 @@ core_dependencies += [
 openexr = dependency('OpenEXR', version: '>= 3.1', include_type: 'system')
 lz4 = dependency('liblz4', include_type: 'system')
 modules += {
+  'video': {
+    'sources': files('video/container.c', 'video/decoder.c', 'video/frames.c', 'video/library.c',
+      'video/pixels.c', 'video/video.c'),
+    'dependencies': [dependency('libavformat', version: '>= 59', include_type: 'system'),
+      dependency('libavcodec', include_type: 'system'),
+      dependency('libavutil', include_type: 'system')],
+  },
   'camera-raw': {
     'sources': files('camera/camera.c', 'camera/library.cpp', 'camera/sensor.c'),
     'dependencies': dependency('libraw_r', version: '>= 0.20', include_type: 'system'),

@@ -148,22 +148,6 @@ static bool read_exif(tr_reader *reader, const png_chunk *chunk, tr_error *error
 }
 
 /* The transfer characteristics are numbered by ITU-T H.273. */
-static tr_transfer parse_cicp(const uint8_t data[4])
-{
-    static const struct {
-        uint8_t number;
-        tr_curve curve;
-        double gamma;
-    } curves[] = {{1, TR_CURVE_BT709, 0},   {2, TR_CURVE_UNDECLARED, 0}, {4, TR_CURVE_POWER, 2.2},
-                  {5, TR_CURVE_POWER, 2.8}, {6, TR_CURVE_BT709, 0},      {8, TR_CURVE_POWER, 1},
-                  {13, TR_CURVE_SRGB, 0},   {14, TR_CURVE_BT709, 0},     {15, TR_CURVE_BT709, 0},
-                  {16, TR_CURVE_PQ, 0},     {18, TR_CURVE_HLG, 0}};
-    for (size_t i = 0; i < TR_COUNT(curves); i++)
-        if (curves[i].number == data[1])
-            return (tr_transfer){curves[i].curve, curves[i].gamma, .narrow_range = data[3] == 0};
-    return (tr_transfer){.curve = TR_CURVE_UNKNOWN};
-}
-
 /* Damage here is no error yet, since it matters only to someone who wants linear values. */
 static bool read_transfer(tr_reader *reader, const png_chunk *chunk, tr_error *error)
 {
@@ -182,7 +166,7 @@ static bool read_transfer(tr_reader *reader, const png_chunk *chunk, tr_error *e
     if (is(chunk, "cICP"))
         png->cicp_primaries = data[0];
     if (is(chunk, "cICP"))
-        *transfer = parse_cicp(data);
+        *transfer = tr_transfer_numbered(data[1], data[3] == 0);
     else if (is(chunk, "sRGB"))
         transfer->curve = TR_CURVE_SRGB;
     else if (tr_get_be(data, 4) > 0)

@@ -14,7 +14,7 @@ typedef struct {
 #define AT(offset, magic) offset, magic, sizeof(magic) - 1
 #define AS_PNG_OR_TIFF "save it as PNG or TIFF"
 #define AS_TIFF "export it as TIFF"
-#define EXTRACT_FRAMES "save its frames as PNG or TIFF"
+#define REPACK "repack it with `ffmpeg -i FILE -c copy video.mkv`"
 #define UNPACK "unpack it first"
 #define AS_CSV "save the sheet as CSV"
 
@@ -26,9 +26,9 @@ static const foreign_format foreign_formats[] = {
     {AT(4, "ftypmif1"), "a HEIC photo", AS_PNG_OR_TIFF},
     {AT(4, "ftypmsf1"), "a HEIC photo", AS_PNG_OR_TIFF},
     {AT(4, "ftypavi"), "an AVIF image", AS_PNG_OR_TIFF},
-    {AT(4, "ftyp"), "an MP4 or QuickTime video", EXTRACT_FRAMES},
-    {AT(8, "AVI LIST"), "an AVI video", EXTRACT_FRAMES},
-    {AT(0, "\x1a\x45\xdf\xa3"), "a Matroska or WebM video", EXTRACT_FRAMES},
+    {AT(0, "\0\0\x01\xba"), "an MPEG program stream", REPACK},
+    {AT(0, "\x30\x26\xb2\x75"), "a Windows Media video", REPACK},
+    {AT(0, "YUV4MPEG2 "), "a Y4M video", REPACK},
     {AT(0, "LUCAM-RECORDER"), "a SER video", "save its frames as FITS or TIFF"},
     {AT(0, "\0\0\0\x0cjP  "), "a JPEG 2000 image", AS_PNG_OR_TIFF},
     {AT(0, "\xff\x4f\xff\x51"), "a JPEG 2000 image", AS_PNG_OR_TIFF},
@@ -72,9 +72,10 @@ static const foreign_format foreign_formats[] = {
 
 /* TGA and text have no signature, so they come last. */
 static const tr_format *const formats[] = {
-    &tr_format_tiff, &tr_format_fits, &tr_format_png,  &tr_format_jpeg, &tr_format_gif,
-    &tr_format_bmp,  &tr_format_hdr,  &tr_format_pnm,  &tr_format_pfm,  &tr_format_npy,
-    &tr_format_webp, &tr_format_exr,  &tr_format_hdf5, &tr_format_tga,  &tr_format_text,
+    &tr_format_tiff, &tr_format_fits,  &tr_format_png,  &tr_format_jpeg,
+    &tr_format_gif,  &tr_format_bmp,   &tr_format_hdr,  &tr_format_pnm,
+    &tr_format_pfm,  &tr_format_npy,   &tr_format_webp, &tr_format_exr,
+    &tr_format_hdf5, &tr_format_video, &tr_format_tga,  &tr_format_text,
 };
 
 static const foreign_format *find_foreign(const tr_head *head)

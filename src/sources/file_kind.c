@@ -1,5 +1,6 @@
 #include "sources/file_kind.h"
 
+#include "formats/modules.h"
 #include "formats/sniff.h"
 #include "sources/suffixes.h"
 
@@ -39,7 +40,8 @@ static bool is_table(const char *path)
     return false;
 }
 
-/* Text and TGA have no signature, so notes and dumps could pass for them. */
+/* Text and TGA have no signature, so notes and dumps could pass for them. A video's is also that of
+ * sound. */
 static bool has_signature(const char *path)
 {
     tr_error unused;
@@ -47,7 +49,8 @@ static bool has_signature(const char *path)
     const tr_format *format =
         tr_input_open(&input, path, NULL, &unused) ? tr_sniff(&input, &unused) : NULL;
     tr_input_close(&input);
-    return format && format != &tr_format_text && format != &tr_format_tga;
+    return format && format != &tr_format_text && format != &tr_format_tga &&
+           format != &tr_format_video;
 }
 
 static bool holds_whole_frames(const char *path, const tr_raw_layout *layout)
@@ -90,6 +93,8 @@ tr_file_kind tr_file_kind_of(const char *path, const tr_load_options *options)
     snprintf(name, sizeof name, "%s", slash ? slash + 1 : path);
     if (tr_has_suffix(name, "gz"))
         *strrchr(name, '.') = '\0';
+    if (tr_has_suffix(name, TR_VIDEO_SUFFIXES))
+        return TR_FILE_VIDEO;
     if (tr_has_suffix(name, TR_IMAGE_SUFFIXES) || has_signature(path))
         return TR_FILE_IMAGE;
     return tr_has_suffix(name, TR_MATRIX_SUFFIXES) && !is_table(path) ? TR_FILE_MATRIX

@@ -3,10 +3,12 @@
 
 #include "formats/load_options.h"
 
+/* A folder stands for its files of the first kind that it has, after TR_FILE_OTHER. */
 typedef enum {
     TR_FILE_OTHER,
-    TR_FILE_IMAGE,  /* or with a raw layout, a dump */
-    TR_FILE_MATRIX, /* text, which counts only in a folder that has no images */
+    TR_FILE_IMAGE, /* or with a raw layout, a dump */
+    TR_FILE_VIDEO,
+    TR_FILE_MATRIX, /* text */
 } tr_file_kind;
 
 /* Whether `name`, without its folder, is that of a hidden, temporary or spare copy of something, or

@@ -169,9 +169,9 @@ bool tr_list_folder(const char *folder, const tr_load_options *options, tr_paths
     bool ok = tr_list_files(folder, &files, error);
     for (uint32_t i = 0; ok && i < files.count; i++) {
         const tr_file_kind kind = tr_file_kind_of(files.paths[i], options);
-        if (kind == TR_FILE_IMAGE && listed == TR_FILE_MATRIX) {
+        if (kind != TR_FILE_OTHER && kind < listed) {
             shorten(paths, before);
-            listed = TR_FILE_IMAGE;
+            listed = kind;
         }
         if (kind == listed)
             ok = tr_paths_add(paths, files.paths[i], error);

@@ -22,8 +22,9 @@ int tr_compare_naturally(const char *a, const char *b);
 /* Sorts the paths from index `first` on in that order. */
 void tr_paths_sort(tr_paths *paths, uint32_t first);
 
-/* Appends the folder's images in natural order or, if it has none, its text matrices; see
- * file_kind.h. Fails with TR_ERROR_INPUT if it has neither. A failure appends nothing. */
+/* Appends the folder's images in natural order or, if it has none, its videos or else its text
+ * matrices; see file_kind.h. Fails with TR_ERROR_INPUT if it has neither. A failure appends
+ * nothing. */
 bool tr_list_folder(const char *folder, const tr_load_options *options, tr_paths *paths,
                     tr_error *error);
 

@@ -343,7 +343,9 @@ static tr_watch_news trouble(const tr_file_watch *watch)
         return TR_WATCH_UNFINISHED;
     if (!watched->is_folder)
         return TR_WATCH_IDLE;
-    if (watched->counts[TR_FILE_IMAGE] + watched->counts[TR_FILE_MATRIX] == 0)
+    if (watched->counts[TR_FILE_IMAGE] + watched->counts[TR_FILE_VIDEO] +
+            watched->counts[TR_FILE_MATRIX] ==
+        0)
         return TR_WATCH_EMPTY;
     return watch->given && !tr_watched_files_find(watched, watch->given) ? TR_WATCH_LOST
                                                                          : TR_WATCH_IDLE;

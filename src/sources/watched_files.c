@@ -42,7 +42,9 @@ tr_watched_file *tr_watched_files_find(const tr_watched_files *watched, const ch
 
 bool tr_watched_files_lists(const tr_watched_files *watched, const tr_watched_file *file)
 {
-    return file->kind == (watched->counts[TR_FILE_IMAGE] ? TR_FILE_IMAGE : TR_FILE_MATRIX);
+    return file->kind == (watched->counts[TR_FILE_IMAGE]   ? TR_FILE_IMAGE
+                          : watched->counts[TR_FILE_VIDEO] ? TR_FILE_VIDEO
+                                                           : TR_FILE_MATRIX);
 }
 
 void tr_watched_files_trust(tr_watched_files *watched, tr_watched_file *file)

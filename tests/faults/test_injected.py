@@ -10,6 +10,7 @@ import writers as w
 from faulty import run_faulty, sweep
 from specimens import specimens
 from support import column, parse, save
+from videos import MOVING, encode
 
 ON_A_DEVICE = [["profile"], ["profile", "--line", "1,1,9,5"], ["profile", "--radial", "15,11"],
                ["stats"], ["histogram"], ["any"], ["spot"], ["normal"], ["beam"],
@@ -74,6 +75,13 @@ def test_memory_and_reading_over_all_frames(beam, tmp_path, monkeypatch, command
         save(tmp_path / "darks", np.full((24, 32), level, np.uint8), f"{level}.npy")
     for kind, cause in ("memory", "out of memory"), ("read", "input/output error"):
         sweep(kind, cause, *command.split(), "--force", beam, beam)
+
+
+def test_memory_and_reading_in_a_video(tmp_path):
+    """H.264 in AVI is listed by decoding it, and going backwards seeks."""
+    path = encode(tmp_path / "a.avi", MOVING[:4], "-c:v libx264 -g 2 -bf 1")
+    for kind, cause in ("memory", "out of memory"), ("read", "input/output error"):
+        sweep(kind, cause, "any", "--frame", "::-2", path)
 
 
 def test_memory_in_the_lab():

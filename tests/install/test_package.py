@@ -53,13 +53,14 @@ def check_files(usr):
 
 def check_modules(folder, deb):
     """A module's library is no dependency of the programs, and its package is all they lack."""
-    assert not re.search("libopenexr|libraw|libhdf5|libaravis",
+    assert not re.search("libopenexr|libraw|libhdf5|libaravis|libavcodec",
                          output("dpkg-deb", "--field", deb, "Depends"))
     (folder / "image.exr").write_bytes(writers.exr_by_hand(PIXELS // 64))
     command = ["root/usr/bin/transect-cli", "profile", "--device", "host", "image.exr"]
     assert b"transect-module-exr" in subprocess.run(command, cwd=folder, capture_output=True).stderr
     for name, library in [("exr", "libopenexr"), ("camera-raw", "libraw"), ("hdf5", "libhdf5"),
-                          ("genicam", "libaravis"), ("drawing", "libpango")]:
+                          ("genicam", "libaravis"), ("drawing", "libpango"),
+                          ("video", "libavcodec")]:
         assert f"transect-module-{name}" in output("dpkg-deb", "--field", deb, "Recommends")
         module, = deb.parent.glob(f"transect-module-{name}_*.deb")
         assert re.search(library + r".*, transect \(= ",

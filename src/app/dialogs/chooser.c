@@ -55,7 +55,8 @@ static void add_filter(GtkFileChooser *chooser, const char *name, const char *su
 GtkFileChooser *tr_image_chooser_new(TrWindow *window, const char *title)
 {
     GtkFileChooser *chooser = tr_chooser_new(window, title, GTK_FILE_CHOOSER_ACTION_OPEN);
-    add_filter(chooser, _("Images and matrices"), TR_IMAGE_SUFFIXES " " TR_MATRIX_SUFFIXES);
+    add_filter(chooser, _("Images and matrices"),
+               TR_IMAGE_SUFFIXES " " TR_VIDEO_SUFFIXES " " TR_MATRIX_SUFFIXES);
     add_filter(chooser, _("All files"), NULL);
     return chooser;
 }

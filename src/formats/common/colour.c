@@ -40,3 +40,19 @@ bool tr_palette_look_up(const tr_colour *colours, uint32_t colour_count, const u
     }
     return true;
 }
+
+tr_transfer tr_transfer_numbered(uint32_t number, bool narrow_range)
+{
+    static const struct {
+        uint8_t number;
+        tr_curve curve;
+        double gamma;
+    } curves[] = {{1, TR_CURVE_BT709, 0},   {2, TR_CURVE_UNDECLARED, 0}, {4, TR_CURVE_POWER, 2.2},
+                  {5, TR_CURVE_POWER, 2.8}, {6, TR_CURVE_BT709, 0},      {8, TR_CURVE_POWER, 1},
+                  {13, TR_CURVE_SRGB, 0},   {14, TR_CURVE_BT709, 0},     {15, TR_CURVE_BT709, 0},
+                  {16, TR_CURVE_PQ, 0},     {18, TR_CURVE_HLG, 0}};
+    for (size_t i = 0; i < TR_COUNT(curves); i++)
+        if (curves[i].number == number)
+            return (tr_transfer){curves[i].curve, curves[i].gamma, .narrow_range = narrow_range};
+    return (tr_transfer){.curve = TR_CURVE_UNKNOWN, .narrow_range = narrow_range};
+}

@@ -1,4 +1,4 @@
-/* Palettes and inks, which become grey or RGB on the way in. */
+/* Palettes and inks, which become grey or RGB on the way in, and numbered curves. */
 #pragma once
 
 #include "model/image.h"
@@ -41,3 +41,6 @@ static inline double tr_light_from_inks(double ink, double black, double full_sc
 {
     return (full_scale - ink) * (full_scale - black) / full_scale;
 }
+
+/* The curve that ITU-T H.273 gives this number, as PNG and video declare it. */
+tr_transfer tr_transfer_numbered(uint32_t number, bool narrow_range);
