@@ -13,6 +13,8 @@ PROGRAM = BUILD / "transect"
 HOST = ("--device", "host")
 PASSED_ON = ("ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "G_SLICE",
              "OCL_ICD_VENDORS")
+# These widgets last as long as the window, so that they need be looked for only once.
+LASTING = ("Image", "Column profile", "Row profile", "Histogram")
 SETTINGS = "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-recent-files-enabled=0\n"
 
 
@@ -27,6 +29,7 @@ class Window:
     def __init__(self, desktop, folder, arguments, env):
         self.desktop, self.folder, self.id, self.root = desktop, folder, None, None
         self.has_quit = False
+        self.status_bar, self.drawings = None, {}
         home = folder / "home"
         (home / ".config/gtk-4.0").mkdir(parents=True, exist_ok=True)
         (home / ".config/gtk-4.0/settings.ini").write_text(SETTINGS)
@@ -73,10 +76,10 @@ class Window:
         found = self.root.walk() if self.root else []
         return [name for name, _ in found if not re.fullmatch(r"((Gtk|Adw|Tr)[A-Z]\w+)?", name)]
 
-    def lookup(self, pattern, role=None):
+    def lookup(self, pattern, role=None, within=None):
         """The first widget that matches now, or None."""
         roles = f"(toggle )?{role}"  # GTK 4.8 calls both kinds "button"
-        return next((node for name, node in self.root.walk()
+        return next((node for name, node in (within or self.root).walk()
                      if re.fullmatch(pattern, name, re.S)
                      and (not role or re.fullmatch(roles, node.role))), None)
 
@@ -95,12 +98,20 @@ class Window:
 
     def measured(self, region=None, device=".*"):
         """Wait until the numbers on screen are for this (x, y, width, height) and device."""
-        self.find("{2} × {3} at {0}, {1}".format(*region) if region else "Whole image")
-        self.find(f"Measured on {device}")
+        def says(pattern):
+            return any(re.fullmatch(pattern, name) for name, _ in self.status_bar.walk())
+        place = "{2} × {3} at {0}, {1}".format(*region) if region else "Whole image"
+        self.status_bar = self.status_bar or self.find("Measured on .*").parent
+        for pattern in place, f"Measured on {device}":
+            self.until(lambda: says(pattern), repr(pattern))
 
     def box(self, pattern, role=None):
         """Where a widget is on the screen, once it has been laid out."""
-        node = self.find(pattern, role)
+        node = self.drawings.get(pattern) if role == "image" else None
+        if not node or node.name != pattern:
+            node = self.find(pattern, role)
+        if role == "image" and pattern in LASTING:
+            self.drawings[pattern] = node
         self.until(lambda: node.box.width > 0, f"{pattern!r} to have a size")
         frame, content, own = self.desktop.geometry(self.id), self.root.children[0].box, node.place
         border = (frame.width - content.width * self.scale) // 2
@@ -216,7 +227,7 @@ class Window:
         def accepted():
             # The chooser ignores Return until it has read the folder, and does not say when.
             time.sleep(0.2)
-            if replace and (button := self.lookup("_?Replace", "button")):
+            if replace and (button := self.lookup("_?Replace", "button", self.root.children[-1])):
                 button.call("org.a11y.atspi.Action", "DoAction", "(i)", 0)
             elif self.desktop.window(title):
                 self.key("Return")

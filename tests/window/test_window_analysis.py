@@ -2,7 +2,6 @@
 import os
 
 import numpy as np
-import pytest
 
 from driver import HOST, printed
 
@@ -32,6 +31,7 @@ def test_no_export_replaces_an_input_or_a_foreign_file(launch, tmp_path):
     start = "x,sum,mean,count\n0,64,8,"
     window.until(lambda: (tmp_path / "ours.csv").read_text().startswith(start),
                  "the new table")
+    window.gone(".*Could not export.*")
 
 
 def test_a_slope_uses_the_pixel_size(launch, tmp_path):
@@ -52,19 +52,3 @@ def test_twelve_bits_clipped_in_sixteen_are_told_and_a_mask_counts(launch, tmp_p
     window.find("4 pixels are saturated")
     window.find("Some pixels are saturated.*")
     assert window.figure("Count") == "95"
-
-
-def test_the_beam_card_has_the_fit_and_undo_takes_the_card_away(launch, tmp_path):
-    y, x = np.mgrid[:120, :160]
-    beam = 50 + 9000 * np.exp(-(x - 80) ** 2 / (2 * 10 ** 2) - (y - 60) ** 2 / (2 * 6 ** 2))
-    np.save(tmp_path / "beam.npy", beam.astype(np.float32))
-    window = launch("beam.npy", *HOST)
-    window.measured()
-    window.key("shift+b")
-    window.until(lambda: window.figure("Fit major").endswith("px"), "the fit")
-    widths = [float(window.figure(f"Fit {axis}").split()[0]) for axis in ("major", "minor")]
-    assert widths == pytest.approx([40, 24], rel=1e-3)
-    window.key("ctrl+z")
-    window.gone("Fit major")
-    window.key("ctrl+shift+z")
-    window.find("Fit major")

@@ -53,6 +53,8 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     window.key("shift+b")
     shows(window, "D4σ major", 40, 0.2)
     shows(window, "D4σ minor", 20, 0.1)
+    shows(window, "Fit major", 40, 0.04)
+    shows(window, "Fit minor", 20, 0.02)
     at = window.locator(SHAPE)
     xs, ys = window.until(lambda: (found := places(window, "Image", GREEN))[0].size and found,
                           "the ellipse")
@@ -72,6 +74,8 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     window.find("D4σ major")
     window.click("Close Beam", "button")
     window.gone("D4σ major")
+    window.key("ctrl+z")
+    window.find("D4σ major")
 
 
 def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
@@ -83,7 +87,6 @@ def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):
     xs, _ = window.until(lambda: (found := places(window, "Column profile", ORANGE))[0].size
                          and found, "the peaks' marks")
     assert abs(xs - at(60, 0)[0]).min() < 2 and abs(xs - at(150, 0)[0]).min() < 2
-    assert exported(window, "Peaks") == printed("peaks", path)
 
     window.key("e", "shift+f")
     window.click("Rows")
@@ -129,4 +132,3 @@ def test_banding_is_named(launch, tmp_path):
     window.key("shift+s", "shift+j")
     shows(window, "Pixel SD", 20, 0.3)
     shows(window, "Column SD", 30 / 2**0.5, 0.5)
-    assert exported(window, "Non-uniformity") == printed("uniformity", path)

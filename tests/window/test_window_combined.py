@@ -64,7 +64,7 @@ def test_typing_the_scale_keeps_the_tool(launch, tmp_path):
     assert list(column(parse(window.copy(), "\t"), "position_mm")) == list(range(20, 70, 5))
 
 
-def test_the_export_of_every_frame_spares_a_pinned_image(launch, tmp_path):
+def test_no_export_replaces_what_a_pinned_curve_comes_from(launch, tmp_path):
     np.save(tmp_path / "pinned.npy", np.ones((20, 30), np.uint8))
     np.save(tmp_path / "stack.npy", np.ones((5, 20, 30), np.uint8))
     before = (tmp_path / "pinned.npy").read_bytes()
@@ -76,8 +76,8 @@ def test_the_export_of_every_frame_spares_a_pinned_image(launch, tmp_path):
     window.click("Clear: Dark frame", "button")
     window.open(tmp_path / "stack.npy")
     window.find("Frame 0 of .*")
-    for name in "pinned.npy", "dark.npy":
-        window.key("ctrl+alt+e")
+    for key, name in ("ctrl+p", "pinned.npy"), ("ctrl+alt+e", "dark.npy"):
+        window.key(key)
         window.answer_dialog("^Export ", "ctrl+a", tmp_path / name, replace=True)
         window.find(f"Could not export {name}: a pinned curve comes from it")
         assert (tmp_path / name).read_bytes() == before

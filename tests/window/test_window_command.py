@@ -52,6 +52,7 @@ def test_a_crosshair_on_a_frame_of_a_raw_stack(launch, tmp_path):
     window = launch("stack.bin", "--device", "host", "--raw", "80x48:u16be:6", "--frame", "2",
                     "--dark", "dark.bin", PATH=path)
     window.measured()
+    assert window.figure("Frame") == "2 of 0–2"
     at = window.locator((48, 80))
     window.key("x")
     window.drag(at(33, 21), at(33, 21))

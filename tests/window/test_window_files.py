@@ -4,7 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 from PIL import Image
 
@@ -91,16 +90,6 @@ def test_a_dropped_file_is_opened(launch, desktop, tmp_path):
         source.kill()
         source.wait()
     window.measured()
-
-
-def test_the_chosen_frame_of_a_stack_is_shown(launch, tmp_path):
-    stack = np.arange(5 * 8 * 10, dtype="<u2").reshape(5, 8, 10)
-    np.save(tmp_path / "stack.npy", stack)
-    window = launch("stack.npy", "--frame", 2, "--device", "host")
-    window.measured()
-    assert window.figure("Frame") == "2 of 0–4"
-    window.point(window.locator((8, 10))(1, 3))
-    window.find(f"x 1 +y 3 +value {stack[2, 3, 1]}")
 
 
 def test_what_was_done_to_a_file_on_the_way_in_is_shown(launch, tmp_path):

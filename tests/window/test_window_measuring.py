@@ -41,7 +41,12 @@ def test_open_drag_switch_device_and_export(launch, tmp_path):
         assert_profile(data, pixels, region, axis)
         assert data == run("profile", path, "--region", "10,7,40,24", "--axis", name,
                            "--device", "host").stdout
+    window.key("ctrl+r")
+    seen = set()
+    window.until(lambda: seen.add(window.figure("Throughput")) or len(seen) > 3, "new timings")
+    window.key("ctrl+r")
     runs = parse(window.export("timing.csv", "ctrl+shift+t"))
+    assert len(runs) > 8 and column(runs, "run") == list(range(len(runs)))
     assert [runs[0]["device"], runs[-1]["device"], runs[-1]["width"]] == ["cpu0", "host", "40"]
     assert float(runs[0]["build_ms"]) > 0 and float(runs[1]["build_ms"]) == 0
 
@@ -95,6 +100,8 @@ def test_options_mean_what_they_mean_on_the_command_line(launch, tmp_path):
     window = launch(path, "--weights", "601", *options)
     window.measured((5, 6, 20, 10), "Host")
     window.find(r"made luma \(Rec. 601\)")
+    window.find("These numbers are for normal maps and heights.")
+    assert not window.lookup(".*not be a normal map.*")
     assert window.export("luma.csv") == run("profile", path, "--weights", "601", *options).stdout
     window.key("c", "c")
     window.find("green channel")
@@ -115,18 +122,6 @@ def test_the_normal_of_a_flat_map_and_of_the_same_read_as_heights(launch, tmp_pa
     assert "tilt_deg" in json.dumps(json.loads(window.export("normal.json", "ctrl+shift+n")))
     window.key("n", "n")
     window.until(lambda: window.figure("Tilt") == "0.000°", "a level surface")
-
-
-def test_repeat_keeps_measuring(launch, tmp_path):
-    pictures.noise(tmp_path / "a.png")
-    window = launch("a.png", "--device", "host")
-    window.measured()
-    window.page("Speed")
-    window.click("Repeat the Measurement")
-    seen = set()
-    window.until(lambda: seen.add(window.figure("Throughput")) or len(seen) > 3, "new timings")
-    runs = parse(window.export("timing.csv", "ctrl+shift+t"))
-    assert len(runs) > 3 and column(runs, "run") == list(range(len(runs)))
 
 
 def test_without_opencl_it_says_so_and_measures_on_the_host(launch, tmp_path):

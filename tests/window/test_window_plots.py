@@ -103,11 +103,6 @@ def test_pins_across_regions_and_files(launch, tmp_path):
     assert_allclose(ratio[:20], (ours / ours.max()) / (pinned / pinned.max()))
     assert window.export("all.csv") == command_output(window)
 
-    before = (tmp_path / name).read_bytes()
-    window.key("ctrl+p")
-    window.answer_dialog("^Export ", "ctrl+a", tmp_path / name, replace=True)
-    window.find("Could not export .*")
-    assert (tmp_path / name).read_bytes() == before
     window.key("shift+p", "shift+v")
     assert list(parse(window.copy(), "\t")[0]) == ["x", "sum", "mean", "count"]
 

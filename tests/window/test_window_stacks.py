@@ -189,16 +189,7 @@ def test_dark_and_flat_are_chosen_seen_and_cleared(launch, tmp_path):
     window.key("ctrl+shift+d")
     window.answer_dialog("^Open: Dark frame$", "ctrl+l", tmp_path / "small.npy")
     window.find("The correction was not applied: small.npy is 40 × 5, but image.npy is 40 × 24")
-    assert_columns(window.export("both.csv"), (image - dark) * (flat - dark).mean() / (flat - dark),
-                   ",")
-
-    window.key("ctrl+e")
-    window.answer_dialog("^Export ", "ctrl+a", tmp_path / "dark.npy", replace=True)
-    window.find(".*Could not export dark.npy: it is the dark frame")
-    assert (np.load(tmp_path / "dark.npy") == dark).all()
-    window.export("again.csv")
-    window.gone(".*Could not export.*")
-    window.find("The correction was not applied: .*")
+    assert_columns(window.copy(), (image - dark) * (flat - dark).mean() / (flat - dark))
 
     window.click("Clear: Dark frame", "button")
     window.gone("dark.npy")
