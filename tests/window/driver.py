@@ -15,6 +15,7 @@ PASSED_ON = ("ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "G
              "OCL_ICD_VENDORS")
 # These widgets last as long as the window, so that they need be looked for only once.
 LASTING = ("Image", "Column profile", "Row profile", "Histogram")
+MENU_ITEM = ".*menu item.*"  # each GTK has its own words for one with a tick
 SETTINGS = "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-recent-files-enabled=0\n"
 
 
@@ -172,10 +173,10 @@ class Window:
                      if int(each) != self.id]
             return next((box for box in boxes if box.height > 200), None)
 
-        if not self.find(".*", "menu item").name:
+        if not self.find(".*", MENU_ITEM).name:
             self.key("Escape")
             pytest.skip("this GTK gives menu items no accessible name")
-        node = menu = self.find(item, "(check )?menu item")
+        node = menu = self.find(item, MENU_ITEM)
         frame = self.until(lambda: node.box.height > 0 and popup(), item)
         while menu.role != "menu":
             menu = menu.parent
