@@ -129,6 +129,8 @@ def test_banding_is_named(launch, tmp_path):
     window.key("shift+s")
     window.find(r"12\.(5|49\d*|50\d*)", "label")
     assert exported(window, "Spectrum") == printed("spectrum", path)
+    assert window.export("periods.csv", button="Export Periods…") == printed(
+        "spectrum", path, "--periods")
     window.key("shift+s", "shift+j")
     shows(window, "Pixel SD", 20, 0.3)
     shows(window, "Column SD", 30 / 2**0.5, 0.5)
