@@ -261,8 +261,10 @@ void tr_outline_stretch(tr_outline *outline, tr_point by, tr_rect bounds)
         stretch_polygon(outline, 0, by.x);
         stretch_polygon(outline, 1, by.y);
     } else if (outline->kind == TR_OUTLINE_ELLIPSE) {
-        set_radius(outline, 2, outline->numbers[2] + by.x);
-        set_radius(outline, 3, outline->numbers[3] + by.y);
+        /* Each key changes the radius that lies nearer to its own direction. */
+        const bool upright = fabs(remainder(angle_of(outline), 180)) > 45;
+        set_radius(outline, 2, outline->numbers[2] + (upright ? by.y : by.x));
+        set_radius(outline, 3, outline->numbers[3] + (upright ? by.x : by.y));
     } else {
         set_radius(outline, outer, outline->numbers[outer] + by.x + by.y);
     }

@@ -3,13 +3,16 @@
 
 Usage: window.py DEVICE [PATH/TO/transect]        (on a bare Xvfb of at least 1280×900)
 
-launch     from starting the process to a curve in the column plot: 12 megapixels, warm caches
+launch     from starting the process to a curve in the row plot: 12 megapixels, warm caches
 first_run  from a pointer event to the status bar, while kernels are built into empty caches
 drag       from a pointer event to new pixels in the row plot, while a region on a 16384² image
            grows sideways. The pointer stays level, so only a new result changes that plot. Each
            step starts from an idle window.
 outline    the same, to the region's moved edge
 sweep      from one new plot to the next, while the pointer moves without a pause
+
+The last three are run again as NAME_among_50, with 49 circles on the image and the Regions table
+open. The last column is then the ratio of their median to that of the lone region.
 """
 import ctypes
 import os
@@ -24,8 +27,9 @@ import numpy as np
 from PIL import Image
 
 BUILT = Path(__file__).resolve().parents[2] / "build/transect"
-COLUMN_PLOT, ROW_PLOT = (100, 640, 400, 120), (790, 150, 150, 64)
-EDGE, STATUS = (370, 200, 240, 1), (20, 830, 80, 16)
+CANVAS, ROW_PLOT, STATUS = (24, 68, 676, 560), (790, 150, 150, 64), (20, 770, 80, 16)
+AT_REST = 10, 785
+SIDE = 16384
 X11, XTEST = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
 
 
@@ -46,9 +50,18 @@ class Screen:
         X11.XDestroyImage(image)
         return data
 
-    def has_curve(self, box):
-        blue, _, red, _ = np.frombuffer(self.pixels(box), np.uint8).reshape(-1, 4).T.astype(int)
-        return (blue - red > 120).sum() > 50
+    def channels(self, box):
+        return np.frombuffer(self.pixels(box), np.uint8).reshape(box[3], box[2], 4).astype(int)
+
+    def has_curve(self):
+        pixels = self.channels(ROW_PLOT)
+        return (pixels[..., 0] - pixels[..., 2] > 120).sum() > 50
+
+    def find_image(self):
+        """The left, top and side of a square of noise, which is darker than all around it."""
+        dark = self.channels(CANVAS)[..., 1] < 200
+        columns = np.flatnonzero(dark[20:200].mean(0) > 0.5)
+        return CANVAS[0] + int(columns[0]), CANVAS[1], len(columns)
 
     def move(self, x, y):
         XTEST.XTestFakeMotionEvent(self.display, 0, x, y, 0)
@@ -68,82 +81,98 @@ def ms_until(condition, began):
 
 def show(screen, command, then=lambda: None):
     """Run the window until it has a curve, and `then`. Gives the time to that curve."""
-    screen.move(10, 845)
+    screen.move(*AT_REST)
     began = time.perf_counter()
-    with subprocess.Popen(command, env={**os.environ, "GSETTINGS_BACKEND": "memory"}) as window:
+    # A folder of its own keeps one run from offering to bring back the regions of another.
+    with tempfile.TemporaryDirectory() as state, subprocess.Popen(command, env={
+            **os.environ, "GSETTINGS_BACKEND": "memory", "XDG_STATE_HOME": state}) as window:
         try:
-            elapsed = ms_until(lambda: screen.has_curve(COLUMN_PLOT), began)
+            elapsed = ms_until(lambda: screen.has_curve(), began)
             then()
         finally:
             window.terminate()
-    ms_until(lambda: not screen.has_curve(COLUMN_PLOT), time.perf_counter())
+    ms_until(lambda: not screen.has_curve(), time.perf_counter())
     return elapsed
 
 
 def first_run(screen, command, folder, times):
     caches = {name: str(Path(folder, name)) for name in ("POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
-    screen.move(10, 845)
+    screen.move(*AT_REST)
     empty, x = screen.pixels(STATUS), 200
     with subprocess.Popen(command, env={**os.environ, **caches,
                                         "GSETTINGS_BACKEND": "memory"}) as window:
         try:
             ms_until(lambda: screen.pixels(STATUS) != empty, time.perf_counter())
             time.sleep(0.3)  # until the image is there to be pointed at
-            while not screen.has_curve(COLUMN_PLOT):
+            while not screen.has_curve():
                 before, began = screen.pixels(STATUS), time.perf_counter()
                 screen.move(x := 200 + (x + 37) % 300, 300)
                 times.append(ms_until(lambda: screen.pixels(STATUS) != before, began))
         finally:
             window.terminate()
-    ms_until(lambda: not screen.has_curve(COLUMN_PLOT), time.perf_counter())
+    ms_until(lambda: not screen.has_curve(), time.perf_counter())
 
 
-def drag(screen, times):
+def drag(screen, times, suffix=""):
+    """The same part of the image is dragged over, however large the window shows it."""
     time.sleep(5)  # until the sidebar's kernels are built too
-    screen.move(130, 90)
+    left, top, size = screen.find_image()
+    near, far, level = left + size * 55 // 100, left + size * 98 // 100, top + size * 98 // 100
+    edges = (near - 10, top + size // 5, far - near + 20, 1)
+    outline, plotted = times["outline" + suffix], times["drag" + suffix]
+    screen.move(left + size * 3 // 100, top + size * 3 // 100)
     screen.button(True)
-    for x in range(380, 600, 2):
+    for x in np.linspace(near, far, 110).astype(int).tolist():
         # Long enough for the last step to have been drawn, and out of step with the frame clock.
         time.sleep(0.06 + 0.017 * np.random.random())
-        edge, plot, began = screen.pixels(EDGE), screen.pixels(ROW_PLOT), time.perf_counter()
-        screen.move(x, 550)
-        times["outline"].append(ms_until(lambda: screen.pixels(EDGE) != edge, began))
-        times["drag"].append(ms_until(lambda: screen.pixels(ROW_PLOT) != plot, began))
-    del times["outline"][:5], times["drag"][:5]
-    sweep(screen, times["sweep"])
+        edge, plot, began = screen.pixels(edges), screen.pixels(ROW_PLOT), time.perf_counter()
+        screen.move(x, level)
+        outline.append(ms_until(lambda: screen.pixels(edges) != edge, began))
+        plotted.append(ms_until(lambda: screen.pixels(ROW_PLOT) != plot, began))
+    del outline[:5], plotted[:5]
+    sweep(screen, near, far, level, times["sweep" + suffix])
     screen.button(False)
 
 
-def sweep(screen, gaps):
-    """To and fro at 250 pixels a second."""
+def sweep(screen, near, far, level, gaps):
+    """To and fro, once each way in two seconds."""
     began = time.perf_counter()
     shown, shown_at, x = screen.pixels(ROW_PLOT), began, None
     while (now := time.perf_counter()) - began < 3:
-        if x != (x := 380 + abs(int(250 * (now - began)) % 440 - 220)):
-            screen.move(x, 550)
+        if x != (x := near + int((far - near) * abs((now - began) % 2 - 1))):
+            screen.move(x, level)
         if shown != (shown := screen.pixels(ROW_PLOT)):
             gaps.append(1e3 * (now - shown_at))
             shown_at = now
         time.sleep(0.0003)
 
 
+def other_regions():
+    """Seven rows of seven circles. The first is selected, so it lies beside the watched plot."""
+    places = [SIDE * i // 8 for i in (3, 1, 2, 4, 5, 6, 7)]
+    return [f"--roi=circle:{x},{y},400" for y in places for x in places]
+
+
 def main(device, program=BUILT):
     screen, random = Screen(), np.random.default_rng(1)
-    print("measure,device,median_ms,p95_ms,count")
+    print("measure,device,median_ms,p95_ms,count,ratio")
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         photo, huge = Path(folder, "12mp.png"), Path(folder, "huge.npy")
         ramp = np.linspace(0, 40000, 4000).astype("u2")
         Image.fromarray(ramp + random.integers(0, 64, (3000, 4000), np.uint16)).save(
             photo, compress_level=3)
-        np.save(huge, random.integers(0, 65536, (16384, 16384), np.uint16))
+        np.save(huge, random.integers(0, 65536, (SIDE, SIDE), np.uint16))
         run = [program, "--device", device]
         times["launch"] = [show(screen, run + [photo]) for _ in range(6)][1:]
         first_run(screen, run + [photo], folder, times["first_run"])
         show(screen, run + [huge], lambda: drag(screen, times))
+        show(screen, run + other_regions() + [huge], lambda: drag(screen, times, "_among_50"))
     for name, each in times.items():
         if each:
-            print(name, device, *np.percentile(each, [50, 95]).round(1), len(each), sep=",")
+            lone = name.removesuffix("_among_50")
+            ratio = "" if lone == name else f"{np.median(each) / np.median(times[lone]):.2f}"
+            print(name, device, *np.percentile(each, [50, 95]).round(1), len(each), ratio, sep=",")
 
 
 if __name__ == "__main__":

@@ -167,22 +167,23 @@ class Window:
 
     def click_item(self, item):
         """Click an item of the open menu, which knows its place only within that."""
-        def popup():
+        def popups():
             found = self.desktop.xdotool("search", "--onlyvisible", "--pid", self.process.pid)
-            boxes = [self.desktop.geometry(int(each)) for each in found.split()
-                     if int(each) != self.id]
-            return next((box for box in boxes if box.height > 200), None)
+            return [each for each in map(int, found.split()) if each != self.id]
 
-        if not self.find(".*", MENU_ITEM).name:
+        popup = self.until(lambda: next((each for each in popups() if self.desktop.geometry(
+            each).height > 200), None), "a menu")
+        if not self.lookup(item) and not self.find(".*", MENU_ITEM).name:
             self.key("Escape")
             pytest.skip("this GTK gives menu items no accessible name")
         node = menu = self.find(item, MENU_ITEM)
-        frame = self.until(lambda: node.box.height > 0 and popup(), item)
+        self.until(lambda: node.box.height > 0, item)
         while menu.role != "menu":
             menu = menu.parent
+        frame = self.desktop.geometry(popup)
         y = (frame.height - menu.box.height + node.box.height) // 2 + node.box.y - menu.box.y
         self.desktop.xdotool("mousemove", frame.x + frame.width // 2, frame.y + y, "click", 1)
-        self.until(lambda: not popup(), "the menu to close")
+        self.until(lambda: popup not in popups(), "the menu to close")
         self.rest()
 
     def fill_form(self, title, *keys):

@@ -70,5 +70,6 @@ void tr_region_dialog_show(TrWindow *window)
                               outline.kind == TR_OUTLINE_POLYGON ? strchr(argument->text, ':') + 1
                                                                  : tr_field_number(number).text);
     }
+    gtk_editable_select_region(tr_form_field(form, 0), 0, -1);
     gtk_window_present(GTK_WINDOW(form));
 }
