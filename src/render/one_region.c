@@ -66,9 +66,12 @@ tr_result *tr_result_of_region(tr_result *result, const char *name, tr_error *er
         tr_table_add_column(&own->table, table->names[column]);
         own->why_empty[column - 1] = result->why_empty[column];
     }
-    for (size_t row = first; row < first + count; row++)
+    own->fails_limits = false;
+    for (size_t row = first; row < first + count; row++) {
         for (uint32_t column = 1; column < table->column_count; column++)
             tr_table_add(&own->table, tr_table_cell(table, row, column));
+        own->fails_limits |= result->fails_limits && tr_table_get(table, row, "pass") == 0;
+    }
     return checked(own, error);
 }
 

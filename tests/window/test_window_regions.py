@@ -78,7 +78,8 @@ def test_nine_points_on_a_panel_give_a_verdict_and_are_rerun_on_a_folder(launch,
         window.drag(at(*start), at(*end))
     window.click("Limits…", "button")
     window.fill_form("Limits", *"900", "Tab", *"1100")
-    window.find(r"✗ Fail: 1 of 9 outside mean=900\.\.1100")
+    window.find(r"✗ Fail in 1 of 9 \(900 ≤ mean ≤ 1100\)")
+    window.find(r"Region p_1\.")
     rows = holds(window, dim, points)
     assert [row["pass"] for row in rows] == ["true"] * 8 + ["false"]
     assert [window.names().count(word) for word in ("✓ Pass", "✗ Fail")] == [8, 1]
@@ -96,7 +97,7 @@ def test_nine_points_on_a_panel_give_a_verdict_and_are_rerun_on_a_folder(launch,
         [image[mask].mean() for image in (dim, good) for mask in points.values()], rel=1e-12)
     assert [row["pass"] for row in rows] == ["true"] * 8 + ["false"] + ["true"] * 9
     window.open(tmp_path / "panels/2.png")
-    window.find(r"✓ Pass: within mean=900\.\.1100")
+    window.find(r"✓ Pass \(900 ≤ mean ≤ 1100\)")
 
 
 def test_every_outline_is_drawn_edited_and_undone(launch, tmp_path):
@@ -126,7 +127,9 @@ def test_every_outline_is_drawn_edited_and_undone(launch, tmp_path):
     window.drag(at(49, 15), at(51, 15))
     click(window, at(20, 42))
     top = at(20, 37)
-    window.drag((top[0], top[1] - 22), (at(2, 42)[0], at(20, 42)[1]))
+    window.desktop.xdotool("keydown", "shift")
+    window.drag((top[0], top[1] - 22), at(2, 42))
+    window.desktop.xdotool("keyup", "shift")
     window.key("Right", "ctrl+Down")
     window.context_menu(at(10, 8), "Duplicate")
     window.key("F2")

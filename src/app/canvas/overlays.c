@@ -10,8 +10,8 @@ static const struct {
     tr_overlay *draw;
     const char *shows; /* a measurement, or NULL */
 } overlays[] = {
-    {tr_overlay_values, NULL},          {tr_overlay_other_regions, NULL},
-    {tr_overlay_panel, NULL},           {tr_overlay_cursor, NULL},
+    {tr_overlay_values, NULL},          {tr_overlay_panel, NULL},
+    {tr_overlay_other_regions, NULL},   {tr_overlay_cursor, NULL},
     {tr_overlay_spot, "spot"},          {tr_overlay_peaks, "peaks"},
     {tr_overlay_cursors, NULL},         {tr_overlay_beam, "beam"},
     {tr_overlay_selected_region, NULL}, {tr_overlay_region, NULL},

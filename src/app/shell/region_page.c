@@ -4,6 +4,7 @@
 #include "app/models/region_table.h"
 #include "app/shell/region_columns.h"
 #include "app/shell/shell.h"
+#include "app/widgets/field.h"
 #include "app/widgets/part.h"
 #include "app/widgets/region_menu.h"
 #include "app/widgets/widgets.h"
@@ -35,9 +36,17 @@ static tr_result *result_of(const TrRegionPage *self, bool summary)
 static void append_limits(GString *text, const tr_result *result)
 {
     const tr_arguments limits = tr_arguments_of(&result->arguments, tr_parameter_limit.name);
-    for (uint32_t i = 0; i < MIN(limits.count, MOST_LIMITS_SHOWN + 1); i++)
-        g_string_append_printf(text, "%s%s", text->len ? ", " : "",
-                               i < MOST_LIMITS_SHOWN ? limits.items[i]->text : "…");
+    for (uint32_t i = 0; i < MIN(limits.count, MOST_LIMITS_SHOWN); i++) {
+        const char *given = limits.items[i]->text;
+        const tr_limit limit = tr_limit_of(limits.items[i]);
+        g_string_append(text, text->len ? ", " : "");
+        if (isfinite(limit.low) && isfinite(limit.high))
+            g_string_append_printf(text, "%s ≤ ", tr_field_number(limit.low).text);
+        g_string_append_len(text, given, limit.column + limit.column_length - given);
+        g_string_append_printf(text, " %s %s", isfinite(limit.high) ? "≤" : "≥",
+                               tr_field_number(isfinite(limit.high) ? limit.high : limit.low).text);
+    }
+    g_string_append(text, limits.count > MOST_LIMITS_SHOWN ? ", …" : "");
 }
 
 /* Half an answer is no verdict, so it waits for both the rows and the summary. */
@@ -57,12 +66,11 @@ static void show_verdict(const TrRegionPage *self, const tr_result *rows, const 
     for (size_t row = 0; row < count; row++)
         failed += tr_table_number(&rows->table, row, column) == 0;
     if (failed > 0)
-        tr_label_printf(self->verdict, _("✗ Fail: %zu of %zu outside %s"), failed, count,
-                        limits->str);
+        tr_label_printf(self->verdict, _("✗ Fail in %zu of %zu (%s)"), failed, count, limits->str);
     else if (summary->fails_limits)
-        tr_label_printf(self->verdict, _("✗ Fail: the summary is outside %s"), limits->str);
+        tr_label_printf(self->verdict, _("✗ Fail in the summary (%s)"), limits->str);
     else
-        tr_label_printf(self->verdict, _("✓ Pass: within %s"), limits->str);
+        tr_label_printf(self->verdict, _("✓ Pass (%s)"), limits->str);
     tr_widget_set_class(self->verdict, "error", failed > 0 || summary->fails_limits);
     tr_widget_set_class(self->verdict, "success", failed == 0 && !summary->fails_limits);
 }

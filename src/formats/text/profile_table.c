@@ -87,14 +87,31 @@ static bool read_row(tr_span line, char delimiter, size_t number, tr_table *tabl
                    table->names[0]);
 }
 
+/* Takes the region's name off a line. `first` is that of the first row, or {0} until then. */
+static bool take_region(tr_span *line, char delimiter, tr_span *first, tr_error *error)
+{
+    tr_span name = {0};
+    tr_next_cell(line, delimiter, &name);
+    *first = first->start ? *first : name;
+    const size_t length = (size_t)(name.end - name.start);
+    return (length == (size_t)(first->end - first->start) &&
+            memcmp(name.start, first->start, length) == 0) ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "it holds several regions' profiles; choose one with --only-roi");
+}
+
 static bool parse_table(const char *text, tr_table *table, tr_error *error)
 {
     const char delimiter = text[strcspn(text, ",;\t\n")];
+    const bool named = strncmp(text, "roi", 3) == 0 && delimiter && text[3] == delimiter;
+    tr_span region = {0};
+    text += named ? 4 : 0;
     if (!read_header(take_line(&text), delimiter, table, error))
         return false;
     for (size_t number = 2; *text; number++) {
-        const tr_span line = take_line(&text);
-        if (!tr_span_is_empty(line) && !read_row(line, delimiter, number, table, error))
+        tr_span line = take_line(&text);
+        if (!tr_span_is_empty(line) && ((named && !take_region(&line, delimiter, &region, error)) ||
+                                        !read_row(line, delimiter, number, table, error)))
             return false;
     }
     return table->cell_count > 0 || tr_fail(error, TR_ERROR_INPUT, "the table has no rows");
