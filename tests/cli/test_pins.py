@@ -53,7 +53,7 @@ def test_lines_with_other_steps_are_not_interpolated(tmp_path):
     (b"file,x,mean\na,1,2\n", "first column"), (b"x,mean\n1,2\n1,3\n", "line 3: x"),
     (b"x,mean\n1,two\n", "line 2: cell 2"), (b"x,mean\n1\n", "line 2 has 1"),
     (b"x,mean\n1,2,3,4\n", "line 2 has 4"), (b"y,mean\n1,2\n", "runs along y"),
-    (b"x,sum\n1,2\n", "no column mean")])
+    (b"x,sum\n1,2\n", "no column mean"), (b"roi,x,mean\na,1,2\nb,2,2\n", "several regions")])
 def test_a_bad_pin_is_refused(tmp_path, content, cause):
     (tmp_path / "pin.csv").write_bytes(content)
     assert cause in failure("profile", save(tmp_path, PIXELS), "--pin", tmp_path / "pin.csv")
