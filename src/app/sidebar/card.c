@@ -69,7 +69,11 @@ static void show_region(const TrCard *self)
     g_autofree char *text = !has_regions ? g_strdup("")
                             : selected   ? g_strdup_printf(_("Region %s. "), selected)
                                          : g_strdup(_("Select a region to see its numbers. "));
-    tr_label_printf(self->region, "%s%s", text, fails ? _("A limit is not met.") : "");
+    const tr_result *own = tr_measurement_get_selected(self->measurement);
+    tr_label_printf(self->region, "%s%s", text,
+                    !fails                      ? ""
+                    : own && !own->fails_limits ? _("Another region fails a limit.")
+                                                : _("A limit is not met."));
     gtk_widget_set_visible(self->region, has_regions || fails);
 }
 
