@@ -6,7 +6,9 @@
     <file>export-dialog.ui</file>
     <file>frame-bar.ui</file>
     <file>frame-slider.ui</file>
+    <file>header-dialog.ui</file>
     <file>keeping.ui</file>
+    <file>lab-page.ui</file>
     <file>pane.ui</file>
     <file>plot-controls.ui</file>
     <file>problem-bar.ui</file>
@@ -15,6 +17,7 @@
     <file>form.ui</file>
     <file>sidebar.ui</file>
     <file>table-pane.ui</file>
+    <file>timing-chart.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
   </gresource>

@@ -29,6 +29,7 @@ struct tr_live {
      * so. */
     char early_device[TR_DEVICE_ID_SIZE];
     tr_timing early;
+    bool starts_early;
 
     pthread_mutex_t lock; /* for all below. The owner may read the entries' names without it */
     pthread_cond_t changed;
@@ -133,7 +134,8 @@ static void start_early(tr_live *live)
 static void *work(void *data)
 {
     tr_live *live = data;
-    start_early(live);
+    if (live->starts_early)
+        start_early(live);
     pthread_mutex_lock(&live->lock);
     while (!live->stopping) {
         entry *next = first_pending(live);
@@ -176,6 +178,7 @@ tr_live *tr_live_start(tr_evaluator *evaluator, const char *device, void (*wake)
     if (!live)
         return NULL;
     *live = (tr_live){.evaluator = evaluator, .wake = wake, .context = context};
+    live->starts_early = device != NULL;
     snprintf(live->early_device, sizeof live->early_device, "%s", device ? device : "");
     pthread_mutex_init(&live->lock, NULL);
     pthread_cond_init(&live->changed, NULL);

@@ -19,8 +19,8 @@ typedef struct {
 } tr_answer;
 
 /* `wake` is called on the other thread when the devices have been found, and whenever there is
- * something to collect. `device` is started at once, while the first image is still being read. The
- * evaluator must outlive the scheduler. */
+ * something to collect. `device` is started at once, while the first image is still being read. If
+ * it is NULL, none is even looked for. The evaluator must outlive the scheduler. */
 tr_live *tr_live_start(tr_evaluator *evaluator, const char *device, void (*wake)(void *context),
                        void *context, tr_error *error);
 

@@ -52,7 +52,8 @@ static void activate(GtkApplication *application, launch *self)
 
 static int show_window(launch *self)
 {
-    g_set_prgname("transect");
+    /* Wayland knows a window by this name, and finds its desktop file by it. */
+    g_set_prgname(TR_APP_ID);
     g_set_application_name("Transect");
     /* It is set already, and other threads are now reading it. */
     gtk_disable_setlocale();

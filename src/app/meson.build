@@ -50,6 +50,7 @@ app_sources += files(
   'dialogs/chooser.c',
   'dialogs/export.c',
   'dialogs/export_dialog.c',
+  'dialogs/header_dialog.c',
   'dialogs/keeping.c',
   'dialogs/opening.c',
   'dialogs/form.c',

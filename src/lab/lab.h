@@ -33,6 +33,9 @@ typedef struct {
     const tr_lab_setting *settings;        /* ends with {0}; NULL if there is only one */
     /* Appends what the figures say of one device at the largest size, or nothing if too few. */
     void (*judge)(const tr_lab_report *report, const char *device, tr_text *out);
+    /* The same in a few words, with a capital. NULL for tr_lab_say_winner(). */
+    void (*headline)(const tr_lab_report *report, const char *device, tr_text *out);
+    const tr_lab_variant *unranked; /* one that is there only to measure the others by, or NULL */
 } tr_lab_experiment;
 
 /* Ends with NULL. */
@@ -104,8 +107,9 @@ void tr_lab_report_clear(tr_lab_report *report);
 /* How many points were wrong, or failed. */
 size_t tr_lab_report_faults(const tr_lab_report *report);
 
-/* One sentence, worked out from the points. */
-void tr_lab_verdict(const tr_lab_report *report, char verdict[TR_LAB_VERDICT_SIZE]);
+/* Two sentences, worked out from the points: a headline and, after a space, the reason. Returns the
+ * headline's length. Where nothing was timed, that is all. */
+size_t tr_lab_verdict(const tr_lab_report *report, char verdict[TR_LAB_VERDICT_SIZE]);
 
 /* Told of each point as it is finished, on the thread of the run. False ends the run. */
 typedef bool (*tr_lab_listener)(void *context, const tr_lab_point *point, tr_error *error);

@@ -1,5 +1,7 @@
 #include "lab/verdict.h"
 
+#include "lab/variant.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -85,6 +87,53 @@ bool tr_lab_say_ranking(const tr_lab_report *report, tr_lab_query query, tr_text
     return true;
 }
 
+bool tr_lab_is_ahead(const tr_lab_point *point, const tr_lab_point *other)
+{
+    return point->q3_ms < other->q1_ms;
+}
+
+static const tr_lab_point *runner_up(const tr_lab_report *report, tr_lab_query query,
+                                     const tr_lab_point *best)
+{
+    const tr_lab_point *second = NULL;
+    for (const tr_lab_point *each = report->points; each < report->points + report->count; each++)
+        if (each != best && tr_lab_matches(each, query) &&
+            (!second || each->median_ms < second->median_ms))
+            second = each;
+    return second;
+}
+
+void tr_lab_say_winner(const tr_lab_report *report, const char *device, tr_text *out)
+{
+    const tr_lab_experiment *experiment = report->experiment;
+    const tr_lab_setting *setting = experiment->settings;
+    tr_lab_query query = {.device = device,
+                          .size = tr_lab_largest(report),
+                          .except = experiment->unranked ? experiment->unranked->name : NULL};
+    const char *winner = NULL;
+    bool clear = false, varies = false;
+    do {
+        query.setting = setting ? setting->name : NULL;
+        const tr_lab_point *best = tr_lab_fastest(report, query);
+        const tr_lab_point *second = runner_up(report, query, best);
+        if (!second)
+            continue;
+        varies |= winner && strcmp(winner, best->variant) != 0;
+        clear |= tr_lab_is_ahead(best, second);
+        winner = best->variant;
+    } while (setting && (++setting)->name);
+    if (varies)
+        tr_text_append(out, "No one way is always the fastest");
+    else if (winner)
+        tr_text_printf(out, clear ? "The fastest way is %s" : "By a hair, the fastest way is %s",
+                       winner);
+}
+
+static const char *name_of(const tr_lab_point *point)
+{
+    return point->device_kind == TR_DEVICE_HOST ? "the host" : point->device;
+}
+
 static bool is_first_of_its_device(const tr_lab_report *report, const tr_lab_point *point)
 {
     for (const tr_lab_point *earlier = report->points; earlier < point; earlier++)
@@ -106,23 +155,47 @@ static void judge_device(const tr_lab_report *report, const char *device, tr_tex
         tr_text_printf(out, " (%s)", query.setting);
 }
 
-void tr_lab_verdict(const tr_lab_report *report, char verdict[TR_LAB_VERDICT_SIZE])
+/* That of the first device which has one. It names that device if another would say otherwise. */
+static void say_headline(const tr_lab_report *report, tr_text *out)
+{
+    const tr_lab_point *first = NULL;
+    bool differs = false;
+    for (const tr_lab_point *each = report->points; each < report->points + report->count; each++) {
+        tr_text own = {0};
+        if (is_first_of_its_device(report, each))
+            (report->experiment->headline ? report->experiment->headline
+                                          : tr_lab_say_winner)(report, each->device, &own);
+        if (own.length > 0 && !first) {
+            first = each;
+            tr_text_append(out, own.data);
+        }
+        differs |= own.length > 0 && out->data && strcmp(own.data, out->data) != 0;
+        tr_text_clear(&own);
+    }
+    if (differs)
+        tr_text_printf(out, " on %s", name_of(first));
+    tr_text_append(out, first ? "." : "There is nothing to compare.");
+}
+
+size_t tr_lab_verdict(const tr_lab_report *report, char verdict[TR_LAB_VERDICT_SIZE])
 {
     const tr_lab_size size = tr_lab_largest(report);
     const size_t faults = tr_lab_report_faults(report);
     tr_text sentence = {0};
+    if (size.width > 0)
+        say_headline(report, &sentence);
+    const size_t headline = sentence.length;
     for (size_t i = 0; size.width > 0 && i < report->count; i++) {
         const char *device = report->points[i].device;
         tr_text clause = {0};
         if (is_first_of_its_device(report, &report->points[i]))
             judge_device(report, device, &clause);
         if (clause.length > 0) {
-            if (sentence.length == 0)
-                tr_text_printf(&sentence, "At %u×%u ", size.width, size.height);
+            if (sentence.length == headline)
+                tr_text_printf(&sentence, " At %u×%u ", size.width, size.height);
             else
                 tr_text_append(&sentence, "; ");
-            const bool host = report->points[i].device_kind == TR_DEVICE_HOST;
-            tr_text_printf(&sentence, "on %s, %s", host ? "the host" : device, clause.data);
+            tr_text_printf(&sentence, "on %s, %s", name_of(&report->points[i]), clause.data);
         }
         tr_text_clear(&clause);
     }
@@ -139,4 +212,5 @@ void tr_lab_verdict(const tr_lab_report *report, char verdict[TR_LAB_VERDICT_SIZ
     }
     snprintf(verdict, TR_LAB_VERDICT_SIZE, "%s.", sentence.data ? sentence.data : "Out of memory");
     tr_text_clear(&sentence);
+    return headline > 0 ? TR_MIN(headline, strlen(verdict)) : strlen(verdict);
 }

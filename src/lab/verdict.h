@@ -35,5 +35,11 @@ tr_lab_phrase tr_lab_time(double ms);
 /* "1.4×", "37×" */
 tr_lab_phrase tr_lab_ratio(double ratio);
 
+/* Whether three in four of one point's runs were quicker than three in four of the other's. */
+bool tr_lab_is_ahead(const tr_lab_point *point, const tr_lab_point *other);
+
+/* The usual headline: which variant is the fastest at the largest size. Nothing if only one ran. */
+void tr_lab_say_winner(const tr_lab_report *report, const char *device, tr_text *out);
+
 /* Appends "X is fastest at T, and Y takes N× as long"; false, and nothing, if no point matches. */
 bool tr_lab_say_ranking(const tr_lab_report *report, tr_lab_query query, tr_text *out);

@@ -67,11 +67,11 @@ bool tr_history_compare(const tr_history *history, tr_comparison *comparison)
     for (size_t i = 0; i < 2; i++)
         if (!tr_history_median(history, devices[i], &medians[i]) || medians[i].kernel_ms <= 0)
             return false;
-    const size_t fast = medians[1].kernel_ms < medians[0].kernel_ms;
+    const size_t fast = medians[1].wall_ms < medians[0].wall_ms;
     const size_t slow = 1 - fast;
     *comparison = (tr_comparison){devices[fast], devices[slow],
-                                  medians[slow].kernel_ms / medians[fast].kernel_ms,
-                                  medians[slow].wall_ms / medians[fast].wall_ms};
+                                  medians[slow].wall_ms / medians[fast].wall_ms,
+                                  medians[slow].kernel_ms / medians[fast].kernel_ms};
     return true;
 }
 

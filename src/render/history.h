@@ -46,10 +46,10 @@ const tr_timed_run *tr_history_run(const tr_history *history, uint64_t number);
 bool tr_history_median(const tr_history *history, uint32_t device, tr_timing *median);
 
 typedef struct {
-    uint32_t faster; /* by kernel time */
+    uint32_t faster; /* by wall time */
     uint32_t slower;
-    double kernel_ratio; /* the slower's median over the faster's */
-    double wall_ratio;
+    double wall_ratio;   /* the slower's median over the faster's */
+    double kernel_ratio; /* the same, so it is below 1 if the slower has the quicker kernel */
 } tr_comparison;
 
 /* Compares the last two devices that ran the present work; false if there are not two. */

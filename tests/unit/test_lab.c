@@ -153,6 +153,8 @@ static void add(tr_lab_report *report, const char *device, const char *variant, 
                           .device_kind = device[0] == 'g' ? TR_DEVICE_GPU : TR_DEVICE_CPU,
                           .size = {side, side},
                           .median_ms = ms,
+                          .q1_ms = 0.98 * ms,
+                          .q3_ms = 1.02 * ms,
                           .kernel_ms = ms};
     snprintf(point.device, sizeof point.device, "%s", device);
     tr_error error;
@@ -162,8 +164,9 @@ static void add(tr_lab_report *report, const char *device, const char *variant, 
 static void expect_verdict(tr_lab_report *report, const char *expected)
 {
     char verdict[TR_LAB_VERDICT_SIZE];
-    tr_lab_verdict(report, verdict);
+    const size_t headline = tr_lab_verdict(report, verdict);
     assert_string_equal(verdict, expected);
+    assert_int_equal(headline, strcspn(expected, ".") + 1);
     tr_lab_report_clear(report);
 }
 
@@ -180,9 +183,62 @@ UNIT_TEST(crossover_finds_the_size_and_the_uses)
         add(&report, "cpu0", "resident", side, NULL, cpu_ms);
         add(&report, "cpu0", "with-upload", side, NULL, cpu_ms);
     }
-    expect_verdict(&report, "At 400×400 on gpu0, the kernel takes 1 ms (8.0× the speed of cpu0) "
-                            "and wins from 200×200, and with the upload it takes 25 ms and loses "
-                            "until one upload is used 4 times; on cpu0, the kernel takes 8 ms.");
+    expect_verdict(&report, "The faster is gpu0, but only once the image is there. At 400×400 on "
+                            "gpu0, resident takes 1.5 ms against 8 ms on cpu0 (ahead from 200×200), "
+                            "and with-upload 25 ms against 8 ms, so an upload pays once it is used "
+                            "4 times; on cpu0, resident takes 8 ms.");
+}
+
+/* The rival takes 11 ms, whichever way it is timed. */
+UNIT_TEST(crossover_goes_by_whole_runs_and_never_contradicts_itself)
+{
+    static const struct {
+        const char *device;
+        double kernel, resident, with_upload;
+        const char *headline, *reason;
+    } cases[] = {
+        {"cpu0", 12.9, 12.9, 10.2, "Between cpu0 and cpu1 it is too close to call",
+         "12.9 ms against 11 ms on cpu1, but the runs scatter by more than that difference"},
+        {"cpu0", 9, 9, 13, "Between cpu0 and cpu1 it is too close to call",
+         "9 ms against 11 ms on cpu1, but the runs scatter by more than that difference"},
+        {"gpu0", 1, 10.9, 30, "Between gpu0 and cpu1 it is too close to call",
+         "10.9 ms against 11 ms on cpu1, but the runs scatter by more than that difference"},
+        {"cpu0", 12.9, 6, 5, "The faster is cpu0", "6 ms against 11 ms on cpu1"},
+        {"gpu0", 1, 14, 30, "The faster is cpu1",
+         "14 ms against 11 ms on cpu1, and with-upload 30 ms against 11 ms"},
+        {"gpu0", 1, 2, 7, "The faster is gpu0, even with the upload",
+         "2 ms against 11 ms on cpu1, and with-upload 7 ms against 11 ms"},
+    };
+    for (size_t i = 0; i < TR_COUNT(cases); i++) {
+        tr_lab_report report = {.experiment = tr_lab_experiment_find("crossover")};
+        const double times[] = {cases[i].kernel, cases[i].resident, cases[i].with_upload};
+        for (size_t k = 0; k < TR_COUNT(times); k++) {
+            add(&report, cases[i].device, report.experiment->variants[k]->name, 64, NULL, times[k]);
+            add(&report, "cpu1", report.experiment->variants[k]->name, 64, NULL, 11);
+        }
+        char expected[TR_LAB_VERDICT_SIZE];
+        snprintf(expected, sizeof expected,
+                 "%s. At 64×64 on %s, resident takes %s; on cpu1, resident takes 11 ms.",
+                 cases[i].headline, cases[i].device, cases[i].reason);
+        expect_verdict(&report, expected);
+    }
+}
+
+UNIT_TEST(a_headline_names_the_winner_that_the_reason_gives)
+{
+    tr_lab_report report = {.experiment = tr_lab_experiment_find("sums")};
+    add(&report, "gpu0", "read-ceiling", 64, NULL, 1);
+    add(&report, "gpu0", "per-column", 64, NULL, 2);
+    add(&report, "gpu0", "per-row", 64, NULL, 6);
+    add(&report, "cpu0", "per-column", 64, NULL, 50);
+    add(&report, "cpu0", "per-row", 64, NULL, 5);
+    expect_verdict(&report, "The fastest way is per-column on gpu0. At 64×64 on gpu0, per-column is "
+                            "fastest at 2 ms and per-row takes 3.0× as long; on cpu0, per-row is "
+                            "fastest at 5 ms and per-column takes 10× as long.");
+    add(&report, "cpu0", "per-column", 64, NULL, 5.1);
+    add(&report, "cpu0", "per-row", 64, NULL, 5);
+    expect_verdict(&report, "By a hair, the fastest way is per-row. At 64×64 on cpu0, per-row is "
+                            "fastest at 5 ms and per-column takes 1.0× as long.");
 }
 
 /* Local pays 0.25 + 0.01 A, and private A / B: so local is a tenth ahead once
@@ -197,7 +253,7 @@ UNIT_TEST(barrier_fits_the_overhead)
         add(&report, "gpu0", "private", 64, each, b + a / b);
     }
     expect_verdict(&report,
-                   "At 64×64 on gpu0, the barrier costs 250 µs a launch, and local beats "
+                   "A barrier can pay for itself. At 64×64 on gpu0, the barrier costs 250 µs a launch, and local beats "
                    "private by a tenth from A=1 at B=1, from A=16 at B=8 and at no A at B=64.");
 }
 
@@ -207,7 +263,7 @@ UNIT_TEST(any_few_points_have_a_verdict)
     expect_verdict(&report, "Nothing could be timed.");
     add(&report, "gpu0", "local", 64, report.experiment->settings, 3);
     add(&report, "gpu0", "constant", 64, report.experiment->settings, 2);
-    expect_verdict(&report, "At 64×64 on gpu0, constant is fastest at 2 ms and local takes 1.5× as "
+    expect_verdict(&report, "The fastest way is constant. At 64×64 on gpu0, constant is fastest at 2 ms and local takes 1.5× as "
                             "long (A=1 B=1).");
 }
 
@@ -219,6 +275,8 @@ int main(void)
         cmocka_unit_test(medians_leave_out_the_first_run),
         cmocka_unit_test(cancelling_ends_the_run),
         cmocka_unit_test(crossover_finds_the_size_and_the_uses),
+        cmocka_unit_test(crossover_goes_by_whole_runs_and_never_contradicts_itself),
+        cmocka_unit_test(a_headline_names_the_winner_that_the_reason_gives),
         cmocka_unit_test(barrier_fits_the_overhead),
         cmocka_unit_test(any_few_points_have_a_verdict),
     };

@@ -1,5 +1,6 @@
 /* How the image looks, and the pixels of note in it. */
 #include "app/actions/actions.h"
+#include "app/dialogs/dialogs.h"
 #include "app/models/findings.h"
 
 static void stretch(TrWindow *window)
@@ -31,14 +32,28 @@ static void choose_map(TrWindow *window, const char *name)
             g_object_set(window->session->display, "map", map, NULL);
 }
 
-static bool is_logarithmic(TrWindow *window)
-{
-    return tr_model_get_flag(window->session->display, "log-histogram");
-}
+/* The functions is_NAME() and toggle_NAME() for a flag of the display settings. */
+#define FLAG(name, property)                                                                       \
+    static bool is_##name(TrWindow *window)                                                        \
+    {                                                                                              \
+        return tr_model_get_flag(window->session->display, property);                              \
+    }                                                                                              \
+    static void toggle_##name(TrWindow *window)                                                    \
+    {                                                                                              \
+        g_object_set(window->session->display, property, !is_##name(window), NULL);                \
+    }
 
-static void toggle_logarithmic(TrWindow *window)
+FLAG(log_histogram, "log-histogram")
+FLAG(logarithmic, "logarithmic")
+FLAG(contoured, "contours")
+FLAG(marked, "mark-clipped")
+
+/* A logarithmic ramp needs a black above zero, so an automatic contrast is taken afresh. */
+static void switch_ramp(TrWindow *window)
 {
-    g_object_set(window->session->display, "log-histogram", !is_logarithmic(window), NULL);
+    toggle_logarithmic(window);
+    if (is_automatic(window))
+        stretch(window);
 }
 
 static bool is_zoomed(TrWindow *window)
@@ -82,16 +97,6 @@ static bool can_clip(TrWindow *window)
             tr_is_clipped(window->session));
 }
 
-static bool marks_clipped(TrWindow *window)
-{
-    return tr_display_settings_get(window->session->display)->mark_clipped;
-}
-
-static void toggle_clipped(TrWindow *window)
-{
-    g_object_set(window->session->display, "mark-clipped", !marks_clipped(window), NULL);
-}
-
 static bool has_extremes(TrWindow *window)
 {
     return !isnan(tr_extreme_pixel(window->session, TR_BRIGHTEST).x);
@@ -128,12 +133,18 @@ static const tr_action actions[] = {
     {"next-colour-map", N_("Next Colour Map"), "i", .activate = next_map,
      .is_enabled = tr_window_has_image},
     {"colour-map", .choose = choose_map, .chosen = chosen_map},
-    {"log-histogram", N_("Logarithmic Histogram"), "<Shift>h", .activate = toggle_logarithmic,
-     .is_on = is_logarithmic},
+    {"log-histogram", N_("Logarithmic Histogram"), "<Shift>h", .activate = toggle_log_histogram,
+     .is_on = is_log_histogram},
+    {"log-display", N_("Logarithmic Display"), "<Shift>i", TR_MENU_MAIN, .activate = switch_ramp,
+     .is_on = is_logarithmic, .is_enabled = tr_window_has_image},
+    {"contours", N_("Contours"), "<Alt>i", TR_MENU_MAIN, .activate = toggle_contoured,
+     .is_on = is_contoured, .is_enabled = tr_window_has_image},
+    {"header", N_("File Header"), "<Alt>h", TR_MENU_MAIN, .activate = tr_header_dialog_show,
+     .is_enabled = tr_window_has_image},
     {"zoom-histogram", N_("Histogram Between the Handles"), "<Shift>a", .activate = toggle_zoomed,
      .is_on = is_zoomed, .is_enabled = tr_window_has_image},
-    {"show-clipping", N_("Show Clipped Pixels"), "k", TR_MENU_MAIN, .activate = toggle_clipped,
-     .is_on = marks_clipped, .is_enabled = can_clip},
+    {"show-clipping", N_("Show Clipped Pixels"), "k", TR_MENU_MAIN, .activate = toggle_marked,
+     .is_on = is_marked, .is_enabled = can_clip},
     {"go-to-min", N_("Go to the Darkest Pixel"), "bracketleft", .activate = go_to_min,
      .is_enabled = has_extremes},
     {"go-to-max", N_("Go to the Brightest Pixel"), "bracketright", .activate = go_to_max,

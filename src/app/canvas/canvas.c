@@ -44,6 +44,9 @@ static cairo_surface_t *render_pixels(TrCanvas *self)
         return NULL;
     }
     cairo_surface_set_device_scale(picture, scale, scale);
+    cairo_t *cr = cairo_create(picture);
+    tr_overlay_contours(cr, session);
+    cairo_destroy(cr);
     return picture;
 }
 

@@ -21,6 +21,9 @@ tr_overlay tr_overlay_cursors;
 tr_overlay tr_overlay_beam;
 tr_overlay tr_overlay_beam_warnings;
 
+/* It is slow, and so it is drawn into the picture and kept with that. */
+tr_overlay tr_overlay_contours;
+
 /* Every overlay, from the bottom up. */
 tr_overlay tr_draw_overlays;
 

@@ -32,6 +32,7 @@ bool tr_picture_png(const TrSession *session, tr_text *out, tr_error *error)
     cairo_t *cr = cairo_create(surface);
     cairo_translate(cr, -x.from, -y.from);
     cairo_scale(cr, SCALE, SCALE);
+    tr_overlay_contours(cr, session);
     tr_draw_overlays(cr, session);
     cairo_destroy(cr);
     const cairo_status_t status = cairo_surface_write_to_png_stream(surface, tr_cairo_append, out);

@@ -1,10 +1,13 @@
-/* The dialogs that ask for numbers. */
+/* The dialogs that each need only one call. */
 #pragma once
 
 #include "app/shell/window.h"
 
 /* Asks for the plots' ranges. */
 void tr_ask_plot_ranges(GtkWindow *parent, TrPlots *plots);
+
+/* Lists the header of the frame on screen, with a search. */
+void tr_header_dialog_show(TrWindow *window);
 
 /* Offers to read a file of no known format as a dump without a header. */
 void tr_raw_dialog_show(TrWindow *window, const char *path);

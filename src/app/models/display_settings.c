@@ -6,7 +6,7 @@ struct _TrDisplaySettings {
     TrModel parent;
     tr_display display;
     bool automatic;
-    bool log_histogram;
+    bool log_histogram, contours;
 };
 
 G_DEFINE_FINAL_TYPE(TrDisplaySettings, tr_display_settings, tr_model_get_type())
@@ -42,6 +42,8 @@ static void tr_display_settings_class_init(TrDisplaySettingsClass *klass)
                   {"automatic", G_TYPE_BOOLEAN, FIELD(automatic), TR_READ_ONLY},
                   {"map", G_TYPE_UINT, FIELD(display.map), TR_WRITABLE},
                   {"mark-clipped", G_TYPE_BOOLEAN, FIELD(display.mark_clipped), TR_WRITABLE},
+                  {"logarithmic", G_TYPE_BOOLEAN, FIELD(display.logarithmic), TR_WRITABLE},
+                  {"contours", G_TYPE_BOOLEAN, FIELD(contours), TR_WRITABLE},
                   {"log-histogram", G_TYPE_BOOLEAN, FIELD(log_histogram), TR_WRITABLE});
 }
 

@@ -1,7 +1,7 @@
 /* How values become colours. Nothing here changes a measured number.
  *
  * Properties: black, white, automatic (the contrast was not set by hand); and writable: map (a
- * tr_colour_map), mark-clipped, log-histogram */
+ * tr_colour_map), mark-clipped, logarithmic, contours, log-histogram */
 #pragma once
 
 #include "app/base/model.h"

@@ -116,7 +116,7 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
     if (!lab->complete && work->error.kind != TR_ERROR_CANCELLED)
         tr_messages_report(lab->session->messages, TR_TOPIC_LAB, _("The lab stopped: %s"),
                            work->error.message);
-    tr_lab_verdict(&lab->report, lab->verdict);
+    lab->headline_length = tr_lab_verdict(&lab->report, lab->verdict);
     tr_image_unref(work->plan.image);
     g_async_queue_unref(work->points);
     g_free(work);

@@ -24,6 +24,7 @@ struct _TrLab {
     tr_lab_size size;                  /* of the image that the report is about; {0} for a sweep */
     const char *note;                  /* what was done to that image, or NULL */
     char verdict[TR_LAB_VERDICT_SIZE]; /* empty until a run has ended */
+    size_t headline_length;
     bool complete;                     /* it ended by itself */
 
     struct tr_lab_job *job; /* private; NULL unless a run is under way */

@@ -6,6 +6,9 @@
 /* How long the next frame waits for its numbers before it is shown without them. */
 #define NEXT_FRAME_MS 300
 
+/* How long a device may be silent, beyond its usual time, before the host stands in for it. */
+#define STAND_IN_MS 50
+
 struct _TrMeasurements {
     TrModel parent;
     TrDocument *document;
@@ -13,6 +16,9 @@ struct _TrMeasurements {
     TrDeviceChoice *devices;
     TrMessages *messages;
     tr_live *live; /* NULL once it has been stopped */
+    tr_live *host; /* answers the same question while the device is overdue */
+    bool host_asked, standing_in;
+    guint host_timer;
     tr_analysis question;
     tr_wanted wanted;
     gint64 asked_at;
@@ -59,6 +65,16 @@ static tr_answer answer_for(TrMeasurements *self, TrMeasurement *measurement)
     return *answer;
 }
 
+/* The host's result, if it is to be shown in place of the device's answer. */
+static const tr_answer *stand_in_for(TrMeasurements *self, const char *name, const tr_answer *own)
+{
+    const tr_answer *answer = self->host_asked ? tr_live_answer(self->host, name) : NULL;
+    return own->stale && answer && answer->result && !self->next.image && !self->misread &&
+                   answer->result->image_id == tr_frame_get(self->frame)->image->id
+               ? answer
+               : NULL;
+}
+
 static void update_list(TrMeasurements *self)
 {
     const tr_analysis *analysis = &tr_document_get(self->document)->analysis;
@@ -82,21 +98,61 @@ static void publish(TrMeasurements *self)
 {
     for (uint32_t i = 0; i < self->question.count; i++)
         named(self, self->question.measurements[i].name);
-    self->busy = false;
+    self->busy = self->standing_in = false;
     g_autoptr(GList) all = g_hash_table_get_values(self->by_name);
     for (const GList *each = all; each; each = each->next) {
         const tr_measurement *asked =
             tr_analysis_find(&self->question, tr_measurement_get_name(each->data));
         const tr_answer answer = asked ? answer_for(self, each->data) : (tr_answer){0};
         const bool is_new = answer.result && answer.result != tr_measurement_get_result(each->data);
-        tr_measurement_set(each->data, asked ? asked->operation : NULL, &answer,
+        const tr_answer *stand_in = asked ? stand_in_for(self, asked->name, &answer) : NULL;
+        tr_measurement_set(each->data, asked ? asked->operation : NULL,
+                           stand_in ? stand_in : &answer,
                            tr_document_get(self->document)->selected);
         self->busy |= answer.stale;
-        if (is_new)
+        self->standing_in |= stand_in != NULL;
+        if (is_new && !stand_in)
             g_signal_emit_by_name(self, "answered", each->data);
     }
     update_list(self);
     tr_model_changed(self, NULL);
+}
+
+static void ask_host(TrMeasurements *self, bool wanted)
+{
+    tr_error unused;
+    tr_image *image = wanted && !self->next.image ? tr_frame_get(self->frame)->image : NULL;
+    self->host_asked = tr_live_ask(self->host, image, &self->question, "host", &unused) && image;
+}
+
+static void call_host(gpointer data)
+{
+    TR_MEASUREMENTS(data)->host_timer = 0;
+    ask_host(data, true);
+}
+
+/* A device that is overdue is starting or compiling, which can take seconds. One that is only slow
+ * is left alone, since the host's work would spoil its timing. */
+static void watch_device(TrMeasurements *self)
+{
+    bool waiting = false;
+    double usual_ms = 0;
+    for (uint32_t i = 0; !g_str_equal(tr_device_choice_get_id(self->devices), "host") &&
+                         i < self->question.count;
+         i++) {
+        const tr_answer *answer = tr_live_answer(self->live, self->question.measurements[i].name);
+        if (answer && !answer->stale)
+            continue;
+        waiting = true;
+        if (answer && answer->result)
+            usual_ms += answer->result->timing.upload_ms + answer->result->timing.wall_ms;
+    }
+    if (self->host_asked)
+        ask_host(self, waiting);
+    if (!waiting)
+        g_clear_handle_id(&self->host_timer, g_source_remove);
+    else if (!self->host_asked && !self->host_timer)
+        self->host_timer = g_timeout_add_once((guint)(STAND_IN_MS + 2 * usual_ms), call_host, self);
 }
 
 static void ask(TrMeasurements *self)
@@ -115,6 +171,8 @@ static void ask(TrMeasurements *self)
         tr_messages_report(self->messages, TR_TOPIC_MEASURE, _("Could not measure: %s"),
                            error.message);
     }
+    if (self->live)
+        watch_device(self);
     publish(self);
 }
 
@@ -148,9 +206,11 @@ static void note_answer(void *context, const char *name, const tr_answer *answer
 
 static bool has_every_answer(const TrMeasurements *self)
 {
-    for (uint32_t i = 0; i < self->question.count; i++)
-        if (tr_live_answer(self->live, self->question.measurements[i].name)->stale)
+    for (uint32_t i = 0; i < self->question.count; i++) {
+        const tr_answer *answer = tr_live_answer(self->live, self->question.measurements[i].name);
+        if (!answer || answer->stale)
             return false;
+    }
     return true;
 }
 
@@ -162,8 +222,13 @@ static gboolean collect(gpointer data)
     if (tr_device_choice_get_list(self->devices)->count == 0 && tr_live_devices(self->live))
         tr_device_choice_set_list(self->devices, tr_live_devices(self->live));
     self->device_failure.kind = TR_ERROR_NONE;
-    if (tr_live_collect(self->live, note_answer, self) == 0)
+    const uint32_t arrived = tr_live_collect(self->live, note_answer, self);
+    if (arrived + tr_live_collect(self->host, NULL, NULL) == 0)
         return G_SOURCE_REMOVE;
+    if (arrived > 0) {
+        g_clear_handle_id(&self->host_timer, g_source_remove);
+        watch_device(self);
+    }
     if (self->device_failure.kind != TR_ERROR_NONE) {
         tr_device_choice_fall_back(self->devices, &self->device_failure);
     } else if (!self->next.image) {
@@ -263,7 +328,8 @@ TrMeasurements *tr_measurements_new(TrDocument *document, TrFrame *frame, TrDevi
     tr_error error;
     self->live = tr_live_start(tr_device_choice_get_evaluator(devices),
                                tr_device_choice_get_id(devices), wake, self, &error);
-    if (!self->live)
+    if (!self->live || !(self->host = tr_live_start(tr_device_choice_get_evaluator(devices), NULL,
+                                                    wake, self, &error)))
         g_error("%s", error.message);
     tr_model_follow(self, document, "changed", ask);
     tr_model_follow(self, frame, "changed", ask);
@@ -274,6 +340,9 @@ TrMeasurements *tr_measurements_new(TrDocument *document, TrFrame *frame, TrDevi
 void tr_measurements_stop(TrMeasurements *self)
 {
     g_clear_handle_id(&self->next_timer, g_source_remove);
+    g_clear_handle_id(&self->host_timer, g_source_remove);
+    self->host_asked = false;
+    g_clear_pointer(&self->host, tr_live_stop);
     g_clear_pointer(&self->live, tr_live_stop);
 }
 
@@ -291,7 +360,8 @@ static void tr_measurements_class_init(TrMeasurementsClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = finalize;
     TR_PROPERTIES(klass, {"list", G_TYPE_LIST_MODEL, offsetof(TrMeasurements, list), TR_READ_ONLY},
-                  {"busy", G_TYPE_BOOLEAN, offsetof(TrMeasurements, busy), TR_READ_ONLY});
+                  {"busy", G_TYPE_BOOLEAN, offsetof(TrMeasurements, busy), TR_READ_ONLY},
+                  {"standing-in", G_TYPE_BOOLEAN, offsetof(TrMeasurements, standing_in), TR_READ_ONLY});
     g_signal_new("settled", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
     g_signal_new("answered", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

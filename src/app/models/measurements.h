@@ -2,8 +2,9 @@
  * scheduler for the newest only.
  *
  * Properties: list (a GListModel of the document's own TrMeasurement, in its order), busy (any is
- * stale). Signals: answered (TrMeasurement *), for each new result, before `changed`; settled, once
- * the next frame is on screen */
+ * stale on the device), standing-in (some results are the host's, until the device is ready).
+ * Signals: answered (TrMeasurement *), for each new result of the device, before `changed`;
+ * settled, once the next frame is on screen */
 #pragma once
 
 #include "app/models/device_choice.h"

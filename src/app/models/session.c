@@ -22,6 +22,7 @@ static void announce_numbers(gpointer data)
     TrSession *session = data;
     session->numbers_timer = 0;
     session->numbers_at = g_get_monotonic_time();
+    tr_speed_compare(session->speed);
     g_signal_emit_by_name(session, "numbers");
 }
 

@@ -1,7 +1,12 @@
 #include "app/models/speed.h"
 
+#include "app/base/wording.h"
+
 /* A pause between repeats, so that the chart can be read and drawing does not skew the times. */
 #define REPEAT_PAUSE_MS 40
+
+/* A ratio below this would be written as 1.0. */
+#define LEAST_RATIO 1.05
 
 struct _TrSpeed {
     TrModel parent;
@@ -10,6 +15,7 @@ struct _TrSpeed {
     TrDeviceChoice *devices;
     tr_history *history;
     uint64_t image_id; /* that the history is of */
+    char *headline, *remark;
     bool repeat;
     guint timer;
 };
@@ -19,6 +25,37 @@ G_DEFINE_FINAL_TYPE(TrSpeed, tr_speed, tr_model_get_type())
 const tr_history *tr_speed_get_history(TrSpeed *self)
 {
     return self->history;
+}
+
+static char *say_lead(const tr_device_list *list, uint32_t fast, uint32_t slow, double ratio)
+{
+    const tr_words first = tr_say_device(list, fast), second = tr_say_device(list, slow);
+    return ratio < LEAST_RATIO
+               ? g_strdup_printf(_("%s is as fast as %s"), first.text, second.text)
+               : g_strdup_printf(_("%s is %s as fast as %s"), first.text,
+                                 tr_say_fixed(ratio, ratio < 9.95, "×").text, second.text);
+}
+
+void tr_speed_compare(TrSpeed *self)
+{
+    const tr_device_list *list = tr_device_choice_get_list(self->devices);
+    tr_comparison found;
+    if (tr_history_compare(self->history, &found)) {
+        g_autofree char *kernels =
+            found.kernel_ratio < 1
+                ? say_lead(list, found.slower, found.faster, 1 / found.kernel_ratio)
+                : say_lead(list, found.faster, found.slower, found.kernel_ratio);
+        tr_take_string(&self->headline,
+                       say_lead(list, found.faster, found.slower, found.wall_ratio));
+        tr_take_string(&self->remark,
+                       g_strdup_printf(_("By wall time. In the kernels alone, %s."), kernels));
+    } else {
+        tr_take_string(&self->headline, g_strdup(""));
+        tr_take_string(&self->remark,
+                       g_strdup(list->count > 1 ? _("Switch device (Ctrl+D) to compare") : ""));
+    }
+    g_object_notify(G_OBJECT(self), "headline");
+    g_object_notify(G_OBJECT(self), "remark");
 }
 
 static void follow_frame(TrSpeed *self)
@@ -83,13 +120,17 @@ static void finalize(GObject *object)
     g_clear_handle_id(&self->timer, g_source_remove);
     tr_history_clear(self->history);
     g_free(self->history);
+    g_free(self->headline);
+    g_free(self->remark);
     G_OBJECT_CLASS(tr_speed_parent_class)->finalize(object);
 }
 
 static void tr_speed_class_init(TrSpeedClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(klass, {"repeat", G_TYPE_BOOLEAN, offsetof(TrSpeed, repeat), TR_WRITABLE});
+    TR_PROPERTIES(klass, {"repeat", G_TYPE_BOOLEAN, offsetof(TrSpeed, repeat), TR_WRITABLE},
+                  {"headline", G_TYPE_STRING, offsetof(TrSpeed, headline), TR_READ_ONLY},
+                  {"remark", G_TYPE_STRING, offsetof(TrSpeed, remark), TR_READ_ONLY});
 }
 
 static void tr_speed_init(TrSpeed *self)

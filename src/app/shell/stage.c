@@ -21,7 +21,6 @@ struct _TrStage {
     GtkWidget *shape;   /* in place of both, for a line or rings */
     GtkWidget *summary; /* in place of the rows, for a line or rings */
     GtkWidget *corner;  /* the live timing, above the plots' controls */
-    GtkWidget *excuse;
     TrPlots *plots;
 };
 
@@ -68,20 +67,10 @@ static void allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int
     place(self->canvas, (GtkAllocation){EDGE, EDGE, canvas_width, canvas_height});
     place(self->columns, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
     place(self->shape, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
-    place(self->excuse, (GtkAllocation){EDGE, columns_y, canvas_width, columns_height});
     place(self->rows, (GtkAllocation){rows_x, EDGE, rows_width, canvas_height});
     place(self->summary, (GtkAllocation){rows_x, EDGE, rows_width, canvas_height});
     place(self->corner, (GtkAllocation){rows_x, columns_y + ROWS_TITLE, rows_width,
                                         columns_height + TR_PLOT_END_MARGIN - ROWS_TITLE});
-}
-
-/* Empty plots would look broken for the seconds that a first kernel build takes. */
-static void show_excuse(gpointer data)
-{
-    const TrStage *self = data;
-    const bool waiting = tr_plots_are_stale(self->plots) && !self->plots->label;
-    tr_label_printf(self->excuse, "%s", waiting ? _("Getting the device ready…") : "");
-    tr_widget_set_class(self->excuse, "waiting", waiting);
 }
 
 static GtkWidget *adopt(TrStage *self, GtkWidget *child)
@@ -99,7 +88,6 @@ static void show_plots(gpointer data)
     gtk_widget_set_visible(self->shape, !region);
     gtk_widget_set_visible(self->rows, region);
     gtk_widget_set_visible(self->summary, !region);
-    show_excuse(self);
 }
 
 GtkWidget *tr_stage_new(TrSession *session)
@@ -113,12 +101,8 @@ GtkWidget *tr_stage_new(TrSession *session)
     self->shape = adopt(self, tr_profile_plot_new(session, TR_AXIS_DEFAULT));
     self->summary = adopt(self, tr_shape_summary_new(session));
     self->corner = adopt(self, gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
-    gtk_widget_set_vexpand(tr_append(self->corner, tr_timing_chart_new(session)), TRUE);
+    tr_append(self->corner, tr_timing_chart_new(session));
     tr_append(self->corner, tr_plot_controls_new(self->plots));
-    self->excuse = adopt(self, tr_label_new("", "patience"));
-    g_object_set(self->excuse, "xalign", 0.5, "can-target", FALSE, "ellipsize", PANGO_ELLIPSIZE_END,
-                 NULL);
-
     tr_watch(session->plots, "changed", self, show_plots, self);
     return GTK_WIDGET(self);
 }

@@ -82,7 +82,11 @@ static void show_activity(const status_bar *self)
     const bool busy = tr_measurements_are_busy(session->measurements);
     gtk_spinner_set_spinning(GTK_SPINNER(self->spinner), busy);
     tr_widget_set_class(self->spinner, "waiting", busy);
-    if (tr_device_choice_get_list(session->devices)->count == 0)
+    const bool found = tr_device_choice_get_list(session->devices)->count > 0;
+    if (tr_model_get_flag(session->measurements, "standing-in"))
+        tr_label_printf(self->activity, _("On Host until %s is ready"),
+                        found ? device.text : _("the device"));
+    else if (!found)
         tr_label_printf(self->activity, "%s", _("Finding devices"));
     else if (busy)
         tr_label_printf(self->activity, _("Measuring on %s"), device.text);

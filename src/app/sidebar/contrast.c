@@ -101,6 +101,10 @@ void tr_contrast_add_options(GtkWidget *box, TrSession *session)
     tr_panel_add_row(box, _("Colour map"), self->map);
     tr_panel_add_row(box, _("Black at"), self->black);
     tr_panel_add_row(box, _("White at"), self->white);
+    tr_append(box, g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _("Logarithmic display"),
+                                "action-name", "win.log-display", NULL));
+    tr_append(box, g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _("Contours"), "action-name",
+                                "win.contours", NULL));
     tr_watch(session->display, "changed", self->map, show_options, self);
     g_signal_connect_swapped(self->map, "notify::selected", G_CALLBACK(map_chosen), self);
 }

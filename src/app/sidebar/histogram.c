@@ -3,7 +3,6 @@
 #include "app/base/wording.h"
 #include "app/plots/theme.h"
 #include "app/widgets/widgets.h"
-#include "render/draw/lettering.h"
 
 #define HEIGHT 74
 #define INSET 6.0 /* room for half a handle */
@@ -110,10 +109,16 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width,
     add_bars(cr, self, axis, floor_y, tr_model_get_flag(self->session->display, "log-histogram"));
     tr_plot_set_colour(cr, theme.accent, 0.85);
     cairo_fill(cr);
-    cairo_rectangle(cr, INSET, floor_y, span_of(self), RAMP_HEIGHT);
-    tr_set_source_ramp(cr, display->map, (tr_point){black, 0},
-                       (tr_point){fmax(white, black + 1), 0});
-    cairo_fill(cr);
+    for (int x = 0; x < span_of(self); x++) {
+        const double value = axis.from + (axis.to - axis.from) * (x + 0.5) / span_of(self);
+        const double share = value > 0 || !tr_display_range(display).logarithmic
+                                 ? tr_range_fraction(tr_display_range(display), value)
+                                 : 0;
+        const int level = (int)(tr_clamp(share, 0, 1) * (TR_MAP_LEVELS - 1));
+        tr_plot_set_colour(cr, tr_colour_of(tr_colour_map_table(display->map)[level]), 1);
+        cairo_rectangle(cr, INSET + x, floor_y, 1, RAMP_HEIGHT);
+        cairo_fill(cr);
+    }
     draw_handle(cr, &theme, black, 0);
     draw_handle(cr, &theme, white, 1);
 }

@@ -41,6 +41,8 @@ GtkWidget *tr_panel_image(TrSession *session)
     self->frame = tr_panel_add_number(panel.body, _("Frame"));
     self->notes = tr_paragraph_new("", "caption dim-label");
     gtk_box_append(GTK_BOX(panel.body), self->notes);
+    tr_append(panel.header, g_object_new(GTK_TYPE_BUTTON, "label", _("Header…"), "action-name",
+                                         "win.header", "has-frame", FALSE, NULL));
     tr_watch(session, "numbers", panel.root, update, self);
     return panel.root;
 }

@@ -46,12 +46,7 @@ static void update(gpointer data)
                                           latest.wall_ms > 0 ? time / latest.wall_ms : 0);
     }
     /* The host has nothing to start, build or send. */
-    const TrSession *session = self->session;
-    gtk_widget_set_visible(self->paid_once,
-                           tr_device_choice_get_list(session->devices)->count > 0 &&
-                               tr_device_choice_get_list(session->devices)
-                                       ->devices[tr_device_choice_get_index(session->devices)]
-                                       .kind != TR_DEVICE_HOST);
+    gtk_widget_set_visible(self->paid_once, result && result->device.kind != TR_DEVICE_HOST);
     tr_widget_set_class(self->numbers, "stale", tr_measurement_is_stale(profile));
 }
 
@@ -119,6 +114,8 @@ GtkWidget *tr_panel_timing(TrSession *session)
     self->paid_once = tr_append(self->numbers, paid_once_new(self));
     gtk_box_append(GTK_BOX(panel.body), tr_timing_legend_new(session));
     gtk_box_append(GTK_BOX(panel.body), self->numbers);
+    tr_append(panel.body, g_object_new(GTK_TYPE_BUTTON, "label", _("See Why in the Lab"),
+                                       "action-name", "win.lab", "margin-top", 6, NULL));
     tr_watch(session, "numbers", panel.root, update, self);
     return panel.root;
 }

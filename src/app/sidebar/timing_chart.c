@@ -1,13 +1,24 @@
 #include "app/sidebar/timing_chart.h"
 
 #include "app/plots/theme.h"
+#include "app/widgets/part.h"
 #include "app/widgets/widgets.h"
 
 #define FEWEST_RUNS 12
 #define MOST_RUNS 240
 #define LABEL_ROOM 40
-#define TITLE_ROOM 22
+#define HEAD_ROOM 6
 #define FOOT_ROOM 8
+
+G_DECLARE_FINAL_TYPE(TrTimingChart, tr_timing_chart, TR, TIMING_CHART, GtkBox)
+
+struct _TrTimingChart {
+    GtkBox parent;
+    TrSession *session;
+    GtkDrawingArea *area;
+};
+
+G_DEFINE_FINAL_TYPE(TrTimingChart, tr_timing_chart, GTK_TYPE_BOX)
 
 /* Whole decades around the runs shown and the medians. */
 static tr_range time_range(const TrSession *session, uint64_t first)
@@ -16,18 +27,18 @@ static tr_range time_range(const TrSession *session, uint64_t first)
     double high = NAN;
     for (uint64_t number = first; number < tr_speed_get_history(session->speed)->count; number++) {
         const tr_timed_run *run = tr_history_run(tr_speed_get_history(session->speed), number);
-        if (run->timing.kernel_ms > 0) {
-            low = fmin(low, run->timing.kernel_ms);
-            high = fmax(high, run->timing.kernel_ms);
+        if (run->timing.wall_ms > 0) {
+            low = fmin(low, run->timing.wall_ms);
+            high = fmax(high, run->timing.wall_ms);
         }
     }
     for (uint32_t device = 0; device < tr_device_choice_get_list(session->devices)->count;
          device++) {
         tr_timing median;
         if (tr_history_median(tr_speed_get_history(session->speed), device, &median) &&
-            median.kernel_ms > 0) {
-            low = fmin(low, median.kernel_ms);
-            high = fmax(high, median.kernel_ms);
+            median.wall_ms > 0) {
+            low = fmin(low, median.wall_ms);
+            high = fmax(high, median.wall_ms);
         }
     }
     if (isnan(low))
@@ -53,14 +64,14 @@ static void draw_device(const tr_plot *plot, const tr_history *history, uint32_t
 {
     const tr_colour colour = tr_plot_palette(&plot->theme, device);
     tr_timing median;
-    if (tr_history_median(history, device, &median) && median.kernel_ms > 0)
-        draw_median(plot, median.kernel_ms, colour);
+    if (tr_history_median(history, device, &median) && median.wall_ms > 0)
+        draw_median(plot, median.wall_ms, colour);
     tr_series_point points[MOST_RUNS];
     tr_series series = {0, points};
     for (uint64_t number = first; number < history->count; number++) {
         const tr_timed_run *run = tr_history_run(history, number);
         points[series.count++] =
-            (tr_series_point){(double)number, run->device == device ? run->timing.kernel_ms : NAN};
+            (tr_series_point){(double)number, run->device == device ? run->timing.wall_ms : NAN};
     }
     tr_plot_draw_series(plot, &series, (tr_curve_style){.colour = colour, .filled = true});
 }
@@ -74,27 +85,41 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
         .cr = cr,
         .theme = tr_plot_theme_of(GTK_WIDGET(area)),
         .width = width - LABEL_ROOM - 1,
-        .height = height - TITLE_ROOM - FOOT_ROOM,
+        .height = height - HEAD_ROOM - FOOT_ROOM,
         .position = {.range = {.from = (double)first - 0.5,
                                .to = (double)TR_MAX(count, FEWEST_RUNS) - 0.5},
                      .unlabelled = true},
         .value = {.range = time_range(session, first)},
         .labels_at_right = true,
     };
-    cairo_translate(cr, 1, TITLE_ROOM);
+    cairo_translate(cr, 1, HEAD_ROOM);
     tr_plot_draw_axes(&plot);
-    tr_plot_set_colour(cr, plot.theme.ink, 1);
-    tr_plot_draw_text(&plot, _("Kernel time, in ms"), (tr_point){0, -4}, (tr_point){0, 1});
     for (uint32_t device = 0; device < tr_device_choice_get_list(session->devices)->count; device++)
         draw_device(&plot, tr_speed_get_history(session->speed), device, first);
 }
 
+static char *title_of(G_GNUC_UNUSED TrTimingChart *self, const char *headline)
+{
+    return g_strdup(headline && headline[0] ? headline : _("Wall time, in ms"));
+}
+
 GtkWidget *tr_timing_chart_new(TrSession *session)
 {
-    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 72, "accessible-role",
-                                   GTK_ACCESSIBLE_ROLE_IMG, NULL);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, session, NULL);
-    tr_widget_describe(area, _("Kernel times, with each device’s median dotted"));
-    tr_redraw_on(session, "numbers", area);
-    return area;
+    TrTimingChart *self = g_object_new(tr_timing_chart_get_type(), "session", session, NULL);
+    gtk_drawing_area_set_draw_func(self->area, draw, session, NULL);
+    tr_redraw_on(session, "numbers", GTK_WIDGET(self->area));
+    return GTK_WIDGET(self);
+}
+
+static void tr_timing_chart_class_init(TrTimingChartClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    tr_part_class_init(widget_class, "timing-chart.ui", offsetof(TrTimingChart, session));
+    gtk_widget_class_bind_template_child(widget_class, TrTimingChart, area);
+    gtk_widget_class_bind_template_callback(widget_class, title_of);
+}
+
+static void tr_timing_chart_init(TrTimingChart *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -5,7 +5,8 @@
 
 #include <gtk/gtk.h>
 
-/* The kernel time of the latest runs, on a logarithmic axis, with a line for each device. */
+/* The wall time of the latest runs, on a logarithmic axis, with a line for each device. Above it
+ * are the headline and the way to the lab. */
 GtkWidget *tr_timing_chart_new(TrSession *session);
 
 /* The key to those lines, with each device's median times and the ratio between them. */

@@ -13,8 +13,6 @@ typedef struct {
 typedef struct {
     TrSession *session;
     GtkWidget *rows;
-    GtkWidget *ratio;
-    GtkWidget *remark;
     entry entries[TR_MAX_DEVICES];
 } legend;
 
@@ -53,30 +51,6 @@ static void add_entry(legend *self, uint32_t device)
     self->entries[device].wall = append_cell(row, "", "numeric");
 }
 
-static tr_words say_ratio(double ratio)
-{
-    return tr_say_fixed(ratio, ratio >= 9.95 ? 0 : 1, "×");
-}
-
-static void show_ratio(const legend *self)
-{
-    const tr_device_list *devices = tr_device_choice_get_list(self->session->devices);
-    tr_comparison found;
-    const bool comparable = tr_history_compare(tr_speed_get_history(self->session->speed), &found);
-    gtk_widget_set_visible(self->ratio, comparable);
-    gtk_widget_set_visible(self->remark, devices->count > 1);
-    if (!comparable) {
-        tr_label_printf(self->remark, "%s", _("Switch device (Ctrl+D) to compare"));
-        return;
-    }
-    g_autofree char *markup = g_markup_printf_escaped(
-        "%s <b>%s</b> %s", tr_say_device(devices, found.faster).text,
-        say_ratio(found.kernel_ratio).text, tr_say_device(devices, found.slower).text);
-    gtk_label_set_markup(GTK_LABEL(self->ratio), markup);
-    tr_label_printf(self->remark, _("in kernel speed, and %s by wall time"),
-                    say_ratio(found.wall_ratio).text);
-}
-
 static void update(gpointer data)
 {
     legend *self = data;
@@ -95,7 +69,6 @@ static void update(gpointer data)
             tr_label_printf(own->wall, "%s", tr_say_duration(median.wall_ms).text);
         }
     }
-    show_ratio(self);
 }
 
 GtkWidget *tr_timing_legend_new(TrSession *session)
@@ -104,17 +77,15 @@ GtkWidget *tr_timing_legend_new(TrSession *session)
     legend *self = tr_state_new(box, sizeof *self);
     self->session = session;
     self->rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-    self->ratio = tr_label_new("", "numeric ratio");
-    self->remark = tr_paragraph_new("", "caption dim-label numeric");
-    gtk_label_set_xalign(GTK_LABEL(self->ratio), 0.5F);
-    gtk_label_set_xalign(GTK_LABEL(self->remark), 0.5F);
+    GtkWidget *headline = tr_append(box, tr_paragraph_new("", "numeric heading"));
+    GtkWidget *remark = tr_append(box, tr_paragraph_new("", "caption dim-label numeric"));
+    g_object_bind_property(session->speed, "headline", headline, "label", G_BINDING_DEFAULT);
+    g_object_bind_property(session->speed, "remark", remark, "label", G_BINDING_DEFAULT);
     GtkWidget *titles = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     gtk_box_append(GTK_BOX(titles), tr_paragraph_new(_("Median"), "caption dim-label"));
     append_cell(titles, _("kernel"), "caption dim-label");
     append_cell(titles, _("wall"), "caption dim-label");
     gtk_box_append(GTK_BOX(self->rows), titles);
-    gtk_box_append(GTK_BOX(box), self->ratio);
-    gtk_box_append(GTK_BOX(box), self->remark);
     gtk_widget_set_margin_top(self->rows, 2);
     gtk_box_append(GTK_BOX(box), self->rows);
     tr_watch(session, "numbers", box, update, self);

@@ -114,7 +114,7 @@ static const tr_lab_variant tuned = {
 static void judge(const tr_lab_report *report, const char *device, tr_text *out)
 {
     tr_lab_query query = {.device = device, .size = tr_lab_largest(report), .except = tuned.name};
-    for (size_t which = NONE; which <= ALL; which += ALL - NONE) {
+    for (size_t which = NONE; which <= ALL; which++) {
         query.setting = settings[which].name;
         if (!tr_lab_fastest(report, query))
             continue;
@@ -146,4 +146,5 @@ const tr_lab_experiment tr_lab_any = {
     .sweep = sweep,
     .settings = settings,
     .judge = judge,
+    .unranked = &tuned,
 };

@@ -212,8 +212,8 @@ static bool fit_overhead(const tr_lab_report *report, const char *device, double
     return true;
 }
 
-/* For each B, the A from which local stays clearly ahead of private. */
-static bool say_winners(const tr_lab_report *report, const char *device, tr_text *out)
+/* For each B, the A from which local stays clearly ahead of private, and whether there is any. */
+static bool say_winners(const tr_lab_report *report, const char *device, tr_text *out, bool *pays)
 {
     tr_text_append(out, "local beats private by a tenth");
     uint32_t since = 0;
@@ -229,6 +229,7 @@ static bool say_winners(const tr_lab_report *report, const char *device, tr_text
         tr_text_append(out, each->own_cost == settings->own_cost ? " "
                             : each[1].name                       ? ", "
                                                                  : " and ");
+        *pays |= since > 0;
         if (since)
             tr_text_printf(out, "from A=%u at B=%u", since, each->own_cost);
         else
@@ -248,8 +249,19 @@ static void judge(const tr_lab_report *report, const char *device, tr_text *out)
         else
             tr_text_append(out, "the barrier's cost is lost in the noise, and ");
     }
-    if (!say_winners(report, device, out))
+    if (!say_winners(report, device, out, &(bool){false}))
         tr_text_clear(out);
+}
+
+static void say_whether_it_pays(const tr_lab_report *report, const char *device, tr_text *out)
+{
+    tr_text unused = {0};
+    bool pays = false;
+    if (say_winners(report, device, &unused, &pays))
+        tr_text_append(out, pays ? "A barrier can pay for itself" : "A barrier does not pay");
+    else
+        tr_lab_say_winner(report, device, out);
+    tr_text_clear(&unused);
 }
 
 static const tr_lab_variant *const variants[] = {
@@ -269,4 +281,5 @@ const tr_lab_experiment tr_lab_barrier = {
     .sweep = sweep,
     .settings = settings,
     .judge = judge,
+    .headline = say_whether_it_pays,
 };

@@ -39,27 +39,83 @@ static const tr_lab_variant with_upload = {
     SUMS,
 };
 
-/* The fastest point like this one on another device that is no GPU. */
-static const tr_lab_point *rival_of(const tr_lab_report *report, const tr_lab_point *point)
+/* Two devices at the largest size. Only whole runs are compared: a quick kernel is no gain to
+ * someone who waits for the answer. */
+typedef struct {
+    const tr_lab_point *again, *rival_again; /* with the image there */
+    const tr_lab_point *first, *rival_first; /* with the upload; NULL where that is none */
+    enum {
+        WINS,
+        WINS_WITHOUT_UPLOAD,
+        LOSES,
+        TOO_CLOSE
+    } outcome;
+} contest;
+
+/* With the image there, or else whatever was timed. */
+static const tr_lab_point *run_of(const tr_lab_report *report, const char *device)
 {
-    const tr_lab_query query = {.variant = point->variant, .size = point->size};
-    const tr_lab_point *best = NULL;
-    for (const tr_lab_point *each = report->points; each < report->points + report->count; each++)
-        if (tr_lab_matches(each, query) && each->device_kind != TR_DEVICE_GPU &&
-            strcmp(each->device, point->device) != 0 &&
-            (!best || each->median_ms < best->median_ms))
-            best = each;
-    return best;
+    const tr_lab_point *point = tr_lab_find(report, device, resident.name, NULL);
+    return point ? point : tr_lab_slowest(report, (tr_lab_query){device, .size = tr_lab_largest(report)});
 }
 
-/* Appends the size from which the device wins at every size that was tried. */
-static void say_from_where(const tr_lab_report *report, const tr_lab_point *largest, tr_text *out)
+static const tr_lab_point *same_on(const tr_lab_report *report, const char *device,
+                                   const tr_lab_point *point)
+{
+    return tr_lab_fastest(report, (tr_lab_query){device, point->variant, .size = point->size});
+}
+
+/* The rival is the fastest other device that is no GPU. */
+static bool find_contest(const tr_lab_report *report, const char *device, contest *found)
+{
+    *found = (contest){.again = run_of(report, device)};
+    const tr_lab_point *again = found->again;
+    for (size_t i = 0; again && i < report->count; i++) {
+        const tr_lab_point *rival = same_on(report, report->points[i].device, again);
+        if (rival && rival != again && rival->device_kind != TR_DEVICE_GPU &&
+            (!found->rival_again || rival->median_ms < found->rival_again->median_ms))
+            found->rival_again = rival;
+    }
+    if (!found->rival_again)
+        return false;
+    const tr_lab_point *first = tr_lab_find(report, device, with_upload.name, NULL);
+    const tr_lab_point *rival_first = first ? same_on(report, found->rival_again->device, first) : NULL;
+    const bool ahead = tr_lab_is_ahead(again, found->rival_again);
+    const bool behind = tr_lab_is_ahead(found->rival_again, again);
+    found->outcome = ahead ? WINS : behind ? LOSES : TOO_CLOSE;
+    if (!rival_first)
+        return true;
+    /* An upload cannot save time, and a CPU makes none. Runs that say otherwise were disturbed. */
+    const bool uploads = again->device_kind == TR_DEVICE_GPU && first->median_ms > again->median_ms;
+    if ((behind && tr_lab_is_ahead(first, rival_first)) ||
+        (ahead && !uploads && tr_lab_is_ahead(rival_first, first)))
+        found->outcome = TOO_CLOSE;
+    else if (uploads && ahead && !tr_lab_is_ahead(first, rival_first))
+        found->outcome = WINS_WITHOUT_UPLOAD;
+    found->first = uploads ? first : NULL;
+    found->rival_first = rival_first;
+    return true;
+}
+
+/* The GPUs are the challengers, or else the first device. */
+static bool challenges(const tr_lab_report *report, const tr_lab_point *point)
+{
+    for (size_t i = 0; i < report->count; i++)
+        if (report->points[i].device_kind == TR_DEVICE_GPU)
+            return point->device_kind == TR_DEVICE_GPU;
+    return strcmp(point->device, report->points[0].device) == 0;
+}
+
+/* Appends the size from which a device that wins at the largest has won at each. */
+static void say_from_where(const tr_lab_report *report, const tr_lab_point *largest,
+                           const char *rival_device, tr_text *out)
 {
     const tr_lab_query query = {.device = largest->device, .variant = largest->variant};
     const tr_lab_point *since = NULL;
     uint32_t sizes = 0, wins = 0;
     for (const tr_lab_point *each = report->points; each <= largest; each++) {
-        const tr_lab_point *rival = tr_lab_matches(each, query) ? rival_of(report, each) : NULL;
+        const tr_lab_point *rival =
+            tr_lab_matches(each, query) ? same_on(report, rival_device, each) : NULL;
         if (!rival)
             continue;
         const bool won = each->median_ms < rival->median_ms;
@@ -68,52 +124,52 @@ static void say_from_where(const tr_lab_report *report, const tr_lab_point *larg
         wins += won;
     }
     if (sizes > 1 && wins == sizes)
-        tr_text_append(out, "wins at every size");
+        tr_text_append(out, " (ahead at every size)");
     else if (sizes > 1 && since)
-        tr_text_printf(out, "wins from %u×%u", since->size.width, since->size.height);
-    else
-        tr_text_append(out, since ? "wins" : "loses");
+        tr_text_printf(out, " (ahead from %u×%u)", since->size.width, since->size.height);
 }
 
-static void say_uses(const tr_lab_report *report, const tr_lab_point *first,
-                     const tr_lab_point *again, tr_text *out)
-{
-    const tr_lab_point *rival_first = rival_of(report, first),
-                       *rival_again = rival_of(report, again);
-    if (!rival_first || !rival_again || first->median_ms < rival_first->median_ms)
-        return;
-    const double behind = first->median_ms - rival_first->median_ms;
-    const double gain = rival_again->median_ms - again->median_ms;
-    if (gain > 0)
-        tr_text_printf(out, " until one upload is used %.0f times", 2 + floor(behind / gain));
-    else
-        tr_text_append(out, " however often one upload is used");
-}
-
-/* The GPUs are the challengers, or else the first device. */
 static void judge(const tr_lab_report *report, const char *device, tr_text *out)
 {
-    const tr_lab_point *kernel = tr_lab_find(report, device, kernel_only.name, NULL);
-    const tr_lab_point *again = tr_lab_find(report, device, resident.name, NULL);
-    const tr_lab_point *first = tr_lab_find(report, device, with_upload.name, NULL);
-    if (!kernel || !again || !first)
+    contest it;
+    const bool contested = find_contest(report, device, &it) && challenges(report, it.again);
+    if (it.again)
+        tr_text_printf(out, "%s takes %s", it.again->variant, tr_lab_time(it.again->median_ms).text);
+    if (!contested)
         return;
-    bool challenger = strcmp(device, report->points[0].device) == 0;
-    for (size_t i = 0; i < report->count; i++)
-        challenger = challenger && report->points[i].device_kind != TR_DEVICE_GPU;
-    const tr_lab_point *rival = rival_of(report, kernel);
-    tr_text_printf(out, "the kernel takes %s", tr_lab_time(kernel->median_ms).text);
-    if (rival && (challenger || kernel->device_kind == TR_DEVICE_GPU)) {
-        tr_text_printf(out, " (%s the speed of %s) and ",
-                       tr_lab_ratio(rival->median_ms / kernel->median_ms).text, rival->device);
-        say_from_where(report, kernel, out);
-        tr_text_printf(out, ", and with the upload it takes %s and ",
-                       tr_lab_time(first->median_ms).text);
-        say_from_where(report, first, out);
-        say_uses(report, first, again, out);
-    } else if (kernel->device_kind == TR_DEVICE_GPU) {
-        tr_text_printf(out, ", or %s with the upload", tr_lab_time(first->median_ms).text);
-    }
+    const char *rival = it.rival_again->device;
+    tr_text_printf(out, " against %s on %s", tr_lab_time(it.rival_again->median_ms).text, rival);
+    if (it.outcome == TOO_CLOSE)
+        tr_text_append(out, ", but the runs scatter by more than that difference");
+    else if (it.outcome != LOSES)
+        say_from_where(report, it.again, rival, out);
+    if (!it.first || it.outcome == TOO_CLOSE)
+        return;
+    tr_text_printf(out, ", and with-upload %s against %s", tr_lab_time(it.first->median_ms).text,
+                   tr_lab_time(it.rival_first->median_ms).text);
+    const double behind = it.first->median_ms - it.rival_first->median_ms;
+    const double gain = it.rival_again->median_ms - it.again->median_ms;
+    if (it.outcome == WINS)
+        say_from_where(report, it.first, rival, out);
+    else if (it.outcome == WINS_WITHOUT_UPLOAD)
+        tr_text_printf(out, ", so an upload pays once it is used %.0f times",
+                       2 + floor(fmax(behind, 0) / gain));
+}
+
+/* Only the first challenger has one, since it names its devices itself. */
+static void say_which_is_faster(const tr_lab_report *report, const char *device, tr_text *out)
+{
+    contest it;
+    if (strcmp(device, report->points[0].device) != 0 || !find_contest(report, device, &it))
+        return;
+    const char *rival = it.rival_again->device;
+    if (it.outcome == TOO_CLOSE)
+        tr_text_printf(out, "Between %s and %s it is too close to call", device, rival);
+    else
+        tr_text_printf(out, "The faster is %s%s", it.outcome == LOSES ? rival : device,
+                       it.outcome == WINS_WITHOUT_UPLOAD ? ", but only once the image is there"
+                       : it.outcome == WINS && it.first  ? ", even with the upload"
+                                                         : "");
 }
 
 static const tr_lab_variant *const variants[] = {&kernel_only, &resident, &with_upload, NULL};
@@ -134,4 +190,5 @@ const tr_lab_experiment tr_lab_crossover = {
     .variants = variants,
     .sweep = sweep,
     .judge = judge,
+    .headline = say_which_is_faster,
 };

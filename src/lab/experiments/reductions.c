@@ -162,6 +162,24 @@ static const tr_lab_variant operations[] = {
      .check = tr_lab_check_normal},
 };
 
+/* By the figures that the judge gives. */
+static void say_best(const tr_lab_report *report, const char *device, tr_text *out)
+{
+    const tr_lab_point *best = NULL;
+    for (size_t i = 0; i < TR_COUNT(operations); i++) {
+        const tr_lab_point *point = tr_lab_find(report, device, operations[i].name, NULL);
+        if (point && (!best || (isfinite(best->ceiling_share)
+                                    ? point->ceiling_share > best->ceiling_share
+                                    : point->wall_ms < best->wall_ms)))
+            best = point;
+    }
+    if (best)
+        tr_text_printf(out,
+                       isfinite(best->ceiling_share) ? "The nearest to the read ceiling is %s"
+                                                     : "The quickest operation is %s",
+                       best->variant);
+}
+
 static void judge(const tr_lab_report *report, const char *device, tr_text *out)
 {
     for (size_t i = 0; i < TR_COUNT(operations); i++) {
@@ -197,4 +215,5 @@ const tr_lab_experiment tr_lab_reductions = {
     .variants = variants,
     .sweep = sweep,
     .judge = judge,
+    .headline = say_best,
 };

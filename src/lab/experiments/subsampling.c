@@ -121,4 +121,5 @@ const tr_lab_experiment tr_lab_subsampling = {
     .variants = variants,
     .sweep = sweep,
     .judge = judge,
+    .unranked = &tuned,
 };

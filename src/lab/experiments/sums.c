@@ -124,7 +124,7 @@ static const tr_lab_variant per_column = {
 
 static const tr_lab_variant per_row = {
     .name = "per-row",
-    .summary = "one work-item for each row, so neighbours read a row apart",
+    .summary = "one work-item for each row",
     .kernel = "per_row",
     .parameter = TR_AXIS_ROWS,
     .prepare = prepare,
@@ -186,4 +186,5 @@ const tr_lab_experiment tr_lab_sums = {
     .variants = variants,
     .sweep = sweep,
     .judge = judge,
+    .unranked = &tr_lab_read_ceiling,
 };

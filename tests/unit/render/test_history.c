@@ -36,6 +36,16 @@ UNIT_TEST(devices_are_compared_by_medians_of_the_same_work)
     assert_true(history.devices[1].once.build_ms == 500);
 }
 
+UNIT_TEST(the_faster_device_is_the_one_that_answers_first)
+{
+    static tr_history history;
+    tr_comparison found;
+    add(&history, 0, 8, (tr_timing){.kernel_ms = 1, .wall_ms = 12});
+    add(&history, 1, 8, (tr_timing){.kernel_ms = 4, .wall_ms = 6});
+    assert_true(tr_history_compare(&history, &found));
+    assert_true(found.faster == 1 && found.wall_ratio == 2 && found.kernel_ratio == 0.25);
+}
+
 UNIT_TEST(another_shape_or_more_arithmetic_is_other_work)
 {
     static tr_history history;
@@ -71,6 +81,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(devices_are_compared_by_medians_of_the_same_work),
+        cmocka_unit_test(the_faster_device_is_the_one_that_answers_first),
         cmocka_unit_test(another_shape_or_more_arithmetic_is_other_work),
         cmocka_unit_test(only_the_latest_runs_are_kept),
     };
