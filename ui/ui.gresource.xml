@@ -18,6 +18,7 @@
     <file>sidebar.ui</file>
     <file>table-pane.ui</file>
     <file>timing-chart.ui</file>
+    <file>trend-pane.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
   </gresource>

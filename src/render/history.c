@@ -69,9 +69,9 @@ bool tr_history_compare(const tr_history *history, tr_comparison *comparison)
             return false;
     const size_t fast = medians[1].wall_ms < medians[0].wall_ms;
     const size_t slow = 1 - fast;
-    *comparison = (tr_comparison){devices[fast], devices[slow],
-                                  medians[slow].wall_ms / medians[fast].wall_ms,
-                                  medians[slow].kernel_ms / medians[fast].kernel_ms};
+    *comparison =
+        (tr_comparison){devices[fast], devices[slow], medians[slow].wall_ms / medians[fast].wall_ms,
+                        medians[slow].kernel_ms / medians[fast].kernel_ms};
     return true;
 }
 

@@ -183,10 +183,11 @@ UNIT_TEST(crossover_finds_the_size_and_the_uses)
         add(&report, "cpu0", "resident", side, NULL, cpu_ms);
         add(&report, "cpu0", "with-upload", side, NULL, cpu_ms);
     }
-    expect_verdict(&report, "The faster is gpu0, but only once the image is there. At 400×400 on "
-                            "gpu0, resident takes 1.5 ms against 8 ms on cpu0 (ahead from 200×200), "
-                            "and with-upload 25 ms against 8 ms, so an upload pays once it is used "
-                            "4 times; on cpu0, resident takes 8 ms.");
+    expect_verdict(&report,
+                   "The faster is gpu0, but only once the image is there. At 400×400 on "
+                   "gpu0, resident takes 1.5 ms against 8 ms on cpu0 (ahead from 200×200), "
+                   "and with-upload 25 ms against 8 ms, so an upload pays once it is used "
+                   "4 times; on cpu0, resident takes 8 ms.");
 }
 
 /* The rival takes 11 ms, whichever way it is timed. */
@@ -232,9 +233,10 @@ UNIT_TEST(a_headline_names_the_winner_that_the_reason_gives)
     add(&report, "gpu0", "per-row", 64, NULL, 6);
     add(&report, "cpu0", "per-column", 64, NULL, 50);
     add(&report, "cpu0", "per-row", 64, NULL, 5);
-    expect_verdict(&report, "The fastest way is per-column on gpu0. At 64×64 on gpu0, per-column is "
-                            "fastest at 2 ms and per-row takes 3.0× as long; on cpu0, per-row is "
-                            "fastest at 5 ms and per-column takes 10× as long.");
+    expect_verdict(&report,
+                   "The fastest way is per-column on gpu0. At 64×64 on gpu0, per-column is "
+                   "fastest at 2 ms and per-row takes 3.0× as long; on cpu0, per-row is "
+                   "fastest at 5 ms and per-column takes 10× as long.");
     add(&report, "cpu0", "per-column", 64, NULL, 5.1);
     add(&report, "cpu0", "per-row", 64, NULL, 5);
     expect_verdict(&report, "By a hair, the fastest way is per-row. At 64×64 on cpu0, per-row is "
@@ -253,7 +255,8 @@ UNIT_TEST(barrier_fits_the_overhead)
         add(&report, "gpu0", "private", 64, each, b + a / b);
     }
     expect_verdict(&report,
-                   "A barrier can pay for itself. At 64×64 on gpu0, the barrier costs 250 µs a launch, and local beats "
+                   "A barrier can pay for itself. At 64×64 on gpu0, the barrier costs 250 µs a "
+                   "launch, and local beats "
                    "private by a tenth from A=1 at B=1, from A=16 at B=8 and at no A at B=64.");
 }
 
@@ -263,7 +266,8 @@ UNIT_TEST(any_few_points_have_a_verdict)
     expect_verdict(&report, "Nothing could be timed.");
     add(&report, "gpu0", "local", 64, report.experiment->settings, 3);
     add(&report, "gpu0", "constant", 64, report.experiment->settings, 2);
-    expect_verdict(&report, "The fastest way is constant. At 64×64 on gpu0, constant is fastest at 2 ms and local takes 1.5× as "
+    expect_verdict(&report, "The fastest way is constant. At 64×64 on gpu0, constant is fastest at "
+                            "2 ms and local takes 1.5× as "
                             "long (A=1 B=1).");
 }
 

@@ -87,6 +87,21 @@ static void cancel_export(TrWindow *window)
     tr_export_all_cancel(window->session->export_all);
 }
 
+static bool has_curves(TrWindow *window)
+{
+    return window->session->trend->complete;
+}
+
+static void pin(TrWindow *window)
+{
+    tr_trend_pin(window->session->trend, window->session->plots->settings.sums);
+}
+
+static void unpin(TrWindow *window)
+{
+    tr_trend_unpin(window->session->trend);
+}
+
 static const tr_action actions[] = {
     {"next-frame", N_("Next Frame or File"), "period Page_Down", .activate = next,
      .is_enabled = has_many},
@@ -97,8 +112,11 @@ static const tr_action actions[] = {
     {"axis", .choose = choose_axis, .chosen = chosen_axis},
     {"play", N_("Play or Pause"), "space", .activate = play, .is_enabled = has_many,
      .is_on = is_playing},
-    {"over-frames", N_("Plot the Mean over Frames"), "f", .activate = plot, .is_enabled = can_plot,
+    {"over-frames", N_("Plot Each Region over Time"), "f", .activate = plot, .is_enabled = can_plot,
      .is_on = is_plotted},
+    {"pin-over-frames", N_("Pin the Curves over Time"), "<Alt>p", .activate = pin,
+     .is_enabled = has_curves},
+    {"unpin-over-frames", N_("Remove the Pins over Time"), "<Alt><Shift>p", .activate = unpin},
     {"cancel-export", N_("Cancel Exporting"), .activate = cancel_export,
      .is_enabled = is_exporting},
 };

@@ -63,7 +63,8 @@ void tr_overlay_colour_bar(cairo_t *cr, const TrSession *session)
     cairo_fill(cr);
     cairo_set_source_rgb(cr, 0.95, 0.95, 0.95);
     for (uint32_t i = 0; i < ticks.count; i++) {
-        const double y = (BAR_HEIGHT - 1) * (1 - tr_range_fraction(tr_display_range(display), ticks.ticks[i].value));
+        const double y = (BAR_HEIGHT - 1) *
+                         (1 - tr_range_fraction(tr_display_range(display), ticks.ticks[i].value));
         cairo_rectangle(cr, BAR_WIDTH, floor(y), 3, 1);
         cairo_fill(cr);
         tr_lettering_set(layout, ticks.ticks[i].label);

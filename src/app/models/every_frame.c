@@ -2,6 +2,7 @@
 
 typedef struct {
     tr_every_frame *all;
+    const uint32_t *counted; /* for each file */
     bool (*take)(void *context, tr_batch_item *item);
     void *context;
 } forwarding;
@@ -31,6 +32,9 @@ static bool count_and_take(void *context, tr_batch_item *item)
     const forwarding *to = context;
     item->file += to->all->first_file;
     to->all->done++;
+    /* The measurement may fix a plane, which leaves fewer frames than were counted. */
+    if (item->frame == 0)
+        to->all->total -= (uint64_t)to->counted[item->file] - MAX(item->frame_count, 1);
     return to->take(to->context, item);
 }
 
@@ -39,6 +43,7 @@ bool tr_every_frame_run(tr_every_frame *self, bool (*take)(void *context, tr_bat
 {
     tr_sequence *sequence = self->sequence;
     g_autofree const char **paths = g_new(const char *, sequence->count);
+    g_autofree uint32_t *counted = g_new(uint32_t, sequence->count);
     uint64_t total = 0;
     for (uint32_t file = self->first_file; file < sequence->count; file++) {
         if (!tr_progress_check(&self->progress, error))
@@ -48,7 +53,7 @@ bool tr_every_frame_run(tr_every_frame *self, bool (*take)(void *context, tr_bat
         /* A file that cannot be opened makes one item, which fails with the reason. */
         const uint32_t frames = tr_sequence_count_frames(sequence, file, &self->progress);
         self->has_stacks |= frames > 1;
-        total += MAX(frames, 1);
+        total += counted[file] = MAX(frames, 1);
     }
     self->total = total;
     const tr_batch batch = {.paths = paths + self->first_file,
@@ -61,7 +66,7 @@ bool tr_every_frame_run(tr_every_frame *self, bool (*take)(void *context, tr_bat
                             .device = self->device,
                             .progress = &self->progress,
                             .take = count_and_take,
-                            .context = &(forwarding){self, take, context}};
+                            .context = &(forwarding){self, counted, take, context}};
     return tr_batch_run(&batch, error);
 }
 

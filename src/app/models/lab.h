@@ -25,7 +25,7 @@ struct _TrLab {
     const char *note;                  /* what was done to that image, or NULL */
     char verdict[TR_LAB_VERDICT_SIZE]; /* empty until a run has ended */
     size_t headline_length;
-    bool complete;                     /* it ended by itself */
+    bool complete; /* it ended by itself */
 
     struct tr_lab_job *job; /* private; NULL unless a run is under way */
 };

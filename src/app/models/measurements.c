@@ -137,8 +137,8 @@ static void watch_device(TrMeasurements *self)
 {
     bool waiting = false;
     double usual_ms = 0;
-    for (uint32_t i = 0; !g_str_equal(tr_device_choice_get_id(self->devices), "host") &&
-                         i < self->question.count;
+    for (uint32_t i = 0;
+         !g_str_equal(tr_device_choice_get_id(self->devices), "host") && i < self->question.count;
          i++) {
         const tr_answer *answer = tr_live_answer(self->live, self->question.measurements[i].name);
         if (answer && !answer->stale)
@@ -359,9 +359,10 @@ static void finalize(GObject *object)
 static void tr_measurements_class_init(TrMeasurementsClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(klass, {"list", G_TYPE_LIST_MODEL, offsetof(TrMeasurements, list), TR_READ_ONLY},
-                  {"busy", G_TYPE_BOOLEAN, offsetof(TrMeasurements, busy), TR_READ_ONLY},
-                  {"standing-in", G_TYPE_BOOLEAN, offsetof(TrMeasurements, standing_in), TR_READ_ONLY});
+    TR_PROPERTIES(
+        klass, {"list", G_TYPE_LIST_MODEL, offsetof(TrMeasurements, list), TR_READ_ONLY},
+        {"busy", G_TYPE_BOOLEAN, offsetof(TrMeasurements, busy), TR_READ_ONLY},
+        {"standing-in", G_TYPE_BOOLEAN, offsetof(TrMeasurements, standing_in), TR_READ_ONLY});
     g_signal_new("settled", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
     g_signal_new("answered", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

@@ -215,6 +215,10 @@ bool tr_question_over_frames(TrDocument *document, const tr_decoded *frame, tr_a
     asking self = {.revision = tr_document_get(document), .question = question, .error = error};
     *error = (tr_error){0};
     share(&self, frame);
-    add_own(&self, TR_PROFILE, TR_PROFILE, "frames");
+    const tr_measurement *table = tr_revision_table(self.revision, false);
+    if (tr_has_named_regions(&self.shared))
+        add(&self, TR_STATS, table ? table : &(tr_measurement){.operation = &tr_operation_stats});
+    else
+        add_own(&self, TR_PROFILE, TR_PROFILE, "frames");
     return finish(&self);
 }

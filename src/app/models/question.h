@@ -37,6 +37,7 @@ bool tr_is_read_as_asked(TrDocument *document, const tr_decoded *frame);
 bool tr_question_make(TrDocument *document, const tr_decoded *frame, tr_wanted wanted,
                       tr_analysis *question, tr_error *error);
 
-/* Fills an empty analysis with the one measurement for the plot over frames. */
+/* Fills an empty analysis with the one measurement for the plot over time: the Regions table's if
+ * regions have names, and otherwise `profile --axis frames`. */
 bool tr_question_over_frames(TrDocument *document, const tr_decoded *frame, tr_analysis *question,
                              tr_error *error);

@@ -100,7 +100,7 @@ TrSession *tr_session_new(const char *device, bool recalled)
     self->named_files = tr_named_files_new(document, frame, self->loader, messages);
     self->player = tr_player_new(self->loader, self->measurements);
     self->watcher = tr_watcher_new(self->loader, frame, messages);
-    self->trend = tr_trend_new(document, frame, self->devices);
+    self->trend = tr_trend_new(document, frame, self->loader, self->devices);
     self->export_all = tr_export_all_new(self->plots, self->devices, messages);
     listen(self);
     return self;

@@ -23,6 +23,7 @@ static void clear_row(gpointer data)
     tr_trend_row *row = data;
     tr_result_unref(row->like);
     g_free(row->failure);
+    g_free(row->cells);
 }
 
 static GArray *rows_new(void)
@@ -34,8 +35,15 @@ static GArray *rows_new(void)
 
 static bool is_like(const tr_result *a, const tr_result *b)
 {
-    bool alike = a && tr_rect_equal(a->box, b->box) && tr_scale_equal(&a->scale, &b->scale) &&
-                 a->warning_count == b->warning_count && a->table.cell_count == b->table.cell_count;
+    bool alike =
+        a && tr_rect_equal(a->box, b->box) && tr_scale_equal(&a->scale, &b->scale) &&
+        a->warning_count == b->warning_count && a->table.cell_count == b->table.cell_count &&
+        a->table.column_count == b->table.column_count && a->fails_limits == b->fails_limits;
+    for (size_t i = 0; alike && i < a->table.cell_count; i++) {
+        const tr_cell old = a->table.cells[i], fresh = b->table.cells[i];
+        alike = fresh.kind != TR_CELL_TEXT ||
+                (old.kind == TR_CELL_TEXT && g_str_equal(old.text, fresh.text));
+    }
     for (size_t i = 0; alike && i < a->warning_count; i++)
         alike = g_str_equal(a->warnings[i].text, b->warnings[i].text);
     return alike;
@@ -53,14 +61,14 @@ static bool add_row(void *context, tr_batch_item *item)
     } else {
         tr_result *result = item->results[0];
         const tr_table *table = &result->table;
-        g_assert(table->cell_count <= TR_TREND_COLUMNS);
         if (!is_like(run->like, result)) {
             tr_result_unref(run->like);
             run->like = tr_result_ref(result);
         }
         row.like = tr_result_ref(run->like);
         row.timing = result->timing;
-        /* The only text is the region's name, which must come from the result that is kept. */
+        row.cells = g_new(tr_cell, table->cell_count);
+        /* Texts must come from the result that is kept. */
         for (size_t i = 0; i < table->cell_count; i++)
             row.cells[i] =
                 (table->cells[i].kind == TR_CELL_TEXT ? &row.like->table : table)->cells[i];
@@ -164,7 +172,10 @@ static void follow(TrTrend *self)
         return;
     tr_analysis question = {0};
     tr_error error;
-    if (!tr_question_over_frames(self->document, frame, &question, &error))
+    tr_decoded along = *frame;
+    along.options.plane = tr_stack_plane(frame, tr_loader_get_axis(self->loader));
+    self->narrowed = tr_stack_has_choice(frame);
+    if (!tr_question_over_frames(self->document, &along, &question, &error))
         g_error("%s", error.message);
     const uint32_t device = tr_device_choice_get_index(self->devices);
     const bool same = device == self->device && tr_analysis_equal(&question, &self->question);
@@ -210,12 +221,15 @@ void tr_trend_hide(TrTrend *self)
     tr_trend_show(self, false);
 }
 
-TrTrend *tr_trend_new(TrDocument *document, TrFrame *frame, TrDeviceChoice *devices)
+TrTrend *tr_trend_new(TrDocument *document, TrFrame *frame, TrLoader *loader,
+                      TrDeviceChoice *devices)
 {
     TrTrend *self = g_object_new(tr_trend_get_type(), NULL);
     self->document = document;
     self->frame = frame;
+    self->loader = loader;
     self->devices = devices;
+    tr_model_follow(self, loader, "changed::axis", follow);
     tr_model_follow(self, frame, "changed", follow_frame);
     tr_model_follow(self, document, "changed", follow);
     tr_model_follow(self, devices, "changed", follow);
@@ -226,6 +240,7 @@ static void finalize(GObject *object)
 {
     TrTrend *self = TR_TREND(object);
     g_array_unref(self->rows);
+    g_ptr_array_unref(self->pins);
     tr_sequence_unref(self->sequence);
     tr_analysis_clear(&self->question);
     G_OBJECT_CLASS(tr_trend_parent_class)->finalize(object);
@@ -242,4 +257,5 @@ static void tr_trend_class_init(TrTrendClass *klass)
 static void tr_trend_init(TrTrend *self)
 {
     self->rows = rows_new();
+    self->pins = g_ptr_array_new_with_free_func(tr_trend_curve_free);
 }

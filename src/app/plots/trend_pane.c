@@ -1,53 +1,62 @@
-/* What surrounds the plot over frames: its title, its value, its progress and what failed. */
+/* What surrounds the plot over time: its title, its value, its progress and what failed. The
+ * widgets are in ui/trend-pane.ui. */
 #include "app/plots/trend_pane.h"
 #include "app/base/wording.h"
+#include "app/widgets/part.h"
 
-typedef struct {
+G_DECLARE_FINAL_TYPE(TrTrendPane, tr_trend_pane, TR, TREND_PANE, GtkBox)
+
+struct _TrTrendPane {
+    GtkBox parent;
     TrSession *session;
-    GtkWidget *root;
-    GtkWidget *title;
-    GtkWidget *state;
-    GtkWidget *progress;
-    GtkWidget *close;
-    GtkWidget *notice;
-} trend_pane;
+    GtkWidget *title, *state, *progress, *unpin, *close, *notice;
+    GtkDrawingArea *plot;
+    GPtrArray *curves;
+};
 
-static const char *title_of(const TrSession *session)
+G_DEFINE_FINAL_TYPE(TrTrendPane, tr_trend_pane, GTK_TYPE_BOX)
+
+/* The selected region's, or else the first. NULL if there are none. */
+static const tr_trend_curve *main_curve(const TrTrendPane *self)
 {
-    const bool whole = !tr_region_list_get_selected(session->regions);
-    if (session->plots->settings.sums)
-        return whole ? _("Image sum by frame") : _("Region sum by frame");
-    return whole ? _("Image mean by frame") : _("Region mean by frame");
+    const char *selected = tr_document_get(self->session->document)->selected;
+    for (guint i = self->curves->len; i-- > 0;)
+        if (i == 0 || !g_strcmp0(((tr_trend_curve *)self->curves->pdata[i])->label, selected))
+            return self->curves->pdata[i];
+    return NULL;
 }
 
 static void show_state(gpointer data)
 {
-    const trend_pane *self = data;
+    const TrTrendPane *self = data;
     const TrTrend *trend = self->session->trend;
     const tr_trend_row *open = tr_trend_open_row(trend);
+    const tr_trend_curve *curve = main_curve(self);
     const guint done = trend->stale ? 0 : trend->rows->len;
     const tr_words device = tr_say_device(tr_device_choice_get_list(self->session->devices),
                                           tr_device_choice_get_index(self->session->devices));
-    tr_label_printf(self->title, "%s", title_of(self->session));
+    tr_label_printf(self->title, "%s%s, %s",
+                    self->session->plots->settings.sums ? _("Sum") : _("Mean"),
+                    curve && g_str_has_prefix(curve->column, "net") ? _(" less background") : "",
+                    curve && curve->in_seconds ? _("by time in seconds") : _("by frame"));
     if (!trend->complete)
         tr_label_printf(self->state, _("%u measured on %s so far"), done, device.text);
-    else if (open)
+    else if (open && curve)
         tr_label_printf(
-            self->state, _("%s in this frame · %u frames"),
-            tr_say_value(
-                tr_trend_number(open, self->session->plots->settings.sums ? "sum" : "mean"))
-                .text,
+            self->state, _("%s%s%s in this frame · %u frames"), curve->label,
+            curve->label[0] ? ": " : "",
+            tr_say_value(curve->series.points[open - (tr_trend_row *)trend->rows->data].value).text,
             done);
     else
         tr_label_printf(self->state, "%s", "");
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress),
                                   trend->expected ? done / (double)trend->expected : 0);
     tr_widget_set_class(self->progress, "waiting", !trend->complete);
-    tr_widget_describe(self->close, trend->complete ? _("Hide the Plot over Frames")
+    tr_widget_describe(self->close, trend->complete ? _("Hide the Plot over Time")
                                                     : _("Cancel Measuring the Frames"));
 }
 
-static void show_failures(const trend_pane *self, const TrTrend *trend)
+static void show_failures(const TrTrendPane *self, const TrTrend *trend)
 {
     const char *first = NULL;
     const tr_result *seen = NULL;
@@ -69,44 +78,67 @@ static void show_failures(const trend_pane *self, const TrTrend *trend)
                         failed, first);
     if (warnings)
         g_string_append_printf(text, "%s%s", first ? "\n" : "", warnings);
+    bool fit = true;
+    for (guint i = 0; self->curves->len > 0 && i < trend->pins->len; i++)
+        fit &= tr_trend_pin_fits(trend->pins->pdata[i], self->curves->pdata[0]);
+    if (!fit)
+        g_string_append_printf(text, "%s%s", text->len ? "\n" : "",
+                               _("Pins of another quantity or along another axis are not drawn."));
     gtk_widget_set_visible(self->notice, text->len > 0);
     tr_label_printf(self->notice, "%s", text->str);
 }
 
 static void update(gpointer data)
 {
-    const trend_pane *self = data;
+    TrTrendPane *self = data;
     const TrTrend *trend = self->session->trend;
-    gtk_widget_set_visible(self->root, trend->shown);
-    show_state(data);
+    g_clear_pointer(&self->curves, g_ptr_array_unref);
+    self->curves = tr_trend_curves(trend, self->session->plots->settings.sums);
+    tr_trend_plot_show(self->plot, self->curves);
+    gtk_widget_set_visible(data, trend->shown);
+    gtk_widget_set_visible(self->unpin, trend->pins->len > 0);
+    show_state(self);
     show_failures(self, trend);
+}
+
+static void hide(const TrTrendPane *self)
+{
+    tr_trend_hide(self->session->trend);
 }
 
 GtkWidget *tr_trend_pane_new(TrSession *session)
 {
-    GtkWidget *root = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    gtk_widget_add_css_class(root, "trend");
-    trend_pane *self = tr_state_new(root, sizeof *self);
-    *self = (trend_pane){.session = session, .root = root};
-    GtkWidget *header = tr_append(root, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
-    gtk_widget_add_css_class(header, "trend-header");
-    self->title = tr_append(header, tr_label_new("", "caption"));
-    self->state = tr_append(header, tr_label_new("", "caption numeric dim-label"));
-    g_object_set(self->state, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-    self->progress = tr_append(header, gtk_progress_bar_new());
-    gtk_widget_set_valign(self->progress, GTK_ALIGN_CENTER);
-    gtk_widget_add_css_class(self->progress, "patience");
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->progress), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Frames Measured"), -1);
-    tr_append(header, tr_icon_button_new("document-save-symbolic", "win.export-over-frames",
-                                         _("Export the Mean over Frames")));
-    self->close = tr_append(header, tr_icon_button_new("window-close-symbolic", NULL, ""));
-    g_signal_connect_swapped(self->close, "clicked", G_CALLBACK(tr_trend_hide), session->trend);
-    self->notice = tr_append(root, tr_paragraph_new("", "caption warning"));
-    g_object_set(self->notice, "margin-start", 16, "margin-end", 16, NULL);
-    tr_append(root, tr_trend_plot_new(session));
-    tr_watch(session->trend, "changed", root, update, self);
-    tr_watch(session->frame, "changed", root, show_state, self);
-    tr_watch(session->plots, "changed::settings", root, show_state, self);
-    return root;
+    TrTrendPane *self = g_object_new(tr_trend_pane_get_type(), "session", session, NULL);
+    tr_trend_plot_attach(self->plot, session);
+    tr_watch(session->trend, "changed", self, update, self);
+    tr_on(session->plots, "changed::settings", self, update, self);
+    tr_on(session->frame, "changed", self, show_state, self);
+    tr_on(session->document, "changed", self, show_state, self);
+    return GTK_WIDGET(self);
+}
+
+static void finalize(GObject *object)
+{
+    g_ptr_array_unref(TR_TREND_PANE(object)->curves);
+    G_OBJECT_CLASS(tr_trend_pane_parent_class)->finalize(object);
+}
+
+static void tr_trend_pane_class_init(TrTrendPaneClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = finalize;
+    tr_part_class_init(widget_class, "trend-pane.ui", offsetof(TrTrendPane, session));
+    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, title);
+    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, state);
+    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, progress);
+    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, unpin);
+    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, close);
+    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, notice);
+    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, plot);
+    gtk_widget_class_bind_template_callback(widget_class, hide);
+}
+
+static void tr_trend_pane_init(TrTrendPane *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -56,7 +56,8 @@ typedef struct {
 static const tr_lab_point *run_of(const tr_lab_report *report, const char *device)
 {
     const tr_lab_point *point = tr_lab_find(report, device, resident.name, NULL);
-    return point ? point : tr_lab_slowest(report, (tr_lab_query){device, .size = tr_lab_largest(report)});
+    return point ? point
+                 : tr_lab_slowest(report, (tr_lab_query){device, .size = tr_lab_largest(report)});
 }
 
 static const tr_lab_point *same_on(const tr_lab_report *report, const char *device,
@@ -79,7 +80,8 @@ static bool find_contest(const tr_lab_report *report, const char *device, contes
     if (!found->rival_again)
         return false;
     const tr_lab_point *first = tr_lab_find(report, device, with_upload.name, NULL);
-    const tr_lab_point *rival_first = first ? same_on(report, found->rival_again->device, first) : NULL;
+    const tr_lab_point *rival_first =
+        first ? same_on(report, found->rival_again->device, first) : NULL;
     const bool ahead = tr_lab_is_ahead(again, found->rival_again);
     const bool behind = tr_lab_is_ahead(found->rival_again, again);
     found->outcome = ahead ? WINS : behind ? LOSES : TOO_CLOSE;
@@ -134,7 +136,8 @@ static void judge(const tr_lab_report *report, const char *device, tr_text *out)
     contest it;
     const bool contested = find_contest(report, device, &it) && challenges(report, it.again);
     if (it.again)
-        tr_text_printf(out, "%s takes %s", it.again->variant, tr_lab_time(it.again->median_ms).text);
+        tr_text_printf(out, "%s takes %s", it.again->variant,
+                       tr_lab_time(it.again->median_ms).text);
     if (!contested)
         return;
     const char *rival = it.rival_again->device;

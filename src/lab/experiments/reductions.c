@@ -168,9 +168,9 @@ static void say_best(const tr_lab_report *report, const char *device, tr_text *o
     const tr_lab_point *best = NULL;
     for (size_t i = 0; i < TR_COUNT(operations); i++) {
         const tr_lab_point *point = tr_lab_find(report, device, operations[i].name, NULL);
-        if (point && (!best || (isfinite(best->ceiling_share)
-                                    ? point->ceiling_share > best->ceiling_share
-                                    : point->wall_ms < best->wall_ms)))
+        if (point &&
+            (!best || (isfinite(best->ceiling_share) ? point->ceiling_share > best->ceiling_share
+                                                     : point->wall_ms < best->wall_ms)))
             best = point;
     }
     if (best)
