@@ -4,6 +4,7 @@
 Usage: window.py DEVICE [PATH/TO/transect]        (on a bare Xvfb of at least 1280×900)
 
 launch     from starting the process to a curve in the row plot: 12 megapixels, warm caches
+cold       the same, with empty kernel caches
 first_run  from a pointer event to the status bar, while kernels are built into empty caches
 drag       from a pointer event to new pixels in the row plot, while a region on a 16384² image
            grows sideways. The pointer stays level, so only a new result changes that plot. Each
@@ -79,13 +80,17 @@ def ms_until(condition, began):
     return 1e3 * (time.perf_counter() - began)
 
 
-def show(screen, command, then=lambda: None):
+def empty_caches(folder):
+    return {name: tempfile.mkdtemp(dir=folder) for name in ("POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
+
+
+def show(screen, command, then=lambda: None, **env):
     """Run the window until it has a curve, and `then`. Gives the time to that curve."""
     screen.move(*AT_REST)
     began = time.perf_counter()
     # A folder of its own keeps one run from offering to bring back the regions of another.
     with tempfile.TemporaryDirectory() as state, subprocess.Popen(command, env={
-            **os.environ, "GSETTINGS_BACKEND": "memory", "XDG_STATE_HOME": state}) as window:
+            **os.environ, **env, "GSETTINGS_BACKEND": "memory", "XDG_STATE_HOME": state}) as window:
         try:
             elapsed = ms_until(lambda: screen.has_curve(), began)
             then()
@@ -96,15 +101,15 @@ def show(screen, command, then=lambda: None):
 
 
 def first_run(screen, command, folder, times):
-    caches = {name: str(Path(folder, name)) for name in ("POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
     screen.move(*AT_REST)
     empty, x = screen.pixels(STATUS), 200
-    with subprocess.Popen(command, env={**os.environ, **caches,
+    with subprocess.Popen(command, env={**os.environ, **empty_caches(folder),
                                         "GSETTINGS_BACKEND": "memory"}) as window:
         try:
             ms_until(lambda: screen.pixels(STATUS) != empty, time.perf_counter())
             time.sleep(0.3)  # until the image is there to be pointed at
-            while not screen.has_curve():
+            end = time.perf_counter() + 2  # the builds take longer
+            while time.perf_counter() < end:
                 before, began = screen.pixels(STATUS), time.perf_counter()
                 screen.move(x := 200 + (x + 37) % 300, 300)
                 times.append(ms_until(lambda: screen.pixels(STATUS) != before, began))
@@ -165,6 +170,7 @@ def main(device, program=BUILT):
         np.save(huge, random.integers(0, 65536, (SIDE, SIDE), np.uint16))
         run = [program, "--device", device]
         times["launch"] = [show(screen, run + [photo]) for _ in range(6)][1:]
+        times["cold"] = [show(screen, run + [photo], **empty_caches(folder)) for _ in range(5)]
         first_run(screen, run + [photo], folder, times["first_run"])
         show(screen, run + [huge], lambda: drag(screen, times))
         show(screen, run + other_regions() + [huge], lambda: drag(screen, times, "_among_50"))

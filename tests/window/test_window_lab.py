@@ -1,10 +1,12 @@
-"""The timing lab's page."""
+"""The timing, and the lab's page."""
 import json
+import re
 
 import numpy as np
+import pytest
 
 import pictures
-from support import parse, run
+from support import column, parse, run
 
 
 def press(window, name):
@@ -14,6 +16,44 @@ def press(window, name):
 
 def colourful(picture):
     return np.count_nonzero(np.ptp(picture, axis=2) > 60)
+
+
+def test_the_host_stands_in_and_then_two_devices_are_compared(launch, tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 999, (300, 400)).astype(np.float32)
+    np.save(tmp_path / "a.npy", pixels)
+    window = launch("a.npy", "--device", "host", POCL_CACHE_DIR=str(tmp_path / "empty"))
+    window.measured()
+    window.page("Speed")
+    window.click("CPU", "button")
+    window.find("On Host until CPU is ready")
+    at = window.locator(pixels.shape)
+    window.drag(at(100, 50), at(300, 250))
+    width, height, x, y = map(int, re.findall(r"\d+", window.find(r"\d+ × \d+ at .*").name))
+    inside = pixels[y:y + height, x:x + width].sum(axis=0, dtype=float)
+    window.until(lambda: column(parse(window.copy(), "\t"), "sum") == list(inside), "the region")
+    window.measured(device="CPU")
+
+    window.click("Repeat the Measurement")
+    window.click("Host", "button")
+    window.find(".* as fast as .*")
+    window.click("Repeat the Measurement")
+    runs = parse(window.export("timing.csv", "ctrl+shift+t"))
+    wall = {name: np.median([float(row["wall_ms"]) for row in runs if row["device"] == device
+                             and int(row["width"]) == width][-15:])
+            for name, device in (("CPU", "cpu0"), ("Host", "host"))}
+    faster, slower = sorted(wall, key=wall.get)
+    said = re.fullmatch(rf"{faster} is (?:([\d.]+)× )?as fast as {slower}",
+                        window.find(r"\w+ is .*as fast as \w+").name)
+    assert float(said[1] or 1) == pytest.approx(wall[slower] / wall[faster], rel=0.051)
+
+    window.click("Lab", "button")
+    window.click("crossover")
+    window.click("The open image")
+    press(window, "Run")
+    headline = window.find("The faster is .*|Between cpu0 and host it is too close to call").name
+    resident = {row["device"]: float(row["median_ms"]) for row in parse(window.export("lab.csv"))
+                if row["variant"] == "resident"}
+    assert "too close" in headline or headline == f"The faster is {min(resident, key=resident.get)}"
 
 
 def test_an_experiment_on_the_open_image_is_plotted_judged_and_exported(launch, tmp_path):
@@ -28,6 +68,7 @@ def test_an_experiment_on_the_open_image_is_plotted_judged_and_exported(launch, 
     window.click("The open image")
     press(window, "Run")
     verdict = window.find(f"At {width}×{height} on cpu0, .* is fastest at .*").name
+    headline = window.find(".*he fastest way is .*").name
     window.find(r"Cannot run on Host: work-group, pairwise \(it needs an OpenCL device\)")
     window.until(lambda: colourful(window.picture("Lab plot")) > 0, "the points")
 
@@ -37,7 +78,7 @@ def test_an_experiment_on_the_open_image_is_plotted_judged_and_exported(launch, 
     fixed = "variant", "device", "sample", "width", "height", "verified", "reason"
     assert ([[row[name] for name in fixed] for row in parse(data)]
             == [[row[name] for name in fixed] for row in parse(printed)])
-    assert json.loads(window.export("lab.json"))["verdict"] == verdict
+    assert json.loads(window.export("lab.json"))["verdict"] == f"{headline}. {verdict}"
 
     press(window, "Leave the Lab")
     window.find("All Devices")

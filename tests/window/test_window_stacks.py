@@ -16,7 +16,7 @@ from support import column, parse, run
 SHAPE = (24, 40)
 REGION = (8, 4, 20, 12)
 INSIDE = np.s_[..., 4:16, 8:28]
-EXPORT_MEANS = "Export the Mean over Frames"
+EXPORT_MEANS = "Export the Curves over Time"
 
 
 def frames(count, seed=0):
@@ -79,6 +79,64 @@ def test_a_stack_is_stepped_plotted_and_exported(launch, tmp_path):
     tifffile.imwrite(tmp_path / "stack.tif", stack // 2)
     window.key("period")
     window.find(f"{(stack[3] // 2).mean():.7g} in this frame · 7 frames")
+
+
+def test_a_cell_is_followed_over_time_in_one_channel_less_its_background(launch, tmp_path):
+    shape, path = (60, 100), tmp_path / "cell.tif"
+    y, x = np.indices(shape)
+    cell, beside = (x - 30) ** 2 + (y - 30) ** 2 <= 100, np.s_[..., 10:30, 60:90]
+    stack = np.random.default_rng(2).integers(100, 200, (8, 3, 2, *shape), dtype=np.uint16)
+    stack += np.arange(8, dtype=np.uint16).reshape(8, 1, 1, 1, 1) * 40
+    stack[:, 2, 1, cell] += np.array([0, 100, 900, 700, 500, 300, 200, 100], np.uint16)[:, None]
+    tifffile.imwrite(path, stack, imagej=True, metadata={"axes": "TZCYX", "finterval": 2.5})
+
+    def net(z, c):
+        return stack[:, z, c, cell].mean(axis=1) - stack[:, z, c][beside].mean(axis=(1, 2))
+
+    def slide(name, to_end):
+        box = window.box(name)
+        ends = [(box.x + 8, box.y + box.height // 2), (box.x + box.width - 8, box.y + box.height // 2)]
+        window.drag(*(ends if to_end else ends[::-1]))
+
+    window = launch("cell.tif", *HOST)
+    window.measured()
+    slide("Choose a Channel", True)
+    window.find("Channel 1 of 0–1")
+    slide("Choose a Slice", True)
+    window.find("Slice 2 of 0–2")
+    at = window.locator(shape)
+    window.drag(at(60, 10), at(89, 29))
+    window.key("d")
+    window.drag(at(30, 30), at(40, 30))
+    window.box("Regions table")
+    window.context_menu(window.locator(shape)(75, 20), "Use as Background")
+    window.click("Plot", "button")
+    window.find("Mean less background, by time in seconds")
+    window.find(f"2: {net(2, 1)[0]:.7g} in this frame · 8 frames")
+    plot = window.box("Plot over frames", "image")
+    window.desktop.xdotool("mousemove", plot.x + 16 + (plot.width - 80) * 5 // 16, plot.y + 40,
+                           "click", 1)
+    window.find("Time 2 of 0–7 · 5 s")
+    window.find(f"2: {net(2, 1)[2]:.7g} in this frame · 8 frames")
+    table = window.export("cell.csv", button=EXPORT_MEANS)
+    rows = [row for row in parse(table) if row["roi"] == "2"]
+    assert column(rows, "net_mean") == pytest.approx(net(2, 1), rel=1e-12)
+    assert column(rows, "time_s") == [2.5 * t for t in range(8)]
+    assert {(row["c"], row["z"]) for row in rows} == {("1", "2")}
+
+    def has_red():
+        red, green, blue = np.moveaxis(window.picture("Plot over frames"), 2, 0)
+        return np.count_nonzero((red > green + 80) & (red > blue + 80)) > 100
+    assert not has_red()
+    window.click("Pin the Curves over Time", "button")
+    slide("Choose a Channel", False)
+    window.find(f"2: {net(2, 0)[2]:.7g} in this frame · 8 frames")
+    window.until(has_red, "the pinned curve")
+    window.key("ctrl+s")
+    window.answer_dialog("^Save Analysis$", "ctrl+a", "cell.transect")
+    window.until((tmp_path / "cell.transect").exists, "the saved analysis")
+    assert table == run("run", tmp_path / "cell.transect", "--plane", "c=1,z=2", "--frame", "all",
+                        path, *HOST).stdout
 
 
 def test_the_contrast_stays_and_playing_goes_round(launch, tmp_path):

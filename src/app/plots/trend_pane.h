@@ -1,4 +1,4 @@
-/* The region's mean over frames. The session must outlive these widgets. */
+/* Each region over time. The session must outlive these widgets. */
 #pragma once
 
 #include "app/models/session.h"
