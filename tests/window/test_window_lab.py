@@ -31,7 +31,7 @@ def test_the_host_stands_in_and_then_two_devices_are_compared(launch, tmp_path):
     width, height, x, y = map(int, re.findall(r"\d+", window.find(r"\d+ × \d+ at .*").name))
     inside = pixels[y:y + height, x:x + width].sum(axis=0, dtype=float)
     window.until(lambda: column(parse(window.copy(), "\t"), "sum") == list(inside), "the region")
-    window.measured(device="CPU")
+    window.measured((x, y, width, height), "CPU")
 
     window.click("Repeat the Measurement")
     window.click("Host", "button")

@@ -82,7 +82,8 @@ def test_it_draws_on_wayland_under_the_id_of_its_desktop_file(tmp_path_factory):
 
     started = [subprocess.Popen(
         ["weston", "--backend=headless-backend.so", "--use-pixman", "--no-config", "--debug",
-         "--socket=private", "--idle-time=0", "--shell=kiosk-shell.so", "--log=/dev/null"], env=env)]
+         "--socket=private", "--idle-time=0", "--width=1400", "--height=900", "--log=/dev/null"],
+        env=env)]
     try:
         wait_for((folder / "private").exists, lambda: "weston")
         with open(folder / "protocol", "wb") as log:
