@@ -267,8 +267,33 @@ static bool add_darks(tr_accumulator *self, tr_error *error)
            tr_fail(error, error->kind, "%s: as the dark frames: %s", path, error->message);
 }
 
+/* The result is then that of one region without a name, on the host. */
+static bool begin_without_frames(tr_accumulator *self, tr_error *error)
+{
+    const tr_arguments none = {0};
+    tr_devices *devices = tr_evaluator_devices(self->evaluator);
+    tr_result first = {.command = self->adding.name};
+    tr_device *host = tr_devices_acquire(devices, "host", &first.timing, error);
+    if (!host)
+        return false;
+    first.device = host->info;
+    tr_devices_release(devices, host, false);
+    return (self->set = tr_region_set_new(&none, (tr_rect){0, 0, 1, 1}, error)) &&
+           (self->chosen = tr_region_set_choose(self->set, &none, &self->chosen_count, error)) &&
+           (self->states = tr_alloc(1, self->accumulation->state_size, error)) &&
+           begin_result(self, &first, error);
+}
+
+static bool needs_frames(const tr_accumulator *self)
+{
+    return !tr_operation_instead_of_frames(self->measurement->operation,
+                                           &self->measurement->arguments);
+}
+
 tr_result *tr_accumulator_finish(tr_accumulator *self, tr_error *error)
 {
+    if (!needs_frames(self) && !begin_without_frames(self, error))
+        return NULL;
     tr_result *result = self->result;
     if (!result) {
         tr_error_set(error, TR_ERROR_INPUT, "there is no frame to measure");
@@ -342,9 +367,11 @@ tr_result *tr_accumulate_batch(const tr_batch *files, tr_feed *feed,
                             .take = add_item,
                             .tell = tell,
                             .context = &work};
-    tr_result *result = work.accumulator && run_batch(&batch, feed, error) && !work.failed
-                            ? tr_accumulator_finish(work.accumulator, error)
-                            : NULL;
+    tr_result *result =
+        work.accumulator && (!needs_frames(work.accumulator) || run_batch(&batch, feed, error)) &&
+                !work.failed
+            ? tr_accumulator_finish(work.accumulator, error)
+            : NULL;
     tr_accumulator_free(work.accumulator);
     return result;
 }

@@ -56,6 +56,7 @@ static void take(tr_rows_gathering *all, uint32_t region, tr_result *part)
         tr_result_warn_of(all->result, each->region == TR_ALL_REGIONS ? region : each->region, "%s",
                           each->text);
     move_cells(&all->result->table, &part->table);
+    tr_result_copy_curves(all->result, region, part);
     if (all->run->chosen_count == 1)
         move_details(all->result, part);
     tr_result_unref(part);
@@ -216,7 +217,8 @@ static bool wants_unit(const tr_run *run, const tr_operation *operation)
 {
     bool wanted = tr_given(run->arguments, &tr_parameter_unit) ||
                   tr_given(run->arguments, &tr_parameter_luminance);
-    for (const tr_column *column = operation->columns; column->name; column++)
+    for (const tr_column *column = tr_operation_columns(operation, run->arguments); column->name;
+         column++)
         wanted = wanted || strstr(column->unit, "value");
     return wanted && run->unit[0];
 }

@@ -60,9 +60,9 @@ static tr_exit write_result(tr_result *result, const counting *frames,
                             const tr_arguments *arguments, tr_output *output)
 {
     const tr_inputs *inputs = frames->inputs;
-    const char *file = inputs->live      ? inputs->live
-                       : inputs->several ? NULL
-                                         : inputs->files.paths[0];
+    const char *file = inputs->live                                  ? inputs->live
+                       : inputs->several || inputs->files.count == 0 ? NULL
+                                                                     : inputs->files.paths[0];
     for (size_t i = 0; i < result->warning_count; i++) {
         const char *region = tr_result_warning_region(result, i);
         tr_report(file, "warning: %s%s%s%s", region ? "region " : "", region ? region : "",

@@ -36,6 +36,9 @@ void tr_command_help(const tr_command *command, tr_text *out)
     tr_text_append(out, command->columns ? "\nColumns:\n" : "");
     for (const tr_column *column = command->columns; column && column->name; column++)
         add_column(column, out);
+    const tr_accumulation *all = command->operation ? command->operation->accumulation : NULL;
+    for (const tr_column *column = all ? all->columns : NULL; column && column->name; column++)
+        add_column(column, out);
     if (command->more_help)
         command->more_help(out);
     tr_text_append(out, "\nOptions:\n");

@@ -31,7 +31,7 @@ tr_exit tr_check_live(const char *command, const tr_arguments *given, char *cons
     const bool watch = tr_given(given, &tr_parameter_watch);
     const bool log = tr_given(given, &tr_parameter_log_file);
     const char *frames = tr_string(given, &tr_parameter_frame);
-    if (watch && (count > 1 || strcmp(operands[0], "-") == 0))
+    if (watch && (count != 1 || strcmp(operands[0], "-") == 0))
         return tr_report_usage(command, "--watch takes one folder or one file");
     if (!watch && tr_given(given, &tr_parameter_skip_existing))
         return tr_report_usage(command, "--skip-existing needs --watch");

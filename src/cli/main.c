@@ -47,7 +47,13 @@ static tr_exit dispatch(const tr_command *command, const tr_options *options)
     const bool help = tr_given(&options->arguments, &tr_parameter_help);
     if (help || tr_given(&options->arguments, &tr_parameter_version))
         return print_about(command, !help);
-    if (command->operands[0] && options->operand_count == 0)
+    const tr_parameter *instead =
+        command->operation ? tr_operation_instead_of_frames(command->operation, &options->arguments)
+                           : NULL;
+    if (instead && options->operand_count > 0)
+        return tr_report_usage(command->name, "--%s takes the place of %s", instead->name,
+                               command->operands);
+    if (command->operands[0] && options->operand_count == 0 && !instead)
         return tr_report_usage(command->name, "%s needs %s", command->name, command->operands);
     if (!command->operands[0] && options->operand_count > 0)
         return tr_report_usage(command->name, "%s takes no file", command->name);

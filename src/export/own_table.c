@@ -61,10 +61,10 @@ static bool starts_with(const char *text, const char *start)
 }
 
 /* Fewer names say little, so then only our own last columns may follow them. */
-static bool begins_as(const tr_operation *operation, const char *names)
+static bool begins_as(const tr_column *columns, const char *names)
 {
     uint32_t count = 0;
-    for (const tr_column *column = operation->columns;
+    for (const tr_column *column = columns;
          count < KNOWN_BY && column->name && tr_column_is_fixed(column); column++, count++) {
         if (!starts_with(names, column->name) || names[strlen(column->name)] != ',')
             return false;
@@ -90,7 +90,9 @@ static bool is_own_table(int descriptor)
         if (starts_with(names, beginnings[i]))
             return true;
     for (const tr_operation *const *operation = tr_operations; *operation; operation++)
-        if (begins_as(*operation, names))
+        if (begins_as((*operation)->columns, names) ||
+            ((*operation)->accumulation && (*operation)->accumulation->columns &&
+             begins_as((*operation)->accumulation->columns, names)))
             return true;
     return starts_with(head, TR_JSON_MEASUREMENTS_START);
 }

@@ -57,6 +57,7 @@ core_sources += files(
   'text/layout.c',
   'text/lines.c',
   'text/matrix.c',
+  'text/named_columns.c',
   'text/points.c',
   'text/positions.c',
   'text/profile_table.c',

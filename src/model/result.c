@@ -61,6 +61,9 @@ void tr_result_unref(tr_result *result)
         tr_image_unref(result->image);
         tr_regions_unref(result->sources);
         free(result->source_centres);
+        for (size_t i = 0; i < result->curve_count; i++)
+            free(result->curves[i].points);
+        free(result->curves);
         free(result);
         result = companion;
     }
@@ -95,6 +98,32 @@ void tr_result_warn_of(tr_result *result, uint32_t region, const char *format, .
     va_start(arguments, format);
     add_warning(result, region, format, arguments);
     va_end(arguments);
+}
+
+tr_point *tr_result_add_curve(tr_result *result, const char *name, tr_curve_kind kind, size_t count)
+{
+    tr_error unused;
+    tr_point *points = tr_alloc(count, sizeof *points, &unused);
+    if (points && tr_grow(&result->curves, result->curve_count, sizeof *result->curves, &unused)) {
+        result->curves[result->curve_count++] =
+            (tr_result_curve){TR_ALL_REGIONS, name, kind, count, points};
+        return points;
+    }
+    free(points);
+    result->table.out_of_memory = true;
+    return NULL;
+}
+
+void tr_result_copy_curves(tr_result *result, uint32_t region, const tr_result *part)
+{
+    for (size_t i = 0; i < part->curve_count; i++) {
+        const tr_result_curve *curve = &part->curves[i];
+        tr_point *points = tr_result_add_curve(result, curve->name, curve->kind, curve->count);
+        if (!points)
+            return;
+        memcpy(points, curve->points, curve->count * sizeof *points);
+        result->curves[result->curve_count - 1].region = region;
+    }
 }
 
 void tr_result_warn_of_file(tr_result *result, const char *prefix, const tr_image_info *info)

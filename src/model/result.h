@@ -17,6 +17,21 @@ typedef struct {
     char *text;
 } tr_warning;
 
+typedef enum {
+    TR_CURVE_LINE,
+    TR_CURVE_DOTS,
+    TR_CURVE_FIT, /* a line that belongs to the dots before it */
+} tr_curve_kind;
+
+/* A curve of the operation's chart. It is only drawn, and no part of the table. */
+typedef struct {
+    uint32_t region;
+    const char *name; /* a literal, or NULL */
+    tr_curve_kind kind;
+    size_t count;
+    tr_point *points;
+} tr_result_curve;
+
 typedef struct tr_result {
     const char *command;    /* the operation's name; static */
     tr_arguments arguments; /* as it ran: for one region, with the defaults that the pixels chose */
@@ -48,6 +63,8 @@ typedef struct tr_result {
      * peaks. Both are owned by this result. */
     tr_regions *sources;
     tr_point *source_centres;
+    size_t curve_count;
+    tr_result_curve *curves;
     atomic_uint references;
 } tr_result;
 
@@ -64,6 +81,14 @@ void tr_result_unref(tr_result *result);
 /* Adds a warning for all regions, or for one. If memory runs out, the table says so. */
 void tr_result_warn(tr_result *result, const char *format, ...) TR_PRINTF(2);
 void tr_result_warn_of(tr_result *result, uint32_t region, const char *format, ...) TR_PRINTF(3);
+
+/* Adds a curve, and gives its points to fill in. If memory runs out, that is NULL and the table
+ * says so. */
+tr_point *tr_result_add_curve(tr_result *result, const char *name, tr_curve_kind kind,
+                              size_t count);
+
+/* Copies the curves of a result that is of one region. */
+void tr_result_copy_curves(tr_result *result, uint32_t region, const tr_result *part);
 
 /* Adds the warnings of the file that an image came from, each after `prefix`. */
 void tr_result_warn_of_file(tr_result *result, const char *prefix, const tr_image_info *info);

@@ -6,6 +6,7 @@ core_dependencies += [
 core_sources += files(
   'bands.c',
   'baseline.c',
+  'caustic.c',
   'chart_edges.c',
   'components.c',
   'ellipse.c',

@@ -3,6 +3,7 @@
 
 #include "operations/accumulated.h"
 #include "operations/beam_search.h"
+#include "operations/beam_stability.h"
 #include "operations/beam_top.h"
 #include "operations/lattice.h"
 #include "operations/single_row.h"
@@ -191,9 +192,11 @@ const tr_operation tr_operation_beam = {
     .name = "beam",
     .title = "Beam",
     .summary = "A beam's centre, D4σ widths and angle, by ISO 11146",
-    .parameters = (const tr_parameter *const[]){&tr_parameter_background, &widths, NULL},
+    .parameters = (const tr_parameter *const[]){&tr_parameter_background, &widths,
+                                                &tr_parameter_stability, NULL},
     .columns = columns,
     .run = run_beam,
+    .accumulation = &tr_beam_stability,
     .count_saturated = count_saturated,
     .scales_values = true,
     .host_ns_per_pixel = 8,

@@ -157,15 +157,20 @@ static void add_rows(const edge_pixels *pixels, const tr_edge *edge, tr_result *
         snprintf(which, sizeof which, "the edge at %.0f, %.0f", middle.x, middle.y);
     warn_of_doubts(pixels, edge, mtf50, which, result);
 
-    for (uint32_t i = 0; i <= (is_summary(arguments) ? 0 : CURVE_STEPS); i++) {
+    tr_point *points = tr_result_add_curve(result, NULL, TR_CURVE_LINE, CURVE_STEPS + 1);
+    for (uint32_t i = 0; points && i <= CURVE_STEPS; i++) {
         const double frequency = TR_EDGE_HIGHEST_FREQUENCY * i / CURVE_STEPS;
+        points[i] = (tr_point){frequency, tr_edge_mtf(edge, frequency)};
+        if (is_summary(arguments))
+            continue;
         if (tr_given(arguments, &find))
             TR_ADD_NUMBERS(&result->table, middle.x, middle.y);
-        if (!is_summary(arguments))
-            TR_ADD_NUMBERS(&result->table, frequency, tr_edge_mtf(edge, frequency));
+        TR_ADD_NUMBERS(&result->table, points[i].x, points[i].y);
     }
     if (!is_summary(arguments))
         return;
+    if (tr_given(arguments, &find))
+        TR_ADD_NUMBERS(&result->table, middle.x, middle.y);
     const double degrees = atan(fabs(edge->slope)) * 180 / M_PI;
     TR_ADD_NUMBERS(&result->table, mtf50, tr_edge_frequency_at(edge, 0.1),
                    tr_edge_mtf(edge, NYQUIST), fmin(degrees, 90 - degrees), edge->rise_10_90);
@@ -245,6 +250,7 @@ const tr_operation tr_operation_mtf = {
     .summary = "The MTF of a slanted edge, or of each edge of a chart",
     .parameters = (const tr_parameter *const[]){&curve, &find, NULL},
     .columns = columns,
+    .chart = "MTF by frequency (cycles a pixel)",
     .run = run_mtf,
     .scales_values = true,
     .on_host = true,

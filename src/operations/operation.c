@@ -65,6 +65,21 @@ bool tr_operation_makes_image(const tr_operation *operation)
     return operation->accumulation && operation->accumulation->makes_image;
 }
 
+const tr_column *tr_operation_columns(const tr_operation *operation, const tr_arguments *arguments)
+{
+    return tr_operation_accumulates(operation, arguments) && operation->accumulation->columns
+               ? operation->accumulation->columns
+               : operation->columns;
+}
+
+const tr_parameter *tr_operation_instead_of_frames(const tr_operation *operation,
+                                                   const tr_arguments *arguments)
+{
+    const tr_parameter *instead =
+        operation->accumulation ? operation->accumulation->instead_of_frames : NULL;
+    return instead && tr_given(arguments, instead) ? instead : NULL;
+}
+
 tr_scale tr_operation_scale(const tr_operation *operation, const tr_arguments *arguments,
                             const tr_scale *of_image)
 {
@@ -85,7 +100,8 @@ tr_result *tr_operation_begin(const tr_operation *operation, const tr_run *run, 
     snprintf(result->unit, sizeof result->unit, "%s", run->unit ? run->unit : "");
     result->box = run->job.region;
     char name[TR_COLUMN_NAME_SIZE];
-    for (const tr_column *column = operation->columns; column->name; column++)
+    for (const tr_column *column = tr_operation_columns(operation, run->arguments); column->name;
+         column++)
         for (size_t i = 0; i < count_columns(column, run->arguments, &result->scale); i++) {
             name_column(column, i, run->arguments, &result->scale, name);
             tr_table_add_column(&result->table, name);
@@ -106,7 +122,8 @@ const tr_column *tr_operation_column(const tr_operation *operation, const tr_res
                                      const char *name)
 {
     char own[TR_COLUMN_NAME_SIZE];
-    for (const tr_column *column = operation->columns; column->name; column++)
+    for (const tr_column *column = tr_operation_columns(operation, &result->arguments);
+         column->name; column++)
         for (size_t i = 0; i < count_columns(column, &result->arguments, &result->scale); i++) {
             name_column(column, i, &result->arguments, &result->scale, own);
             if (strcmp(own, name) == 0)

@@ -58,8 +58,11 @@ typedef struct {
     void (*clear)(void *state);
 
     const tr_parameter *with; /* optional: without this, the operation runs on each frame alone */
-    bool makes_image;         /* `finish` sets the result's image, so there is only one region */
-    bool on_host;             /* whichever device was asked for */
+    const tr_column *columns; /* optional: in place of those of the operation */
+    /* Optional: with this, no frame is added, and only `finish` is called. */
+    const tr_parameter *instead_of_frames;
+    bool makes_image; /* `finish` sets the result's image, so there is only one region */
+    bool on_host;     /* whichever device was asked for */
     /* No dark or flat is applied. Each frame of --dark is added too, after the others. */
     bool adds_darks;
 } tr_accumulation;
@@ -70,6 +73,7 @@ typedef struct {
     const char *summary;
     const tr_parameter *const *parameters; /* ends in NULL */
     const tr_column *columns;              /* ends in {0} */
+    const char *chart; /* optional: the title over the curves that it adds to its results */
 
     /* One of these. `run` is called for each region. `run_all` is called once, and gives one row
      * for each chosen region, or with `pools` given, rows that are of no one region. */
@@ -108,6 +112,13 @@ typedef struct {
  */
 bool tr_operation_accumulates(const tr_operation *operation, const tr_arguments *arguments);
 bool tr_operation_makes_image(const tr_operation *operation);
+
+/* The declarations of the columns that it gives with these arguments. */
+const tr_column *tr_operation_columns(const tr_operation *operation, const tr_arguments *arguments);
+
+/* The parameter among these arguments that takes the place of all frames, or NULL. */
+const tr_parameter *tr_operation_instead_of_frames(const tr_operation *operation,
+                                                   const tr_arguments *arguments);
 
 /* The scale of its results. Only a profile by columns or rows, and what is measured on one, follows
  * a linear axis. */

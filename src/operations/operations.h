@@ -17,6 +17,7 @@
     ROW(cursors)                                                                                   \
     ROW(spectrum)                                                                                  \
     ROW(beam)                                                                                      \
+    ROW(m2)                                                                                        \
     ROW(mtf)                                                                                       \
     ROW(glare)                                                                                     \
     ROW(uniformity)                                                                                \

@@ -34,6 +34,7 @@ drawing = declare_dependency(dependencies: pangocairo, link_with: static_library
     'draw/page.c',
     'draw/picture_marks.c',
     'draw/picture_page.c',
+    'draw/result_chart.c',
     'draw/text.c',
     'draw/words.c',
     'report/blocks.c',

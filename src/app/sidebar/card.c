@@ -2,9 +2,11 @@
 
 #include "app/base/beside.h"
 #include "app/models/curves.h"
+#include "app/plots/theme.h"
 #include "app/widgets/control.h"
 #include "app/widgets/table_view.h"
 #include "operations/curve.h"
+#include "render/draw/result_chart.h"
 
 /* How much is shown until more is asked for. */
 #define FIRST_CONTROLS 3
@@ -20,7 +22,7 @@ struct _TrCard {
     const tr_operation *operation;
     tr_card_extras extras;
     GtkWidget *title, *export, *close, *summary, *axis, *controls, *more_controls, *notice, *answer,
-        *region, *drawing, *numbers, *scroller, *explanation;
+        *region, *chart, *drawing, *numbers, *scroller, *explanation;
     GtkColumnView *list;
     GtkToggleButton *columns, *rows, *explain, *more;
 };
@@ -77,6 +79,16 @@ static void show_region(const TrCard *self)
     gtk_widget_set_visible(self->region, has_regions || fails);
 }
 
+static void draw_chart(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+    const TrCard *self = data;
+    const tr_result *all = tr_measurement_get_result(self->measurement);
+    const tr_plot_theme theme = tr_plot_theme_of(GTK_WIDGET(area));
+    if (all)
+        tr_draw_result_chart(cr, &theme, (tr_point){width, height}, self->operation->chart, all,
+                             tr_document_get(self->session->document)->selected);
+}
+
 static void update(gpointer data)
 {
     const TrCard *self = data;
@@ -87,7 +99,10 @@ static void update(gpointer data)
                                            session->selection.shape.kind == TR_SHAPE_REGION);
     gtk_toggle_button_set_active(tr_curves_use_rows(session->plots) ? self->rows : self->columns,
                                  TRUE);
-    gtk_widget_set_sensitive(self->export, tr_measurement_get_result(self->measurement) != NULL);
+    const tr_result *all = tr_measurement_get_result(self->measurement);
+    gtk_widget_set_sensitive(self->export, all != NULL);
+    gtk_widget_set_visible(self->chart, all && all->curve_count > 0);
+    gtk_widget_queue_draw(self->chart);
     tr_panel_show_state(self->measurement, self->answer, self->notice);
     show_region(self);
     show_result(self, tr_measurement_get_selected(listed));
@@ -153,6 +168,7 @@ static GtkWidget *card_new(TrSession *session, TrMeasurement *measurement)
     tr_widget_describe(self->export, tr_say(_("Export %s"), title).text);
     tr_widget_describe(self->close, tr_say(_("Close %s"), title).text);
     add_controls(self);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->chart), draw_chart, self, NULL);
     if (self->extras.make)
         adw_bin_set_child(ADW_BIN(self->drawing), self->extras.make(session));
     tr_watch(session, "numbers", self, update, self);
@@ -208,6 +224,7 @@ static void tr_card_class_init(TrCardClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TrCard, notice);
     gtk_widget_class_bind_template_child(widget_class, TrCard, answer);
     gtk_widget_class_bind_template_child(widget_class, TrCard, region);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, chart);
     gtk_widget_class_bind_template_child(widget_class, TrCard, drawing);
     gtk_widget_class_bind_template_child(widget_class, TrCard, numbers);
     gtk_widget_class_bind_template_child(widget_class, TrCard, scroller);

@@ -76,3 +76,21 @@ char *tr_read_text(const tr_input *input, tr_error *error)
     free(text);
     return NULL;
 }
+
+static bool check_table_is_text(const tr_input *input, tr_error *error)
+{
+    tr_head head = {0};
+    head.length = (size_t)TR_MIN(input->length, sizeof head.bytes);
+    return tr_input_read(input, 0, head.bytes, head.length, error) &&
+           (tr_looks_like_text(&head) || tr_fail(error, TR_ERROR_INPUT, "not a CSV table"));
+}
+
+char *tr_read_table_text(const char *path, tr_error *error)
+{
+    tr_input input;
+    char *text = tr_input_open(&input, path, NULL, error) && check_table_is_text(&input, error)
+                     ? tr_read_text(&input, error)
+                     : NULL;
+    tr_input_close(&input);
+    return text;
+}

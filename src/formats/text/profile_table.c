@@ -117,22 +117,9 @@ static bool parse_table(const char *text, tr_table *table, tr_error *error)
     return table->cell_count > 0 || tr_fail(error, TR_ERROR_INPUT, "the table has no rows");
 }
 
-static bool is_text(const tr_input *input, tr_error *error)
-{
-    tr_head head = {0};
-    head.length = (size_t)TR_MIN(input->length, sizeof head.bytes);
-    return tr_input_read(input, 0, head.bytes, head.length, error) &&
-           (tr_looks_like_text(&head) ||
-            tr_fail(error, TR_ERROR_INPUT, "not a CSV table; export a profile to pin it"));
-}
-
 bool tr_read_profile_table(const char *path, tr_table *table, tr_error *error)
 {
-    tr_input input;
-    char *text = tr_input_open(&input, path, NULL, error) && is_text(&input, error)
-                     ? tr_read_text(&input, error)
-                     : NULL;
-    tr_input_close(&input);
+    char *text = tr_read_table_text(path, error);
     const bool done = text && parse_table(text, table, error);
     free(text);
     if (!done)

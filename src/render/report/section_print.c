@@ -3,12 +3,14 @@
 
 #include "analysis/limits.h"
 #include "base/number.h"
+#include "render/draw/result_chart.h"
 #include "render/draw/words.h"
 
 #define DIGITS 4
 #define MOST_DIGITS 7
 #define MOST_LIMITS 40
 #define MOST_VALUES 12
+#define CHART_HEIGHT 260.0
 
 char *tr_section_title(const tr_section *section)
 {
@@ -318,6 +320,21 @@ static void print_plot(tr_section *self, bool several_files, GPtrArray *blocks)
                                      curves->is_partial ? rest : NULL, NULL));
 }
 
+static void draw_chart(const tr_plot *paper, const void *context)
+{
+    const tr_section *self = context;
+    tr_draw_result_chart(paper->cr, &paper->theme, (tr_point){paper->width, paper->height},
+                         self->measurement->operation->chart, self->first, NULL);
+}
+
+/* An operation's own chart is of one result, so it would misrepresent several. */
+static void print_chart(const tr_section *self, GPtrArray *blocks)
+{
+    if (self->result_count == 1 && self->first->curve_count > 0 && !self->is_curve)
+        tr_blocks_add_figure(blocks, (tr_page){TR_REPORT_WIDTH, CHART_HEIGHT, 1, draw_chart, self},
+                             g_strconcat(self->measurement->operation->chart, ".", NULL));
+}
+
 void tr_section_print(tr_section *section, bool several_files, GPtrArray *blocks)
 {
     const size_t printed = tr_table_row_count(&section->rows);
@@ -325,6 +342,7 @@ void tr_section_print(tr_section *section, bool several_files, GPtrArray *blocks
     print_settings(section, blocks);
     print_limits(section, blocks);
     print_plot(section, several_files, blocks);
+    print_chart(section, blocks);
     if (section->row_count == 0)
         tr_blocks_add(blocks, TR_BLOCK_TEXT, g_strdup("Nothing was found."));
     else if (printed == 1 && section->row_count == 1 && section->result_count == 1 &&

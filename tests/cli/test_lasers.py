@@ -1,0 +1,126 @@
+"""m2 and beam --stability, against beams whose widths follow from Gaussian optics."""
+import numpy as np
+import pytest
+from scipy.optimize import curve_fit
+
+from support import column, failure, parse, run, save, table
+
+LIGHT_MM = 633e-6
+Z = np.array([60, 80, 100, 120, 140, 400, 420, 440, 460, 480.0])
+HEADER = "z_mm,d_x_um,d_y_um\n"
+
+
+def diameter_um(z, m2, waist_um, z0):
+    return np.hypot(waist_um, 1000 * (z - z0) * 4 * m2 * LIGHT_MM / (np.pi * waist_um / 1000))
+
+
+def spot(d_x, d_y, x=127.5, y=127.5):
+    rows, columns = np.indices((256, 256))
+    return 100 + 5000 * np.exp(-8 * (((columns - x) / d_x) ** 2 + ((rows - y) / d_y) ** 2))
+
+
+def as_text(z, d_x, d_y):
+    return HEADER + "".join(f"{a},{b},{c}\n" for a, b, c in zip(z, d_x, d_y))
+
+
+def m2_of(folder, text, wavelength="633nm", encoding="utf-8"):
+    (folder / "widths.csv").write_bytes(text.encode(encoding))
+    return run("m2", "--wavelength", wavelength, "--table", folder / "widths.csv")
+
+
+def test_an_astigmatic_beam_from_its_images(tmp_path):
+    beams = [(1.2, 300, 100), (1.8, 400, 110)]
+    frames = [spot(*(diameter_um(z, *beam) / 20 for beam in beams)) for z in Z]
+    stack, places = save(tmp_path, np.stack(frames)), ",".join(map(str, Z))
+    options = ["m2", "--wavelength", "0.633um", "--z", places]
+    done = run(*options, "--scale", "0.02mm", stack)
+    rows = parse(done.stdout)
+    assert ([row["axis"] for row in rows], done.stderr) == (["x", "y"], b"")
+    for row, (m2, waist, z0) in zip(rows, beams):
+        angle = 4 * m2 * LIGHT_MM / (np.pi * waist / 1000)
+        names = ["m2", "waist_um", "z0_mm", "rayleigh_mm", "divergence_mrad"]
+        assert [float(row[name]) for name in names] == pytest.approx(
+            [m2, waist, z0, waist / 1000 / angle, 1000 * angle], rel=0.002)
+    assert "--scale" in failure(*options, stack)
+    assert "there are 9 frames" in failure(*options, "--scale", "20um", "--frame", "1:", stack)
+    assert "more frames" in failure(*options, "--scale", "20um", stack, stack)
+
+
+def test_the_error_is_that_of_scipys_fit(tmp_path):
+    widths = diameter_um(Z, 1.5, 300, 100) * np.random.default_rng(1).normal(1, 0.01, Z.size)
+    fit, covariance = curve_fit(lambda z, *beam: diameter_um(z, *beam) ** 2, Z, widths ** 2,
+                                [1, 250, 90], sigma=widths ** 2)
+    row = parse(m2_of(tmp_path, as_text(Z, widths, widths)).stdout)[0]
+    assert [float(row["m2"]), float(row["m2_error"])] == pytest.approx(
+        [fit[0], np.sqrt(covariance[0, 0])], rel=1e-4)
+
+
+def test_ophirs_published_measurement(tmp_path):
+    done = m2_of(tmp_path, as_text([100, 120, 140, 160, 180, 400, 420, 440, 460, 480],
+                                   [297, 266, 254, 259, 273, 845, 909, 973, 1038, 1102],
+                                   [300, 269, 256, 257, 273, 840, 905, 969, 1031, 1096]))
+    rows = parse(done.stdout)
+    assert done.stderr == b""
+    assert column(rows, "m2") == pytest.approx([1.0108, 1.0131], abs=0.005)
+    assert column(rows, "waist_um") == pytest.approx([252.9, 253.8], rel=0.02)
+    assert column(rows, "z0_mm") == pytest.approx([148.2, 149.6], abs=5)
+    assert column(rows, "divergence_mrad") == pytest.approx([3.221, 3.218], rel=0.02)
+    assert column(rows, "rayleigh_mm") == pytest.approx([78.5, 78.9], rel=0.03)
+
+
+WIDTHS = diameter_um(Z, 1.5, 300, 100).round(2)
+CLEAN = as_text(Z, WIDTHS, WIDTHS)
+
+
+@pytest.mark.parametrize("text, encoding", [
+    (CLEAN.replace(",", ";").replace(".", ",").replace("\n", "\r\n"), "utf-8-sig"),
+    (CLEAN.replace(",", "\t"), "utf-16"),
+    (CLEAN.replace(",", "  "), "utf-8"),
+    ("Bench 2, Tuesday\n\n" + CLEAN.upper().replace("\n", "\n,,\n") + "# done\n", "utf-8"),
+    (CLEAN.replace(HEADER, '"z (mm)","D x (µm)","D y (µm)"\n'), "latin-1"),
+    ("note,d_y_um,z_mm,d_x_um\n" + "".join(f"ok,{d},{z},{d}\n" for z, d in zip(Z, WIDTHS)), "utf-8"),
+], ids=range(6))
+def test_a_table_as_people_save_it(tmp_path, text, encoding):
+    done = m2_of(tmp_path, text, encoding=encoding)
+    assert column(parse(done.stdout), "m2") == pytest.approx([1.5, 1.5], rel=1e-4), done.stderr
+
+
+@pytest.mark.parametrize("text, status, message", [
+    (as_text(Z[:5], WIDTHS, WIDTHS), 0, "do not cover both the waist and the far field"),
+    (as_text(Z, WIDTHS / 2, WIDTHS), 0, "in x M² is below 1"),
+    (as_text(Z, WIDTHS, WIDTHS[[0, 1, 2, 5, 4, 3, 6, 7, 8, 9]]), 0, "in y the widths lie"),
+    (as_text(Z, Z * 0 + 300, WIDTHS), 0, "in x the widths have no waist"),
+    (as_text(Z[:2], WIDTHS, WIDTHS), 0, "3 places or more"),
+    (CLEAN + "500,,900\n", 0, "only 10 of the 11 planes"),
+    (CLEAN.replace("z_mm", "z_cm"), 1, "no line has the column names z_mm"),
+    (CLEAN + "500,wide,900\n", 1, "line 12: d_x_um is 'wide'"),
+    (CLEAN + "500,900,5,900,5\n", 1, "more cells than the header"),
+    (CLEAN + "500,-1,900\n", 1, "diameters above 0"),
+], ids=range(10))
+def test_doubtful_planes_are_named(tmp_path, text, status, message):
+    done = m2_of(tmp_path, text)
+    assert done.returncode == status and message in done.stderr.decode()
+
+
+def test_wrong_usage_and_the_table_is_never_replaced(tmp_path):
+    assert m2_of(tmp_path, CLEAN, wavelength="633").returncode == 2
+    given = ["m2", "--wavelength", "633nm", "--table", tmp_path / "widths.csv"]
+    assert "takes the place of" in failure(*given, "image.npy", status=2)
+    assert "--wavelength" in failure(given[0], *given[3:], status=2)
+    failure(*given, "--force", "-o", tmp_path / "widths.csv")
+    assert (tmp_path / "widths.csv").read_text() == CLEAN
+    for _ in range(2):
+        assert run(*given, "--limit", "m2=..1.3", "-o", tmp_path / "m2.csv").returncode == 3
+
+
+def test_stability_leaves_out_a_frame_without_a_beam(tmp_path):
+    d, x, y = np.random.default_rng(2).normal([60, 120, 130], [2, 3, 0.5], (8, 3)).T
+    frames = [spot(each[0], 30, *each[1:]) for each in zip(d, x, y)] + [np.full((256, 256), 100.0)]
+    done = run("beam", "--stability", "--scale", "2um", save(tmp_path, np.stack(frames)))
+    row, = parse(done.stdout)
+    right = [x.mean(), y.mean(), x.std(ddof=1), y.std(ddof=1), d.std(ddof=1)]
+    assert list(row)[:6] == ["frames", "x", "y", "sd_x", "sd_y", "sd_d_major"]
+    assert list(map(float, row.values())) == pytest.approx(
+        [8, *right, *np.multiply(right, 2)], rel=1e-3)
+    assert b"1 of the frames had no beam" in done.stderr
+    assert table("beam", "--stability", save(tmp_path, frames[0]))[0]["sd_x"] == ""
