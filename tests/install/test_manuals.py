@@ -45,10 +45,10 @@ def test_the_man_pages_are_valid_and_have_every_option():
 @pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
 @pytest.mark.parametrize("line, completed", [
     ("transect-cli hist", "histogram"),
-    ("transect-cli histogram --bi", "--bins"),
+    ("transect-cli histogram --bin", "--bins"),
     ("transect-cli profile --axis ro", "rows"),
     ("transect-cli bench cros", "crossover"),
-    ("transect --channel gr", "green"),
+    ("transect --channel bl", "blue"),
 ])
 def test_completion(tmp_path, shell, line, completed):
     program = line.split()[0]
