@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "cli/batch_writer.h"
 #include "cli/live_run.h"
+#include "cli/report_file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,6 +16,7 @@
 
 typedef struct {
     const tr_inputs *inputs;
+    tr_report_file *report; /* or NULL */
     double most_frames;
     uint64_t added, dropped;
     double next_progress_ms; /* infinite without a terminal */
@@ -23,6 +25,8 @@ typedef struct {
 static bool count_frame(void *context, tr_batch_item *item)
 {
     counting *self = context;
+    if (self->report)
+        tr_report_file_add(self->report, item);
     self->added++;
     self->dropped += item->dropped;
     const double now = tr_clock_ms();
@@ -92,6 +96,7 @@ static tr_exit accumulate(const char *command, tr_batch batch, const tr_argument
     if (inputs->incomplete)
         return TR_EXIT_FAILED;
     counting frames = {.inputs = inputs,
+                       .report = output->report,
                        .most_frames = tr_number(arguments, &tr_parameter_count, INFINITY),
                        .next_progress_ms = isatty(STDERR_FILENO) ? tr_clock_ms() + 500 : INFINITY};
     batch.paths = (const char *const *)inputs->files.paths;
@@ -107,6 +112,8 @@ static tr_exit accumulate(const char *command, tr_batch batch, const tr_argument
                             ? tr_accumulate_batch(&batch, feed, batch.measurements, &error)
                             : NULL;
     tr_live_feed_close(feed);
+    if (output->report)
+        tr_report_file_add_accumulated(output->report, result);
     tr_report_clear_status();
     const tr_exit status = result ? write_result(result, &frames, arguments, output)
                                   : tr_report_error(command, &error);

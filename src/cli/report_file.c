@@ -29,10 +29,17 @@ static bool check_usage(const tr_arguments *given, const tr_inputs *inputs, tr_e
         return tr_fail(error, TR_ERROR_USAGE, "--report needs a name that ends in .pdf or .html");
     for (uint32_t i = 0; path && i < inputs->analysis->count; i++) {
         const tr_measurement *each = &inputs->analysis->measurements[i];
-        if (tr_operation_accumulates(each->operation, &each->arguments))
+        if (tr_operation_makes_image(each->operation) ||
+            tr_operation_instead_of_frames(each->operation, &each->arguments))
+            return tr_fail(
+                error, TR_ERROR_USAGE,
+                "--report is of numbers that are measured on images, which those of %s are not",
+                each->name);
+        if (inputs->analysis->count > 1 &&
+            tr_operation_accumulates(each->operation, &each->arguments))
             return tr_fail(error, TR_ERROR_USAGE,
-                           "--report is of measurements of single frames, and %s takes all the "
-                           "frames together",
+                           "%s takes all the frames together, so it needs a report of its own; "
+                           "give --only NAME",
                            each->name);
     }
     return !path || !inputs->live ||
@@ -83,7 +90,7 @@ tr_exit tr_report_file_open(tr_report_file *self, const char *command, const tr_
 static void choose_picture(tr_report_file *self, const tr_reported_frame *frame)
 {
     bool fails = false;
-    for (uint32_t i = 0; i < self->inputs->analysis->count; i++)
+    for (uint32_t i = 0; frame->results && i < self->inputs->analysis->count; i++)
         fails |= frame->results[i]->fails_limits;
     const uint32_t count = self->pictured_count;
     const bool new_file = count == 0 || self->pictured[count - 1].path != frame->path;
@@ -100,11 +107,19 @@ void tr_report_file_add(tr_report_file *self, const tr_batch_item *item)
                                      .stamp = self->stamps[item->file],
                                      .frame = item->frame,
                                      .frame_count = item->frame_count,
-                                     .results = item->failed ? NULL : item->results,
-                                     .failure = item->error.message};
+                                     .results = item->failed || item->image ? NULL : item->results,
+                                     .failure = item->failed ? item->error.message : NULL};
     self->file.drawing->add_frame(self->reporter, &frame);
     if (!item->failed)
         choose_picture(self, &frame);
+}
+
+void tr_report_file_add_accumulated(tr_report_file *self, tr_result *result)
+{
+    if (!result)
+        self->pictured_count = 0; /* Without a picture, no report is written. */
+    else if (self->reporter)
+        self->file.drawing->add_accumulated(self->reporter, result);
 }
 
 /* The batch may never have held the image whole, so it is read again. */

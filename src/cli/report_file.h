@@ -26,6 +26,9 @@ tr_exit tr_report_file_open(tr_report_file *self, const char *command, const tr_
                             const tr_inputs *inputs);
 void tr_report_file_add(tr_report_file *self, const tr_batch_item *item);
 
+/* After the frames of a measurement that accumulates: its result, or NULL if it failed. */
+void tr_report_file_add_accumulated(tr_report_file *self, tr_result *result);
+
 /* Draws and writes the report, unless `wanted` is false or no frame was measured. Call it after a
  * failure too. */
 bool tr_report_file_close(tr_report_file *self, bool wanted);

@@ -16,8 +16,8 @@ typedef struct {
     const char *path; /* NULL for an image that is in no file */
     tr_stamp stamp;   /* of the file, from before it was read */
     uint32_t frame, frame_count;
-    tr_result *const *results; /* one for each of the analysis's measurements, or NULL… */
-    const char *failure;       /* …and then this says why */
+    tr_result *const *results; /* one for each of the analysis's measurements, or NULL */
+    const char *failure;       /* why there are none; NULL if it went into a result of all frames */
 } tr_reported_frame;
 
 typedef struct {
@@ -34,6 +34,9 @@ typedef struct {
     tr_reporter *(*reporter_new)(const tr_analysis *analysis, const char *path,
                                  const tr_argument *calibration);
     void (*add_frame)(tr_reporter *reporter, const tr_reported_frame *frame);
+
+    /* After all frames: the result of an analysis whose one measurement accumulates them. */
+    void (*add_accumulated)(tr_reporter *reporter, tr_result *result);
 
     /* For a frame that has been added. It takes the picture over. */
     void (*add_picture)(tr_reporter *reporter, const tr_reported_frame *frame,

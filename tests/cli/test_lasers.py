@@ -41,6 +41,13 @@ def test_an_astigmatic_beam_from_its_images(tmp_path):
         names = ["m2", "waist_um", "z0_mm", "rayleigh_mm", "divergence_mrad"]
         assert [float(row[name]) for name in names] == pytest.approx(
             [m2, waist, z0, waist / 1000 / angle, 1000 * angle], rel=0.002)
+    saved, report = tmp_path / "laser.transect", tmp_path / "laser.html"
+    run(*options, "--scale", "20um", "--limit", "m2=..1.5", "--save-analysis", saved, stack)
+    failure("run", saved, "--report", report, stack, stack)
+    assert not report.exists()
+    assert run("run", saved, "--report", report, stack).returncode == 3
+    for words in "Fail: 1 of 2 results", "Diameter (µm) by z (mm)", "image.npy, 10 frames":
+        assert words in report.read_text()
     assert "--scale" in failure(*options, stack)
     assert "there are 9 frames" in failure(*options, "--scale", "20um", "--frame", "1:", stack)
     assert "more frames" in failure(*options, "--scale", "20um", stack, stack)

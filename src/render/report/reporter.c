@@ -33,6 +33,7 @@ struct tr_reporter {
     uint64_t unlisted_warnings;
     tr_row_origin first, last;
     uint64_t file_count, frame_count, failure_count;
+    bool accumulates;
 };
 
 static void warning_free(gpointer data)
@@ -121,6 +122,16 @@ static tr_row_origin origin_of(tr_reporter *self, const tr_reported_frame *frame
                            frame->frame, frame->frame_count > 1, frame->frame};
 }
 
+static void add_result(tr_reporter *self, uint32_t index, tr_result *result, tr_row_origin origin,
+                       GHashTable *said)
+{
+    tr_section_add(section_for(self, &self->analysis->measurements[index], result), result, origin);
+    tr_provenance_add_result(self->provenance, result);
+    for (size_t each = 0; each < result->warning_count; each++)
+        warn(self, origin, tr_result_warning_region(result, each), result->warnings[each].text,
+             said);
+}
+
 void tr_reporter_add_frame(tr_reporter *self, const tr_reported_frame *frame)
 {
     tr_row_origin origin = origin_of(self, frame);
@@ -129,21 +140,21 @@ void tr_reporter_add_frame(tr_reporter *self, const tr_reported_frame *frame)
         origin.place = self->last.place + 1;
     self->first = self->frame_count++ ? self->first : origin;
     self->last = origin;
-    if (!frame->results) {
+    if (!frame->results && frame->failure) {
         g_autofree char *text = g_strconcat("not measured: ", frame->failure, NULL);
         self->failure_count++;
         warn(self, origin, NULL, text, NULL);
         return;
     }
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (uint32_t i = 0; i < self->analysis->count; i++) {
-        tr_result *result = frame->results[i];
-        tr_section_add(section_for(self, &self->analysis->measurements[i], result), result, origin);
-        tr_provenance_add_result(self->provenance, result);
-        for (size_t each = 0; each < result->warning_count; each++)
-            warn(self, origin, tr_result_warning_region(result, each), result->warnings[each].text,
-                 said);
-    }
+    for (uint32_t i = 0; frame->results && i < self->analysis->count; i++)
+        add_result(self, i, frame->results[i], origin, said);
+}
+
+void tr_reporter_add_accumulated(tr_reporter *self, tr_result *result)
+{
+    self->accumulates = true;
+    add_result(self, 0, result, (tr_row_origin){.file = "all frames"}, NULL);
 }
 
 void tr_reporter_add_picture(tr_reporter *self, const tr_reported_frame *frame,
@@ -257,7 +268,8 @@ static bool compose(tr_reporter *self, const char *subject, GPtrArray *blocks, t
     print_warnings(self, blocks);
     print_pictures(self, 0, 1, blocks);
     for (guint i = 0; i < self->sections->len; i++)
-        tr_section_print(self->sections->pdata[i], self->file_count > 1, blocks);
+        tr_section_print(self->sections->pdata[i], self->file_count > 1 && !self->accumulates,
+                         blocks);
     if (self->pictures->len > 1)
         tr_blocks_add(blocks, TR_BLOCK_HEADING, g_strdup("More pictures"));
     print_pictures(self, 1, G_MAXUINT, blocks);
