@@ -1,6 +1,7 @@
 #include "app/plots/captions.h"
 
 #include "app/base/wording.h"
+#include "model/luminance.h"
 
 char *tr_caption_quantity(TrPlots *plots, tr_axis axis)
 {
@@ -25,6 +26,15 @@ char *tr_caption_treatment(const tr_plot_options *plotting)
     };
     const char *name = names[plotting->compare][plotting->normalise];
     return g_strdup(name ? _(name) : "");
+}
+
+const char *tr_caption_unit(const tr_plot_side *side)
+{
+    const tr_plot_options *plotting = &side->plotting;
+    if (plotting->normalise || plotting->compare == TR_COMPARE_RATIO ||
+        plotting->quantity == TR_QUANTITY_NORMAL)
+        return NULL;
+    return side->measured ? tr_unit_for_reading(side->measured->unit) : "";
 }
 
 tr_physical_line tr_caption_line(TrPlots *plots, tr_axis axis)

@@ -10,6 +10,10 @@
 char *tr_caption_quantity(TrPlots *plots, tr_axis axis);
 char *tr_caption_treatment(const tr_plot_options *plotting);
 
+/* The unit of the plotted values: "" if they have none that is known, and NULL if they are ratios.
+ */
+const char *tr_caption_unit(const tr_plot_side *side);
+
 /* The position axis, as "x (µm)". Pixels are named only if `always_unit`. */
 char *tr_caption_position(TrPlots *plots, tr_axis axis, bool always_unit);
 

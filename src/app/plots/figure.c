@@ -1,6 +1,7 @@
 #include "app/plots/figure.h"
 
 #include "analysis/reading.h"
+#include "app/base/wording.h"
 #include "app/plots/captions.h"
 #include "app/plots/chart.h"
 #include "render/draw/page.h"
@@ -61,20 +62,17 @@ static char *capitalised(const char *text)
 static void draw_titles(const figure *self)
 {
     const tr_plot *plot = &self->plot;
-    const tr_plot_options *plotting = &tr_plots_side(self->plots, self->axis)->plotting;
+    const tr_plot_side *side = tr_plots_side(self->plots, self->axis);
     g_autofree char *position = tr_caption_position(self->plots, self->axis, true);
     g_autofree char *level = capitalised(position);
     g_autofree char *quantity = tr_caption_quantity(self->plots, self->axis);
-    g_autofree char *treatment = tr_caption_treatment(plotting);
-    const bool unitless = plotting->normalise || plotting->compare == TR_COMPARE_RATIO ||
-                          plotting->quantity == TR_QUANTITY_NORMAL;
-    const bool linear =
-        tr_values_of(&tr_plots_side(self->plots, self->axis)->measured->arguments).linear;
+    g_autofree char *treatment = tr_caption_treatment(&side->plotting);
+    const char *unit = tr_caption_unit(side);
+    if (unit && !unit[0])
+        unit =
+            tr_values_of(&side->measured->arguments).linear ? _("linear light") : _("pixel value");
     g_autofree char *upright = g_strconcat(quantity, treatment[0] ? ", " : "", treatment,
-                                           unitless ? ""
-                                           : linear ? _(" (linear light)")
-                                                    : _(" (pixel value)"),
-                                           NULL);
+                                           unit ? tr_say(" (%s)", unit).text : "", NULL);
     tr_plot_set_colour(plot->cr, plot->theme.ink, 1);
     tr_plot_draw_text(plot, level, (tr_point){plot->width / 2, PLOT_HEIGHT + BOTTOM_MARGIN - 6},
                       (tr_point){0.5, 1});

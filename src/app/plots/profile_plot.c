@@ -88,7 +88,10 @@ static void draw_titles(const tr_plot *plot, TrProfilePlot *self, const tr_plot_
 {
     g_autofree char *quantity = tr_caption_quantity(self->plots, self->axis);
     g_autofree char *position = tr_caption_position(self->plots, self->axis, false);
-    g_autofree char *title = g_strdup_printf(_("%s by %s"), quantity, position);
+    const char *unit = tr_caption_unit(side);
+    g_autofree char *title = unit && unit[0]
+                                 ? g_strdup_printf(_("%s (%s) by %s"), quantity, unit, position)
+                                 : g_strdup_printf(_("%s by %s"), quantity, position);
     g_autofree char *notes = notes_on(plot, side);
     const tr_point size = tr_plot_text_size(plot, title);
     const double below = plot->height + TR_PLOT_END_MARGIN - 2;

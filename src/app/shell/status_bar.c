@@ -33,6 +33,9 @@ static void append_pixel(GString *text, const TrSession *session, uint32_t x, ui
     const double value = tr_picture_value(tr_preview_get_picture(session->preview), x, y);
     g_string_append_printf(text, corrected ? _("corrected %s") : _("value %s"),
                            isnan(value) ? "NaN" : tr_say_value(value).text);
+    const char *unit = tr_preview_get_unit(session->preview);
+    if (unit[0] && !isnan(value))
+        g_string_append_printf(text, " %s", unit);
     if (image->info.channels == 1 && !corrected)
         return;
     for (uint32_t channel = 0; channel < image->info.channels; channel++)

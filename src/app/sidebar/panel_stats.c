@@ -4,6 +4,7 @@
 #include "app/sidebar/histogram.h"
 #include "app/sidebar/sidebar.h"
 #include "app/widgets/control.h"
+#include "model/luminance.h"
 
 static const struct {
     const char *title;
@@ -36,6 +37,7 @@ typedef struct {
     GtkWidget *figures[TR_COUNT(figures)];
     GtkWidget *values[TR_COUNT(extremes)];
     GtkWidget *places[TR_COUNT(extremes)];
+    GtkWidget *unit;
     GtkWidget *notice;
     GtkWidget *profile_notice;
 } stats_panel;
@@ -55,6 +57,9 @@ static void update(gpointer data)
         tr_label_printf(self->places[i], "%s",
                         isnan(at.x) ? "" : tr_say(_("at %.0f, %.0f"), at.x, at.y).text);
     }
+    const tr_result *result = tr_measurement_get_selected(stats);
+    tr_label_printf(self->unit, "%s", result ? tr_unit_for_reading(result->unit) : "");
+    gtk_widget_set_visible(gtk_widget_get_parent(self->unit), result && result->unit[0]);
     const tr_image *image = tr_frame_get(session->frame)->image;
     gtk_widget_set_visible(self->channel,
                            image && (image->info.channels > 1 || image->info.mosaic));
@@ -118,6 +123,7 @@ static void add_numbers(stats_panel *self)
         tr_widget_describe(button, _(extremes[i].description));
         gtk_box_append(GTK_BOX(line), button);
     }
+    self->unit = add_figure(add_line(self->numbers), _("Unit"), titles);
 }
 
 GtkWidget *tr_panel_stats(TrSession *session)
