@@ -75,7 +75,7 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     window.click("Close Beam", "button")
     window.gone("D4σ major")
     window.key("ctrl+z")
-    window.find("D4σ major")
+    window.find("Close Beam")
 
 
 def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):

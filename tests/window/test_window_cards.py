@@ -86,6 +86,9 @@ def test_a_declared_card_in_units_is_exported_for_every_frame(launch, tmp_path):
     window.key("ctrl+a")
     enter(window, 0.5, 0, "<b>lx")
 
+    window.point(window.locator(stack.shape[1:])(5, 6))
+    window.find("x 5 +y 6 +value 250 <b>lx")
+    assert window.figure("Unit") == "<b>lx"
     window.choose("Measure", "Spots")
     window.click("Above", "text box")
     enter(window, 100)
@@ -115,21 +118,21 @@ def test_a_spectrum_is_plotted_by_wavelength_and_read_again_as_asked(launch, tmp
     pixels[3, 100:140] = -999
     fits.writeto(tmp_path / "a.fits", pixels,
                  fits.Header({"CRVAL1": 6600, "CRPIX1": 1, "CDELT1": -0.5, "CUNIT1": "Angstrom"}))
-    window = launch("a.fits", *HOST)
+    window = launch("a.fits", "--unit", "Jy", *HOST)
     window.measured()
     window.page("Image")
-    window.click("Values")
-    window.click("Reading the File")
+    for title in "Units", "Values", "Reading the File":
+        window.click(title)
     window.click("No-data value", "text box")
     enter(window, -999)
     window.until(lambda: window.figure("Count") == str(pixels.size - 40), "fewer pixels")
     window.key("e")
     assert float(listed(window, 1)[0][0]) == pytest.approx(6570, abs=0.1)
     assert window.export("a.csv", button="Export Peaks") == printed(
-        "peaks", tmp_path / "a.fits", "--no-data", "-999")
+        "peaks", tmp_path / "a.fits", "--no-data", "-999", "--unit", "Jy")
     window.point(window.locator(pixels.shape)(61, 5))
     window.find(r"x 61 \(6569\.5 Å\) .*")
     figure = ElementTree.fromstring(window.export("a.svg", "ctrl+p"))
     texts = ["".join(text.itertext()) for text in figure.findall(".//{*}text")]
-    assert "x (Å)" in texts
+    assert {"x (Å)", "Column mean (Jy)"} <= set(texts)
     assert [text for text in texts if text in ("6520", "6580")] == ["6580", "6520"]

@@ -67,15 +67,10 @@ def test_a_crosshair_on_a_frame_of_a_raw_stack(launch, tmp_path):
     pictures.noise(tmp_path / "plain.png", (48, 80))
     window.open(tmp_path / "plain.png")
     window.find("plain.png")
+    window.find("A file is no longer applied: dark.bin: .*")
     window.find("Measured on .*")
-    window.key("ctrl+alt+c")
-    window.find("No command gives these numbers: dark.bin was not read with the same --raw .*")
-    window.page("Image")
-    window.click("Clear: Dark frame", "button")
-    window.gone("dark.bin")
-    window.find("Measured on .*")
-    assert b"--raw" not in command(window)
-    window.gone("No command .*")
+    line = command(window)
+    assert b"--raw" not in line and b"--dark" not in line
 
 
 def test_every_table_has_a_line_until_the_file_changes(launch, tmp_path):
