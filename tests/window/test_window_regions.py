@@ -144,6 +144,14 @@ def test_every_outline_is_drawn_edited_and_undone(launch, tmp_path):
     window.key(*["ctrl+shift+z"] * 7)
     holds(window, pixels, edited)
 
+    window.key("shift+z")
+    click(window, at(30, 28), at(70, 28), at(70, 3))
+    window.key("Return")
+    window.find(r"path of 65\.0 px")
+    window.find("Measured on .*")
+    assert column(parse(window.copy(holding=b"distance"), "\t"), "mean") == pytest.approx(
+        [*pixels[28, 30:70], *pixels[28:2:-1, 70]])
+
 
 def test_a_background_a_reference_sorting_and_overlaid_profiles(launch, tmp_path):
     pixels = pictures.save(tmp_path / "a.png", (X * 50 + Y % 7 * 9).astype(np.uint16)).astype(int)

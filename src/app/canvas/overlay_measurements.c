@@ -4,6 +4,7 @@
 
 #include "app/models/curves.h"
 #include "numerics/ellipse.h"
+#include "render/line_edit.h"
 
 #include <gdk/gdk.h>
 #include <pango/pangocairo.h>
@@ -151,8 +152,10 @@ static void add_mark(cairo_t *cr, const tr_viewport *viewport, const tr_result *
     frame place = {viewport, {0, region.y + (region.height - 1.0) / 2}, {1, 0}, {0, 1}};
     double reach = region.height / 2.0;
     if (shape.kind == TR_SHAPE_LINE) {
-        const double turn = atan2(shape.to.y - shape.from.y, shape.to.x - shape.from.x);
-        place = (frame){viewport, shape.from, {cos(turn), sin(turn)}, {-sin(turn), cos(turn)}};
+        const tr_argument *path = tr_arguments_of(&result->arguments, "line").items[0];
+        const tr_shape line = tr_path_stretch(&shape, path->numbers, path->count, &at);
+        const double turn = atan2(line.to.y - line.from.y, line.to.x - line.from.x);
+        place = (frame){viewport, line.from, {cos(turn), sin(turn)}, {-sin(turn), cos(turn)}};
         reach = shape.width / 2.0;
     } else if (tr_is_by_rows(&result->arguments)) {
         place = (frame){viewport, {region.x + (region.width - 1.0) / 2, 0}, {0, 1}, {1, 0}};

@@ -24,3 +24,14 @@ void tr_choose_tool_for_shape(TrSession *session)
     if (kind != TR_SELECTION_NONE && kind != tr_current_tool_shape(session))
         g_object_set(session->view, "tool", tool_for[kind]->name, NULL);
 }
+
+double tr_line_length(const TrSession *session, double x_size, double y_size)
+{
+    const tr_argument *path = tr_document_get_argument(session->document, TR_CURVES, "line");
+    double length = 0;
+    for (size_t i = 2; path && i < path->count; i += 2) {
+        const double *to = path->numbers + i, *from = to - 2;
+        length += hypot((to[0] - from[0]) * x_size, (to[1] - from[1]) * y_size);
+    }
+    return length;
+}

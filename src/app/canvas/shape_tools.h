@@ -13,3 +13,6 @@ tr_selection_kind tr_current_tool_shape(const TrSession *session);
 
 /* Changes to the tool that can take hold of the shape, if there is a shape. */
 void tr_choose_tool_for_shape(TrSession *session);
+
+/* Of the line or the whole path, with pixels of this size; 0 if there is neither. */
+double tr_line_length(const TrSession *session, double x_size, double y_size);

@@ -13,15 +13,6 @@ typedef struct {
     GtkWidget *remove;
 } scale_panel;
 
-/* With pixels of this size; 0 if there is no line. */
-static double line_length(const TrSession *session, double x_size, double y_size)
-{
-    const tr_shape *line = &session->selection.shape;
-    if (line->kind != TR_SHAPE_LINE)
-        return 0;
-    return hypot((line->to.x - line->from.x) * x_size, (line->to.y - line->from.y) * y_size);
-}
-
 static void set_scale(TrSession *session, tr_scale scale)
 {
     char digits[TR_NUMBER_SIZE];
@@ -60,7 +51,7 @@ static bool store_size(gpointer data, const char *text)
 static bool store_length(gpointer data, const char *text)
 {
     const scale_panel *self = data;
-    return store(self, text, line_length(self->session, 1, 1));
+    return store(self, text, tr_line_length(self->session, 1, 1));
 }
 
 static void remove_scale(const scale_panel *self)
@@ -77,11 +68,11 @@ static void update(gpointer data)
         return;
     const tr_scale *scale = &session->scale;
     const bool set = tr_scale_is_set(scale);
-    const bool has_line = line_length(session, 1, 1) > 0;
+    const bool has_line = tr_line_length(session, 1, 1) > 0;
     const char *unit = tr_say_unit(scale);
     const tr_words size = scale->x == scale->y ? tr_say("%.7g %s", scale->x, unit)
                                                : tr_say("%g × %g %s", scale->x, scale->y, unit);
-    const tr_words length = tr_say("%.7g %s", line_length(session, scale->x, scale->y), unit);
+    const tr_words length = tr_say("%.7g %s", tr_line_length(session, scale->x, scale->y), unit);
     tr_field_show(self->size, set ? size.text : "");
     tr_field_show(self->length, set && has_line ? length.text : "");
     gtk_widget_set_visible(gtk_widget_get_parent(self->length), has_line);
@@ -110,7 +101,7 @@ static void ask_size(gpointer data)
 static void ask_length(gpointer data)
 {
     const scale_panel *self = data;
-    if (line_length(self->session, 1, 1) > 0)
+    if (tr_line_length(self->session, 1, 1) > 0)
         tr_field_ask(self->length, &self->panel);
 }
 

@@ -113,10 +113,15 @@ static void show_length(const shape_panel *self, const tr_shape *line)
     const tr_scale *scale = &self->session->scale;
     const tr_words length =
         tr_scale_is_set(scale)
-            ? tr_say("%.5g %s", hypot(way.x * scale->x, way.y * scale->y), tr_say_unit(scale))
-            : tr_say(_("%.1f px"), hypot(way.x, way.y));
-    tr_label_printf(self->length, _("%s at %s"), length.text,
-                    tr_say_fixed(atan2(way.y, way.x) * 180 / G_PI, 1, "°").text);
+            ? tr_say("%.5g %s", tr_line_length(self->session, scale->x, scale->y),
+                     tr_say_unit(scale))
+            : tr_say(_("%.1f px"), tr_line_length(self->session, 1, 1));
+    const tr_argument *path = tr_document_get_argument(self->session->document, TR_CURVES, "line");
+    if (path && path->count > 4)
+        tr_label_printf(self->length, _("path of %s"), length.text);
+    else
+        tr_label_printf(self->length, _("%s at %s"), length.text,
+                        tr_say_fixed(atan2(way.y, way.x) * 180 / G_PI, 1, "°").text);
 }
 
 static void show_hint(const shape_panel *self, tr_selection_kind kind, bool drawn)
