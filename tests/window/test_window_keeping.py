@@ -66,7 +66,7 @@ def test_a_saved_analysis_gives_the_bytes_that_the_window_exports(launch, tmp_pa
     save_as(window, saved)
     titled(window, "mine.transect · stack.npy")
     exported = window.export("line.csv")
-    assert column(parse(exported), "mean") == list(stack[1, 5, 2:31] - (stack[0] // 50)[5, 2:31] * 1.)
+    assert column(parse(exported), "mean") == list((stack[1] - stack[0] // 50)[5, 2:31])
     assert exported == printed("run", saved, tmp_path / "stack.npy")
 
     window.key("ctrl+n")
@@ -133,7 +133,7 @@ def test_unsaved_work_survives_a_crash_and_a_glance_is_not_kept(launch, tmp_path
     first.measured((8, 4, 20, 12))
     titled(first, "image.npy")
     first.key("ctrl+shift+d")
-    first.answer_dialog("^Open Dark Frame$", "ctrl+l", tmp_path / "dark.npy")
+    first.answer_dialog("^Open: Dark frame$", "ctrl+l", tmp_path / "dark.npy")
     titled(first, "• image.npy")
     copy, = first.until(lambda: list(state.glob("*/analysis.transect")), "a copy")
     assert stat.S_IMODE(copy.parent.stat().st_mode) == 0o700

@@ -95,7 +95,7 @@ def test_a_cell_is_followed_over_time_in_one_channel_less_its_background(launch,
 
     def slide(name, to_end):
         box = window.box(name)
-        ends = [(box.x + 8, box.y + box.height // 2), (box.x + box.width - 8, box.y + box.height // 2)]
+        ends = [(box.x + along, box.y + box.height // 2) for along in (8, box.width - 8)]
         window.drag(*(ends if to_end else ends[::-1]))
 
     window = launch("cell.tif", *HOST)
