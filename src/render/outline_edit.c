@@ -38,7 +38,8 @@ static bool set_numbers(tr_outline *outline, const double *numbers, size_t count
         return false;
     memcpy(own, numbers, count * sizeof *own);
     free(outline->numbers);
-    *outline = (tr_outline){outline->kind, count, own};
+    outline->numbers = own;
+    outline->count = count;
     return true;
 }
 

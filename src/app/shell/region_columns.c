@@ -63,7 +63,7 @@ static void set_up(const column *place, GtkListItem *item)
     const bool words =
         place->index == 0 || g_str_equal(place->all->result->table.names[place->index], "pass");
     GtkWidget *label = tr_label_new("", "numeric");
-    gtk_label_set_xalign(GTK_LABEL(label), !words);
+    gtk_label_set_xalign(GTK_LABEL(label), words ? 0 : 1);
     gtk_list_item_set_child(item, label);
 }
 
