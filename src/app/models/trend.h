@@ -83,7 +83,7 @@ static inline bool tr_trend_pin_fits(const tr_trend_curve *pin, const tr_trend_c
 }
 
 /* For arrays of curves. */
-void tr_trend_curve_free(gpointer curve);
+void tr_trend_curve_free(gpointer data);
 
 /* Appends what transect-cli prints. Fails until every frame has been measured. */
 bool tr_trend_write(const TrTrend *trend, tr_export_style style, tr_text *out, tr_error *error);
