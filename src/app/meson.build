@@ -65,6 +65,7 @@ app_sources += files(
   'lab/lab_plot.c',
   'launch_options.c',
   'main.c',
+  'models/accumulation.c',
   'models/curves.c',
   'models/decoded.c',
   'models/device_choice.c',

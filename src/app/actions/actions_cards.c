@@ -80,15 +80,17 @@ static char *action_for(const tr_operation *operation)
 
 GMenu *tr_measure_menu_new(void)
 {
-    g_autoptr(GMenu) of_profile = g_menu_new(), of_pixels = g_menu_new();
+    g_autoptr(GMenu) of_profile = g_menu_new(), of_pixels = g_menu_new(), of_frames = g_menu_new();
     for (const tr_operation *const *each = tr_operations; *each; each++) {
-        if (tr_operation_accumulates(*each, &(tr_arguments){0}))
-            continue;
         g_autofree char *action = action_for(*each);
-        g_menu_append(tr_reads_profile(*each) ? of_profile : of_pixels, (*each)->title, action);
+        g_menu_append(tr_operation_accumulates(*each, &(tr_arguments){0}) ? of_frames
+                      : tr_reads_profile(*each)                           ? of_profile
+                                                                          : of_pixels,
+                      (*each)->title, action);
     }
     GMenu *menu = g_menu_new();
     g_menu_append_section(menu, _("Along a Profile"), G_MENU_MODEL(of_profile));
     g_menu_append_section(menu, _("Over an Area"), G_MENU_MODEL(of_pixels));
+    g_menu_append_section(menu, _("Over All Frames"), G_MENU_MODEL(of_frames));
     return menu;
 }

@@ -19,6 +19,7 @@ static const tr_action actions[] = {
     {"export-dialog", N_("Export…"), "<Control><Shift>x", .activate = tr_export_dialog_show,
      .is_enabled = tr_window_has_image},
     {"export-measurement", .choose = export_one},
+    {"open-result", .choose = tr_export_and_open},
     {"export", N_("Export Column Profile…"), "<Control>e", ONE(TR_EXPORT_COLUMNS)},
     {"export-rows", N_("Export Row Profile…"), "<Control><Shift>e", ONE(TR_EXPORT_ROWS)},
     {"export-plot", N_("Export Plot…"), "<Control>p", ONE(TR_EXPORT_PLOT)},

@@ -5,6 +5,7 @@
 #include "analysis/table_parameters.h"
 #include "app/base/beside.h"
 #include "app/base/wording.h"
+#include "app/models/accumulation.h"
 #include "app/models/plots.h"
 #include "base/atomic_file.h"
 #include "operations/operations.h"
@@ -60,7 +61,7 @@ static bool add_arguments(const TrSession *session, const tr_decoded *frame,
                           const tr_result *result, tr_arguments *all, tr_error *error)
 {
     bool done =
-        frame->frame_count < 2 ||
+        frame->frame_count < 2 || tr_is_accumulated(result) ||
         tr_arguments_parse(all, &tr_parameter_frame, tr_say("%u", frame->frame).text, error);
     for (uint32_t i = 0; done && i < result->arguments.count; i++) {
         tr_argument *each = result->arguments.items[i];
@@ -82,14 +83,20 @@ static bool append_command(const TrSession *session, const tr_decoded *frame,
                            tr_error *error)
 {
     g_autofree char *program = program_path();
-    g_autofree char *path = absolute(frame->path);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t i = 0; i < (tr_is_accumulated(result) ? frame->sequence->count : 1); i++)
+        g_ptr_array_add(paths, absolute(tr_is_accumulated(result) ? frame->sequence->files[i].path
+                                                                  : frame->path));
     tr_measurement line = {.operation = tr_operation_find(result->command)};
     const bool done = can_be_read_again(frame->path, frame->stamp, error) &&
                       reads_cube_alike(frame, &result->arguments, error) &&
                       add_arguments(session, frame, result, &line.arguments, error) &&
                       tr_arguments_inherit(&line.arguments, extra, error);
     if (done)
-        tr_command_line(program, &line, result->device.id, (const char *[]){path}, 1, out);
+        tr_command_line(program, &line, result->device.id, (const char *const *)paths->pdata,
+                        paths->len, out);
+    if (done && result->image)
+        tr_text_printf(out, " -o %s.tif", result->command);
     tr_measurement_clear(&line);
     return done && tr_text_ok(out, error);
 }

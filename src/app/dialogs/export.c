@@ -26,7 +26,7 @@ static const tr_exportable fixed[] = {
 
 typedef struct {
     tr_exportable what; /* with the suffix that was asked for */
-    bool is_table, every_frame;
+    bool is_table, every_frame, opens;
 } request;
 
 static tr_exportable describe(TrWindow *window, const char *name)
@@ -44,7 +44,9 @@ static tr_exportable describe(TrWindow *window, const char *name)
     const char *title = tr_measurement_get_operation(measurement)->title;
     g_autofree char *both = g_strdup_printf("%s · %s", title, own);
     const bool plain = g_str_equal(own, tr_measurement_get_operation(measurement)->name);
-    return (tr_exportable){own, plain ? title : g_intern_string(both), own, "csv"};
+    return (tr_exportable){
+        own, plain ? title : g_intern_string(both), own,
+        tr_operation_makes_image(tr_measurement_get_operation(measurement)) ? "tif" : "csv"};
 }
 
 /* The axis of a profile or of its plot, and TR_AXIS_DEFAULT for anything else. */
@@ -88,7 +90,9 @@ static const tr_measurement *question_of(const TrSession *session, const char *n
 bool tr_can_export_all(TrWindow *window, const char *name)
 {
     const TrSession *session = window->session;
-    return tr_decoded_is_one_of_many(tr_frame_get(session->frame)) && question_of(session, name) &&
+    const tr_measurement *asked = question_of(session, name);
+    return tr_decoded_is_one_of_many(tr_frame_get(session->frame)) && asked &&
+           !tr_operation_accumulates(asked->operation, &asked->arguments) &&
            tr_device_choice_get_list(session->devices)->count > 0 &&
            !tr_export_all_busy_with(session->export_all) &&
            (axis_of(name) != TR_AXIS_ROWS || session->selection.shape.kind == TR_SHAPE_REGION);
@@ -133,7 +137,7 @@ static bool write_bytes(TrWindow *window, const request *asked, const char *path
     const char *name = asked->what.name;
     if (g_str_equal(name, TR_EXPORT_PICTURE))
         return tr_picture_png(session, out, error);
-    if (!asked->is_table)
+    if (!asked->is_table && axis_of(name) != TR_AXIS_DEFAULT)
         return tr_figure_write(session->plots, axis_of(name), path, out, error);
     if (g_str_equal(name, TR_EXPORT_TIMING))
         return write_timing(window, style, out, error);
@@ -155,7 +159,10 @@ static void export_to(TrWindow *window, const char *path, gconstpointer data)
     tr_error error;
     if (!tr_save_begin(window, path, asked->is_table))
         return;
-    if (asked->every_frame)
+    const tr_result *result = result_of(window->session, name);
+    if (result && result->image)
+        tr_save_image(window, path, result->image, asked->opens);
+    else if (asked->every_frame)
         tr_export_all_start(window->session->export_all, question_of(window->session, name),
                             axis_of(name), path, style);
     else
@@ -163,7 +170,8 @@ static void export_to(TrWindow *window, const char *path, gconstpointer data)
                        write_bytes(window, asked, path, style, &bytes, &error) ? NULL : &error);
 }
 
-void tr_export(TrWindow *window, const char *name, bool every_frame, const char *suffix)
+static void choose_file(TrWindow *window, const char *name, bool every_frame, const char *suffix,
+                        bool opens)
 {
     if (!(every_frame ? tr_can_export_all : tr_can_export)(window, name))
         return;
@@ -179,7 +187,17 @@ void tr_export(TrWindow *window, const char *name, bool every_frame, const char 
         g_strdup_printf("-%s%s.%s", every_frame ? "all-" : "", what.word, what.suffix);
     GtkFileChooser *chooser = tr_save_chooser_new(window, title, stem, ending);
     request *asked = g_new(request, 1);
-    *asked = (request){what, is_table, every_frame};
+    *asked = (request){what, is_table, every_frame, opens};
     g_object_set_data_full(G_OBJECT(chooser), "tr-request", asked, g_free);
     tr_chooser_run(chooser, export_to, asked);
+}
+
+void tr_export(TrWindow *window, const char *name, bool every_frame, const char *suffix)
+{
+    choose_file(window, name, every_frame, suffix, false);
+}
+
+void tr_export_and_open(TrWindow *window, const char *name)
+{
+    choose_file(window, name, false, NULL, true);
 }

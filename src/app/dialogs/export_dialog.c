@@ -9,7 +9,8 @@ static const struct {
     {"csv", "csv", N_("CSV"), false},   {"csv", "csv", N_("CSV with decimal commas"), true},
     {"csv", "json", N_("JSON"), false}, {"svg", "svg", N_("SVG"), false},
     {"svg", "pdf", N_("PDF"), false},   {"svg", "png", N_("PNG"), false},
-    {"png", "png", N_("PNG"), false},
+    {"png", "png", N_("PNG"), false},   {"tif", "tif", N_("TIFF"), false},
+    {"tif", "fits", N_("FITS"), false}, {"tif", "npy", N_("NumPy"), false},
 };
 
 G_DECLARE_FINAL_TYPE(TrExportDialog, tr_export_dialog, TR, EXPORT_DIALOG, AdwWindow)

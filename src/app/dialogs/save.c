@@ -3,11 +3,14 @@
 #include "analysis/files.h"
 #include "analysis/reading.h"
 #include "analysis/skipping.h"
+#include "app/base/beside.h"
 #include "app/dialogs/chooser.h"
+#include "app/models/accumulation.h"
 #include "app/models/plots.h"
 #include "app/models/session.h"
 #include "base/atomic_file.h"
 #include "export/own_table.h"
+#include "formats/write/image_file.h"
 #include "render/one_region.h"
 #include "sources/suffixes.h"
 
@@ -19,6 +22,8 @@ typedef struct {
     char *path;
     tr_text text;
     tr_error error;
+    tr_image *image; /* in place of the text */
+    bool opens;
 } saving;
 
 tr_export_style tr_save_style(const TrWindow *window, const char *path)
@@ -34,8 +39,11 @@ bool tr_save_result(const TrWindow *window, const tr_result *result, tr_export_s
     const tr_decoded *frame = tr_frame_get(window->session->frame);
     if (!result)
         return tr_fail(error, TR_ERROR_INPUT, "%s", _("nothing has been measured yet"));
-    return tr_export_result(result, (tr_origin){frame->path, frame->frame, frame->position}, style,
-                            out, error);
+    const bool is_one_file = frame->sequence->count == 1 && !frame->sequence->folder;
+    const tr_origin origin = tr_is_accumulated(result)
+                                 ? (tr_origin){.file = is_one_file ? frame->path : NULL}
+                                 : (tr_origin){frame->path, frame->frame, frame->position};
+    return tr_export_result(result, origin, style, out, error);
 }
 
 bool tr_save_plotted(const TrWindow *window, tr_axis axis, tr_export_style style, tr_text *out,
@@ -136,6 +144,15 @@ bool tr_save_begin(TrWindow *window, const char *path, bool is_table)
 static void conclude(TrWindow *window, saving *job, bool written)
 {
     tr_messages_exported(window->session->messages, job->path, written ? NULL : &job->error);
+    /* The values are corrected already, so this window's analysis must not see them. */
+    g_autofree char *program = written && job->opens ? tr_beside_program("transect") : NULL;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GSubprocess) child =
+        program ? g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, &error, program, "--", job->path, NULL)
+                : NULL;
+    if (program && !child)
+        tr_messages_report(window->session->messages, TR_TOPIC_EXPORT, "%s", error->message);
+    tr_image_unref(job->image);
     tr_text_clear(&job->text);
     g_free(job->path);
     g_free(job);
@@ -145,8 +162,9 @@ static void write_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer
                             G_GNUC_UNUSED GCancellable *cancellable)
 {
     saving *job = data;
-    g_task_return_boolean(task,
-                          tr_write_file(job->path, job->text.data, job->text.length, &job->error));
+    g_task_return_boolean(
+        task, job->image ? tr_image_save(job->image, job->path, &job->error)
+                         : tr_write_file(job->path, job->text.data, job->text.length, &job->error));
 }
 
 static void finish(GObject *window, GAsyncResult *result, gpointer job)
@@ -155,11 +173,10 @@ static void finish(GObject *window, GAsyncResult *result, gpointer job)
     g_application_release(g_application_get_default());
 }
 
-void tr_save_finish(TrWindow *window, const char *path, tr_text *bytes, const tr_error *error)
+static void start(TrWindow *window, saving wanted)
 {
-    saving *job = g_new(saving, 1);
-    *job = (saving){g_strdup(path), *bytes, error ? *error : (tr_error){0}};
-    if (error) {
+    saving *job = g_memdup2(&wanted, sizeof wanted);
+    if (job->error.kind != TR_ERROR_NONE) {
         conclude(window, job, false);
         return;
     }
@@ -168,6 +185,23 @@ void tr_save_finish(TrWindow *window, const char *path, tr_text *bytes, const tr
     g_autoptr(GTask) task = g_task_new(window, NULL, finish, job);
     g_task_set_task_data(task, job, NULL);
     g_task_run_in_thread(task, write_in_thread);
+}
+
+void tr_save_finish(TrWindow *window, const char *path, tr_text *bytes, const tr_error *error)
+{
+    start(window, (saving){g_strdup(path), *bytes, .error = error ? *error : (tr_error){0}});
+}
+
+void tr_save_image(TrWindow *window, const char *path, tr_image *image, bool opens)
+{
+    saving job = {g_strdup(path), .image = tr_image_ref(image), .opens = opens};
+    if (!tr_names_image_file(path))
+        tr_error_set(&job.error, TR_ERROR_IO, "%s", _("its name must end in .tif, .fits or .npy"));
+    else if (!tr_image_may_replace(path))
+        tr_error_set(
+            &job.error, TR_ERROR_IO, "%s",
+            _("it is not an image that Transect made; choose another name, or delete it first"));
+    start(window, job);
 }
 
 static void save(TrWindow *window, const char *path, gconstpointer data)

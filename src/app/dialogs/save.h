@@ -32,6 +32,9 @@ bool tr_save_begin(TrWindow *window, const char *path, bool is_table);
 /* Ends one: writes the bytes, which it takes over, or with an `error` reports that instead. */
 void tr_save_finish(TrWindow *window, const char *path, tr_text *bytes, const tr_error *error);
 
+/* Or writes an image, as its name says, and then perhaps opens it in a new window. */
+void tr_save_image(TrWindow *window, const char *path, tr_image *image, bool opens);
+
 /* Chooses semicolons and decimal commas, or plain CSV, for every export and copy. */
 void tr_save_for_spreadsheets(TrWindow *window, bool wanted);
 

@@ -1,5 +1,7 @@
 #include "app/models/measurements.h"
 
+#include "app/models/accumulation.h"
+
 /* How long drawing may wait for a profile: a small part of the 16 ms that it has. */
 #define PATIENCE_MS 4
 
@@ -75,6 +77,30 @@ static const tr_answer *stand_in_for(TrMeasurements *self, const char *name, con
                : NULL;
 }
 
+static void publish(TrMeasurements *self);
+
+static void take_accumulated(gpointer self)
+{
+    if (TR_MEASUREMENTS(self)->live)
+        publish(self);
+}
+
+/* Its wait is not the frame's, so it does not make the window busy. `asked` may be NULL. */
+static bool publish_accumulated(TrMeasurements *self, TrMeasurement *measurement,
+                                const tr_measurement *asked)
+{
+    if (!asked || !tr_operation_accumulates(asked->operation, &asked->arguments)) {
+        tr_accumulation_forget(measurement);
+        return false;
+    }
+    const tr_answer answer = tr_accumulation_answer(
+        measurement, asked, self->next.image ? &self->next : tr_frame_get(self->frame),
+        self->devices, take_accumulated, self);
+    tr_measurement_set(measurement, asked->operation, &answer,
+                       tr_document_get(self->document)->selected);
+    return true;
+}
+
 static void update_list(TrMeasurements *self)
 {
     const tr_analysis *analysis = &tr_document_get(self->document)->analysis;
@@ -103,6 +129,8 @@ static void publish(TrMeasurements *self)
     for (const GList *each = all; each; each = each->next) {
         const tr_measurement *asked =
             tr_analysis_find(&self->question, tr_measurement_get_name(each->data));
+        if (publish_accumulated(self, each->data, asked))
+            continue;
         const tr_answer answer = asked ? answer_for(self, each->data) : (tr_answer){0};
         const bool is_new = answer.result && answer.result != tr_measurement_get_result(each->data);
         const tr_answer *stand_in = asked ? stand_in_for(self, asked->name, &answer) : NULL;

@@ -115,8 +115,14 @@ void tr_session_start_afresh(TrSession *session)
 }
 
 /* Which frame is on screen is no part of the document, so that stepping is no edit. */
-static bool choose_frames(const TrSession *session, tr_arguments *shared, tr_error *error)
+static bool choose_frames(const TrSession *session, tr_analysis *analysis, tr_error *error)
 {
+    /* It would be the only frame for a measurement that takes them all. */
+    for (const tr_measurement *each = analysis->measurements;
+         each < analysis->measurements + analysis->count; each++)
+        if (tr_operation_accumulates(each->operation, &each->arguments))
+            return true;
+    tr_arguments *shared = &analysis->shared;
     const tr_decoded *frame = tr_frame_get(session->frame);
     char number[16];
     g_snprintf(number, sizeof number, "%u", frame->frame);
@@ -129,8 +135,7 @@ bool tr_session_print(const TrSession *session, const char *path, tr_text *out, 
     tr_analysis analysis = {0};
     const bool done =
         tr_revision_to_analysis(tr_document_get(session->document), &analysis, error) &&
-        choose_frames(session, &analysis.shared, error) &&
-        tr_analysis_print(&analysis, path, out, error);
+        choose_frames(session, &analysis, error) && tr_analysis_print(&analysis, path, out, error);
     tr_analysis_clear(&analysis);
     return done;
 }

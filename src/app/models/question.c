@@ -100,7 +100,13 @@ static void add_profile(asking *self, const char *name, const char *axis, tr_wan
 
 static tr_arguments *add_users(asking *self, const char *name, const tr_measurement *source)
 {
+    const tr_arguments frames =
+        tr_arguments_of(&self->revision->analysis.shared, tr_parameter_frame.name);
     tr_arguments *arguments = add(self, name, source);
+    if (tr_operation_accumulates(source->operation, arguments))
+        tr_arguments_inherit(arguments, &frames, self->error);
+    if (tr_operation_makes_image(source->operation) && !tr_given(arguments, &tr_parameter_only_roi))
+        keep_selected(self, arguments);
     if (self->crosshair.shown && tr_reads_profile(source->operation))
         follow_crosshair(self, arguments);
     return arguments;

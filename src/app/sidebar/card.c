@@ -22,7 +22,7 @@ struct _TrCard {
     const tr_operation *operation;
     tr_card_extras extras;
     GtkWidget *title, *export, *close, *summary, *axis, *controls, *more_controls, *notice, *answer,
-        *region, *chart, *drawing, *numbers, *scroller, *explanation;
+        *region, *chart, *drawing, *numbers, *scroller, *explanation, *reading, *open;
     GtkColumnView *list;
     GtkToggleButton *columns, *rows, *explain, *more;
 };
@@ -103,6 +103,10 @@ static void update(gpointer data)
     gtk_widget_set_sensitive(self->export, all != NULL);
     gtk_widget_set_visible(self->chart, all && all->curve_count > 0);
     gtk_widget_queue_draw(self->chart);
+    gtk_widget_set_sensitive(self->open, gtk_widget_get_sensitive(self->export));
+    gtk_widget_set_visible(self->open, tr_operation_makes_image(self->operation));
+    gtk_widget_set_visible(self->reading, self->operation->accumulation && !self->operation->run &&
+                                              tr_measurement_is_stale(self->measurement));
     tr_panel_show_state(self->measurement, self->answer, self->notice);
     show_region(self);
     show_result(self, tr_measurement_get_selected(listed));
@@ -167,6 +171,8 @@ static GtkWidget *card_new(TrSession *session, TrMeasurement *measurement)
     tr_label_printf(self->summary, "%s.", self->operation->summary);
     tr_widget_describe(self->export, tr_say(_("Export %s"), title).text);
     tr_widget_describe(self->close, tr_say(_("Close %s"), title).text);
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(self->open), "s", name);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(self->open), "win.open-result");
     add_controls(self);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->chart), draw_chart, self, NULL);
     if (self->extras.make)
@@ -230,6 +236,8 @@ static void tr_card_class_init(TrCardClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TrCard, scroller);
     gtk_widget_class_bind_template_child(widget_class, TrCard, explanation);
     gtk_widget_class_bind_template_child(widget_class, TrCard, list);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, reading);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, open);
     gtk_widget_class_bind_template_child(widget_class, TrCard, columns);
     gtk_widget_class_bind_template_child(widget_class, TrCard, rows);
     gtk_widget_class_bind_template_child(widget_class, TrCard, explain);

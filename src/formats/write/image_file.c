@@ -68,6 +68,15 @@ bool tr_image_write(const tr_image *image, const char *path, tr_atomic_file *fil
     return done;
 }
 
+bool tr_image_save(const tr_image *image, const char *path, tr_error *error)
+{
+    tr_atomic_file *file = tr_atomic_file_open(path, error);
+    if (file && tr_image_write(image, path, file, error))
+        return tr_atomic_file_commit(file, error);
+    tr_atomic_file_abandon(file);
+    return false;
+}
+
 const char *tr_image_file_loses(const char *path, const tr_image_info *info)
 {
     const tr_scale *scale = &info->scale;

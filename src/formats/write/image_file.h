@@ -10,6 +10,9 @@ bool tr_names_image_file(const char *path);
 /* Writes into a file that has been opened for `path`, and leaves it open. */
 bool tr_image_write(const tr_image *image, const char *path, tr_atomic_file *file, tr_error *error);
 
+/* The same as a file of its own, whole or not at all. */
+bool tr_image_save(const tr_image *image, const char *path, tr_error *error);
+
 /* A sentence on what of the scale and the unit such a file cannot hold, or NULL. */
 const char *tr_image_file_loses(const char *path, const tr_image_info *info);
 

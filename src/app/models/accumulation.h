@@ -1,0 +1,18 @@
+/* The answers of measurements that take all the open frames together, each from a thread of its
+ * own. */
+#pragma once
+
+#include "app/models/every_frame.h"
+#include "app/models/measurement.h"
+
+/* Whether a result is of such a measurement. */
+bool tr_is_accumulated(const tr_result *result);
+
+/* The answer to a flattened measurement for these files, valid until the next call. If it is still
+ * to be found, that is begun, and `arrived(owner)` says when to ask again. */
+tr_answer tr_accumulation_answer(TrMeasurement *measurement, const tr_measurement *asked,
+                                 const tr_decoded *frame, TrDeviceChoice *devices,
+                                 void (*arrived)(gpointer owner), gpointer owner);
+
+/* Cancels the work for a measurement, and drops its answer. */
+void tr_accumulation_forget(TrMeasurement *measurement);

@@ -1,0 +1,63 @@
+"""Cards that take all the frames together, on a video."""
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import tifffile
+
+from driver import HOST, printed
+from support import ROOT, save
+
+sys.path.append(str(ROOT / "tests/load"))
+
+
+def test_a_video_gives_its_noise_defects_and_combined_images(launch, tmp_path):
+    from videos import encode
+    frames = np.random.default_rng(3).normal(1000, 10, (12, 40, 60)).astype("<u2")
+    frames[:, 9, 17] += 500
+    video = encode(tmp_path / "a.mkv", frames, "-c:v ffv1", "gray16le")
+    dark = save(tmp_path, np.full((40, 60), 100, np.uint16))
+    window = launch(*HOST, "--dark", dark, video)
+    window.measured()
+    window.key("End")
+
+    window.choose("Measure", "Noise")
+    assert window.figure("Temporal SD") == f"{frames.var(0, ddof=1).mean() ** .5:.6g}"
+    assert window.export("noise.csv", button="Export Noise") == printed("noise", "--dark", dark, video)
+    window.click("Close Noise")
+    window.choose("Measure", "Defects")
+    window.find("hot")
+    assert window.export("defects.csv", button="Export Defects") == printed(
+        "defects", "--dark", dark, video)
+    window.click("Close Defects")
+
+    window.choose("Measure", "Kymograph")
+    assert window.figure("Height") == "12 px"
+    at = window.locator(frames.shape[1:])
+    window.drag(at(10, 5), at(29, 14))
+    window.measured((10, 5, 20, 10))
+    window.until(lambda: window.figure("Width") == "20 px", "the region's kymograph")
+    window.export("k.npy", button="Export Kymograph")
+    assert (np.load(tmp_path / "k.npy") == (frames[:, 5:15, 10:30] - 100).mean(1)).all()
+    command = window.copy("ctrl+alt+i", b"kymograph").decode().splitlines()[-1]
+    subprocess.run(command, shell=True, cwd=tmp_path, check=True)
+    assert (tifffile.imread(tmp_path / "kymograph.tif") == np.load(tmp_path / "k.npy")).all()
+    window.click("Close Kymograph")
+
+    window.choose("Measure", "Combine Frames")
+    window.find("Sample type")
+    window.key("ctrl+s")
+    window.answer_dialog("^Save ", "ctrl+a", saved := tmp_path / "a.transect")
+    window.until(saved.exists, "the analysis")
+    assert "frame" not in json.loads(saved.read_text())
+    image = window.export("mean.tif", button="Save and Open…")
+    other = window.until(lambda: window.desktop.window(r"^mean\.tif"), "the new window")
+    os.kill(int(window.desktop.xdotool("getwindowpid", other)), signal.SIGKILL)
+    window.until(lambda: not window.desktop.window(r"^mean\.tif"), "it to go")
+    window.desktop.xdotool("windowfocus", "--sync", window.id)
+    printed("run", saved, video, "--only", "combine", "-o", tmp_path / "same.tif")
+    assert image == (tmp_path / "same.tif").read_bytes()
+    assert (tifffile.imread(tmp_path / "mean.tif") == (frames[:, 5:15, 10:30] - 100).mean(0)).all()
