@@ -33,7 +33,8 @@ tr_command tr_command_measure(const tr_operation *operation)
 {
     static const tr_parameter *const own[] = {&save_analysis, NULL};
     tr_command command = {.name = operation->name,
-                          .operands = "FILE…",
+                          .operands =
+                              tr_operation_makes_image(operation) ? "-o IMAGE FILE…" : "FILE…",
                           .summary = operation->summary,
                           .columns = operation->columns,
                           .syntax = tr_command_syntax(operation),

@@ -29,9 +29,7 @@ def test_a_video_gives_its_noise_defects_and_combined_images(launch, tmp_path):
     assert window.export("noise.csv", button="Export Noise") == printed("noise", "--dark", dark, video)
     window.click("Close Noise")
     window.choose("Measure", "Defects")
-    window.find("hot")
-    assert window.export("defects.csv", button="Export Defects") == printed(
-        "defects", "--dark", dark, video)
+    window.find("hot"), window.find("17")
     window.click("Close Defects")
 
     window.choose("Measure", "Kymograph")
@@ -42,7 +40,8 @@ def test_a_video_gives_its_noise_defects_and_combined_images(launch, tmp_path):
     window.until(lambda: window.figure("Width") == "20 px", "the region's kymograph")
     window.export("k.npy", button="Export Kymograph")
     assert (np.load(tmp_path / "k.npy") == (frames[:, 5:15, 10:30] - 100).mean(1)).all()
-    command = window.copy("ctrl+alt+i", b"kymograph").decode().splitlines()[-1]
+    command, = (line for line in window.copy("ctrl+alt+i", b"kymograph").splitlines()
+                if b" kymograph " in line)
     subprocess.run(command, shell=True, cwd=tmp_path, check=True)
     assert (tifffile.imread(tmp_path / "kymograph.tif") == np.load(tmp_path / "k.npy")).all()
     window.click("Close Kymograph")

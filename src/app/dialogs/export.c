@@ -3,6 +3,7 @@
 #include "app/canvas/picture_png.h"
 #include "app/dialogs/chooser.h"
 #include "app/dialogs/save.h"
+#include "app/models/accumulation.h"
 #include "app/models/findings.h"
 #include "app/plots/figure.h"
 #include "app/widgets/widgets.h"
@@ -63,6 +64,8 @@ static const tr_result *result_of(const TrSession *session, const char *name)
 {
     if (axis_of(name) != TR_AXIS_DEFAULT)
         return tr_measurements_get_profile(session->measurements, axis_of(name));
+    if (tr_accumulation_is_running(tr_session_find(session, name)))
+        return NULL;
     return g_str_equal(name, TR_EXPORT_CLIPPING)
                ? tr_clipping_result(session)
                : tr_measurement_get_result(tr_session_find(session, name));

@@ -105,6 +105,11 @@ tr_answer tr_accumulation_answer(TrMeasurement *measurement, const tr_measuremen
     return answer;
 }
 
+bool tr_accumulation_is_running(TrMeasurement *measurement)
+{
+    return tr_measurement_is_stale(measurement) && g_object_get_data(G_OBJECT(measurement), KEY);
+}
+
 void tr_accumulation_forget(TrMeasurement *measurement)
 {
     g_object_set_data(G_OBJECT(measurement), KEY, NULL);

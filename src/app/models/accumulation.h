@@ -14,5 +14,9 @@ tr_answer tr_accumulation_answer(TrMeasurement *measurement, const tr_measuremen
                                  const tr_decoded *frame, TrDeviceChoice *devices,
                                  void (*arrived)(gpointer owner), gpointer owner);
 
+/* Whether its answer is on its way. That may take minutes, so the old one must not be exported. It
+ * accepts NULL. */
+bool tr_accumulation_is_running(TrMeasurement *measurement);
+
 /* Cancels the work for a measurement, and drops its answer. */
 void tr_accumulation_forget(TrMeasurement *measurement);

@@ -1,6 +1,7 @@
 #include "app/sidebar/card.h"
 
 #include "app/base/beside.h"
+#include "app/models/accumulation.h"
 #include "app/models/curves.h"
 #include "app/plots/theme.h"
 #include "app/widgets/control.h"
@@ -22,7 +23,7 @@ struct _TrCard {
     const tr_operation *operation;
     tr_card_extras extras;
     GtkWidget *title, *export, *close, *summary, *axis, *controls, *more_controls, *notice, *answer,
-        *region, *chart, *drawing, *numbers, *scroller, *explanation, *reading, *open;
+        *region, *chart, *drawing, *numbers, *scroller, *explanation, *status, *open;
     GtkColumnView *list;
     GtkToggleButton *columns, *rows, *explain, *more;
 };
@@ -100,13 +101,18 @@ static void update(gpointer data)
     gtk_toggle_button_set_active(tr_curves_use_rows(session->plots) ? self->rows : self->columns,
                                  TRUE);
     const tr_result *all = tr_measurement_get_result(self->measurement);
-    gtk_widget_set_sensitive(self->export, all != NULL);
     gtk_widget_set_visible(self->chart, all && all->curve_count > 0);
     gtk_widget_queue_draw(self->chart);
-    gtk_widget_set_sensitive(self->open, gtk_widget_get_sensitive(self->export));
+    const bool reading = tr_accumulation_is_running(self->measurement);
+    const bool none = all && tr_is_accumulated(all) && all->table.cell_count == 0;
+    gtk_widget_set_sensitive(self->export, all && !reading);
+    gtk_widget_set_sensitive(self->open, all && !reading);
     gtk_widget_set_visible(self->open, tr_operation_makes_image(self->operation));
-    gtk_widget_set_visible(self->reading, self->operation->accumulation && !self->operation->run &&
-                                              tr_measurement_is_stale(self->measurement));
+    gtk_widget_set_visible(self->status, reading || none);
+    tr_label_printf(self->status, "%s",
+                    reading ? _("Reading all the frames…")
+                    : none  ? _("None found.")
+                            : "");
     tr_panel_show_state(self->measurement, self->answer, self->notice);
     show_region(self);
     show_result(self, tr_measurement_get_selected(listed));
@@ -236,7 +242,7 @@ static void tr_card_class_init(TrCardClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TrCard, scroller);
     gtk_widget_class_bind_template_child(widget_class, TrCard, explanation);
     gtk_widget_class_bind_template_child(widget_class, TrCard, list);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, reading);
+    gtk_widget_class_bind_template_child(widget_class, TrCard, status);
     gtk_widget_class_bind_template_child(widget_class, TrCard, open);
     gtk_widget_class_bind_template_child(widget_class, TrCard, columns);
     gtk_widget_class_bind_template_child(widget_class, TrCard, rows);
