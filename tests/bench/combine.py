@@ -32,7 +32,7 @@ def run_once(command):
 
 def main(cli=BUILD / "transect-cli"):
     frames = np.random.default_rng(2).integers(0, 4000, (1000, 256, 256), np.uint16)
-    print("by,seconds_1000,mib_1000,seconds_10000,mib_10000,time_ratio,processor_ratio,memory_ratio")
+    print("by,seconds_1000,mib_1000,seconds_10000,mib_10000,time_ratio,cpu_ratio,memory_ratio")
     with tempfile.TemporaryDirectory() as folder:
         stack, out = Path(folder) / "stack.tif", Path(folder) / "out.npy"
         tifffile.imwrite(stack, frames)

@@ -101,11 +101,13 @@ def test_hdr_of_photographs_gives_their_luminance(tmp_path):
     for file, codes, time in zip(files, [(60, 200), (170, 255)], (0.01, 0.1)):
         exif = Image.Exif()
         exif[0x8769] = {0x829a: time, 0x829d: 4.0, 0x8827: 100}
-        Image.fromarray(np.uint8([codes]).repeat(8, 0).repeat(8, 1)).save(file, exif=exif, quality=100)
+        Image.fromarray(np.uint8([codes]).repeat(8, 0).repeat(8, 1)).save(file, exif=exif,
+                                                                          quality=100)
     light = ((np.array([60, 200, 170]) / 255 + 0.055) / 1.055) ** 2.4
     hdr = ["combine", "--by", "hdr", *files]
     np.testing.assert_allclose(made(tmp_path, *hdr, "--luminance")[0, [0, 8]],
-                               120 * 16 / 100 * np.array([(light[0] + light[2]) / .11, light[1] / .01]))
+                               120 * 16 / 100 * np.array([(light[0] + light[2]) / .11,
+                                                          light[1] / .01]))
     assert "give --linear" in failure(*hdr, "-o", tmp_path / "b.npy")
 
 
@@ -133,14 +135,16 @@ def test_an_image_keeps_its_pixel_size_unit_mosaic_and_row_order(tmp_path):
         table("combine", tmp_path / "in.fits", "-o", tmp_path / "a.fits")
         data, header = fits.getdata(tmp_path / "a.fits", header=True)
         assert (data == STACK.mean(0)).all()
-        np.testing.assert_allclose(WCS(header).pixel_to_world_values(0, [0, 5])[1], [499e-9, 504e-9])
+        np.testing.assert_allclose(WCS(header).pixel_to_world_values(0, [0, 5])[1],
+                                   [499e-9, 504e-9])
 
 
 def test_kymograph_has_a_profile_for_each_frame_and_both_axes(tmp_path):
     path = stack(tmp_path, STACK, imagej=True, resolution=(4, 2),
                  metadata={"axes": "TYX", "unit": "um", "finterval": 0.1})
     for options, expected in [([], STACK.mean(1)), (["--line", "1,2,7,2"], STACK[:, 2, 1:8]),
-                              (["--axis", "rows", "--region", "2,1,4,3"], STACK[:, 1:4, 2:6].mean(2))]:
+                              (["--axis", "rows", "--region", "2,1,4,3"],
+                               STACK[:, 1:4, 2:6].mean(2))]:
         np.testing.assert_array_equal(made(tmp_path, "kymograph", *options, path, name="k.fits"),
                                       expected)
     world = WCS(fits.getheader(tmp_path / "k.fits")).pixel_to_world_values([0, 2], [6, 0])
@@ -159,7 +163,8 @@ def noise_of(frames):
 def test_noise_of_a_simulated_sensor_by_region(tmp_path):
     offsets, response = RANDOM.normal(100, 2, (40, 60)), RANDOM.normal(1, 0.02, (40, 60))
     bright, dark = (np.round(offsets + 0.5 * RANDOM.poisson(level * response, (count, 40, 60)) +
-                             RANDOM.normal(0, 3, (count, 40, 60))) for level, count in [(5e3, 20), (0, 9)])
+                             RANDOM.normal(0, 3, (count, 40, 60))) for level,
+                    count in [(5e3, 20), (0, 9)])
     bright[3, :, 0] = dark[2, :, 1] = np.nan
     (tmp_path / "darks").mkdir()
     stack(tmp_path / "darks", dark[:5]), stack(tmp_path / "darks", dark[5:], "more.tif")
@@ -173,7 +178,8 @@ def test_noise_of_a_simulated_sensor_by_region(tmp_path):
     assert [float(cell) for cell in list(a.values())[1:9]] == pytest.approx([
         20, mean, temporal**.5, spatial**.5, shot / signal, *darks[1:]**.5 * signal / shot,
         100 * pattern**.5 / signal], rel=1e-12)
-    assert (done.returncode, a["pass"], outside["pass"], outside["mean"]) == (3, "true", "false", "")
+    assert (done.returncode, a["pass"], outside["pass"], outside["mean"]) == (3, "true", "false",
+                                                                              "")
     assert a["warnings"].count("40 pixels are left out") == 2
     assert list(table("noise", path)[0]) == ["frames", "mean", "temporal_sd", "spatial_sd"]
     done = run("noise", "--dark", save(tmp_path, dark[0]), path)
@@ -216,7 +222,8 @@ def test_defects_are_found_on_a_slope_in_a_mosaic_and_among_equal_pixels(tmp_pat
 
 
 def test_a_stack_or_a_folder_as_dark_and_flat_gives_its_mean(tmp_path):
-    dark, flat, image = (RANDOM.integers(low, low + 40, (3, 5, 6, 3), np.uint8) for low in (1, 190, 90))
+    dark, flat, image = (RANDOM.integers(low, low + 40, (3, 5, 6, 3), np.uint8)
+                         for low in (1, 190, 90))
     (tmp_path / "flats").mkdir()
     for index, frame in enumerate(flat):
         Image.fromarray(frame).save(tmp_path / f"flats/{index}.png")
@@ -225,7 +232,8 @@ def test_a_stack_or_a_folder_as_dark_and_flat_gives_its_mean(tmp_path):
     common = ["--dark", tmp_path / "dark.tif", "--flat", tmp_path / "flats", tmp_path / "image.png"]
     for options, decode in ([], lambda v: v), (["--linear"], lambda v: np.where(
             v <= 10, v / 255 / 12.92, ((v / 255 + 0.055) / 1.055) ** 2.4)):
-        d, f, v = ((decode(each) @ [.2126, .7152, .0722]).mean(0) for each in (dark, flat, image[:1]))
+        d, f, v = ((decode(each) @ [.2126, .7152, .0722]).mean(0)
+                   for each in (dark, flat, image[:1]))
         np.testing.assert_allclose(column(table("profile", *options, *common), "sum"),
                                    ((v - d) * (f - d).mean() / (f - d)).sum(0), rtol=1e-12)
     assert "is an input" in failure("stats", "--force", "-o", tmp_path / "flats/1.png", *common)
@@ -266,7 +274,8 @@ def test_each_kind_of_warning_is_given_once(tmp_path):
 
 def test_a_saved_analysis_mixes_them_with_other_measurements(tmp_path):
     path, saved = stack(tmp_path, STACK), tmp_path / "a.transect"
-    assert run("noise", path, "--save-analysis", saved).stdout == run("run", saved, path).stdout != b""
+    assert run("noise", path, "--save-analysis", saved).stdout == run("run", saved,
+                                                                      path).stdout != b""
     saved.write_text(json.dumps({"version": 1, "measurements": [
         {"command": "stats"}, {"name": "top", "command": "combine", "by": "max"},
         {"command": "noise"}, {"command": "any"}]}))

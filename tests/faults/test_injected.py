@@ -48,7 +48,8 @@ def test_memory_in_a_corrected_batch(beam, tmp_path):
 
 @pytest.mark.parametrize("command", [
     "stats --background b --percentiles 50 --limit a:mean=0.. --warnings --exclude circle:9,9,2",
-    "stats --summary --valid 1,9999 --format json", "spots --mask beam.npy", "normal --valid 1,9999",
+    "stats --summary --valid 1,9999 --format json", "spots --mask beam.npy",
+    "normal --valid 1,9999",
     "profile --line 1,1,9,5,3,20 --roi rect:99,99,1,1", "beam --background b"])
 def test_memory_with_regions(beam, command):
     sweep("memory", "out of memory", *command.replace("beam.npy", str(beam)).split(), "--roi",

@@ -1,5 +1,5 @@
-"""Video, made by the ffmpeg program. Lossless files are checked against what went in, and lossy ones
-against ffmpeg's own decoding of the whole file in order."""
+"""Video, made by the ffmpeg program. Lossless files are checked against what went in, and lossy
+ones against ffmpeg's own decoding of the whole file in order."""
 import random
 import struct
 
@@ -29,8 +29,10 @@ def check_frames(path, expected, *options):
 
 @pytest.mark.parametrize("name, options, pixels, kind, top", [
     ("a.mkv", "-c:v ffv1 -level 3", "gray16le", "<u2", 65535),
-    ("a.mov", "-c:v png", "gray16be", ">u2", 65535), ("a.avi", "-c:v ffv1", "gray12le", "<u2", 4095),
-    ("a.avi", "-c:v rawvideo", "gray", "u1", 255), ("a.mp4", "-c:v libx264 -qp 0", "gray", "u1", 255)])
+    ("a.mov", "-c:v png", "gray16be", ">u2", 65535),
+    ("a.avi", "-c:v ffv1", "gray12le", "<u2", 4095),
+    ("a.avi", "-c:v rawvideo", "gray", "u1", 255),
+    ("a.mp4", "-c:v libx264 -qp 0", "gray", "u1", 255)])
 def test_lossless_grey_is_exact(tmp_path, name, options, pixels, kind, top):
     frames = np.random.default_rng(1).integers(0, top + 1, (3, 10, 14)).astype(kind)
     path = encode(tmp_path / name, frames, options, pixels)
@@ -54,7 +56,8 @@ def test_rgb_and_palettes_are_exact_and_yuv_gives_its_stored_luma(tmp_path):
     assert column(parse(done.stdout), "mean")[:2] == [0, 1] and b"6 pixels are satur" in done.stderr
     assert "holds YUV" in failure("stats", "--channel", "green", path)
     path = encode(tmp_path / "a.mkv", packed[..., 1], "-c:v ffv1 -color_range pc -color_trc linear")
-    assert column(table("profile", "--linear", path), "mean")[:2] == pytest.approx([16 / 255, 235 / 255])
+    assert column(table("profile", "--linear", path),
+                  "mean")[:2] == pytest.approx([16 / 255, 235 / 255])
 
 
 @pytest.mark.parametrize("name, options", [
@@ -96,8 +99,8 @@ def test_the_display_matrix_turns_and_mirrors(tmp_path):
     at = data.index(b"tkhd") + 44
     # (a, b, c, d) of ISO 14496-12, for the orientations 2 to 8 of EXIF, and then a slant.
     for orientation, (a, b, c, d) in enumerate([
-            (-1, 0, 0, 1), (-1, 0, 0, -1), (1, 0, 0, -1), (0, 1, 1, 0), (0, 1, -1, 0), (0, -1, -1, 0),
-            (0, -1, 1, 0), (1, 1, -1, 1)], 2):
+            (-1, 0, 0, 1), (-1, 0, 0, -1), (1, 0, 0, -1), (0, 1, 1, 0), (0, 1, -1, 0),
+            (0, -1, -1, 0), (0, -1, 1, 0), (1, 1, -1, 1)], 2):
         path.write_bytes(data[:at] + struct.pack(">5i", *(each << 16 for each in (a, b, 0, c, d))) +
                          data[at + 20:])
         if orientation <= 8:
@@ -137,7 +140,8 @@ def test_a_damaged_frame_fails_and_leaves_the_others_their_numbers(tmp_path):
     assert column(rows, "frame") == [0, 1, 4, 5]
     assert column(rows, "sum") == frames.sum((1, 2))[[0, 1, 4, 5]].tolist()
     # Matroska's demuxer skips to the next cluster, which would renumber all that follow.
-    data = encode(path := tmp_path / "a.mkv", frames, "-c:v ffv1 -cluster_size_limit 1").read_bytes()
+    data = encode(path := tmp_path / "a.mkv", frames,
+                  "-c:v ffv1 -cluster_size_limit 1").read_bytes()
     for after in 0, len(data) // 2:
         start = data.index(b"\x1f\x43\xb6\x75", after)
         path.write_bytes(data[:start] + bytes(40) + data[start + 40:])
@@ -153,14 +157,16 @@ def test_no_other_file_is_opened(tmp_path):
         assert "known format" in failure("stats", tmp_path / name)
     path = b"/" + bytes(tmp_path / "real.mov")
     alias = (bytes(10) + b"\0" * 28 + bytes(12) + b"\x08real.mov".ljust(64, b"\0") + bytes(16) +
-             struct.pack(">hh", 1, 1) + bytes(16) + struct.pack(">hh", 2, len(path) + len(path) % 2) +
+             struct.pack(">hh", 1, 1) + bytes(16) + struct.pack(">hh", 2,
+                                                                len(path) + len(path) % 2) +
              path + bytes(len(path) % 2) + struct.pack(">hh", -1, 0))
     at = data.index(b"url ", data.index(b"dref")) - 4
     referring = bytearray(data[:at] + struct.pack(">I4sI", 12 + len(alias), b"alis", 0) + alias +
                           data[at + 12:])
     for box in b"moov", b"trak", b"mdia", b"minf", b"dinf", b"dref":
         at = referring.index(box, data.index(b"moov")) - 4
-        struct.pack_into(">I", referring, at, struct.unpack_from(">I", referring, at)[0] + len(alias))
+        struct.pack_into(">I", referring, at,
+                         struct.unpack_from(">I", referring, at)[0] + len(alias))
     (tmp_path / "refers.mov").write_bytes(referring)
     assert ffmpeg("-enable_drefs", 1, "-i", tmp_path / "refers.mov", "-f", "rawvideo",
                   "-") == MOVING[:2].tobytes()

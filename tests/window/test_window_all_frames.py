@@ -26,7 +26,8 @@ def test_a_video_gives_its_noise_defects_and_combined_images(launch, tmp_path):
 
     window.choose("Measure", "Noise")
     assert window.figure("Temporal SD") == f"{frames.var(0, ddof=1).mean() ** .5:.6g}"
-    assert window.export("noise.csv", button="Export Noise") == printed("noise", "--dark", dark, video)
+    assert window.export("noise.csv", button="Export Noise") == printed("noise", "--dark", dark,
+                                                                        video)
     window.click("Close Noise")
     window.choose("Measure", "Defects")
     window.find("hot"), window.find("17")

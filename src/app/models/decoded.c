@@ -71,7 +71,9 @@ bool tr_reads_alike(const tr_load_options *a, const tr_load_options *b, const ch
                        tr_arguments_equal(&first, &second);
     tr_arguments_clear(&first);
     tr_arguments_clear(&second);
-    return alike && (a->as_colour == b->as_colour || (format && !g_str_equal(format, "fits"))) &&
+    const bool heeds_colour =
+        !format || g_str_equal(format, "fits") || g_str_equal(format, "video");
+    return alike && (a->as_colour == b->as_colour || !heeds_colour) &&
            (a->as_light == b->as_light || (format && !g_str_equal(format, "camera-raw")));
 }
 
