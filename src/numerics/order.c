@@ -4,6 +4,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+/* Fewer numbers are not worth sampling for their median. */
+#define LEAST_SAMPLED 256
+
 static int compare(const void *a, const void *b)
 {
     const double first = *(const double *)a, second = *(const double *)b;
@@ -41,13 +44,51 @@ static void select_rank(double *numbers, size_t count, ptrdiff_t rank)
     }
 }
 
+static void swap(double *a, double *b)
+{
+    const double moved = *a;
+    *a = *b;
+    *b = moved;
+}
+
+/* After Floyd and Rivest: a sample gives two bounds that nearly always have the median between
+ * them. One pass without branches then moves the numbers between them to the front. Returns how
+ * many those are, and in `below` how many are lower. */
+static size_t gather_middle(double *numbers, size_t count, size_t *below)
+{
+    const size_t sampled = (size_t)pow((double)count, 2.0 / 3);
+    const size_t margin = (size_t)(1.5 * sqrt((double)sampled));
+    for (size_t i = 1; i < sampled; i++)
+        swap(&numbers[i], &numbers[i * (count / sampled)]);
+    select_rank(numbers, sampled, (ptrdiff_t)(sampled / 2 + margin));
+    const double high = numbers[sampled / 2 + margin];
+    select_rank(numbers, sampled / 2 + margin, (ptrdiff_t)(sampled / 2 - margin));
+    const double low = numbers[sampled / 2 - margin];
+    size_t kept = 0, lower = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double number = numbers[i];
+        swap(&numbers[i], &numbers[kept]);
+        kept += (number >= low) & (number <= high);
+        lower += number < low;
+    }
+    *below = lower;
+    return kept;
+}
+
 double tr_median(double *numbers, size_t count)
 {
     if (count == 0)
         return NAN;
-    select_rank(numbers, count, (ptrdiff_t)(count / 2));
-    double lower = numbers[(count - 1) / 2];
-    for (size_t i = 0; count % 2 == 0 && i < count / 2; i++)
+    size_t below = 0;
+    size_t kept = count < LEAST_SAMPLED ? count : gather_middle(numbers, count, &below);
+    if (below > (count - 1) / 2 || below + kept <= count / 2) {
+        below = 0;
+        kept = count;
+    }
+    const size_t rank = count / 2 - below;
+    select_rank(numbers, kept, (ptrdiff_t)rank);
+    double lower = numbers[(count - 1) / 2 - below];
+    for (size_t i = 0; count % 2 == 0 && i < rank; i++)
         lower = numbers[i] > lower ? numbers[i] : lower;
-    return lower / 2 + numbers[count / 2] / 2;
+    return lower / 2 + numbers[rank] / 2;
 }

@@ -297,3 +297,14 @@ def test_frames_may_be_counted_watched_and_logged(tmp_path):
         log.read_bytes())] == 2 * [("3", pytest.approx(STACK[:3].mean()), "0")]
     assert table("kymograph", "camera:Fake_1", "--count", 3, "-o", tmp_path / "a.tif")[0][
         "height"] == "3"
+
+
+@pytest.mark.parametrize("count", [1000, 1001])
+def test_the_median_of_many_frames_whatever_their_order(tmp_path, count):
+    """About every tenth frame is sampled to bracket it, which the periodic pixels mislead."""
+    index = np.arange(count)
+    pixels = [RANDOM.normal(size=count), RANDOM.integers(0, 3, count), index, -index, 0 * index,
+              *(sign * (index % step) + index / 1e4 for step in (2, 10, 11) for sign in (1, -1))]
+    frames = np.transpose(pixels)[:, None, :]
+    assert (made(tmp_path, "combine", "--by", "median", save(tmp_path, frames)) ==
+            np.median(frames, 0)).all()
