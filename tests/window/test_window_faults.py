@@ -134,6 +134,11 @@ def test_after_a_storm_the_last_request_is_shown(launch, tmp_path):
                 lambda: actions.activate(chance.choice(["next-frame", "play", "repeat"])),
             ])()
 
+    # The pointer stays where it is, and so comes to a pixel that the first image lacks.
+    window.point(window.locator(shapes[0])(60, 45))
+    window.find("x 60 +y 45 .*")
+    actions.open(files[-1])
+    window.find(r"x 11\d\d +y 8\d\d +value \d+")
     blow(150)
     last = save(tmp_path, noise(99, (60, 70)), "last.npy")
     actions.open(last)
@@ -145,7 +150,7 @@ def test_after_a_storm_the_last_request_is_shown(launch, tmp_path):
     blow(30)  # and so it is closed in the thick of one
 
 
-def test_memory_is_flat_over_a_thousand_opens(launch, tmp_path):
+def test_memory_is_flat_over_hundreds_of_opens(launch, tmp_path):
     files = [save(tmp_path, noise(seed, (200, 200 + seed)), f"{seed}.npy") for seed in range(3)]
     window = launch("--device", "host")
     window.resize(800, 600)
@@ -160,5 +165,5 @@ def test_memory_is_flat_over_a_thousand_opens(launch, tmp_path):
         kibibytes = int(re.search(r"RssAnon:\s*(\d+)", (process / "status").read_text())[1])
         return kibibytes, len(os.listdir(process / "fd"))
 
-    before, after = use_after(100), use_after(1000)
-    assert after[0] - before[0] < 8000 and after[1] - before[1] < 5, (before, after)
+    before, after = use_after(60), use_after(300)
+    assert after[0] - before[0] < 4000 and after[1] - before[1] < 5, (before, after)

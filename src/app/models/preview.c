@@ -206,7 +206,9 @@ bool tr_preview_is_estimate(TrPreview *self)
 
 bool tr_preview_is_exact(TrPreview *self)
 {
-    return self->exact;
+    /* The view takes a new frame's size before the picture does, and the pointer may then be at a
+     * pixel that the old picture lacks. */
+    return self->exact && self->picture.image == tr_frame_get(self->frame)->image;
 }
 
 const tr_standouts *tr_preview_get_standouts(TrPreview *self)
