@@ -143,7 +143,7 @@ def test_after_a_storm_the_last_request_is_shown(launch, tmp_path):
     last = save(tmp_path, noise(99, (60, 70)), "last.npy")
     actions.open(last)
     actions.activate("device", "host")
-    window.find("last.npy")
+    window.find("(• )?last.npy")
     window.until(lambda: window.lookup("Whole image") or actions.activate("clear-region"), "calm")
     window.measured(device="Host.*")
     assert window.copy() == profile(last)
