@@ -34,7 +34,7 @@ def test_open_drag_switch_device_and_export(launch, tmp_path):
     window.measured(region, "CPU")
     window.key("ctrl+d")
     window.measured(region, "Host")
-    window.find(r"CPU [\d.]+× Host|Host [\d.]+× CPU")
+    window.find(r"CPU is .*as fast as Host|Host is .*as fast as CPU")
 
     for axis, name, key in ("x", "columns", "ctrl+e"), ("y", "rows", "ctrl+shift+e"):
         data = window.export(f"{name} <i>&.csv", key)

@@ -72,6 +72,7 @@ def test_contrast_and_maps_change_the_picture_and_no_number(launch, tmp_path):
     assert saved.shape[0] == pytest.approx(40 * size, abs=2)
     assert (saved[int(10.5 * size), ((np.arange(64) + 0.5) * size).astype(int)] == colours).all()
     region = np.argwhere((np.abs(saved - np.array([247, 212, 46])) <= 1).all(2)) / size
+    region = region[np.abs(region[:, 1] - 16) > 1]  # The handle for rotating is above the middle.
     assert [*region.min(0), *region.max(0)] == pytest.approx([20, 8, 30, 24], abs=0.6)
     assert (lightness(saved[-200:, -200:]) < 30).any(), "the colour bar's dark end"
 
