@@ -4,9 +4,11 @@
     <file>samples/beam.png</file>
     <file>samples/cells.tif</file>
     <file>samples/normal-map.png</file>
+    <file compressed="true">samples/office.hdr</file>
     <file>samples/sensor.png</file>
     <file>thumbnails/beam.png</file>
     <file>thumbnails/normal-map.png</file>
+    <file>thumbnails/office.png</file>
     <file>thumbnails/sensor.png</file>
   </gresource>
   <gresource prefix="/app/transect/Transect/icons/scalable/apps">

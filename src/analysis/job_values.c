@@ -12,7 +12,7 @@ static bool prepare_alone(tr_pixel_caches *caches, const tr_arguments *arguments
 {
     const tr_image_info *info = &job->image->info;
     job->correction = NULL;
-    values.linear |= values.luminance && tr_is_encoded_picture(info);
+    values = tr_values_for(values, info);
     return tr_scaling_for(arguments, info, &job->scaling, error) &&
            tr_prepare_correction(caches, arguments, values, job, error) &&
            tr_job_remove_vignetting(&caches->planes, arguments, job, error);

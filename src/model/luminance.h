@@ -1,7 +1,7 @@
 /* What an image's description says of its luminance. */
 #pragma once
 
-#include "model/image.h"
+#include "model/values.h"
 
 #define TR_LUMINANCE_UNIT "cd/m2"
 
@@ -23,6 +23,13 @@ double tr_white_luminance(const tr_image_info *info);
 /* Whether the samples are those of a picture, which are decoded before they stand for light. An
  * instrument's counts are not, and only an exposure, a declared curve or colour tell them apart. */
 bool tr_is_encoded_picture(const tr_image_info *info);
+
+/* The choice as it applies to an image: a picture is decoded for its luminance. */
+static inline tr_values tr_values_for(tr_values values, const tr_image_info *info)
+{
+    values.linear |= values.luminance && tr_is_encoded_picture(info);
+    return values;
+}
 
 /* Why the basis is unknown, as a clause about "it". */
 const char *tr_why_no_luminance(const tr_image_info *info);

@@ -59,6 +59,7 @@ static const tr_action actions[] = {
     {"cursors", N_("Cursors"), "q", CARD("cursors")},
     {"spectrum", N_("Spectrum"), "<Shift>s", CARD("spectrum")},
     {"beam", N_("Beam"), "<Shift>b", CARD("beam")},
+    {"glare", N_("Glare"), "<Alt>g", CARD("glare")},
     {"uniformity", N_("Non-uniformity"), "<Shift>j", CARD("uniformity")},
     {"dips", N_("Dark Bands in Place of Peaks"), "<Shift>e", .activate = toggle_dips,
      .is_enabled = tr_window_has_image, .is_on = uses_dips},

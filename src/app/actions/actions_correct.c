@@ -1,6 +1,7 @@
 /* Choosing and clearing the files that go with the image, such as a dark frame. */
 #include "app/actions/actions.h"
 #include "app/dialogs/chooser.h"
+#include "app/dialogs/dialogs.h"
 #include "app/widgets/control.h"
 
 static void use(TrWindow *window, const char *path, gconstpointer parameter)
@@ -42,6 +43,8 @@ static const tr_action actions[] = {
      .subject = "flat", .choose = choose_file, .is_enabled = tr_window_has_image},
     {"clear-correction", N_("Clear the Correction"), NULL, TR_MENU_OPEN, .activate = clear_both,
      .is_enabled = is_corrected},
+    {"calibrate", N_("Calibrate with a Meter…"), "<Control>k", TR_MENU_MAIN,
+     .activate = tr_calibrate_dialog_show, .is_enabled = tr_window_has_image},
     {"clear-dark", .subject = "dark", .choose = clear_file, .is_enabled = is_corrected},
     {"clear-flat", .subject = "flat", .choose = clear_file, .is_enabled = is_corrected},
 };

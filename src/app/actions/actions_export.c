@@ -31,6 +31,7 @@ static const tr_action actions[] = {
     {"export-clipping", N_("Export Clipping Test…"), "<Control><Shift>k", ONE(TR_EXPORT_CLIPPING)},
     {"export-spot", N_("Export Spot…"), "<Control><Shift>b", ONE("spot")},
     {"export-picture", N_("Export Picture…"), "<Control><Shift>g", ONE(TR_EXPORT_PICTURE)},
+    {"export-report", N_("Export Report…"), "<Control><Alt>r", ONE(TR_EXPORT_REPORT)},
     {"export-all", N_("Export Profile of Every Frame…"), "<Control><Alt>e", ALL(TR_EXPORT_COLUMNS)},
     {"export-all-rows", ALL(TR_EXPORT_ROWS)},
     {"export-over-frames", ONE(TR_EXPORT_OVER_TIME)},

@@ -124,6 +124,11 @@ static void open_stack(TrWindow *window)
     open_sample(window, "cells.tif");
 }
 
+static void open_office(TrWindow *window)
+{
+    open_sample(window, "office.hdr");
+}
+
 static bool is_loading(TrWindow *window)
 {
     return tr_loader_busy_with(window->session->loader) != NULL;
@@ -149,6 +154,7 @@ static const tr_action actions[] = {
     {"open-normal-map", N_("Sample: Normal Map"), "<Alt>3", TR_MENU_OPEN,
      .activate = open_normal_map},
     {"open-stack", N_("Sample: Stack of Cells"), "<Alt>4", TR_MENU_OPEN, .activate = open_stack},
+    {"open-office", N_("Sample: Office"), "<Alt>5", TR_MENU_OPEN, .activate = open_office},
 };
 
 const tr_action_group tr_actions_open = {N_("Open"), actions, .count = TR_COUNT(actions)};

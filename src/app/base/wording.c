@@ -2,6 +2,8 @@
 
 #include "render/shown_columns.h"
 
+#include "model/luminance.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -168,4 +170,14 @@ char *tr_warning_digest_finish(tr_warning_digest *digest)
 const char *tr_say_unit(const tr_scale *scale)
 {
     return tr_shown_unit(scale);
+}
+
+tr_words tr_say_value_unit(const char *unit, bool is_estimate)
+{
+    return tr_say(is_estimate ? _("%s, estimated") : "%s", tr_unit_for_reading(unit));
+}
+
+tr_words tr_say_in(tr_words value, const char *unit)
+{
+    return tr_say("%s%s%s", value.text, unit[0] ? " " : "", tr_unit_for_reading(unit));
 }

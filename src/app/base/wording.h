@@ -42,6 +42,12 @@ char *tr_sentence(const char *cause);
 /* Each of a result's warnings as such a sentence, on a line of its own. */
 char *tr_say_warnings(const tr_result *result);
 
+/* The unit of values as people read it, or "", with a word if they are an estimated luminance. */
+tr_words tr_say_value_unit(const char *unit, bool is_estimate);
+
+/* A value with that unit after it, if there is one. */
+tr_words tr_say_in(tr_words value, const char *unit);
+
 /* A scale's unit, with µ for u. */
 const char *tr_say_unit(const tr_scale *scale);
 

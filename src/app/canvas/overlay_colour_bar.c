@@ -41,7 +41,8 @@ void tr_overlay_colour_bar(cairo_t *cr, const TrSession *session)
 {
     const tr_display *display = tr_display_settings_get(session->display);
     const tr_viewport *viewport = tr_view_get_viewport(session->view);
-    if (display->map == TR_MAP_GREY && !display->logarithmic &&
+    const tr_words unit = tr_preview_say_unit(session->preview);
+    if (display->map == TR_MAP_GREY && !unit.text[0] && !display->logarithmic &&
         !tr_model_get_flag(session->display, "contours"))
         return;
     const tr_ticks ticks = tr_display_ticks(display, INTERVALS);
@@ -49,15 +50,28 @@ void tr_overlay_colour_bar(cairo_t *cr, const TrSession *session)
     double room = 0;
     for (uint32_t i = 0; i < ticks.count; i++)
         room = fmax(room, tr_lettering_set(layout, ticks.ticks[i].label).x);
-    const tr_point size = {BAR_WIDTH + GAP + room + 2 * PADDING, BAR_HEIGHT + 2 * PADDING};
+    g_autoptr(GString) title = g_string_new(unit.text);
+    g_string_replace(title, ", ", ",\n", 1);
+    const tr_point heading = tr_lettering_set(layout, title->str);
+    const double top = unit.text[0] ? heading.y + GAP : 0;
+    const tr_point size = {fmax(BAR_WIDTH + GAP + room, heading.x) + 2 * PADDING,
+                           top + BAR_HEIGHT + 2 * PADDING};
     const tr_point end = tr_viewport_to_screen(
         viewport, (tr_point){viewport->image_width - 0.5, viewport->image_height - 0.5});
-    cairo_translate(cr, floor(fmin(end.x, viewport->width)) - size.x - PADDING,
+    /* With a unit it stands beside the image, as far as there is room. An exported picture has
+     * none. */
+    double unused, room_to;
+    cairo_clip_extents(cr, &unused, &unused, &room_to, &unused);
+    const double right =
+        fmin(end.x + (unit.text[0] ? size.x + 2 * PADDING : 0), fmin(room_to, viewport->width));
+    cairo_translate(cr, floor(right) - size.x - PADDING,
                     floor(fmax(fmin(end.y, viewport->height) - size.y - PADDING, 0)));
     cairo_rectangle(cr, 0, 0, size.x, size.y);
     cairo_set_source_rgb(cr, 0.14, 0.14, 0.14);
     cairo_fill(cr);
-    cairo_translate(cr, PADDING, PADDING);
+    cairo_set_source_rgb(cr, 0.95, 0.95, 0.95);
+    tr_lettering_show(cr, layout, (tr_point){PADDING, GAP}, (tr_point){0, 0});
+    cairo_translate(cr, PADDING, PADDING + top);
     cairo_rectangle(cr, 0, 0, BAR_WIDTH, BAR_HEIGHT);
     tr_set_source_ramp(cr, display->map, (tr_point){0, BAR_HEIGHT}, (tr_point){0, 0});
     cairo_fill(cr);

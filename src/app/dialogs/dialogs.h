@@ -16,3 +16,6 @@ void tr_raw_dialog_show(TrWindow *window, const char *path);
 void tr_region_dialog_show(TrWindow *window);
 
 void tr_limits_dialog_show(TrWindow *window);
+
+/* Asks for a meter's reading of the selected region. */
+void tr_calibrate_dialog_show(TrWindow *window);

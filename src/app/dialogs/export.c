@@ -2,6 +2,7 @@
 
 #include "app/canvas/picture_png.h"
 #include "app/dialogs/chooser.h"
+#include "app/dialogs/report.h"
 #include "app/dialogs/save.h"
 #include "app/models/accumulation.h"
 #include "app/models/findings.h"
@@ -23,6 +24,7 @@ static const tr_exportable fixed[] = {
     {TR_EXPORT_PLOT, N_("Plot"), "plot", "svg"},
     {TR_EXPORT_ROW_PLOT, N_("Row Plot"), "row-plot", "svg"},
     {TR_EXPORT_PICTURE, N_("Picture"), "picture", "png"},
+    {TR_EXPORT_REPORT, N_("Report"), "report", "pdf"},
 };
 
 typedef struct {
@@ -76,6 +78,9 @@ bool tr_can_export(TrWindow *window, const char *name)
     const TrSession *session = window->session;
     if (g_str_equal(name, TR_EXPORT_PICTURE))
         return tr_frame_get(session->frame)->image != NULL;
+    if (g_str_equal(name, TR_EXPORT_REPORT))
+        return result_of(session, TR_PROFILE) &&
+               tr_is_read_as_asked(session->document, tr_frame_get(session->frame));
     if (g_str_equal(name, TR_EXPORT_OVER_TIME))
         return session->trend->complete;
     return result_of(session, g_str_equal(name, TR_EXPORT_TIMING) ? TR_PROFILE : name) != NULL;
@@ -165,6 +170,8 @@ static void export_to(TrWindow *window, const char *path, gconstpointer data)
     const tr_result *result = result_of(window->session, name);
     if (result && result->image)
         tr_save_image(window, path, result->image, asked->opens);
+    else if (g_str_equal(name, TR_EXPORT_REPORT))
+        tr_report_export(window, path);
     else if (asked->every_frame)
         tr_export_all_start(window->session->export_all, question_of(window->session, name),
                             axis_of(name), path, style);

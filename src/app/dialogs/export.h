@@ -8,6 +8,7 @@
 #define TR_EXPORT_PLOT "(plot)"
 #define TR_EXPORT_ROW_PLOT "(row plot)"
 #define TR_EXPORT_PICTURE "(picture)"
+#define TR_EXPORT_REPORT "(report)"
 #define TR_EXPORT_CLIPPING "(clipping test)"
 #define TR_EXPORT_OVER_TIME "(over time)"
 #define TR_EXPORT_TIMING "(timing)"

@@ -11,6 +11,7 @@ static const struct {
     {"svg", "pdf", N_("PDF"), false},   {"svg", "png", N_("PNG"), false},
     {"png", "png", N_("PNG"), false},   {"tif", "tif", N_("TIFF"), false},
     {"tif", "fits", N_("FITS"), false}, {"tif", "npy", N_("NumPy"), false},
+    {"pdf", "pdf", N_("PDF"), false},   {"pdf", "html", N_("HTML"), false},
 };
 
 G_DECLARE_FINAL_TYPE(TrExportDialog, tr_export_dialog, TR, EXPORT_DIALOG, AdwWindow)

@@ -114,9 +114,12 @@ static void apply(TrForm *form, G_GNUC_UNUSED TrSession *session, tr_revision *d
 void tr_limits_dialog_show(TrWindow *window)
 {
     const char *region = tr_document_get(window->session->document)->selected;
-    TrForm *form =
-        tr_form_new(window, _("Limits"),
-                    _("Either end may be left empty. Empty both to remove the limit."), apply);
+    const tr_words unit = tr_preview_say_unit(window->session->preview);
+    g_autofree char *in_unit = g_strdup_printf(_(" Values are in %s."), unit.text);
+    g_autofree char *note =
+        g_strconcat(_("Either end may be left empty. Empty both to remove the limit."),
+                    unit.text[0] ? in_unit : NULL, NULL);
+    TrForm *form = tr_form_new(window, _("Limits"), note, apply);
     g_object_set_data_full(G_OBJECT(form), "tr-region", g_strdup(region), g_free);
     GtkStringList *titles = gtk_string_list_new(NULL);
     for (size_t i = 0; i < TR_COUNT(quantities); i++)

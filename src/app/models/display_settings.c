@@ -1,5 +1,7 @@
 #include "app/models/display_settings.h"
 
+#include "model/luminance.h"
+
 #include <math.h>
 
 struct _TrDisplaySettings {
@@ -7,6 +9,7 @@ struct _TrDisplaySettings {
     tr_display display;
     bool automatic;
     bool log_histogram, contours;
+    bool was_declared; /* the last image declared its luminance */
 };
 
 G_DEFINE_FINAL_TYPE(TrDisplaySettings, tr_display_settings, tr_model_get_type())
@@ -31,6 +34,14 @@ void tr_display_settings_stretch(TrDisplaySettings *self, const tr_picture *pict
     tr_display_stretch(&self->display, picture);
     self->automatic = true;
     tr_model_changed(self, NULL);
+}
+
+void tr_display_settings_suit(TrDisplaySettings *self, const tr_image_info *info, bool has_unit)
+{
+    const bool declared = tr_luminance_basis_of(info) == TR_LUMINANCE_DECLARED;
+    if (declared != self->was_declared)
+        self->display.logarithmic = self->was_declared = declared;
+    self->display.never_colour = has_unit;
 }
 
 #define FIELD(name) offsetof(TrDisplaySettings, name)

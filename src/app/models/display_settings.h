@@ -16,3 +16,7 @@ void tr_display_settings_set_contrast(TrDisplaySettings *self, double black, dou
 
 /* Makes the contrast automatic, and sets it from this picture. */
 void tr_display_settings_stretch(TrDisplaySettings *self, const tr_picture *picture);
+
+/* Call it before a new picture is stretched. A declared luminance is shown on a logarithmic scale,
+ * and values with a unit always through the map, so that the colour bar is true of them. */
+void tr_display_settings_suit(TrDisplaySettings *self, const tr_image_info *info, bool has_unit);

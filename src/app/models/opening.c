@@ -3,6 +3,7 @@
 #include "analysis/files.h"
 #include "analysis/reading.h"
 #include "analysis/saved.h"
+#include "analysis/units.h"
 #include "sources/suffixes.h"
 
 const char *tr_find_analysis(const char *const *paths)
@@ -111,6 +112,9 @@ void tr_session_start_afresh(TrSession *session)
     tr_load_options options = tr_frame_get(session->frame)->options;
     options.plane = (tr_plane){0};
     tr_set_load_options(&empty.analysis.shared, &options, &empty.error);
+    const tr_image *image = tr_frame_get(session->frame)->image;
+    if (image && tr_suggests_luminance(&empty.analysis.shared, &image->info))
+        tr_revision_set(&empty, NULL, "luminance", "true");
     tr_document_replace(session->document, &empty, NULL);
 }
 

@@ -167,7 +167,7 @@ static void follow(TrPreview *self)
                           {.divisor = 1},
                           .plane = alike ? self->picture.plane : NULL,
                           .usable = alike ? self->picture.usable : NULL};
-    const tr_values values = tr_values_of(&arguments);
+    const tr_values values = tr_values_for(tr_values_of(&arguments), &frame->image->info);
     tr_error unused;
     tr_mix_for(&values, &frame->image->info, &picture.mix, &unused);
     self->has_unit = tr_scaling_for(&arguments, &frame->image->info, &picture.scaling, &unused);
@@ -179,6 +179,7 @@ static void follow(TrPreview *self)
     set_picture(&self->picture, picture);
     self->exact =
         !fused && !tr_skips_pixels(&arguments) && (picture.plane || !tr_is_corrected(&arguments));
+    tr_display_settings_suit(self->display, &frame->image->info, tr_preview_get_unit(self)[0]);
     /* Through a stack, a change of brightness must show as one. */
     self->keeps_contrast = alike && frame->follows;
     if (!alike || (!self->keeps_contrast && tr_model_get_flag(self->display, "automatic")))
@@ -199,9 +200,11 @@ const char *tr_preview_get_unit(TrPreview *self)
                : "";
 }
 
-bool tr_preview_is_estimate(TrPreview *self)
+tr_words tr_preview_say_unit(TrPreview *self)
 {
-    return self->has_unit && tr_is_estimate(&self->arguments, &self->picture.image->info);
+    return tr_say_value_unit(tr_preview_get_unit(self),
+                             self->has_unit &&
+                                 tr_is_estimate(&self->arguments, &self->picture.image->info));
 }
 
 bool tr_preview_is_exact(TrPreview *self)

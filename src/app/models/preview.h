@@ -2,6 +2,7 @@
  * thread. It keeps an automatic contrast up to date. */
 #pragma once
 
+#include "app/base/wording.h"
 #include "app/models/display_settings.h"
 #include "app/models/measurements.h"
 #include "app/models/view.h"
@@ -15,9 +16,9 @@ TrPreview *tr_preview_new(TrMeasurements *measurements, TrFrame *frame, TrDevice
 /* Its image is NULL until one is open. */
 const tr_picture *tr_preview_get_picture(TrPreview *self);
 
-/* The unit of its values as people read it, or ""; and whether they are an estimated luminance. */
+/* The unit of its values as people read it, or "". The second also says if they are an estimate. */
 const char *tr_preview_get_unit(TrPreview *self);
-bool tr_preview_is_estimate(TrPreview *self);
+tr_words tr_preview_say_unit(TrPreview *self);
 
 /* False while the picture lacks a correction or a mask that was asked for. */
 bool tr_preview_is_exact(TrPreview *self);

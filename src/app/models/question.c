@@ -4,6 +4,7 @@
 #include "analysis/reading.h"
 #include "analysis/regions.h"
 #include "analysis/table_parameters.h"
+#include "analysis/units.h"
 #include "operations/operations.h"
 #include "operations/plot_parameters.h"
 #include "operations/profile.h"
@@ -59,6 +60,8 @@ static tr_arguments *add(asking *self, const char *name, const tr_measurement *s
     tr_arguments *arguments = &(added ? added : &self->spare)->arguments;
     tr_arguments_inherit(arguments, &source->arguments, self->error);
     tr_arguments_inherit(arguments, &self->shared, self->error);
+    if (source->operation->needs_luminance)
+        tr_arguments_parse(arguments, &tr_parameter_luminance, "true", self->error);
     return arguments;
 }
 
@@ -151,10 +154,24 @@ static void add_region_profiles(asking *self)
                        self->error);
 }
 
+/* A normal map's colours are no light, so a luminance would only add warnings beside its normal. */
+static void add_normal(asking *self, const tr_decoded *frame)
+{
+    tr_arguments *arguments = add_own(self, TR_NORMAL, TR_NORMAL, NULL);
+    if (!frame->image || frame->image->info.channels < 3 || frame->image->info.is_developed ||
+        !tr_given(arguments, &tr_parameter_luminance) ||
+        tr_string(arguments, tr_parameter_find(tr_operation_normal.parameters, "as")))
+        return;
+    for (const tr_parameter *const *each = tr_unit_parameters; *each; each++)
+        tr_arguments_remove(arguments, (*each)->name);
+}
+
 /* Clipping happened in the camera, so it is sought in the samples as the file has them. */
 static void add_clipping_tests(asking *self, const tr_image_info *info)
 {
-    static const char *const dropped[] = {"channel", "weights", "linear", "dark", "flat", "valid"};
+    static const char *const dropped[] = {"channel",    "weights",   "linear", "dark",   "flat",
+                                          "valid",      "luminance", "factor", "offset", "unit",
+                                          "vignetting", "minus",     "over"};
     const bool colour = info->channels >= 3;
     for (uint32_t i = 0; i < (colour ? 3 : 1); i++) {
         tr_arguments *arguments =
@@ -204,7 +221,7 @@ bool tr_question_make(TrDocument *document, const tr_decoded *frame, tr_wanted w
     if (wanted & TR_WANT_REGION_PROFILES)
         add_region_profiles(&self);
     add_periods(&self);
-    add_own(&self, TR_NORMAL, TR_NORMAL, NULL);
+    add_normal(&self, frame);
     if (wanted & TR_WANT_STATS) {
         add_own(&self, TR_STATS, TR_STATS, NULL);
         add_own(&self, TR_HISTOGRAM, TR_HISTOGRAM, NULL);

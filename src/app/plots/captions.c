@@ -1,7 +1,6 @@
 #include "app/plots/captions.h"
 
 #include "app/base/wording.h"
-#include "model/luminance.h"
 
 char *tr_caption_quantity(TrPlots *plots, tr_axis axis)
 {
@@ -34,7 +33,8 @@ const char *tr_caption_unit(const tr_plot_side *side)
     if (plotting->normalise || plotting->compare == TR_COMPARE_RATIO ||
         plotting->quantity == TR_QUANTITY_NORMAL)
         return NULL;
-    return side->measured ? tr_unit_for_reading(side->measured->unit) : "";
+    const tr_result *result = side->measured;
+    return result ? g_intern_string(tr_say_value_unit(result->unit, result->is_estimate).text) : "";
 }
 
 tr_physical_line tr_caption_line(TrPlots *plots, tr_axis axis)

@@ -35,9 +35,11 @@ static void show_state(gpointer data)
     const guint done = trend->stale ? 0 : trend->rows->len;
     const tr_words device = tr_say_device(tr_device_choice_get_list(self->session->devices),
                                           tr_device_choice_get_index(self->session->devices));
-    tr_label_printf(self->title, "%s%s, %s",
+    const tr_words unit = tr_preview_say_unit(self->session->preview);
+    tr_label_printf(self->title, "%s%s%s, %s",
                     self->session->plots->settings.sums ? _("Sum") : _("Mean"),
                     curve && g_str_has_prefix(curve->column, "net") ? _(" less background") : "",
+                    unit.text[0] ? tr_say(" (%s)", unit.text).text : "",
                     curve && curve->in_seconds ? _("by time in seconds") : _("by frame"));
     if (!trend->complete)
         tr_label_printf(self->state, _("%u measured on %s so far"), done, device.text);

@@ -105,7 +105,11 @@ static void add_column(tr_region_columns *self, int32_t index)
     g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up), place);
     g_signal_connect_swapped(factory, "bind", G_CALLBACK(bind_item), place);
     g_signal_connect_swapped(factory, "unbind", G_CALLBACK(unbind_item), place);
-    g_autoptr(GtkColumnViewColumn) made = gtk_column_view_column_new(title, factory);
+    const bool has_unit = declared && g_str_equal(declared->unit, "value") && self->result->unit[0];
+    const tr_words full =
+        tr_say("%s (%s)", title, tr_say_value_unit(self->result->unit, false).text);
+    g_autoptr(GtkColumnViewColumn) made =
+        gtk_column_view_column_new(has_unit ? full.text : title, factory);
     g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(compare, place, NULL));
     g_object_set(made, "sorter", sorter, "expand", TRUE, NULL);
     gtk_column_view_append_column(self->view, made);
@@ -121,7 +125,8 @@ static void add_columns(tr_region_columns *self)
 {
     static const char *const first[] = {"roi", "pass", "mean", "net_mean", "ratio",
                                         "sd",  "min",  "max",  NULL};
-    static const char *const hidden[] = {"min_x", "min_y", "max_x", "max_y", "warnings", NULL};
+    static const char *const hidden[] = {"min_x", "min_y",    "max_x", "max_y",
+                                         "unit",  "warnings", NULL};
     const tr_table *table = &self->result->table;
     for (const char *const *name = first; *name; name++)
         add_column(self, tr_table_find(table, *name));
@@ -178,8 +183,8 @@ void tr_region_columns_show(tr_region_columns *self, tr_result *result)
 {
     if (result == self->result)
         return;
-    const bool same =
-        result && self->result && have_same_columns(&result->table, &self->result->table);
+    const bool same = result && self->result && g_str_equal(result->unit, self->result->unit) &&
+                      have_same_columns(&result->table, &self->result->table);
     if (!same)
         remove_columns(self);
     tr_result_unref(self->result);

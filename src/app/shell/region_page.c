@@ -84,9 +84,9 @@ static void show_summary(const TrRegionPage *self, const tr_result *summary)
     }
     tr_label_printf(self->summary, _("Lowest / highest %s · lowest %s (%s) · highest %s (%s)"),
                     tr_say_fixed(tr_table_get(table, 0, "min_over_max"), 4, "").text,
-                    tr_say_cell(summary, "min").text,
+                    tr_say_in(tr_say_cell(summary, "min"), summary->unit).text,
                     tr_table_cell(table, 0, (uint32_t)tr_table_find(table, "min_roi")).text,
-                    tr_say_cell(summary, "max").text,
+                    tr_say_in(tr_say_cell(summary, "max"), summary->unit).text,
                     tr_table_cell(table, 0, (uint32_t)tr_table_find(table, "max_roi")).text);
 }
 

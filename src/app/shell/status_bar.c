@@ -31,11 +31,11 @@ static void append_pixel(GString *text, const TrSession *session, uint32_t x, ui
         return;
     const bool corrected = tr_preview_get_picture(session->preview)->plane != NULL;
     const double value = tr_picture_value(tr_preview_get_picture(session->preview), x, y);
-    g_string_append_printf(text, corrected ? _("corrected %s") : _("value %s"),
-                           isnan(value) ? "NaN" : tr_say_value(value).text);
-    const char *unit = tr_preview_get_unit(session->preview);
-    if (unit[0] && !isnan(value))
-        g_string_append_printf(text, " %s", unit);
+    g_string_append_printf(
+        text, corrected ? _("corrected %s") : _("value %s"),
+        isnan(value)
+            ? "NaN"
+            : tr_say_in(tr_say_value(value), tr_preview_say_unit(session->preview).text).text);
     if (image->info.channels == 1 && !corrected)
         return;
     for (uint32_t channel = 0; channel < image->info.channels; channel++)
@@ -55,8 +55,10 @@ static void append_plotted(GString *text, const TrSession *session, tr_axis axis
         return;
     const double value =
         tr_table_get(&result->table, (size_t)row, session->plots->settings.sums ? "sum" : "mean");
-    g_string_append_printf(text, session->plots->settings.sums ? _("sum %s") : _("mean %s"),
-                           tr_say_value(value).text);
+    g_string_append_printf(
+        text, session->plots->settings.sums ? _("sum %s") : _("mean %s"),
+        tr_say_in(tr_say_value(value), tr_say_value_unit(result->unit, result->is_estimate).text)
+            .text);
 }
 
 static void show_pointer(const status_bar *self)

@@ -10,6 +10,7 @@ static const struct {
     const char *title;
     const char *detail;
 } samples[] = {
+    {"office.png", "win.open-office", N_("Office"), N_("Luminance and glare")},
     {"beam.png", "win.open-beam", N_("Laser Beam"), N_("16 bits, with fringes")},
     {"sensor.png", "win.open-sensor", N_("Sensor Frame"), N_("Faint column banding")},
     {"normal-map.png", "win.open-normal-map", N_("Normal Map"), N_("Tiles that lean")},

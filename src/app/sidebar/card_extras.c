@@ -58,6 +58,7 @@ static const tr_card_extras extras[] = {
     {"beam", .leading = "d_major d_minor angle_deg ellipticity x y power fit_d_major fit_d_minor"},
     {"cursors", "dx dy area", .make = cursors_hint_new},
     {"defects", "x y kind", .is_list = true},
+    {"glare", .leading = "dgp ugr illuminance sources"},
     {"measure",
      .leading = "fwhm centroid edge_10_90 contrast uniformity fit_centre fit_sigma fit_fwhm"},
     {"peaks", "position fwhm net_area share", true, .make = peak_edits_new},

@@ -100,6 +100,10 @@ GtkWidget *tr_panel_values(TrSession *session)
         for (const tr_parameter *const *each = self->parameters; *each; each++)
             if (needs_control(*each))
                 tr_control_add(panel.body, session->document, NULL, (*each)->name);
+        if (self->parameters == tr_unit_parameters)
+            tr_append(panel.body,
+                      g_object_new(GTK_TYPE_BUTTON, "label", _("Calibrate with a Meter…"),
+                                   "action-name", "win.calibrate", NULL));
         tr_watch(session->document, "changed", panel.root, unfold_if_in_use, self);
     }
     return box;

@@ -4,7 +4,6 @@
 #include "app/sidebar/histogram.h"
 #include "app/sidebar/sidebar.h"
 #include "app/widgets/control.h"
-#include "model/luminance.h"
 
 static const struct {
     const char *title;
@@ -58,7 +57,8 @@ static void update(gpointer data)
                         isnan(at.x) ? "" : tr_say(_("at %.0f, %.0f"), at.x, at.y).text);
     }
     const tr_result *result = tr_measurement_get_selected(stats);
-    tr_label_printf(self->unit, "%s", result ? tr_unit_for_reading(result->unit) : "");
+    tr_label_printf(self->unit, "%s",
+                    result ? tr_say_value_unit(result->unit, result->is_estimate).text : "");
     gtk_widget_set_visible(gtk_widget_get_parent(self->unit), result && result->unit[0]);
     const tr_image *image = tr_frame_get(session->frame)->image;
     gtk_widget_set_visible(self->channel,

@@ -29,17 +29,6 @@ tr_colour tr_contour_colour(const tr_display *display, double value)
     return tr_range_fraction(tr_display_range(display), value) > 0.55 ? black : white;
 }
 
-/* On a dark fringe, so that it shows on any colour. */
-static void stroke(cairo_t *cr, tr_colour colour)
-{
-    cairo_set_line_width(cr, 2.4);
-    tr_plot_set_colour(cr, black, 0.6);
-    cairo_stroke_preserve(cr);
-    cairo_set_line_width(cr, 1.1);
-    tr_plot_set_colour(cr, colour, 1);
-    cairo_stroke(cr);
-}
-
 static box box_around(tr_point at, tr_point size)
 {
     return (box){{at.x - size.x / 2, at.y - size.y / 2}, {at.x + size.x / 2, at.y + size.y / 2}};
@@ -151,7 +140,7 @@ static void outline_all(const marker *self, const tr_regions *regions, tr_colour
     for (uint32_t i = 0; i < regions->count; i++)
         if (regions->items[i].area > 0)
             tr_outline_region(self->plot.cr, &regions->items[i], (tr_point){0}, self->pixel);
-    stroke(self->plot.cr, colour);
+    tr_stroke_outlines(self->plot.cr, colour);
 }
 
 static tr_point stretched(const marker *self, tr_point point)
@@ -229,7 +218,7 @@ static void draw_line(const marker *self, const tr_argument *line)
     for (size_t i = 0; i + 1 < line->count; i += 2)
         cairo_line_to(self->plot.cr, tr_clamp((line->numbers[i] + 0.5) * self->pixel.x, -1e6, 1e6),
                       tr_clamp((line->numbers[i + 1] + 0.5) * self->pixel.y, -1e6, 1e6));
-    stroke(self->plot.cr, white);
+    tr_stroke_outlines(self->plot.cr, white);
 }
 
 uint32_t tr_draw_picture_marks(const tr_plot *plot, const tr_false_colour *picture)

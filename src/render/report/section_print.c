@@ -284,7 +284,8 @@ static void print_settings(const tr_section *self, GPtrArray *blocks)
     GString *text = g_string_new("");
     for (const char *key = NULL; (key = tr_syntax_next_key(&syntax, key));) {
         const tr_arguments own = tr_arguments_of(&self->measurement->arguments, key);
-        if (own.count == 0 || g_str_equal(key, tr_parameter_limit.name))
+        if (own.count == 0 || g_str_equal(key, self->measurement->name) ||
+            g_str_equal(key, tr_parameter_limit.name))
             continue;
         g_autofree char *values = tr_arguments_in_words(&own);
         g_string_append_printf(text, "%s%s: %s", text->len ? " · " : "", key, values);
