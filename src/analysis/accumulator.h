@@ -13,14 +13,14 @@ tr_accumulator *tr_accumulator_new(tr_evaluator *evaluator, const tr_measurement
                                    const tr_evaluation *how, tr_error *error);
 
 /* Refuses a frame whose size or unit is not that of the first. After a failure, only free it. */
-bool tr_accumulator_add(tr_accumulator *accumulator, tr_image *image, const tr_position *position,
+bool tr_accumulator_add(tr_accumulator *self, tr_image *image, const tr_position *position,
                         tr_error *error);
 
 /* The result, for the caller to release. Call it once. */
-tr_result *tr_accumulator_finish(tr_accumulator *accumulator, tr_error *error);
+tr_result *tr_accumulator_finish(tr_accumulator *self, tr_error *error);
 
 /* Accepts NULL. */
-void tr_accumulator_free(tr_accumulator *accumulator);
+void tr_accumulator_free(tr_accumulator *self);
 
 /* All of that for a batch's files, whose frames are decoded on all cores. Without --frame, it takes
  * every frame of each. Of `files` it uses the paths, the evaluator, the device, the progress,

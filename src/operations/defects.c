@@ -120,7 +120,7 @@ static bool finish(void *state, const tr_run *run, tr_result *result, tr_error *
         !(self->neighbours = tr_alloc(tr_rect_area(self->box), sizeof(double), error)))
         return false;
     tr_parallel_for(self->box.height, find_neighbours, self);
-    double limits[4];
+    double limits[4] = {0};
     for (uint32_t site = 0; site < self->reach * self->reach; site++)
         limits[site] = tr_number(run->arguments, &sigma, USUAL_SIGMA) * robust_sd(self, site, room);
     add_rows(self, limits, &result->table);

@@ -163,10 +163,10 @@ bool tr_pixel_medians_finish(tr_pixel_medians *self, double *values, uint32_t *c
     const uint64_t share = MOST_VALUES / threads / (self->frames + (uint64_t)longest);
     selecting work = {.self = self,
                       .block_pixels = TR_MAX(TR_MIN(share, tr_divide_up(self->area, threads)), 1),
-                      .values = values,
-                      .counts = counts,
                       .progress = progress,
                       .error = error};
+    work.values = values;
+    work.counts = counts;
     work.chunk_values = work.block_pixels * longest;
     work.room = tr_alloc(threads * (work.block_pixels * self->frames + work.chunk_values),
                          sizeof(double), error);

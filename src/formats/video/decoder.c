@@ -109,8 +109,9 @@ static bool open_codec(tr_video_decoder *self, bool strict, tr_error *error)
                        "this system's libavcodec does not decode its codec, %s",
                        avcodec_get_name(parameters->codec_id));
     AVCodecContext *codec = self->codec = avcodec_alloc_context3(kind);
-    if (!tr_libav_check(codec ? avcodec_parameters_to_context(codec, parameters) : AVERROR(ENOMEM),
-                        error))
+    if (!codec)
+        return tr_fail(error, TR_ERROR_MEMORY, "out of memory");
+    if (!tr_libav_check(avcodec_parameters_to_context(codec, parameters), error))
         return false;
     /* Otherwise damage is painted over, and the result passes for a picture. */
     codec->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;

@@ -30,17 +30,16 @@ typedef struct {
 } tr_video_decoder;
 
 /* Lists the packets, which reads the whole file. Close it after a failure too. */
-bool tr_video_decoder_open(tr_video_decoder *decoder, tr_progress *progress, tr_error *error);
-void tr_video_decoder_close(tr_video_decoder *decoder);
+bool tr_video_decoder_open(tr_video_decoder *self, tr_progress *progress, tr_error *error);
+void tr_video_decoder_close(tr_video_decoder *self);
 
 /* The last packet, up to this one, from which decoding may start. */
-uint32_t tr_video_decoder_key_for(const tr_video_decoder *decoder, uint32_t packet);
+uint32_t tr_video_decoder_key_for(const tr_video_decoder *self, uint32_t packet);
 
 /* Goes to such a packet. With `strict`, the codec holds back as many pictures as its standard
  * allows a video to reorder, where it would otherwise find that out by dropping one. */
-bool tr_video_decoder_start(tr_video_decoder *decoder, uint32_t packet, bool strict,
-                            tr_error *error);
+bool tr_video_decoder_start(tr_video_decoder *self, uint32_t packet, bool strict, tr_error *error);
 
 /* Decodes the next picture in the order of showing. At the end `*found` is false. After a failure
  * or the end, start it again. */
-bool tr_video_decoder_next(tr_video_decoder *decoder, bool *found, tr_error *error);
+bool tr_video_decoder_next(tr_video_decoder *self, bool *found, tr_error *error);

@@ -20,9 +20,9 @@ typedef struct {
 } tr_video_frames;
 
 /* Close it after a failure too. */
-bool tr_video_frames_open(tr_video_frames *frames, tr_progress *progress, tr_error *error);
-void tr_video_frames_close(tr_video_frames *frames);
+bool tr_video_frames_open(tr_video_frames *self, tr_progress *progress, tr_error *error);
+void tr_video_frames_close(tr_video_frames *self);
 
 /* A frame's picture, which lasts until the next call. */
-const AVFrame *tr_video_frames_get(tr_video_frames *frames, uint32_t frame, tr_progress *progress,
+const AVFrame *tr_video_frames_get(tr_video_frames *self, uint32_t frame, tr_progress *progress,
                                    tr_error *error);

@@ -21,14 +21,14 @@ typedef struct {
 } tr_demuxer;
 
 /* Opens it at the first packet, also if it is open already. Close it after a failure too. */
-bool tr_demuxer_open(tr_demuxer *demuxer, tr_error *error);
-void tr_demuxer_close(tr_demuxer *demuxer);
+bool tr_demuxer_open(tr_demuxer *self, tr_error *error);
+void tr_demuxer_close(tr_demuxer *self);
 
 /* Replaces `packet` with the stream's next that has data. At the end its size is 0. */
-bool tr_demuxer_read(tr_demuxer *demuxer, AVPacket *packet, tr_error *error);
+bool tr_demuxer_read(tr_demuxer *self, AVPacket *packet, tr_error *error);
 
 /* The stream's display matrix of nine numbers, or NULL. */
-const int32_t *tr_demuxer_display_matrix(const tr_demuxer *demuxer);
+const int32_t *tr_demuxer_display_matrix(const tr_demuxer *self);
 
 /* True for a status of libav's that is not negative. */
 bool tr_libav_check(int status, tr_error *error);
