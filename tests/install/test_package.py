@@ -12,7 +12,7 @@ import writers
 from desktop import Desktop
 from support import BUILD, ROOT, column, parse, save
 
-MAINTAINER = {"DEBFULLNAME": "Transect tests", "DEBEMAIL": "root@localhost"}
+MAINTAINER = {"DEBFULLNAME": "Transect tests", "DEBEMAIL": "tests@example.org"}
 PIXELS = np.random.default_rng(8).integers(0, 65536, (37, 53), np.uint16)
 APP = "app.transect.Transect"
 
@@ -26,7 +26,7 @@ def output(*command, **options):
 def check_control(deb):
     def field(name):
         return output("dpkg-deb", "--field", deb, name).strip()
-    assert field("Maintainer") == "Transect tests <root@localhost>"
+    assert field("Maintainer") == "Transect tests <tests@example.org>"
     assert field("Version") == output(BUILD / "transect-cli", "--version").split()[1]
     for needed in (r"libgtk-4-1 \(>=", r"libadwaita-1-0 \(>=", "libtiff", "libcfitsio",
                    "libopencl", "librsvg2-common"):
@@ -41,7 +41,7 @@ def check_files(usr):
                  "glib-2.0/schemas/{}.gschema.xml", "icons/hicolor/scalable/apps/{}.svg"):
         assert (usr / "share" / name.format(APP)).is_file()
     changes = output("dpkg-parsechangelog", "-l", usr / "share/doc/transect/changelog.gz")
-    assert "Maintainer: Transect tests <root@localhost>" in changes
+    assert "Maintainer: Transect tests <tests@example.org>" in changes
     # These belong to the system, and dpkg's triggers make them.
     assert not [*usr.rglob("*.compiled"), *usr.rglob("*.cache")]
     for program in ("transect", "transect-cli"):
@@ -89,6 +89,7 @@ def test_the_package_is_complete_and_both_programs_measure(tmp_path_factory, mon
     deb = output(ROOT / "tools/make-deb", "--from", BUILD, "--into", "a folder", cwd=folder,
                  env={**os.environ, **MAINTAINER}).strip()
     check_control(folder / deb)
+    output("lintian", "--allow-root", "--fail-on=error,warning", *(folder / deb).parent.iterdir())
     output("dpkg-deb", "--extract", deb, "root", cwd=folder)
     check_files(folder / "root/usr")
     check_modules(folder, folder / deb)
@@ -102,11 +103,13 @@ def test_the_package_is_complete_and_both_programs_measure(tmp_path_factory, mon
 
 
 def test_without_a_git_identity_the_maintainer_is_the_account(tmp_path):
-    deb = output(ROOT / "tools/make-deb", "--from", BUILD, "--into", tmp_path,
-                 env={"PATH": os.environ["PATH"], "GIT_CONFIG": os.devnull}).strip()
+    (tmp_path / "dpkg-buildpackage").write_text("#!/bin/sh\ncp debian/control ../control.deb\n")
+    (tmp_path / "dpkg-buildpackage").chmod(0o755)
+    output(ROOT / "tools/make-deb", "--from", BUILD, "--into", tmp_path,
+           env={"PATH": f"{tmp_path}:{os.environ['PATH']}", "GIT_CONFIG": os.devnull})
     user = output("id", "-un").strip()
-    assert output("dpkg-deb", "--field", deb, "Maintainer") == (
-        f"{user} <{user}@{os.uname().nodename}>\n")
+    assert (f"Maintainer: {user} <{user}@{os.uname().nodename}>\n"
+            in (tmp_path / "control.deb").read_text())
 
 
 @pytest.mark.parametrize("arguments, message", [
