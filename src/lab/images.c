@@ -8,6 +8,7 @@ typedef struct {
     tr_image *image;
     const tr_image *source;
     tr_mix mix;
+    float level;
 } making;
 
 /* A hash of the position, so that the pixels do not depend on which thread makes them. */
@@ -58,6 +59,28 @@ static void make_map_row(void *context, uint32_t y, uint32_t thread)
     }
 }
 
+static void make_colour_row(void *context, uint32_t y, uint32_t thread)
+{
+    (void)thread;
+    const tr_image *image = ((const making *)context)->image;
+    uint8_t *row = tr_image_row(image, y);
+    for (uint32_t at = 0; at < image->row_bytes; at++)
+        row[at] = (uint8_t)(random_at(at, y) >> 24);
+}
+
+static void make_frame_row(void *context, uint32_t y, uint32_t thread)
+{
+    (void)thread;
+    const making *work = context;
+    const tr_image_info info = work->image->info;
+    const uint32_t seed = (uint32_t)(1e7F * work->level);
+    for (uint32_t x = 0; x < info.width; x++) {
+        const float share = 0.8F + 0.4F * 0x1p-24F * (float)(int32_t)(random_at(x + seed, y) >> 8);
+        store(tr_image_row(work->image, y), info.sample, x,
+              share * work->level * (float)info.full_scale);
+    }
+}
+
 static void make_grey_row(void *context, uint32_t y, uint32_t thread)
 {
     (void)thread;
@@ -90,6 +113,28 @@ tr_image *tr_lab_noise(tr_lab_size size, tr_sample sample, tr_error *error)
 tr_image *tr_lab_normal_map(tr_lab_size size, tr_sample sample, tr_error *error)
 {
     return make((making){0}, size, 3, sample, make_map_row, error);
+}
+
+tr_image *tr_lab_colour_noise(tr_lab_size size, tr_error *error)
+{
+    return make((making){0}, size, 3, TR_SAMPLE_U8, make_colour_row, error);
+}
+
+tr_image *tr_lab_frame(tr_lab_size size, tr_sample sample, float level, tr_error *error)
+{
+    return make((making){.level = level}, size, 1, sample, make_frame_row, error);
+}
+
+tr_mask *tr_lab_circle(tr_lab_size size, tr_error *error)
+{
+    tr_mask *mask = tr_mask_new((tr_rect){0, 0, size.width, size.height}, error);
+    for (uint32_t y = 0; mask && y < size.height; y++) {
+        const double rise = y - (size.height - 1) / 2.0;
+        const double reach = sqrt(pow(TR_MAX(size.width, size.height) / 2.0, 2) - rise * rise);
+        const uint32_t left = (uint32_t)fmax(ceil((size.width - 1) / 2.0 - reach), 0);
+        tr_mask_fill(mask, (tr_rect){(int32_t)left, (int32_t)y, size.width - 2 * left, 1}, true);
+    }
+    return mask;
 }
 
 bool tr_lab_is_grey(const tr_image *image)

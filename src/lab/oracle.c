@@ -15,15 +15,37 @@ static uint32_t band_top(const tr_image *image, uint32_t band)
     return (uint32_t)((uint64_t)image->info.height * band / BANDS);
 }
 
-static double value_at(const tr_lab_oracle *oracle, uint32_t x, uint32_t y)
+static double light_at(const tr_lab_oracle *oracle, uint32_t x, uint32_t y, uint32_t channel)
 {
-    return tr_mask_holds(oracle->mask, x, y) ? tr_image_sample(oracle->image, x, y, 0) : NAN;
+    const double sample = tr_image_sample(oracle->image, x, y, channel);
+    return oracle->light ? oracle->light[(uint32_t)sample] : sample;
+}
+
+static double flat_at(const tr_lab_oracle *oracle, uint32_t x, uint32_t y)
+{
+    return tr_image_sample(oracle->flat, x, y, 0) - tr_image_sample(oracle->dark, x, y, 0);
+}
+
+double tr_lab_oracle_value(const tr_lab_oracle *oracle, uint32_t x, uint32_t y)
+{
+    if (!tr_mask_holds(oracle->mask, x, y))
+        return NAN;
+    const double first = light_at(oracle, x, y, 0);
+    if (oracle->image->info.channels >= 3)
+        return 0.2126 * first + 0.7152 * light_at(oracle, x, y, 1) +
+               0.0722 * light_at(oracle, x, y, 2);
+    return oracle->flat ? (first - tr_image_sample(oracle->dark, x, y, 0)) * oracle->flat_level /
+                              flat_at(oracle, x, y)
+                        : first;
 }
 
 void tr_lab_oracle_clear(tr_lab_oracle *oracle)
 {
     tr_image_unref(oracle->image);
     tr_mask_unref(oracle->mask);
+    tr_image_unref(oracle->dark);
+    tr_image_unref(oracle->flat);
+    free(oracle->light);
     free(oracle->lines);
     *oracle = (tr_lab_oracle){0};
 }
@@ -35,18 +57,18 @@ const tr_lab_line *tr_lab_oracle_lines(tr_lab_oracle *oracle, tr_error *error)
     if (oracle->lines)
         return oracle->lines;
     tr_lab_line *lines = oracle->lines = tr_alloc(width + height, sizeof *lines, error);
+    for (uint32_t y = 0; oracle->flat && y < height; y++) {
+        double row = 0;
+        for (uint32_t x = 0; x < width; x++)
+            row += flat_at(oracle, x, y);
+        oracle->flat_level += row / width / height;
+    }
     for (uint32_t y = 0; lines && y < height; y++) {
         tr_lab_line row = {0};
         for (uint32_t x = 0; x < width; x++) {
-            const double value = value_at(oracle, x, y);
-            if (!isfinite(value))
-                continue;
-            lines[x].sum += value;
-            lines[x].magnitude += fabs(value);
-            lines[x].count++;
-            row.count++;
-            row.sum += value;
-            row.magnitude += fabs(value);
+            const double value = tr_lab_oracle_value(oracle, x, y);
+            tr_lab_line_add(&lines[x], value);
+            tr_lab_line_add(&row, value);
         }
         lines[width + y] = row;
     }
@@ -89,7 +111,7 @@ static double squared_deviations(const tr_lab_oracle *oracle, double mean)
     for (uint32_t y = 0; y < image->info.height; y++) {
         double row = 0;
         for (uint32_t x = 0; x < image->info.width; x++) {
-            const double deviation = value_at(oracle, x, y) - mean;
+            const double deviation = tr_lab_oracle_value(oracle, x, y) - mean;
             if (isfinite(deviation))
                 row += deviation * deviation;
         }
@@ -108,7 +130,7 @@ const tr_lab_summary *tr_lab_oracle_summary(tr_lab_oracle *oracle)
     for (uint32_t y = 0; y < image->info.height; y++) {
         double row = 0;
         for (uint32_t x = 0; x < image->info.width; x++) {
-            const double value = value_at(oracle, x, y);
+            const double value = tr_lab_oracle_value(oracle, x, y);
             if (!isfinite(value))
                 continue;
             meet(&summary, value, (uint64_t)y * image->info.width + x);
@@ -199,7 +221,7 @@ static void count_band(void *context, uint32_t band, uint32_t thread)
     const double bins_per_unit = high > low ? work->bins / (high - low) : 0;
     for (uint32_t y = band_top(image, band); y < band_top(image, band + 1); y++)
         for (uint32_t x = 0; x < image->info.width; x++) {
-            const double value = value_at(work->oracle, x, y);
+            const double value = tr_lab_oracle_value(work->oracle, x, y);
             if (!(value >= low && value <= high))
                 continue;
             /* Only a guess: the edges decide. */

@@ -9,7 +9,7 @@
 const tr_lab_experiment *const tr_lab_experiments[] = {
     &tr_lab_sums,        &tr_lab_crossover,  &tr_lab_barrier,
     &tr_lab_subsampling, &tr_lab_any,        &tr_lab_argmin,
-    &tr_lab_transfer,    &tr_lab_reductions, NULL,
+    &tr_lab_transfer,    &tr_lab_reductions, &tr_lab_profiles, &tr_lab_passes, NULL,
 };
 
 const tr_lab_experiment *tr_lab_experiment_find(const char *name)
@@ -64,13 +64,14 @@ bool tr_lab_plan_check(const tr_lab_plan *plan, tr_error *error)
     return true;
 }
 
-bool tr_lab_plan_wants_map(const tr_lab_plan *plan, const tr_lab_variant *variant)
+bool tr_lab_plan_wants_rgb(const tr_lab_plan *plan, const tr_lab_variant *variant)
 {
-    if (variant->input == TR_LAB_GREY)
+    const tr_lab_input input = variant->input;
+    if (input == TR_LAB_GREY || input == TR_LAB_CIRCLE || input == TR_LAB_FRAMED)
         return false;
     if (plan->image)
         return tr_lab_is_map(plan->image);
-    return variant->input == TR_LAB_MAP || !tr_sample_is_float(plan->sample);
+    return input != TR_LAB_SURFACE || !tr_sample_is_float(plan->sample);
 }
 
 const char *tr_lab_plan_note(const tr_lab_plan *plan)
@@ -78,7 +79,7 @@ const char *tr_lab_plan_note(const tr_lab_plan *plan)
     if (!plan->image || tr_lab_is_grey(plan->image))
         return NULL;
     for (const tr_lab_variant *const *variant = plan->experiment->variants; *variant; variant++)
-        if (tr_lab_plan_chooses(plan, *variant) && !tr_lab_plan_wants_map(plan, *variant))
+        if (tr_lab_plan_chooses(plan, *variant) && !tr_lab_plan_wants_rgb(plan, *variant))
             return "the variants that read grey are timed on a copy of the image's luma, in one "
                    "channel of u8, u16 or f32";
     return NULL;

@@ -20,7 +20,7 @@ typedef struct {
     uint64_t work_done, work;
 
     tr_lab_size size;
-    tr_lab_oracle grey, map; /* at that size; each image is made when first needed */
+    tr_lab_oracle oracles[TR_LAB_INPUT_COUNT]; /* at that size; each image is made when first needed */
     double ceiling_gb_per_s; /* at that size, on the current device */
 } running;
 
@@ -43,21 +43,42 @@ static bool find_devices(running *run, tr_error *error)
     return true;
 }
 
-static tr_lab_oracle *oracle_for(running *run, const tr_lab_variant *variant, tr_error *error)
+static tr_image *make_image(const running *run, const tr_lab_variant *variant, tr_error *error)
 {
     const tr_lab_plan *plan = run->plan;
-    const bool map = tr_lab_plan_wants_map(plan, variant);
-    tr_lab_oracle *oracle = map ? &run->map : &run->grey;
+    const bool rgb = tr_lab_plan_wants_rgb(plan, variant);
+    if (plan->image)
+        return rgb ? tr_image_ref(plan->image) : tr_lab_to_grey(plan->image, error);
+    if (!rgb)
+        return tr_lab_noise(run->size, plan->sample, error);
+    if (variant->input == TR_LAB_COLOUR || variant->input == TR_LAB_ENCODED)
+        return tr_lab_colour_noise(run->size, error);
+    return tr_lab_normal_map(run->size, variant->input == TR_LAB_MAP ? TR_SAMPLE_U8 : plan->sample,
+                             error);
+}
+
+/* Inputs that differ only in how they are read have the same image. */
+static tr_lab_oracle *oracle_for(running *run, const tr_lab_variant *variant, tr_error *error)
+{
+    const tr_lab_input input = variant->input;
+    tr_lab_oracle *oracle = &run->oracles[input];
     if (oracle->image)
         return oracle;
-    if (plan->image)
-        oracle->image = map ? tr_image_ref(plan->image) : tr_lab_to_grey(plan->image, error);
-    else if (map)
-        oracle->image = tr_lab_normal_map(
-            run->size, variant->input == TR_LAB_MAP ? TR_SAMPLE_U8 : plan->sample, error);
-    else
-        oracle->image = tr_lab_noise(run->size, plan->sample, error);
-    return oracle->image ? oracle : NULL;
+    const bool rgb = tr_lab_plan_wants_rgb(run->plan, variant);
+    tr_image *made = run->oracles[!rgb ? TR_LAB_GREY : input == TR_LAB_ENCODED ? TR_LAB_COLOUR : input].image;
+    if (!(oracle->image = made ? tr_image_ref(made) : make_image(run, variant, error)))
+        return NULL;
+    const tr_image_info *info = &oracle->image->info;
+    const tr_lab_size size = {info->width, info->height};
+    if (input == TR_LAB_CIRCLE)
+        return (oracle->mask = tr_lab_circle(size, error)) ? oracle : NULL;
+    if (input == TR_LAB_ENCODED && rgb)
+        return (oracle->light = tr_transfer_table_new(&info->transfer, info->full_scale, error)) ? oracle : NULL;
+    if (input != TR_LAB_FRAMED)
+        return oracle;
+    oracle->dark = tr_lab_frame(size, info->sample, 0.01F, error);
+    oracle->flat = oracle->dark ? tr_lab_frame(size, info->sample, 0.7F, error) : NULL;
+    return oracle->flat ? oracle : NULL;
 }
 
 static tr_lab_point untimed_point(const tr_lab_trial *trial, const tr_device_info *device)
@@ -143,8 +164,8 @@ static bool run_sizes(running *run, const tr_lab_size *sizes, bool rehearsing, t
         run->size = *sizes;
         for (uint32_t i = 0; going && i < run->device_count; i++)
             going = run_device(run, run->devices[i], rehearsing, error);
-        tr_lab_oracle_clear(&run->grey);
-        tr_lab_oracle_clear(&run->map);
+        for (size_t input = 0; input < TR_LAB_INPUT_COUNT; input++)
+            tr_lab_oracle_clear(&run->oracles[input]);
     }
     return going;
 }

@@ -134,7 +134,9 @@ static void summarise(const tr_lab_trial *trial, const tr_lab_plan *plan, const 
     /* A variant that keeps its input resident may have timed the upload while it prepared. */
     if (isnan(point->upload_ms))
         point->upload_ms = quantile(runs, UPLOAD, 0.5);
-    point->gb_per_s = (double)tr_lab_bytes(trial) / point->median_ms / 1e6;
+    /* Corrected values also read an offset and a gain for each pixel. */
+    const uint64_t plane = trial->variant->input == TR_LAB_FRAMED ? 2 * sizeof(double) : 0;
+    point->gb_per_s = (double)(tr_lab_bytes(trial) + plane * tr_lab_pixels(trial)) / point->median_ms / 1e6;
 }
 
 /* The last run is checked as the first was, since a race may go wrong only now and then. */
@@ -160,6 +162,8 @@ bool tr_lab_measure(tr_lab_trial *trial, const tr_lab_plan *plan, tr_error *erro
         set_up(trial, error) && warm_up(trial, error) && time_and_check(trial, plan, error);
     tr_workbench_close(trial->bench);
     tr_result_unref(trial->result);
+    tr_measurement_clear(&trial->measurement);
+    tr_mask_unref(trial->selected);
     free(trial->memory);
     if (timed)
         return true;

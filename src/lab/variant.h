@@ -23,11 +23,13 @@ typedef struct {
     void *pinned;
     uint32_t repeats; /* how often one run does the job, if more than once */
     double threshold;
+    tr_measurement measurement;
 
     /* What a run leaves for the check: whichever suits it. */
     const void *answer;
     uint64_t number;
     tr_result *result;
+    tr_mask *selected;
 } tr_lab_trial;
 
 typedef bool tr_lab_step(tr_lab_trial *trial, tr_error *error);
@@ -36,6 +38,11 @@ typedef enum {
     TR_LAB_GREY,    /* one channel of u8, u16 or f32 */
     TR_LAB_MAP,     /* a normal map of integers */
     TR_LAB_SURFACE, /* a normal map where there is one, else grey, as heights */
+    TR_LAB_CIRCLE,  /* grey, of which the oracle takes the largest circle about the middle */
+    TR_LAB_FRAMED,  /* grey, with a dark frame and a flat field in the oracle */
+    TR_LAB_COLOUR,  /* RGB of integers, which the oracle takes as luma */
+    TR_LAB_ENCODED, /* the same, which the oracle decodes first */
+    TR_LAB_INPUT_COUNT,
 } tr_lab_input;
 
 /* A step that fails with TR_ERROR_INPUT says that the variant cannot run here; a check that does,

@@ -38,18 +38,6 @@ typedef struct {
     tr_error error;
 } bench;
 
-static tr_mask *draw_circle(uint32_t side, tr_error *error)
-{
-    tr_mask *mask = tr_mask_new((tr_rect){0, 0, side, side}, error);
-    const double radius = side / 2.0;
-    for (uint32_t y = 0; mask && y < side; y++) {
-        const uint32_t left =
-            (uint32_t)lround(radius - sqrt(pow(radius, 2) - pow(y + 0.5 - radius, 2)));
-        tr_mask_fill(mask, (tr_rect){(int32_t)left, (int32_t)y, side - 2 * left, 1}, true);
-    }
-    return mask;
-}
-
 /* The borders between columns of labels zigzag, so that no label is a rectangle. */
 static uint32_t border(uint32_t side, uint32_t across, uint32_t column, uint32_t y)
 {
@@ -218,7 +206,7 @@ int main(int argc, char **argv)
     for (tr_sample sample = TR_SAMPLE_U8; done && sample <= TR_SAMPLE_F32; sample++) {
         all.box.image = tr_lab_noise((tr_lab_size){side, side}, sample, &all.error);
         all.circle = (tr_lab_oracle){.image = tr_image_ref(all.box.image),
-                                     .mask = draw_circle(side, &all.error)};
+                                     .mask = tr_lab_circle((tr_lab_size){side, side}, &all.error)};
         done = all.box.image && all.circle.mask;
         for (int i = 2; done && i < argc; i++)
             done = report(&all, devices, argv[i]);

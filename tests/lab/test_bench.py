@@ -17,7 +17,9 @@ VARIANTS = {
     "any": "tuned two-stage atomic store-int store-int16",
     "argmin": "tuned work-group pairwise host",
     "transfer": "pageable pinned mapped",
-    "reductions": "read-ceiling profile stats histogram any normal-height normal-map",
+    "reductions": "read-ceiling profile stats histogram any normal-height normal-map uniformity",
+    "profiles": "read-ceiling masked luma linear corrected spread radial",
+    "passes": "read-ceiling counts select moments",
 }
 FIRST_COLUMNS = "experiment,variant,device,sample,width,height,median_ms,gb_per_s,verified"
 QUICK = ("--iterations", 2)
@@ -44,6 +46,7 @@ def test_every_variant_is_verified_and_none_is_dropped(experiment):
     for row in rows:
         if row["status"] == "timed":
             size = {"u8": 1, "u16": 2, "f32": 4}[row["sample"]] * int(row.get("channels", 1))
+            size += 16 * (row["variant"] == "corrected")
             assert float(row["gb_per_s"]) * float(row["median_ms"]) == pytest.approx(
                 131 * 67 * size / 1e6, rel=1e-4)
             assert row["iterations"] == "2"
@@ -53,7 +56,8 @@ def test_every_variant_is_verified_and_none_is_dropped(experiment):
 
 
 @pytest.mark.parametrize("size", ["1", "1x300", "257x1"])
-@pytest.mark.parametrize("experiment", ["sums", "normal", "any", "argmin", "reductions"])
+@pytest.mark.parametrize("experiment", ["sums", "normal", "any", "argmin", "reductions", "profiles",
+                                        "passes"])
 def test_thin_images(experiment, size):
     assert_all_timed(table("bench", experiment, "--size", size, "--device", "cpu", *QUICK))
 

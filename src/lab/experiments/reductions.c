@@ -2,9 +2,7 @@
 #include "lab/experiments/experiments.h"
 
 #include "base/memory.h"
-#include "lab/images.h"
 #include "lab/product.h"
-#include "lab/verdict.h"
 #include "operations/operations.h"
 
 #include <math.h>
@@ -14,29 +12,6 @@ static bool run_operation(tr_lab_trial *trial, tr_error *error)
 {
     return tr_lab_evaluate(
         trial, &(tr_measurement){.operation = tr_operation_find(trial->variant->name)}, error);
-}
-
-static bool check_axis(tr_lab_trial *trial, const tr_table *table, uint32_t first, uint32_t count,
-                       tr_error *error)
-{
-    if (tr_table_row_count(table) != count)
-        return tr_lab_wrong(error, "it has %zu sums, not %u", tr_table_row_count(table), count);
-    tr_total *sums = tr_alloc(count, sizeof *sums, error);
-    const bool exact = !tr_sample_is_float(trial->image->info.sample);
-    for (uint32_t line = 0; sums && line < count; line++) {
-        const double sum = tr_table_get(table, line, "sum");
-        sums[line] = exact ? (tr_total){.whole = (uint64_t)sum} : (tr_total){.real = sum};
-    }
-    const bool right = sums && tr_lab_check_sums(trial, sums, first, count, error);
-    free(sums);
-    return right;
-}
-
-static bool check_profile(tr_lab_trial *trial, tr_error *error)
-{
-    const tr_image_info *info = &trial->image->info;
-    return check_axis(trial, &trial->result->table, 0, info->width, error) &&
-           check_axis(trial, &trial->result->companion->table, info->width, info->height, error);
 }
 
 static bool check_stats(tr_lab_trial *trial, tr_error *error)
@@ -58,13 +33,11 @@ static bool check_stats(tr_lab_trial *trial, tr_error *error)
         {"max_x", (double)max_x, 0, 1},
         {"max_y", (double)max_y, 0, 1},
     };
-    for (size_t i = 0; i < TR_COUNT(figures); i++) {
-        const double got = tr_table_get(&trial->result->table, 0, figures[i].column);
+    for (size_t i = 0; i < TR_COUNT(figures); i++)
         if (naive->count >= figures[i].least_count &&
-            !(fabs(got - figures[i].expected) <= figures[i].tolerance))
-            return tr_lab_wrong(error, "its %s is %.17g, not %.17g", figures[i].column, got,
-                                figures[i].expected);
-    }
+            !tr_lab_compare(&trial->result->table, 0, figures[i].column, figures[i].expected,
+                            figures[i].tolerance, error))
+            return false;
     return tr_lab_check_argmin(trial, error);
 }
 
@@ -120,10 +93,24 @@ static bool check_any(tr_lab_trial *trial, tr_error *error)
            prepare_any(trial, error);
 }
 
-static bool need_map(tr_lab_trial *trial, tr_error *error)
+/* EMVA 1288's pixel part, from the variances of all pixels and of the column and row means. */
+static bool check_uniformity(tr_lab_trial *trial, tr_error *error)
 {
-    return tr_lab_is_map(trial->image) ||
-           tr_fail(error, TR_ERROR_INPUT, "the image is not a normal map of 8 or 16 bits");
+    const tr_lab_line *lines = tr_lab_oracle_lines(trial->oracle, error);
+    if (!lines)
+        return false;
+    const tr_lab_summary *all = tr_lab_oracle_summary(trial->oracle);
+    const uint32_t width = trial->image->info.width, count = width + trial->image->info.height;
+    const double pixels = (double)all->count, size = fmax(fabs(all->min), fabs(all->max));
+    double rest = all->sd * all->sd * (pixels - 1);
+    for (const tr_lab_line *line = lines; line < lines + count; line++)
+        rest -= line->count ? line->count * pow(line->sum / line->count - all->mean, 2) : 0;
+    const tr_table *table = &trial->result->table;
+    const bool splits = all->count == tr_lab_pixels(trial) && pixels > count;
+    return all->count == 0 ||
+           (tr_lab_compare(table, 0, "mean", all->mean, 1e-9 * size, error) &&
+            (!splits || tr_lab_compare(table, 0, "pixel_sd", sqrt(fmax(rest, 0) / (pixels - count)),
+                                       1e-4 * all->sd + 1e-9 * size, error)));
 }
 
 static const tr_lab_variant operations[] = {
@@ -131,7 +118,7 @@ static const tr_lab_variant operations[] = {
      .summary = "column and row sums, and their tables",
      .runs_on_host = true,
      .run = run_operation,
-     .check = check_profile},
+     .check = tr_lab_check_profile},
     {.name = "stats",
      .summary = "mean, sd, and the darkest and brightest pixel",
      .runs_on_host = true,
@@ -157,63 +144,24 @@ static const tr_lab_variant operations[] = {
      .summary = "the average normal of an 8-bit RGB map",
      .input = TR_LAB_MAP,
      .runs_on_host = true,
-     .prepare = need_map,
+     .prepare = tr_lab_need_rgb,
      .run = tr_lab_run_normal,
      .check = tr_lab_check_normal},
+    {.name = "uniformity",
+     .summary = "the variance, split into its column, row and pixel parts",
+     .runs_on_host = true,
+     .run = run_operation,
+     .check = check_uniformity},
 };
-
-/* By the figures that the judge gives. */
-static void say_best(const tr_lab_report *report, const char *device, tr_text *out)
-{
-    const tr_lab_point *best = NULL;
-    for (size_t i = 0; i < TR_COUNT(operations); i++) {
-        const tr_lab_point *point = tr_lab_find(report, device, operations[i].name, NULL);
-        if (point &&
-            (!best || (isfinite(best->ceiling_share) ? point->ceiling_share > best->ceiling_share
-                                                     : point->wall_ms < best->wall_ms)))
-            best = point;
-    }
-    if (best)
-        tr_text_printf(out,
-                       isfinite(best->ceiling_share) ? "The nearest to the read ceiling is %s"
-                                                     : "The quickest operation is %s",
-                       best->variant);
-}
-
-static void judge(const tr_lab_report *report, const char *device, tr_text *out)
-{
-    for (size_t i = 0; i < TR_COUNT(operations); i++) {
-        const tr_lab_point *point = tr_lab_find(report, device, operations[i].name, NULL);
-        if (!point)
-            continue;
-        const bool first = out->length == 0;
-        tr_text_printf(out, first ? "%s " : ", %s ", point->variant);
-        if (isfinite(point->ceiling_share))
-            tr_text_printf(out, first ? "reaches %.0f %% of the read ceiling" : "%.0f %%",
-                           100 * point->ceiling_share);
-        else
-            tr_text_printf(out, first ? "takes %s from request to result" : "%s",
-                           tr_lab_time(point->wall_ms).text);
-    }
-}
 
 static const tr_lab_variant *const variants[] = {
-    &tr_lab_read_ceiling, &operations[0], &operations[1], &operations[2],
-    &operations[3],       &operations[4], &operations[5], NULL,
-};
-
-static const tr_lab_size sweep[] = {
-    {256, 256}, {640, 480}, {1024, 1024}, {2048, 2048}, {4096, 4096}, {8192, 8192}, {0},
+    &tr_lab_read_ceiling, &operations[0], &operations[1], &operations[2], &operations[3],
+    &operations[4],       &operations[5], &operations[6], NULL,
 };
 
 const tr_lab_experiment tr_lab_reductions = {
     .name = "reductions",
     .summary = "Transect's own operations, against the speed of only reading",
-    .columns = "channels,ceiling_share,kernel_ms,download_ms,wall_ms,setup_ms",
-    .sample = TR_SAMPLE_U16,
-    .budget_ms = 40,
     .variants = variants,
-    .sweep = sweep,
-    .judge = judge,
-    .headline = say_best,
+    TR_LAB_AGAINST_THE_CEILING,
 };
