@@ -1,7 +1,7 @@
 /* The shapes of any reduction that keeps an accumulator. The operation's file comes before this
  * one, and defines the types `accumulator` and `settings`, and accumulator_start, accumulator_add
- * and accumulator_merge. One that has a faster way through whole rows defines OWN_ROWS and
- * accumulator_add_rows or, on a GPU, BY_CHUNKS, IN_FLIGHT, the type `runner`, and runner_start,
+ * and accumulator_merge. One that has a faster way through whole rows defines, on a CPU, BY_ROWS
+ * and accumulator_add_row or, on a GPU, BY_CHUNKS, IN_FLIGHT, the type `runner`, and runner_start,
  * runner_add and runner_finish.
  *
  * fold_rows: a work-group takes `band_rows` rows and writes one accumulator. On a GPU its
@@ -66,7 +66,7 @@ INLINE void accumulator_add_rows(accumulator *mine, const pixel_reader *image,
     accumulator_merge(mine, edges);
 }
 
-#elif !defined(OWN_ROWS)
+#else
 
 INLINE void accumulator_add_rows(accumulator *mine, const pixel_reader *image,
                                  const settings *options, global const uint *extra, uint top,
@@ -74,9 +74,13 @@ INLINE void accumulator_add_rows(accumulator *mine, const pixel_reader *image,
 {
     const uint right = image->strip.x + image->strip.width;
     for (uint y = top; y < bottom; y++)
+#ifdef BY_ROWS
+        accumulator_add_row(mine, image, options, image->strip.x, right, y);
+#else
 #pragma unroll 2
         for (uint x = image->strip.x + get_local_id(0); x < right; x += GROUP)
             accumulator_add(mine, image, options, extra, x, y);
+#endif
 }
 
 #endif

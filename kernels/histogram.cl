@@ -1,6 +1,9 @@
 /* Counts values into bins. On a GPU a work-group counts in local memory if the bins fit there
  * (LOCAL_BINS of them), and adds to the one histogram at the end. On a CPU each work-item counts
- * its rows into a histogram of its own, and the host adds those up. */
+ * its rows into histograms of its own, through cpu/counts.h, and the host adds those up. Built
+ * with BY_RULE, integers need no thresholds. */
+
+#if GPU_SHAPE
 
 /* `bins.count` if the value is in none. */
 INLINE uint bin_of(real number, tr_bins bins, global const real *thresholds)
@@ -11,40 +14,46 @@ INLINE uint bin_of(real number, tr_bins bins, global const real *thresholds)
     const uint guess = plausible ? real_truncate(place) : bins.count - 1;
     if (!real_less(number, thresholds[guess]) && real_less(number, thresholds[guess + 1]))
         return guess;
-    if (real_less(number, thresholds[0]) || !real_less(number, thresholds[bins.count]))
-        return bins.count;
-    uint low = 0, high = bins.count;
-    while (high - low > 1) {
-        const uint middle = (low + high) / 2;
-        if (real_less(number, thresholds[middle]))
-            high = middle;
-        else
-            low = middle;
-    }
-    return low;
+    return tr_search_bins(thresholds, bins.count, number);
 }
 
-/* Each histogram has one more bin, for the values outside. */
-KERNEL void count_values(READER_PARAMETERS, const tr_bins bins,
-                         global const real *restrict thresholds, global uint *restrict counts)
+#if BY_RULE
+#define BIN_OF(pixel) tr_bin_by_rule(&by_rule, pixel)
+#else
+#define BIN_OF(pixel) bin_of(value_to_real(pixel), bins, thresholds)
+#endif
+
+#endif
+
+/* Each histogram has one more bin, for the values outside. `apart` and `words` are a CPU's
+ * tr_bin_copies. */
+KERNEL void count_values(READER_PARAMETERS, const tr_bins bins, const tr_bin_rule rule,
+                         global const real *restrict thresholds, const uint apart, const uint words,
+                         global uint *restrict counts)
 {
     OPEN_READER;
+    const tr_bin_rule by_rule = rule;
 #if !GPU_SHAPE
-    counts += get_global_id(0) * (bins.count + 1);
-    for (uint bin = 0; bin <= bins.count; bin++)
-        counts[bin] = 0;
-    FOR_MY_VALUES(pixel, false, counts[bin_of(value_to_real(pixel), bins, thresholds)]++)
+    const tr_bins wanted = bins;
+    counts += get_global_id(0) * words;
+    for (uint word = 0; word < words; word++)
+        counts[word] = 0;
+    FOR_MY_SHARE(row, strip.height)
+    {
+        count_row(image, &wanted, &by_rule, thresholds, strip.x, strip.x + strip.width,
+                  strip.y + row, counts, apart);
+    }
 #elif LOCAL_BINS
     local uint nearby[LOCAL_BINS];
     for (uint bin = get_local_id(0); bin <= bins.count; bin += GROUP)
         nearby[bin] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_MY_VALUES(pixel, false, atomic_inc(&nearby[bin_of(value_to_real(pixel), bins, thresholds)]))
+    FOR_MY_VALUES(pixel, false, atomic_inc(&nearby[BIN_OF(pixel)]))
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint bin = get_local_id(0); bin <= bins.count; bin += GROUP)
         if (nearby[bin] > 0)
             atomic_add(&counts[bin], nearby[bin]);
 #else
-    FOR_MY_VALUES(pixel, false, atomic_inc(&counts[bin_of(value_to_real(pixel), bins, thresholds)]))
+    FOR_MY_VALUES(pixel, false, atomic_inc(&counts[BIN_OF(pixel)]))
 #endif
 }

@@ -76,12 +76,6 @@ INLINE runner runner_start(void)
     return empty;
 }
 
-/* An addition in place of a conversion, which GPUs do four times more slowly. */
-INLINE double offset_by(uint whole, double offset)
-{
-    return as_double(upsample(0x43300000U, whole)) - (0x1p52 + offset);
-}
-
 INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
                        const chunk *loaded, uint index, uint y)
 {
@@ -152,4 +146,66 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
                    value_is_finite(value_at(image, x, y)));
 }
 
+#if GPU_SHAPE && HAS_FP64
+
+/* The same a chunk at a time, with the chunks above and below it. */
+#define BY_CHUNKS
+#define IN_FLIGHT 1
+
+typedef struct {
+    double x, y, z;
+    uint visited, count;
+} runner;
+
+INLINE runner runner_start(void)
+{
+    const runner empty = {0};
+    return empty;
+}
+
+INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
+                       const chunk *loaded, uint index, uint y)
+{
+    const uint left = index * CHUNK, last = image->strip.image_width - 1;
+    const uint above = max(y, 1U) - 1, below = min(y + 1, image->strip.image_height - 1);
+    const chunk upper = load_pixels(image, index, above), lower = load_pixels(image, index, below);
+    value row[CHUNK + 2];
+    row[0] = value_at(image, max(left, 1U) - 1, y);
+    row[CHUNK + 1] = value_at(image, min(left + CHUNK, last), y);
+#pragma unroll
+    for (uint lane = 0; lane < CHUNK; lane++)
+        row[lane + 1] = chunk_value(image, loaded, lane, index, y);
+    const double down = below - above == 2 ? options->slope_y / 2 : options->slope_y;
+#pragma unroll
+    for (uint lane = 0; lane < CHUNK; lane++) {
+        const bool at_edge = (lane == 0 && left == 0) || (lane == CHUNK - 1 && left + lane == last);
+        const double nx = value_difference(row[lane], row[lane + 2]) *
+                          (at_edge ? options->slope_x : options->slope_x / 2);
+        const double ny = value_difference(chunk_value(image, &lower, lane, index, below),
+                                           chunk_value(image, &upper, lane, index, above)) *
+                          down;
+        const double square = fma(nx, nx, fma(ny, ny, 1)), shrink = rsqrt(square);
+        if (chunk_holds(loaded, lane) && square <= DBL_MAX && value_is_finite(row[lane + 1])) {
+            mine->x = fma(nx, shrink, mine->x);
+            mine->y = fma(ny, shrink, mine->y);
+            mine->z += shrink;
+            mine->count++;
+        }
+    }
+    mine->visited += CHUNK;
+}
+
+INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
+{
+    const accumulator whole = {mine->x, mine->y, mine->z, mine->count, mine->visited - mine->count, 0};
+    return whole;
+}
+
+#endif
+
+#endif
+
+#if !GPU_SHAPE
+#define BY_ROWS
+#define accumulator_add_row normal_add_row
 #endif

@@ -40,6 +40,10 @@ typedef real total;
 #define value_to_real(v) (v)
 #endif
 
+typedef struct __attribute__((aligned(16))) {
+    real offset, gain;
+} correction_pair;
+
 typedef struct {
     global const uchar *pixels;
     global const uchar *correction; /* an offset and a gain for each pixel */
@@ -101,16 +105,9 @@ INLINE real decode(const pixel_reader *image, sample stored)
 INLINE real mix_real(const pixel_reader *image, const sample *pixel)
 {
 #if CHANNELS >= 3
-    if (image->strip.picked == TR_PICK_LUMA) {
-        const real red = decode(image, pixel[0]), green = decode(image, pixel[1]);
-        const real blue = decode(image, pixel[2]);
-        real sum = real_mul(real_from_long((int)image->strip.weights[0]), red);
-        sum = real_add_product(sum, real_from_long((int)image->strip.weights[1]), green);
-        sum = real_add_product(sum, real_from_long((int)image->strip.weights[2]), blue);
-        if (real_equal(red, green) && real_equal(green, blue))
-            return green;
-        return real_divide(sum, image->strip.divisor, image->strip.inverse_divisor);
-    }
+    if (image->strip.picked == TR_PICK_LUMA)
+        return tr_luma(&image->strip, decode(image, pixel[0]), decode(image, pixel[1]),
+                       decode(image, pixel[2]));
 #endif
     /* Not pixel[picked]: an index known only at run time would push the pixel out of registers. */
     sample picked = pixel[0];
@@ -133,9 +130,9 @@ INLINE value value_of(const pixel_reader *image, const sample *pixel, uint x, ui
     return sum;
 #elif CORRECTED
     const ulong row = (y - image->strip.correction_top_row) * image->strip.correction_pitch;
-    global const real *pair =
-        (global const real *)(image->correction + row) + 2 * min(x, image->strip.image_width - 1);
-    return real_mul(real_sub(mix_real(image, pixel), pair[0]), pair[1]);
+    const correction_pair pair =
+        ((global const correction_pair *)(image->correction + row))[min(x, image->strip.image_width - 1)];
+    return real_mul(real_sub(mix_real(image, pixel), pair.offset), pair.gain);
 #else
     return mix_real(image, pixel);
 #endif
@@ -192,12 +189,12 @@ typedef struct {
     uint held; /* the mask's bit for each pixel */
 } chunk;
 
-/* The chunk must have a pixel in the region. */
-INLINE chunk load_chunk(const pixel_reader *image, uint index, uint y)
+/* Leaves the mask out, so the chunk may be anywhere in the buffer. */
+INLINE chunk load_pixels(const pixel_reader *image, uint index, uint y)
 {
     global const uint4 *stored = (global const uint4 *)row_at(image, y) + index * CHANNELS;
     chunk loaded;
-    loaded.held = MASKED ? mask_word_from(image, index * CHUNK, y) & WHOLE_CHUNK : WHOLE_CHUNK;
+    loaded.held = WHOLE_CHUNK;
 #pragma unroll
     for (uint i = 0; i < CHANNELS; i++) {
         const uint4 words = stored[i];
@@ -206,6 +203,14 @@ INLINE chunk load_chunk(const pixel_reader *image, uint index, uint y)
         loaded.words[4 * i + 2] = words.z;
         loaded.words[4 * i + 3] = words.w;
     }
+    return loaded;
+}
+
+/* The chunk must have a pixel in the region. */
+INLINE chunk load_chunk(const pixel_reader *image, uint index, uint y)
+{
+    chunk loaded = load_pixels(image, index, y);
+    loaded.held = MASKED ? mask_word_from(image, index * CHUNK, y) & WHOLE_CHUNK : WHOLE_CHUNK;
     return loaded;
 }
 
@@ -244,6 +249,26 @@ INLINE value chunk_value(const pixel_reader *image, const chunk *loaded, uint la
     return value_of(image, pixel, index * CHUNK + lane, y);
 }
 
+#if HAS_FP64
+
+/* A whole number less another, by an addition in place of a conversion, which GPUs do four times
+ * more slowly. */
+INLINE double offset_by(uint whole, double offset)
+{
+    return as_double(upsample(0x43300000U, whole)) - (0x1p52 + offset);
+}
+
+INLINE double value_difference(value from, value less)
+{
+#if EXACT
+    return offset_by(from - less + 0x80000000U, 0x1p31);
+#else
+    return from - less;
+#endif
+}
+
+#endif
+
 INLINE bool column_is_inside(const pixel_reader *image, uint x)
 {
     return x - image->strip.x < image->strip.width;
@@ -273,29 +298,9 @@ INLINE bool column_is_inside(const pixel_reader *image, uint x)
 
 #else
 
-/* The hardware stops reading ahead at the end of each page. OpenCL's own prefetch() does nothing on
- * PoCL, and clang's makes a driver that goes through SPIR-V, as Mesa does, end the process. */
-#define AHEAD 512
-#ifdef ON_POCL
-#define READ_AHEAD(address, bytes)                                                                 \
-    __builtin_prefetch((const void *)((size_t)(address) + (bytes)), 0, 3)
-#else
-#define READ_AHEAD(address, bytes)
-#endif
-
 typedef struct __attribute__((packed)) {
     uint16 words;
 } unaligned;
-
-#define ALL_HELD ULONG_MAX
-
-/* The mask's bits for up to 64 pixels from any x in the region, as from TR_MASK_BITS. */
-INLINE ulong held_from(const pixel_reader *image, uint x, uint y, uint count)
-{
-    return MASKED ? TR_MASK_BITS((global const ulong *)mask_row(image, y),
-                                 x - image->strip.mask_left, count)
-                  : ALL_HELD;
-}
 
 #define LANES ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 

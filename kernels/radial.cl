@@ -1,4 +1,4 @@
-/* Accumulators the pixels in each ring about a centre, for each band of rows; fold_finish then
+/* The statistics of each ring about a centre, for each band of rows; fold_finish then
  * merges the bands. On a GPU a work-item takes one ring in one band, and finds where each row
  * crosses it, so neighbours read neighbouring pixels and nothing is shared. On a CPU a work-item
  * goes along its band's rows, and finds each pixel's ring. */
@@ -54,14 +54,9 @@ KERNEL void accumulator_rings(READER_PARAMETERS, const tr_rings rings, const uin
     accumulators += get_group_id(0) * rings.count;
     for (uint index = 0; index < rings.count; index++)
         accumulators[index] = accumulator_start();
-    uint ring = rings.first;
+    const tr_rings wanted = rings;
     for (uint y = strip.y + top; y < strip.y + bottom; y++)
-        for (uint x = strip.x; x < strip.x + strip.width; x++) {
-            ring = tr_ring_near(ring, tr_rings_square(&rings, x, y));
-            accumulator mine = accumulators[ring - rings.first];
-            tr_stats_accumulator_add(&mine, real_at(image, x, y), 0);
-            accumulators[ring - rings.first] = mine;
-        }
+        ring_stats_add_row(accumulators, image, &wanted, strip.x, strip.x + strip.width, y);
 }
 
 #endif

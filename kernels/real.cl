@@ -63,8 +63,7 @@ typedef double real;
 #endif
 #define real_to_float(number) ((float)(number))
 #define real_truncate(number) ((int)(number))
-#define real_is_finite(number) (fabs(number) <= DBL_MAX)
-#define real_size(number) fabs(number)
+#define real_is_finite(number) (real_size(number) <= DBL_MAX)
 #define real_less(a, b) ((a) < (b))
 #define real_equal(a, b) ((a) == (b))
 #define real_add(a, b) ((a) + (b))
@@ -72,6 +71,21 @@ typedef double real;
 #define real_mul(a, b) ((a) * (b))
 #define real_divide(a, b, inverse_of_b) ((a) / (b))
 #define real_rsqrt(number) rsqrt(number)
+
+/* PoCL links its own functions in too late for a loop that calls them to be vectorised. */
+#ifndef ON_POCL
+#define HAS_FUSED 1
+#define real_fused(a, b, c) fma(a, b, c)
+#define real_size(number) fabs(number)
+#else
+#define real_size(number) __builtin_fabs(number)
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+#define HAS_FUSED 1
+#define real_fused(a, b, c) __builtin_fma(a, b, c)
+#else
+#define real_fused(a, b, c) ((a) * (b) + (c))
+#endif
+#endif
 
 #else
 
@@ -195,5 +209,10 @@ static real real_rsqrt(real number)
 /* sum + a × b, rounded twice. */
 #define real_add_product(sum, a, b) real_add(sum, real_mul(a, b))
 
+typedef uchar uint8_t;
+typedef short int16_t;
+typedef ushort uint16_t;
+typedef int int32_t;
 typedef uint uint32_t;
+typedef long int64_t;
 typedef ulong uint64_t;

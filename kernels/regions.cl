@@ -1,9 +1,11 @@
 /* Statistics of many regions, after stats.cl. A work-group takes one slice of a region, as far as
  * it is in the strip, and writes one accumulator. On a GPU the group splits into teams, larger for
  * longer runs; a team takes a run at a time, and its members interleave across the run's chunks.
- * On a CPU one work-item goes along the runs.
+ * On a CPU one work-item goes along the runs, through cpu/batches.h.
  *
  * `list` holds a tr_slice for each work-group, and then their runs as x, y and length. */
+
+#if GPU_SHAPE
 
 #if !BY_INTEGERS && !BY_FLOATS
 typedef accumulator runner;
@@ -11,34 +13,21 @@ typedef accumulator runner;
 #define runner_finish(mine, image) (*(mine))
 #endif
 
-#if GPU_SHAPE
-#define STRETCH CHUNK
-#else
-#define STRETCH 4096U
-#define RUNS_AHEAD 6
-#endif
-
-typedef struct {
-    uint x, y, length;
-} pixel_run;
-
-INLINE pixel_run run_of(global const uint *list, const tr_slice *slice, uint index)
+INLINE tr_slice_run run_of(global const uint *list, const tr_slice *slice, uint index)
 {
-    pixel_run run = {slice->left, slice->top + slice->first_run + index, slice->width};
+    tr_slice_run run = {slice->left, slice->top + slice->first_run + index, slice->width};
     if (slice->width == 0)
-        run = ((global const pixel_run *)(list + slice->runs_at))[index];
+        run = ((global const tr_slice_run *)(list + slice->runs_at))[index];
     return run;
 }
 
-/* The pixels lie between two multiples of STRETCH. */
+/* The pixels lie between two multiples of CHUNK. */
 INLINE void add_stretch(runner *mine, const pixel_reader *image, uint from, uint to, uint y)
 {
 #if defined(BY_CHUNKS)
     chunk loaded = load_chunk(image, from / CHUNK, y);
     loaded.held &= ((1U << (to - from)) - 1) << from % CHUNK;
     runner_add(mine, image, 0, &loaded, from / CHUNK, y);
-#elif BY_INTEGERS
-    runner_add_row(mine, image, from, to, y);
 #else
     for (uint x = from; x < to; x++)
         accumulator_add(mine, image, 0, 0, x, y);
@@ -70,17 +59,7 @@ INLINE void add_centroid(tr_region_accumulator *whole, const pixel_reader *image
     whole->sum_y = real_add_product(whole->sum_y, flux, real_from_long((int)(y - slice->top)));
 }
 
-/* The hardware cannot foresee a jump to another row. */
-INLINE void read_ahead(const pixel_reader *image, global const uint *list, const tr_slice *slice,
-                       uint index)
-{
-#if !GPU_SHAPE
-    const pixel_run run = run_of(list, slice, min(index + RUNS_AHEAD, slice->run_count - 1));
-    const uint bytes = min(run.length * CHANNELS * SAMPLE_BYTES, (uint)AHEAD);
-    for (uint at = 0; at < bytes + 63 && run.y - image->strip.y < image->strip.height; at += 64)
-        READ_AHEAD(row_at(image, run.y) + run.x * CHANNELS, min(at, bytes - 1));
 #endif
-}
 
 KERNEL void measure_slices(READER_PARAMETERS, global const uint *restrict list,
                            const uint with_centroids,
@@ -88,22 +67,25 @@ KERNEL void measure_slices(READER_PARAMETERS, global const uint *restrict list,
 {
     OPEN_READER;
     const tr_slice slice = ((global const tr_slice *)list)[get_group_id(0)];
+#if !GPU_SHAPE
+    accumulators[get_group_id(0)] = measure_slice(
+        image, &slice, (global const tr_slice_run *)(list + slice.runs_at), with_centroids);
+#else
     /* A power of two that leaves each member a few stretches of an average run. */
-    const uint stretches = slice.pixels / max(slice.run_count, 1U) / STRETCH;
+    const uint stretches = slice.pixels / max(slice.run_count, 1U) / CHUNK;
     const uint team = min(1U << (31 - clz(max(stretches / 2, 1U))), (uint)GROUP);
     const uint member = get_local_id(0) % team;
     runner mine = runner_start();
     tr_region_accumulator whole = {{{REAL_ZERO}}};
     uint visited = 0;
     for (uint index = get_local_id(0) / team; index < slice.run_count; index += GROUP / team) {
-        const pixel_run run = run_of(list, &slice, index);
+        const tr_slice_run run = run_of(list, &slice, index);
         if (run.y - strip.y >= strip.height)
             continue;
-        read_ahead(image, list, &slice, index);
         const uint right = run.x + run.length;
-        for (uint left = (run.x / STRETCH + member) * STRETCH; left < right;
-             left += team * STRETCH) {
-            const uint from = max(left, run.x), to = min(left + STRETCH, right);
+        for (uint left = (run.x / CHUNK + member) * CHUNK; left < right;
+             left += team * CHUNK) {
+            const uint from = max(left, run.x), to = min(left + CHUNK, right);
             add_stretch(&mine, image, from, to, run.y);
             if (with_centroids)
                 add_centroid(&whole, image, &slice, from, to, run.y);
@@ -116,4 +98,5 @@ KERNEL void measure_slices(READER_PARAMETERS, global const uint *restrict list,
     MERGE_GROUP(tr_region_accumulator, whole, tr_region_accumulator_merge)
     if (get_local_id(0) == 0)
         accumulators[get_group_id(0)] = whole;
+#endif
 }

@@ -1,6 +1,7 @@
-/* Count, sum, deviations and extremes, as an accumulator for fold.cl. A step takes one pixel. Plain
- * grey goes faster, a run at a time in its own type: there an extreme is known only by the run in
- * which it first appears, and its place is looked up once, at the end. */
+/* Count, sum, deviations and extremes, as an accumulator for fold.cl. A step takes one pixel. A CPU
+ * takes whole rows, through cpu/summary.h. On a GPU plain grey goes a chunk at a time in its own
+ * type: there an extreme is known only by the chunk in which it first appears, and its place is
+ * looked up once, at the end. */
 
 typedef tr_stats_accumulator accumulator;
 typedef uint settings; /* there are none */
@@ -19,7 +20,12 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
     tr_stats_accumulator_add(mine, real_at(image, x, y), y * image->strip.image_width + x);
 }
 
-#define BY_INTEGERS (PLAIN_GREY && SAMPLE_BYTES <= 2)
+#if !GPU_SHAPE
+#define BY_ROWS
+#define accumulator_add_row(mine, image, options, x, right, y) stats_add_row(mine, image, x, right, y)
+#endif
+
+#define BY_INTEGERS (PLAIN_GREY && SAMPLE_BYTES <= 2 && GPU_SHAPE)
 #define BY_FLOATS (PLAIN_GREY && SAMPLE_BYTES == 4 && GPU_SHAPE && HAS_FP64 && KEEPS_TINY_FLOATS)
 
 #if BY_INTEGERS || BY_FLOATS
@@ -52,30 +58,22 @@ INLINE void note_run(extremes *seen, extreme low, extreme high, uint at)
     seen->max = high > seen->max ? high : seen->max;
 }
 
-#if GPU_SHAPE
 /* A chunk's run starts at the first pixel that it holds. */
 INLINE uint chunk_start(const pixel_reader *image, const chunk *loaded, uint index, uint y)
 {
     return y * image->strip.image_width + index * CHUNK + 31 - clz(loaded->held & -loaded->held);
 }
-#endif
 
 INLINE uint find_in_run(const pixel_reader *image, uint at, extreme wanted)
 {
     const uint width = image->strip.image_width;
     uint place = 0;
-#if GPU_SHAPE
     const chunk loaded = load_chunk(image, at % width / CHUNK, at / width);
     const int first = at % width % CHUNK;
 #pragma unroll
     for (int lane = CHUNK - 1; lane >= 0; lane--)
         if (lane >= first && chunk_holds(&loaded, lane) && chunk_sample(&loaded, lane) == wanted)
             place = lane - first;
-#else
-    while (row_at(image, at / width)[at % width + place] != wanted ||
-           !is_held(image, at % width + place, at / width))
-        place++;
-#endif
     return at + place;
 }
 
@@ -103,43 +101,15 @@ typedef uint run_squares;
 typedef ulong run_squares;
 #endif
 
-/* Adds a run of up to 4096 pixels, which starts at `at` and whose pixel i is `pixel`. Only
- * those count for which `is_kept` is true: `kept` of them. */
-#define ADD_RUN(mine, at, length, pixel, is_kept, kept)                                            \
-    do {                                                                                           \
-        uint sum = 0, low = INT_MAX, high = 0;                                                     \
-        run_squares squares = 0;                                                                   \
-        UNROLL_RUN for (size_t i = 0; i < (length); i++)                                           \
-        {                                                                                          \
-            const uint stored = (pixel), keep = (is_kept) ? UINT_MAX : 0;                          \
-            const uint number = stored & keep, raised = stored | ~keep;                            \
-            sum += number;                                                                         \
-            squares += (run_squares)number * number;                                               \
-            low = raised < low ? raised : low;                                                     \
-            high = number > high ? number : high;                                                  \
-        }                                                                                          \
-        (mine)->sum += sum;                                                                        \
-        (mine)->squares += squares;                                                                \
-        (mine)->count += (kept);                                                                   \
-        (mine)->skipped += (length) - (kept);                                                      \
-        if ((kept) > 0)                                                                            \
-            note_run(&(mine)->seen, low, high, at);                                                \
-    } while (0)
-
 INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
 {
     accumulator whole = accumulator_start();
+    if (mine->count > 0) {
+        const tr_spread spread = {mine->squares, mine->sum};
+        whole = tr_stats_of_spread(spread, mine->count);
+        place_extremes(&whole, image, &mine->seen);
+    }
     whole.skipped = mine->skipped;
-    if (mine->count == 0)
-        return whole;
-    /* About an integer near the mean, where the sums are smallest. */
-    const ulong pivot = (uint)((float)mine->sum / mine->count);
-    whole.sum.rounded = real_from_long(mine->sum);
-    whole.pivot = real_from_long(pivot);
-    whole.deviations = real_from_long(mine->sum - pivot * mine->count);
-    whole.squares = real_from_long(mine->squares - pivot * (2 * mine->sum - pivot * mine->count));
-    whole.count = mine->count;
-    place_extremes(&whole, image, &mine->seen);
     return whole;
 }
 
@@ -202,14 +172,22 @@ INLINE runner runner_start(void)
     const runner empty = {NO_EXTREMES};
     return empty;
 }
-#endif
 
-#if BY_FLOATS || (BY_INTEGERS && GPU_SHAPE)
 #define BY_CHUNKS
 #define IN_FLIGHT 4
 #endif
 
-#if BY_INTEGERS && GPU_SHAPE
+#if BY_INTEGERS
+
+INLINE void note_chunk(runner *mine, uint kept, uint sum, run_squares squares, uint low, uint high,
+                       uint at)
+{
+    mine->sum += sum;
+    mine->squares += squares;
+    mine->count += kept;
+    mine->skipped += CHUNK - kept;
+    note_run(&mine->seen, low, high, at);
+}
 
 #if SAMPLE_BYTES == 1 && HAS_DP4A
 
@@ -236,22 +214,25 @@ INLINE void add_chunk(runner *mine, const chunk *loaded, uint at, const bool who
             high = max(high, word << 8 * byte);
         }
     }
-    const uint kept = whole ? CHUNK : popcount(loaded->held);
-    mine->sum += sum;
-    mine->squares += squares;
-    mine->count += kept;
-    mine->skipped += CHUNK - kept;
-    note_run(&mine->seen, low >> 24, high >> 24, at);
+    note_chunk(mine, whole ? CHUNK : popcount(loaded->held), sum, squares, low >> 24, high >> 24, at);
 }
 
 #else
 
-#define UNROLL_RUN _Pragma("unroll")
-
 INLINE void add_chunk(runner *mine, const chunk *loaded, uint at, const bool whole)
 {
-    const uint kept = whole ? CHUNK : popcount(loaded->held);
-    ADD_RUN(mine, at, CHUNK, chunk_sample(loaded, i), whole || chunk_holds(loaded, i), kept);
+    uint sum = 0, low = INT_MAX, high = 0;
+    run_squares squares = 0;
+#pragma unroll
+    for (uint lane = 0; lane < CHUNK; lane++) {
+        const uint stored = chunk_sample(loaded, lane);
+        const uint keep = whole || chunk_holds(loaded, lane) ? UINT_MAX : 0, number = stored & keep;
+        sum += number;
+        squares += (run_squares)number * number;
+        low = min(low, stored | ~keep);
+        high = max(high, number);
+    }
+    note_chunk(mine, whole ? CHUNK : popcount(loaded->held), sum, squares, low, high, at);
 }
 
 #endif
@@ -266,51 +247,6 @@ INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *
         add_chunk(mine, loaded, chunk_start(image, loaded, index, y), false);
     else
         mine->skipped += CHUNK;
-}
-
-#elif BY_INTEGERS
-
-#define OWN_ROWS
-#define UNROLL_RUN
-#define LONGEST_RUN 4096U
-
-/* How many pixels from x the mask holds without a gap, in steps of 64, up to `most`. */
-INLINE uint held_length(const pixel_reader *image, uint x, uint y, uint most)
-{
-    uint length = MASKED ? 0 : most;
-    while (length < most && held_from(image, x + length, y, min(most - length, 64U)) == ALL_HELD)
-        length += 64;
-    return min(length, most);
-}
-
-INLINE void runner_add_row(runner *mine, const pixel_reader *image, uint x, uint right, uint y)
-{
-    for (uint length; x < right; x += length) {
-        global const sample *run = row_at(image, y) + x;
-        const uint at = y * image->strip.image_width + x;
-        length = held_length(image, x, y, min(right - x, LONGEST_RUN));
-        if (!MASKED || length > 0) {
-            ADD_RUN(mine, at, length, run[i], true, length);
-            continue;
-        }
-        length = min(right - x, 32U);
-        const uint held = (uint)held_from(image, x, y, length) & UINT_MAX >> (32 - length);
-        const uint kept = popcount(held);
-        if (kept > 0)
-            ADD_RUN(mine, at, length, run[i], held >> (uint)i & 1, kept);
-        else
-            mine->skipped += length;
-    }
-}
-
-INLINE void accumulator_add_rows(accumulator *whole, const pixel_reader *image,
-                                 const settings *options, global const uint *extra, uint top,
-                                 uint bottom)
-{
-    runner mine = runner_start();
-    for (uint y = top; y < bottom; y++)
-        runner_add_row(&mine, image, image->strip.x, image->strip.x + image->strip.width, y);
-    *whole = runner_finish(&mine, image);
 }
 
 #endif

@@ -8,16 +8,24 @@
 #define COUNTING (!EXACT && !HOPEFUL)
 #define is_summed(v) (HOPEFUL || value_is_finite(v))
 
-#if EXACT && CHANNELS == 1
+/* A column's sum over a band, and a row's over a tile. On a GPU a band of 8-bit pixels is at most
+ * 256 rows, so 32 bits hold their luma. */
+#if EXACT && (CHANNELS == 1 || (SAMPLE_BYTES == 1 && GPU_SHAPE))
 typedef uint partial;
 #else
 typedef total partial;
 #endif
 
+#if EXACT && CHANNELS == 1
+typedef uint row_partial;
+#else
+typedef total row_partial;
+#endif
+
 /* `columns` is [band][stride] and `rows` is [tile][height]. The counts of finite values lie the
  * same way, and are unused unless COUNTING. */
 #define PARTIAL_PARAMETERS                                                                         \
-    const tr_sums_layout layout, global partial *restrict columns, global partial *restrict rows,  \
+    const tr_sums_layout layout, global partial *restrict columns, global row_partial *restrict rows,  \
         global uint *restrict column_counts, global uint *restrict row_counts
 
 /* Writes the totals of the columns and then the rows, and after them their counts. */

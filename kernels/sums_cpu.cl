@@ -1,124 +1,39 @@
-/* Column and row sums in one pass, shaped for a CPU. sums_cpu_grey.cl has grey integers.
+/* Column and row sums in one pass, shaped for a CPU, after cpu/line_sums.h. Grey integers and grey
+ * 32-bit floats have files of their own.
  *
- * A work-group is one work-item, and takes one tile of a band of rows. It reads STEP rows side by
- * side, 16 pixels at a time, into the band's own column sums, which stay in the core's cache. */
-
-#define STEP (PLAIN_GREY ? 8 : 2)
-
-#if EXACT
-typedef ulong16 partials;
-#else
-typedef double16 partials;
-#endif
-
-#define ADD_HALVES(v) ((v).lo + (v).hi)
-#define ADD_LANES(v) ADD_HALVES(ADD_HALVES(ADD_HALVES(ADD_HALVES(v))))
-
-/* 16 values, with 0 in place of those that are masked or not finite. `finite` is -1 for the others.
- */
-INLINE partials load_values(const pixel_reader *image, uint x, uint y, int16 *finite)
-{
-    const int16 held = ((uint16)((uint)held_from(image, x, y, 16)) >> LANES & 1) != 0;
-#if HOPEFUL && KEEPS_TINY_FLOATS
-    return convert_double16(as_float16(as_int16(vload16(0, row_at(image, y) + x)) & held));
-#elif PLAIN_GREY && SAMPLE_BYTES == 4 && KEEPS_TINY_FLOATS
-    const int16 bits = as_int16(vload16(0, row_at(image, y) + x));
-    *finite = held & ((bits & 0x7F800000) != 0x7F800000);
-    return convert_double16(as_float16(bits & *finite));
-#else
-    partial values[16];
-    int flags[16];
-#pragma unroll
-    for (uint lane = 0; lane < 16; lane++) {
-        const value pixel = value_at(image, x + lane, y);
-        flags[lane] = is_summed(pixel) ? -1 : 0;
-        values[lane] = flags[lane] ? pixel : 0;
-    }
-    *finite = held & vload16(0, flags);
-    return select((partials)0, vload16(0, values), convert_long16(held));
-#endif
-}
-
-INLINE void add_rows(const pixel_reader *image, uint y, const uint row_count,
-                     global partial *columns, global uint *column_counts, global partial *rows,
-                     global uint *row_counts)
-{
-    const uint left = image->strip.x, width = image->strip.width;
-    partials sums[STEP];
-    int16 counts[STEP];
-#pragma unroll
-    for (uint row = 0; row < STEP; row++) {
-        sums[row] = 0;
-        counts[row] = 0;
-    }
-    uint x = 0;
-    for (; x + 16 <= width; x += 16) {
-        /* Near the tile's right edge, what comes next is the start of the next step's rows. */
-        const size_t pixel_bytes = SAMPLE_BYTES * CHANNELS;
-        const size_t ahead = AHEAD + (x * pixel_bytes + AHEAD < width * pixel_bytes
-                                          ? 0
-                                          : row_count * image->strip.pitch - width * pixel_bytes);
-        partials down = 0;
-        int16 counted = 0;
-#pragma unroll
-        for (uint row = 0; row < STEP; row++) {
-            if (row >= row_count)
-                break;
-            READ_AHEAD(row_at(image, y + row) + (left + x) * CHANNELS, ahead);
-            int16 finite = 0;
-            const partials values = load_values(image, left + x, y + row, &finite);
-            down += values;
-            sums[row] += values;
-            counted -= finite;
-            counts[row] -= finite;
-        }
-        vstore16(vload16(0, columns + x) + down, 0, columns + x);
-        if (COUNTING)
-            vstore16(vload16(0, column_counts + x) + as_uint16(counted), 0, column_counts + x);
-    }
-#pragma unroll
-    for (uint row = 0; row < STEP; row++) {
-        if (row >= row_count)
-            break;
-        partial sum = ADD_LANES(sums[row]);
-        uint count = ADD_LANES(counts[row]);
-        for (uint rest = x; rest < width; rest++) {
-            const value pixel = value_at(image, left + rest, y + row);
-            if (!is_summed(pixel) || !is_held(image, left + rest, y + row))
-                continue;
-            columns[rest] += pixel;
-            sum += pixel;
-            count++;
-            if (COUNTING)
-                column_counts[rest]++;
-        }
-        rows[row] = sum;
-        if (COUNTING)
-            row_counts[row] = count;
-    }
-}
+ * A work-group is one work-item, and takes one tile of a band of rows. The band's own column sums
+ * stay in the core's cache. */
 
 KERNEL void sums_partial(READER_PARAMETERS, PARTIAL_PARAMETERS)
 {
+    OPEN_READER;
     const uint tile = get_group_id(0) % layout.tiles, band = get_group_id(0) / layout.tiles;
-    const uint left = tile * TR_CPU_TILE;
-    pixel_reader tiled = {pixels, correction, decoded, mask, strip};
-    tiled.strip.x += left;
-    tiled.strip.width = min(strip.width - left, (uint)TR_CPU_TILE);
-    columns += (size_t)band * layout.stride + left;
-    column_counts += (size_t)band * layout.stride + left;
-    rows += (size_t)tile * strip.height;
-    row_counts += (size_t)tile * strip.height;
-    for (uint x = 0; x < tiled.strip.width; x++) {
+    const uint left = tile * TR_CPU_TILE, width = min(strip.width - left, (uint)TR_CPU_TILE);
+    const uint top = band * layout.band_rows, height = min(strip.height - top, layout.band_rows);
+    const size_t first_column = (size_t)band * layout.stride + left;
+    const size_t first_row = (size_t)tile * strip.height + top;
+    columns += first_column;
+    rows += first_row;
+    for (uint x = 0; x < width; x++)
         columns[x] = 0;
-        if (COUNTING)
-            column_counts[x] = 0;
+    for (uint row = 0; row < height; row++)
+        rows[row] = 0;
+#if EXACT
+    add_colour_tile(image, strip.x + left, strip.y + top, width, height, columns, rows);
+#else
+    /* The counts are of the skipped values until the end. */
+    column_counts += first_column;
+    for (uint x = 0; x < width; x++)
+        column_counts[x] = 0;
+    for (uint row = 0; row < height; row++) {
+        uint skipped = 0;
+        for (uint x = 0; x < width; x += TR_RUN)
+            rows[row] += add_to_columns(image, strip.x + left + x, strip.y + top + row,
+                                        LESSER(width - x, TR_RUN), NO_VALUE, columns + x,
+                                        column_counts + x, &skipped);
+        row_counts[first_row + row] = width - skipped;
     }
-
-    const uint end = min((band + 1) * layout.band_rows, strip.height);
-    uint row = band * layout.band_rows;
-    for (; row + STEP <= end; row += STEP)
-        add_rows(&tiled, strip.y + row, STEP, columns, column_counts, rows + row, row_counts + row);
-    for (; row < end; row++)
-        add_rows(&tiled, strip.y + row, 1, columns, column_counts, rows + row, row_counts + row);
+    for (uint x = 0; x < width; x++)
+        column_counts[x] = height - column_counts[x];
+#endif
 }

@@ -130,7 +130,7 @@ INLINE void walk_step(walker *mine, const pixel_reader *image, uint index, uint 
     }
 }
 
-INLINE void meet(local meeting *group, uint row_count, global partial *rows, global uint *counts)
+INLINE void meet(local meeting *group, uint row_count, global row_partial *rows, global uint *counts)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint member = get_local_id(0); member < STEP * TEAM; member += GROUP) {
@@ -150,7 +150,7 @@ INLINE void meet(local meeting *group, uint row_count, global partial *rows, glo
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint row = get_local_id(0); row < row_count; row += GROUP) {
-        partial sum = TOTAL_ZERO;
+        row_partial sum = TOTAL_ZERO;
 #pragma unroll
         for (uint i = 0; i < TEAM; i++)
             sum = total_add(sum, group->team_sums[row * TEAM + i]);
@@ -172,7 +172,7 @@ INLINE void meet(local meeting *group, uint row_count, global partial *rows, glo
 /* Walks down a band, and leaves the tile's part of each row in `rows`. False for a work-item beyond
  * an edge, which rereads the nearest chunk and finds no column inside. */
 INLINE bool walk_band(walker *mine, const pixel_reader *image, const tr_sums_layout *layout,
-                      local meeting *group, global partial *rows, global uint *row_counts)
+                      local meeting *group, global row_partial *rows, global uint *row_counts)
 {
     const tr_strip *strip = &image->strip;
     const uint tile = get_group_id(0) % layout->tiles, band = get_group_id(0) / layout->tiles;

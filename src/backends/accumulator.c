@@ -49,6 +49,14 @@ void tr_accumulators_merge(const tr_accumulator_kind *kind, void *accumulators, 
                     (const uint8_t *)others + i * kind->size);
 }
 
+void tr_add_ring_sums(tr_stats_accumulator *accumulators, const tr_ring_sum *sums, size_t count)
+{
+    for (size_t ring = 0; ring < count; ring++) {
+        tr_wide_sum_merge(&accumulators[ring].sum, &(tr_wide_sum){sums[ring].sum, 0});
+        accumulators[ring].count += (uint64_t)sums[ring].count;
+    }
+}
+
 bool tr_check_visited(const tr_device *device, const tr_job *job, uint64_t visited, tr_error *error)
 {
     return tr_check_visited_of(device, tr_rect_area(job->region), visited, error);

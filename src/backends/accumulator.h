@@ -18,6 +18,9 @@ void tr_accumulators_start(const tr_accumulator_kind *kind, void *accumulators, 
 void tr_accumulators_merge(const tr_accumulator_kind *kind, void *accumulators, const void *others,
                            size_t count, bool into_one);
 
+/* Adds so many rings' sums to their accumulators. */
+void tr_add_ring_sums(tr_stats_accumulator *accumulators, const tr_ring_sum *sums, size_t count);
+
 /* Fails unless a device accounted for every pixel. Some drivers end long loops without a word. */
 bool tr_check_visited(const tr_device *device, const tr_job *job, uint64_t visited,
                       tr_error *error);

@@ -37,6 +37,11 @@ static inline uint32_t tr_accumulator_count(const tr_job *job, tr_axis axis)
 
 typedef bool tr_reduce_sums(tr_device *device, const tr_job *job, const tr_sums *sums,
                             tr_error *error);
+
+/* Only for grey integers without a mask. Fills `lines` for the region's columns, then its rows. */
+typedef bool tr_reduce_spread(tr_device *device, const tr_job *job, tr_spread *lines,
+                              tr_error *error);
+
 typedef bool tr_reduce_normal(tr_device *device, const tr_job *job,
                               const tr_normal_settings *settings, tr_axis axis,
                               tr_normal_accumulator *accumulators, tr_error *error);
@@ -46,7 +51,8 @@ typedef bool tr_reduce_stats(tr_device *device, const tr_job *job, tr_axis axis,
 /* These add to an accumulator for each step or ring. `centres` holds four numbers for each step:
  * its x and y, and a unit vector across the line there. A point needs every pixel that it
  * interpolates, and those outside cost nothing. A line's accumulators are of measured values, and
- * never need dividing. */
+ * never need dividing. Without their spread, rings have only sums and counts, and the first may
+ * count the skipped pixels of all. */
 typedef bool tr_reduce_line(tr_device *device, const tr_job *job, const tr_line_settings *line,
                             const double *centres, tr_stats_accumulator *accumulators,
                             tr_error *error);
@@ -93,6 +99,7 @@ typedef bool tr_read_all(tr_device *device, const tr_job *job, uint32_t *checksu
 
 typedef struct {
     tr_reduce_sums *sums;
+    tr_reduce_spread *spread;
     tr_reduce_normal *normal;
     tr_reduce_stats *stats;
     tr_reduce_line *line;

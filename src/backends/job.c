@@ -3,6 +3,25 @@
 #include <math.h>
 #include <string.h>
 
+tr_strip tr_job_strip(const tr_job *job)
+{
+    const tr_image_info *info = &job->image->info;
+    tr_strip strip = {
+        .divisor = job->mix.divisor,
+        .inverse_divisor = 1.0 / job->mix.divisor,
+        .picked = job->mix.divisor == 1 ? job->mix.picked : TR_PICK_LUMA,
+        .x = (uint32_t)job->region.x,
+        .y = (uint32_t)job->region.y,
+        .width = job->region.width,
+        .height = job->region.height,
+        .image_width = info->width,
+        .image_height = info->height,
+        .mask_left = job->mask ? (uint32_t)job->mask->box.x / 64 * 64 : 0,
+    };
+    memcpy(strip.weights, job->mix.weights, sizeof strip.weights);
+    return strip;
+}
+
 /* One rounding where doubles hold both operands; beyond that, the wider type avoids a second. */
 static double quotient(uint64_t numerator, uint64_t denominator)
 {

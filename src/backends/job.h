@@ -118,6 +118,9 @@ static inline uint64_t tr_job_bytes(const tr_job *job, tr_rect part)
     return tr_rect_area(part) * (job->image->row_bytes / job->image->info.width);
 }
 
+/* The whole region as a strip, but for where its buffers begin and their pitches. */
+tr_strip tr_job_strip(const tr_job *job);
+
 /* The cells for a sum of `count` values, with every digit if it is whole, and for their mean. */
 tr_cell tr_job_sum_cell(const tr_job *job, tr_total sum, uint64_t count);
 tr_cell tr_job_mean_cell(const tr_job *job, tr_total sum, uint64_t count);

@@ -2,6 +2,7 @@ core_dependencies += dependency('OpenCL')
 
 core_sources += files(
   'accumulator.c',
+  'bins.c',
   'devices.c',
   'glare.c',
   'host/any.c',
@@ -16,13 +17,14 @@ core_sources += files(
   'host/moments.c',
   'host/normal.c',
   'host/radial.c',
+  'host/reader.c',
   'host/regions.c',
   'host/select.c',
   'host/spot.c',
+  'host/spread.c',
   'host/stats.c',
   'host/sums.c',
   'host/sums_grey.c',
-  'host/values.c',
   'job.c',
   'line_counts.c',
   'line_steps.c',
@@ -48,6 +50,7 @@ core_sources += files(
   'opencl/resident.c',
   'opencl/select.c',
   'opencl/spot.c',
+  'opencl/spread.c',
   'opencl/stats.c',
   'opencl/status.c',
   'opencl/sums.c',
@@ -55,3 +58,19 @@ core_sources += files(
   'slices.c',
   'sums_check.c',
 )
+
+# The host's loops are built once for each width of vector, and one is picked at run time.
+vector_widths = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mfma', '-mbmi2']
+  vector_widths += {
+    'avx2': avx2,
+    'avx512': avx2 + ['-mavx512bw', '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512'],
+  }
+endif
+foreach name, flags : vector_widths
+  core_dependencies += declare_dependency(link_with: static_library('loops-' + name, 'host/loops.c',
+    include_directories: include_directories('..'),
+    c_args: flags + ['-DTR_HOST_LOOPS=tr_host_loops_' + name, '-fopenmp-simd', '-fno-trapping-math']
+      + cc.get_supported_arguments('-Wno-pass-failed')))
+endforeach

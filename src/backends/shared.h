@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 typedef double real;
-#define INLINE static inline
+#define INLINE static inline __attribute__((always_inline))
 #define real_add(a, b) ((a) + (b))
 #define real_sub(a, b) ((a) - (b))
 #define real_mul(a, b) ((a) * (b))
@@ -20,6 +20,18 @@ typedef double real;
 #define real_from_float(a) ((double)(a))
 #define real_truncate(a) ((int)(a))
 #define real_is_finite(a) __builtin_isfinite(a)
+#define real_to_float(a) ((float)(a))
+#if defined(__FMA__) || defined(__FP_FAST_FMA)
+#define HAS_FUSED 1
+#define real_fused(a, b, c) __builtin_fma(a, b, c)
+#else
+#define HAS_FUSED 0
+#define real_fused(a, b, c) ((a) * (b) + (c))
+#endif
+#define real_divide(a, b, inverse_of_b) ((a) / (b))
+#define TR_GLOBAL
+#else
+#define TR_GLOBAL global
 #endif
 
 #define TR_PICK_LUMA 4
@@ -40,6 +52,22 @@ typedef struct {
     uint32_t unused;
 } tr_strip;
 
+/* The luma of colours that are not integers. A grey keeps its value. Two fused steps give the very
+ * quotient that a division does, since the divisor is a small integer, and are far quicker. */
+INLINE real tr_luma(const tr_strip *strip, real red, real green, real blue)
+{
+    real sum = real_mul(real_from_long((int)strip->weights[0]), red);
+    sum = real_add_product(sum, real_from_long((int)strip->weights[1]), green);
+    sum = real_add_product(sum, real_from_long((int)strip->weights[2]), blue);
+#if HAS_FUSED
+    const real near = sum * strip->inverse_divisor;
+    const real luma = real_fused(real_fused(-near, strip->divisor, sum), strip->inverse_divisor, near);
+#else
+    const real luma = real_divide(sum, strip->divisor, strip->inverse_divisor);
+#endif
+    return (real_equal(red, green) & real_equal(green, blue)) ? green : luma;
+}
+
 /* The bits of a mask's row for `count` pixels, from 1 to 64, starting at bit `x`. Higher bits of
  * the result are set, so it is all ones if the mask holds every one of those pixels. A macro, so
  * that the row may be in any of OpenCL's address spaces. */
@@ -51,6 +79,9 @@ typedef struct {
  * are macros so that they take vectors too. */
 #define TR_BITS_TO_BYTES(bits) ((((bits)&15) * 0x00204081 & 0x01010101) * 0xFF)
 #define TR_BITS_TO_SHORTS(bits) ((((bits)&3) * 0x8001 & 0x00010001) * 0xFFFF)
+
+/* The most pixels of a row that a CPU turns into values at once. */
+#define TR_RUN 1024
 
 /* The widest run of a row that a CPU sums at once. Its column sums stay in the core's cache. */
 #define TR_CPU_TILE 4096
@@ -199,6 +230,54 @@ INLINE void tr_stats_accumulator_merge(tr_stats_accumulator *mine, tr_stats_accu
     }
 }
 
+/* The sum, squares and extremes of at most TR_DIRECT_SPAN grey integers, and of a whole line. */
+typedef struct {
+    uint64_t squares;
+    uint32_t sum;
+    uint16_t min, max;
+} tr_spread_part;
+
+typedef struct {
+    uint64_t squares, sum;
+    uint32_t min, max;
+} tr_spread;
+
+INLINE tr_spread tr_spread_start(void)
+{
+    const tr_spread empty = {0, 0, 0xFFFF, 0};
+    return empty;
+}
+
+INLINE void tr_spread_merge(tr_spread *mine, tr_spread other)
+{
+    mine->squares += other.squares;
+    mine->sum += other.sum;
+    mine->min = other.min < mine->min ? other.min : mine->min;
+    mine->max = other.max > mine->max ? other.max : mine->max;
+}
+
+INLINE void tr_spread_add(tr_spread *mine, tr_spread_part part)
+{
+    const tr_spread other = {part.squares, part.sum, part.min, part.max};
+    tr_spread_merge(mine, other);
+}
+
+/* For one value or more. The pivot is an integer near the mean, where the sums are smallest. The
+ * extremes have no places. */
+INLINE tr_stats_accumulator tr_stats_of_spread(tr_spread spread, uint32_t count)
+{
+    const uint64_t pivot = (uint32_t)((float)spread.sum / (float)count);
+    const tr_stats_accumulator stats = {
+        .sum = {real_from_long((int64_t)spread.sum), real_from_long(0)},
+        .pivot = real_from_long((int64_t)pivot),
+        .deviations = real_from_long((int64_t)(spread.sum - pivot * count)),
+        .squares = real_from_long((int64_t)(spread.squares - pivot * (2 * spread.sum - pivot * count))),
+        .min = real_from_long((int)spread.min),
+        .max = real_from_long((int)spread.max),
+        .count = count};
+    return stats;
+}
+
 /* The sums are of value × (x − box.x) and value × (y − box.y), for the region's own box. */
 typedef struct {
     tr_stats_accumulator stats;
@@ -221,6 +300,10 @@ typedef struct {
     uint32_t width;     /* of that box if the region fills it, and so has no list of runs; else 0 */
     uint32_t runs_at;   /* on a device: where these runs are in its list, in 32-bit words */
 } tr_slice;
+
+typedef struct {
+    uint32_t x, y, length;
+} tr_slice_run;
 
 typedef struct {
     real middle;                   /* (width − 1) / 2 */
@@ -271,7 +354,13 @@ INLINE bool tr_line_locate(const tr_line_settings *line, const tr_line_step *ste
 typedef struct {
     real x, y;
     uint32_t first, count;
+    uint32_t with_spread; /* otherwise only sums and counts are wanted */
+    uint32_t unused;
 } tr_rings;
+
+typedef struct {
+    real sum, count;
+} tr_ring_sum;
 
 INLINE real tr_rings_square(const tr_rings *rings, int x, int y)
 {
@@ -301,12 +390,69 @@ INLINE uint32_t tr_ring_near(uint32_t ring, real square)
     return ring;
 }
 
+/* The pixels whose rings a GPU adds up in local memory. */
+#define TR_RING_TILE_WIDTH 256
+#define TR_RING_TILE_HEIGHT 128
+
+/* Works out the squares of one row's distances in floats. The root of one, plus a half, is off by
+ * less than TR_RING_DOUBT times itself, and as much again. */
+#define TR_RING_DOUBT 0x1p-20F
+
+typedef struct {
+    float x, rest_of_x, rise;
+} tr_ring_finder;
+
+INLINE tr_ring_finder tr_ring_finder_for(const tr_rings *rings, int y)
+{
+    const float x = real_to_float(rings->x);
+    const float dy = real_to_float(real_sub(real_from_long(y), rings->y));
+    const tr_ring_finder finder = {x, real_to_float(real_sub(rings->x, real_from_float(x))), dy * dy};
+    return finder;
+}
+
+INLINE float tr_ring_finder_square(const tr_ring_finder *finder, float x)
+{
+    const float dx = (x - finder->x) - finder->rest_of_x;
+    return dx * dx + finder->rise;
+}
+
 /* Bin k holds the values from thresholds[k] up to, but without, thresholds[k + 1]. A value's bin is
  * usually (value − origin) × bins_per_unit, and the thresholds have the last word. */
 typedef struct {
     real origin, bins_per_unit;
     uint32_t count, unused;
 } tr_bins;
+
+/* For a finite number. It gives `count` for one that is in no bin. */
+INLINE uint32_t tr_search_bins(TR_GLOBAL const real *thresholds, uint32_t count, real number)
+{
+    if (real_less(number, thresholds[0]) || !real_less(number, thresholds[count]))
+        return count;
+    uint32_t low = 0, high = count;
+    while (high - low > 1) {
+        const uint32_t middle = (low + high) / 2;
+        if (real_less(number, thresholds[middle]))
+            high = middle;
+        else
+            low = middle;
+    }
+    return low;
+}
+
+/* Arithmetic that has been found to put every integer in the same bin as the thresholds do. A
+ * `count` of 0 says that there is none. */
+typedef struct {
+    uint64_t bias;
+    uint32_t low, span, scale, shift;
+    uint32_t count, unused;
+} tr_bin_rule;
+
+INLINE uint32_t tr_bin_by_rule(const tr_bin_rule *rule, uint32_t whole)
+{
+    const uint32_t above = whole - rule->low;
+    const uint32_t bin = (uint32_t)(((uint64_t)above * rule->scale + rule->bias) >> rule->shift);
+    return above < rule->span ? bin : rule->count;
+}
 
 /* A spot is sought within a box: the job's region. */
 typedef struct {
@@ -377,11 +523,28 @@ INLINE real tr_moments_shading(const tr_moments_settings *area, real dx, real dy
                             along_x, dx);
 }
 
+INLINE bool tr_moments_inside(const tr_moments_settings *area, real dx, real dy)
+{
+    const real along = real_add(real_mul(dx, area->cosine), real_mul(dy, area->sine));
+    const real across = real_sub(real_mul(dy, area->cosine), real_mul(dx, area->sine));
+    return !real_less(area->half_length, real_size(along)) &
+           !real_less(area->half_width, real_size(across));
+}
+
 /* A `level` is a value less its shading. */
 INLINE bool tr_moments_may_be_hot(const tr_moments_settings *area, real level)
 {
     return real_less(real_from_long(0), area->hot_share) &&
            real_less(area->hot_least, real_sub(level, area->offset));
+}
+
+/* If `hot_share` is above 0: whether a pixel is hot, given the level that its second brightest
+ * neighbour would have in its place. */
+INLINE bool tr_moments_is_hot(const tr_moments_settings *area, real level, real second)
+{
+    const real weight = real_sub(level, area->offset), other = real_sub(second, area->offset);
+    return real_less(area->hot_least, weight) &
+           (real_less(other, area->lit) | real_less(other, real_mul(area->hot_share, weight)));
 }
 
 /* The level itself or, for a hot pixel, that of its second brightest neighbour, so that two hot

@@ -21,6 +21,7 @@ core_sources += files(
   'kymograph.c',
   'lattice.c',
   'lens_choice.c',
+  'lines.c',
   'made_image.c',
   'm2.c',
   'measure.c',

@@ -1,10 +1,9 @@
 /* profile: a region's columns and rows from one pass, a path, rings, or one row for the frame. */
 #include "operations/profile.h"
 
-#include "backends/sums_check.h"
-#include "base/memory.h"
 #include "model/outline.h"
 #include "operations/accumulated.h"
+#include "operations/lines.h"
 #include "operations/plot_parameters.h"
 
 #include <math.h>
@@ -148,9 +147,7 @@ static void warn_of_lost_sums(const tr_job *job, const tr_total *totals, uint32_
         tr_result_warn(result, "some sums are beyond 2⁵³, and are rounded to 16 digits");
 }
 
-/* `stats` is NULL unless the spread was asked for. */
-static void add_rows(const tr_job *job, tr_axis axis, const tr_sums *sums,
-                     const tr_stats_accumulator *stats, tr_result *result)
+static void add_rows(const tr_job *job, tr_axis axis, const tr_lines *all, tr_result *result)
 {
     const tr_rect region = job->region;
     const bool rows = axis == TR_AXIS_ROWS;
@@ -166,32 +163,26 @@ static void add_rows(const tr_job *job, tr_axis axis, const tr_sums *sums,
                                  : (tr_rect){(int32_t)(start + line), region.y, 1, length};
         if (has_sites && tr_sites_count(job->mix.sites, own) == 0)
             continue;
-        const tr_total sum = sums->totals[first + line];
-        const uint32_t count = tr_job_may_skip(job) ? sums->counts[first + line] : length;
+        const tr_total sum = all->sums.totals[first + line];
+        const uint32_t count = tr_lines_count(job, all, first + line);
         tr_table_add(table, tr_cell_integer(start + line));
         tr_table_add(table, tr_job_sum_cell(job, sum, count));
         tr_table_add(table, tr_job_mean_cell(job, sum, count));
         tr_table_add(table, tr_cell_integer(count));
-        if (stats)
-            tr_add_spread_cells(table, job, &stats[line]);
+        if (all->spreads)
+            tr_add_spread_cells(table, job, &all->spreads[first + line]);
         tr_add_position_cell(result, axis, start + line);
     }
-    warn_of_lost_sums(job, sums->totals + first, lines, result);
+    warn_of_lost_sums(job, all->sums.totals + first, lines, result);
 }
 
-static bool finish_axis(const tr_run *run, tr_axis axis, const tr_sums *sums, tr_result *result,
+static bool finish_axis(const tr_run *run, tr_axis axis, const tr_lines *all, tr_result *result,
                         tr_error *error)
 {
-    tr_stats_accumulator *stats = NULL;
-    bool done = tr_record_axis(result, axis, error);
-    if (done && tr_given(run->arguments, &spread)) {
-        stats = tr_alloc(tr_accumulator_count(&run->job, axis), sizeof *stats, error);
-        done = stats && tr_gather_stats(run->device, &run->job, axis, stats, error);
-    }
-    if (done)
-        add_rows(&run->job, axis, sums, stats, result);
-    free(stats);
-    return done && tr_table_ok(&result->table, error);
+    if (!tr_record_axis(result, axis, error))
+        return false;
+    add_rows(&run->job, axis, all, result);
+    return tr_table_ok(&result->table, error);
 }
 
 static bool run_columns_and_rows(const tr_run *run, tr_result *result, tr_error *error)
@@ -204,16 +195,13 @@ static bool run_columns_and_rows(const tr_run *run, tr_result *result, tr_error 
     if (!(result->companion = tr_operation_begin(&tr_operation_profile, &across, error)))
         return false;
     result->companion->table.names[0][0] = rows ? 'x' : 'y';
-    const uint32_t lines = job->region.width + job->region.height;
-    const tr_sums sums = {tr_alloc(lines, sizeof *sums.totals, error),
-                          tr_alloc(lines, sizeof *sums.counts, error)};
+    const tr_lines_wanted wanted = tr_given(run->arguments, &spread) ? TR_LINES_AND_SPREADS : TR_LINES_SUMS;
+    tr_lines all;
     const bool done =
-        sums.totals && sums.counts && run->device->backend->sums(run->device, job, &sums, error) &&
-        tr_sums_check(run->device, job, &sums, error) &&
-        finish_axis(run, rows ? TR_AXIS_ROWS : TR_AXIS_COLUMNS, &sums, result, error) &&
-        finish_axis(run, rows ? TR_AXIS_COLUMNS : TR_AXIS_ROWS, &sums, result->companion, error);
-    free(sums.totals);
-    free(sums.counts);
+        tr_gather_lines(run->device, job, wanted, &all, error) &&
+        finish_axis(run, rows ? TR_AXIS_ROWS : TR_AXIS_COLUMNS, &all, result, error) &&
+        finish_axis(run, rows ? TR_AXIS_COLUMNS : TR_AXIS_ROWS, &all, result->companion, error);
+    tr_lines_clear(&all);
     return done;
 }
 

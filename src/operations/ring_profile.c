@@ -53,7 +53,8 @@ bool tr_profile_rings(const tr_run *run, tr_point centre, bool spread, tr_result
         centre.y > info->height - 0.5)
         tr_result_warn(result, "the centre is outside the %u×%u image, so the rings are only arcs",
                        info->width, info->height);
-    const tr_rings rings = rings_over(job->region, centre);
+    tr_rings rings = rings_over(job->region, centre);
+    rings.with_spread = spread;
     const uint32_t count = rings.first + rings.count;
     tr_stats_accumulator *stats = tr_alloc(count, sizeof *stats, error);
     const bool done =

@@ -2,7 +2,7 @@
  */
 #include "operations/accumulated.h"
 #include "operations/lattice.h"
-#include "operations/profile.h"
+#include "operations/lines.h"
 #include "operations/single_row.h"
 
 #include <inttypes.h>
@@ -24,14 +24,15 @@ static const tr_column columns[] = {
     {0},
 };
 
-static double variance_of_means(const tr_result *profile, double mean)
+/* Of so many lines from the `first`. */
+static double variance_of_means(const tr_job *job, const tr_lines *lines, uint32_t first,
+                                uint32_t line_count, double mean)
 {
-    const tr_table *table = &profile->table;
-    const int32_t means = tr_table_find(table, "mean"), counts = tr_table_find(table, "count");
     double squares = 0, pixels = 0;
-    for (size_t row = 0; row < tr_table_row_count(table); row++) {
-        const double count = tr_table_number(table, row, counts);
-        const double apart = tr_table_number(table, row, means) - mean;
+    for (uint32_t line = first; line < first + line_count; line++) {
+        const uint32_t count = tr_lines_count(job, lines, line);
+        const double apart =
+            tr_cell_number(tr_job_mean_cell(job, lines->sums.totals[line], count)) - mean;
         squares += count > 0 ? count * apart * apart : 0;
         pixels += count;
     }
@@ -73,16 +74,17 @@ static const char *why_no_split(const tr_run *run, const tr_stats_accumulator *a
                : NULL;
 }
 
-static bool fill(const tr_run *run, const tr_stats_accumulator *all, const tr_result *profile,
-                 tr_result *result, tr_error *error)
+static bool fill(const tr_run *run, const tr_lines *lines, tr_result *result, tr_error *error)
 {
     const tr_job *job = &run->job;
+    const tr_stats_accumulator *all = &lines->whole;
     const char *why = why_no_split(run, all);
     const double m = lattice_of(job).height, n = lattice_of(job).width, count = (double)all->count;
     const double mean = tr_stats_mean(job, all);
     const double sd = tr_stats_sd(job, all), s = why ? NAN : sd * sd * (count - 1) / count;
-    const double c = variance_of_means(profile, mean);
-    const double r = variance_of_means(profile->companion, mean), freedom = m * n - m - n;
+    const double c = variance_of_means(job, lines, 0, job->region.width, mean);
+    const double r = variance_of_means(job, lines, job->region.width, job->region.height, mean);
+    const double freedom = m * n - m - n;
     const double column = root_of_part(((m * n - m) * c - n * (s - r)) / freedom, s);
     const double row = root_of_part(((m * n - n) * r - m * (s - c)) / freedom, s);
     const double pixel = root_of_part(m * n * (s - c - r) / freedom, s);
@@ -114,12 +116,10 @@ static bool run_uniformity(const tr_run *run, tr_result *result, tr_error *error
 {
     if (!tr_check_lattice(&run->job, error))
         return false;
-    tr_result *profile = tr_operation_apply(&tr_operation_profile, run, error);
-    tr_stats_accumulator all;
-    const bool done = profile &&
-                      tr_gather_stats(run->device, &run->job, TR_AXIS_DEFAULT, &all, error) &&
-                      fill(run, &all, profile, result, error);
-    tr_result_unref(profile);
+    tr_lines lines;
+    const bool done = tr_gather_lines(run->device, &run->job, TR_LINES_AND_WHOLE, &lines, error) &&
+                      fill(run, &lines, result, error);
+    tr_lines_clear(&lines);
     return done;
 }
 

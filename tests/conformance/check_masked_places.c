@@ -59,6 +59,7 @@ void check_masked_radial(masked_trial *run)
     tr_rings rings = {.x = region.x + 0.25 + random_below(run->random, region.width)};
     rings.y = region.y + (double)random_below(run->random, region.height);
     rings.count = (uint32_t)hypot(region.width, region.height) + 2;
+    rings.with_spread = random_below(run->random, 3) == 0;
     summary *wanted = allocate(rings.count, sizeof *wanted);
     FOR_PIXELS(x, y, region)
     {

@@ -67,14 +67,23 @@ void check_radial_profile(trial *test)
         count = TR_MAX(count, ring + 1);
         if (isnan(value_at(made, x, y)))
             continue;
+        const double value = value_at(made, x, y);
+        rings[ring].min = rings[ring].count ? fmin(rings[ring].min, value) : value;
+        rings[ring].max = rings[ring].count ? fmax(rings[ring].max, value) : value;
         rings[ring].count++;
         rings[ring].sum += value_at(made, x, y);
         rings[ring].size += fabs(value_at(made, x, y));
     }
+    const bool spread = random_below(&test->scene->random, 3) == 0;
+    GIVE(test, "spread", spread);
     tr_result *result = trial_run(test);
     for (size_t ring = 0; expect_rows(test, result, count) && ring < count; ring++) {
         expect_cell(test, result, ring, "radius", ring, 0);
         expect_sum(test, result, ring, &rings[ring]);
+        for (int high = 0; spread && rings[ring].count > 0 && high < 2; high++) {
+            const double wanted = high ? rings[ring].max : rings[ring].min;
+            expect_cell(test, result, ring, high ? "max" : "min", wanted, made->slack * fabs(wanted));
+        }
     }
     free(rings);
     tr_result_unref(result);

@@ -7,7 +7,7 @@
 
 enum {
     LEAST_PIXELS_PER_BAND = 1 << 17, /* fewer are done before another thread has woken */
-    PIXELS_PER_VISIT = 1 << 22,      /* between looks for cancellation */
+    PIXELS_PER_VISIT = 1 << 21,      /* between looks for cancellation */
     MOST_BAND_MEMORY = 256 << 20,
 };
 
@@ -28,12 +28,26 @@ uint32_t tr_host_band_count(const tr_job *job, size_t bytes_per_band)
     return job->one_thread ? 1 : (uint32_t)TR_MAX(bands, 1);
 }
 
+uint32_t tr_host_band_top(const tr_job *job, uint32_t band, uint32_t bands)
+{
+    return job->region.y + (uint32_t)((uint64_t)job->region.height * band / bands);
+}
+
+void tr_host_for_tasks(const tr_job *job, uint32_t count, tr_task task, void *context)
+{
+    if (tr_host_band_count(job, 0) > 1)
+        tr_parallel_for(count, task, context);
+    else
+        for (uint32_t index = 0; index < count; index++)
+            task(context, index, 0);
+}
+
 static void visit_band(void *context, uint32_t band, uint32_t thread)
 {
     const banding *work = context;
     const tr_rect region = work->job->region;
-    const uint32_t top = region.y + (uint32_t)((uint64_t)region.height * band / work->bands);
-    const uint32_t end = region.y + (uint32_t)((uint64_t)region.height * (band + 1) / work->bands);
+    const uint32_t top = tr_host_band_top(work->job, band, work->bands);
+    const uint32_t end = tr_host_band_top(work->job, band + 1, work->bands);
     const uint32_t rows = (uint32_t)tr_round_up(PIXELS_PER_VISIT / region.width, 8);
     tr_error unused;
     for (uint32_t y = top; y < end && tr_progress_check(work->job->progress, &unused); y += rows)

@@ -49,6 +49,7 @@ tr_device *tr_host_open(tr_error *error)
 {
     static const tr_backend backend = {
         .sums = tr_host_sums,
+        .spread = tr_host_spread,
         .normal = tr_host_normal,
         .stats = tr_host_stats,
         .line = tr_host_line,

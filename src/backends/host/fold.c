@@ -22,6 +22,11 @@ static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
         uint8_t *accumulators =
             work->accumulators +
             (work->axis == TR_AXIS_ROWS ? (y - region.y) * size : band * work->band_bytes);
+        if (work->fold->add_row && !each) {
+            work->fold->add_row(accumulators, &work->reader.pixels, work->fold->settings, region.x,
+                                region.x + region.width, y);
+            continue;
+        }
         for (uint32_t x = 0; x < region.width; x += TR_RUN)
             work->fold->add(&work->reader, work->fold->settings, region.x + x, y,
                             TR_MIN(region.width - x, TR_RUN), accumulators + (each ? x * size : 0),

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "backends/accumulator.h"
+#include "backends/host/loops.h"
+#include "base/parallel.h"
 #include "base/vectorised.h"
 
 /* How far ahead to ask for bytes, since the hardware stops reading ahead at each page's end. */
 #define TR_READ_AHEAD 1024
-
-/* The most pixels of a row that are turned into values at once. */
-#define TR_RUN 1024
 
 /* A cache line. */
 typedef uint32_t tr_host_words __attribute__((vector_size(64)));
@@ -32,21 +31,19 @@ void tr_host_add_grey(const tr_job *job, tr_rect area, uint32_t *columns, tr_tot
 /* A job, ready to be read. */
 typedef struct {
     const tr_job *job;
-    const double *decoded;
+    tr_host_pixels pixels;
+    const tr_host_loops *loops;
 } tr_host_reader;
 
 bool tr_host_reader_open(tr_host *host, const tr_job *job, tr_host_reader *reader, tr_error *error);
 
-/* The values of `count` pixels from x, y. An exact job's are whole, and not yet divided. Those
+/* The values of up to TR_RUN pixels from x, y. An exact job's are whole, and not yet divided. Those
  * that the mask leaves out are NaN. */
-void tr_host_read_values(const tr_host_reader *reader, uint32_t x, uint32_t y, uint32_t count,
-                         double *values);
-
-/* Its two halves: the values whatever the mask says, and putting `instead` where it is clear. */
-void tr_host_read_unmasked(const tr_host_reader *reader, uint32_t x, uint32_t y, uint32_t count,
-                           double *values);
-void tr_host_mask_values(const tr_mask *mask, uint32_t x, uint32_t y, uint32_t count,
-                         double instead, double *values);
+static inline void tr_host_read_values(const tr_host_reader *reader, uint32_t x, uint32_t y,
+                                       uint32_t count, double *values)
+{
+    reader->loops->read_values(&reader->pixels, x, y, count, values);
+}
 
 /* The mask's bits for up to 64 pixels from x, y, as from TR_MASK_BITS. */
 TR_INLINE uint64_t tr_host_held(const tr_mask *mask, uint32_t x, uint32_t y, uint32_t count)
@@ -54,13 +51,15 @@ TR_INLINE uint64_t tr_host_held(const tr_mask *mask, uint32_t x, uint32_t y, uin
     return mask ? TR_MASK_BITS(tr_mask_word(mask, x, y), x % 64, count) : UINT64_MAX;
 }
 
-/* One channel of those pixels, as stored. */
-void tr_host_read_channel(const tr_image *image, uint32_t channel, uint32_t x, uint32_t y,
-                          uint32_t count, double *samples);
-
 /* How many bands of rows to cut a region into, when each needs this much memory of its own. The
  * cut does not depend on timing, so float sums are the same from run to run. */
 uint32_t tr_host_band_count(const tr_job *job, size_t bytes_per_band);
+
+/* The first row of one of so many bands. None is empty. */
+uint32_t tr_host_band_top(const tr_job *job, uint32_t band, uint32_t bands);
+
+/* As tr_parallel_for, but on this thread alone if the job is for one. */
+void tr_host_for_tasks(const tr_job *job, uint32_t count, tr_task task, void *context);
 
 /* Calls `visit` for all the region's rows, a few at a time and in order within each band, with the
  * bands in parallel. It times that, and stops early if the job is cancelled. */
@@ -73,39 +72,21 @@ bool tr_host_for_bands_by_thread(const tr_job *job, uint32_t bands, tr_host_visi
                                  void *context, tr_error *error);
 
 /* A reduction that keeps an accumulator. `add` takes a run of at most TR_RUN pixels into one
- * accumulator or, with `each`, every pixel into its own. */
+ * accumulator or, with `each`, every pixel into its own. If there is an `add_row`, that takes
+ * the pixels from x up to `right` into one accumulator, and `add` is only for `each`. */
 typedef struct {
     const tr_accumulator_kind *kind;
     void (*add)(const tr_host_reader *reader, const void *settings, uint32_t x, uint32_t y,
                 uint32_t count, void *accumulators, bool each);
     const void *settings;
+    tr_host_add_row *add_row;
 } tr_host_fold;
 
 bool tr_host_run_fold(tr_device *device, const tr_job *job, const tr_host_fold *fold, tr_axis axis,
                       void *accumulators, tr_error *error);
 
-/* An accumulator of at most TR_RUN values, to be merged into `so_far`, whose values all come before
- * them. An extreme's place is an index into `values`; it is sought only if it beats those so far,
- * and is otherwise UINT32_MAX. `values` is used up. */
-tr_stats_accumulator tr_host_summarise(double *values, uint32_t count,
-                                       const tr_stats_accumulator *so_far);
-
-/* Adds up numbers in a fixed order that vectorises. */
-TR_INLINE double tr_host_add_up(const double *numbers, uint32_t count)
-{
-    double lanes[16] = {0}, sum = 0;
-    size_t i = 0;
-    for (; i + 16 <= count; i += 16)
-        for (size_t lane = 0; lane < 16; lane++)
-            lanes[lane] += numbers[i + lane];
-    for (; i < count; i++)
-        sum += numbers[i];
-    for (size_t lane = 0; lane < 16; lane++)
-        sum += lanes[lane];
-    return sum;
-}
-
 tr_reduce_sums tr_host_sums;
+tr_reduce_spread tr_host_spread;
 tr_reduce_normal tr_host_normal;
 tr_reduce_stats tr_host_stats;
 tr_reduce_line tr_host_line;

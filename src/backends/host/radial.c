@@ -1,31 +1,55 @@
-/* Each band accumulators its pixels into rings of its own. */
+/* Each band adds its pixels to rings of its own. */
 #include "backends/host/internal.h"
 
-#include <math.h>
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <string.h>
+
+enum {
+    RINGS_PER_MERGE = 256,
+};
 
 typedef struct {
     tr_host_reader reader;
-    tr_rings rings;
-    tr_stats_accumulator *accumulators; /* [band][ring] */
+    const tr_rings *rings;
+    uint32_t bands;
+    size_t band_bytes;
+    uint8_t *memory; /* for each band, accumulators if the spread is wanted, and otherwise sums */
+    tr_stats_accumulator *accumulators;
 } ringing;
 
 static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
 {
     const ringing *work = context;
-    const tr_rings rings = work->rings;
-    const tr_rect region = work->reader.job->region;
-    tr_stats_accumulator *accumulators = work->accumulators + (size_t)band * rings.count;
-    double values[TR_RUN];
-    for (int32_t y = (int32_t)top; y < (int32_t)bottom; y++) {
-        uint32_t ring = (uint32_t)sqrt(tr_rings_square(&rings, region.x, y));
-        for (uint32_t x = 0; x < region.width; x += TR_RUN) {
-            const uint32_t count = TR_MIN(region.width - x, TR_RUN);
-            tr_host_read_values(&work->reader, region.x + x, y, count, values);
-            for (uint32_t i = 0; i < count; i++) {
-                ring = tr_ring_near(ring, tr_rings_square(&rings, region.x + (int32_t)(x + i), y));
-                tr_stats_accumulator_add(&accumulators[ring - rings.first], values[i], 0);
-            }
-        }
+    const tr_host_reader *reader = &work->reader;
+    const tr_rect region = reader->job->region;
+    void *mine = work->memory + band * work->band_bytes;
+    if (top == tr_host_band_top(reader->job, band, work->bands))
+        memset(mine, 0, work->band_bytes);
+    for (uint32_t y = top; y < bottom; y++)
+        if (work->rings->with_spread)
+            reader->loops->ring_stats_add_row(mine, &reader->pixels, work->rings, region.x,
+                                              region.x + region.width, y);
+        else
+            reader->loops->rings_add_row(mine, &reader->pixels, work->rings, region.x,
+                                         region.x + region.width, y);
+}
+
+static void merge_rings(void *context, uint32_t task, uint32_t thread)
+{
+    (void)thread;
+    const ringing *work = context;
+    const size_t first = (size_t)task * RINGS_PER_MERGE;
+    const size_t count = TR_MIN(work->rings->count - first, RINGS_PER_MERGE);
+    for (size_t band = 0; band < work->bands; band++) {
+        const void *theirs = work->memory + band * work->band_bytes;
+        if (work->rings->with_spread)
+            tr_accumulators_merge(&tr_stats_accumulator_kind, work->accumulators + first,
+                                  (const tr_stats_accumulator *)theirs + first, count, false);
+        else
+            tr_add_ring_sums(work->accumulators + first, (const tr_ring_sum *)theirs + first, count);
     }
 }
 
@@ -33,18 +57,21 @@ bool tr_host_radial(tr_device *device, const tr_job *job, const tr_rings *rings,
                     tr_stats_accumulator *accumulators, tr_error *error)
 {
     tr_host *host = (tr_host *)device;
-    const size_t band_bytes = rings->count * sizeof *accumulators;
-    const uint32_t bands = tr_host_band_count(job, band_bytes);
-    ringing work = {.rings = *rings,
-                    .accumulators = tr_host_scratch(host, bands * band_bytes, error)};
-    if (!work.accumulators || !tr_host_reader_open(host, job, &work.reader, error))
+    const size_t size = rings->with_spread ? sizeof *accumulators : sizeof(tr_ring_sum);
+    ringing work = {.rings = rings,
+                    .band_bytes = tr_round_up((rings->count + 1) * size, 128),
+                    .accumulators = accumulators};
+    work.bands = tr_host_band_count(job, work.band_bytes);
+    work.memory = tr_host_scratch(host, work.bands * work.band_bytes, error);
+    if (!work.memory || !tr_host_reader_open(host, job, &work.reader, error) ||
+        !tr_host_for_bands(job, work.bands, visit, &work, error))
         return false;
-    tr_accumulators_start(&tr_stats_accumulator_kind, work.accumulators,
-                          (size_t)bands * rings->count);
-    if (!tr_host_for_bands(job, bands, visit, &work, error))
-        return false;
-    for (size_t band = 0; band < bands; band++)
-        tr_accumulators_merge(&tr_stats_accumulator_kind, accumulators,
-                              work.accumulators + band * rings->count, rings->count, false);
+    const double began = tr_clock_ms();
+    tr_host_for_tasks(job, (uint32_t)tr_divide_up(rings->count, RINGS_PER_MERGE), merge_rings, &work);
+    for (size_t band = 0; !rings->with_spread && band < work.bands; band++) {
+        const tr_ring_sum *sums = (const tr_ring_sum *)(work.memory + band * work.band_bytes);
+        accumulators->skipped += (uint64_t)sums[rings->count].count;
+    }
+    job->timing->kernel_ms += tr_clock_ms() - began;
     return true;
 }

@@ -16,18 +16,17 @@ enum {
     STEP = 4,
     LANES = 16,
     BLOCK = 128,
-    COLUMNS_PER_MERGE = 2048,
+    COLUMNS_PER_MERGE = 512,
 };
 
-/* Grey integers are summed in 32 bits, which vectorises best. Everything else is summed in doubles,
- * which hold the exact values of one line exactly: 2²⁰ of them stay below 2⁵⁰. */
+/* Grey integers are summed in 32 bits, which vectorises best, and colour integers in 64. */
 typedef struct {
     tr_host_reader reader;
     const tr_sums *sums;
     bool narrow;
     uint32_t bands;
     size_t stride;
-    double *columns;  /* [band][stride], unless narrow */
+    tr_total *columns; /* [band][stride], unless narrow */
     uint32_t *words;  /* [band][stride]: the sums if narrow, else the values skipped */
     bool *band_begun; /* each band zeroes its own memory, so that its own core has it */
 } summing;
@@ -91,49 +90,43 @@ TR_VECTORISED static uint32_t add_finite_floats(const tr_job *job, uint32_t left
         }
     }
     for (size_t row = 0; row < STEP; row++)
-        row_sums[row] = tr_host_add_up(sums[row], LANES);
+        for (size_t lane = 0; lane < LANES; lane++)
+            row_sums[row] += sums[row][lane];
     return (uint32_t)x;
-}
-
-/* Adds a run of values to the columns, and returns its sum. */
-TR_VECTORISED static double add_values(double *restrict values, uint32_t count,
-                                       double *restrict columns, uint32_t *restrict skipped,
-                                       uint32_t *row_skipped)
-{
-    uint32_t unusable = 0;
-    for (size_t i = 0; i < count; i++) {
-        const bool finite = fabs(values[i]) <= DBL_MAX;
-        values[i] = finite ? values[i] : 0;
-        columns[i] += values[i];
-        skipped[i] += !finite;
-        unusable += !finite;
-    }
-    *row_skipped += unusable;
-    return tr_host_add_up(values, count);
 }
 
 static void add_rows(const summing *work, uint32_t band, uint32_t y, uint32_t rows)
 {
     const tr_job *job = work->reader.job;
     const tr_rect region = job->region;
-    double *columns = work->columns + band * work->stride;
+    double *columns = (double *)(work->columns + band * work->stride);
     uint32_t *skipped = work->words + band * work->stride;
-    double sums[STEP] = {0}, values[TR_RUN];
+    double sums[STEP] = {0};
     uint32_t rows_skipped[STEP] = {0}, done = 0;
     if (rows == STEP && tr_job_is_grey_floats(job))
         done = add_finite_floats(job, region.x, y, region.width, columns, sums);
-    for (uint32_t x = done; x < region.width; x += TR_RUN)
-        for (uint32_t row = 0; row < rows; row++) {
-            const uint32_t count = TR_MIN(region.width - x, TR_RUN);
-            tr_host_read_unmasked(&work->reader, region.x + x, y + row, count, values);
-            tr_host_mask_values(job->mask, region.x + x, y + row, count, 0, values);
-            sums[row] += add_values(values, count, columns + x, skipped + x, &rows_skipped[row]);
-        }
+    for (uint32_t row = 0; row < rows; row++)
+        for (uint32_t x = done; x < region.width; x += TR_RUN)
+            sums[row] += work->reader.loops->add_to_columns(
+                &work->reader.pixels, region.x + x, y + row, TR_MIN(region.width - x, TR_RUN), 0,
+                columns + x, skipped + x, &rows_skipped[row]);
     for (uint32_t row = 0; row < rows; row++) {
         const uint32_t line = region.width + y + row - region.y;
-        work->sums->totals[line] = tr_job_total(job, sums[row]);
+        work->sums->totals[line].real = sums[row];
         work->sums->counts[line] -= rows_skipped[row];
     }
+}
+
+static void add_colours(const summing *work, uint32_t band, uint32_t top, uint32_t bottom)
+{
+    const tr_rect region = work->reader.job->region;
+    uint64_t *columns = (uint64_t *)(work->columns + band * work->stride);
+    uint64_t *rows = (uint64_t *)(work->sums->totals + region.width);
+    for (uint32_t y = top; y < bottom; y += TR_DIRECT_SPAN)
+        for (uint32_t x = 0; x < region.width; x += TR_CPU_TILE)
+            work->reader.loops->add_colour_tile(
+                &work->reader.pixels, region.x + x, y, TR_MIN(region.width - x, TR_CPU_TILE),
+                TR_MIN(bottom - y, TR_DIRECT_SPAN), columns + x, rows + (y - region.y));
 }
 
 static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
@@ -146,6 +139,10 @@ static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
         memset(words, 0, region.width * sizeof *words);
         if (!work->narrow)
             memset(work->columns + band * work->stride, 0, region.width * sizeof *work->columns);
+    }
+    if (!work->narrow && tr_job_is_exact(work->reader.job)) {
+        add_colours(work, band, top, bottom);
+        return;
     }
     if (!work->narrow) {
         for (uint32_t y = top; y < bottom; y += STEP)
@@ -164,20 +161,22 @@ TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t 
     const tr_job *job = work->reader.job;
     const size_t left = (size_t)block * COLUMNS_PER_MERGE;
     const size_t count = TR_MIN(job->region.width - left, COLUMNS_PER_MERGE);
+    const bool exact = tr_job_is_exact(job);
     double sums[COLUMNS_PER_MERGE] = {0};
     uint64_t words[COLUMNS_PER_MERGE] = {0};
     for (size_t band = 0; band < work->bands; band++) {
         if (!work->band_begun[band])
             continue;
+        const size_t first = band * work->stride + left;
         for (size_t x = 0; x < count; x++)
-            words[x] += work->words[band * work->stride + left + x];
-        for (size_t x = 0; !work->narrow && x < count; x++)
-            sums[x] += work->columns[band * work->stride + left + x];
+            words[x] += exact && !work->narrow ? work->columns[first + x].whole : work->words[first + x];
+        for (size_t x = 0; !exact && x < count; x++)
+            sums[x] += work->columns[first + x].real;
     }
-    for (size_t x = 0; work->narrow && x < count; x++)
+    for (size_t x = 0; exact && x < count; x++)
         work->sums->totals[left + x].whole = words[x];
-    for (size_t x = 0; !work->narrow && x < count; x++) {
-        work->sums->totals[left + x] = tr_job_total(job, sums[x]);
+    for (size_t x = 0; !exact && x < count; x++) {
+        work->sums->totals[left + x].real = sums[x];
         work->sums->counts[left + x] -= (uint32_t)words[x];
     }
 }
@@ -196,13 +195,13 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
     const uint32_t bands = TR_MAX(tr_host_band_count(job, band_bytes),
                                   (uint32_t)tr_divide_up(job->region.height, 65536));
     /* Integers add up alike in any order, so a thread's bands can share one set of columns. */
-    const bool by_thread = work.narrow && job->region.height <= 65536 && bands > tr_thread_count();
+    const bool by_thread = tr_job_is_exact(job) && job->region.height <= 65536 && bands > tr_thread_count();
     work.bands = by_thread ? tr_thread_count() : bands;
     uint8_t *memory = tr_host_scratch(host, work.bands * (band_bytes + sizeof(bool)), error);
     if (!memory || !tr_host_reader_open(host, job, &work.reader, error) ||
         !tr_count_lines(device, job, sums->counts, error))
         return false;
-    work.columns = (double *)memory;
+    work.columns = (tr_total *)memory;
     work.words = (uint32_t *)(memory + work.bands * column_bytes);
     work.band_begun = memset(memory + work.bands * band_bytes, 0, work.bands * sizeof(bool));
     if (!(by_thread ? tr_host_for_bands_by_thread : tr_host_for_bands)(job, bands, visit, &work,
@@ -210,11 +209,7 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
         return false;
 
     const double began = tr_clock_ms();
-    const uint32_t blocks = (uint32_t)tr_divide_up(job->region.width, COLUMNS_PER_MERGE);
-    if (work.bands > 1)
-        tr_parallel_for(blocks, merge_columns, &work);
-    for (uint32_t block = 0; work.bands == 1 && block < blocks; block++)
-        merge_columns(&work, block, 0);
+    tr_host_for_tasks(job, (uint32_t)tr_divide_up(job->region.width, COLUMNS_PER_MERGE), merge_columns, &work);
     job->timing->kernel_ms += tr_clock_ms() - began;
     return true;
 }

@@ -99,6 +99,7 @@ tr_device *tr_opencl_open(const tr_device_info *info, tr_error *error)
 {
     static const tr_backend backend = {
         .sums = tr_cl_sums,
+        .spread = tr_cl_spread,
         .normal = tr_cl_normal,
         .stats = tr_cl_stats,
         .line = tr_cl_line,

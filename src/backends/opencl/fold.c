@@ -91,6 +91,8 @@ bool tr_cl_run_fold(tr_device *device, const tr_job *job, const tr_cl_fold *fold
                     void *accumulators, tr_error *error)
 {
     tr_cl_spec spec = {.files = {fold->file, "fold.cl"}, .group = 256};
+    if (fold->cpu_file)
+        spec = (tr_cl_spec){.files = {fold->cpu_file, fold->file, "fold.cl"}, .group = spec.group};
     snprintf(spec.options, sizeof spec.options, "%s", fold->options ? fold->options : "");
     folding work = {fold, axis, accumulators};
     tr_accumulators_start(fold->kind, accumulators, tr_accumulator_count(job, axis));

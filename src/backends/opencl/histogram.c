@@ -1,5 +1,7 @@
 #include "backends/opencl/pass.h"
 
+#include "backends/bins.h"
+
 #include <stdio.h>
 
 enum {
@@ -9,6 +11,7 @@ enum {
 
 typedef struct {
     const tr_bins *bins;
+    tr_bin_rule rule;
     cl_mem thresholds;
     uint64_t *counts;
 } counting;
@@ -17,25 +20,25 @@ static bool count_strip(const tr_cl_pass *pass, void *context, tr_error *error)
 {
     const counting *work = context;
     tr_cl_device *device = pass->device;
-    const size_t stride = work->bins->count + 1;
-    const size_t groups = device->gpu_shape ? tr_cl_value_groups(pass)
-                                            : TR_MIN(tr_cl_value_groups(pass),
-                                                     MOST_CPU_BYTES / (stride * sizeof(uint32_t)));
-    const size_t copies = device->gpu_shape ? 1 : groups;
-    const size_t bytes = copies * stride * sizeof(uint32_t);
+    const bool gpu = device->gpu_shape;
+    const tr_bin_copies copies = tr_bin_copies_for(work->bins);
+    const size_t set_bytes = (gpu ? work->bins->count + 1 : copies.words) * sizeof(uint32_t);
+    const size_t groups = TR_MIN(tr_cl_value_groups(pass), gpu ? SIZE_MAX : MOST_CPU_BYTES / set_bytes);
+    const size_t bytes = (gpu ? 1 : groups) * set_bytes;
     cl_mem buffer = tr_cl_scratch(device, 0, bytes, error);
     const tr_cl_argument arguments[] = {TR_CL_READER(pass),
                                         TR_CL_VALUE(*work->bins),
-                                        TR_CL_BUFFER(work->thresholds),
+                                        TR_CL_VALUE(work->rule), TR_CL_BUFFER(work->thresholds), TR_CL_VALUE(copies.apart), TR_CL_VALUE(copies.words),
                                         TR_CL_BUFFER(buffer),
                                         {0}};
-    if (!buffer || (device->gpu_shape && !tr_cl_clear(device, buffer, bytes, error)) ||
+    if (!buffer || (gpu && !tr_cl_clear(device, buffer, bytes, error)) ||
         !tr_cl_launch(device, pass->program, "count_values", groups, arguments, error))
         return false;
     const uint32_t *counts = tr_cl_read(device, buffer, bytes, error);
-    for (size_t copy = 0; counts && copy < copies; copy++)
-        for (size_t bin = 0; bin < work->bins->count; bin++)
-            work->counts[bin] += counts[copy * stride + bin];
+    if (counts && !gpu)
+        tr_bins_add_copies(work->bins, counts, groups, work->counts);
+    for (size_t bin = 0; counts && gpu && bin < work->bins->count; bin++)
+        work->counts[bin] += counts[bin];
     return counts != NULL;
 }
 
@@ -44,15 +47,16 @@ bool tr_cl_histogram(tr_device *device, const tr_job *job, const tr_bins *bins,
 {
     tr_cl_device *cl = (tr_cl_device *)device;
     const bool fits = bins->count < LOCAL_BINS && cl->local_bytes >= LOCAL_BINS * sizeof(uint32_t);
-    tr_cl_spec spec = {.files = {"histogram.cl"}, .group = 256};
-    snprintf(spec.options, sizeof spec.options, "-DLOCAL_BINS=%d",
-             fits && cl->gpu_shape ? LOCAL_BINS : 0);
+    const tr_bin_rule rule = tr_bin_rule_for(job, bins, thresholds);
+    tr_cl_spec spec = {.files = {"cpu/counts.h", "histogram.cl"}, .group = 256};
+    snprintf(spec.options, sizeof spec.options, "-DLOCAL_BINS=%d -DBY_RULE=%d",
+             fits && cl->gpu_shape ? LOCAL_BINS : 0, rule.count > 0 && cl->gpu_shape);
     tr_cl_pass pass;
     if (!tr_cl_pass_begin(&pass, device, job, &spec, error))
         return false;
     const size_t bytes = (bins->count + 1) * sizeof *thresholds;
-    counting work = {.bins = bins, .thresholds = tr_cl_scratch(cl, 1, bytes, error)};
+    counting work = {.bins = bins, .rule = rule, .thresholds = tr_cl_scratch(cl, 1, bytes, error)};
     work.counts = counts;
-    return work.thresholds && tr_cl_write(cl, work.thresholds, thresholds, bytes, error) &&
+    return work.thresholds && (rule.count > 0 || tr_cl_write(cl, work.thresholds, thresholds, bytes, error)) &&
            tr_cl_pass_run(&pass, count_strip, &work, error);
 }

@@ -47,23 +47,6 @@ static bool use_planes(tr_cl_pass *pass, tr_error *error)
            use_plane(device, &tr_cl_mask_kind, job->mask, &pass->planes.mask, error);
 }
 
-static tr_strip describe_pixels(const tr_job *job)
-{
-    const tr_image_info *info = &job->image->info;
-    tr_strip strip = {
-        .divisor = job->mix.divisor,
-        .inverse_divisor = 1.0 / job->mix.divisor,
-        .picked = job->mix.divisor == 1 ? job->mix.picked : TR_PICK_LUMA,
-        .x = (uint32_t)job->region.x,
-        .width = job->region.width,
-        .image_width = info->width,
-        .image_height = info->height,
-        .mask_left = job->mask ? (uint32_t)job->mask->box.x / 64 * 64 : 0,
-    };
-    memcpy(strip.weights, job->mix.weights, sizeof strip.weights);
-    return strip;
-}
-
 bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
                       const tr_cl_spec *spec, tr_error *error)
 {
@@ -71,7 +54,12 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     const tr_image_info *info = &job->image->info;
     cl->timing = job->timing;
     tr_cl_spec whole = {.files = {"pixels.cl"}, .group = cl->gpu_shape ? spec->group : 1};
-    memcpy(whole.files + 1, spec->files, sizeof whole.files - sizeof whole.files[0]);
+    size_t count = 1;
+    if (!cl->gpu_shape)
+        whole.files[count++] = "cpu/runs.h";
+    for (size_t i = 0; i < TR_COUNT(spec->files) && spec->files[i]; i++)
+        if (!cl->gpu_shape || strncmp(spec->files[i], "cpu/", 4) != 0)
+            whole.files[count++] = spec->files[i];
     snprintf(whole.options, sizeof whole.options,
              "-DSAMPLE_BYTES=%zu -DCHANNELS=%u -DLINEAR=%d -DCORRECTED=%d -DMASKED=%d %s",
              tr_sample_size(info->sample), info->channels, job->mix.linear, job->correction != NULL,
@@ -82,7 +70,7 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     pass->group = tr_cl_program_group(pass->program);
     pass->most_rows = (uint32_t)TR_MIN(
         tr_divide_up(tr_cl_pixels_per_brief_launch(cl), job->region.width), info->height);
-    pass->strip = describe_pixels(job);
+    pass->strip = tr_job_strip(job);
     if (!job->mix.linear)
         return true;
     const bool prepared = prepare_decoding(cl, info, error);

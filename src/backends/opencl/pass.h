@@ -27,7 +27,7 @@ typedef struct {
         TR_CL_BUFFER((pass)->mask), TR_CL_VALUE((pass)->strip)
 
 /* Builds the operation's files after pixels.cl, for this job's kind of pixel. The spec's group is
- * for the GPU shape. */
+ * for the GPU shape, and its files under cpu/ are for the other. */
 bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
                       const tr_cl_spec *spec, tr_error *error);
 
@@ -50,6 +50,9 @@ uint32_t tr_cl_share_groups(const tr_cl_pass *pass, uint64_t count);
 /* The same for one that goes through the strip with FOR_MY_VALUES. */
 uint32_t tr_cl_value_groups(const tr_cl_pass *pass);
 
+/* Cuts the strip into tiles and bands, for kernels that leave partial sums of columns and rows. */
+tr_sums_layout tr_cl_lay_out_tiles(const tr_cl_pass *pass, uint32_t cpu_tile);
+
 /* A threshold for an exact job's values, which are all below UINT32_MAX. */
 static inline uint32_t tr_cl_whole_threshold(double least)
 {
@@ -66,6 +69,7 @@ static inline const char *tr_cl_stats_options(const tr_device *device)
 typedef struct {
     const tr_accumulator_kind *kind;
     const char *file;
+    const char *cpu_file; /* which goes before that on a CPU, or NULL */
     const char *options;
     tr_cl_argument settings;
     cl_mem extra; /* or NULL */
@@ -86,6 +90,7 @@ bool tr_cl_merge_bands(const tr_cl_pass *pass, cl_mem accumulators, uint32_t cou
                        tr_error *error);
 
 tr_reduce_sums tr_cl_sums;
+tr_reduce_spread tr_cl_spread;
 tr_reduce_normal tr_cl_normal;
 tr_reduce_stats tr_cl_stats;
 tr_reduce_line tr_cl_line;

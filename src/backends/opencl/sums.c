@@ -40,19 +40,11 @@ static uint32_t choose_band_rows(const tr_cl_pass *pass, uint32_t tiles)
     return (uint32_t)TR_MIN(tr_round_up(worthwhile, ROW_MULTIPLE), most);
 }
 
-static uint32_t tile_width(const tr_cl_pass *pass)
-{
-    if (pass->device->gpu_shape)
-        return pass->group * chunk_of(pass);
-    return tr_job_is_grey_integers(pass->job) ? TR_CPU_GREY_TILE_BYTES / 16 * chunk_of(pass)
-                                              : TR_CPU_TILE;
-}
-
-static tr_sums_layout lay_out(const tr_cl_pass *pass)
+tr_sums_layout tr_cl_lay_out_tiles(const tr_cl_pass *pass, uint32_t cpu_tile)
 {
     const tr_strip *strip = &pass->strip;
     const bool gpu = pass->device->gpu_shape;
-    const uint32_t tile = tile_width(pass);
+    const uint32_t tile = gpu ? pass->group * chunk_of(pass) : cpu_tile;
     /* Tiles start at a whole memory transaction. */
     tr_sums_layout layout = {.lead = gpu ? strip->x % (8 * chunk_of(pass)) : 0};
     layout.tiles = (uint32_t)tr_divide_up(layout.lead + strip->width, tile);
@@ -62,6 +54,13 @@ static tr_sums_layout lay_out(const tr_cl_pass *pass)
     layout.band_rows = choose_band_rows(pass, layout.tiles);
     layout.bands = (uint32_t)tr_divide_up(strip->height, layout.band_rows);
     return layout;
+}
+
+static tr_sums_layout lay_out(const tr_cl_pass *pass)
+{
+    return tr_cl_lay_out_tiles(pass, tr_job_is_grey_integers(pass->job)
+                                         ? TR_CPU_GREY_TILE_BYTES / 16 * chunk_of(pass)
+                                         : TR_CPU_TILE);
 }
 
 static void add_strip(const tr_cl_pass *pass, const tr_total *totals, const summing *work)
@@ -186,8 +185,9 @@ static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, 
 {
     const bool gpu = ((tr_cl_device *)device)->gpu_shape, grey = tr_job_is_grey_integers(job);
     const bool direct = gpu && grey;
-    const char *for_cpu = grey ? "sums_cpu_grey.cl" : "sums_cpu.cl";
-    tr_cl_spec spec = {.files = {"sums.cl", gpu ? "sums_gpu.cl" : for_cpu},
+    const bool floats = tr_job_is_grey_floats(job) && ((tr_cl_device *)device)->keeps_tiny_floats;
+    const char *for_cpu = grey ? "sums_cpu_grey.cl" : floats ? "sums_cpu_floats.cl" : "sums_cpu.cl";
+    tr_cl_spec spec = {.files = {"cpu/line_sums.h", "sums.cl", gpu ? "sums_gpu.cl" : for_cpu},
                        .group = direct ? 128 : 256};
     snprintf(spec.options, sizeof spec.options, "-DHOPEFUL=%d", hopeful);
     tr_cl_pass pass;
@@ -200,11 +200,14 @@ static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, 
             tr_count_lines(device, job, sums->counts, error));
 }
 
-/* Most float images are finite throughout, and counting costs a third of what is read back. */
+/* Most float images are finite throughout, decoded ones always are, and counting costs a third of
+ * what is read back. Of a CPU's kernels, only that for floats can leave it out. */
 static bool is_worth_hoping(const tr_device *device, const tr_job *job)
 {
-    return tr_job_is_grey_floats(job) && device->info.has_fp64 &&
-           device->image_to_count != job->image->id;
+    const tr_cl_device *cl = (const tr_cl_device *)device;
+    const bool likely = tr_job_is_grey_floats(job) ? cl->gpu_shape || cl->keeps_tiny_floats
+                                                   : cl->gpu_shape && job->mix.linear && !job->correction;
+    return likely && device->info.has_fp64 && device->image_to_count != job->image->id;
 }
 
 /* `size` grows by their magnitudes. */
