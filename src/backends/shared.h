@@ -451,7 +451,8 @@ INLINE uint32_t tr_bin_by_rule(const tr_bin_rule *rule, uint32_t whole)
 {
     const uint32_t above = whole - rule->low;
     const uint32_t bin = (uint32_t)(((uint64_t)above * rule->scale + rule->bias) >> rule->shift);
-    return above < rule->span ? bin : rule->count;
+    const uint32_t last = rule->count - 1, inside = bin < last ? bin : last;
+    return above < rule->span ? inside : rule->count;
 }
 
 /* A spot is sought within a box: the job's region. */

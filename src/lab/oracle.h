@@ -101,3 +101,7 @@ tr_lab_line *tr_lab_oracle_rings(const tr_lab_oracle *oracle, double x, double y
 tr_moments_accumulator tr_lab_oracle_moments(const tr_lab_oracle *oracle,
                                              const tr_moments_settings *area,
                                              tr_moments_accumulator *sizes);
+
+/* The sum of value × sin θ / θ × cos θ, where θ grows by `step` for each pixel from x, y. Only its
+ * sum, magnitude and count are filled in. */
+tr_lab_line tr_lab_oracle_illuminance(const tr_lab_oracle *oracle, double x, double y, double step);

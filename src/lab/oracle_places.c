@@ -102,3 +102,37 @@ tr_moments_accumulator tr_lab_oracle_moments(const tr_lab_oracle *oracle,
     *sizes = work.sizes[0];
     return work.sums[0];
 }
+
+typedef struct {
+    const tr_lab_oracle *oracle;
+    double x, y, step;
+    tr_lab_line bands[BANDS];
+} lighting;
+
+static void light_band(void *context, uint32_t band, uint32_t thread)
+{
+    (void)thread;
+    lighting *work = context;
+    const tr_image_info *info = &work->oracle->image->info;
+    tr_lab_line sum = {0};
+    for (uint32_t y = band * info->height / BANDS; y < (band + 1) * info->height / BANDS; y++)
+        for (uint32_t x = 0; x < info->width; x++) {
+            const double angle = 2 * work->step * hypot(x - work->x, y - work->y);
+            tr_lab_line_add(&sum, tr_lab_oracle_value(work->oracle, x, y) *
+                                      (angle > 0 ? sin(angle) / angle : 1));
+        }
+    work->bands[band] = sum;
+}
+
+tr_lab_line tr_lab_oracle_illuminance(const tr_lab_oracle *oracle, double x, double y, double step)
+{
+    lighting work = {.oracle = oracle, .x = x, .y = y, .step = step};
+    tr_parallel_for(BANDS, light_band, &work);
+    tr_lab_line all = {0};
+    for (const tr_lab_line *band = work.bands; band < work.bands + BANDS; band++) {
+        all.sum += band->sum;
+        all.magnitude += band->magnitude;
+        all.count += band->count;
+    }
+    return all;
+}

@@ -163,6 +163,7 @@ bool tr_lab_measure(tr_lab_trial *trial, const tr_lab_plan *plan, tr_error *erro
     tr_workbench_close(trial->bench);
     tr_result_unref(trial->result);
     tr_measurement_clear(&trial->measurement);
+    tr_regions_unref(trial->regions);
     tr_mask_unref(trial->selected);
     free(trial->memory);
     if (timed)

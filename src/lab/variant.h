@@ -24,6 +24,7 @@ typedef struct {
     uint32_t repeats; /* how often one run does the job, if more than once */
     double threshold;
     tr_measurement measurement;
+    tr_regions *regions;
 
     /* What a run leaves for the check: whichever suits it. */
     const void *answer;

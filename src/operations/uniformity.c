@@ -3,6 +3,7 @@
 #include "operations/accumulated.h"
 #include "operations/lattice.h"
 #include "operations/lines.h"
+#include "operations/operation.h"
 #include "operations/single_row.h"
 
 #include <inttypes.h>

@@ -145,6 +145,15 @@ class Arrays:
         return [rows.sum(), (weights * weights).sum(), by_x.sum(), (rows * down).sum(),
                 (columns * dx * dx).sum(), (rows * down * down).sum(), (by_x * down).sum()]
 
+    def glare(self, held):
+        dx, dy = held.dx, held.dy
+        angle = self.np.sqrt(dx * dx + dy * dy) * (1.97 / len(dx))
+        solid, cosine = self.np.sin(angle) / angle, self.np.cos(angle)
+        flux = self.cast(held.grey, self.real) * solid
+        columns, rows = self.sums(flux)
+        return [solid.sum(), (solid * cosine).sum(), rows.sum(), (flux * cosine).sum(),
+                (columns * (dx + len(dx))).sum(), (rows * (dy[:, 0] + len(dx))).sum()]
+
 
 class NumPy(Arrays):
     pass
@@ -206,7 +215,7 @@ class PyTorch(Arrays):
 
 class OpenCV(Arrays):
     """Only where it has calls of its own."""
-    spread = radial = normal_map = moments = select = None
+    spread = radial = normal_map = moments = glare = select = None
 
     def __init__(self):
         import cv2

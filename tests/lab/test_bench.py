@@ -19,7 +19,7 @@ VARIANTS = {
     "transfer": "pageable pinned mapped",
     "reductions": "read-ceiling profile stats histogram any normal-height normal-map uniformity",
     "profiles": "read-ceiling masked luma linear corrected spread radial",
-    "passes": "read-ceiling counts select moments",
+    "passes": "read-ceiling counts select moments glare",
 }
 FIRST_COLUMNS = "experiment,variant,device,sample,width,height,median_ms,gb_per_s,verified"
 QUICK = ("--iterations", 2)

@@ -2,6 +2,7 @@
  * reading. */
 #include "lab/experiments/experiments.h"
 
+#include "backends/glare.h"
 #include "base/memory.h"
 #include "lab/product.h"
 #include "operations/moments.h"
@@ -137,6 +138,43 @@ static bool check_moments(tr_lab_trial *trial, tr_error *error)
     return true;
 }
 
+/* An equidistant fisheye, whose corners are 80° from its line of sight. */
+static tr_glare_settings fisheye_for(const tr_image_info *info)
+{
+    const double step = 2 * (80 * M_PI / 180) / hypot(info->width, info->height);
+    return tr_glare_settings_for(&(tr_lens){.projection = TR_PROJECTION_EQUIDISTANT,
+                                            .x = (info->width - 1) / 2.0,
+                                            .y = (info->height - 1) / 2.0,
+                                            .step_x = step,
+                                            .step_y = step});
+}
+
+static bool prepare_glare(tr_lab_trial *trial, tr_error *error)
+{
+    const tr_rect box = tr_image_bounds(trial->image);
+    return (trial->memory = tr_alloc(1, sizeof(tr_glare_accumulator), error)) &&
+           (trial->regions = tr_regions_new(error)) &&
+           tr_regions_add(trial->regions, &(tr_region){.box = box, .area = tr_rect_area(box)}, error);
+}
+
+static bool run_glare(tr_lab_trial *trial, tr_error *error)
+{
+    const tr_glare_settings lens = fisheye_for(&trial->image->info);
+    tr_job job;
+    return tr_lab_whole_image(trial, &job, error) &&
+           trial->device->backend->glare(trial->device, &job, trial->regions, &lens, trial->memory,
+                                         error);
+}
+
+static bool check_glare(tr_lab_trial *trial, tr_error *error)
+{
+    const tr_glare_settings lens = fisheye_for(&trial->image->info);
+    const tr_glare_accumulator *got = trial->memory;
+    const tr_lab_line naive = tr_lab_oracle_illuminance(trial->oracle, lens.x, lens.y, lens.step_x);
+    return (got->count == naive.count && fabs(got->illuminance - naive.sum) <= 1e-9 * naive.magnitude) ||
+           tr_lab_wrong(error, "its illuminance is %.17g, not %.17g", got->illuminance, naive.sum);
+}
+
 static const tr_lab_variant passes[] = {
     {.name = "counts",
      .summary = "256 bins of a known range, as in a histogram or a percentile",
@@ -157,10 +195,16 @@ static const tr_lab_variant passes[] = {
      .prepare = prepare_moments,
      .run = run_moments,
      .check = check_moments},
+    {.name = "glare",
+     .summary = "the light through a fisheye, weighed by solid angle",
+     .runs_on_host = true,
+     .prepare = prepare_glare,
+     .run = run_glare,
+     .check = check_glare},
 };
 
 static const tr_lab_variant *const variants[] = {
-    &tr_lab_read_ceiling, &passes[0], &passes[1], &passes[2], NULL,
+    &tr_lab_read_ceiling, &passes[0], &passes[1], &passes[2], &passes[3], NULL,
 };
 
 const tr_lab_experiment tr_lab_passes = {
