@@ -18,7 +18,7 @@ INLINE uint bin_of(real number, tr_bins bins, global const real *thresholds)
 }
 
 #if BY_RULE
-#define BIN_OF(pixel) tr_bin_by_rule(&by_rule, pixel)
+#define BIN_OF(pixel) tr_bin_by_rule(&by_rule, by_rule.is_narrow, pixel)
 #else
 #define BIN_OF(pixel) bin_of(value_to_real(pixel), bins, thresholds)
 #endif

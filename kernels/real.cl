@@ -70,15 +70,18 @@ typedef double real;
 #define real_sub(a, b) ((a) - (b))
 #define real_mul(a, b) ((a) * (b))
 #define real_divide(a, b, inverse_of_b) ((a) / (b))
-#define real_rsqrt(number) rsqrt(number)
 
 /* PoCL links its own functions in too late for a loop that calls them to be vectorised. */
 #ifndef ON_POCL
 #define HAS_FUSED 1
 #define real_fused(a, b, c) fma(a, b, c)
 #define real_size(number) fabs(number)
+#define real_root(number) sqrt(number)
+#define real_rsqrt(number) rsqrt(number)
 #else
 #define real_size(number) __builtin_fabs(number)
+#define real_root(number) __builtin_sqrt(number)
+#define real_rsqrt(number) (1 / __builtin_sqrt(number))
 #if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
 #define HAS_FUSED 1
 #define real_fused(a, b, c) __builtin_fma(a, b, c)
@@ -145,6 +148,8 @@ INLINE long order_of(real number)
     return number.bits & SIGN_BIT ? -size : size;
 }
 
+#define real_fused(a, b, c) real_add_product(c, a, b)
+#define real_root(number) real_mul(number, real_rsqrt(number)) /* of a positive number */
 #define real_size(number) real_from_bits((number).bits & ~SIGN_BIT)
 
 /* Neither may be given NaN. */

@@ -16,6 +16,8 @@ typedef double real;
 #define real_less(a, b) ((a) < (b))
 #define real_equal(a, b) ((a) == (b))
 #define real_size(a) __builtin_fabs(a)
+#define real_root(a) __builtin_sqrt(a)
+#define real_rsqrt(a) (1 / __builtin_sqrt(a))
 #define real_from_long(a) ((double)(a))
 #define real_from_float(a) ((double)(a))
 #define real_truncate(a) ((int)(a))
@@ -394,28 +396,6 @@ INLINE uint32_t tr_ring_near(uint32_t ring, real square)
 #define TR_RING_TILE_WIDTH 256
 #define TR_RING_TILE_HEIGHT 128
 
-/* Works out the squares of one row's distances in floats. The root of one, plus a half, is off by
- * less than TR_RING_DOUBT times itself, and as much again. */
-#define TR_RING_DOUBT 0x1p-20F
-
-typedef struct {
-    float x, rest_of_x, rise;
-} tr_ring_finder;
-
-INLINE tr_ring_finder tr_ring_finder_for(const tr_rings *rings, int y)
-{
-    const float x = real_to_float(rings->x);
-    const float dy = real_to_float(real_sub(real_from_long(y), rings->y));
-    const tr_ring_finder finder = {x, real_to_float(real_sub(rings->x, real_from_float(x))), dy * dy};
-    return finder;
-}
-
-INLINE float tr_ring_finder_square(const tr_ring_finder *finder, float x)
-{
-    const float dx = (x - finder->x) - finder->rest_of_x;
-    return dx * dx + finder->rise;
-}
-
 /* Bin k holds the values from thresholds[k] up to, but without, thresholds[k + 1]. A value's bin is
  * usually (value − origin) × bins_per_unit, and the thresholds have the last word. */
 typedef struct {
@@ -444,13 +424,15 @@ INLINE uint32_t tr_search_bins(TR_GLOBAL const real *thresholds, uint32_t count,
 typedef struct {
     uint64_t bias;
     uint32_t low, span, scale, shift;
-    uint32_t count, unused;
+    uint32_t count;
+    uint32_t is_narrow; /* 32 bits hold the product, which vectors then work out far sooner */
 } tr_bin_rule;
 
-INLINE uint32_t tr_bin_by_rule(const tr_bin_rule *rule, uint32_t whole)
+/* `narrow` may be set if the rule `is_narrow`. */
+INLINE uint32_t tr_bin_by_rule(const tr_bin_rule *rule, bool narrow, uint32_t whole)
 {
     const uint32_t above = whole - rule->low;
-    const uint32_t bin = (uint32_t)(((uint64_t)above * rule->scale + rule->bias) >> rule->shift);
+    const uint32_t bin = narrow ? (above * rule->scale + (uint32_t)rule->bias) >> rule->shift : (uint32_t)(((uint64_t)above * rule->scale + rule->bias) >> rule->shift);
     const uint32_t last = rule->count - 1, inside = bin < last ? bin : last;
     return above < rule->span ? inside : rule->count;
 }

@@ -5,12 +5,6 @@
 #ifndef __OPENCL_VERSION__
 #include "backends/shared.h"
 #include "model/projection.h"
-#define real_sqrt(a) __builtin_sqrt(a)
-#define real_rsqrt(a) (1 / __builtin_sqrt(a))
-#elif HAS_FP64
-#define real_sqrt(a) sqrt(a)
-#else
-#define real_sqrt(a) real_mul(a, real_rsqrt(a))
 #endif
 
 /* Enough for the sine and the cosine to be right to 10⁻¹⁰ at 90°. */
@@ -56,70 +50,51 @@ INLINE void tr_glare_accumulator_merge(tr_glare_accumulator *mine,
     mine->bottom = other->bottom > mine->bottom ? other->bottom : mine->bottom;
 }
 
-/* Loops over pixels vectorise only if these are inlined into them. */
-#ifdef __OPENCL_VERSION__
-#define TR_GLARE_INLINE INLINE
-#else
-#define TR_GLARE_INLINE INLINE __attribute__((always_inline))
-#endif
-
-/* A number for each pixel of a step: eight in OpenCL's CPU shape, whose compilers leave our loops
- * scalar, and otherwise one. */
-#if defined(__OPENCL_VERSION__) && !GPU_SHAPE
-typedef double8 tr_reals;
-#else
-typedef real tr_reals;
-#endif
-
-TR_GLARE_INLINE tr_reals tr_glare_series(const real *terms, tr_reals square)
+INLINE real tr_glare_series(const real *terms, real square)
 {
-    const tr_reals fourth = real_mul(square, square);
-    const tr_reals low = real_add_product(real_add_product(terms[0], terms[1], square),
-                                          real_add_product(terms[2], terms[3], square), fourth);
-    const tr_reals high = real_add_product(real_add_product(terms[4], terms[5], square),
-                                           real_add_product(terms[6], terms[7], square), fourth);
-    return real_add_product(low, high, real_mul(fourth, fourth));
+    const real high = real_fused(real_fused(terms[7], square, terms[6]), square, terms[5]);
+    const real middle = real_fused(real_fused(high, square, terms[4]), square, terms[3]);
+    const real low = real_fused(real_fused(middle, square, terms[2]), square, terms[1]);
+    return real_fused(low, square, terms[0]);
 }
 
 /* cos θ at a point of an orthographic image. Rounding may put a corner just outside the rim. */
-TR_GLARE_INLINE tr_reals tr_glare_depth(tr_reals x, tr_reals y)
+INLINE real tr_glare_depth(real x, real y)
 {
-    const tr_reals rest = real_sub(real_from_float(1.0F), real_add_product(real_mul(x, x), y, y));
-    const tr_reals square = real_add(real_size(rest), real_from_float(1e-30F));
-    return real_sqrt(square);
+    const real rest = real_sub(real_from_float(1.0F), real_add_product(real_mul(x, x), y, y));
+    return real_root(real_add(real_size(rest), real_from_float(1e-30F)));
 }
 
 /* Near the rim of an orthographic image a pixel's solid angle changes too fast for its centre to
  * stand for it. This is the area between its four corners' rays. */
-TR_GLARE_INLINE tr_reals tr_glare_orthographic(const tr_glare_settings *lens, tr_reals x,
-                                               tr_reals y)
+INLINE real tr_glare_orthographic(const tr_glare_settings *lens, real x, real y)
 {
-    const tr_reals halved = real_from_float(0.5F);
-    const tr_reals left = real_sub(x, real_mul(halved, lens->step_x));
-    const tr_reals top = real_sub(y, real_mul(halved, lens->step_y));
-    const tr_reals right = real_add(left, lens->step_x), bottom = real_add(top, lens->step_y);
-    const tr_reals falling = real_sub(tr_glare_depth(right, bottom), tr_glare_depth(left, top));
-    const tr_reals rising = real_sub(tr_glare_depth(right, top), tr_glare_depth(left, bottom));
-    const tr_reals by_x = real_mul(real_add(falling, rising), lens->step_y);
-    const tr_reals by_y = real_mul(real_sub(falling, rising), lens->step_x);
-    const tr_reals flat = real_mul(real_from_float(2.0F), real_mul(lens->step_x, lens->step_y));
-    const tr_reals flat_square = real_mul(flat, flat);
-    const tr_reals square = real_add_product(real_add_product(flat_square, by_x, by_x), by_y, by_y);
+    const real halved = real_from_float(0.5F);
+    const real left = real_sub(x, real_mul(halved, lens->step_x));
+    const real top = real_sub(y, real_mul(halved, lens->step_y));
+    const real right = real_add(left, lens->step_x), bottom = real_add(top, lens->step_y);
+    const real falling = real_sub(tr_glare_depth(right, bottom), tr_glare_depth(left, top));
+    const real rising = real_sub(tr_glare_depth(right, top), tr_glare_depth(left, bottom));
+    const real by_x = real_mul(real_add(falling, rising), lens->step_y);
+    const real by_y = real_mul(real_sub(falling, rising), lens->step_x);
+    const real flat = real_mul(real_from_float(2.0F), real_mul(lens->step_x, lens->step_y));
+    const real flat_square = real_mul(flat, flat);
+    const real square = real_add_product(real_add_product(flat_square, by_x, by_x), by_y, by_y);
     return real_mul(square, real_rsqrt(real_mul(square, flat_square)));
 }
 
 typedef struct {
-    tr_reals solid_angle; /* in square steps: step_x × step_y steradians */
-    tr_reals cosine;      /* 0 behind the eye, from where no light falls on it */
+    real solid_angle; /* in square steps: step_x × step_y steradians */
+    real cosine;      /* 0 behind the eye, from where no light falls on it */
 } tr_pixel_weight;
 
 /* For a pixel that is in view. `projection` is the lens's, and should be a constant. */
-TR_GLARE_INLINE tr_pixel_weight tr_glare_weigh(const tr_glare_settings *lens, int projection,
-                                               tr_reals column, tr_reals row)
+INLINE tr_pixel_weight tr_glare_weigh(const tr_glare_settings *lens, int projection,
+                                               real column, real row)
 {
-    const tr_reals x = real_mul(real_sub(column, lens->x), lens->step_x);
-    const tr_reals y = real_mul(real_sub(row, lens->y), lens->step_y);
-    const tr_reals square = real_add_product(real_mul(x, x), y, y), one = real_from_float(1.0F);
+    const real x = real_mul(real_sub(column, lens->x), lens->step_x);
+    const real y = real_mul(real_sub(row, lens->y), lens->step_y);
+    const real square = real_add_product(real_mul(x, x), y, y), one = real_from_float(1.0F);
     tr_pixel_weight weight;
     if (projection == TR_PROJECTION_EQUIDISTANT) {
         weight.solid_angle = tr_glare_series(lens->sinc, square);
@@ -131,9 +106,8 @@ TR_GLARE_INLINE tr_pixel_weight tr_glare_weigh(const tr_glare_settings *lens, in
         weight.solid_angle = tr_glare_orthographic(lens, x, y);
         weight.cosine = tr_glare_depth(x, y);
     } else if (projection == TR_PROJECTION_STEREOGRAPHIC) {
-        const tr_reals root = real_rsqrt(real_add_product(one, real_from_float(0.25F), square));
-        const tr_reals shrink = real_mul(root, root),
-                       ahead = real_sub(shrink, real_from_float(0.5F));
+        const real root = real_rsqrt(real_add_product(one, real_from_float(0.25F), square));
+        const real shrink = real_mul(root, root), ahead = real_sub(shrink, real_from_float(0.5F));
         weight.solid_angle = real_mul(shrink, shrink);
         weight.cosine = real_add(ahead, real_size(ahead));
     } else {

@@ -5,13 +5,6 @@
 #define BATCH_RUNS 256
 #define COPY_STEP 32
 
-/* `runs` lists those of the slice, unless it is a whole box. */
-INLINE tr_slice_run run_of(global const tr_slice_run *runs, const tr_slice *slice, uint32_t index)
-{
-    const tr_slice_run row = {slice->left, slice->top + slice->first_run + index, slice->width};
-    return slice->width > 0 ? row : runs[index];
-}
-
 typedef struct {
     double values[TR_RUN];
     uint16_t copies[GREY_RUN + COPY_STEP]; /* in place of the values, for grey integers */

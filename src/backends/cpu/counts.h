@@ -20,15 +20,27 @@ INLINE void bin_values(const pixel_reader *image, const tr_bins *bins,
                                      : bins->count);
 }
 
+INLINE void bin_grey(global const uint8_t *stored, uint32_t bytes, const tr_bin_rule *rule,
+                     size_t count, int32_t *found)
+{
+    VECTORISE()
+    for (size_t i = 0; i < count; i++)
+        found[i] = (int32_t)tr_bin_by_rule(rule, true, (uint32_t)whole_sample(stored, bytes, i));
+}
+
 INLINE void bin_wholes(const pixel_reader *image, const tr_bin_rule *given, uint32_t x, uint32_t y,
                        uint32_t count, int32_t *found)
 {
     const tr_bin_rule rule = *given;
-    read_wholes(image, x, y, count, found);
+    if (CHANNELS == 1 && rule.is_narrow) {
+        FOR_INTEGER_TYPE(bin_grey(pixel_at(image, x, y), bytes, &rule, count, found))
+    } else {
+        read_wholes(image, x, y, count, found);
+        VECTORISE()
+        for (size_t i = 0; i < count; i++)
+            found[i] = (int32_t)tr_bin_by_rule(&rule, false, (uint32_t)found[i]);
+    }
     read_next_run(image, x, y, count);
-    VECTORISE()
-    for (size_t i = 0; i < count; i++)
-        found[i] = (int32_t)tr_bin_by_rule(&rule, (uint32_t)found[i]);
     REPLACE_MASKED(found, x, y, count, (int32_t)rule.count)
 }
 

@@ -14,6 +14,15 @@ INLINE double inverse_root(double square)
     return real_fused(root * off, series, root);
 }
 
+/* The same, as accurately, for a number that is also known as a float. The root and division in
+ * floats have a unit of their own, and leave only one step to the doubles. */
+INLINE double inverse_root_near(double square, float near)
+{
+    const double root = 1 / float_root(near);
+    const double off = real_fused(square * root, -root, 1.0);
+    return real_fused(root * off, real_fused(off, 0.375, 0.5), root);
+}
+
 /* Not yet of unit length. A pixel to be skipped has a part that is not finite. */
 typedef struct {
     double x[TR_RUN], y[TR_RUN], z[TR_RUN];
@@ -133,7 +142,7 @@ INLINE void normal_add_each(tr_normal_accumulator *accumulators, const pixel_rea
     }
 }
 
-/* Heights of integers, away from the image's edges, with slopes that cannot overflow: every pixel
+/* Heights of integers, away from the image's edges, with slopes whose squares a float holds: every pixel
  * has a normal, and the differences are taken before they become doubles. */
 INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
                                            const tr_normal_settings *settings, uint32_t bytes,
@@ -147,12 +156,51 @@ INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
     for (size_t i = 0; i < count; i++) {
         const double nx = across * (whole_sample(left, bytes, i) - whole_sample(right, bytes, i));
         const double ny = down * (whole_sample(below, bytes, i) - whole_sample(above, bytes, i));
-        const double shrink = inverse_root(real_fused(nx, nx, real_fused(ny, ny, 1.0)));
+        const double square = real_fused(nx, nx, real_fused(ny, ny, 1.0));
+        const double shrink = inverse_root_near(square, (float)square);
         sum_x += nx * shrink;
         sum_y += ny * shrink;
         sum_z += shrink;
     }
     const tr_normal_accumulator sums = {sum_x, sum_y, sum_z, count, 0, 0};
+    return sums;
+}
+
+/* The usual map, of 8 bits with its own z. Twice a texel's parts are integers, and so is the
+ * square of its length. */
+INLINE tr_normal_accumulator add_up_texels(const pixel_reader *image, const tr_normal_settings *map,
+                                           size_t channels, uint32_t x, uint32_t y, size_t count)
+{
+    const int32_t full = (int32_t)(2 * map->centre);
+    const int32_t least = GREATER((int32_t)ceil(4 * map->least_square), 1);
+    const int32_t shortest = (int32_t)ceil(4 * map->short_square);
+    const int32_t longest = (int32_t)(4 * map->long_square);
+    int32_t samples[4 * TR_RUN], parts[3][TR_RUN], squares[TR_RUN], taken = 0, near_unit = 0;
+    widen_wholes(pixel_at(image, x, y), 1, count * channels, samples);
+    read_next_run(image, x, y, (uint32_t)count);
+    VECTORISE(reduction(+ : taken, near_unit))
+    for (size_t i = 0; i < count; i++) {
+        const int32_t nx = 2 * samples[i * channels] - full;
+        const int32_t ny = 2 * samples[i * channels + 1] - full;
+        const int32_t nz = 2 * samples[i * channels + 2] - full;
+        const int32_t square = nx * nx + ny * ny + nz * nz, keep = -(int32_t)(square >= least);
+        parts[0][i] = nx & keep;
+        parts[1][i] = ny & keep;
+        parts[2][i] = nz & keep;
+        squares[i] = GREATER(square, 1);
+        taken -= keep;
+        near_unit += (square >= shortest) & (square <= longest);
+    }
+    double sum_x = 0, sum_y = 0, sum_z = 0;
+    VECTORISE(reduction(+ : sum_x, sum_y, sum_z))
+    for (size_t i = 0; i < count; i++) {
+        const double shrink = inverse_root_near(squares[i], (float)squares[i]);
+        sum_x += parts[0][i] * shrink;
+        sum_y += parts[1][i] * shrink;
+        sum_z += parts[2][i] * shrink;
+    }
+    const tr_normal_accumulator sums = {
+        sum_x, sum_y, sum_z, (uint64_t)taken, count - (uint64_t)taken, (uint64_t)(taken - near_unit)};
     return sums;
 }
 
@@ -164,13 +212,19 @@ INLINE void normal_add_row(tr_normal_accumulator *mine, const pixel_reader *imag
     const uint32_t last = image->strip.image_width - 1;
     const bool plain = !AS_MAP && EXACT && CHANNELS == 1 && !MASKED && y > 0 &&
                        y + 1 < image->strip.image_height &&
-                       real_size(settings->slope_x) + real_size(settings->slope_y) < 1e100;
+                       real_size(settings->slope_x) + real_size(settings->slope_y) < 1e12;
+    const bool usual_map = AS_MAP && SAMPLE_BYTES == 1 && CHANNELS >= 3 && !MASKED &&
+                           !settings->rebuild_z && !settings->x_in_alpha;
     for (uint32_t count; x < right; x += count) {
         tr_normal_accumulator more;
         /* Whole vectors only, since a loop's last pixels would be taken one by one. */
         count = plain && x > 0 ? (LESSER(right, last) - x) / 64 * 64 : 0;
         if (count > 0) {
             FOR_INTEGER_TYPE(more = add_up_slopes(image, settings, bytes, x, y, count))
+        } else if (usual_map) {
+            count = LESSER(right - x, TR_RUN / 2);
+            more = CHANNELS == 3 ? add_up_texels(image, settings, 3, x, y, count)
+                                 : add_up_texels(image, settings, 4, x, y, count);
         } else {
             normals run;
             count = LESSER(right - x, plain ? 64 : TR_RUN);

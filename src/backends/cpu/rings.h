@@ -1,24 +1,17 @@
-/* Rings on a CPU. A run's rings are found in vectors of floats, and only a pixel that is too near
- * the border between two is looked at in doubles. */
+/* Rings on a CPU. A run's rings are found in vectors, and its pixels are then added one by one. */
 
-/* Leaves each ring's number less `rings->first`, or −1 for a pixel in doubt. */
-INLINE void find_rings(const tr_rings *rings, uint32_t x, uint32_t y, int32_t count, int32_t *found)
+/* Leaves each ring's number less `rings->first`. A distance in floats is right to well within half
+ * a pixel, so the ring is its whole part or the next, and the square in doubles says which. */
+INLINE void find_rings(const tr_rings *given, uint32_t x, uint32_t y, int32_t count, int32_t *found)
 {
-    const tr_ring_finder finder = tr_ring_finder_for(rings, (int)y);
-    const int32_t first = (int32_t)rings->first;
+    const tr_rings rings = *given;
     VECTORISE()
     for (int32_t i = 0; i < count; i++) {
-        const float place = float_root(tr_ring_finder_square(&finder, (float)((int32_t)x + i)));
-        const int32_t low = (int32_t)(place * (1 - TR_RING_DOUBT) + (0.5F - TR_RING_DOUBT));
-        const int32_t high = (int32_t)(place * (1 + TR_RING_DOUBT) + (0.5F + TR_RING_DOUBT));
-        found[i] = low == high ? low - first : -1;
+        const double square = tr_rings_square(&rings, (int32_t)x + i, (int32_t)y);
+        const int32_t inner = (int32_t)float_root((float)square);
+        const double border = inner + 0.5;
+        found[i] = inner - (int32_t)rings.first + (square >= border * border);
     }
-}
-
-OUTLINE int32_t settle_ring(const tr_rings *rings, uint32_t x, uint32_t y)
-{
-    const double square = tr_rings_square(rings, (int)x, (int)y);
-    return (int32_t)(tr_ring_near((uint32_t)real_root(square), square) - rings->first);
 }
 
 INLINE void add_to_ring(global tr_ring_sum *sums, int32_t ring, double number)
@@ -48,17 +41,11 @@ INLINE void rings_add_row(global tr_ring_sum *sums, const pixel_reader *image, c
             }
         }
         for (size_t i = 0; i < middle; i++) {
-            int32_t one = found[i], other = found[middle + i];
-            if (__builtin_expect((one | other) < 0, 0)) {
-                one = one < 0 ? settle_ring(rings, x + (uint32_t)i, y) : one;
-                other = other < 0 ? settle_ring(rings, x + middle + (uint32_t)i, y) : other;
-            }
-            add_to_ring(sums, one, values[i]);
-            add_to_ring(sums, other, values[middle + i]);
+            add_to_ring(sums, found[i], values[i]);
+            add_to_ring(sums, found[middle + i], values[middle + i]);
         }
         if (count % 2 != 0)
-            add_to_ring(sums, found[count - 1] < 0 ? settle_ring(rings, x + count - 1, y) : found[count - 1],
-                        values[count - 1]);
+            add_to_ring(sums, found[count - 1], values[count - 1]);
     }
 }
 
@@ -73,10 +60,9 @@ INLINE void ring_stats_add_row(global tr_stats_accumulator *accumulators, const 
         read_values(image, x, y, count, values);
         find_rings(rings, x, y, (int32_t)count, found);
         for (uint32_t i = 0; i < count; i++) {
-            const int32_t ring = found[i] < 0 ? settle_ring(rings, x + i, y) : found[i];
-            tr_stats_accumulator mine = accumulators[ring];
+            tr_stats_accumulator mine = accumulators[found[i]];
             tr_stats_accumulator_add(&mine, values[i], 0);
-            accumulators[ring] = mine;
+            accumulators[found[i]] = mine;
         }
     }
 }

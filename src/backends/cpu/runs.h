@@ -20,13 +20,11 @@
 #define READ_AHEAD(address, bytes)                                                                 \
     __builtin_prefetch((const void *)((size_t)(address) + (bytes)), 0, 3)
 #define float_root __builtin_sqrtf
-#define real_root __builtin_sqrt
 #else
 #define VECTORISE(sums)
 #define VECTORISE_SHORTS
 #define READ_AHEAD(address, bytes)
-#define float_root sqrt
-#define real_root sqrt
+#define float_root(number) ((float)sqrt((double)(number))) /* a float's own may be 3 units off */
 #endif
 
 #define UNROLL _Pragma("unroll")
@@ -278,4 +276,11 @@ INLINE void read_values(const pixel_reader *image, uint32_t x, uint32_t y, uint3
     read_unmasked(image, x, y, count, values);
     read_next_run(image, x, y, count);
     REPLACE_MASKED(values, x, y, count, NO_VALUE)
+}
+
+/* `runs` lists those of the slice, unless it is a whole box. */
+INLINE tr_slice_run run_of(global const tr_slice_run *runs, const tr_slice *slice, uint32_t index)
+{
+    const tr_slice_run row = {slice->left, slice->top + slice->first_run + index, slice->width};
+    return slice->width > 0 ? row : runs[index];
 }

@@ -15,6 +15,7 @@ typedef tr_host_pixels pixel_reader;
 #define MASKED (image->mask != NULL)
 #define EXACT (SAMPLE_BYTES <= 2 && !LINEAR && !CORRECTED)
 #define AS_MAP (settings->as_map)
+#define PROJECTION (lens->projection)
 
 #define PRAGMA(text) _Pragma(#text)
 #define VECTORISE(sums) PRAGMA(omp simd sums)
@@ -24,7 +25,6 @@ typedef tr_host_pixels pixel_reader;
 #define READ_AHEAD(address, bytes)                                                                 \
     __builtin_prefetch((const void *)((uintptr_t)(address) + (bytes)), 0, 3)
 #define float_root sqrtf
-#define real_root sqrt
 
 INLINE int64_t real_bits(double number)
 {
@@ -47,6 +47,7 @@ INLINE double real_from_bits(uint64_t bits)
 
 #include "backends/cpu/batches.h"
 #include "backends/cpu/counts.h"
+#include "backends/cpu/light.h"
 #include "backends/cpu/line_sums.h"
 #include "backends/cpu/normals.h"
 #include "backends/cpu/rings.h"
@@ -79,6 +80,7 @@ const tr_host_loops TR_HOST_LOOPS = {
     .add_colour_tile = add_colour_tile,
     .spread_tile = spread_tile,
     .measure_slice = measure_slice,
+    .weigh_slice = weigh_slice,
     .count_row = count_row,
     .normal_add_each = normal_add_each,
     .stats_add_row = add_stats,

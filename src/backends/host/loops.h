@@ -1,7 +1,7 @@
 /* The loops of backends/cpu, as built for one width of vector. Those files say what each does. */
 #pragma once
 
-#include "backends/shared.h"
+#include "backends/shared_glare.h"
 
 #include <stddef.h>
 
@@ -29,6 +29,8 @@ typedef struct {
                         uint32_t height, tr_spread_part *columns, tr_spread_part *rows);
     tr_region_accumulator (*measure_slice)(const tr_host_pixels *image, const tr_slice *slice,
                                            const tr_slice_run *runs, bool with_centroids);
+    tr_glare_accumulator (*weigh_slice)(const tr_host_pixels *image, const tr_glare_settings *lens,
+                                        const tr_slice *slice, const tr_slice_run *runs);
     void (*count_row)(const tr_host_pixels *image, const tr_bins *bins, const tr_bin_rule *rule,
                       const double *thresholds, uint32_t x, uint32_t right, uint32_t y,
                       uint32_t *counts, size_t apart);
