@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """From a file to a column profile as CSV, whole process: Transect against its peers.
 
-Usage: files.py [SIDE]        (8192 unless given)
+Usage: files.py [SIDE [PATH/TO/transect-cli]]        (8192 unless given)
 
 Needs libvips-tools, python3-opencv, python3-tifffile, libij-java and a JDK. Times are medians of
 five runs with the file in the page cache, memory is the peak resident size, and every answer is
@@ -19,7 +19,7 @@ import numpy as np
 import tifffile
 from PIL import Image
 
-CLI = Path(__file__).resolve().parents[2] / "build/transect-cli"
+BUILT = Path(__file__).resolve().parents[2] / "build/transect-cli"
 IMAGEJ = Path("/usr/share/java/ij.jar")
 SAVE = "numpy.savetxt(sys.argv[2], sums, fmt='%d')"
 WITH_NUMPY = f"""import sys, numpy
@@ -59,8 +59,8 @@ def make_files(folder, side):
             "grey.jpg": np.asarray(Image.open(folder / "grey.jpg")).sum(0, float)}
 
 
-def commands(folder, image, out):
-    yield "transect", [CLI, "profile", image, "-o", out]
+def commands(cli, folder, image, out):
+    yield "transect", [cli, "profile", image, "-o", out]
     yield "numpy", [sys.executable, "-c", WITH_NUMPY, image, out]
     yield "opencv", [sys.executable, "-c", WITH_OPENCV, image, out]
     yield "vips", ["vips", "project", image, out, folder / "rows.csv"]
@@ -71,14 +71,14 @@ def commands(folder, image, out):
 def run_once(command, folder):
     """Seconds and MiB. GNU time reads the memory, since a child of ours would start at our size."""
     began = time.perf_counter()
-    subprocess.run(["/usr/bin/time", "-f", "%M", "-o", folder / "memory", *command], check=True,
+    subprocess.run(["time", "-f", "%M", "-o", folder / "memory", *command], check=True,
                    capture_output=True)
     return time.perf_counter() - began, int((folder / "memory").read_text()) / 1024
 
 
-def compare(folder, name, truth):
+def compare(cli, folder, name, truth):
     out, ours = folder / "out.csv", None
-    for peer, command in commands(folder, folder / name, out):
+    for peer, command in commands(cli, folder, folder / name, out):
         out.unlink(missing_ok=True)  # Transect does not write over another program's file.
         try:
             runs = [run_once(command, folder) for _ in range(5)]
@@ -93,7 +93,7 @@ def compare(folder, name, truth):
         print(f"{name},{peer},{seconds:.3f},{memory:.0f},{seconds / ours:.2f}", flush=True)
 
 
-def main(side=8192):
+def main(side=8192, cli=BUILT):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if IMAGEJ.exists() and shutil.which("javac"):
@@ -101,7 +101,7 @@ def main(side=8192):
             subprocess.run(["javac", "-cp", IMAGEJ, folder / "Profile.java"], check=True)
         print("file,program,seconds,mib,times_ours")
         for file, truth in make_files(folder, int(side)).items():
-            compare(folder, file, truth)
+            compare(cli, folder, file, truth)
 
 
 if __name__ == "__main__":
