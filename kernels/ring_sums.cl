@@ -15,35 +15,13 @@
 #define LOW_BITS 10
 #define COUNT_SHIFT 20
 
-/* Works out the squares of one row's distances in floats. The root of one, plus a half, is off by
- * less than DOUBT times itself, and as much again. */
-#define DOUBT 0x1p-20F
-
-typedef struct {
-    float x, rest_of_x, rise;
-} ring_finder;
-
-INLINE ring_finder ring_finder_for(const tr_rings *rings, int y)
+INLINE uint ring_at(const tr_rings *rings, const tr_ring_finder *finder, float column, uint x, uint y)
 {
-    const float x = real_to_float(rings->x);
-    const float dy = real_to_float(real_sub(real_from_long(y), rings->y));
-    const ring_finder finder = {x, real_to_float(real_sub(rings->x, real_from_float(x))), dy * dy};
-    return finder;
-}
-
-INLINE float ring_finder_square(const ring_finder *finder, float x)
-{
-    const float dx = (x - finder->x) - finder->rest_of_x;
-    return dx * dx + finder->rise;
-}
-
-INLINE uint ring_at(const tr_rings *rings, const ring_finder *finder, float column, uint x, uint y)
-{
-    const float place = sqrt(ring_finder_square(finder, column)) + 0.5f;
+    const float place = sqrt(tr_ring_finder_square(finder, column)) + 0.5f;
     /* Adding 2²³ rounds to an integer, and is quicker than a conversion. */
     const float nearest = (place + 0x1p23f) - 0x1p23f, beyond = place - nearest;
     const uint ring = (as_uint(place + 0x1p23f) & 0x7FFFFF) - (beyond < 0);
-    return fabs(beyond) > fma(place, DOUBT, DOUBT)
+    return fabs(beyond) > fma(place, TR_RING_DOUBT, TR_RING_DOUBT)
                ? ring
                : tr_ring_near(ring, tr_rings_square(rings, x, y));
 }
@@ -51,7 +29,7 @@ INLINE uint ring_at(const tr_rings *rings, const ring_finder *finder, float colu
 /* A ring at or just inside that of the tile's nearest pixel. */
 INLINE uint first_ring_of(const tr_rings *rings, uint left, uint top)
 {
-    const ring_finder finder = ring_finder_for(rings, 0);
+    const tr_ring_finder finder = tr_ring_finder_for(rings, 0);
     const float x = clamp(finder.x, (float)left, left + TR_RING_TILE_WIDTH - 1.0f) - finder.x;
     const float centre_y = real_to_float(rings->y);
     const float y = clamp(centre_y, (float)top, top + TR_RING_TILE_HEIGHT - 1.0f) - centre_y;
@@ -89,7 +67,7 @@ KERNEL void ring_sums(READER_PARAMETERS, const tr_rings rings, global uint *rest
         const uint index = FIRST_CHUNK(strip) + left + next % TILE_CHUNKS;
         const uint y = strip.y + top + next / TILE_CHUNKS;
         const chunk loaded = load_chunk(image, index, y);
-        const ring_finder finder = ring_finder_for(&wanted, y);
+        const tr_ring_finder finder = tr_ring_finder_for(&wanted, y);
         const float column = index * CHUNK;
 #pragma unroll
         for (uint lane = 0; lane < CHUNK; lane++) {
@@ -130,6 +108,7 @@ KERNEL void ring_sums(READER_PARAMETERS, const tr_rings rings, global tr_ring_su
     {
         rings_add_row(sums, image, &wanted, strip.x, strip.x + strip.width, strip.y + row);
     }
+    rings_finish(sums, image, &wanted);
 }
 
 KERNEL void ring_sums_finish(const uint count, const uint bands, global tr_ring_sum *sums)

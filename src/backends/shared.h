@@ -396,6 +396,28 @@ INLINE uint32_t tr_ring_near(uint32_t ring, real square)
 #define TR_RING_TILE_WIDTH 256
 #define TR_RING_TILE_HEIGHT 128
 
+/* Works out the squares of one row's distances in floats. The root of one, plus a half, is off by
+ * less than TR_RING_DOUBT times itself, and as much again. */
+#define TR_RING_DOUBT 0x1p-20F
+
+typedef struct {
+    float x, rest_of_x, rise;
+} tr_ring_finder;
+
+INLINE tr_ring_finder tr_ring_finder_for(const tr_rings *rings, int y)
+{
+    const float x = real_to_float(rings->x);
+    const float dy = real_to_float(real_sub(real_from_long(y), rings->y));
+    const tr_ring_finder finder = {x, real_to_float(real_sub(rings->x, real_from_float(x))), dy * dy};
+    return finder;
+}
+
+INLINE float tr_ring_finder_square(const tr_ring_finder *finder, float x)
+{
+    const float dx = (x - finder->x) - finder->rest_of_x;
+    return dx * dx + finder->rise;
+}
+
 /* Bin k holds the values from thresholds[k] up to, but without, thresholds[k + 1]. A value's bin is
  * usually (value − origin) × bins_per_unit, and the thresholds have the last word. */
 typedef struct {

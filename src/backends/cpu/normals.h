@@ -14,13 +14,12 @@ INLINE double inverse_root(double square)
     return real_fused(root * off, series, root);
 }
 
-/* The same, as accurately, for a number that is also known as a float. The root and division in
- * floats have a unit of their own, and leave only one step to the doubles. */
-INLINE double inverse_root_near(double square, float near)
+/* The same, as accurately, from a `guess` that is as good as a float. Guesses are best made in a loop
+ * of their own, since the core cannot overlap the turns of one that does both. */
+INLINE double inverse_root_from(double square, double guess)
 {
-    const double root = 1 / float_root(near);
-    const double off = real_fused(square * root, -root, 1.0);
-    return real_fused(root * off, real_fused(off, 0.375, 0.5), root);
+    const double off = real_fused(square * guess, -guess, 1.0);
+    return real_fused(guess * off, real_fused(off, 0.375, 0.5), guess);
 }
 
 /* Not yet of unit length. A pixel to be skipped has a part that is not finite. */
@@ -142,6 +141,10 @@ INLINE void normal_add_each(tr_normal_accumulator *accumulators, const pixel_rea
     }
 }
 
+/* The two quick ways take this many pixels at once. Their arrays are then no multiple of 4 KiB
+ * apart, at which a core takes a load for one of a recent store. */
+#define NORMAL_RUN 576
+
 /* Heights of integers, away from the image's edges, with slopes whose squares a float holds: every pixel
  * has a normal, and the differences are taken before they become doubles. */
 INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
@@ -151,13 +154,22 @@ INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
     global const uint8_t *left = pixel_at(image, x - 1, y), *right = pixel_at(image, x + 1, y);
     global const uint8_t *above = pixel_at(image, x, y - 1), *below = pixel_at(image, x, y + 1);
     const double across = settings->slope_x / 2, down = settings->slope_y / 2;
+    const float near_across = (float)across, near_down = (float)down;
+    int32_t by_x[NORMAL_RUN], by_y[NORMAL_RUN];
+    float guesses[NORMAL_RUN];
+    read_next_run(image, x, y + 1, (uint32_t)count);
+    VECTORISE()
+    for (size_t i = 0; i < count; i++) {
+        by_x[i] = whole_sample(left, bytes, i) - whole_sample(right, bytes, i);
+        by_y[i] = whole_sample(below, bytes, i) - whole_sample(above, bytes, i);
+        const float nx = near_across * (float)by_x[i], ny = near_down * (float)by_y[i];
+        guesses[i] = 1 / float_root(nx * nx + ny * ny + 1);
+    }
     double sum_x = 0, sum_y = 0, sum_z = 0;
     VECTORISE(reduction(+ : sum_x, sum_y, sum_z))
     for (size_t i = 0; i < count; i++) {
-        const double nx = across * (whole_sample(left, bytes, i) - whole_sample(right, bytes, i));
-        const double ny = down * (whole_sample(below, bytes, i) - whole_sample(above, bytes, i));
-        const double square = real_fused(nx, nx, real_fused(ny, ny, 1.0));
-        const double shrink = inverse_root_near(square, (float)square);
+        const double nx = across * by_x[i], ny = down * by_y[i];
+        const double shrink = inverse_root_from(real_fused(nx, nx, real_fused(ny, ny, 1.0)), guesses[i]);
         sum_x += nx * shrink;
         sum_y += ny * shrink;
         sum_z += shrink;
@@ -175,7 +187,8 @@ INLINE tr_normal_accumulator add_up_texels(const pixel_reader *image, const tr_n
     const int32_t least = GREATER((int32_t)ceil(4 * map->least_square), 1);
     const int32_t shortest = (int32_t)ceil(4 * map->short_square);
     const int32_t longest = (int32_t)(4 * map->long_square);
-    int32_t samples[4 * TR_RUN], parts[3][TR_RUN], squares[TR_RUN], taken = 0, near_unit = 0;
+    int32_t samples[4 * NORMAL_RUN], parts[3][NORMAL_RUN], squares[NORMAL_RUN], taken = 0, near_unit = 0;
+    float guesses[NORMAL_RUN];
     widen_wholes(pixel_at(image, x, y), 1, count * channels, samples);
     read_next_run(image, x, y, (uint32_t)count);
     VECTORISE(reduction(+ : taken, near_unit))
@@ -187,14 +200,15 @@ INLINE tr_normal_accumulator add_up_texels(const pixel_reader *image, const tr_n
         parts[0][i] = nx & keep;
         parts[1][i] = ny & keep;
         parts[2][i] = nz & keep;
-        squares[i] = GREATER(square, 1);
+        squares[i] = square;
+        guesses[i] = 1 / float_root((float)GREATER(square, 1));
         taken -= keep;
         near_unit += (square >= shortest) & (square <= longest);
     }
     double sum_x = 0, sum_y = 0, sum_z = 0;
     VECTORISE(reduction(+ : sum_x, sum_y, sum_z))
     for (size_t i = 0; i < count; i++) {
-        const double shrink = inverse_root_near(squares[i], (float)squares[i]);
+        const double shrink = inverse_root_from(squares[i], guesses[i]);
         sum_x += parts[0][i] * shrink;
         sum_y += parts[1][i] * shrink;
         sum_z += parts[2][i] * shrink;
@@ -218,11 +232,11 @@ INLINE void normal_add_row(tr_normal_accumulator *mine, const pixel_reader *imag
     for (uint32_t count; x < right; x += count) {
         tr_normal_accumulator more;
         /* Whole vectors only, since a loop's last pixels would be taken one by one. */
-        count = plain && x > 0 ? (LESSER(right, last) - x) / 64 * 64 : 0;
+        count = plain && x > 0 ? LESSER(LESSER(right, last) - x, NORMAL_RUN) / 64 * 64 : 0;
         if (count > 0) {
             FOR_INTEGER_TYPE(more = add_up_slopes(image, settings, bytes, x, y, count))
         } else if (usual_map) {
-            count = LESSER(right - x, TR_RUN / 2);
+            count = LESSER(right - x, NORMAL_RUN);
             more = CHANNELS == 3 ? add_up_texels(image, settings, 3, x, y, count)
                                  : add_up_texels(image, settings, 4, x, y, count);
         } else {

@@ -24,7 +24,7 @@
 #define VECTORISE(sums)
 #define VECTORISE_SHORTS
 #define READ_AHEAD(address, bytes)
-#define float_root(number) ((float)sqrt((double)(number))) /* a float's own may be 3 units off */
+#define float_root sqrt
 #endif
 
 #define UNROLL _Pragma("unroll")

@@ -87,5 +87,6 @@ const tr_host_loops TR_HOST_LOOPS = {
     .normal_add_row = add_normals,
     .moments_add_row = add_moments,
     .rings_add_row = add_rings,
+    .rings_finish = rings_finish,
     .ring_stats_add_row = add_ring_stats,
 };

@@ -37,6 +37,7 @@ typedef struct {
     void (*normal_add_each)(tr_normal_accumulator *accumulators, const tr_host_pixels *image,
                             const tr_normal_settings *settings, uint32_t x, uint32_t y,
                             uint32_t count);
+    void (*rings_finish)(tr_ring_sum *sums, const tr_host_pixels *image, const tr_rings *rings);
     tr_host_add_row *stats_add_row, *normal_add_row, *moments_add_row, *rings_add_row,
         *ring_stats_add_row;
 } tr_host_loops;

@@ -35,6 +35,8 @@ static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
         else
             reader->loops->rings_add_row(mine, &reader->pixels, work->rings, region.x,
                                          region.x + region.width, y);
+    if (!work->rings->with_spread && bottom == tr_host_band_top(reader->job, band + 1, work->bands))
+        reader->loops->rings_finish(mine, &reader->pixels, work->rings);
 }
 
 static void merge_rings(void *context, uint32_t task, uint32_t thread)
