@@ -125,7 +125,8 @@ INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *
         const bool hot = cooling & (second != UNRANKED) & tr_moments_is_hot(area, level, cooled);
         const double chosen = hot ? cooled : level;
         const bool inside = tr_moments_inside(area, dx, dy);
-        const bool take = inside & (own != UNRANKED) & (chosen >= area->low) & (chosen <= area->high);
+        const bool take =
+            inside & (own != UNRANKED) & (chosen >= area->low) & (chosen <= area->high);
         const double weight = take ? chosen - area->offset : 0, moment = weight * dx;
         taken += take;
         holes += inside & (own == UNRANKED);

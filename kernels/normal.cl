@@ -197,7 +197,8 @@ INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *
 
 INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
 {
-    const accumulator whole = {mine->x, mine->y, mine->z, mine->count, mine->visited - mine->count, 0};
+    const accumulator whole = {mine->x, mine->y, mine->z, mine->count, mine->visited - mine->count,
+                               0};
     return whole;
 }
 

@@ -131,7 +131,8 @@ INLINE value value_of(const pixel_reader *image, const sample *pixel, uint x, ui
 #elif CORRECTED
     const ulong row = (y - image->strip.correction_top_row) * image->strip.correction_pitch;
     const correction_pair pair =
-        ((global const correction_pair *)(image->correction + row))[min(x, image->strip.image_width - 1)];
+        ((global const correction_pair *)(image->correction +
+                                          row))[min(x, image->strip.image_width - 1)];
     return real_mul(real_sub(mix_real(image, pixel), pair.offset), pair.gain);
 #else
     return mix_real(image, pixel);

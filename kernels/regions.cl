@@ -83,8 +83,7 @@ KERNEL void measure_slices(READER_PARAMETERS, global const uint *restrict list,
         if (run.y - strip.y >= strip.height)
             continue;
         const uint right = run.x + run.length;
-        for (uint left = (run.x / CHUNK + member) * CHUNK; left < right;
-             left += team * CHUNK) {
+        for (uint left = (run.x / CHUNK + member) * CHUNK; left < right; left += team * CHUNK) {
             const uint from = max(left, run.x), to = min(left + CHUNK, right);
             add_stretch(&mine, image, from, to, run.y);
             if (with_centroids)

@@ -1,8 +1,8 @@
 /* Only the sum and the count of each ring about a centre. One more ring counts the pixels that are
  * skipped.
  *
- * On a CPU a work-item takes a band of rows, through cpu/rings.h, and ring_sums_finish then adds the
- * bands to the first. On a GPU this is only for integers, which add up alike in any order: a
+ * On a CPU a work-item takes a band of rows, through cpu/rings.h, and ring_sums_finish then adds
+ * the bands to the first. On a GPU this is only for integers, which add up alike in any order: a
  * work-group takes a tile, adds its pixels to rings in local memory, and those to the totals. */
 
 #if GPU_SHAPE
@@ -15,7 +15,8 @@
 #define LOW_BITS 10
 #define COUNT_SHIFT 20
 
-INLINE uint ring_at(const tr_rings *rings, const tr_ring_finder *finder, float column, uint x, uint y)
+INLINE uint ring_at(const tr_rings *rings, const tr_ring_finder *finder, float column, uint x,
+                    uint y)
 {
     const float place = sqrt(tr_ring_finder_square(finder, column)) + 0.5f;
     /* Adding 2²³ rounds to an integer, and is quicker than a conversion. */
@@ -71,7 +72,8 @@ KERNEL void ring_sums(READER_PARAMETERS, const tr_rings rings, global uint *rest
         const float column = index * CHUNK;
 #pragma unroll
         for (uint lane = 0; lane < CHUNK; lane++) {
-            const uint x = index * CHUNK + lane, pixel = chunk_value(image, &loaded, lane, index, y);
+            const uint x = index * CHUNK + lane,
+                       pixel = chunk_value(image, &loaded, lane, index, y);
             skipped += column_is_inside(image, x) && !chunk_holds(&loaded, lane);
             if (!column_is_inside(image, x) || !chunk_holds(&loaded, lane))
                 continue;

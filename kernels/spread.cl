@@ -39,7 +39,8 @@ INLINE void running_add(running *mine, uint number)
 
 INLINE part part_of(running mine)
 {
-    return (part)((uint)mine.squares, (uint)(mine.squares >> 32), mine.sum, mine.min | mine.max << 16);
+    return (part)((uint)mine.squares, (uint)(mine.squares >> 32), mine.sum,
+                  mine.min | mine.max << 16);
 }
 
 INLINE tr_spread_part unpack(part packed)
@@ -122,7 +123,8 @@ KERNEL void spread_partial(PART_PARAMETERS)
 }
 
 #define COLUMN_AT(place)                                                                           \
-    ((place) / (GROUP * CHUNK) * (GROUP * CHUNK) + (place) % GROUP * CHUNK + (place) / GROUP % CHUNK)
+    ((place) / (GROUP * CHUNK) * (GROUP * CHUNK) + (place) % GROUP * CHUNK +                       \
+     (place) / GROUP % CHUNK)
 
 #else
 
@@ -149,7 +151,8 @@ KERNEL void spread_finish(PART_PARAMETERS, global tr_spread *restrict lines)
     FOR_MY_SHARE(place, layout.stride + strip.height)
     {
         const bool is_row = place >= layout.stride;
-        const uint line = is_row ? strip.width + place - layout.stride : COLUMN_AT(place) - layout.lead;
+        const uint line =
+            is_row ? strip.width + place - layout.stride : COLUMN_AT(place) - layout.lead;
         if (!is_row && line >= strip.width)
             continue;
         global const part *first = is_row ? rows + (place - layout.stride) : columns + place;

@@ -22,7 +22,8 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
 
 #if !GPU_SHAPE
 #define BY_ROWS
-#define accumulator_add_row(mine, image, options, x, right, y) stats_add_row(mine, image, x, right, y)
+#define accumulator_add_row(mine, image, options, x, right, y)                                     \
+    stats_add_row(mine, image, x, right, y)
 #endif
 
 #define BY_INTEGERS (PLAIN_GREY && SAMPLE_BYTES <= 2 && GPU_SHAPE)
@@ -214,7 +215,8 @@ INLINE void add_chunk(runner *mine, const chunk *loaded, uint at, const bool who
             high = max(high, word << 8 * byte);
         }
     }
-    note_chunk(mine, whole ? CHUNK : popcount(loaded->held), sum, squares, low >> 24, high >> 24, at);
+    note_chunk(mine, whole ? CHUNK : popcount(loaded->held), sum, squares, low >> 24, high >> 24,
+               at);
 }
 
 #else

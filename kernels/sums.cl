@@ -25,8 +25,9 @@ typedef total row_partial;
 /* `columns` is [band][stride] and `rows` is [tile][height]. The counts of finite values lie the
  * same way, and are unused unless COUNTING. */
 #define PARTIAL_PARAMETERS                                                                         \
-    const tr_sums_layout layout, global partial *restrict columns, global row_partial *restrict rows,  \
-        global uint *restrict column_counts, global uint *restrict row_counts
+    const tr_sums_layout layout, global partial *restrict columns,                                 \
+        global row_partial *restrict rows, global uint *restrict column_counts,                    \
+        global uint *restrict row_counts
 
 /* Writes the totals of the columns and then the rows, and after them their counts. */
 KERNEL void sums_finish(READER_PARAMETERS, PARTIAL_PARAMETERS, global total *restrict totals)

@@ -130,7 +130,8 @@ INLINE void walk_step(walker *mine, const pixel_reader *image, uint index, uint 
     }
 }
 
-INLINE void meet(local meeting *group, uint row_count, global row_partial *rows, global uint *counts)
+INLINE void meet(local meeting *group, uint row_count, global row_partial *rows,
+                 global uint *counts)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint member = get_local_id(0); member < STEP * TEAM; member += GROUP) {

@@ -63,7 +63,8 @@ INLINE real tr_luma(const tr_strip *strip, real red, real green, real blue)
     sum = real_add_product(sum, real_from_long((int)strip->weights[2]), blue);
 #if HAS_FUSED
     const real near = sum * strip->inverse_divisor;
-    const real luma = real_fused(real_fused(-near, strip->divisor, sum), strip->inverse_divisor, near);
+    const real luma =
+        real_fused(real_fused(-near, strip->divisor, sum), strip->inverse_divisor, near);
 #else
     const real luma = real_divide(sum, strip->divisor, strip->inverse_divisor);
 #endif
@@ -273,7 +274,8 @@ INLINE tr_stats_accumulator tr_stats_of_spread(tr_spread spread, uint32_t count)
         .sum = {real_from_long((int64_t)spread.sum), real_from_long(0)},
         .pivot = real_from_long((int64_t)pivot),
         .deviations = real_from_long((int64_t)(spread.sum - pivot * count)),
-        .squares = real_from_long((int64_t)(spread.squares - pivot * (2 * spread.sum - pivot * count))),
+        .squares =
+            real_from_long((int64_t)(spread.squares - pivot * (2 * spread.sum - pivot * count))),
         .min = real_from_long((int)spread.min),
         .max = real_from_long((int)spread.max),
         .count = count};
@@ -408,7 +410,8 @@ INLINE tr_ring_finder tr_ring_finder_for(const tr_rings *rings, int y)
 {
     const float x = real_to_float(rings->x);
     const float dy = real_to_float(real_sub(real_from_long(y), rings->y));
-    const tr_ring_finder finder = {x, real_to_float(real_sub(rings->x, real_from_float(x))), dy * dy};
+    const tr_ring_finder finder = {x, real_to_float(real_sub(rings->x, real_from_float(x))),
+                                   dy * dy};
     return finder;
 }
 
@@ -454,7 +457,9 @@ typedef struct {
 INLINE uint32_t tr_bin_by_rule(const tr_bin_rule *rule, bool narrow, uint32_t whole)
 {
     const uint32_t above = whole - rule->low;
-    const uint32_t bin = narrow ? (above * rule->scale + (uint32_t)rule->bias) >> rule->shift : (uint32_t)(((uint64_t)above * rule->scale + rule->bias) >> rule->shift);
+    const uint32_t bin =
+        narrow ? (above * rule->scale + (uint32_t)rule->bias) >> rule->shift
+               : (uint32_t)(((uint64_t)above * rule->scale + rule->bias) >> rule->shift);
     const uint32_t last = rule->count - 1, inside = bin < last ? bin : last;
     return above < rule->span ? inside : rule->count;
 }

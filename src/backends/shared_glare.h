@@ -89,8 +89,8 @@ typedef struct {
 } tr_pixel_weight;
 
 /* For a pixel that is in view. `projection` is the lens's, and should be a constant. */
-INLINE tr_pixel_weight tr_glare_weigh(const tr_glare_settings *lens, int projection,
-                                               real column, real row)
+INLINE tr_pixel_weight tr_glare_weigh(const tr_glare_settings *lens, int projection, real column,
+                                      real row)
 {
     const real x = real_mul(real_sub(column, lens->x), lens->step_x);
     const real y = real_mul(real_sub(row, lens->y), lens->step_y);

@@ -14,7 +14,8 @@ typedef struct {
     double sum;       /* of the finite values; exact for integers */
     double magnitude; /* of their absolute values */
     double min, max;
-    double first, deviations, squares; /* the last two are of the differences from the first value */
+    double first, deviations,
+        squares; /* the last two are of the differences from the first value */
     uint32_t count;
 } tr_lab_line;
 

@@ -7,9 +7,9 @@
 #include <string.h>
 
 const tr_lab_experiment *const tr_lab_experiments[] = {
-    &tr_lab_sums,        &tr_lab_crossover,  &tr_lab_barrier,
-    &tr_lab_subsampling, &tr_lab_any,        &tr_lab_argmin,
-    &tr_lab_transfer,    &tr_lab_reductions, &tr_lab_profiles, &tr_lab_passes, NULL,
+    &tr_lab_sums,   &tr_lab_crossover, &tr_lab_barrier,    &tr_lab_subsampling, &tr_lab_any,
+    &tr_lab_argmin, &tr_lab_transfer,  &tr_lab_reductions, &tr_lab_profiles,    &tr_lab_passes,
+    NULL,
 };
 
 const tr_lab_experiment *tr_lab_experiment_find(const char *name)

@@ -20,8 +20,9 @@ typedef struct {
     uint64_t work_done, work;
 
     tr_lab_size size;
-    tr_lab_oracle oracles[TR_LAB_INPUT_COUNT]; /* at that size; each image is made when first needed */
-    double ceiling_gb_per_s; /* at that size, on the current device */
+    tr_lab_oracle
+        oracles[TR_LAB_INPUT_COUNT]; /* at that size; each image is made when first needed */
+    double ceiling_gb_per_s;         /* at that size, on the current device */
 } running;
 
 static bool find_devices(running *run, tr_error *error)
@@ -65,7 +66,10 @@ static tr_lab_oracle *oracle_for(running *run, const tr_lab_variant *variant, tr
     if (oracle->image)
         return oracle;
     const bool rgb = tr_lab_plan_wants_rgb(run->plan, variant);
-    tr_image *made = run->oracles[!rgb ? TR_LAB_GREY : input == TR_LAB_ENCODED ? TR_LAB_COLOUR : input].image;
+    tr_image *made = run->oracles[!rgb                      ? TR_LAB_GREY
+                                  : input == TR_LAB_ENCODED ? TR_LAB_COLOUR
+                                                            : input]
+                         .image;
     if (!(oracle->image = made ? tr_image_ref(made) : make_image(run, variant, error)))
         return NULL;
     const tr_image_info *info = &oracle->image->info;
@@ -73,7 +77,9 @@ static tr_lab_oracle *oracle_for(running *run, const tr_lab_variant *variant, tr
     if (input == TR_LAB_CIRCLE)
         return (oracle->mask = tr_lab_circle(size, error)) ? oracle : NULL;
     if (input == TR_LAB_ENCODED && rgb)
-        return (oracle->light = tr_transfer_table_new(&info->transfer, info->full_scale, error)) ? oracle : NULL;
+        return (oracle->light = tr_transfer_table_new(&info->transfer, info->full_scale, error))
+                   ? oracle
+                   : NULL;
     if (input != TR_LAB_FRAMED)
         return oracle;
     oracle->dark = tr_lab_frame(size, info->sample, 0.01F, error);

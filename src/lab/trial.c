@@ -136,7 +136,8 @@ static void summarise(const tr_lab_trial *trial, const tr_lab_plan *plan, const 
         point->upload_ms = quantile(runs, UPLOAD, 0.5);
     /* Corrected values also read an offset and a gain for each pixel. */
     const uint64_t plane = trial->variant->input == TR_LAB_FRAMED ? 2 * sizeof(double) : 0;
-    point->gb_per_s = (double)(tr_lab_bytes(trial) + plane * tr_lab_pixels(trial)) / point->median_ms / 1e6;
+    point->gb_per_s =
+        (double)(tr_lab_bytes(trial) + plane * tr_lab_pixels(trial)) / point->median_ms / 1e6;
 }
 
 /* The last run is checked as the first was, since a race may go wrong only now and then. */

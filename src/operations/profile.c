@@ -195,7 +195,8 @@ static bool run_columns_and_rows(const tr_run *run, tr_result *result, tr_error 
     if (!(result->companion = tr_operation_begin(&tr_operation_profile, &across, error)))
         return false;
     result->companion->table.names[0][0] = rows ? 'x' : 'y';
-    const tr_lines_wanted wanted = tr_given(run->arguments, &spread) ? TR_LINES_AND_SPREADS : TR_LINES_SUMS;
+    const tr_lines_wanted wanted =
+        tr_given(run->arguments, &spread) ? TR_LINES_AND_SPREADS : TR_LINES_SUMS;
     tr_lines all;
     const bool done =
         tr_gather_lines(run->device, job, wanted, &all, error) &&

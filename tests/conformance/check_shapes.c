@@ -82,7 +82,8 @@ void check_radial_profile(trial *test)
         expect_sum(test, result, ring, &rings[ring]);
         for (int high = 0; spread && rings[ring].count > 0 && high < 2; high++) {
             const double wanted = high ? rings[ring].max : rings[ring].min;
-            expect_cell(test, result, ring, high ? "max" : "min", wanted, made->slack * fabs(wanted));
+            expect_cell(test, result, ring, high ? "max" : "min", wanted,
+                        made->slack * fabs(wanted));
         }
     }
     free(rings);

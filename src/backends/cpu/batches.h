@@ -25,7 +25,8 @@ INLINE uint32_t place_in_image(const batch *gathered, uint32_t image_width, uint
 INLINE void add_centroids(tr_region_accumulator *mine, const batch *gathered, const tr_slice *slice)
 {
     const double *values = gathered->values;
-    for (const tr_slice_run *run = gathered->runs; run < gathered->runs + gathered->run_count; run++) {
+    for (const tr_slice_run *run = gathered->runs; run < gathered->runs + gathered->run_count;
+         run++) {
         const int32_t x = (int32_t)(run->x - slice->left), length = (int32_t)run->length;
         double sum = 0, by_x = 0;
         VECTORISE(reduction(+ : sum, by_x))

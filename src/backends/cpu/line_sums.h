@@ -98,9 +98,9 @@ INLINE void add_colour_rows(const pixel_reader *image, uint32_t left, uint32_t y
                colour_block_held(image, left + end, y) == held)
             end += COLOUR_LANES;
         if (held > 0) {
-            FOR_INTEGER_TYPE(add_colour_steps(pixel_at(image, left + x, y), bytes, image->strip.pitch,
-                                              (end - x) / COLOUR_LANES * CHANNELS,
-                                              samples + x * CHANNELS, lanes))
+            FOR_INTEGER_TYPE(add_colour_steps(
+                pixel_at(image, left + x, y), bytes, image->strip.pitch,
+                (end - x) / COLOUR_LANES * CHANNELS, samples + x * CHANNELS, lanes))
         }
         for (uint32_t row = 0; held < 0 && row < row_count; row++)
             add_colour_rest(image, left + x, y + row, end - x, columns + x, rows + row);

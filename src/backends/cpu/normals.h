@@ -14,8 +14,8 @@ INLINE double inverse_root(double square)
     return real_fused(root * off, series, root);
 }
 
-/* The same, as accurately, from a `guess` that is as good as a float. Guesses are best made in a loop
- * of their own, since the core cannot overlap the turns of one that does both. */
+/* The same, as accurately, from a `guess` that is as good as a float. Guesses are best made in a
+ * loop of their own, since the core cannot overlap the turns of one that does both. */
 INLINE double inverse_root_from(double square, double guess)
 {
     const double off = real_fused(square * guess, -guess, 1.0);
@@ -33,7 +33,8 @@ INLINE void read_texels(const pixel_reader *image, const tr_normal_settings *map
     if (CHANNELS >= 3)
         read_colours(image, x, y, count, run->x, run->y, run->z);
     for (uint32_t part = 0; part < 2 && (CHANNELS < 3 || map->x_in_alpha); part++)
-        read_channel(image, part ? tr_normal_y_channel(map, CHANNELS) : tr_normal_x_channel(map, CHANNELS),
+        read_channel(image,
+                     part ? tr_normal_y_channel(map, CHANNELS) : tr_normal_x_channel(map, CHANNELS),
                      x, y, count, part ? run->y : run->x);
     read_next_run(image, x, y, count);
 }
@@ -80,7 +81,7 @@ INLINE void read_slopes(const pixel_reader *image, const tr_normal_settings *set
 
 /* Returns what is still to be taken from each part. */
 OUTLINE double read_normals(const pixel_reader *image, const tr_normal_settings *settings,
-                           uint32_t x, uint32_t y, uint32_t count, normals *run)
+                            uint32_t x, uint32_t y, uint32_t count, normals *run)
 {
     if (AS_MAP)
         read_texels(image, settings, x, y, count, run);
@@ -100,12 +101,9 @@ INLINE tr_normal_accumulator unit_normal(const tr_normal_settings *settings, con
     const double square = x * x + y * y + z * z, shrink = inverse_root(square);
     const bool usable = (square <= DBL_MAX) & (square >= settings->least_square);
     const bool off_unit = (square < settings->short_square) | (square > settings->long_square);
-    const tr_normal_accumulator one = {usable ? x * shrink : 0,
-                                       usable ? y * shrink : 0,
-                                       usable ? z * shrink : 0,
-                                       usable,
-                                       !usable,
-                                       usable & off_unit};
+    const tr_normal_accumulator one = {
+        usable ? x * shrink : 0, usable ? y * shrink : 0, usable ? z * shrink : 0, usable, !usable,
+        usable & off_unit};
     return one;
 }
 
@@ -145,8 +143,8 @@ INLINE void normal_add_each(tr_normal_accumulator *accumulators, const pixel_rea
  * apart, at which a core takes a load for one of a recent store. */
 #define NORMAL_RUN 576
 
-/* Heights of integers, away from the image's edges, with slopes whose squares a float holds: every pixel
- * has a normal, and the differences are taken before they become doubles. */
+/* Heights of integers, away from the image's edges, with slopes whose squares a float holds: every
+ * pixel has a normal, and the differences are taken before they become doubles. */
 INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
                                            const tr_normal_settings *settings, uint32_t bytes,
                                            uint32_t x, uint32_t y, size_t count)
@@ -169,7 +167,8 @@ INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
     VECTORISE(reduction(+ : sum_x, sum_y, sum_z))
     for (size_t i = 0; i < count; i++) {
         const double nx = across * by_x[i], ny = down * by_y[i];
-        const double shrink = inverse_root_from(real_fused(nx, nx, real_fused(ny, ny, 1.0)), guesses[i]);
+        const double shrink =
+            inverse_root_from(real_fused(nx, nx, real_fused(ny, ny, 1.0)), guesses[i]);
         sum_x += nx * shrink;
         sum_y += ny * shrink;
         sum_z += shrink;
@@ -187,7 +186,8 @@ INLINE tr_normal_accumulator add_up_texels(const pixel_reader *image, const tr_n
     const int32_t least = GREATER((int32_t)ceil(4 * map->least_square), 1);
     const int32_t shortest = (int32_t)ceil(4 * map->short_square);
     const int32_t longest = (int32_t)(4 * map->long_square);
-    int32_t samples[4 * NORMAL_RUN], parts[3][NORMAL_RUN], squares[NORMAL_RUN], taken = 0, near_unit = 0;
+    int32_t samples[4 * NORMAL_RUN], parts[3][NORMAL_RUN], squares[NORMAL_RUN], taken = 0,
+                                                                                near_unit = 0;
     float guesses[NORMAL_RUN];
     widen_wholes(pixel_at(image, x, y), 1, count * channels, samples);
     read_next_run(image, x, y, (uint32_t)count);
@@ -213,8 +213,12 @@ INLINE tr_normal_accumulator add_up_texels(const pixel_reader *image, const tr_n
         sum_y += parts[1][i] * shrink;
         sum_z += parts[2][i] * shrink;
     }
-    const tr_normal_accumulator sums = {
-        sum_x, sum_y, sum_z, (uint64_t)taken, count - (uint64_t)taken, (uint64_t)(taken - near_unit)};
+    const tr_normal_accumulator sums = {sum_x,
+                                        sum_y,
+                                        sum_z,
+                                        (uint64_t)taken,
+                                        count - (uint64_t)taken,
+                                        (uint64_t)(taken - near_unit)};
     return sums;
 }
 

@@ -59,14 +59,14 @@ INLINE void add_to_rings(global tr_ring_sum *sums, const pixel_reader *image, co
         add_to_ring(sums, other, bytes, stored, values, middle + i);
     }
     if (count % 2 != 0)
-        add_to_ring(sums, found[last] < 0 ? settle_ring(rings, x + count - 1, y) : found[last], bytes,
-                    stored, values, last);
+        add_to_ring(sums, found[last] < 0 ? settle_ring(rings, x + count - 1, y) : found[last],
+                    bytes, stored, values, last);
 }
 
 /* Adds the pixels of a row from x up to `right`. There is one more sum than there are rings, which
  * counts the pixels without a value. They start as zeros, and need rings_finish() at the end. */
-INLINE void rings_add_row(global tr_ring_sum *sums, const pixel_reader *image, const tr_rings *rings,
-                          uint32_t x, uint32_t right, uint32_t y)
+INLINE void rings_add_row(global tr_ring_sum *sums, const pixel_reader *image,
+                          const tr_rings *rings, uint32_t x, uint32_t right, uint32_t y)
 {
     const int32_t spare = (int32_t)rings->count;
     for (; x < right; x += TR_RUN) {

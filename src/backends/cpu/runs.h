@@ -108,8 +108,10 @@ INLINE void widen_wholes(global const uint8_t *stored, uint32_t bytes, size_t co
 INLINE void weigh_wholes(const pixel_reader *image, const int32_t *samples, size_t channels,
                          size_t count, int32_t *values)
 {
-    const int32_t first = (int32_t)image->strip.weights[0], second = (int32_t)image->strip.weights[1];
-    const int32_t third = (int32_t)image->strip.weights[2], fourth = (int32_t)image->strip.weights[3];
+    const int32_t first = (int32_t)image->strip.weights[0],
+                  second = (int32_t)image->strip.weights[1];
+    const int32_t third = (int32_t)image->strip.weights[2],
+                  fourth = (int32_t)image->strip.weights[3];
     VECTORISE()
     for (size_t i = 0; i < count; i++) {
         const int32_t *pixel = samples + i * channels;
@@ -217,7 +219,9 @@ INLINE void read_colours(const pixel_reader *image, uint32_t x, uint32_t y, uint
     } else {
         for (uint32_t channel = 0; channel < 3; channel++)
             widen(stored + 8 * channel, 8, CHANNELS, count,
-                  channel == 0 ? red : channel == 1 ? green : blue);
+                  channel == 0   ? red
+                  : channel == 1 ? green
+                                 : blue);
     }
 }
 

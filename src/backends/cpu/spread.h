@@ -39,7 +39,8 @@ INLINE void spread_down(global const uint8_t *stored, uint32_t bytes, size_t pit
 
 /* Writes the parts of an area that is at most TR_CPU_TILE wide and TR_DIRECT_SPAN tall. */
 INLINE void spread_tile(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t width,
-                        uint32_t height, global tr_spread_part *columns, global tr_spread_part *rows)
+                        uint32_t height, global tr_spread_part *columns,
+                        global tr_spread_part *rows)
 {
     column_spreads down;
     for (size_t i = 0; i < width; i++) {

@@ -192,7 +192,8 @@ INLINE void stats_add_row(tr_stats_accumulator *mine, const pixel_reader *image,
         const int32_t held = block_held(image, x, y, right);
         const bool grey = EXACT && CHANNELS == 1 && held > 0;
         const uint32_t most = LESSER(right - x, grey ? GREY_RUN : TR_RUN);
-        for (count = MASKED ? 64 : most; count < most && block_held(image, x + count, y, right) == held;)
+        for (count = MASKED ? 64 : most;
+             count < most && block_held(image, x + count, y, right) == held;)
             count += 64;
         count = LESSER(count, most);
         const uint32_t at = y * image->strip.image_width + x;

@@ -33,9 +33,11 @@ INLINE bool may_be_hot(const tr_moments_settings *area, double dx, double dy, co
                        int32_t count)
 {
     const double reach = GREATER(real_size(dx), real_size(dx + count));
-    const double shading = (real_size(area->slope_y) + real_size(area->bend_yy * dy)) * real_size(dy) +
-                           (real_size(area->slope_x) + real_size(area->bend_xy * dy) +
-                            real_size(area->bend_xx) * reach) * reach;
+    const double shading =
+        (real_size(area->slope_y) + real_size(area->bend_yy * dy)) * real_size(dy) +
+        (real_size(area->slope_x) + real_size(area->bend_xy * dy) +
+         real_size(area->bend_xx) * reach) *
+            reach;
     const double least = area->offset + area->hot_least - shading -
                          1e-9 * (real_size(area->offset) + real_size(area->hot_least) + shading);
     int64_t bright = 0;

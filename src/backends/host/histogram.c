@@ -36,8 +36,8 @@ bool tr_host_histogram(tr_device *device, const tr_job *job, const tr_bins *bins
                      .copies = tr_bin_copies_for(bins)};
     const size_t band_bytes = work.copies.words * sizeof *work.counts;
     /* The largest image has one pixel more than 32 bits can count. */
-    const uint32_t bands = TR_MAX(tr_host_band_count(job, band_bytes),
-                                  tr_rect_area(job->region) > UINT32_MAX ? 2 : 1);
+    const uint32_t bands =
+        TR_MAX(tr_host_band_count(job, band_bytes), tr_rect_area(job->region) > UINT32_MAX ? 2 : 1);
     work.counts = tr_host_scratch(host, bands * band_bytes, error);
     if (!work.counts || !tr_host_reader_open(host, job, &work.reader, error))
         return false;

@@ -54,8 +54,8 @@ INLINE double real_from_bits(uint64_t bits)
 #include "backends/cpu/spread.h"
 #include "backends/cpu/weights.h"
 
-static void add_stats(void *accumulator, const pixel_reader *image, const void *settings, uint32_t x,
-                      uint32_t right, uint32_t y)
+static void add_stats(void *accumulator, const pixel_reader *image, const void *settings,
+                      uint32_t x, uint32_t right, uint32_t y)
 {
     (void)settings;
     stats_add_row(accumulator, image, x, right, y);

@@ -51,7 +51,8 @@ static void merge_rings(void *context, uint32_t task, uint32_t thread)
             tr_accumulators_merge(&tr_stats_accumulator_kind, work->accumulators + first,
                                   (const tr_stats_accumulator *)theirs + first, count, false);
         else
-            tr_add_ring_sums(work->accumulators + first, (const tr_ring_sum *)theirs + first, count);
+            tr_add_ring_sums(work->accumulators + first, (const tr_ring_sum *)theirs + first,
+                             count);
     }
 }
 
@@ -69,7 +70,8 @@ bool tr_host_radial(tr_device *device, const tr_job *job, const tr_rings *rings,
         !tr_host_for_bands(job, work.bands, visit, &work, error))
         return false;
     const double began = tr_clock_ms();
-    tr_host_for_tasks(job, (uint32_t)tr_divide_up(rings->count, RINGS_PER_MERGE), merge_rings, &work);
+    tr_host_for_tasks(job, (uint32_t)tr_divide_up(rings->count, RINGS_PER_MERGE), merge_rings,
+                      &work);
     for (size_t band = 0; !rings->with_spread && band < work.bands; band++) {
         const tr_ring_sum *sums = (const tr_ring_sum *)(work.memory + band * work.band_bytes);
         accumulators->skipped += (uint64_t)sums[rings->count].count;

@@ -16,7 +16,8 @@ static void choose_loops(void)
         !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
         return;
     const bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                      __builtin_cpu_supports("avx512vl") && !(wanted && strcmp(wanted, "avx2") == 0);
+                      __builtin_cpu_supports("avx512vl") &&
+                      !(wanted && strcmp(wanted, "avx2") == 0);
     chosen_loops = wide ? &tr_host_loops_avx512 : &tr_host_loops_avx2;
 #endif
 }
@@ -64,4 +65,3 @@ bool tr_host_reader_open(tr_host *host, const tr_job *job, tr_host_reader *reade
     reader->pixels.decoded = host->decoded;
     return reader->pixels.decoded != NULL;
 }
-

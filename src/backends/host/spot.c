@@ -118,7 +118,8 @@ bool tr_host_spot(tr_device *device, const tr_job *job, const tr_spot_settings *
     const double began = tr_clock_ms();
     done = done && flood(&work, error);
     job->timing->kernel_ms += tr_clock_ms() - began;
-    const tr_host_fold fold = {.kind = &tr_spot_accumulator_kind, .add = add_run, .settings = &work};
+    const tr_host_fold fold = {
+        .kind = &tr_spot_accumulator_kind, .add = add_run, .settings = &work};
     done = done && tr_host_run_fold(device, job, &fold, TR_AXIS_DEFAULT, accumulator, error);
     free(work.seeds);
     free(own);

@@ -42,7 +42,8 @@ static void visit(void *context, uint32_t thread, uint32_t top, uint32_t bottom)
         for (uint32_t x = 0; x < region.width; x += TR_CPU_TILE)
             add_tile(work,
                      (tr_rect){region.x + (int32_t)x, (int32_t)y,
-                               TR_MIN(region.width - x, TR_CPU_TILE), TR_MIN(bottom - y, TILE_ROWS)},
+                               TR_MIN(region.width - x, TR_CPU_TILE),
+                               TR_MIN(bottom - y, TILE_ROWS)},
                      columns);
 }
 
@@ -52,7 +53,8 @@ static void merge_columns(void *context, uint32_t task, uint32_t unused)
     const spreading *work = context;
     const size_t width = work->reader.job->region.width, left = (size_t)task * COLUMNS_PER_MERGE;
     for (size_t thread = 0; thread < work->threads; thread++)
-        for (size_t x = left; work->begun[thread] && x < TR_MIN(left + COLUMNS_PER_MERGE, width); x++)
+        for (size_t x = left; work->begun[thread] && x < TR_MIN(left + COLUMNS_PER_MERGE, width);
+             x++)
             tr_spread_merge(&work->lines[x], work->columns[thread * width + x]);
 }
 

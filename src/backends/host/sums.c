@@ -27,8 +27,8 @@ typedef struct {
     uint32_t bands;
     size_t stride;
     tr_total *columns; /* [band][stride], unless narrow */
-    uint32_t *words;  /* [band][stride]: the sums if narrow, else the values skipped */
-    bool *band_begun; /* each band zeroes its own memory, so that its own core has it */
+    uint32_t *words;   /* [band][stride]: the sums if narrow, else the values skipped */
+    bool *band_begun;  /* each band zeroes its own memory, so that its own core has it */
 } summing;
 
 /* Copies STEP rows of a block, with 0 where the mask is clear. False, and nothing is copied, if the
@@ -169,7 +169,8 @@ TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t 
             continue;
         const size_t first = band * work->stride + left;
         for (size_t x = 0; x < count; x++)
-            words[x] += exact && !work->narrow ? work->columns[first + x].whole : work->words[first + x];
+            words[x] +=
+                exact && !work->narrow ? work->columns[first + x].whole : work->words[first + x];
         for (size_t x = 0; !exact && x < count; x++)
             sums[x] += work->columns[first + x].real;
     }
@@ -195,7 +196,8 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
     const uint32_t bands = TR_MAX(tr_host_band_count(job, band_bytes),
                                   (uint32_t)tr_divide_up(job->region.height, 65536));
     /* Integers add up alike in any order, so a thread's bands can share one set of columns. */
-    const bool by_thread = tr_job_is_exact(job) && job->region.height <= 65536 && bands > tr_thread_count();
+    const bool by_thread =
+        tr_job_is_exact(job) && job->region.height <= 65536 && bands > tr_thread_count();
     work.bands = by_thread ? tr_thread_count() : bands;
     uint8_t *memory = tr_host_scratch(host, work.bands * (band_bytes + sizeof(bool)), error);
     if (!memory || !tr_host_reader_open(host, job, &work.reader, error) ||
@@ -209,7 +211,8 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
         return false;
 
     const double began = tr_clock_ms();
-    tr_host_for_tasks(job, (uint32_t)tr_divide_up(job->region.width, COLUMNS_PER_MERGE), merge_columns, &work);
+    tr_host_for_tasks(job, (uint32_t)tr_divide_up(job->region.width, COLUMNS_PER_MERGE),
+                      merge_columns, &work);
     job->timing->kernel_ms += tr_clock_ms() - began;
     return true;
 }

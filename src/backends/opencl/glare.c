@@ -46,7 +46,8 @@ bool tr_cl_glare(tr_device *device, const tr_job *job, const tr_regions *regions
                  const tr_glare_settings *settings, tr_glare_accumulator *accumulators,
                  tr_error *error)
 {
-    tr_cl_spec spec = {.files = {"projection.h", "shared_glare.h", "cpu/light.h", "glare.cl"}, .group = 128};
+    tr_cl_spec spec = {.files = {"projection.h", "shared_glare.h", "cpu/light.h", "glare.cl"},
+                       .group = 128};
     snprintf(spec.options, sizeof spec.options, "-DPROJECTION=%u", settings->projection);
     tr_accumulators_start(&tr_glare_accumulator_kind, accumulators, regions->count);
     tr_cl_pass pass;

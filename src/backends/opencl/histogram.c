@@ -23,14 +23,14 @@ static bool count_strip(const tr_cl_pass *pass, void *context, tr_error *error)
     const bool gpu = device->gpu_shape;
     const tr_bin_copies copies = tr_bin_copies_for(work->bins);
     const size_t set_bytes = (gpu ? work->bins->count + 1 : copies.words) * sizeof(uint32_t);
-    const size_t groups = TR_MIN(tr_cl_value_groups(pass), gpu ? SIZE_MAX : MOST_CPU_BYTES / set_bytes);
+    const size_t groups =
+        TR_MIN(tr_cl_value_groups(pass), gpu ? SIZE_MAX : MOST_CPU_BYTES / set_bytes);
     const size_t bytes = (gpu ? 1 : groups) * set_bytes;
     cl_mem buffer = tr_cl_scratch(device, 0, bytes, error);
-    const tr_cl_argument arguments[] = {TR_CL_READER(pass),
-                                        TR_CL_VALUE(*work->bins),
-                                        TR_CL_VALUE(work->rule), TR_CL_BUFFER(work->thresholds), TR_CL_VALUE(copies.apart), TR_CL_VALUE(copies.words),
-                                        TR_CL_BUFFER(buffer),
-                                        {0}};
+    const tr_cl_argument arguments[] = {TR_CL_READER(pass),        TR_CL_VALUE(*work->bins),
+                                        TR_CL_VALUE(work->rule),   TR_CL_BUFFER(work->thresholds),
+                                        TR_CL_VALUE(copies.apart), TR_CL_VALUE(copies.words),
+                                        TR_CL_BUFFER(buffer),      {0}};
     if (!buffer || (gpu && !tr_cl_clear(device, buffer, bytes, error)) ||
         !tr_cl_launch(device, pass->program, "count_values", groups, arguments, error))
         return false;
@@ -57,6 +57,7 @@ bool tr_cl_histogram(tr_device *device, const tr_job *job, const tr_bins *bins,
     const size_t bytes = (bins->count + 1) * sizeof *thresholds;
     counting work = {.bins = bins, .rule = rule, .thresholds = tr_cl_scratch(cl, 1, bytes, error)};
     work.counts = counts;
-    return work.thresholds && (rule.count > 0 || tr_cl_write(cl, work.thresholds, thresholds, bytes, error)) &&
+    return work.thresholds &&
+           (rule.count > 0 || tr_cl_write(cl, work.thresholds, thresholds, bytes, error)) &&
            tr_cl_pass_run(&pass, count_strip, &work, error);
 }

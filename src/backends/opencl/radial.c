@@ -89,7 +89,8 @@ bool tr_cl_radial(tr_device *device, const tr_job *job, const tr_rings *rings,
 {
     static const tr_cl_spec for_sums = {.files = {"cpu/rings.h", "ring_sums.cl"}, .group = 256};
     static const tr_cl_spec for_stats = {
-        .files = {"cpu/summary.h", "cpu/rings.h", "stats.cl", "fold.cl", "radial.cl"}, .group = 128};
+        .files = {"cpu/summary.h", "cpu/rings.h", "stats.cl", "fold.cl", "radial.cl"},
+        .group = 128};
     const bool gpu = ((tr_cl_device *)device)->gpu_shape;
     const bool only_sums = !rings->with_spread && (!gpu || tr_job_is_exact(job));
     const tr_cl_visit visit = !only_sums ? ring_strip : gpu ? sum_strip_on_gpu : sum_strip_on_cpu;

@@ -125,7 +125,8 @@ bool tr_cl_regions(tr_device *device, const tr_job *job, const tr_regions *regio
 {
     if (regions->count == 0)
         return true;
-    tr_cl_spec spec = {.files = {"cpu/summary.h", "cpu/batches.h", "stats.cl", "regions.cl"}, .group = 32};
+    tr_cl_spec spec = {.files = {"cpu/summary.h", "cpu/batches.h", "stats.cl", "regions.cl"},
+                       .group = 32};
     snprintf(spec.options, sizeof spec.options, "%s", tr_cl_stats_options(device));
     tr_cl_pass pass;
     if (!tr_cl_pass_begin(&pass, device, job, &spec, error))

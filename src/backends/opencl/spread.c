@@ -14,10 +14,14 @@ static bool spread_strip(const tr_cl_pass *pass, void *context, tr_error *error)
     for (uint32_t slot = 0; slot < TR_COUNT(sizes); slot++)
         if (!(buffers[slot] = tr_cl_scratch(device, slot, sizes[slot], error)))
             return false;
-    const tr_cl_argument parts[] = {TR_CL_READER(pass), TR_CL_VALUE(layout), TR_CL_BUFFER(buffers[0]),
-                                    TR_CL_BUFFER(buffers[1]), {0}};
-    const tr_cl_argument whole[] = {TR_CL_READER(pass), TR_CL_VALUE(layout), TR_CL_BUFFER(buffers[0]),
-                                    TR_CL_BUFFER(buffers[1]), TR_CL_BUFFER(buffers[2]), {0}};
+    const tr_cl_argument parts[] = {TR_CL_READER(pass),
+                                    TR_CL_VALUE(layout),
+                                    TR_CL_BUFFER(buffers[0]),
+                                    TR_CL_BUFFER(buffers[1]),
+                                    {0}};
+    const tr_cl_argument whole[] = {TR_CL_READER(pass),       TR_CL_VALUE(layout),
+                                    TR_CL_BUFFER(buffers[0]), TR_CL_BUFFER(buffers[1]),
+                                    TR_CL_BUFFER(buffers[2]), {0}};
     if (!tr_cl_launch(device, pass->program, "spread_partial", (size_t)layout.tiles * layout.bands,
                       parts, error) ||
         !tr_cl_launch(device, pass->program, "spread_finish",

@@ -205,8 +205,9 @@ static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, 
 static bool is_worth_hoping(const tr_device *device, const tr_job *job)
 {
     const tr_cl_device *cl = (const tr_cl_device *)device;
-    const bool likely = tr_job_is_grey_floats(job) ? cl->gpu_shape || cl->keeps_tiny_floats
-                                                   : cl->gpu_shape && job->mix.linear && !job->correction;
+    const bool likely = tr_job_is_grey_floats(job)
+                            ? cl->gpu_shape || cl->keeps_tiny_floats
+                            : cl->gpu_shape && job->mix.linear && !job->correction;
     return likely && device->info.has_fp64 && device->image_to_count != job->image->id;
 }
 

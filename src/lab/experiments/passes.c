@@ -77,7 +77,8 @@ static bool check_select(tr_lab_trial *trial, tr_error *error)
     for (uint32_t y = 0; y < trial->image->info.height; y++)
         for (uint32_t x = 0; x < trial->image->info.width; x++) {
             const double value = tr_lab_oracle_value(trial->oracle, x, y);
-            if (tr_mask_holds(trial->selected, x, y) != (value >= trial->threshold && value < INFINITY))
+            if (tr_mask_holds(trial->selected, x, y) !=
+                (value >= trial->threshold && value < INFINITY))
                 return tr_lab_wrong(error, "it has pixel %u,%u wrong", x, y);
         }
     return true;
@@ -124,17 +125,15 @@ static bool check_moments(tr_lab_trial *trial, tr_error *error)
     const tr_moments_accumulator *got = trial->memory;
     tr_moments_accumulator sizes;
     const tr_moments_accumulator naive = tr_lab_oracle_moments(trial->oracle, &area, &sizes);
-    const double sums[][3] = {{got->sum, naive.sum, sizes.sum},
-                              {got->squares, naive.squares, sizes.squares},
-                              {got->x, naive.x, sizes.x},
-                              {got->y, naive.y, sizes.y},
-                              {got->xx, naive.xx, sizes.xx},
-                              {got->yy, naive.yy, sizes.yy},
-                              {got->xy, naive.xy, sizes.xy},
-                              {(double)got->count, (double)naive.count, 0}};
+    const double sums[][3] = {
+        {got->sum, naive.sum, sizes.sum}, {got->squares, naive.squares, sizes.squares},
+        {got->x, naive.x, sizes.x},       {got->y, naive.y, sizes.y},
+        {got->xx, naive.xx, sizes.xx},    {got->yy, naive.yy, sizes.yy},
+        {got->xy, naive.xy, sizes.xy},    {(double)got->count, (double)naive.count, 0}};
     for (size_t i = 0; i < TR_COUNT(sums); i++)
         if (!(fabs(sums[i][0] - sums[i][1]) <= 1e-9 * sums[i][2]))
-            return tr_lab_wrong(error, "its sum %zu is %.17g, not %.17g", i, sums[i][0], sums[i][1]);
+            return tr_lab_wrong(error, "its sum %zu is %.17g, not %.17g", i, sums[i][0],
+                                sums[i][1]);
     return true;
 }
 
@@ -154,7 +153,8 @@ static bool prepare_glare(tr_lab_trial *trial, tr_error *error)
     const tr_rect box = tr_image_bounds(trial->image);
     return (trial->memory = tr_alloc(1, sizeof(tr_glare_accumulator), error)) &&
            (trial->regions = tr_regions_new(error)) &&
-           tr_regions_add(trial->regions, &(tr_region){.box = box, .area = tr_rect_area(box)}, error);
+           tr_regions_add(trial->regions, &(tr_region){.box = box, .area = tr_rect_area(box)},
+                          error);
 }
 
 static bool run_glare(tr_lab_trial *trial, tr_error *error)
@@ -171,7 +171,8 @@ static bool check_glare(tr_lab_trial *trial, tr_error *error)
     const tr_glare_settings lens = fisheye_for(&trial->image->info);
     const tr_glare_accumulator *got = trial->memory;
     const tr_lab_line naive = tr_lab_oracle_illuminance(trial->oracle, lens.x, lens.y, lens.step_x);
-    return (got->count == naive.count && fabs(got->illuminance - naive.sum) <= 1e-9 * naive.magnitude) ||
+    return (got->count == naive.count &&
+            fabs(got->illuminance - naive.sum) <= 1e-9 * naive.magnitude) ||
            tr_lab_wrong(error, "its illuminance is %.17g, not %.17g", got->illuminance, naive.sum);
 }
 
