@@ -50,6 +50,7 @@ void tr_mask_unref(tr_mask *mask)
 {
     if (mask && atomic_fetch_sub(&mask->references, 1) == 1) {
         free(mask->words);
+        free(mask->spans);
         free(mask);
     }
 }
@@ -94,17 +95,43 @@ void tr_mask_intersect(tr_mask *mask, const tr_mask *other)
     }
 }
 
+bool tr_mask_find_spans(tr_mask *mask, tr_error *error)
+{
+    const tr_rect box = mask->box;
+    if (!(mask->spans = tr_alloc(box.height, sizeof *mask->spans, error)))
+        return false;
+    for (uint32_t row = 0; row < box.height; row++) {
+        const uint64_t *words = mask->words + row * mask->row_words;
+        uint32_t first = 0, end = (uint32_t)mask->row_words;
+        while (first < end && words[first] == 0)
+            first++;
+        while (first < end && words[end - 1] == 0)
+            end--;
+        mask->spans[row].first = 64 * (first_word(box) + first);
+        mask->spans[row].end = 64 * (first_word(box) + end);
+    }
+    return true;
+}
+
 uint64_t tr_mask_count(const tr_mask *mask, tr_rect area)
 {
     if (!mask)
         return tr_rect_area(area);
     area = tr_rect_intersect(area, mask->box);
     uint64_t count = 0;
-    for (uint32_t row = 0; row < area.height; row++) {
-        const uint64_t *words = tr_mask_word(mask, (uint32_t)area.x, (uint32_t)area.y + row);
-        for (uint32_t i = 0, across = words_across(area); i < across; i++)
+    for (int32_t y = area.y; y < area.y + (int32_t)area.height; y++) {
+        uint32_t left = (uint32_t)area.x, right = left + area.width;
+        if (mask->spans) {
+            left = TR_MAX(left, mask->spans[y - mask->box.y].first);
+            right = TR_MIN(right, mask->spans[y - mask->box.y].end);
+        }
+        if (left >= right)
+            continue;
+        const tr_rect row = {(int32_t)left, y, right - left, 1};
+        const uint64_t *words = tr_mask_word(mask, left, (uint32_t)y);
+        for (uint32_t i = 0, across = words_across(row); i < across; i++)
             if (words[i] != 0)
-                count += (uint64_t)__builtin_popcountll(words[i] & bits_inside(area, i));
+                count += (uint64_t)__builtin_popcountll(words[i] & bits_inside(row, i));
     }
     return count;
 }

@@ -7,6 +7,9 @@
 
 #ifdef __OPENCL_VERSION__
 
+/* Oclgrind prints its count of warnings whatever the options say. */
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+
 /* OpenCL's own prefetch() does nothing on PoCL, and its functions are linked in too late to be
  * vectorised. Clang's make a driver that goes through SPIR-V, as Mesa does, end the process. */
 #ifdef ON_POCL
