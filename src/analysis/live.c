@@ -8,6 +8,11 @@
 #include <string.h>
 #include <time.h>
 
+/* During a drag, a first measurement that keeps all the cores busy for this long is followed by a
+ * rest, in which its answer can be drawn before the others take the cores again. */
+#define HEAVY_MS 0.5
+#define REST_MS 12
+
 typedef struct {
     tr_measurement measurement; /* flattened */
     uint64_t id;      /* stays while its name, its operation, the image and the device do */
@@ -77,6 +82,33 @@ static void add_early_start(tr_live *live, tr_result *result)
     live->early.start_ms = 0;
 }
 
+static struct timespec time_after(double milliseconds)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const int64_t nanoseconds = now.tv_nsec + (int64_t)(milliseconds * 1e6);
+    return (struct timespec){now.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+}
+
+/* Needs the lock. Whether the first measurement has just followed a change of its arguments, on the
+ * cores that also draw. */
+static bool deserves_rest(const tr_live *live)
+{
+    const entry *first = live->entries;
+    const tr_result *result = live->count > 0 ? first->arrived.result : NULL;
+    return result && first->version != first->id && result->device.kind != TR_DEVICE_GPU &&
+           result->timing.kernel_ms > HEAVY_MS;
+}
+
+/* Needs the lock, and lets go of it meanwhile. A new question for the first measurement ends it. */
+static void rest(tr_live *live)
+{
+    const struct timespec until = time_after(REST_MS);
+    while (!live->stopping && live->count > 0 && !live->entries->pending &&
+           pthread_cond_clockwait(&live->changed, &live->lock, CLOCK_MONOTONIC, &until) == 0)
+        continue;
+}
+
 /* Needs the lock, and lets go of it meanwhile. */
 static void run_entry(tr_live *live, entry *next)
 {
@@ -143,10 +175,14 @@ static void *work(void *data)
             pthread_cond_wait(&live->changed, &live->lock);
             continue;
         }
+        const bool is_first = next == live->entries;
         run_entry(live, next);
+        const bool resting = is_first && deserves_rest(live);
         pthread_mutex_unlock(&live->lock);
         live->wake(live->context);
         pthread_mutex_lock(&live->lock);
+        if (resting)
+            rest(live);
     }
     pthread_mutex_unlock(&live->lock);
     return NULL;
@@ -294,10 +330,7 @@ bool tr_live_is_busy(tr_live *live)
 
 void tr_live_wait(tr_live *live, double milliseconds)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    const int64_t nanoseconds = until.tv_nsec + (int64_t)(milliseconds * 1e6);
-    until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    const struct timespec until = time_after(milliseconds);
     pthread_mutex_lock(&live->lock);
     while (live->count > 0 && (live->entries->pending || live->entries->id == live->running_id) &&
            pthread_cond_clockwait(&live->changed, &live->lock, CLOCK_MONOTONIC, &until) == 0)

@@ -2,8 +2,8 @@
 
 #include "app/models/accumulation.h"
 
-/* How long drawing may wait for a profile: a small part of the 16 ms that it has. */
-#define PATIENCE_MS 4
+/* How long drawing may wait for a profile: half of the 16 ms that it has. */
+#define PATIENCE_MS 8
 
 /* How long the next frame waits for its numbers before it is shown without them. */
 #define NEXT_FRAME_MS 300
