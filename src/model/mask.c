@@ -1,6 +1,7 @@
 #include "model/mask.h"
 
 #include "base/memory.h"
+#include "base/vectorised.h"
 
 #include <stdlib.h>
 
@@ -113,7 +114,8 @@ bool tr_mask_find_spans(tr_mask *mask, tr_error *error)
     return true;
 }
 
-uint64_t tr_mask_count(const tr_mask *mask, tr_rect area)
+/* Only the newer instruction sets count a word's bits in one step. */
+TR_VECTORISED uint64_t tr_mask_count(const tr_mask *mask, tr_rect area)
 {
     if (!mask)
         return tr_rect_area(area);

@@ -18,7 +18,7 @@ typedef struct {
     atomic_uint references;
     struct {
         uint32_t first, end;
-    } *spans; /* for each row, the columns outside which no bit is set; or NULL */
+    } * spans; /* for each row, the columns outside which no bit is set; or NULL */
 } tr_mask;
 
 /* A mask with one reference and no pixel set. */

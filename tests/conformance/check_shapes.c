@@ -33,7 +33,8 @@ void check_line_profile(trial *test)
     GIVE(test, "width", line.width);
     const long double dx = line.to.x - line.from.x, dy = line.to.y - line.from.y;
     const long double length = hypotl(dx, dy);
-    const uint32_t steps = (uint32_t)roundl(length) + 1;
+    /* A length that is a half in decimals is one in doubles too, but may miss it in more digits. */
+    const uint32_t steps = (uint32_t)round((double)length) + 1;
     tr_result *result = trial_run(test);
     for (uint32_t step = 0; expect_rows(test, result, steps) && step < steps; step++) {
         const long double part = steps > 1 ? (long double)step / (steps - 1) : 0;
