@@ -30,6 +30,12 @@ def test_host():
     conform("device=host", "direct=10000")
 
 
+@pytest.mark.parametrize("vectors", ["sse2", "avx2"])
+def test_host_with_narrower_vectors(vectors):
+    conform("device=host", "formats=u16,f32,rgb8", "pixels=9000", "direct=3000", "random=2",
+            env={"TRANSECT_VECTORS": vectors})
+
+
 @pytest.mark.parametrize("argument", ["op=profile,stat", "formats=u8,u61"])
 def test_a_mistyped_name_is_refused(argument):
     done = subprocess.run([PROGRAM, "device=host", argument], capture_output=True, text=True)
