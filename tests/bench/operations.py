@@ -7,8 +7,8 @@ Transect's figures are those of `transect-cli bench`, which checks each answer. 
 JAX, CuPy and PyTorch, and a CPU against those of JAX, PyTorch, OpenCV and NumPy that have the
 operation. Peers get noise of the same size and types, already on their device, and work in 32 bits.
 Their answers are checked against NumPy's in 64 bits, on a small image. `ms` is the time on the
-device, which for a peer on a GPU is that of a call with 20 queued back to back. `wall_ms` runs until
-the numbers are in host memory and, for Transect's operations, in their tables too.
+device, which for a peer on a GPU is that of a call with 20 queued back to back. `wall_ms` runs
+until the numbers are in host memory and, for Transect's operations, in their tables too.
 """
 import csv
 import io
@@ -132,8 +132,8 @@ class Arrays:
 
     def normal_height(self, held):
         z = self.cast(held.grey, self.real)
-        return self.unit_mean((z[1:-1, :-2] - z[1:-1, 2:]) / 514, (z[2:, 1:-1] - z[:-2, 1:-1]) / 514,
-                              1)
+        return self.unit_mean((z[1:-1, :-2] - z[1:-1, 2:]) / 514,
+                              (z[2:, 1:-1] - z[:-2, 1:-1]) / 514, 1)
 
     def moments(self, held):
         """Above a flat background and with no test for hot pixels, so less than Transect does."""
