@@ -90,7 +90,7 @@ static void measure_columns(tr_block *table)
 static tr_block *part_of(const tr_block *table, uint32_t first, uint32_t end)
 {
     tr_block *part = tr_table_block_new(table->has_header);
-    uint32_t taken[2 * TR_MAX_COLUMNS];
+    uint32_t taken[2 * TR_MAX_COLUMNS] = {0};
     double width = 0;
     for (uint32_t i = 0; i < table->columns->len; i++) {
         const tr_block_column *column = tr_block_column_at(table, i);

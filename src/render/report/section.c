@@ -8,7 +8,7 @@
 /* Beyond these, only rows that are outside their limits are kept, and then none. */
 #define MOST_ROWS 1000
 #define MOST_FAILING_ROWS 1000
-#define MOST_FAILING_POINTS 50
+#define MOST_FAILING_POINTS 12
 
 /* The tables that are read as a curve, by their columns. */
 static const struct {

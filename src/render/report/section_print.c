@@ -184,6 +184,13 @@ static void print_list(const tr_section *self, GPtrArray *blocks)
     tr_blocks_add_table(blocks, table);
 }
 
+/* In a list, such as of peaks, the first number is what tells the rows of a frame apart. */
+static bool names_row(const tr_section *self, const tr_shown_column *column)
+{
+    return !g_str_equal(self->first->command, "stats") && self->row_count > self->result_count &&
+           column == self->shown + is_region(self, self->shown);
+}
+
 static void add_heading(tr_block *table, GPtrArray *titles, char *title, tr_cell_style style,
                         bool repeated)
 {
@@ -210,7 +217,7 @@ static void print_rows(const tr_section *self, bool several_files, GPtrArray *bl
             add_heading(table, titles, g_strdup("Region"), TR_CELLS_TEXT, true);
         else if (tabulated[each->index])
             add_heading(table, titles, title_of(each, "\n", ""),
-                        text ? TR_CELLS_TEXT : TR_CELLS_NUMBER, each == self->position);
+                        text ? TR_CELLS_TEXT : TR_CELLS_NUMBER, names_row(self, each));
     }
     if (tr_section_has_limits(self))
         add_heading(table, titles, g_strdup("Verdict"), TR_CELLS_NUMBER, true);
