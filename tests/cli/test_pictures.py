@@ -15,7 +15,7 @@ from PIL import Image
 from support import ROOT, failure, run, save
 
 OFFICE = ROOT / "data/samples/office.hdr"
-HOSTILE = "<script>&\"'é"
+HOSTILE = "<script>&\"'éfi"
 
 
 def succeed(*arguments, status=0):

@@ -25,6 +25,10 @@ PangoLayout *tr_plot_layout(const tr_plot *plot)
         pango_cairo_context_set_font_options(context, options);
         pango_context_set_round_glyph_positions(context, FALSE);
         cairo_font_options_destroy(options);
+        /* With ligatures, a search of a PDF would not find a name such as "file.tif". */
+        g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+        pango_attr_list_insert(attributes, pango_attr_font_features_new("liga=0"));
+        pango_layout_set_attributes(layout, attributes);
     }
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
     tr_layout_set_font(layout, plot->theme.font_family, plot->theme.font_size, false);
