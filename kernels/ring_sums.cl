@@ -79,8 +79,9 @@ KERNEL void ring_sums(READER_PARAMETERS, const tr_rings rings, global uint *rest
                 continue;
             const uint ring = ring_at(&wanted, &finder, column + lane, x, y) - first;
             atomic_add(&lows[ring], (pixel & ((1 << LOW_BITS) - 1)) | 1 << COUNT_SHIFT);
-            if (SAMPLE_BYTES > 1 || CHANNELS > 1)
-                atomic_add(&highs[ring], pixel >> LOW_BITS);
+#if SAMPLE_BYTES > 1 || CHANNELS > 1
+            atomic_add(&highs[ring], pixel >> LOW_BITS);
+#endif
         }
     }
     /* No pixel reaches the last place. */

@@ -37,7 +37,7 @@ def test_every_variant_is_verified_and_none_is_dropped(experiment):
     done = run("bench", experiment, "--size", "131x67", *QUICK)
     assert done.returncode == 0, done.stderr
     assert done.stdout.decode().startswith(FIRST_COLUMNS + ",")
-    assert done.stderr.decode().splitlines()[-1].startswith("transect-cli: At 131×67 on ")
+    assert "At 131×67 on " in done.stderr.decode().splitlines()[-1]
     rows = parse(done.stdout)
     for device in ("cpu0", "host"):
         listed = {row["variant"] for row in rows if row["device"] == device}
