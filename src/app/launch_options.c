@@ -15,6 +15,11 @@ static const tr_parameter watch = {
     .help = "show each new image of the file or the folder",
 };
 
+const tr_parameter tr_parameter_keys = {
+    .name = "keys",
+    .help = "list the window's actions and their keys",
+};
+
 /* Options that are arguments of the window's own measurements. */
 static const struct {
     const char *name, *measurement;
@@ -33,7 +38,8 @@ static const struct {
 static tr_syntax syntax(void)
 {
     static const tr_parameter *const others[] = {
-        &tr_parameter_delimiter, &tr_parameter_decimal_comma, &watch, &tr_parameter_device, NULL};
+        &tr_parameter_delimiter, &tr_parameter_decimal_comma, &watch,
+        &tr_parameter_device,    &tr_parameter_keys,          NULL};
     static const tr_parameter *measured[TR_COUNT(own) + 1];
     for (size_t i = 0; i < TR_COUNT(own); i++)
         measured[i] = tr_parameter_find(own[i].operation->parameters, own[i].name);

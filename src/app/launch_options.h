@@ -4,6 +4,8 @@
 #include "analysis/options.h"
 #include "app/models/session.h"
 
+extern const tr_parameter tr_parameter_keys;
+
 /* Appends a line or two for each option. */
 void tr_launch_options_help(tr_text *out);
 

@@ -22,13 +22,18 @@ typedef struct {
     GSettings *settings;
 } launch;
 
-static int print_help(void)
+static void describe_usage(tr_text *out)
+{
+    tr_text_append(out, "Usage: transect [OPTIONS] [ANALYSIS] [FILE… | FOLDER]\n\n"
+                        "Shows an image with its column and row profiles, measured live.\n"
+                        "transect-cli prints the same numbers without a window.\n\nOptions:\n");
+    tr_launch_options_help(out);
+}
+
+static int print(void (*describe)(tr_text *out))
 {
     tr_text text = {0};
-    tr_text_append(&text, "Usage: transect [OPTIONS] [ANALYSIS] [FILE… | FOLDER]\n\n"
-                          "Shows an image with its column and row profiles, measured live.\n"
-                          "transect-cli prints the same numbers without a window.\n\nOptions:\n");
-    tr_launch_options_help(&text);
+    describe(&text);
     const bool printed = !text.out_of_memory && fputs(text.data, stdout) >= 0;
     tr_text_clear(&text);
     return printed ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -108,7 +113,9 @@ int main(int argc, char **argv)
     if (!tr_launch_options_parse(argc, argv, &self.options, &error))
         fprintf(stderr, "transect: %s\nTry 'transect --help'.\n", error.message);
     else if (tr_given(&self.options.arguments, &tr_parameter_help))
-        status = print_help();
+        status = print(describe_usage);
+    else if (tr_given(&self.options.arguments, &tr_parameter_keys))
+        status = print(tr_describe_actions);
     else if (tr_given(&self.options.arguments, &tr_parameter_version))
         status = puts("transect " TR_VERSION) >= 0 ? EXIT_SUCCESS : EXIT_FAILURE;
     else

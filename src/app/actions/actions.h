@@ -1,5 +1,5 @@
 /* Everything that the user can ask for. One row makes the GAction, its keys, its menu item and its
- * line in the shortcuts window. */
+ * lines in the shortcuts window and the manual. */
 #pragma once
 
 #include "app/shell/window.h"
@@ -24,7 +24,7 @@ typedef struct {
     bool (*is_enabled)(TrWindow *window); /* NULL for always */
     bool (*is_on)(TrWindow *window);      /* makes it a toggle */
 
-    /* In place of title, keys and activate: a choice of one name among several. */
+    /* In place of keys and activate: a choice of one name among several. */
     void (*choose)(TrWindow *window, const char *name);
     const char *(*chosen)(TrWindow *window);
 
@@ -70,6 +70,9 @@ GMenu *tr_measure_menu_new(void);
 void tr_actions_install(TrWindow *window);
 
 void tr_show_shortcuts(TrWindow *window);
+
+/* Appends a line for each action, with its title and keys. It needs no display. */
+void tr_describe_actions(tr_text *out);
 
 /* Opens the image or the files on the clipboard. */
 void tr_window_paste(TrWindow *window);

@@ -53,7 +53,8 @@ static bool has_two_profiles(TrWindow *window)
     .subject = (name), .choose = toggle_card, .shows = has_card, .is_enabled = tr_window_has_image
 
 static const tr_action actions[] = {
-    {"add-card", .choose = add_card, .is_enabled = tr_window_has_image},
+    {"add-card", N_("Add a Card, by Its Command's Name"), .choose = add_card,
+     .is_enabled = tr_window_has_image},
     {"peaks", N_("Peaks"), "e", CARD("peaks")},
     {"measure", N_("Width and Fit"), "<Shift>f", CARD("measure")},
     {"cursors", N_("Cursors"), "q", CARD("cursors")},

@@ -36,7 +36,8 @@ static bool is_corrected(TrWindow *window)
 }
 
 static const tr_action actions[] = {
-    {"choose-file", .choose = choose_file, .is_enabled = tr_window_has_image},
+    {"choose-file", N_("Choose a File, by Its Option's Name"), .choose = choose_file,
+     .is_enabled = tr_window_has_image},
     {"open-dark", N_("Subtract a Dark Frame…"), "<Control><Shift>d", TR_MENU_OPEN,
      .subject = "dark", .choose = choose_file, .is_enabled = tr_window_has_image},
     {"open-flat", N_("Divide by a Flat Field…"), "<Control><Shift>f", TR_MENU_OPEN,
@@ -45,8 +46,10 @@ static const tr_action actions[] = {
      .is_enabled = is_corrected},
     {"calibrate", N_("Calibrate with a Meter…"), "<Control>k", TR_MENU_MAIN,
      .activate = tr_calibrate_dialog_show, .is_enabled = tr_window_has_image},
-    {"clear-dark", .subject = "dark", .choose = clear_file, .is_enabled = is_corrected},
-    {"clear-flat", .subject = "flat", .choose = clear_file, .is_enabled = is_corrected},
+    {"clear-dark", N_("Clear the Dark Frame"), .subject = "dark", .choose = clear_file,
+     .is_enabled = is_corrected},
+    {"clear-flat", N_("Clear the Flat Field"), .subject = "flat", .choose = clear_file,
+     .is_enabled = is_corrected},
 };
 
 const tr_action_group tr_actions_correct = {N_("Correct"), actions, .count = TR_COUNT(actions)};

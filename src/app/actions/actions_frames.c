@@ -109,7 +109,7 @@ static const tr_action actions[] = {
      .is_enabled = has_many},
     {"first-frame", N_("First Frame"), "Home", .activate = first, .is_enabled = has_many},
     {"last-frame", N_("Last Frame"), "End", .activate = last, .is_enabled = has_many},
-    {"axis", .choose = choose_axis, .chosen = chosen_axis},
+    {"axis", N_("Step Along c, z, t or files"), .choose = choose_axis, .chosen = chosen_axis},
     {"play", N_("Play or Pause"), "space", .activate = play, .is_enabled = has_many,
      .is_on = is_playing},
     {"over-frames", N_("Plot Each Region over Time"), "f", .activate = plot, .is_enabled = can_plot,

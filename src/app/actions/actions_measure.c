@@ -98,13 +98,15 @@ static void next_surface(TrWindow *window)
 }
 
 static const tr_action actions[] = {
-    {"tool", .choose = choose_tool, .chosen = chosen_tool, .is_enabled = tr_window_has_image},
+    {"tool", N_("Choose a Tool, by Its Name"), .choose = choose_tool, .chosen = chosen_tool,
+     .is_enabled = tr_window_has_image},
     {"clear-region", N_("Measure the Whole Image"), "<Control>a Escape", .activate = clear_region,
      .is_enabled = has_region},
     {"next-channel", N_("Next Channel"), "c", .activate = next_channel, .is_enabled = has_channels},
     {"next-surface", N_("Next Reading of the Normal"), "n", .activate = next_surface,
      .is_enabled = tr_window_has_image},
-    {"device", .choose = choose_device, .chosen = chosen_device, .is_enabled = has_devices},
+    {"device", N_("Choose a Device, by Its ID"), .choose = choose_device, .chosen = chosen_device,
+     .is_enabled = has_devices},
     {"next-device", N_("Next Device"), "<Control>d", .activate = next_device,
      .is_enabled = has_devices},
     {"previous-device", N_("Previous Device"), "<Shift>d", .activate = previous_device,

@@ -147,7 +147,7 @@ static const tr_action actions[] = {
     {"watch", N_("Watch for New Images"), "w", TR_MENU_OPEN, .activate = watch,
      .is_enabled = can_watch, .is_on = is_watching},
     {"watch-folder", N_("Watch a Folder…"), NULL, TR_MENU_OPEN, .activate = choose_folder_to_watch},
-    {"open-recent", .choose = open_recent},
+    {"open-recent", N_("Open a Recent File, by Its URI"), .choose = open_recent},
     {"cancel-open", N_("Cancel Opening"), "Escape", .activate = cancel, .is_enabled = is_loading},
     {"open-beam", N_("Sample: Laser Beam"), "<Alt>1", TR_MENU_OPEN, .activate = open_beam},
     {"open-sensor", N_("Sample: Sensor Frame"), "<Alt>2", TR_MENU_OPEN, .activate = open_sensor},

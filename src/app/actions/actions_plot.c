@@ -214,9 +214,11 @@ static const tr_action actions[] = {
      .is_enabled = tr_window_has_image},
     {"align-starts", N_("Line Up Starts"), "<Alt>v", .activate = toggle_from_start,
      .is_on = is_from_start, .is_enabled = has_others},
-    {"compare", .choose = compare, .chosen = comparison, .is_enabled = has_others},
-    {"unpin", .choose = unpin},
-    {"table-axis", .choose = choose_table_axis, .chosen = table_axis},
+    {"compare", N_("Compare by overlay, difference or ratio"), .choose = compare,
+     .chosen = comparison, .is_enabled = has_others},
+    {"unpin", N_("Remove a Pin, by Its Number"), .choose = unpin},
+    {"table-axis", N_("Show the Table of columns or rows"), .choose = choose_table_axis,
+     .chosen = table_axis},
 };
 
 const tr_action_group tr_actions_plot = {N_("Plots"), actions, .count = TR_COUNT(actions)};

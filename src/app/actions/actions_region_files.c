@@ -93,10 +93,12 @@ static void clear_mask(TrWindow *window)
 static const tr_action actions[] = {
     {"import-regions", N_("Import Regions…"), "<Control>i", .activate = import_regions,
      .is_enabled = tr_window_has_image},
-    {"export-regions", .activate = export_regions, .is_enabled = has_regions},
-    {"open-mask", .activate = load_mask, .is_enabled = tr_window_has_image},
-    {"export-mask", .activate = export_mask, .is_enabled = has_mask},
-    {"clear-mask", .activate = clear_mask, .is_enabled = has_mask},
+    {"export-regions", N_("Export Regions for ImageJ…"), .activate = export_regions,
+     .is_enabled = has_regions},
+    {"open-mask", N_("Open a Mask…"), .activate = load_mask, .is_enabled = tr_window_has_image},
+    {"export-mask", N_("Export the Mask…"), .activate = export_mask, .is_enabled = has_mask},
+    {"clear-mask", N_("Clear the Mask and Exclusions"), .activate = clear_mask,
+     .is_enabled = has_mask},
 };
 
 const tr_action_group tr_actions_region_files = {N_("Region Files"), actions,
