@@ -4,6 +4,8 @@
     <file>style.css</file>
     <file>card.ui</file>
     <file>export-dialog.ui</file>
+    <file>camera-bar.ui</file>
+    <file>camera-dialog.ui</file>
     <file>frame-bar.ui</file>
     <file>frame-slider.ui</file>
     <file>header-dialog.ui</file>
@@ -16,6 +18,7 @@
     <file>region-page.ui</file>
     <file>form.ui</file>
     <file>sidebar.ui</file>
+    <file>strip-pane.ui</file>
     <file>table-pane.ui</file>
     <file>timing-chart.ui</file>
     <file>trend-pane.ui</file>

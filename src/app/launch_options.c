@@ -1,5 +1,6 @@
 #include "app/launch_options.h"
 
+#include "analysis/camera_parameters.h"
 #include "analysis/combining.h"
 #include "analysis/reading.h"
 #include "analysis/regions.h"
@@ -45,7 +46,7 @@ static tr_syntax syntax(void)
         measured[i] = tr_parameter_find(own[i].operation->parameters, own[i].name);
     return (tr_syntax){{tr_region_parameters, measured, tr_skip_parameters, tr_file_parameters,
                         tr_value_parameters, tr_correction_parameters, tr_unit_parameters,
-                        tr_combining_parameters, others}};
+                        tr_combining_parameters, tr_camera_parameters, others}};
 }
 
 void tr_launch_options_help(tr_text *out)

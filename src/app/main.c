@@ -24,7 +24,7 @@ typedef struct {
 
 static void describe_usage(tr_text *out)
 {
-    tr_text_append(out, "Usage: transect [OPTIONS] [ANALYSIS] [FILE… | FOLDER]\n\n"
+    tr_text_append(out, "Usage: transect [OPTIONS] [ANALYSIS] [FILE… | FOLDER | camera:ID]\n\n"
                         "Shows an image with its column and row profiles, measured live.\n"
                         "transect-cli prints the same numbers without a window.\n\nOptions:\n");
     tr_launch_options_help(out);
@@ -105,6 +105,7 @@ int main(int argc, char **argv)
 {
     tr_prepare_process();
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     use_translations();
 
     launch self = {0};

@@ -5,6 +5,7 @@ core_sources += files(
   'export.c',
   'json.c',
   'log.c',
+  'log_writer.c',
   'own_table.c',
   'run_json.c',
 )

@@ -15,6 +15,7 @@ core_sources += files(
   'selection.c',
   'shown_columns.c',
   'standouts.c',
+  'strip_chart.c',
   'ticks.c',
   'viewport.c',
 )

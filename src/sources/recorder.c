@@ -3,18 +3,18 @@
 #include "formats/tiff/recording.h"
 #include "sources/source.h"
 
-static bool add(tr_recorder *self, tr_recording *file, const tr_camera_frame *frame,
+static bool add(tr_recorder *self, tr_tiff_recording *file, const tr_camera_frame *frame,
                 tr_error *error)
 {
     tr_image *image = tr_read_camera_frame(frame, &(tr_load_options){0}, error);
-    const bool done = image && tr_recording_add(file, image, frame->buffer.time_ns, error);
+    const bool done = image && tr_tiff_recording_add(file, image, frame->buffer.time_ns, error);
     if (done && self->recorded++ == 0)
         memcpy(self->warnings, image->info.warnings, sizeof self->warnings);
     tr_image_unref(image);
     return done;
 }
 
-static bool add_all(tr_recorder *self, tr_recording *file, tr_error *error)
+static bool add_all(tr_recorder *self, tr_tiff_recording *file, tr_error *error)
 {
     tr_camera_place place = {.next = self->first};
     bool done = true;
@@ -35,10 +35,10 @@ static bool add_all(tr_recorder *self, tr_recording *file, tr_error *error)
 
 bool tr_record(tr_recorder *recorder, tr_error *error)
 {
-    tr_recording *file = tr_recording_open(recorder->path, error);
+    tr_tiff_recording *file = tr_tiff_recording_open(recorder->path, error);
     if (!file)
         return false;
     tr_error later;
     const bool added = add_all(recorder, file, error);
-    return tr_recording_close(file, added ? error : &later) && added;
+    return tr_tiff_recording_close(file, added ? error : &later) && added;
 }

@@ -60,7 +60,7 @@ def test_every_command_can_be_rerun_onto_its_own_table(image, tmp_path):
         "normal --axis columns", "stats --format json", "stats --format text", "any --format json",
         "profile --delimiter tab", "profile --decimal-comma", "profile --delimiter |",
         "glare --factor 1 --projection equidistant --fov 180")]
-    lines += [["noise", image, image]]
+    lines += [["noise", image, image], ["cameras"], ["any", "camera:Fake_1", "--count", 1]]
     lines += [["devices"], "bench sums --size 8 --iterations 1 --device host".split()]
     for index, line in enumerate(lines):
         out = tmp_path / f"{index}.out"

@@ -46,6 +46,7 @@ extern const tr_action_group tr_actions_open;
 extern const tr_action_group tr_actions_keeping;
 extern const tr_action_group tr_actions_correct;
 extern const tr_action_group tr_actions_frames;
+extern const tr_action_group tr_actions_live;
 extern const tr_action_group tr_actions_export;
 extern const tr_action_group tr_actions_image;
 extern const tr_action_group tr_actions_copy;

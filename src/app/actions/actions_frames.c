@@ -24,9 +24,17 @@ static void next(TrWindow *window)
     step(window, true);
 }
 
+static bool has_past(TrWindow *window)
+{
+    return has_many(window) || (window->session->capture->camera && tr_window_has_image(window));
+}
+
 static void previous(TrWindow *window)
 {
-    step(window, false);
+    if (has_many(window))
+        step(window, false);
+    else
+        tr_capture_freeze(window->session->capture, true);
 }
 
 static void first(TrWindow *window)
@@ -106,7 +114,7 @@ static const tr_action actions[] = {
     {"next-frame", N_("Next Frame or File"), "period Page_Down", .activate = next,
      .is_enabled = has_many},
     {"previous-frame", N_("Previous Frame or File"), "comma Page_Up", .activate = previous,
-     .is_enabled = has_many},
+     .is_enabled = has_past},
     {"first-frame", N_("First Frame"), "Home", .activate = first, .is_enabled = has_many},
     {"last-frame", N_("Last Frame"), "End", .activate = last, .is_enabled = has_many},
     {"axis", N_("Step Along c, z, t or files"), .choose = choose_axis, .chosen = chosen_axis},

@@ -1,5 +1,6 @@
 #include "app/actions/command_text.h"
 
+#include "analysis/camera_parameters.h"
 #include "analysis/command_line.h"
 #include "analysis/reading.h"
 #include "analysis/table_parameters.h"
@@ -20,7 +21,7 @@ static const char *const descriptors[TR_MAX_PINS - 1] = {
 /* So that the line runs from any folder. ".." stays, since it may follow a link. */
 static char *absolute(const char *path)
 {
-    if (!path || g_path_is_absolute(path))
+    if (!path || g_path_is_absolute(path) || tr_is_camera(path))
         return g_strdup(path);
     g_autofree char *folder = g_get_current_dir();
     return g_build_filename(folder, path, NULL);
@@ -65,6 +66,9 @@ static bool add_arguments(const TrSession *session, const tr_decoded *frame,
         tr_arguments_parse(all, &tr_parameter_frame, tr_say("%u", frame->frame).text, error);
     for (uint32_t i = 0; done && i < result->arguments.count; i++) {
         tr_argument *each = result->arguments.items[i];
+        if (!tr_is_camera(frame->path) &&
+            tr_parameter_find(tr_camera_parameters, each->parameter->name))
+            continue;
         g_autofree char *path = tr_argument_is_file(each) ? absolute(each->text) : NULL;
         done = (!path || can_be_read_again(each->text,
                                            tr_named_files_origin(session->named_files, each).stamp,
@@ -87,8 +91,11 @@ static bool append_command(const TrSession *session, const tr_decoded *frame,
     for (uint32_t i = 0; i < (tr_is_accumulated(result) ? frame->sequence->count : 1); i++)
         g_ptr_array_add(paths, absolute(tr_is_accumulated(result) ? frame->sequence->files[i].path
                                                                   : frame->path));
+    /* A running camera's command is a live run, which a pinned curve cannot wait for. */
+    const bool is_live =
+        frame == tr_frame_get(session->frame) && frame->live.is_live && tr_is_camera(frame->path);
     tr_measurement line = {.operation = tr_operation_find(result->command)};
-    const bool done = can_be_read_again(frame->path, frame->stamp, error) &&
+    const bool done = (is_live || can_be_read_again(frame->path, frame->stamp, error)) &&
                       reads_cube_alike(frame, &result->arguments, error) &&
                       add_arguments(session, frame, result, &line.arguments, error) &&
                       tr_arguments_inherit(&line.arguments, extra, error);

@@ -2,6 +2,7 @@
 
 const tr_action_group *const tr_action_groups[] = {
     &tr_actions_open,         //
+    &tr_actions_live,         //
     &tr_actions_keeping,      //
     &tr_actions_correct,      //
     &tr_actions_export,       //

@@ -11,6 +11,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tr_sequence, tr_sequence_unref)
 /* For showing: valid UTF-8, without the folder. The caller frees it. */
 char *tr_display_name(const char *path);
 
+/* How a frame came from a camera or a watch. {0} for any other. */
+typedef struct {
+    bool is_live;
+    uint64_t number; /* among all that have come, shown or not */
+    int64_t time_ns; /* since 1970 */
+} tr_arrival;
+
 /* {0} is no frame. Once made, it owns its strings, its axes and references to its image and
  * sequence. */
 typedef struct {
@@ -27,6 +34,7 @@ typedef struct {
     tr_sequence *sequence; /* the files that it is one of */
     uint32_t file;         /* its index there */
     tr_stamp stamp;
+    tr_arrival live;
     bool follows; /* stepped to, or newly written: it is looked at as the one before was */
 } tr_decoded;
 

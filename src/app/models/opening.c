@@ -46,7 +46,9 @@ void tr_opening_free(tr_opening *self)
 
 void tr_opening_show_images(const tr_opening *self, const tr_load_options *options)
 {
-    if (self->images[0] && self->watch)
+    if (self->images[0] && tr_is_camera(self->images[0]))
+        tr_capture_start(self->session->capture, self->images[0], options);
+    else if (self->images[0] && self->watch)
         tr_watcher_start(self->session->watcher, self->images[0], options);
     else if (self->images[0])
         tr_loader_open(self->session->loader, (const char *const *)self->images, options,
@@ -94,7 +96,8 @@ tr_load_options tr_session_next_options(const TrSession *session)
                                    .no_data = asked.no_data,
                                    .no_data_value = asked.no_data_value,
                                    .as_light = asked.as_light,
-                                   .as_colour = asked.as_colour};
+                                   .as_colour = asked.as_colour,
+                                   .camera = asked.camera};
 }
 
 void tr_session_open(TrSession *session, const char *const *paths)
@@ -102,6 +105,8 @@ void tr_session_open(TrSession *session, const char *const *paths)
     const tr_load_options options = tr_session_next_options(session);
     if (tr_find_analysis(paths))
         tr_opening_start(tr_opening_new(session, paths));
+    else if (tr_is_camera(paths[0]))
+        tr_capture_start(session->capture, paths[0], &options);
     else
         tr_loader_open(session->loader, paths, &options, (tr_place){0});
 }

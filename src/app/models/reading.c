@@ -96,8 +96,9 @@ void tr_reading_report(const tr_reading *job, TrMessages *messages)
         g_autofree char *first = tr_display_name(decoded->sequence->files[0].path);
         report_unopened(messages, first, &job->first_error);
     }
-    g_auto(GStrv) warnings =
-        g_strsplit(decoded->image ? decoded->image->info.warnings : "", "\n", -1);
+    /* A camera's warnings come and go with its settings, and its own bar has them. */
+    const bool of_file = decoded->image && !tr_is_camera(decoded->path);
+    g_auto(GStrv) warnings = g_strsplit(of_file ? decoded->image->info.warnings : "", "\n", -1);
     g_autofree char *all = g_strjoinv("; ", warnings);
     if (all[0])
         tr_messages_report(messages, TR_TOPIC_OTHER, "%s: %s", name, all);

@@ -1,5 +1,6 @@
 #include "app/models/revision.h"
 
+#include "analysis/camera_parameters.h"
 #include "analysis/reading.h"
 #include "analysis/regions.h"
 #include "analysis/table_parameters.h"
@@ -156,6 +157,7 @@ bool tr_is_glance(const tr_analysis *analysis)
         glance = each->parameter == &tr_parameter_region ||
                  (each->parameter == &tr_parameter_roi && g_str_has_prefix(each->text, "rect:")) ||
                  g_strv_contains(views, name) || tr_parameter_find(tr_file_parameters, name) ||
+                 tr_parameter_find(tr_camera_parameters, name) ||
                  tr_parameter_find(tr_style_parameters, name);
     }
     for (uint32_t i = 0; glance && i < analysis->count; i++) {

@@ -26,15 +26,20 @@ static void announce_numbers(gpointer data)
     g_signal_emit_by_name(session, "numbers");
 }
 
-/* A drag's frames go to the plots first: setting a label costs a layout of the window, and nobody
- * reads sixty numbers a second. */
+static bool is_running(const TrCapture *capture)
+{
+    return capture->camera && !capture->frozen;
+}
+
+/* A drag's or a camera's frames go to the plots first: setting a label costs a layout of the
+ * window, and nobody reads sixty numbers a second. */
 void tr_session_touch_numbers(TrSession *session)
 {
     const gint64 now = g_get_monotonic_time(), period = DRAGGED_PERIOD_MS * G_TIME_SPAN_MILLISECOND;
     if (!session->numbers_timer)
         session->numbers_due = MAX(now, session->numbers_at + period);
     g_clear_handle_id(&session->numbers_timer, g_source_remove);
-    if (!tr_model_get_flag(session->view, "dragged")) {
+    if (!tr_model_get_flag(session->view, "dragged") && !is_running(session->capture)) {
         announce_numbers(session);
         return;
     }
@@ -63,14 +68,32 @@ static void pass_on_display(TrSession *self)
     g_signal_emit_by_name(self, "changed::display");
 }
 
+/* Frames come from one place at a time. */
+static void follow_capture(const TrSession *self)
+{
+    if (!is_running(self->capture))
+        return;
+    tr_watcher_stop(self->watcher);
+    tr_player_stop(self->player);
+    tr_trend_hide(self->trend);
+}
+
+static void follow_watcher(const TrSession *self)
+{
+    if (tr_watcher_name(self->watcher))
+        tr_capture_stop(self->capture);
+}
+
 /* The measurements change after each change of the document, the frame or the device. */
 static void listen(TrSession *self)
 {
-    const gpointer models[] = {self->measurements, self->view,   self->speed,
-                               self->plots,        self->loader, self->player,
-                               self->watcher,      self->trend,  self->export_all};
+    const gpointer models[] = {self->measurements, self->view,    self->speed,   self->plots,
+                               self->loader,       self->player,  self->watcher, self->capture,
+                               self->recording,    self->monitor, self->trend,   self->export_all};
     for (size_t i = 0; i < TR_COUNT(models); i++)
         tr_model_follow(self, models[i], "changed", pass_on);
+    tr_model_follow(self, self->capture, "changed::run", follow_capture);
+    tr_model_follow(self, self->watcher, "changed", follow_watcher);
     tr_model_follow(self, self->display, "changed", pass_on_display);
     tr_model_follow(self, self->preview, "changed", pass_on_display);
     tr_model_follow(self, self->measurements, "changed", tr_session_touch_numbers);
@@ -100,6 +123,9 @@ TrSession *tr_session_new(const char *device, bool recalled)
     self->named_files = tr_named_files_new(document, frame, self->loader, messages);
     self->player = tr_player_new(self->loader, self->measurements);
     self->watcher = tr_watcher_new(self->loader, frame, messages);
+    self->monitor = tr_monitor_new(document, frame, self->measurements, messages);
+    self->capture = tr_capture_new(document, self->measurements, self->loader, messages);
+    self->recording = tr_recording_new(self->capture, document, self->named_files, messages);
     self->trend = tr_trend_new(document, frame, self->loader, self->devices);
     self->export_all = tr_export_all_new(self->plots, self->devices, messages);
     listen(self);
@@ -110,6 +136,8 @@ void tr_session_close(TrSession *session)
 {
     tr_player_stop(session->player);
     tr_watcher_stop(session->watcher);
+    tr_capture_stop(session->capture);
+    tr_monitor_show(session->monitor, false);
     tr_trend_hide(session->trend);
     tr_loader_cancel(session->loader);
 }
@@ -123,11 +151,11 @@ static void finalize(GObject *object)
 {
     TrSession *self = TR_SESSION(object);
     g_clear_handle_id(&self->numbers_timer, g_source_remove);
-    const gpointer models[] = {self->export_all,  self->trend,  self->watcher,      self->player,
-                               self->named_files, self->loader, self->plots,        self->preview,
-                               self->display,     self->speed,  self->measurements, self->devices,
-                               self->regions,     self->view,   self->frame,        self->document,
-                               self->messages};
+    const gpointer models[] = {
+        self->export_all, self->trend,   self->recording,   self->capture,      self->monitor,
+        self->watcher,    self->player,  self->named_files, self->loader,       self->plots,
+        self->preview,    self->display, self->speed,       self->measurements, self->devices,
+        self->regions,    self->view,    self->frame,       self->document,     self->messages};
     for (size_t i = 0; i < TR_COUNT(models); i++)
         g_object_unref(models[i]);
     G_OBJECT_CLASS(tr_session_parent_class)->finalize(object);
@@ -144,8 +172,9 @@ static void tr_session_class_init(TrSessionClass *klass)
         MODEL("display", display, tr_display_settings), MODEL("preview", preview, tr_preview),
         MODEL("plots", plots, tr_plots), MODEL("loader", loader, tr_loader),
         MODEL("named-files", named_files, tr_named_files), MODEL("player", player, tr_player),
-        MODEL("watcher", watcher, tr_watcher), MODEL("trend", trend, tr_trend),
-        MODEL("export-all", export_all, tr_export_all));
+        MODEL("watcher", watcher, tr_watcher), MODEL("capture", capture, tr_capture),
+        MODEL("recording", recording, tr_recording), MODEL("monitor", monitor, tr_monitor),
+        MODEL("trend", trend, tr_trend), MODEL("export-all", export_all, tr_export_all));
     g_signal_new("numbers", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
 }

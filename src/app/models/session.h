@@ -3,13 +3,16 @@
  *
  * Each model is a property, under its field's name, for templates to bind through. Signals:
  *   changed, after any model's; changed::display, after the display settings' or the preview's
- *   numbers, after the measurements change, but at a readable pace during a drag: for labels */
+ *   numbers, after the measurements change, but at a readable pace during a drag or a camera: for
+ * labels */
 #pragma once
 
 #include "app/models/export_all.h"
+#include "app/models/monitor.h"
 #include "app/models/named_files.h"
 #include "app/models/player.h"
 #include "app/models/preview.h"
+#include "app/models/recording.h"
 #include "app/models/region_list.h"
 #include "app/models/speed.h"
 #include "app/models/trend.h"
@@ -34,6 +37,9 @@ struct _TrSession {
     TrNamedFiles *named_files;
     TrPlayer *player;
     TrWatcher *watcher;
+    TrCapture *capture;
+    TrRecording *recording;
+    TrMonitor *monitor;
     TrTrend *trend;
     TrExportAll *export_all;
 

@@ -10,7 +10,8 @@ typedef struct {
     tr_file_watch *watch;
     GStrv paths; /* the open files, if the watched one is among several; or else NULL */
     _Atomic uint32_t wanted_frame; /* where the user is in the stack */
-    uint32_t frame_count;          /* that the stack had */
+    uint64_t arrivals;
+    uint32_t frame_count; /* that the stack had */
 
     /* What came of the last wait. */
     tr_watch_event event;
@@ -79,6 +80,12 @@ static bool make_document(watch_job *job)
         return sequence != NULL;
     }
     job->decoded = tr_decoded_of(sequence, file, &job->event.read);
+    /* Of a folder it is files that are passed over, and of a stack its frames. */
+    const uint32_t count = job->decoded.frame_count;
+    const bool grown = !sequence->folder && job->frame_count > 0 && count > job->frame_count;
+    job->arrivals += grown ? count - job->frame_count : job->event.dropped + !job->event.repeated;
+    job->decoded.live =
+        (tr_arrival){!job->event.repeated, job->arrivals, job->decoded.stamp.modified_ns};
     keep_place(job);
     return true;
 }

@@ -29,6 +29,9 @@ GtkWidget *tr_frame_bar_new(TrSession *session);
 /* What is being watched. Hidden while nothing is. */
 GtkWidget *tr_watch_bar_new(TrSession *session);
 
+/* The camera's name, its counts of frames and its controls. Hidden without one. */
+GtkWidget *tr_camera_bar_new(TrSession *session);
+
 /* Shows the session's problems until they are dismissed or withdrawn, or another file is opened. */
 GtkWidget *tr_problem_bar_new(TrSession *session);
 

@@ -32,6 +32,9 @@ GtkWidget *tr_watch_bar_new(TrSession *session)
     gtk_box_append(GTK_BOX(root), gtk_image_new_from_icon_name("view-reveal-symbolic"));
     gtk_box_append(GTK_BOX(root), self->name);
     gtk_box_append(GTK_BOX(root), tr_off_baseline_new(self->status));
+    gtk_box_append(GTK_BOX(root),
+                   g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Chart"), "action-name",
+                                "win.strip-chart", "valign", GTK_ALIGN_CENTER, NULL));
     gtk_box_append(GTK_BOX(root), stop);
     tr_watch(session->watcher, "changed", root, update, self);
     return root;

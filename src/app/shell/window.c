@@ -2,6 +2,7 @@
 
 #include "analysis/reading.h"
 #include "app/base/wording.h"
+#include "app/plots/strip_pane.h"
 #include "app/plots/table_pane.h"
 #include "app/plots/trend_pane.h"
 #include "app/shell/pane.h"
@@ -13,9 +14,9 @@
 G_DEFINE_TYPE(TrWindow, tr_window, ADW_TYPE_APPLICATION_WINDOW)
 
 /* The template's containers that parts go into. */
-static const char *const slots[] = {"open", "tools",  "devices", "export",    "measure",
-                                    "menu", "above",  "overlay", "workspace", "stage",
-                                    "pane", "frames", "watching"};
+static const char *const slots[] = {"open", "tools",  "devices",  "export",    "measure",
+                                    "menu", "above",  "overlay",  "workspace", "stage",
+                                    "pane", "frames", "watching", "camera"};
 
 gpointer tr_window_slot(TrWindow *window, const char *name)
 {
@@ -122,6 +123,8 @@ static void add_parts(TrWindow *self)
     tr_pane_add(tr_window_slot(self, "pane"), _("Table"), tr_table_pane_new(self->session));
     gtk_box_append(tr_window_slot(self, "frames"), tr_frame_bar_new(self->session));
     adw_bin_set_child(tr_window_slot(self, "watching"), tr_watch_bar_new(self->session));
+    adw_bin_set_child(tr_window_slot(self, "camera"), tr_camera_bar_new(self->session));
+    tr_pane_add(tr_window_slot(self, "pane"), _("Live"), tr_strip_pane_new(self->session));
 }
 
 TrWindow *tr_window_new(GtkApplication *application, TrSession *session)

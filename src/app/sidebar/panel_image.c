@@ -1,4 +1,5 @@
 /* What the file holds, what was done to it on the way in, and how its samples become values. */
+#include "analysis/camera_parameters.h"
 #include "analysis/combining.h"
 #include "analysis/reading.h"
 #include "analysis/skipping.h"
@@ -57,6 +58,7 @@ static const struct {
     {N_("Units"), tr_unit_parameters, true},
     {N_("Skipped Pixels"), tr_skip_parameters, true},
     {N_("Lens and Second Image"), tr_combining_parameters, true},
+    {N_("Camera"), tr_camera_parameters, true},
     {N_("Reading the File"), tr_file_parameters, true},
 };
 

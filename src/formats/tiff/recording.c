@@ -22,7 +22,7 @@
 #define ENTRY_BYTES 20
 #define DESCRIPTION_ENTRY 5
 
-struct tr_recording {
+struct tr_tiff_recording {
     char *path;
     int descriptor;
     tr_image_info first;
@@ -37,9 +37,9 @@ typedef struct {
     uint64_t count;
 } directory;
 
-tr_recording *tr_recording_open(const char *path, tr_error *error)
+tr_tiff_recording *tr_tiff_recording_open(const char *path, tr_error *error)
 {
-    tr_recording *self = tr_alloc(1, sizeof *self, error);
+    tr_tiff_recording *self = tr_alloc(1, sizeof *self, error);
     if (self && (self->path = tr_copy_string(path, error))) {
         self->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         self->length = HEADER_BYTES;
@@ -56,8 +56,8 @@ tr_recording *tr_recording_open(const char *path, tr_error *error)
     return NULL;
 }
 
-static bool write_at(const tr_recording *self, uint64_t offset, const void *bytes, size_t length,
-                     tr_error *error)
+static bool write_at(const tr_tiff_recording *self, uint64_t offset, const void *bytes,
+                     size_t length, tr_error *error)
 {
     return (lseek(self->descriptor, (off_t)offset, SEEK_SET) >= 0 ||
             tr_fail_errno(error, "cannot write")) &&
@@ -109,14 +109,15 @@ static directory directory_of(const tr_image_info *info, uint64_t start, uint64_
     return made;
 }
 
-static bool write_header(const tr_recording *self, tr_error *error)
+static bool write_header(const tr_tiff_recording *self, tr_error *error)
 {
     const uint16_t header[HEADER_BYTES / 2] = {
         TR_HOST_IS_BIG_ENDIAN ? TIFF_BIGENDIAN : TIFF_LITTLEENDIAN, TIFF_VERSION_BIG, 8};
     return write_at(self, 0, header, sizeof header, error);
 }
 
-bool tr_recording_add(tr_recording *self, const tr_image *frame, int64_t time_ns, tr_error *error)
+bool tr_tiff_recording_add(tr_tiff_recording *self, const tr_image *frame, int64_t time_ns,
+                           tr_error *error)
 {
     const tr_image_info *info = &frame->info;
     if (self->count == 0)
@@ -141,7 +142,7 @@ bool tr_recording_add(tr_recording *self, const tr_image *frame, int64_t time_ns
 }
 
 /* The notes are our own words, and need no escaping. */
-static void describe(const tr_recording *self, tr_text *out)
+static void describe(const tr_tiff_recording *self, tr_text *out)
 {
     const tr_image_info *info = &self->first;
     char time[TR_TIME_SIZE], digits[TR_NUMBER_SIZE];
@@ -171,7 +172,7 @@ static void describe(const tr_recording *self, tr_text *out)
     tr_text_append(out, "</Pixels></Image></OME>");
 }
 
-static bool write_description(const tr_recording *self, tr_error *error)
+static bool write_description(const tr_tiff_recording *self, tr_error *error)
 {
     tr_text text = {0};
     describe(self, &text);
@@ -184,7 +185,7 @@ static bool write_description(const tr_recording *self, tr_error *error)
     return done;
 }
 
-bool tr_recording_close(tr_recording *self, tr_error *error)
+bool tr_tiff_recording_close(tr_tiff_recording *self, tr_error *error)
 {
     /* On a full disk, the frame that did not fit makes room for the times. */
     const bool done = self->count == 0 ||

@@ -7,6 +7,7 @@ foreach name : [
   'region_edit',
   'selection',
   'series',
+  'strip_chart',
   'ticks',
   'viewport',
 ]

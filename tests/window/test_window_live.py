@@ -1,0 +1,90 @@
+"""Aravis's simulated camera in the window, and the log of a watch."""
+import numpy as np
+import tifffile
+
+from driver import HOST, printed
+from support import column, parse, save
+
+CAMERA = ("--camera-size", "24x16", "--camera-rate", 10)
+
+
+def ramp(frame):
+    """The simulated camera's frame, at 10 ms and no gain."""
+    return (np.add.outer(np.arange(16), np.arange(24)) + (65400 + frame) % 65535 + 1) % 255
+
+
+def rows_of(log):
+    data = log.read_bytes() if log.exists() else b""
+    return parse(data[:data.rfind(b"\n") + 1])
+
+
+def type_into(window, field, text):
+    window.click(field, "text")
+    window.key("ctrl+a")
+    window.desktop.xdotool("type", text + "\n")
+    window.click("Image", "image")
+
+
+def test_a_camera_is_picked_logged_frozen_and_saved(launch, tmp_path):
+    window = launch(*CAMERA, *HOST)
+    window.key("ctrl+k")
+    window.find("0 cameras were found.")
+    window.answer("Open")
+    window.find(r"\d+ measured, \d+ dropped · .*")
+    window.key("alt+l")
+    window.answer_dialog("^Log to a File$", "ctrl+a", log := tmp_path / "log.csv")
+    window.until(lambda: len(rows_of(log)) > 5, "rows in the log")
+    window.find("Strip chart")
+    window.click("Freeze", "button")
+    window.find(r"24 × 16 · 8-bit · \d+ frames")
+    window.click("Logging to log.csv", "button")
+    window.find("Log…", "button")
+    rows = parse(log.read_bytes())
+    frames = [int(row["frame"]) for row in rows]
+    assert column(rows, "sum") == [ramp(frame).sum() for frame in frames]
+    assert column(rows, "dropped") == [0, *(np.diff(frames) - 1)]
+    printed("stats", "camera:Fake_1", "--count", 1, "--log", log)
+    assert len(rows_of(log)) == len(rows) + 1
+
+    window.click("Save Frames…", "button")
+    window.answer_dialog("^Record Frames$", "ctrl+a", stack := tmp_path / "kept.ome.tif")
+    window.until(lambda: stack.exists() and stack.read_bytes().endswith(b"</OME>\0"), "the stack")
+    kept = tifffile.imread(stack)
+    assert len(kept) > frames[-1] and (kept == [ramp(frame) for frame in range(len(kept))]).all()
+    window.key("comma")
+    window.until(lambda: column(parse(window.copy(), "\t"), "sum") == list(kept[-2].sum(0)),
+                 "the frame before")
+    window.key("shift+space")
+    window.find("24 × 16 · 8-bit")
+
+
+def test_a_dark_is_taken_and_dropped_with_the_exposure(launch, tmp_path):
+    window = launch("camera:Fake_1", *CAMERA, *HOST)
+    window.click("Take Dark", "button")
+    window.find("24 × 16 · 8-bit · corrected")
+    dark, = (tmp_path / "home/.local/share/transect/darks").iterdir()
+    window.key("alt+l")
+    window.answer_dialog("^Log to a File$", "ctrl+a", log := tmp_path / "log.csv")
+    row = window.until(lambda: rows_of(log), "a row")[0]
+    assert len(darks := tifffile.imread(dark)) == 16
+    assert float(row["sum"]) == (ramp(int(row["frame"])) - darks.mean(0)).sum()
+
+    type_into(window, "Exposure", "20 s")
+    window.find("Its exposure goes from .*")
+    type_into(window, "Exposure", "1ms")
+    window.find("The dark frame was for another exposure.*")
+    # The simulated camera is black at 1 ms.
+    window.until(lambda: [rows_of(log)[-1][name] for name in ("min", "max")] == ["0", "0"], "black")
+
+
+def test_a_watched_folder_is_logged_as_the_command_line_does(launch, tmp_path):
+    (folder := tmp_path / "run").mkdir()
+    save(folder, np.full((3, 4), 1, np.uint8), "1.npy")
+    window = launch("--watch", folder, *HOST)
+    window.measured()
+    window.key("alt+l")
+    window.answer_dialog("^Log to a File$", "ctrl+a", log := tmp_path / "log.csv")
+    window.until(lambda: rows_of(log), "the first row")
+    save(folder, np.full((3, 4), 2, np.uint8), "2.npy")
+    window.until(lambda: len(rows_of(log)) == 2, "the second row")
+    assert log.read_bytes() == printed("stats", "--watch", folder, "--count", 2)
