@@ -1,7 +1,6 @@
 """Aravis's simulated camera, and the webcam of tests/faults/mock_webcam.c."""
 import os
 import resource
-import subprocess
 import time
 from datetime import datetime
 
@@ -10,10 +9,10 @@ import pytest
 import tifffile
 
 from running import rows_in, running
-from support import BUILD, column, failure, parse, run, table
+from support import column, failure, parse, run, table
+from webcam import plug_in
 
 FAKE = "camera:Fake_1"
-WEBCAM_CLI = BUILD / "tests/faults/webcam-cli"
 
 
 def ramp(frame, width, height):
@@ -90,20 +89,6 @@ def test_a_recording_has_every_frame_with_its_time_however_it_ends(tmp_path):
     assert not (tmp_path / "d.tif").exists()
 
 
-def plug_in(folder, fourcc, lines, width):
-    """The environment of a webcam that sends these rows of bytes, each with padding after it."""
-    padded = np.pad(np.array(lines, np.uint8), [(0, 0), (0, 3)], constant_values=77)
-    padded.tofile(folder / "new")
-    (folder / "new").rename(folder / "frame")
-    return {"WEBCAM": f"{fourcc} {width} {len(padded)} {padded.shape[1]}",
-            "WEBCAM_FRAME": str(folder / "frame"), "TRANSECT_MODULES": str(BUILD)}
-
-
-def webcam(env, *arguments):
-    return subprocess.run([WEBCAM_CLI, *map(str, arguments)], env={**os.environ, **env},
-                          capture_output=True, timeout=120)
-
-
 def words(pixels):
     return pixels.astype("<u2").view(np.uint8)
 
@@ -123,25 +108,23 @@ def mipi(pixels, low):
 def test_a_webcams_samples_arrive_exactly(tmp_path, fourcc, bits, pack, red):
     pixels = np.random.default_rng(bits).integers(0, 2**bits, (4, 8))
     env = plug_in(tmp_path, fourcc, pack(pixels), 8)
-    done = webcam(env, "profile", "camera:video0", "--count", 1, "--exposure", "5ms",
-                  *["--channel", "red"] * bool(red))
+    done = run("profile", "camera:video0", "--count", 1, "--exposure", "5ms",
+               *["--channel", "red"] * bool(red), env=env)
     expected = pixels[red[0]::2, red[1]::2] if red else pixels
     sums = [int(row["sum"]) for row in parse(done.stdout) if row["count"] != "0"]
     assert sums == list(expected.sum(0)), done.stderr
     assert b"automatic" not in done.stderr and (b"gamma" in done.stderr) == ("U" in fourcc)
-    info, = parse(webcam(env, "info", "camera:video0", "--exposure", "5ms").stdout)
+    info, = table("info", "camera:video0", "--exposure", "5ms", env=env)
     assert int(info["full_scale"]) == 2**bits - 1 and "exposure 5 ms" in info["notes"]
 
 
 def test_a_webcam_is_listed_warned_of_and_found_again(tmp_path):
     env, log = plug_in(tmp_path, "GREY", [[10] * 4], 4), tmp_path / "log.csv"
-    assert [(row["id"], row["model"]) for row in parse(webcam(env, "cameras").stdout)][1:] == [
+    assert [(row["id"], row["model"]) for row in table("cameras", env=env)][1:] == [
         ("video0", "'=Mock, HD")]
-    assert b"nearest is 4x1" in webcam(env, "stats", "camera:video0", "--camera-size", "5x1").stderr
-    assert b"only compressed" in webcam({**env, "WEBCAM": "H264 4 1 4"}, "info",
-                                        "camera:video0").stderr
-    with running(tmp_path, "stats", "camera:video0", "--log", log, program=WEBCAM_CLI,
-                 env=env) as live:
+    assert "nearest is 4x1" in failure("stats", "camera:video0", "--camera-size", "5x1", env=env)
+    assert "only compressed" in failure("info", "camera:video0", env={**env, "WEBCAM": "H264 4 1 4"})
+    with running(tmp_path, "stats", "camera:video0", "--log", log, env=env) as live:
         live.until(lambda: len(rows_in(log)) > 10)
         (tmp_path / "frame").unlink()
         live.until(lambda: "camera:video0: it has been unplugged; waiting" in live.said())

@@ -19,6 +19,5 @@ shared_library('nvidia-opencl', 'mock_driver.c', soversion: '1', dependencies: o
 
 executable('test_storm', 'test_storm.c', dependencies: core)
 
-# transect-cli with a simulated webcam in place of the kernel's devices.
-executable('webcam-cli', 'mock_webcam.c', objects: programs[0].extract_all_objects(recursive: false),
-  dependencies: core, link_depends: module_files)
+# Through LD_PRELOAD, it gives either program a simulated webcam in place of the kernel's devices.
+shared_module('mock-webcam', 'mock_webcam.c', include_directories: core_includes)

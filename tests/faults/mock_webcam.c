@@ -14,8 +14,9 @@
 enum {
     VIDEO = 1000,
     METADATA,
+    PERIOD_US = 10000,
     BUFFERS = 3, /* fewer than were asked for, as a driver may give */
-    BUFFER_BYTES = 4096,
+    BUFFER_BYTES = 1 << 17,
 };
 
 static struct {
@@ -143,6 +144,8 @@ static int control_device(int descriptor, unsigned long request, void *argument)
     case VIDIOC_STREAMON:
     case VIDIOC_STREAMOFF:
         device.streaming = request == VIDIOC_STREAMON;
+        if (!device.streaming)
+            memset(device.queued, 0, sizeof device.queued);
         return 0;
     default:
         return fail(ENOTTY);
@@ -168,7 +171,7 @@ static int unmap(void *address, size_t length)
 static int wait_for_frame(struct pollfd *waited, nfds_t count, int timeout_ms)
 {
     assert(count == 1 && timeout_ms > 0);
-    usleep(2000);
+    usleep(PERIOD_US);
     waited->revents = POLLIN;
     return 1;
 }

@@ -3,7 +3,9 @@ import numpy as np
 import tifffile
 
 from driver import HOST, printed
+from running import rows_in
 from support import column, parse, save
+from webcam import plug_in
 
 CAMERA = ("--camera-size", "24x16", "--camera-rate", 10)
 
@@ -13,13 +15,8 @@ def ramp(frame):
     return (np.add.outer(np.arange(16), np.arange(24)) + (65400 + frame) % 65535 + 1) % 255
 
 
-def rows_of(log):
-    data = log.read_bytes() if log.exists() else b""
-    return parse(data[:data.rfind(b"\n") + 1])
-
-
 def type_into(window, field, text):
-    window.click(field, "text")
+    window.click(field, "text box")
     window.key("ctrl+a")
     window.desktop.xdotool("type", text + "\n")
     window.click("Image", "image")
@@ -33,18 +30,18 @@ def test_a_camera_is_picked_logged_frozen_and_saved(launch, tmp_path):
     window.find(r"\d+ measured, \d+ dropped · .*")
     window.key("alt+l")
     window.answer_dialog("^Log to a File$", "ctrl+a", log := tmp_path / "log.csv")
-    window.until(lambda: len(rows_of(log)) > 5, "rows in the log")
+    window.until(lambda: len(rows_in(log)) > 5, "rows in the log")
     window.find("Strip chart")
     window.click("Freeze", "button")
     window.find(r"24 × 16 · 8-bit · \d+ frames")
-    window.click("Logging to log.csv", "button")
-    window.find("Log…", "button")
+    window.click("Logging to log.csv")
+    window.find("Log…")
     rows = parse(log.read_bytes())
     frames = [int(row["frame"]) for row in rows]
     assert column(rows, "sum") == [ramp(frame).sum() for frame in frames]
     assert column(rows, "dropped") == [0, *(np.diff(frames) - 1)]
     printed("stats", "camera:Fake_1", "--count", 1, "--log", log)
-    assert len(rows_of(log)) == len(rows) + 1
+    assert len(rows_in(log)) == len(rows) + 1
 
     window.click("Save Frames…", "button")
     window.answer_dialog("^Record Frames$", "ctrl+a", stack := tmp_path / "kept.ome.tif")
@@ -65,7 +62,7 @@ def test_a_dark_is_taken_and_dropped_with_the_exposure(launch, tmp_path):
     dark, = (tmp_path / "home/.local/share/transect/darks").iterdir()
     window.key("alt+l")
     window.answer_dialog("^Log to a File$", "ctrl+a", log := tmp_path / "log.csv")
-    row = window.until(lambda: rows_of(log), "a row")[0]
+    row = window.until(lambda: rows_in(log), "a row")[0]
     assert len(darks := tifffile.imread(dark)) == 16
     assert float(row["sum"]) == (ramp(int(row["frame"])) - darks.mean(0)).sum()
 
@@ -74,7 +71,19 @@ def test_a_dark_is_taken_and_dropped_with_the_exposure(launch, tmp_path):
     type_into(window, "Exposure", "1ms")
     window.find("The dark frame was for another exposure.*")
     # The simulated camera is black at 1 ms.
-    window.until(lambda: [rows_of(log)[-1][name] for name in ("min", "max")] == ["0", "0"], "black")
+    window.until(lambda: [rows_in(log)[-1][name] for name in ("min", "max")] == ["0", "0"], "black")
+
+
+def test_a_webcam_that_is_unplugged_is_waited_for(launch, tmp_path):
+    window = launch("camera:video0", *HOST, **plug_in(tmp_path, "GREY", [[10] * 4], 4))
+    window.find("The camera.s automatic exposure is on.*")
+    type_into(window, "Exposure", "5ms")
+    window.gone("The camera.s automatic exposure is on.*")
+    (tmp_path / "frame").unlink()
+    window.find("It has been unplugged.*")
+    plug_in(tmp_path, "GREY", [[20] * 4], 4)
+    window.gone("It has been unplugged.*")
+    window.until(lambda: column(parse(window.copy(), "\t"), "sum") == [20] * 4, "its new frames")
 
 
 def test_a_watched_folder_is_logged_as_the_command_line_does(launch, tmp_path):
@@ -84,7 +93,7 @@ def test_a_watched_folder_is_logged_as_the_command_line_does(launch, tmp_path):
     window.measured()
     window.key("alt+l")
     window.answer_dialog("^Log to a File$", "ctrl+a", log := tmp_path / "log.csv")
-    window.until(lambda: rows_of(log), "the first row")
+    window.until(lambda: rows_in(log), "the first row")
     save(folder, np.full((3, 4), 2, np.uint8), "2.npy")
-    window.until(lambda: len(rows_of(log)) == 2, "the second row")
+    window.until(lambda: len(rows_in(log)) == 2, "the second row")
     assert log.read_bytes() == printed("stats", "--watch", folder, "--count", 2)

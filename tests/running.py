@@ -27,10 +27,10 @@ class Running:
 
 
 @contextmanager
-def running(folder, *arguments, program=CLI, env=None):
+def running(folder, *arguments, env=None):
     """Its standard output goes to `folder`/stdout."""
     with open(folder / "stdout", "wb") as out, open(folder / "stderr", "wb") as errors:
-        process = subprocess.Popen([program, *map(str, arguments)], stdout=out, stderr=errors,
+        process = subprocess.Popen([CLI, *map(str, arguments)], stdout=out, stderr=errors,
                                    env={**os.environ, **(env or {})}, start_new_session=True)
     try:
         yield Running(process, folder / "stderr")
