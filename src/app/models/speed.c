@@ -60,10 +60,15 @@ void tr_speed_compare(TrSpeed *self)
 
 static void follow_frame(TrSpeed *self)
 {
-    const uint64_t id = tr_frame_get(self->frame)->image->id;
-    if (id != self->image_id)
+    const tr_decoded *frame = tr_frame_get(self->frame);
+    if (frame->image->id == self->image_id)
+        return;
+    self->image_id = frame->image->id;
+    /* A camera's frames are all the same work, so their times make one chart. */
+    if (!frame->follows || !frame->live.is_live || !tr_is_camera(frame->path))
         tr_history_clear(self->history);
-    self->image_id = id;
+    for (size_t i = 0; i < TR_MAX_DEVICES; i++)
+        self->history->devices[i].once.upload_ms = 0;
 }
 
 static void note_answer(TrSpeed *self, TrMeasurement *measurement)
