@@ -69,11 +69,12 @@ static void count(TrCapture *self, const tr_arrival *arrival)
         return;
     const double rate =
         self->is_new_run ? NAN : 1e3 * (double)(self->measured - self->counted) / waited_ms;
-    tr_take_string(&self->counts,
-                   g_strdup_printf(
-                       _("%s measured, %s dropped · %s fps"), tr_say_value((double)self->measured).text,
-                       tr_say_value((double)(arrival->number + 1 - self->measured)).text,
-                       tr_say_rounded(rate, "").text));
+    tr_take_string(
+        &self->counts,
+        g_strdup_printf(_("%s measured, %s dropped · %s fps"),
+                        tr_say_value((double)self->measured).text,
+                        tr_say_value((double)(arrival->number + 1 - self->measured)).text,
+                        tr_say_rounded(rate, "").text));
     self->counted = self->measured;
     self->counted_at = now;
     tr_model_changed(self, NULL);
