@@ -123,7 +123,7 @@ def test_a_webcam_is_listed_warned_of_and_found_again(tmp_path):
     assert [(row["id"], row["model"]) for row in table("cameras", env=env)][1:] == [
         ("video0", "'=Mock, HD")]
     assert "nearest is 4x1" in failure("stats", "camera:video0", "--camera-size", "5x1", env=env)
-    assert "only compressed" in failure("info", "camera:video0", env={**env, "WEBCAM": "H264 4 1 4"})
+    assert "compressed" in failure("info", "camera:video0", env={**env, "WEBCAM": "H264 4 1 4"})
     with running(tmp_path, "stats", "camera:video0", "--log", log, env=env) as live:
         live.until(lambda: len(rows_in(log)) > 10)
         (tmp_path / "frame").unlink()

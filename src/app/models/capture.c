@@ -150,6 +150,8 @@ static void proceed(TrCapture *self)
                             : self->options,
             self->place, .frozen = self->frozen};
         g_autoptr(GTask) task = g_task_new(self, NULL, waited, job);
+        /* There is always another frame, so everything else in the window must go first. */
+        g_task_set_priority(task, G_PRIORITY_LOW);
         g_task_set_task_data(task, g_atomic_rc_box_acquire(job), release_job);
         g_task_run_in_thread(task, wait_in_thread);
     }
