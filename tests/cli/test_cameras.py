@@ -124,7 +124,8 @@ def test_a_webcam_is_listed_warned_of_and_found_again(tmp_path):
         ("video0", "'=Mock, HD")]
     assert "nearest is 4x1" in failure("stats", "camera:video0", "--camera-size", "5x1", env=env)
     assert "compressed" in failure("info", "camera:video0", env={**env, "WEBCAM": "H264 4 1 4"})
-    with running(tmp_path, "stats", "camera:video0", "--log", log, env=env) as live:
+    with running(tmp_path, "stats", "camera:video0", "--log", log,
+                 env={**env, "WEBCAM_GAINS": "1"}) as live:
         live.until(lambda: len(rows_in(log)) > 10)
         (tmp_path / "frame").unlink()
         live.until(lambda: "camera:video0: it has been unplugged; waiting" in live.said())
@@ -135,5 +136,5 @@ def test_a_webcam_is_listed_warned_of_and_found_again(tmp_path):
     assert live.said().count("automatic exposure is on") == 1 and "are back" in live.said()
     assert {int(row["frame"]) % 5 for row in before} <= {0, 1, 3}
     rows = parse(log.read_bytes())
-    assert column(rows, "mean") == [10] * len(before) + [20] * (len(rows) - len(before))
+    assert column(rows, "max") == [11] * len(before) + [21] * (len(rows) - len(before))
     assert sum(column(rows, "dropped")) + len(rows) == int(rows[-1]["frame"]) + 1

@@ -1,7 +1,8 @@
 /* Stands in for /dev/video0, and keeps the rules of V4L2 that a careless caller would break. It is
  * plugged in while the file that WEBCAM_FRAME names is there, and every frame is that file's bytes.
  * WEBCAM is "FOURCC WIDTH HEIGHT BYTES_PER_LINE". Frame 2 of every five is lost, and frame 4 is
- * damaged. /dev/video1 is its device for metadata. */
+ * damaged. Its gain is another whenever it is opened, and is added to the first byte with
+ * WEBCAM_GAINS. /dev/video1 is its device for metadata. */
 #include "sources/cameras/v4l2.h"
 
 #include <assert.h>
@@ -49,6 +50,8 @@ static int open_device(const char *path)
     device.layout.colorspace = V4L2_COLORSPACE_SRGB;
     device.exposure_mode = V4L2_EXPOSURE_APERTURE_PRIORITY;
     device.exposure = 156;
+    static int32_t openings;
+    device.gain = ++openings;
     return VIDEO;
 }
 
@@ -80,6 +83,8 @@ static int dequeue(struct v4l2_buffer *buffer)
     device.queued[buffer->index] = false;
     buffer->bytesused = (uint32_t)fread(device.bytes[buffer->index], 1, BUFFER_BYTES, file);
     fclose(file);
+    if (getenv("WEBCAM_GAINS"))
+        device.bytes[buffer->index][0] += (uint8_t)device.gain;
     device.sequence += device.sequence % 5 == 2;
     buffer->sequence = device.sequence++;
     buffer->flags = buffer->sequence % 5 == 4 ? V4L2_BUF_FLAG_ERROR : 0;

@@ -26,7 +26,8 @@ static void next(TrWindow *window)
 
 static bool has_past(TrWindow *window)
 {
-    return has_many(window) || (window->session->capture->camera && tr_window_has_image(window));
+    return has_many(window) ||
+           (window->session->capture->camera && window->session->capture->has_shown);
 }
 
 static void previous(TrWindow *window)

@@ -188,13 +188,23 @@ static void close_in_thread(GTask *task, G_GNUC_UNUSED gpointer self, gpointer c
     g_task_return_boolean(task, TRUE);
 }
 
+static void closed(GObject *application, G_GNUC_UNUSED GAsyncResult *result,
+                   G_GNUC_UNUSED gpointer data)
+{
+    g_application_release(G_APPLICATION(application));
+}
+
 void tr_capture_stop(TrCapture *self)
 {
     if (!self->camera)
         return;
     abandon(self);
     tr_camera_freeze(self->camera, true);
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
+    /* A camera that is not told to stop goes on sending after the program has ended. */
+    GApplication *application = g_application_get_default();
+    if (application)
+        g_application_hold(application);
+    g_autoptr(GTask) task = g_task_new(application, NULL, application ? closed : NULL, NULL);
     g_task_set_task_data(task, g_steal_pointer(&self->camera), NULL);
     g_task_run_in_thread(task, close_in_thread);
     tr_take_string(&self->path, NULL);

@@ -6,6 +6,7 @@
 #include "sources/cameras/v4l2.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <time.h>
 
 #define HISTORY_BYTES ((size_t)256 << 20)
@@ -24,6 +25,7 @@ struct tr_camera {
     const tr_camera_driver *driver;
     void *device;
     tr_camera_state state;
+    bool was_sized; /* by the settings of the last run */
 
     pthread_mutex_t lock; /* for all below */
     pthread_cond_t changed;
@@ -183,30 +185,58 @@ static bool take_frames(tr_camera *camera, tr_error *error)
     return true;
 }
 
-/* A camera forgets its settings with its power, and the values must not jump when it is back. */
-static void restore(const tr_camera_state *before, tr_camera_settings *settings)
+/* A camera forgets its settings with its power, and the values must not jump when it is back. This
+ * adds those that the user left open and that have changed, and says whether there are any. */
+static bool restore(const tr_camera_state *before, const tr_camera_state *now,
+                    tr_camera_settings *settings)
 {
-    if (settings->exposure_s == 0 && !before->auto_exposure && before->exposure_s > 0)
+    const bool exposure = settings->exposure_s == 0 && !before->auto_exposure &&
+                          before->exposure_s > 0 &&
+                          (now->auto_exposure || now->exposure_s != before->exposure_s);
+    const bool gain = !settings->has_gain && !before->auto_gain && !isnan(before->gain) &&
+                      (now->auto_gain || now->gain != before->gain);
+    const bool format = !settings->format[0] && before->format && now->format != before->format;
+    if (exposure)
         settings->exposure_s = before->exposure_s;
-    if (!settings->has_gain && !before->auto_gain && !isnan(before->gain)) {
+    if (gain) {
         settings->has_gain = true;
         settings->gain = before->gain;
     }
+    if (format)
+        snprintf(settings->format, sizeof settings->format, "%s", before->format->name);
+    return exposure || gain || format;
+}
+
+static bool start(tr_camera *camera, tr_camera_settings settings, bool is_back,
+                  tr_camera_state *state, tr_error *error)
+{
+    const tr_camera_state *before = &camera->state;
+    if (!camera->driver->start(camera->device, &settings, state, error))
+        return false;
+    if (is_back && strcmp(state->model, before->model) != 0)
+        return tr_fail(error, TR_ERROR_IO, "another camera, %s, has taken its id", state->model);
+    /* Which part of the sensor it read is not known, so coordinates would not be what they were. */
+    if (is_back && !settings.width && !camera->was_sized &&
+        (state->width != before->width || state->height != before->height))
+        return tr_fail(error, TR_ERROR_INPUT, "it is back with frames of %ux%u, not %ux%u",
+                       state->width, state->height, before->width, before->height);
+    camera->was_sized = settings.width > 0;
+    if (!is_back || !restore(before, state, &settings))
+        return true;
+    camera->driver->stop(camera->device);
+    return camera->driver->start(camera->device, &settings, state, error);
 }
 
 /* Opens the camera if need be, and takes frames until it is to stop or is lost. */
-static bool run_once(tr_camera *camera, tr_camera_settings settings, tr_error *error)
+static bool run_once(tr_camera *camera, const tr_camera_settings *settings, tr_error *error)
 {
-    if (!camera->device)
-        restore(&camera->state, &settings);
+    const bool is_back = !camera->device && camera->runs > 0;
     if (!camera->driver && !(camera->driver = driver_for(camera->id, error)))
         return false;
     if (!camera->device && !(camera->device = camera->driver->open(camera->id, error)))
         return false;
     tr_camera_state state = {0};
-    bool done = camera->driver->start(camera->device, &settings, &state, error) &&
-                (!camera->state.model[0] || strcmp(state.model, camera->state.model) == 0 ||
-                 tr_fail(error, TR_ERROR_IO, "another camera, %s, has taken its id", state.model));
+    bool done = start(camera, *settings, is_back, &state, error);
     if (done) {
         camera->state = state;
         pthread_mutex_lock(&camera->lock);
@@ -231,7 +261,7 @@ static double run_and_tell(tr_camera *camera, const tr_camera_settings *settings
     tr_error error;
     const bool was_open = camera->device != NULL;
     const uint32_t runs = camera->runs;
-    if (run_once(camera, *settings, &error))
+    if (run_once(camera, settings, &error))
         return 0;
     tell(camera, &error, adjusted || camera->runs != runs);
     /* Settings that it refuses will not do later either. */
@@ -289,7 +319,6 @@ tr_camera *tr_camera_open(const char *path, const tr_camera_settings *settings, 
     camera->keeps_history = keeps_history;
     camera->references = 1;
     camera->settings = *settings;
-    camera->state.gain = NAN;
     if (camera->id && (pthread_create(&camera->thread, NULL, run_camera, camera) == 0 ||
                        tr_fail(error, TR_ERROR_MEMORY, "cannot start a thread")))
         return camera;

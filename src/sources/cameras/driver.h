@@ -12,6 +12,8 @@
 /* How a camera is running, as it says itself. A number that it does not give is NaN. */
 typedef struct {
     char model[128]; /* with its vendor, to know it again */
+    const tr_pixel_format *format;
+    uint32_t width, height;
     double exposure_s;
     double gain;
     double rate;

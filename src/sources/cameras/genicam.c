@@ -257,6 +257,11 @@ static void read_state(ArvCamera *camera, tr_camera_state *state)
     const char *vendor = arv_camera_get_vendor_name(camera, NULL);
     const char *model = arv_camera_get_model_name(camera, NULL);
     snprintf(state->model, sizeof state->model, "%s %s", vendor ? vendor : "", model ? model : "");
+    gint width = 0, height = 0;
+    arv_camera_get_region(camera, NULL, NULL, &width, &height, NULL);
+    state->format = tr_pixel_format_of_genicam(arv_camera_get_pixel_format(camera, NULL));
+    state->width = (uint32_t)width;
+    state->height = (uint32_t)height;
     state->exposure_s = get_control(camera, &exposure) / 1e6;
     state->gain = get_control(camera, &gain);
     state->rate = get_control(camera, &rate);

@@ -241,6 +241,9 @@ static void read_state(const webcam *self, tr_camera_state *state)
     const double gamma = get_control(self, V4L2_CID_GAMMA);
 
     snprintf(state->model, sizeof state->model, "%s", (const char *)self->capability.card);
+    state->format = format;
+    state->width = layout->width;
+    state->height = layout->height;
     state->exposure_s = get_control(self, V4L2_CID_EXPOSURE_ABSOLUTE) * EXPOSURE_UNIT_MS / 1e3;
     state->gain = get_control(self, V4L2_CID_GAIN);
     state->auto_exposure = !isnan(mode) && mode != V4L2_EXPOSURE_MANUAL;
@@ -295,8 +298,11 @@ static bool start_webcam(void *camera, const tr_camera_settings *settings, tr_ca
         !set_rate(self, settings->rate, &state->rate, error) ||
         !set_controls(self, settings, error) || !map_buffers(self, error))
         return false;
+    if (!ask(self, VIDIOC_STREAMON, &(int){CAPTURE}))
+        return fail_to("cannot start it", error);
+    /* Some cameras change their controls as they start. */
     read_state(self, state);
-    return ask(self, VIDIOC_STREAMON, &(int){CAPTURE}) || fail_to("cannot start it", error);
+    return true;
 }
 
 static void stop_webcam(void *camera)
