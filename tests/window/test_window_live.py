@@ -24,7 +24,7 @@ def type_into(window, field, text):
 
 def test_a_camera_is_picked_logged_frozen_and_saved(launch, tmp_path):
     window = launch(*CAMERA, *HOST)
-    window.key("ctrl+k")
+    window.key("ctrl+alt+k")
     window.find("0 cameras were found.")
     window.answer("Open")
     window.find(r"\d+ measured, \d+ dropped · .*")

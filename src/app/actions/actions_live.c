@@ -160,7 +160,8 @@ static void toggle_log(TrWindow *window)
 }
 
 static const tr_action actions[] = {
-    {"open-camera", N_("Open a Camera…"), "<Control>k", TR_MENU_OPEN, .activate = choose_camera},
+    {"open-camera", N_("Open a Camera…"), "<Control><Alt>k", TR_MENU_OPEN,
+     .activate = choose_camera},
     {"freeze", N_("Freeze the Camera"), "<Shift>space", .activate = freeze,
      .is_enabled = has_camera, .is_on = is_frozen},
     {"take-dark", N_("Take a Dark Frame"), "<Alt>d", .activate = take_dark,
