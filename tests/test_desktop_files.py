@@ -31,7 +31,7 @@ def test_every_file_with_text_to_translate_is_listed():
 
 def test_every_setting_is_documented():
     keys = ElementTree.parse(ROOT / f"data/{APP}.gschema.xml").iter("key")
-    documented = re.findall(r"`([\w-]+)`", (ROOT / "docs/desktop.md").read_text())
+    documented = re.findall(r"`([\w-]+)`", (ROOT / "docs/window.md").read_text())
     assert {key.get("name") for key in keys} <= set(documented)
 
 

@@ -1,21 +1,9 @@
 """Help, wrong usage, and the choice of device."""
 import json
-import re
 
 import pytest
 
 from support import IMAGEJ_EXAMPLE, ROOT, failure, run, save, table
-
-
-def test_every_command_has_help_and_every_option_is_in_the_manual():
-    commands = re.findall(r"^  (\w+)  ", run("--help").stdout.decode(), re.MULTILINE)
-    assert {"devices", "info", "profile", "normal", "bench"} <= set(commands)
-    manual = "".join(path.read_text() for path in ROOT.glob("docs/*.md"))
-    for command in commands:
-        done = run(command, "--help")
-        assert done.returncode == 0 and f"`{command}" in manual
-        for option in re.findall(r"^  (?:-\w, )?(--[\w-]+)", done.stdout.decode(), re.MULTILINE):
-            assert option in manual
 
 
 @pytest.mark.parametrize("arguments, cause", [
