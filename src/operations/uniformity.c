@@ -65,7 +65,7 @@ static const char *why_no_split(const tr_run *run, const tr_stats_accumulator *a
     if (all->count == 0)
         return "there are no values";
     if (run->region->area < tr_rect_area(job->region))
-        return "the split needs a full rectangle, and the region is none";
+        return "the split needs a full rectangle, which this region is not";
     if (m * n <= m + n)
         return "there are too few rows or columns";
     if (isnan(tr_stats_sd(job, all)))
