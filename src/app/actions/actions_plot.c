@@ -167,11 +167,6 @@ static void toggle_lock(TrWindow *window)
     }
 }
 
-static void set_range(TrWindow *window)
-{
-    tr_ask_plot_ranges(GTK_WINDOW(window), plots_of(window));
-}
-
 static const char *table_axis(TrWindow *window)
 {
     return plots_of(window)->settings.table_axis == TR_AXIS_ROWS ? "rows" : "columns";
@@ -207,7 +202,8 @@ static const tr_action actions[] = {
      .is_enabled = tr_window_has_image},
     {"lock-range", N_("Lock Range"), "<Shift>y", .activate = toggle_lock, .is_on = is_locked,
      .is_enabled = has_curve},
-    {"set-range", N_("Set Range"), "<Alt>y", .activate = set_range, .is_enabled = has_curve},
+    {"set-range", N_("Set Range"), "<Alt>y", .activate = tr_range_dialog_show,
+     .is_enabled = has_curve},
     {"physical-units", N_("Physical Units"), "<Shift>u", .activate = toggle_physical,
      .is_on = is_physical, .is_enabled = has_scale},
     {"table", N_("Table"), "t", .activate = toggle_table, .is_on = is_table,

@@ -4,7 +4,7 @@
 #include "app/shell/window.h"
 
 /* Asks for the plots' ranges. */
-void tr_ask_plot_ranges(GtkWindow *parent, TrPlots *plots);
+void tr_range_dialog_show(TrWindow *window);
 
 /* Lists the header of the frame on screen, with a search. */
 void tr_header_dialog_show(TrWindow *window);

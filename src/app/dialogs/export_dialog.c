@@ -1,5 +1,6 @@
 #include "app/dialogs/export.h"
 #include "app/dialogs/save.h"
+#include "app/widgets/part.h"
 
 /* Each kind of thing has the formats that start at its usual one. */
 static const struct {
@@ -18,13 +19,12 @@ G_DECLARE_FINAL_TYPE(TrExportDialog, tr_export_dialog, TR, EXPORT_DIALOG, AdwWin
 
 struct _TrExportDialog {
     AdwWindow parent;
+    TrSession *session;
     TrWindow *window;
     GArray *things; /* of tr_exportable */
     size_t first_format;
     AdwComboRow *what, *frames, *format;
 };
-
-G_DEFINE_FINAL_TYPE(TrExportDialog, tr_export_dialog, ADW_TYPE_WINDOW)
 
 static const tr_exportable *chosen(const TrExportDialog *self)
 {
@@ -82,19 +82,6 @@ void tr_export_dialog_show(TrWindow *window)
     gtk_window_present(GTK_WINDOW(self));
 }
 
-static void tr_export_dialog_class_init(TrExportDialogClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class, TR_RESOURCES "/export-dialog.ui");
-    gtk_widget_class_bind_template_child(widget_class, TrExportDialog, what);
-    gtk_widget_class_bind_template_child(widget_class, TrExportDialog, frames);
-    gtk_widget_class_bind_template_child(widget_class, TrExportDialog, format);
-    gtk_widget_class_bind_template_callback(widget_class, follow_what);
-    gtk_widget_class_bind_template_callback(widget_class, accept);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-}
-
-static void tr_export_dialog_init(TrExportDialog *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrExportDialog, tr_export_dialog, ADW_TYPE_WINDOW, "export-dialog.ui",
+               TR_CHILD(what), TR_CHILD(frames), TR_CHILD(format), TR_CALLBACK(follow_what),
+               TR_CALLBACK(accept), TR_KEY(GDK_KEY_Escape, 0, "window.close"))

@@ -1,7 +1,7 @@
 #include "app/dialogs/form.h"
 
 #include "app/base/wording.h"
-#include "app/widgets/widgets.h"
+#include "app/widgets/part.h"
 
 struct _TrForm {
     AdwWindow parent;
@@ -11,8 +11,6 @@ struct _TrForm {
     int count;
     GtkWidget *note, *complaint;
 };
-
-G_DEFINE_FINAL_TYPE(TrForm, tr_form, ADW_TYPE_WINDOW)
 
 static void submit(TrForm *self)
 {
@@ -60,18 +58,5 @@ char *tr_form_text(TrForm *form, int index, bool number)
     return g_strdelimit(g_strstrip(text), number ? "," : "", '.');
 }
 
-static void tr_form_class_init(TrFormClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class, TR_RESOURCES "/form.ui");
-    gtk_widget_class_bind_template_child(widget_class, TrForm, fields);
-    gtk_widget_class_bind_template_child(widget_class, TrForm, note);
-    gtk_widget_class_bind_template_child(widget_class, TrForm, complaint);
-    gtk_widget_class_bind_template_callback(widget_class, submit);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-}
-
-static void tr_form_init(TrForm *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrForm, tr_form, ADW_TYPE_WINDOW, "form.ui", TR_CHILD(fields), TR_CHILD(note),
+               TR_CHILD(complaint), TR_CALLBACK(submit), TR_KEY(GDK_KEY_Escape, 0, "window.close"))

@@ -1,34 +1,31 @@
 /* Offers to read a file of no known format as a dump without a header. */
 #include "app/dialogs/dialogs.h"
 #include "app/models/opening.h"
-#include "app/widgets/panel.h"
+#include "app/widgets/part.h"
 
-static const char *const types[] = {"u8",    "u16le", "u16be", "i16le", "i16be", "u32le",
-                                    "u32be", "f32le", "f32be", "f64le", "f64be", NULL};
+G_DECLARE_FINAL_TYPE(TrRawDialog, tr_raw_dialog, TR, RAW_DIALOG, AdwMessageDialog)
 
-typedef struct {
-    TrWindow *window;
-    GtkWidget *width;
-    GtkWidget *height;
-    GtkWidget *type;
-    GtkWidget *offset;
+struct _TrRawDialog {
+    AdwMessageDialog parent;
+    TrSession *session;
+    GtkSpinButton *width, *height, *offset;
+    GtkDropDown *type;
     GtkWidget *verdict;
     uint64_t size;
-    char path[];
-} raw_dialog;
+};
 
-static tr_raw_layout layout_of(const raw_dialog *self)
+static tr_raw_layout layout_of(TrRawDialog *self)
 {
-    tr_raw_layout layout = {
-        .width = (uint32_t)gtk_spin_button_get_value(GTK_SPIN_BUTTON(self->width)),
-        .height = (uint32_t)gtk_spin_button_get_value(GTK_SPIN_BUTTON(self->height)),
-        .offset = (uint64_t)gtk_spin_button_get_value(GTK_SPIN_BUTTON(self->offset))};
-    g_strlcpy(layout.type, types[gtk_drop_down_get_selected(GTK_DROP_DOWN(self->type))],
+    tr_raw_layout layout = {.width = (uint32_t)gtk_spin_button_get_value(self->width),
+                            .height = (uint32_t)gtk_spin_button_get_value(self->height),
+                            .offset = (uint64_t)gtk_spin_button_get_value(self->offset)};
+    g_strlcpy(layout.type,
+              gtk_string_object_get_string(gtk_drop_down_get_selected_item(self->type)),
               sizeof layout.type);
     return layout;
 }
 
-static void judge(const raw_dialog *self)
+static void judge(TrRawDialog *self)
 {
     const tr_raw_layout layout = layout_of(self);
     const uint64_t frame =
@@ -45,60 +42,39 @@ static void judge(const raw_dialog *self)
     tr_widget_set_class(self->verdict, "warning", frames == 0 || data % frame);
 }
 
-static void responded(const raw_dialog *self, const char *response)
+static void open_dump(TrRawDialog *self)
 {
-    if (!g_str_equal(response, "open"))
-        return;
-    gtk_spin_button_update(GTK_SPIN_BUTTON(self->width));
-    gtk_spin_button_update(GTK_SPIN_BUTTON(self->height));
-    gtk_spin_button_update(GTK_SPIN_BUTTON(self->offset));
-    tr_load_options options = tr_session_next_options(self->window->session);
+    const char *path = g_object_get_data(G_OBJECT(self), "tr-path");
+    gtk_spin_button_update(self->width);
+    gtk_spin_button_update(self->height);
+    gtk_spin_button_update(self->offset);
+    tr_load_options options = tr_session_next_options(self->session);
     options.raw = layout_of(self);
-    tr_loader_open(self->window->session->loader, (const char *[]){self->path, NULL}, &options,
-                   (tr_place){0});
-}
-
-static GtkWidget *add_number(raw_dialog *self, GtkWidget *box, const char *title, double least,
-                             double most, double value)
-{
-    GtkWidget *spin = gtk_spin_button_new_with_range(least, most, 1);
-    gtk_spin_button_set_value(GTK_SPIN_BUTTON(spin), value);
-    gtk_editable_set_width_chars(GTK_EDITABLE(spin), 8);
-    gtk_editable_set_max_width_chars(GTK_EDITABLE(spin), 8);
-    g_signal_connect_swapped(spin, "value-changed", G_CALLBACK(judge), self);
-    tr_panel_add_row(box, title, spin);
-    return spin;
+    tr_loader_open(self->session->loader, (const char *[]){path, NULL}, &options, (tr_place){0});
 }
 
 void tr_raw_dialog_show(TrWindow *window, const char *path)
 {
     g_autofree char *name = tr_display_name(path);
-    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(window), _("Open as a Raw Dump?"), NULL);
-    raw_dialog *self = tr_state_new(dialog, sizeof *self + strlen(path) + 1);
-    *self = (raw_dialog){.window = window, .size = tr_stamp_of(path).size};
-    g_strlcpy(self->path, path, strlen(path) + 1);
-    AdwMessageDialog *message = ADW_MESSAGE_DIALOG(dialog);
+    TrRawDialog *self = g_object_new(tr_raw_dialog_get_type(), "transient-for", window, "session",
+                                     window->session, NULL);
+    g_object_set_data_full(G_OBJECT(self), "tr-path", g_strdup(path), g_free);
+    self->size = tr_stamp_of(path).size;
     adw_message_dialog_format_body(
-        message,
+        ADW_MESSAGE_DIALOG(self),
         _("%s is in no known format. If its %.0f bytes are bare samples, give their layout."), name,
         (double)self->size);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     const double side = floor(sqrt((double)self->size / 2));
-    self->width = add_number(self, box, _("Width"), 1, TR_MAX_SIDE, side);
-    self->height = add_number(self, box, _("Height"), 1, TR_MAX_SIDE, side);
-    self->type = gtk_drop_down_new_from_strings(types);
-    gtk_drop_down_set_selected(GTK_DROP_DOWN(self->type), 1);
-    g_signal_connect_swapped(self->type, "notify::selected", G_CALLBACK(judge), self);
-    tr_panel_add_row(box, _("Sample type"), self->type);
-    self->offset = add_number(self, box, _("Bytes to skip"), 0, (double)self->size, 0);
-    self->verdict = tr_label_new("", "caption");
-    gtk_box_append(GTK_BOX(box), self->verdict);
+    gtk_spin_button_set_range(self->width, 1, TR_MAX_SIDE);
+    gtk_spin_button_set_range(self->height, 1, TR_MAX_SIDE);
+    gtk_spin_button_set_range(self->offset, 0, (double)self->size);
+    gtk_spin_button_set_value(self->width, side);
+    gtk_spin_button_set_value(self->height, side);
     judge(self);
-    adw_message_dialog_set_extra_child(message, box);
-    adw_message_dialog_add_responses(message, "cancel", _("Cancel"), "open", _("Open Dump"), NULL);
-    adw_message_dialog_set_response_appearance(message, "open", ADW_RESPONSE_SUGGESTED);
-    adw_message_dialog_set_close_response(message, "cancel");
-    g_signal_connect_swapped(dialog, "response", G_CALLBACK(responded), self);
-    gtk_window_present(GTK_WINDOW(dialog));
-    gtk_widget_grab_focus(self->width);
+    gtk_window_present(GTK_WINDOW(self));
+    gtk_widget_grab_focus(GTK_WIDGET(self->width));
 }
+
+TR_DEFINE_PART(TrRawDialog, tr_raw_dialog, ADW_TYPE_MESSAGE_DIALOG, "raw-dialog.ui",
+               TR_CHILD(width), TR_CHILD(height), TR_CHILD(offset), TR_CHILD(type),
+               TR_CHILD(verdict), TR_CALLBACK(judge), TR_CALLBACK(open_dump))

@@ -2,11 +2,6 @@
 
 #include "app/widgets/widgets.h"
 
-typedef struct {
-    TrLab *lab;
-    GtkWidget *bin;
-} legend;
-
 tr_words tr_lab_say_device(const TrLab *lab, const char *id)
 {
     const tr_device_list *devices = tr_device_choice_get_list(lab->session->devices);
@@ -136,32 +131,21 @@ static char *remark_on(const TrLab *lab, const tr_lab_point *point)
                            names->str, point->reason);
 }
 
-static void update(gpointer data)
+GtkWidget *tr_lab_legend_new(const TrLab *lab)
 {
-    const legend *self = data;
-    const tr_lab_report *report = &self->lab->report;
+    const tr_lab_report *report = &lab->report;
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
-    gtk_box_append(GTK_BOX(box), table_new(self->lab));
+    gtk_box_append(GTK_BOX(box), table_new(lab));
     for (size_t i = 0; i < report->count; i++) {
         const tr_lab_point *point = &report->points[i];
-        g_autofree char *remark =
-            is_first_trouble(report, point) ? remark_on(self->lab, point) : NULL;
+        g_autofree char *remark = is_first_trouble(report, point) ? remark_on(lab, point) : NULL;
         const char *style = point->status == TR_LAB_CANNOT_RUN ? "caption dim-label" : "error";
         if (remark)
             gtk_box_append(GTK_BOX(box), tr_paragraph_new(remark, style));
     }
-    if (self->lab->note) {
-        g_autofree char *note = g_strdup_printf(_("Note: %s"), self->lab->note);
+    if (lab->note) {
+        g_autofree char *note = g_strdup_printf(_("Note: %s"), lab->note);
         gtk_box_append(GTK_BOX(box), tr_paragraph_new(note, "caption dim-label"));
     }
-    adw_bin_set_child(ADW_BIN(self->bin), box);
-}
-
-GtkWidget *tr_lab_legend_new(TrLab *lab)
-{
-    GtkWidget *bin = adw_bin_new();
-    legend *self = tr_state_new(bin, sizeof *self);
-    *self = (legend){lab, bin};
-    tr_watch(lab, "changed", bin, update, self);
-    return bin;
+    return box;
 }

@@ -1,18 +1,17 @@
 #include "app/lab/lab_page.h"
 
-#include "app/base/beside.h"
-#include "app/widgets/widgets.h"
+#include "app/widgets/part.h"
 
 G_DECLARE_FINAL_TYPE(TrLabPage, tr_lab_page, TR, LAB_PAGE, GtkBox)
 
 struct _TrLabPage {
     GtkBox parent;
+    TrSession *session;
     TrLab *lab;
     const tr_lab_experiment *listed; /* the one whose views are offered */
-    GtkWidget *title, *views, *run, *progress, *headline, *verdict, *results, *controls;
+    GtkWidget *title, *views, *run, *progress, *headline, *verdict, *legend, *controls;
+    GtkDrawingArea *plot;
 };
-
-G_DEFINE_FINAL_TYPE(TrLabPage, tr_lab_page, GTK_TYPE_BOX)
 
 static void choose_view(TrLabPage *self)
 {
@@ -65,61 +64,29 @@ static void update(gpointer data)
     gtk_widget_set_opacity(self->progress, running);
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), tr_lab_progress(self->lab));
     show_verdict(self);
+    adw_bin_set_child(ADW_BIN(self->legend), tr_lab_legend_new(self->lab));
+    gtk_widget_queue_draw(GTK_WIDGET(self->plot));
 }
 
 /* Takes the key even when there is nothing to export. */
-static gboolean export_points(GtkWidget *widget, G_GNUC_UNUSED GVariant *arguments,
-                              G_GNUC_UNUSED gpointer data)
+static void export_points(GtkWidget *widget, G_GNUC_UNUSED const char *action,
+                          G_GNUC_UNUSED GVariant *parameter)
 {
     gtk_widget_activate_action(widget, "win.export-lab", NULL);
-    return TRUE;
-}
-
-static void add_key(GtkShortcutController *keys, const char *key, GtkShortcutAction *action)
-{
-    gtk_shortcut_controller_add_shortcut(
-        keys, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(key), action));
-}
-
-/* While the page is on screen, these keys mean its table and its run, not the image's. */
-static void take_keys(GtkWidget *widget)
-{
-    GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
-    gtk_shortcut_controller_set_scope(keys, GTK_SHORTCUT_SCOPE_GLOBAL);
-    add_key(keys, "<Control>e", gtk_callback_action_new(export_points, NULL, NULL));
-    add_key(keys, "Escape", gtk_named_action_new("win.stop-lab"));
-    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(keys), GTK_PHASE_CAPTURE);
-    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(keys));
 }
 
 GtkWidget *tr_lab_page_new(TrLab *lab)
 {
-    TrLabPage *self = g_object_new(tr_lab_page_get_type(), NULL);
+    TrLabPage *self = g_object_new(tr_lab_page_get_type(), "session", lab->session, NULL);
     self->lab = lab;
-    tr_append(self->results, tr_lab_plot_new(lab));
-    tr_append(self->results, tr_lab_legend_new(lab));
+    gtk_drawing_area_set_draw_func(self->plot, tr_lab_plot_draw, lab, NULL);
     gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->controls), tr_lab_controls_new(lab));
-    take_keys(GTK_WIDGET(self));
     tr_watch(lab, "changed", self, update, self);
     return GTK_WIDGET(self);
 }
 
-static void tr_lab_page_class_init(TrLabPageClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class, TR_RESOURCES "/lab-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, TrLabPage, title);
-    gtk_widget_class_bind_template_child(widget_class, TrLabPage, views);
-    gtk_widget_class_bind_template_child(widget_class, TrLabPage, run);
-    gtk_widget_class_bind_template_child(widget_class, TrLabPage, progress);
-    gtk_widget_class_bind_template_child(widget_class, TrLabPage, headline);
-    gtk_widget_class_bind_template_child(widget_class, TrLabPage, verdict);
-    gtk_widget_class_bind_template_child(widget_class, TrLabPage, results);
-    gtk_widget_class_bind_template_child(widget_class, TrLabPage, controls);
-    gtk_widget_class_bind_template_callback(widget_class, choose_view);
-}
-
-static void tr_lab_page_init(TrLabPage *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrLabPage, tr_lab_page, GTK_TYPE_BOX, "lab-page.ui", TR_CHILD(title),
+               TR_CHILD(views), TR_CHILD(run), TR_CHILD(progress), TR_CHILD(headline),
+               TR_CHILD(verdict), TR_CHILD(controls), TR_CHILD(plot), TR_CHILD(legend),
+               TR_CALLBACK(choose_view),
+               gtk_widget_class_install_action(part_class, "lab.export", NULL, export_points))

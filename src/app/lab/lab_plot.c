@@ -1,8 +1,6 @@
 /* Time against size on logarithmic axes: panels side by side that share their scales. */
 #include "app/lab/lab_page.h"
 
-#include "app/widgets/widgets.h"
-
 #define LEFT_ROOM 46
 #define TOP_ROOM 24
 #define FOOT_ROOM 42
@@ -153,7 +151,7 @@ static tr_words axis_title(const tr_lab_chart *chart)
                   chart->largest.height);
 }
 
-static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+void tr_lab_plot_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
     const TrLab *lab = data;
     const tr_lab_chart chart = tr_lab_current_chart(lab);
@@ -182,15 +180,4 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
         draw_panel(&plot, lab, &chart, panel);
         cairo_translate(cr, pitch, 0);
     }
-}
-
-GtkWidget *tr_lab_plot_new(TrLab *lab)
-{
-    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 240, "vexpand", TRUE,
-                                   "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, lab, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(area), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Lab plot"), -1);
-    tr_redraw_on(lab, "changed", area);
-    return area;
 }

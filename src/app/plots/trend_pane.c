@@ -14,8 +14,6 @@ struct _TrTrendPane {
     GPtrArray *curves;
 };
 
-G_DEFINE_FINAL_TYPE(TrTrendPane, tr_trend_pane, GTK_TYPE_BOX)
-
 /* The selected region's, or else the first. NULL if there are none. */
 static const tr_trend_curve *main_curve(const TrTrendPane *self)
 {
@@ -94,8 +92,8 @@ static void update(gpointer data)
 {
     TrTrendPane *self = data;
     const TrTrend *trend = self->session->trend;
-    g_clear_pointer(&self->curves, g_ptr_array_unref);
     self->curves = tr_trend_curves(trend, self->session->plots->settings.sums);
+    g_object_set_data_full(data, "tr-curves", self->curves, (GDestroyNotify)g_ptr_array_unref);
     tr_trend_plot_show(self->plot, self->curves);
     gtk_widget_set_visible(data, trend->shown);
     gtk_widget_set_visible(self->unpin, trend->pins->len > 0);
@@ -119,28 +117,6 @@ GtkWidget *tr_trend_pane_new(TrSession *session)
     return GTK_WIDGET(self);
 }
 
-static void finalize(GObject *object)
-{
-    g_ptr_array_unref(TR_TREND_PANE(object)->curves);
-    G_OBJECT_CLASS(tr_trend_pane_parent_class)->finalize(object);
-}
-
-static void tr_trend_pane_class_init(TrTrendPaneClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-    tr_part_class_init(widget_class, "trend-pane.ui", offsetof(TrTrendPane, session));
-    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, title);
-    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, state);
-    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, progress);
-    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, unpin);
-    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, close);
-    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, notice);
-    gtk_widget_class_bind_template_child(widget_class, TrTrendPane, plot);
-    gtk_widget_class_bind_template_callback(widget_class, hide);
-}
-
-static void tr_trend_pane_init(TrTrendPane *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrTrendPane, tr_trend_pane, GTK_TYPE_BOX, "trend-pane.ui", TR_CHILD(title),
+               TR_CHILD(state), TR_CHILD(progress), TR_CHILD(unpin), TR_CHILD(close),
+               TR_CHILD(notice), TR_CHILD(plot), TR_CALLBACK(hide))

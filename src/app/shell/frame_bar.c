@@ -12,8 +12,6 @@ struct _TrFrameBar {
     GtkDropDown *rates;
 };
 
-G_DEFINE_FINAL_TYPE(TrFrameBar, tr_frame_bar, GTK_TYPE_BOX)
-
 static char *play_icon(G_GNUC_UNUSED TrFrameBar *self, gboolean playing)
 {
     return g_strdup(playing ? "media-playback-pause-symbolic" : "media-playback-start-symbolic");
@@ -55,19 +53,6 @@ GtkWidget *tr_frame_bar_new(TrSession *session)
     return GTK_WIDGET(self);
 }
 
-static void tr_frame_bar_class_init(TrFrameBarClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    tr_part_class_init(widget_class, "frame-bar.ui", offsetof(TrFrameBar, session));
-    gtk_widget_class_bind_template_child(widget_class, TrFrameBar, sliders);
-    gtk_widget_class_bind_template_child(widget_class, TrFrameBar, rates);
-    gtk_widget_class_bind_template_callback(widget_class, play_icon);
-    gtk_widget_class_bind_template_callback(widget_class, play_words);
-    gtk_widget_class_bind_template_callback(widget_class, name_by_tooltip);
-    gtk_widget_class_bind_template_callback(widget_class, take_rate);
-}
-
-static void tr_frame_bar_init(TrFrameBar *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrFrameBar, tr_frame_bar, GTK_TYPE_BOX, "frame-bar.ui", TR_CHILD(sliders),
+               TR_CHILD(rates), TR_CALLBACK(play_icon), TR_CALLBACK(play_words),
+               TR_CALLBACK(name_by_tooltip), TR_CALLBACK(take_rate))

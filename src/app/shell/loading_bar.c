@@ -1,83 +1,67 @@
 #include "app/shell/shell.h"
+#include "app/widgets/part.h"
 
 /* Also how long a load may take before the bar shows at all. */
 #define TICK_MS 150
 
-typedef struct {
-    TrLoader *loader;
+G_DECLARE_FINAL_TYPE(TrLoadingBar, tr_loading_bar, TR, LOADING_BAR, GtkBox)
+
+struct _TrLoadingBar {
+    GtkBox parent;
+    TrSession *session;
     TrExportAll *exporter; /* if it shows an export of every frame, and not a load */
-    GtkWidget *box;
-    GtkWidget *label;
-    GtkWidget *progress;
+    GtkWidget *label, *progress, *cancel;
     guint timer;
-} loading_bar;
+};
 
 static gboolean tick(gpointer data)
 {
-    const loading_bar *self = data;
-    const double fraction =
-        self->exporter ? tr_export_all_progress(self->exporter) : tr_loader_progress(self->loader);
+    const TrLoadingBar *self = data;
+    const double fraction = self->exporter ? tr_export_all_progress(self->exporter)
+                                           : tr_loader_progress(self->session->loader);
     if (fraction > 0)
         gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), fraction);
     else
         gtk_progress_bar_pulse(GTK_PROGRESS_BAR(self->progress));
-    gtk_widget_set_visible(self->box, TRUE);
+    gtk_widget_set_visible(data, TRUE);
     return G_SOURCE_CONTINUE;
 }
 
-static void stop(loading_bar *self)
+static void stop(TrLoadingBar *self)
 {
     g_clear_handle_id(&self->timer, g_source_remove);
 }
 
 static void update(gpointer data)
 {
-    loading_bar *self = data;
+    TrLoadingBar *self = data;
     const char *name = self->exporter ? tr_export_all_busy_with(self->exporter)
-                                      : tr_loader_busy_with(self->loader);
+                                      : tr_loader_busy_with(self->session->loader);
     stop(self);
-    gtk_widget_set_visible(self->box, FALSE);
+    gtk_widget_set_visible(data, FALSE);
     if (!name)
         return;
     tr_label_printf(self->label, self->exporter ? _("Exporting %s") : _("Opening %s"), name);
     self->timer = g_timeout_add(TICK_MS, tick, self);
 }
 
-static loading_bar *bar_new(TrLoader *loader, const char *cancel_action)
-{
-    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 18, "halign", GTK_ALIGN_CENTER, "valign",
-                                  GTK_ALIGN_START, NULL);
-    gtk_widget_add_css_class(box, "osd");
-    gtk_widget_add_css_class(box, "loading-bar");
-    loading_bar *self = tr_state_new(box, sizeof *self);
-    *self = (loading_bar){loader, NULL, box, tr_label_new("", ""), gtk_progress_bar_new(), 0};
-    g_object_set(self->label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 30,
-                 "max-width-chars", 50, NULL);
-    tr_widget_describe(self->progress, _("Progress"));
-    GtkWidget *lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    gtk_box_append(GTK_BOX(lines), self->label);
-    gtk_box_append(GTK_BOX(lines), self->progress);
-    gtk_box_append(GTK_BOX(box), lines);
-    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_BUTTON, "label", _("Cancel"), "action-name",
-                                              cancel_action, NULL));
-    g_signal_connect_swapped(box, "destroy", G_CALLBACK(stop), self);
-    return self;
-}
-
 GtkWidget *tr_loading_bar_new(TrSession *session)
 {
-    TrLoader *loader = session->loader;
-    loading_bar *self = bar_new(loader, "win.cancel-open");
-    tr_watch(loader, "changed::open", self->box, update, self);
-    tr_watch(loader, "changed::load", self->box, update, self);
-    return self->box;
+    GtkWidget *self = g_object_new(tr_loading_bar_get_type(), "session", session, NULL);
+    tr_on(session->loader, "changed::open", self, update, self);
+    tr_watch(session->loader, "changed::load", self, update, self);
+    return self;
 }
 
 GtkWidget *tr_export_bar_new(TrSession *session)
 {
-    loading_bar *self = bar_new(session->loader, "win.cancel-export");
+    TrLoadingBar *self = g_object_new(tr_loading_bar_get_type(), "session", session, "valign",
+                                      GTK_ALIGN_CENTER, NULL);
     self->exporter = session->export_all;
-    gtk_widget_set_valign(self->box, GTK_ALIGN_CENTER);
-    tr_watch(session->export_all, "changed", self->box, update, self);
-    return self->box;
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(self->cancel), "win.cancel-export");
+    tr_watch(session->export_all, "changed", self, update, self);
+    return GTK_WIDGET(self);
 }
+
+TR_DEFINE_PART(TrLoadingBar, tr_loading_bar, GTK_TYPE_BOX, "loading-bar.ui", TR_CHILD(label),
+               TR_CHILD(progress), TR_CHILD(cancel), TR_CALLBACK(stop))

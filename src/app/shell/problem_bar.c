@@ -9,8 +9,6 @@ struct _TrProblemBar {
     TrSession *session;
 };
 
-G_DEFINE_FINAL_TYPE(TrProblemBar, tr_problem_bar, ADW_TYPE_BIN)
-
 static gboolean has_text(G_GNUC_UNUSED TrProblemBar *self, const char *text)
 {
     return text && text[0];
@@ -26,15 +24,5 @@ GtkWidget *tr_problem_bar_new(TrSession *session)
     return g_object_new(tr_problem_bar_get_type(), "session", session, NULL);
 }
 
-static void tr_problem_bar_class_init(TrProblemBarClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    tr_part_class_init(widget_class, "problem-bar.ui", offsetof(TrProblemBar, session));
-    gtk_widget_class_bind_template_callback(widget_class, has_text);
-    gtk_widget_class_bind_template_callback(widget_class, dismiss);
-}
-
-static void tr_problem_bar_init(TrProblemBar *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrProblemBar, tr_problem_bar, ADW_TYPE_BIN, "problem-bar.ui", TR_CALLBACK(has_text),
+               TR_CALLBACK(dismiss))

@@ -7,7 +7,6 @@
 #include "app/widgets/field.h"
 #include "app/widgets/part.h"
 #include "app/widgets/region_menu.h"
-#include "app/widgets/widgets.h"
 #include "export/export.h"
 
 #define MOST_LIMITS_SHOWN 6
@@ -24,8 +23,6 @@ struct _TrRegionPage {
     tr_region_columns *columns;
     bool following; /* the selection is being made to match the document's */
 };
-
-G_DEFINE_FINAL_TYPE(TrRegionPage, tr_region_page, GTK_TYPE_BOX)
 
 static tr_result *result_of(const TrRegionPage *self, bool summary)
 {
@@ -215,27 +212,9 @@ GtkWidget *tr_region_page_new(TrSession *session)
     return GTK_WIDGET(self);
 }
 
-static void tr_region_page_class_init(TrRegionPageClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    tr_part_class_init(widget_class, "region-page.ui", offsetof(TrRegionPage, session));
-    gtk_widget_class_bind_template_child(widget_class, TrRegionPage, view);
-    gtk_widget_class_bind_template_child(widget_class, TrRegionPage, selection);
-    gtk_widget_class_bind_template_child(widget_class, TrRegionPage, sorted);
-    gtk_widget_class_bind_template_child(widget_class, TrRegionPage, numbers);
-    gtk_widget_class_bind_template_child(widget_class, TrRegionPage, verdict);
-    gtk_widget_class_bind_template_child(widget_class, TrRegionPage, summary);
-    gtk_widget_class_bind_template_child(widget_class, TrRegionPage, notice);
-    gtk_widget_class_bind_template_child(widget_class, TrRegionPage, menu);
-    gtk_widget_class_bind_template_callback(widget_class, select_row);
-    gtk_widget_class_bind_template_callback(widget_class, edit_row);
-    gtk_widget_class_bind_template_callback(widget_class, show_menu);
-    gtk_widget_class_install_action(widget_class, "regions.copy", NULL, copy);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "regions.copy",
-                                        NULL);
-}
-
-static void tr_region_page_init(TrRegionPage *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrRegionPage, tr_region_page, GTK_TYPE_BOX, "region-page.ui", TR_CHILD(view),
+               TR_CHILD(selection), TR_CHILD(sorted), TR_CHILD(numbers), TR_CHILD(verdict),
+               TR_CHILD(summary), TR_CHILD(notice), TR_CHILD(menu), TR_CALLBACK(select_row),
+               TR_CALLBACK(edit_row), TR_CALLBACK(show_menu),
+               gtk_widget_class_install_action(part_class, "regions.copy", NULL, copy),
+               TR_KEY(GDK_KEY_c, GDK_CONTROL_MASK, "regions.copy"))

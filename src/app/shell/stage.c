@@ -102,7 +102,7 @@ GtkWidget *tr_stage_new(TrSession *session)
     self->summary = adopt(self, tr_shape_summary_new(session));
     self->corner = adopt(self, gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
     tr_append(self->corner, tr_timing_chart_new(session));
-    tr_append(self->corner, tr_plot_controls_new(self->plots));
+    tr_append(self->corner, tr_plot_controls_new(session));
     tr_watch(session->plots, "changed", self, show_plots, self);
     return GTK_WIDGET(self);
 }

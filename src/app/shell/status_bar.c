@@ -1,16 +1,15 @@
 #include "app/base/wording.h"
 #include "app/models/findings.h"
 #include "app/shell/shell.h"
+#include "app/widgets/part.h"
 
-typedef struct {
+G_DECLARE_FINAL_TYPE(TrStatusBar, tr_status_bar, TR, STATUS_BAR, GtkBox)
+
+struct _TrStatusBar {
+    GtkBox parent;
     TrSession *session;
-    GtkWidget *pointer;
-    GtkWidget *clipping;
-    GtkWidget *region;
-    GtkWidget *spinner;
-    GtkWidget *activity;
-    GtkWidget *zoom;
-} status_bar;
+    GtkWidget *pointer, *clipping, *region, *spinner, *activity, *zoom;
+};
 
 static void append_coordinate(GString *text, bool is_row, double pixel, const tr_scale *scale)
 {
@@ -61,7 +60,7 @@ static void append_plotted(GString *text, const TrSession *session, tr_axis axis
             .text);
 }
 
-static void show_pointer(const status_bar *self)
+static void show_pointer(const TrStatusBar *self)
 {
     const TrSession *session = self->session;
     const tr_point at = tr_view_get_cursor(self->session->view);
@@ -78,7 +77,7 @@ static void show_pointer(const status_bar *self)
     tr_label_printf(self->pointer, "%s", text->str);
 }
 
-static void show_activity(const status_bar *self)
+static void show_activity(const TrStatusBar *self)
 {
     const TrSession *session = self->session;
     const tr_words device = tr_say_device(tr_device_choice_get_list(session->devices),
@@ -103,7 +102,7 @@ static void show_activity(const status_bar *self)
         tr_label_printf(self->activity, "%s", _("Not measured"));
 }
 
-static void show_shape(const status_bar *self)
+static void show_shape(const TrStatusBar *self)
 {
     const TrSession *session = self->session;
     const tr_rect region = session->selection.region;
@@ -126,7 +125,7 @@ static void show_shape(const status_bar *self)
 
 static void update(gpointer data)
 {
-    const status_bar *self = data;
+    const TrStatusBar *self = data;
     if (!tr_frame_get(self->session->frame)->image)
         return;
     show_pointer(self);
@@ -140,50 +139,23 @@ static void update(gpointer data)
 
 static void follow_view(gpointer data)
 {
-    const status_bar *self = data;
+    const TrStatusBar *self = data;
     if (tr_model_get_flag(self->session->view, "dragged"))
         tr_session_touch_numbers(self->session);
     else
         update(data);
 }
 
-static GtkWidget *clipping_warning_new(void)
-{
-    GtkWidget *content = g_object_new(ADW_TYPE_BUTTON_CONTENT, "icon-name",
-                                      "dialog-warning-symbolic", "label", _("Clipped"), NULL);
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", content, "action-name", "win.show-clipping",
-                     "visible", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
-    gtk_widget_add_css_class(button, "clipping");
-    tr_widget_describe(button, _("Some pixels are saturated. Click to see which."));
-    return button;
-}
-
 GtkWidget *tr_status_bar_new(TrSession *session)
 {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
-    gtk_widget_add_css_class(box, "status-bar");
-    status_bar *self = tr_state_new(box, sizeof *self);
-    self->session = session;
-    self->pointer = tr_append(box, tr_label_new("", "numeric"));
-    g_object_set(self->pointer, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
-                 "max-width-chars", 1, NULL);
-    self->clipping = tr_append(box, clipping_warning_new());
-    self->region = tr_append(box, tr_label_new("", "numeric"));
-    gtk_widget_set_tooltip_text(self->region, _("What is measured. Drag on the image to choose."));
-    self->spinner = tr_append(box, gtk_spinner_new());
-    gtk_widget_add_css_class(self->spinner, "patience");
-    self->activity = tr_append(box, tr_label_new("", "dim-label"));
-    gtk_label_set_width_chars(GTK_LABEL(self->activity), 17);
-    tr_append(box, tr_icon_button_new("tr-zoom-out-symbolic", "win.zoom-out", _("Zoom Out")));
-    self->zoom = tr_append(box, tr_label_new("", "numeric"));
-    g_object_set(self->zoom, "width-chars", 6, "xalign", 0.5, NULL);
-    tr_append(box, tr_icon_button_new("tr-zoom-in-symbolic", "win.zoom-in", _("Zoom In")));
-    tr_append(box, tr_icon_button_new("tr-zoom-fit-symbolic", "win.zoom-fit", _("Fit the Window")));
-    tr_append(box, tr_icon_button_new("tr-sidebar-symbolic", "win.sidebar", _("Sidebar")));
-    tr_on(session->view, "changed", box, follow_view, self);
-    tr_on(session->preview, "changed", box, follow_view, self);
-    tr_on(session->plots, "changed::settings", box, follow_view, self);
-    tr_watch(session, "numbers", box, update, self);
-    return box;
+    TrStatusBar *self = g_object_new(tr_status_bar_get_type(), "session", session, NULL);
+    tr_on(session->view, "changed", self, follow_view, self);
+    tr_on(session->preview, "changed", self, follow_view, self);
+    tr_on(session->plots, "changed::settings", self, follow_view, self);
+    tr_watch(session, "numbers", self, update, self);
+    return GTK_WIDGET(self);
 }
+
+TR_DEFINE_PART(TrStatusBar, tr_status_bar, GTK_TYPE_BOX, "status-bar.ui", TR_CHILD(pointer),
+               TR_CHILD(clipping), TR_CHILD(region), TR_CHILD(spinner), TR_CHILD(activity),
+               TR_CHILD(zoom))

@@ -1,10 +1,10 @@
 #include "app/sidebar/card.h"
 
-#include "app/base/beside.h"
 #include "app/models/accumulation.h"
 #include "app/models/curves.h"
 #include "app/plots/theme.h"
 #include "app/widgets/control.h"
+#include "app/widgets/part.h"
 #include "app/widgets/table_view.h"
 #include "operations/curve.h"
 #include "render/draw/result_chart.h"
@@ -27,8 +27,6 @@ struct _TrCard {
     GtkColumnView *list;
     GtkToggleButton *columns, *rows, *explain, *more;
 };
-
-G_DEFINE_FINAL_TYPE(TrCard, tr_card, GTK_TYPE_BOX)
 
 static void explain(const TrCard *self, const tr_shown_column *columns, size_t count)
 {
@@ -222,39 +220,11 @@ GtkWidget *tr_panel_cards(TrSession *session)
     return box;
 }
 
-static void tr_card_class_init(TrCardClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class, TR_RESOURCES "/card.ui");
-    gtk_widget_class_bind_template_child(widget_class, TrCard, title);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, export);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, close);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, summary);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, axis);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, controls);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, more_controls);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, notice);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, answer);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, region);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, chart);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, drawing);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, numbers);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, scroller);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, explanation);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, list);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, status);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, open);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, columns);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, rows);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, explain);
-    gtk_widget_class_bind_template_child(widget_class, TrCard, more);
-    gtk_widget_class_bind_template_callback(widget_class, update);
-    gtk_widget_class_bind_template_callback(widget_class, choose_axis);
-    gtk_widget_class_bind_template_callback(widget_class, export);
-    gtk_widget_class_bind_template_callback(widget_class, remove_measurement);
-}
-
-static void tr_card_init(TrCard *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrCard, tr_card, GTK_TYPE_BOX, "card.ui", TR_CHILD(title), TR_CHILD(export),
+               TR_CHILD(close), TR_CHILD(summary), TR_CHILD(axis), TR_CHILD(controls),
+               TR_CHILD(more_controls), TR_CHILD(notice), TR_CHILD(answer), TR_CHILD(region),
+               TR_CHILD(chart), TR_CHILD(drawing), TR_CHILD(numbers), TR_CHILD(scroller),
+               TR_CHILD(explanation), TR_CHILD(list), TR_CHILD(status), TR_CHILD(open),
+               TR_CHILD(columns), TR_CHILD(rows), TR_CHILD(explain), TR_CHILD(more),
+               TR_CALLBACK(update), TR_CALLBACK(choose_axis), TR_CALLBACK(export),
+               TR_CALLBACK(remove_measurement))

@@ -1,15 +1,13 @@
 #include "app/sidebar/sidebar.h"
-
-#include "app/base/beside.h"
+#include "app/widgets/part.h"
 
 G_DECLARE_FINAL_TYPE(TrSidebar, tr_sidebar, TR, SIDEBAR, AdwBin)
 
 struct _TrSidebar {
     AdwBin parent;
+    TrSession *session;
     GtkBox *results, *image, *speed;
 };
-
-G_DEFINE_FINAL_TYPE(TrSidebar, tr_sidebar, ADW_TYPE_BIN)
 
 GtkWidget *tr_sidebar_new(TrSession *session)
 {
@@ -27,16 +25,5 @@ GtkWidget *tr_sidebar_new(TrSession *session)
     return GTK_WIDGET(self);
 }
 
-static void tr_sidebar_class_init(TrSidebarClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    gtk_widget_class_set_template_from_resource(widget_class, TR_RESOURCES "/sidebar.ui");
-    gtk_widget_class_bind_template_child(widget_class, TrSidebar, results);
-    gtk_widget_class_bind_template_child(widget_class, TrSidebar, image);
-    gtk_widget_class_bind_template_child(widget_class, TrSidebar, speed);
-}
-
-static void tr_sidebar_init(TrSidebar *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrSidebar, tr_sidebar, ADW_TYPE_BIN, "sidebar.ui", TR_CHILD(results),
+               TR_CHILD(image), TR_CHILD(speed))

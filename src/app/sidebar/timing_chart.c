@@ -2,7 +2,6 @@
 
 #include "app/plots/theme.h"
 #include "app/widgets/part.h"
-#include "app/widgets/widgets.h"
 
 #define FEWEST_RUNS 12
 #define MOST_RUNS 240
@@ -17,8 +16,6 @@ struct _TrTimingChart {
     TrSession *session;
     GtkDrawingArea *area;
 };
-
-G_DEFINE_FINAL_TYPE(TrTimingChart, tr_timing_chart, GTK_TYPE_BOX)
 
 /* Whole decades around the runs shown and the medians. */
 static tr_range time_range(const TrSession *session, uint64_t first)
@@ -111,15 +108,5 @@ GtkWidget *tr_timing_chart_new(TrSession *session)
     return GTK_WIDGET(self);
 }
 
-static void tr_timing_chart_class_init(TrTimingChartClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    tr_part_class_init(widget_class, "timing-chart.ui", offsetof(TrTimingChart, session));
-    gtk_widget_class_bind_template_child(widget_class, TrTimingChart, area);
-    gtk_widget_class_bind_template_callback(widget_class, title_of);
-}
-
-static void tr_timing_chart_init(TrTimingChart *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrTimingChart, tr_timing_chart, GTK_TYPE_BOX, "timing-chart.ui", TR_CHILD(area),
+               TR_CALLBACK(title_of))
