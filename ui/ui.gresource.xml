@@ -5,29 +5,40 @@
     <file>camera-bar.ui</file>
     <file>camera-dialog.ui</file>
     <file>card.ui</file>
+    <file>contrast.ui</file>
     <file>device-switch.ui</file>
     <file>export-dialog.ui</file>
+    <file>file-panel.ui</file>
     <file>form.ui</file>
     <file>frame-bar.ui</file>
     <file>frame-slider.ui</file>
     <file>header-dialog.ui</file>
+    <file>histogram.ui</file>
     <file>keeping.ui</file>
     <file>lab-controls.ui</file>
     <file>lab-page.ui</file>
     <file>loading-bar.ui</file>
+    <file>normal-panel.ui</file>
     <file>pane.ui</file>
+    <file>panel.ui</file>
     <file>plot-controls.ui</file>
     <file>problem-bar.ui</file>
     <file>range-dialog.ui</file>
     <file>raw-dialog.ui</file>
     <file>region-menus.ui</file>
     <file>region-page.ui</file>
+    <file>scale-panel.ui</file>
+    <file>shape-panel.ui</file>
     <file>shape-summary.ui</file>
     <file>sidebar.ui</file>
+    <file>spectrum-chart.ui</file>
+    <file>spot-threshold.ui</file>
+    <file>stats-panel.ui</file>
     <file>status-bar.ui</file>
     <file>strip-pane.ui</file>
     <file>table-pane.ui</file>
     <file>timing-chart.ui</file>
+    <file>timing-panel.ui</file>
     <file>trend-pane.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>

@@ -45,7 +45,7 @@ static bool toggle_peak(gpointer data, const char *text)
 static GtkWidget *peak_edits_new(TrSession *session)
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-    GtkWidget *field = tr_field_new(toggle_peak, session);
+    GtkWidget *field = tr_field_attach(gtk_entry_new(), toggle_peak, session);
     g_object_set(field, "width-chars", 11, "placeholder-text", _("pixel"), NULL);
     tr_panel_add_row(box, _("Add or remove at"), field);
     tr_append(box, tr_paragraph_new(_("Or click the plot: on a dot to remove that peak, elsewhere "

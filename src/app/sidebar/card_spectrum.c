@@ -4,7 +4,6 @@
 #include "app/models/curves.h"
 #include "app/plots/theme.h"
 
-#define CHART_HEIGHT 170
 #define MOST_NAMED 3
 #define HEADROOM 1.25
 
@@ -105,14 +104,17 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     g_free(series.points);
 }
 
-typedef struct {
-    const TrSession *session;
+G_DECLARE_FINAL_TYPE(TrSpectrumChart, tr_spectrum_chart, TR, SPECTRUM_CHART, GtkBox)
+
+struct _TrSpectrumChart {
+    GtkBox parent;
+    TrSession *session;
     GtkWidget *chart, *none, *export;
-} spectrum_state;
+};
 
 static void update(gpointer data)
 {
-    const spectrum_state *self = data;
+    const TrSpectrumChart *self = data;
     const tr_result *spectrum = tr_session_result(self->session, "spectrum");
     const tr_result *periods = tr_session_result(self->session, TR_PERIODS);
     const bool drawn = spectrum && tr_table_row_count(&spectrum->table) > 1;
@@ -125,22 +127,11 @@ static void update(gpointer data)
 
 GtkWidget *tr_spectrum_chart_new(TrSession *session)
 {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
-    GtkWidget *chart = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", CHART_HEIGHT,
-                                    "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(chart), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Amplitude by period"), -1);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(chart), draw, session, NULL);
-    spectrum_state *self = tr_state_new(chart, sizeof *self);
-    *self = (spectrum_state){
-        session, chart, tr_paragraph_new(_("No period stands out of the noise."), "dim-label"),
-        g_object_new(GTK_TYPE_BUTTON, "label", _("Export Periods…"), "action-name",
-                     "win.export-periods", "halign", GTK_ALIGN_END, "tooltip-text",
-                     _("Export the List of Strongest Periods"), NULL)};
-    gtk_widget_add_css_class(box, "compact");
-    gtk_box_append(GTK_BOX(box), chart);
-    gtk_box_append(GTK_BOX(box), self->none);
-    gtk_box_append(GTK_BOX(box), self->export);
-    tr_watch(session, "numbers", chart, update, self);
-    return box;
+    TrSpectrumChart *self = g_object_new(tr_spectrum_chart_get_type(), "session", session, NULL);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->chart), draw, session, NULL);
+    tr_watch(session, "numbers", self, update, self);
+    return GTK_WIDGET(self);
 }
+
+TR_DEFINE_PART(TrSpectrumChart, tr_spectrum_chart, GTK_TYPE_BOX, "spectrum-chart.ui",
+               TR_CHILD(chart), TR_CHILD(none), TR_CHILD(export))

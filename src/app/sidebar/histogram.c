@@ -2,30 +2,32 @@
 
 #include "app/base/wording.h"
 #include "app/plots/theme.h"
-#include "app/widgets/widgets.h"
+#include "app/widgets/part.h"
 
 #define HEIGHT 74
 #define INSET 6.0 /* room for half a handle */
 #define RAMP_HEIGHT 7.0
 #define HANDLE_HEIGHT 9.0
 
-typedef struct {
-    TrSession *session;
-    GtkWidget *area;
-    tr_range axis; /* kept still during a drag */
-    bool dragging;
-    bool holds_white;
-    double pressed_at;
-} histogram;
+G_DECLARE_FINAL_TYPE(TrHistogramView, tr_histogram_view, TR, HISTOGRAM_VIEW, GtkBox)
 
-static const tr_table *bins_of(const histogram *self)
+struct _TrHistogramView {
+    GtkBox parent;
+    TrSession *session;
+    GtkWidget *area, *range;
+    tr_range axis; /* kept still during a drag */
+    bool dragging, holds_white;
+    double pressed_at;
+};
+
+static const tr_table *bins_of(const TrHistogramView *self)
 {
     const tr_result *result = tr_session_result(self->session, TR_HISTOGRAM);
     return result && tr_table_row_count(&result->table) > 0 ? &result->table : NULL;
 }
 
 /* Wide enough for the bins and both handles. */
-static tr_range axis_of(const histogram *self)
+static tr_range axis_of(const TrHistogramView *self)
 {
     if (self->dragging)
         return self->axis;
@@ -39,18 +41,18 @@ static tr_range axis_of(const histogram *self)
     return axis;
 }
 
-static double span_of(const histogram *self)
+static double span_of(const TrHistogramView *self)
 {
     return gtk_widget_get_width(self->area) - 2 * INSET;
 }
 
-static double x_of(const histogram *self, tr_range axis, double value)
+static double x_of(const TrHistogramView *self, tr_range axis, double value)
 {
     return INSET + tr_range_fraction(axis, value) * span_of(self);
 }
 
 /* A bin is at least a pixel wide and, unless it is empty, a pixel high. */
-static void add_bars(cairo_t *cr, const histogram *self, tr_range axis, double floor_y,
+static void add_bars(cairo_t *cr, const TrHistogramView *self, tr_range axis, double floor_y,
                      bool logarithmic)
 {
     const tr_table *bins = bins_of(self);
@@ -89,7 +91,7 @@ static void draw_handle(cairo_t *cr, const tr_plot_theme *theme, double x, doubl
 static void draw(GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width,
                  G_GNUC_UNUSED int height, gpointer data)
 {
-    const histogram *self = data;
+    const TrHistogramView *self = data;
     const tr_display *display = tr_display_settings_get(self->session->display);
     const tr_plot_theme theme = tr_plot_theme_of(GTK_WIDGET(area));
     const tr_range axis = axis_of(self);
@@ -123,7 +125,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width,
     draw_handle(cr, &theme, white, 1);
 }
 
-static void pressed(histogram *self, double x)
+static void pressed(TrHistogramView *self, double x)
 {
     const tr_display *display = tr_display_settings_get(self->session->display);
     self->axis = axis_of(self);
@@ -133,7 +135,7 @@ static void pressed(histogram *self, double x)
 }
 
 /* In round steps that are no coarser than a screen pixel. */
-static void dragged(histogram *self, double dx)
+static void dragged(TrHistogramView *self, double dx)
 {
     const tr_display *display = tr_display_settings_get(self->session->display);
     const tr_range axis = self->axis;
@@ -149,13 +151,13 @@ static void dragged(histogram *self, double dx)
                                          display->white);
 }
 
-static void released(histogram *self)
+static void released(TrHistogramView *self)
 {
     self->dragging = false;
     gtk_widget_queue_draw(self->area);
 }
 
-static gboolean describe_bin(histogram *self, int x, G_GNUC_UNUSED int y,
+static gboolean describe_bin(TrHistogramView *self, int x, G_GNUC_UNUSED int y,
                              G_GNUC_UNUSED gboolean by_keyboard, GtkTooltip *tooltip)
 {
     const tr_table *bins = bins_of(self);
@@ -179,31 +181,30 @@ static gboolean describe_bin(histogram *self, int x, G_GNUC_UNUSED int y,
 
 static void update(gpointer data)
 {
-    const histogram *self = data;
+    const TrHistogramView *self = data;
     tr_widget_set_class(self->area, "stale",
                         tr_measurement_is_stale(tr_session_find(self->session, TR_HISTOGRAM)));
     gtk_widget_queue_draw(self->area);
 }
 
+static void follow_display(gpointer data)
+{
+    const TrHistogramView *self = data;
+    const tr_display *display = tr_display_settings_get(self->session->display);
+    tr_label_printf(self->range, _("%.6g to %.6g"), display->black, display->white);
+    gtk_widget_queue_draw(self->area);
+}
+
 GtkWidget *tr_histogram_new(TrSession *session)
 {
-    GtkWidget *area =
-        g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", 100, "content-height", HEIGHT,
-                     "has-tooltip", TRUE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
-    histogram *self = tr_state_new(area, sizeof *self);
-    *self = (histogram){.session = session, .area = area};
-    gtk_accessible_update_property(GTK_ACCESSIBLE(area), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Histogram"), -1);
-    gtk_widget_add_css_class(area, "histogram");
-    gtk_widget_set_cursor_from_name(area, "col-resize");
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, self, NULL);
-    g_signal_connect_swapped(area, "query-tooltip", G_CALLBACK(describe_bin), self);
-    GtkGesture *drag = gtk_gesture_drag_new();
-    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(pressed), self);
-    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(dragged), self);
-    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(released), self);
-    gtk_widget_add_controller(area, GTK_EVENT_CONTROLLER(drag));
-    tr_watch(session, "numbers", area, update, self);
-    tr_redraw_on(session->display, "changed", area);
-    return area;
+    TrHistogramView *self = g_object_new(tr_histogram_view_get_type(), "session", session, NULL);
+    gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self->area), HEIGHT);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->area), draw, self, NULL);
+    tr_watch(session, "numbers", self, update, self);
+    tr_watch(session->display, "changed", self, follow_display, self);
+    return GTK_WIDGET(self);
 }
+
+TR_DEFINE_PART(TrHistogramView, tr_histogram_view, GTK_TYPE_BOX, "histogram.ui", TR_CHILD(area),
+               TR_CHILD(range), TR_CALLBACK(describe_bin), TR_CALLBACK(pressed),
+               TR_CALLBACK(dragged), TR_CALLBACK(released))

@@ -8,8 +8,5 @@
 /* The session must outlive these. */
 GtkWidget *tr_histogram_new(TrSession *session);
 
-/* The contrast in numbers, and the buttons that go under the histogram. */
-GtkWidget *tr_contrast_bar_new(TrSession *session);
-
-/* Appends rows for the colour map and for typing the contrast. */
-void tr_contrast_add_options(GtkWidget *box, TrSession *session);
+/* Rows for the colour map and for typing the contrast. */
+GtkWidget *tr_contrast_new(TrSession *session);

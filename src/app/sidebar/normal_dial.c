@@ -2,9 +2,6 @@
 
 #include "app/base/wording.h"
 #include "app/plots/theme.h"
-#include "app/widgets/widgets.h"
-
-#define SIZE 88
 
 /* Most surfaces lean by little, so the rim stands for the least of these that holds the tilt. */
 static double rim_degrees(double tilt)
@@ -54,25 +51,15 @@ static void draw_needle(const tr_plot *plot, double radius, double tilt, double 
     cairo_fill(cr);
 }
 
-static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+void tr_normal_dial_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
     const TrSession *session = data;
     const tr_result *result = tr_session_result(session, TR_NORMAL);
     const tr_plot plot = {.cr = cr, .theme = tr_plot_theme_of(GTK_WIDGET(area))};
-    const double radius = SIZE / 2.0 - 4;
+    const double radius = MIN(width, height) / 2.0 - 4;
     cairo_translate(cr, floor(width / 2.0) - 0.5, floor(height / 2.0) - 0.5);
     draw_face(&plot, radius);
     const double tilt = result ? tr_table_get(&result->table, 0, "tilt_deg") : NAN;
     if (!isnan(tilt))
         draw_needle(&plot, radius, tilt, tr_table_get(&result->table, 0, "azimuth_deg"));
-}
-
-GtkWidget *tr_normal_dial_new(TrSession *session)
-{
-    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", SIZE, "content-height",
-                                   SIZE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, session, NULL);
-    tr_widget_describe(area, _("The way the normal leans; the rim is at the tilt written on it"));
-    tr_redraw_on(session, "numbers", area);
-    return area;
 }

@@ -6,5 +6,5 @@
 
 #include <gtk/gtk.h>
 
-/* The session must outlive the dial. */
-GtkWidget *tr_normal_dial_new(TrSession *session);
+/* The drawing function of an area, whose data is the session. */
+void tr_normal_dial_draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data);

@@ -7,17 +7,18 @@
 #include "app/sidebar/sidebar.h"
 #include "app/widgets/control.h"
 
-typedef struct {
+G_DECLARE_FINAL_TYPE(TrFilePanel, tr_file_panel, TR, FILE_PANEL, TrPanel)
+
+struct _TrFilePanel {
+    TrPanel parent;
     TrSession *session;
-    GtkWidget *format;
-    GtkWidget *frame;
-    GtkWidget *notes;
-} image_panel;
+    GtkWidget *format, *frame, *notes;
+};
 
 static void update(gpointer data)
 {
     static const char *const layouts[] = {N_("grey"), N_("grey and alpha"), N_("RGB"), N_("RGBA")};
-    const image_panel *self = data;
+    const TrFilePanel *self = data;
     const TrSession *session = self->session;
     const tr_decoded *frame = tr_frame_get(session->frame);
     if (!frame->image)
@@ -35,18 +36,13 @@ static void update(gpointer data)
 
 GtkWidget *tr_panel_image(TrSession *session)
 {
-    tr_panel panel = tr_panel_new(_("File"));
-    image_panel *self = tr_state_new(panel.root, sizeof *self);
-    self->session = session;
-    self->format = tr_panel_add_number(panel.body, _("Format"));
-    self->frame = tr_panel_add_number(panel.body, _("Frame"));
-    self->notes = tr_paragraph_new("", "caption dim-label");
-    gtk_box_append(GTK_BOX(panel.body), self->notes);
-    tr_append(panel.header, g_object_new(GTK_TYPE_BUTTON, "label", _("Header…"), "action-name",
-                                         "win.header", "has-frame", FALSE, NULL));
-    tr_watch(session, "numbers", panel.root, update, self);
-    return panel.root;
+    GtkWidget *self = g_object_new(tr_file_panel_get_type(), "session", session, NULL);
+    tr_watch(session, "numbers", self, update, self);
+    return self;
 }
+
+TR_DEFINE_PART(TrFilePanel, tr_file_panel, tr_panel_get_type(), "file-panel.ui", TR_CHILD(format),
+               TR_CHILD(frame), TR_CHILD(notes))
 
 static const struct {
     const char *title;
@@ -94,19 +90,18 @@ GtkWidget *tr_panel_values(TrSession *session)
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     gtk_widget_add_css_class(box, "more-panels");
     for (size_t i = 0; i < TR_COUNT(groups); i++) {
-        const tr_panel panel = tr_panel_new(_(groups[i].title));
-        group_panel *self = tr_state_new(tr_append(box, panel.root), sizeof *self);
-        *self = (group_panel){session->document, groups[i].parameters,
-                              .fold = GTK_EXPANDER(gtk_widget_get_first_child(panel.header))};
+        TrPanel *panel = g_object_new(tr_panel_get_type(), "title", _(groups[i].title), NULL);
+        group_panel *self = tr_state_new(tr_append(box, GTK_WIDGET(panel)), sizeof *self);
+        *self = (group_panel){session->document, groups[i].parameters, .fold = panel->fold};
         gtk_expander_set_expanded(self->fold, !groups[i].is_rare);
         for (const tr_parameter *const *each = self->parameters; *each; each++)
             if (needs_control(*each))
-                tr_control_add(panel.body, session->document, NULL, (*each)->name);
+                tr_control_add(panel->body, session->document, NULL, (*each)->name);
         if (self->parameters == tr_unit_parameters)
-            tr_append(panel.body,
+            tr_append(panel->body,
                       g_object_new(GTK_TYPE_BUTTON, "label", _("Calibrate with a Meter…"),
                                    "action-name", "win.calibrate", NULL));
-        tr_watch(session->document, "changed", panel.root, unfold_if_in_use, self);
+        tr_watch(session->document, "changed", panel, unfold_if_in_use, self);
     }
     return box;
 }

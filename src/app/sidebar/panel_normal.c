@@ -5,16 +5,14 @@
 #include "app/widgets/control.h"
 #include "operations/operations.h"
 
-typedef struct {
+G_DECLARE_FINAL_TYPE(TrNormalPanel, tr_normal_panel, TR, NORMAL_PANEL, TrPanel)
+
+struct _TrNormalPanel {
+    TrPanel parent;
     TrSession *session;
-    GtkWidget *figures;
-    GtkWidget *tilt;
-    GtkWidget *azimuth;
-    GtkWidget *length;
-    GtkWidget *vector;
-    GtkWidget *reading;
-    GtkWidget *notice;
-} normal_panel;
+    GtkDrawingArea *dial;
+    GtkWidget *figures, *tilt, *azimuth, *length, *vector, *reading, *notice, *options;
+};
 
 static tr_words figure(const tr_result *result, const char *column, int decimals, const char *unit)
 {
@@ -23,7 +21,7 @@ static tr_words figure(const tr_result *result, const char *column, int decimals
 
 static void update(gpointer data)
 {
-    const normal_panel *self = data;
+    const TrNormalPanel *self = data;
     TrMeasurement *normal = tr_session_find(self->session, TR_NORMAL);
     const tr_result *result = tr_measurement_get_selected(normal);
     tr_label_printf(self->tilt, "%s", figure(result, "tilt_deg", 3, "°").text);
@@ -35,6 +33,7 @@ static void update(gpointer data)
     const char *surface = result ? tr_string(&result->arguments, as) : NULL;
     const bool map = g_strcmp0(surface, "map") == 0, heights = g_strcmp0(surface, "height") == 0;
     tr_label_printf(self->reading, "%s", map ? _("Normal map") : heights ? _("Heights") : "–");
+    gtk_widget_queue_draw(GTK_WIDGET(self->dial));
     tr_panel_show_state(normal, self->figures, self->notice);
     /* Nobody who opens a photograph has claimed that it is a normal map. */
     const bool photograph = !tr_document_get_argument(self->session->document, TR_NORMAL, "as") &&
@@ -49,26 +48,15 @@ static void update(gpointer data)
 GtkWidget *tr_panel_normal(TrSession *session)
 {
     static const char *const options[] = {"as", "green", "rebuild-z", "x-in-alpha", "height-scale"};
-    tr_panel panel = tr_panel_new(_("Average Normal"));
-    normal_panel *self = tr_state_new(panel.root, sizeof *self);
-    self->session = session;
-    GtkWidget *numbers = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
-    self->tilt = tr_panel_add_number(numbers, _("Tilt"));
-    self->azimuth = tr_panel_add_number(numbers, _("Azimuth"));
-    self->length = tr_panel_add_number(numbers, _("Length"));
-    self->reading = tr_panel_add_number(numbers, _("Read as"));
-    GtkWidget *beside = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 16);
-    gtk_box_append(GTK_BOX(beside), tr_normal_dial_new(session));
-    gtk_box_append(GTK_BOX(beside), numbers);
-    self->figures = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
-    gtk_box_append(GTK_BOX(self->figures), beside);
-    self->vector = tr_panel_add_number(self->figures, _("x, y, z"));
-    self->notice = tr_paragraph_new("", "caption warning");
-    gtk_box_append(GTK_BOX(panel.body), self->figures);
-    gtk_box_append(GTK_BOX(panel.body), self->notice);
-    tr_panel_add_options(&panel, _("How the Normal Is Read"));
+    TrNormalPanel *self = g_object_new(tr_normal_panel_get_type(), "session", session, NULL);
+    gtk_drawing_area_set_draw_func(self->dial, tr_normal_dial_draw, session, NULL);
     for (size_t i = 0; i < TR_COUNT(options); i++)
-        tr_control_add(panel.options, session->document, TR_NORMAL, options[i]);
-    tr_watch(session, "numbers", panel.root, update, self);
-    return panel.root;
+        tr_control_add(self->options, session->document, TR_NORMAL, options[i]);
+    tr_watch(session, "numbers", self, update, self);
+    return GTK_WIDGET(self);
 }
+
+TR_DEFINE_PART(TrNormalPanel, tr_normal_panel, tr_panel_get_type(), "normal-panel.ui",
+               TR_CHILD(dial), TR_CHILD(figures), TR_CHILD(tilt), TR_CHILD(azimuth),
+               TR_CHILD(length), TR_CHILD(vector), TR_CHILD(reading), TR_CHILD(notice),
+               TR_CHILD(options))

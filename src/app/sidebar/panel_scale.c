@@ -4,14 +4,13 @@
 #include "app/widgets/field.h"
 #include "base/number.h"
 
-typedef struct {
+G_DECLARE_FINAL_TYPE(TrScalePanel, tr_scale_panel, TR, SCALE_PANEL, TrPanel)
+
+struct _TrScalePanel {
+    TrPanel parent;
     TrSession *session;
-    tr_panel panel;
-    GtkWidget *size;
-    GtkWidget *length;
-    GtkWidget *hint;
-    GtkWidget *remove;
-} scale_panel;
+    GtkWidget *size, *length, *hint, *remove;
+};
 
 static void set_scale(TrSession *session, tr_scale scale)
 {
@@ -22,7 +21,7 @@ static void set_scale(TrSession *session, tr_scale scale)
     tr_document_set(session->document, NULL, "scale", text, NULL);
 }
 
-static void show_hint(const scale_panel *self, const char *text, bool error)
+static void show_hint(const TrScalePanel *self, const char *text, bool error)
 {
     tr_label_printf(self->hint, "%s", text);
     gtk_widget_set_visible(self->hint, text[0] != '\0');
@@ -30,7 +29,7 @@ static void show_hint(const scale_panel *self, const char *text, bool error)
     tr_widget_set_class(self->hint, "dim-label", !error);
 }
 
-static bool store(const scale_panel *self, const char *text, double pixels)
+static bool store(const TrScalePanel *self, const char *text, double pixels)
 {
     tr_scale typed = {0};
     tr_scale scale = {0};
@@ -50,18 +49,18 @@ static bool store_size(gpointer data, const char *text)
 
 static bool store_length(gpointer data, const char *text)
 {
-    const scale_panel *self = data;
+    const TrScalePanel *self = data;
     return store(self, text, tr_line_length(self->session, 1, 1));
 }
 
-static void remove_scale(const scale_panel *self)
+static void remove_scale(const TrScalePanel *self)
 {
     set_scale(self->session, (tr_scale){0});
 }
 
 static void update(gpointer data)
 {
-    const scale_panel *self = data;
+    const TrScalePanel *self = data;
     const TrSession *session = self->session;
     const bool chosen = tr_current_tool(self->session) == &tr_tool_scale;
     if (!tr_frame_get(session->frame)->image)
@@ -86,54 +85,37 @@ static void update(gpointer data)
 
 static void follow_tool(gpointer data)
 {
-    const scale_panel *self = data;
+    const TrScalePanel *self = data;
     update(data);
     if (tr_current_tool(self->session) == &tr_tool_scale)
-        tr_widget_reveal(self->panel.root);
+        tr_widget_reveal(data);
 }
 
 static void ask_size(gpointer data)
 {
-    const scale_panel *self = data;
-    tr_field_ask(self->size, &self->panel);
+    const TrScalePanel *self = data;
+    tr_field_ask(self->size);
 }
 
 static void ask_length(gpointer data)
 {
-    const scale_panel *self = data;
+    const TrScalePanel *self = data;
     if (tr_line_length(self->session, 1, 1) > 0)
-        tr_field_ask(self->length, &self->panel);
-}
-
-static GtkWidget *add_field(scale_panel *self, const char *title, const char *tooltip,
-                            tr_field_store *store_text)
-{
-    GtkWidget *field = tr_field_new(store_text, self);
-    g_object_set(field, "width-chars", 15, "tooltip-text", tooltip, NULL);
-    tr_panel_add_row(self->panel.body, title, field);
-    return field;
+        tr_field_ask(self->length);
 }
 
 GtkWidget *tr_panel_scale(TrSession *session)
 {
-    const tr_panel panel = tr_panel_new(_("Scale"));
-    scale_panel *self = tr_state_new(panel.root, sizeof *self);
-    *self = (scale_panel){session, panel, .hint = tr_paragraph_new("", "caption")};
-    self->size =
-        add_field(self, _("One pixel"), _("The Size of a Pixel, With Its Unit"), store_size);
-    self->length =
-        add_field(self, _("The line"), _("The Length of the Line, With Its Unit"), store_length);
-    gtk_box_append(GTK_BOX(panel.body), self->hint);
-    self->remove =
-        g_object_new(GTK_TYPE_BUTTON, "label", _("Remove"), "valign", GTK_ALIGN_CENTER,
-                     "tooltip-text", _("Go Back to the File’s Own Scale, or None"), NULL);
-    g_signal_connect_swapped(self->remove, "clicked", G_CALLBACK(remove_scale), self);
-    gtk_widget_add_css_class(panel.header, "compact");
-    gtk_box_append(GTK_BOX(panel.header), self->remove);
-    tr_watch(session->view, "changed::tool", panel.root, follow_tool, self);
-    tr_watch(session->document, "changed", panel.root, update, self);
-    tr_watch(session->frame, "changed", panel.root, update, self);
-    tr_on(session->view, TR_TYPE_THE_SCALE, panel.root, ask_size, self);
-    tr_on(session->view, TR_TYPE_THE_LENGTH, panel.root, ask_length, self);
-    return panel.root;
+    TrScalePanel *self = g_object_new(tr_scale_panel_get_type(), "session", session, NULL);
+    tr_field_attach(self->size, store_size, self);
+    tr_field_attach(self->length, store_length, self);
+    tr_watch(session->view, "changed::tool", self, follow_tool, self);
+    tr_watch(session->document, "changed", self, update, self);
+    tr_watch(session->frame, "changed", self, update, self);
+    tr_on(session->view, TR_TYPE_THE_SCALE, self, ask_size, self);
+    tr_on(session->view, TR_TYPE_THE_LENGTH, self, ask_length, self);
+    return GTK_WIDGET(self);
 }
+
+TR_DEFINE_PART(TrScalePanel, tr_scale_panel, tr_panel_get_type(), "scale-panel.ui", TR_CHILD(size),
+               TR_CHILD(length), TR_CHILD(hint), TR_CHILD(remove), TR_CALLBACK(remove_scale))

@@ -33,26 +33,24 @@ static const struct {
                                 {{"X", N_("The Column")}, {"Y", N_("The Row")}}},
 };
 
-typedef struct shape_panel shape_panel;
+G_DECLARE_FINAL_TYPE(TrShapePanel, tr_shape_panel, TR, SHAPE_PANEL, TrPanel)
 
 typedef struct {
-    shape_panel *panel;
+    TrShapePanel *panel;
     GtkWidget *label;
     GtkWidget *entry;
 } number_field;
 
-struct shape_panel {
+struct _TrShapePanel {
+    TrPanel parent;
     TrSession *session;
-    tr_panel panel;
     tr_selection_kind labelled; /* what the fields are named for */
     number_field fields[MOST_FIELDS];
-    GtkWidget *length;
-    GtkWidget *hint;
-    GtkWidget *complaint;
-    GtkWidget *type;
+    GtkGrid *grid;
+    GtkWidget *length, *hint, *complaint, *type;
 };
 
-static bool complain(const shape_panel *self, bool whole, tr_range range)
+static bool complain(const TrShapePanel *self, bool whole, tr_range range)
 {
     tr_label_printf(self->complaint,
                     whole ? _("Type a whole number from %.0f to %.0f.")
@@ -65,7 +63,7 @@ static bool complain(const shape_panel *self, bool whole, tr_range range)
 static bool store(gpointer data, const char *text)
 {
     const number_field *field = data;
-    const shape_panel *self = field->panel;
+    const TrShapePanel *self = field->panel;
     TrSession *session = self->session;
     const size_t index = (size_t)(field - self->fields);
     const tr_rect bounds = tr_image_bounds(tr_frame_get(session->frame)->image);
@@ -82,7 +80,7 @@ static bool store(gpointer data, const char *text)
     return true;
 }
 
-static void label_fields(shape_panel *self, tr_selection_kind kind)
+static void label_fields(TrShapePanel *self, tr_selection_kind kind)
 {
     self->labelled = kind;
     for (size_t i = 0; i < MOST_FIELDS; i++) {
@@ -96,15 +94,8 @@ static void label_fields(shape_panel *self, tr_selection_kind kind)
     }
 }
 
-static void show_title(const shape_panel *self, const char *title)
-{
-    GtkWidget *fold = gtk_widget_get_first_child(self->panel.header);
-    tr_label_printf(gtk_expander_get_label_widget(GTK_EXPANDER(fold)), "%s", title);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(fold), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
-}
-
 /* The angle is anticlockwise from x as displayed, like every other. */
-static void show_length(const shape_panel *self, const tr_shape *line)
+static void show_length(const TrShapePanel *self, const tr_shape *line)
 {
     const tr_point way = {line->to.x - line->from.x, line->from.y - line->to.y};
     gtk_widget_set_visible(self->length, self->labelled == TR_SELECTION_LINE);
@@ -124,7 +115,7 @@ static void show_length(const shape_panel *self, const tr_shape *line)
                         tr_say_fixed(atan2(way.y, way.x) * 180 / G_PI, 1, "°").text);
 }
 
-static void show_hint(const shape_panel *self, tr_selection_kind kind, bool drawn)
+static void show_hint(const TrShapePanel *self, tr_selection_kind kind, bool drawn)
 {
     const TrSession *session = self->session;
 
@@ -141,12 +132,12 @@ static void show_hint(const shape_panel *self, tr_selection_kind kind, bool draw
 
 static void update(gpointer data)
 {
-    shape_panel *self = data;
+    TrShapePanel *self = data;
     const tr_selection selection = self->session->selection;
     const tr_selection_kind drawn = tr_selection_kind_of(&selection);
     const tr_selection_kind coming = tr_current_tool_shape(self->session);
     const tr_selection_kind kind = kinds[coming].hint ? coming : drawn;
-    gtk_widget_set_visible(self->panel.root, kind != TR_SELECTION_NONE);
+    gtk_widget_set_visible(data, kind != TR_SELECTION_NONE);
     if (kind == TR_SELECTION_NONE)
         return;
     const tr_selection_kind typed = kind == drawn ? kind : TR_SELECTION_NONE;
@@ -155,7 +146,7 @@ static void update(gpointer data)
     for (size_t i = 0; i < MOST_FIELDS && kinds[typed].fields[i][0]; i++)
         tr_field_show(self->fields[i].entry,
                       tr_field_number(tr_selection_number(&selection, i)).text);
-    show_title(self, _(kinds[kind].title));
+    g_object_set(self, "title", _(kinds[kind].title), NULL);
     show_length(self, &selection.shape);
     show_hint(self, kind, kind == drawn);
     gtk_widget_set_visible(self->type, kind != drawn);
@@ -163,54 +154,35 @@ static void update(gpointer data)
 
 static void withdraw_complaint(gpointer data)
 {
-    const shape_panel *self = data;
+    const TrShapePanel *self = data;
     gtk_widget_set_visible(self->complaint, FALSE);
 }
 
 static void take_keyboard(gpointer data)
 {
-    const shape_panel *self = data;
-    tr_field_ask(self->fields[0].entry, &self->panel);
-}
-
-static GtkWidget *fields_new(shape_panel *self)
-{
-    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 8, "row-spacing", 4, NULL);
-    for (int i = 0; i < MOST_FIELDS; i++) {
-        number_field *field = &self->fields[i];
-        *field = (number_field){self, tr_label_new("", "dim-label"), tr_field_new(store, field)};
-        gtk_widget_set_hexpand(field->entry, TRUE);
-        gtk_widget_set_margin_start(field->label, i % 2 * 6);
-        gtk_grid_attach(grid, field->label, i % 2 * 2, i / 2, 1, 1);
-        gtk_grid_attach(grid, field->entry, i % 2 * 2 + 1, i / 2, 1, 1);
-    }
-    label_fields(self, TR_SELECTION_NONE);
-    return GTK_WIDGET(grid);
+    const TrShapePanel *self = data;
+    tr_field_ask(self->fields[0].entry);
 }
 
 GtkWidget *tr_panel_shape(TrSession *session)
 {
-    const tr_panel panel = tr_panel_new(_("Shape"));
-    shape_panel *self = tr_state_new(panel.root, sizeof *self);
-    *self = (shape_panel){
-        .session = session,
-        .panel = panel,
-        .length = tr_label_new("", "numeric dim-label"),
-        .hint = tr_paragraph_new("", "caption dim-label"),
-        .complaint = tr_paragraph_new("", "caption error"),
-        .type = g_object_new(GTK_TYPE_BUTTON, "label", _("Type…"), "action-name", "win.type-shape",
-                             "tooltip-text", _("Type the Shape as Numbers"), "valign",
-                             GTK_ALIGN_CENTER, NULL),
-    };
-    gtk_widget_add_css_class(panel.header, "compact");
-    gtk_box_append(GTK_BOX(panel.header), self->length);
-    gtk_box_append(GTK_BOX(panel.header), self->type);
-    gtk_box_append(GTK_BOX(panel.body), fields_new(self));
-    gtk_box_append(GTK_BOX(panel.body), self->complaint);
-    gtk_box_append(GTK_BOX(panel.body), self->hint);
-    tr_watch(session->view, "changed::tool", panel.root, update, self);
-    tr_watch(session, "numbers", panel.root, update, self);
-    tr_watch(session->document, "changed", panel.root, withdraw_complaint, self);
-    tr_on(session->view, TR_TYPE_THE_SHAPE, panel.root, take_keyboard, self);
-    return panel.root;
+    TrShapePanel *self = g_object_new(tr_shape_panel_get_type(), "session", session, NULL);
+    for (int i = 0; i < MOST_FIELDS; i++) {
+        number_field *field = &self->fields[i];
+        GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "width-chars", 4, "hexpand", TRUE, NULL);
+        *field = (number_field){self, tr_label_new("", "dim-label"),
+                                tr_field_attach(entry, store, field)};
+        gtk_widget_set_margin_start(field->label, i % 2 * 6);
+        gtk_grid_attach(self->grid, field->label, i % 2 * 2, i / 2, 1, 1);
+        gtk_grid_attach(self->grid, field->entry, i % 2 * 2 + 1, i / 2, 1, 1);
+    }
+    label_fields(self, TR_SELECTION_NONE);
+    tr_watch(session->view, "changed::tool", self, update, self);
+    tr_watch(session, "numbers", self, update, self);
+    tr_watch(session->document, "changed", self, withdraw_complaint, self);
+    tr_on(session->view, TR_TYPE_THE_SHAPE, self, take_keyboard, self);
+    return GTK_WIDGET(self);
 }
+
+TR_DEFINE_PART(TrShapePanel, tr_shape_panel, tr_panel_get_type(), "shape-panel.ui", TR_CHILD(grid),
+               TR_CHILD(length), TR_CHILD(hint), TR_CHILD(complaint), TR_CHILD(type))

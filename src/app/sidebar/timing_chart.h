@@ -9,5 +9,5 @@
  * are the headline and the way to the lab. */
 GtkWidget *tr_timing_chart_new(TrSession *session);
 
-/* The key to those lines, with each device's median times and the ratio between them. */
-GtkWidget *tr_timing_legend_new(TrSession *session);
+/* Fills an upright box with the key to those lines, and each device's median times. */
+void tr_timing_legend_attach(GtkWidget *box, TrSession *session);

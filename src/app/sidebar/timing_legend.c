@@ -24,9 +24,9 @@ static void draw_swatch(GtkDrawingArea *area, cairo_t *cr, int width, int height
     cairo_fill(cr);
 }
 
-static GtkWidget *append_cell(GtkWidget *row, const char *text, const char *classes)
+static GtkWidget *append_cell(GtkWidget *row)
 {
-    GtkWidget *cell = tr_label_new(text, classes);
+    GtkWidget *cell = tr_label_new("", "numeric");
     g_object_set(cell, "width-request", 70, "xalign", 1.0, NULL);
     gtk_box_append(GTK_BOX(row), cell);
     return cell;
@@ -47,8 +47,8 @@ static void add_entry(legend *self, uint32_t device)
     gtk_box_append(GTK_BOX(row), name);
     gtk_box_append(GTK_BOX(self->rows), row);
     self->entries[device].row = row;
-    self->entries[device].kernel = append_cell(row, "", "numeric");
-    self->entries[device].wall = append_cell(row, "", "numeric");
+    self->entries[device].kernel = append_cell(row);
+    self->entries[device].wall = append_cell(row);
 }
 
 static void update(gpointer data)
@@ -71,23 +71,9 @@ static void update(gpointer data)
     }
 }
 
-GtkWidget *tr_timing_legend_new(TrSession *session)
+void tr_timing_legend_attach(GtkWidget *box, TrSession *session)
 {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
     legend *self = tr_state_new(box, sizeof *self);
-    self->session = session;
-    self->rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-    GtkWidget *headline = tr_append(box, tr_paragraph_new("", "numeric heading"));
-    GtkWidget *remark = tr_append(box, tr_paragraph_new("", "caption dim-label numeric"));
-    g_object_bind_property(session->speed, "headline", headline, "label", G_BINDING_DEFAULT);
-    g_object_bind_property(session->speed, "remark", remark, "label", G_BINDING_DEFAULT);
-    GtkWidget *titles = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    gtk_box_append(GTK_BOX(titles), tr_paragraph_new(_("Median"), "caption dim-label"));
-    append_cell(titles, _("kernel"), "caption dim-label");
-    append_cell(titles, _("wall"), "caption dim-label");
-    gtk_box_append(GTK_BOX(self->rows), titles);
-    gtk_widget_set_margin_top(self->rows, 2);
-    gtk_box_append(GTK_BOX(box), self->rows);
+    *self = (legend){session, .rows = box};
     tr_watch(session, "numbers", box, update, self);
-    return box;
 }

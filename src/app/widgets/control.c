@@ -168,7 +168,7 @@ static bool store_field(gpointer data, const char *with_points)
 static GtkWidget *field_new(binding *self)
 {
     const tr_parameter *parameter = self->parameter;
-    GtkWidget *field = tr_field_new(store_field, self);
+    GtkWidget *field = tr_field_attach(gtk_entry_new(), store_field, self);
     g_object_set(field, "width-chars", 11, "placeholder-text",
                  parameter->usual                         ? parameter->usual
                  : g_str_has_suffix(parameter->help, ")") ? _("auto")

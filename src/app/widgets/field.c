@@ -76,10 +76,9 @@ static gboolean pressed(field_state *self, guint key)
     return finish(self);
 }
 
-GtkWidget *tr_field_new(tr_field_store *store, gpointer data)
+GtkWidget *tr_field_attach(GtkWidget *entry, tr_field_store *store, gpointer data)
 {
-    GtkWidget *entry =
-        g_object_new(GTK_TYPE_ENTRY, "width-chars", 4, "max-width-chars", 4, "xalign", 1.0, NULL);
+    g_object_set(entry, "max-width-chars", 4, "xalign", 1.0, NULL);
     gtk_widget_add_css_class(entry, "field");
     field_state *self = tr_state_new(entry, sizeof *self);
     *self = (field_state){entry, store, data, .shown = ""};
@@ -110,9 +109,10 @@ void tr_field_show_rounded(GtkWidget *field, double value)
     tr_field_show(field, isnan(value) ? "" : tr_say("%.10g", value).text);
 }
 
-void tr_field_ask(GtkWidget *field, const tr_panel *panel)
+void tr_field_ask(GtkWidget *field)
 {
-    gtk_expander_set_expanded(GTK_EXPANDER(gtk_widget_get_first_child(panel->header)), TRUE);
+    gtk_expander_set_expanded(TR_PANEL(gtk_widget_get_ancestor(field, tr_panel_get_type()))->fold,
+                              TRUE);
     tr_widget_reveal(field);
     gtk_widget_grab_focus(field);
 }

@@ -7,7 +7,8 @@
 /* Takes the typed text, with a point for the locale's decimal sign; false if it will not do. */
 typedef bool tr_field_store(gpointer data, const char *text);
 
-GtkWidget *tr_field_new(tr_field_store *store, gpointer data);
+/* Makes an entry a field, and returns it. */
+GtkWidget *tr_field_attach(GtkWidget *entry, tr_field_store *store, gpointer data);
 
 /* Leaves alone what is being typed, unless `text` is news. */
 void tr_field_show(GtkWidget *field, const char *text);
@@ -16,7 +17,7 @@ void tr_field_show(GtkWidget *field, const char *text);
 void tr_field_show_rounded(GtkWidget *field, double value);
 
 /* Unfolds the panel that the field is in, and gives the field the keyboard. */
-void tr_field_ask(GtkWidget *field, const tr_panel *panel);
+void tr_field_ask(GtkWidget *field);
 
 /* Every digit of a number, with the locale's decimal sign. */
 tr_words tr_field_number(double value);

@@ -1,37 +1,52 @@
 #include "app/widgets/panel.h"
 
-#include "app/base/wording.h"
+#include "app/base/beside.h"
 
-tr_panel tr_panel_new(const char *title)
+static GtkBuildableIface *box_buildable;
+
+static void add_child(GtkBuildable *buildable, GtkBuilder *builder, GObject *child,
+                      const char *type)
 {
-    const tr_panel panel = {.root = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2),
-                            .header = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6),
-                            .body = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4)};
-    GtkWidget *fold =
-        g_object_new(GTK_TYPE_EXPANDER, "label-widget", tr_label_new(title, "heading"), "expanded",
-                     TRUE, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(fold), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
-    g_object_bind_property(fold, "expanded", panel.body, "visible", G_BINDING_DEFAULT);
-    gtk_widget_add_css_class(panel.root, "panel");
-    gtk_widget_add_css_class(panel.header, "panel-header");
-    gtk_box_append(GTK_BOX(panel.header), fold);
-    gtk_box_append(GTK_BOX(panel.root), panel.header);
-    gtk_box_append(GTK_BOX(panel.root), panel.body);
-    return panel;
+    const TrPanel *self = TR_PANEL(buildable);
+    GtkWidget *box = !type ? self->body : g_str_equal(type, "header") ? self->header : NULL;
+    if (box)
+        tr_append(box, GTK_WIDGET(child));
+    else
+        box_buildable->add_child(buildable, builder, child, NULL);
 }
 
-void tr_panel_add_options(tr_panel *panel, const char *description)
+static void implement_buildable(GtkBuildableIface *buildable)
 {
-    panel->options = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
-    gtk_widget_add_css_class(panel->options, "options");
-    /* Once a drop-down's list has been open, GTK no longer closes the popover round it on a click
-     * outside, and that popover keeps every key. So it goes when the list does. */
-    GtkWidget *popover =
-        g_object_new(GTK_TYPE_POPOVER, "child", panel->options, "cascade-popdown", TRUE, NULL);
-    GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "tr-options-symbolic",
-                                     "has-frame", FALSE, "popover", popover, NULL);
-    tr_widget_describe(button, description);
-    gtk_box_append(GTK_BOX(panel->header), button);
+    box_buildable = g_type_interface_peek_parent(buildable);
+    buildable->add_child = add_child;
+}
+
+G_DEFINE_TYPE_WITH_CODE(TrPanel, tr_panel, GTK_TYPE_BOX,
+                        G_IMPLEMENT_INTERFACE(GTK_TYPE_BUILDABLE, implement_buildable))
+
+static void set_title(GObject *object, G_GNUC_UNUSED guint id, const GValue *value,
+                      G_GNUC_UNUSED GParamSpec *property)
+{
+    const char *title = g_value_get_string(value);
+    tr_label_printf(TR_PANEL(object)->title, "%s", title);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(TR_PANEL(object)->fold),
+                                   GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+}
+
+static void tr_panel_class_init(TrPanelClass *klass)
+{
+    typedef TrPanel Part;
+    GtkWidgetClass *part_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->set_property = set_title;
+    g_object_class_install_property(G_OBJECT_CLASS(klass), 1,
+                                    g_param_spec_string("title", NULL, NULL, "", G_PARAM_WRITABLE));
+    gtk_widget_class_set_template_from_resource(part_class, TR_RESOURCES "/panel.ui");
+    TR_CHILD(fold), TR_CHILD(title), TR_CHILD(header), TR_CHILD(body);
+}
+
+static void tr_panel_init(TrPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }
 
 static GtkWidget *append_row(GtkWidget *box, GtkWidget *title, GtkWidget *end)

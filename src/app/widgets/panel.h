@@ -1,20 +1,19 @@
-/* The parts that the sidebar's panels are made of. */
+/* A panel of the sidebar, and the parts that panels are made of. */
 #pragma once
 
-#include "app/models/measurement.h"
-#include "app/widgets/widgets.h"
+#include "app/widgets/part.h"
 
-typedef struct {
-    GtkWidget *root;
-    GtkWidget *header;  /* a box: small controls go after the title */
-    GtkWidget *body;    /* an upright box, which the title folds away */
-    GtkWidget *options; /* see tr_panel_add_options() */
-} tr_panel;
+/* It has the property `title`. In the template of a type derived from it, children go in the body,
+ * unless their type is "header" or "below". */
+G_DECLARE_FINAL_TYPE(TrPanel, tr_panel, TR, PANEL, GtkBox)
 
-tr_panel tr_panel_new(const char *title);
-
-/* Gives the header a button whose popover holds `options`, an upright box for rows. */
-void tr_panel_add_options(tr_panel *panel, const char *description);
+struct _TrPanel {
+    GtkBox parent;
+    GtkExpander *fold;
+    GtkWidget *title;
+    GtkWidget *header; /* a box: small controls go after the title */
+    GtkWidget *body;   /* an upright box, which the title folds away */
+};
 
 /* Appends a title with a control at its right, and returns the row. */
 GtkWidget *tr_panel_add_row(GtkWidget *box, const char *title, GtkWidget *control);
