@@ -36,12 +36,13 @@ static int fail(int code)
 
 static int open_device(const char *path)
 {
-    if (access(getenv("WEBCAM_FRAME"), F_OK) != 0)
+    const char *frame = getenv("WEBCAM_FRAME");
+    char *numbers = getenv("WEBCAM");
+    if (!frame || !numbers || access(frame, F_OK) != 0)
         return fail(ENOENT);
     if (strcmp(path, "/dev/video0") != 0)
         return strcmp(path, "/dev/video1") == 0 ? METADATA : fail(ENOENT);
     memset(&device, 0, sizeof device);
-    char *numbers = getenv("WEBCAM");
     memcpy(&device.layout.pixelformat, numbers, 4);
     device.layout.width = (uint32_t)strtoul(numbers + 4, &numbers, 10);
     device.layout.height = (uint32_t)strtoul(numbers, &numbers, 10);

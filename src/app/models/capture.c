@@ -120,7 +120,7 @@ static void deliver(TrCapture *self, capture_job *job)
         tr_measurements_show(self->measurements, decoded);
 }
 
-static void waited(GObject *self, GAsyncResult *result, gpointer data);
+static void waited(GObject *object, GAsyncResult *result, gpointer data);
 
 static bool is_free(const TrCapture *self)
 {
