@@ -8,7 +8,7 @@ sent         the frames that the camera sent between the first row of the log an
              each on the same cores, and skips some unnumbered when it falls behind.
 unaccounted  those that have no row and are not in `dropped`
 wrong        the rows whose sum is not that of the camera's ramp for their frame number
-memory       resident, once the camera's history is full and at the end
+memory       resident, as the run goes on
 answer       from a question that the GTK thread must answer, to its answer
 """
 import os
