@@ -27,6 +27,7 @@ kernel_files = files(
   '../src/backends/cpu/light.h',
   '../src/backends/cpu/line_sums.h',
   '../src/backends/cpu/normals.h',
+  '../src/backends/cpu/ranges.h',
   '../src/backends/cpu/rings.h',
   '../src/backends/cpu/runs.h',
   '../src/backends/cpu/spread.h',

@@ -311,16 +311,4 @@ INLINE uint16 words_at(global const uchar *bytes)
     return ((global const unaligned *)bytes)->words;
 }
 
-#define FOR_MY_VALUES(name, enough, statement)                                                     \
-    FOR_MY_SHARE(share, strip.height)                                                              \
-    {                                                                                              \
-        for (size_t x = strip.x; x < strip.x + strip.width; x++) {                                 \
-            const value name = value_at(image, x, strip.y + share);                                \
-            if (is_held(image, x, strip.y + share) && value_is_finite(name))                       \
-                statement;                                                                         \
-        }                                                                                          \
-        if (enough)                                                                                \
-            break;                                                                                 \
-    }
-
 #endif

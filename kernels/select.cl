@@ -1,5 +1,7 @@
-/* Marks the pixels whose values are in a range, in the layout of a mask. A work-item makes one
- * 32-bit word at a time, so nothing is shared. */
+/* Marks the pixels whose values are in a range, in the layout of a mask. On a GPU a work-item
+ * makes one 32-bit word at a time, and on a CPU whole rows, through cpu/ranges.h. */
+
+#if GPU_SHAPE
 
 typedef struct {
     real least, beyond;
@@ -22,7 +24,6 @@ INLINE uint select_word(const pixel_reader *image, const range *wanted, uint lef
                         uint to, uint y)
 {
     uint bits = 0;
-#if GPU_SHAPE
     for (uint index = from / CHUNK; index * CHUNK < to; index++) {
         const chunk loaded = load_chunk(image, index, y);
         uint found = 0;
@@ -32,18 +33,16 @@ INLINE uint select_word(const pixel_reader *image, const range *wanted, uint lef
         bits |= (found & loaded.held) << (index * CHUNK - left);
     }
     return bits & UINT_MAX << (from - left) & UINT_MAX >> (left + 32 - to);
-#else
-    for (uint i = 0; i < to - from; i++)
-        bits |= (uint)is_in_range(value_at(image, (size_t)from + i, y), wanted) << i;
-    return (bits & (uint)held_from(image, from, y, to - from)) << (from - left);
-#endif
 }
+
+#endif
 
 KERNEL void select_pixels(READER_PARAMETERS, const real least, const real beyond,
                           const uint least_whole, const uint beyond_whole, const uint across,
                           global uint *restrict words)
 {
     OPEN_READER;
+#if GPU_SHAPE
     const range wanted = {least, beyond, least_whole, beyond_whole};
     FOR_MY_SHARE(word, across * strip.height)
     {
@@ -52,4 +51,11 @@ KERNEL void select_pixels(READER_PARAMETERS, const real least, const real beyond
         words[word] =
             from < to ? select_word(image, &wanted, left, from, to, strip.y + word / across) : 0;
     }
+#else
+    FOR_MY_SHARE(row, strip.height)
+    {
+        select_row(image, least, beyond, strip.x, strip.x + strip.width, strip.y + row,
+                   (global ulong *)(words + (size_t)row * across));
+    }
+#endif
 }

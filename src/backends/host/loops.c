@@ -50,6 +50,7 @@ INLINE double real_from_bits(uint64_t bits)
 #include "backends/cpu/light.h"
 #include "backends/cpu/line_sums.h"
 #include "backends/cpu/normals.h"
+#include "backends/cpu/ranges.h"
 #include "backends/cpu/rings.h"
 #include "backends/cpu/spread.h"
 #include "backends/cpu/weights.h"
@@ -82,6 +83,8 @@ const tr_host_loops TR_HOST_LOOPS = {
     .measure_slice = measure_slice,
     .weigh_slice = weigh_slice,
     .count_row = count_row,
+    .select_row = select_row,
+    .any_in_row = any_in_row,
     .normal_add_each = normal_add_each,
     .stats_add_row = add_stats,
     .normal_add_row = add_normals,

@@ -34,6 +34,10 @@ typedef struct {
     void (*count_row)(const tr_host_pixels *image, const tr_bins *bins, const tr_bin_rule *rule,
                       const double *thresholds, uint32_t x, uint32_t right, uint32_t y,
                       uint32_t *counts, size_t apart);
+    void (*select_row)(const tr_host_pixels *image, double least, double beyond, uint32_t x,
+                       uint32_t right, uint32_t y, uint64_t *words);
+    bool (*any_in_row)(const tr_host_pixels *image, double least, uint32_t x, uint32_t right,
+                       uint32_t y);
     void (*normal_add_each)(tr_normal_accumulator *accumulators, const tr_host_pixels *image,
                             const tr_normal_settings *settings, uint32_t x, uint32_t y,
                             uint32_t count);

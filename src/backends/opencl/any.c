@@ -29,7 +29,7 @@ static bool seek_in_strip(const tr_cl_pass *pass, void *context, tr_error *error
 
 bool tr_cl_any(tr_device *device, const tr_job *job, double least, bool *found, tr_error *error)
 {
-    static const tr_cl_spec spec = {.files = {"any.cl"}, .group = 256};
+    static const tr_cl_spec spec = {.files = {"cpu/ranges.h", "any.cl"}, .group = 256};
     seeking work = {least, tr_cl_whole_threshold(least), false};
     tr_cl_pass pass;
     const bool done = tr_cl_pass_begin(&pass, device, job, &spec, error) &&

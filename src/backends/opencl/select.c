@@ -21,7 +21,9 @@ static bool select_in_strip(const tr_cl_pass *pass, void *context, tr_error *err
                                         TR_CL_VALUE(beyond_whole), TR_CL_VALUE(across),
                                         TR_CL_BUFFER(buffer),      {0}};
     if (!buffer || !tr_cl_launch(pass->device, pass->program, "select_pixels",
-                                 tr_cl_share_groups(pass, words), arguments, error))
+                                 pass->device->gpu_shape ? tr_cl_share_groups(pass, words)
+                                                         : tr_cl_value_groups(pass),
+                                 arguments, error))
         return false;
     const void *read = tr_cl_read(pass->device, buffer, bytes, error);
     if (read)
@@ -32,7 +34,7 @@ static bool select_in_strip(const tr_cl_pass *pass, void *context, tr_error *err
 bool tr_cl_select(tr_device *device, const tr_job *job, double least, double beyond,
                   tr_mask *selected, tr_error *error)
 {
-    static const tr_cl_spec spec = {.files = {"select.cl"}, .group = 256};
+    static const tr_cl_spec spec = {.files = {"cpu/ranges.h", "select.cl"}, .group = 256};
     tr_cl_pass pass;
     if (!tr_cl_pass_begin(&pass, device, job, &spec, error))
         return false;
