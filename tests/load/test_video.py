@@ -80,6 +80,12 @@ def test_frame_n_is_frame_n_however_it_is_reached(tmp_path, name, options):
         assert column(rows, "time_s")[::48] == (np.arange(len(expected))[chosen] / 25).tolist()
 
 
+def test_a_crop_on_the_left_is_exact(tmp_path):
+    path = encode(tmp_path / "a.mp4", MOVING[:2],
+                  "-c:v libx264 -qp 0 -bsf:v h264_metadata=crop_left=6:crop_top=2")
+    check_frames(path, MOVING[:2, 2:, 6:])
+
+
 def test_a_variable_rate_keeps_each_frame_and_its_time(tmp_path):
     path = encode(tmp_path / "a.mkv", MOVING[:9], "-vf setpts=N*N -fps_mode passthrough -c:v ffv1")
     rows = table("profile", "--axis", "frames", path)

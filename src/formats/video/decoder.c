@@ -116,6 +116,8 @@ static bool open_codec(tr_video_decoder *self, bool strict, tr_error *error)
     /* Otherwise damage is painted over, and the result passes for a picture. */
     codec->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
     codec->flags |= AV_CODEC_FLAG_BITEXACT;
+    /* Otherwise a crop on the left is rounded down, and columns that are no picture stay. */
+    codec->flags |= AV_CODEC_FLAG_UNALIGNED;
     codec->flags &= ~AV_CODEC_FLAG_OUTPUT_CORRUPT;
     codec->strict_std_compliance = strict ? FF_COMPLIANCE_STRICT : FF_COMPLIANCE_NORMAL;
     codec->thread_count = (int)TR_MIN(tr_thread_count(), MOST_THREADS);
