@@ -23,7 +23,9 @@
 struct tr_log {
     char *path;
     int descriptor; /* -1 until the file is there */
-    bool is_regular, has_begun, was_mended;
+    char *header;   /* with its line break; NULL until the first append */
+    off_t size;     /* of the file after our last write; -1 before the first */
+    bool is_regular, was_mended;
 };
 
 static bool open_file(tr_log *log, tr_error *error)
@@ -53,6 +55,7 @@ tr_log *tr_log_open(const char *path, tr_error *error)
     if (!log)
         return NULL;
     log->descriptor = -1;
+    log->size = -1;
     if ((log->path = tr_copy_string(path, error)) &&
         (access(path, F_OK) == 0 ? open_file(log, error) : can_create(path, error)))
         return log;
@@ -111,7 +114,8 @@ static bool mend_end(tr_log *log, off_t size, bool only_header, tr_error *error)
             return tr_write_all(log->descriptor, "\n", 1, error);
         end -= (off_t)length;
         const char *last_break = memrchr(block, '\n', length);
-        if ((log->was_mended = last_break != NULL))
+        log->was_mended |= last_break != NULL;
+        if (last_break)
             return ftruncate(log->descriptor, end + (last_break + 1 - block)) == 0 ||
                    tr_fail_errno(error, "cannot write");
     }
@@ -161,36 +165,66 @@ static int write_beyond_kill(int descriptor, off_t size, const char *lines, size
     return ftruncate(descriptor, size) == 0 ? EIO : errno;
 }
 
-/* Moves `lines` past the header if the file has it. */
-static bool begin(tr_log *log, const char **lines, size_t *length, tr_error *error)
+static bool write_lines(tr_log *log, const char *lines, size_t length, tr_error *error)
 {
-    if (log->descriptor < 0 && !open_file(log, error))
-        return false;
-    const off_t size = log->is_regular ? lseek(log->descriptor, 0, SEEK_END) : 0;
-    if (size <= 0)
-        return true;
-    const size_t header = (size_t)((const char *)memchr(*lines, '\n', *length) - *lines);
-    bool only_header = false;
-    if (!check_header(log, *lines, header, &only_header, error) ||
-        !mend_end(log, size, only_header, error))
-        return false;
-    *lines += header + 1;
-    *length -= header + 1;
-    return true;
-}
-
-bool tr_log_append(tr_log *log, const char *lines, size_t length, tr_error *error)
-{
-    if (length > 0 && !log->has_begun && !(log->has_begun = begin(log, &lines, &length, error)))
-        return false;
-    if (length == 0 || !log->is_regular)
-        return tr_write_all(log->descriptor, lines, length, error);
     const off_t size = lseek(log->descriptor, 0, SEEK_END);
     if (size >= 0)
         errno = (size_t)size % LEAST_PAGE + length <= LEAST_PAGE
                     ? write_or_undo(log->descriptor, size, lines, length)
                     : write_beyond_kill(log->descriptor, size, lines, length);
-    return errno == 0 || tr_fail_errno(error, "cannot write");
+    if (errno != 0)
+        return tr_fail_errno(error, "cannot write");
+    log->size = size + (off_t)length;
+    return true;
+}
+
+/* An editor saves a file by putting a new one in its place. Rows that went on into the old one
+ * would be lost without a word. */
+static bool is_at_its_path(const tr_log *log)
+{
+    struct stat own, named;
+    if (stat(log->path, &named) != 0)
+        return errno != ENOENT;
+    return fstat(log->descriptor, &own) != 0 ||
+           (own.st_dev == named.st_dev && own.st_ino == named.st_ino);
+}
+
+/* Makes the file end in our header or in a whole row, unless it is as we left it. */
+static bool prepare(tr_log *log, tr_error *error)
+{
+    const off_t size = lseek(log->descriptor, 0, SEEK_END);
+    if (size < 0)
+        return tr_fail_errno(error, "cannot write");
+    if (size == log->size)
+        return true;
+    const size_t length = strlen(log->header);
+    bool only_header = false;
+    return size == 0 ? write_lines(log, log->header, length, error)
+                     : check_header(log, log->header, length - 1, &only_header, error) &&
+                           mend_end(log, size, only_header, error);
+}
+
+bool tr_log_append(tr_log *log, const char *lines, size_t length, tr_error *error)
+{
+    if (length == 0)
+        return true;
+    if (log->descriptor >= 0 && log->is_regular && !is_at_its_path(log)) {
+        close(log->descriptor);
+        log->descriptor = -1;
+        log->size = -1;
+    }
+    if (log->descriptor < 0 && !open_file(log, error))
+        return false;
+    if (!log->is_regular)
+        return tr_write_all(log->descriptor, lines, length, error);
+    size_t skipped = 0;
+    if (!log->header) {
+        skipped = (size_t)((const char *)memchr(lines, '\n', length) - lines) + 1;
+        if (!(log->header = tr_alloc(skipped + 1, 1, error)))
+            return false;
+        memcpy(log->header, lines, skipped);
+    }
+    return prepare(log, error) && write_lines(log, lines + skipped, length - skipped, error);
 }
 
 bool tr_log_was_mended(const tr_log *log)
@@ -202,10 +236,11 @@ bool tr_log_close(tr_log *log, tr_error *error)
 {
     if (!log)
         return true;
-    const bool done = !log->has_begun || !log->is_regular || fsync(log->descriptor) == 0 ||
-                      tr_fail_errno(error, "cannot write");
+    const bool done =
+        log->size < 0 || fsync(log->descriptor) == 0 || tr_fail_errno(error, "cannot write");
     if (log->descriptor >= 0)
         close(log->descriptor);
+    free(log->header);
     free(log->path);
     free(log);
     return done;

@@ -12,10 +12,11 @@ typedef struct tr_log tr_log;
 tr_log *tr_log_open(const char *path, tr_error *error);
 
 /* Appends whole lines, all or none. The first call's start with the header, which is left out if
- * the file has it already, and refused if the file has another. */
+ * the file has it already, and refused if the file has another. If the file has been replaced,
+ * emptied or removed meanwhile, the lines go to the one that is at the path now. */
 bool tr_log_append(tr_log *log, const char *lines, size_t length, tr_error *error);
 
-/* Whether the first append removed an unfinished last row, such as a power cut leaves. */
+/* Whether an append removed an unfinished last row, such as a power cut leaves. */
 bool tr_log_was_mended(const tr_log *log);
 
 /* Waits until the rows are on the disk, and frees the log. Accepts NULL. */

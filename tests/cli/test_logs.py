@@ -89,6 +89,27 @@ def test_a_log_has_one_header_and_keeps_what_is_not_its_own(tmp_path):
         failure("stats", image, *wrong, status=2)
 
 
+def test_a_log_that_is_replaced_during_a_run_loses_no_row(tmp_path):
+    (folder := tmp_path / "run").mkdir()
+    log, saved = tmp_path / "log.csv", tmp_path / "saved.csv"
+
+    def save_as_an_editor_does():
+        saved.write_bytes(log.read_bytes().rstrip())
+        saved.replace(log)
+
+    with running(tmp_path, "stats", "--watch", folder, "--log", log) as live:
+        for value, (change, means) in enumerate([
+                (lambda: None, [0]), (save_as_an_editor_does, [0, 1]), (log.unlink, [2]),
+                (lambda: log.write_bytes(b""), [3])]):
+            change()
+            save(folder, level(value), f"{value}.npy")
+            live.until(lambda: column(rows_in(log), "mean") == means)
+        log.write_text("my,own\n1,2\n")
+        save(folder, level(4), "4.npy")
+        assert live.process.wait(60) == 1 and "columns differ" in live.said()
+    assert log.read_text() == "my,own\n1,2\n"
+
+
 def test_a_saved_analysis_logs_each_measurement_and_keeps_the_exposure(tmp_path):
     analysis = tmp_path / "two.transect"
     analysis.write_text(json.dumps({"version": 1, "exposure": "1ms", "measurements": [
