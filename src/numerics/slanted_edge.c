@@ -216,6 +216,71 @@ static void make_steps(const tr_edge_lines *lines, const bin *bins, size_t count
         edge->outcome = TR_EDGE_TOO_FAINT;
 }
 
+/* The mean of the pixels between two distances. Their count is returned in `count`. */
+static double level_between(const bin *bins, size_t bin_count, double from, double to,
+                            double *count)
+{
+    double sum = *count = 0;
+    for (size_t k = 0; k < bin_count; k++)
+        if (bins[k].distance >= from && bins[k].distance < to) {
+            sum += bins[k].value * bins[k].count;
+            *count += bins[k].count;
+        }
+    return sum / *count;
+}
+
+/* How much higher the `width` after a distance is than the `width` before it. */
+static double step_at(const bin *bins, size_t count, double distance, double width, double noise,
+                      double *sd)
+{
+    double before, after;
+    const double step = level_between(bins, count, distance, distance + width, &after) -
+                        level_between(bins, count, distance - width, distance, &before);
+    *sd = noise * sqrt(1 / before + 1 / after);
+    return step;
+}
+
+/* Uneven light adds a slope to the sides, which passes for blur. It is looked for in their outer
+ * halves, and only if the blur itself has ended by there. */
+static double tilt(const bin *bins, size_t count, double noise, double rise)
+{
+    double change = 0, variance = 0, sd;
+    const double ends[] = {bins[0].distance, bins[count - 1].distance};
+    for (size_t i = 0; i < TR_COUNT(ends); i++)
+        if (fabs(ends[i]) > 4 * rise) {
+            change += 2 * step_at(bins, count, 0.75 * ends[i], fabs(ends[i]) / 4, noise, &sd);
+            variance += 4 * sd * sd;
+        }
+    return fmax(fabs(change) - 3 * sqrt(variance), 0);
+}
+
+/* Blur only gets gentler away from the steepest place, so where the profile gets steeper again
+ * there is another edge. Sharpening leaves a step the other way close by, which is part of the
+ * blur. */
+static double second_step(const bin *bins, size_t count, double noise, double rise, double sign)
+{
+    const double width = fmax(3, rise / 6), stride = width / 2;
+    const double first = bins[0].distance + width;
+    const int32_t places = (int32_t)((bins[count - 1].distance - width - first) / stride) + 1;
+    double sd, highest = 0, largest = 0;
+    int32_t steepest = 0;
+    for (int32_t i = 0; i < places; i++) {
+        const double step = sign * step_at(bins, count, first + i * stride, width, noise, &sd);
+        steepest = step > highest ? i : steepest;
+        highest = fmax(highest, step);
+    }
+    for (int32_t way = -1; way <= 1; way += 2) {
+        double gentlest = highest;
+        for (int32_t i = steepest + way; i >= 0 && i < places; i += way) {
+            const double step = sign * step_at(bins, count, first + i * stride, width, noise, &sd);
+            const bool is_halo = step < 0 && abs(i - steepest) * stride < 3 * width + 2 * rise;
+            gentlest = is_halo ? -step : fmin(gentlest, fabs(step));
+            largest = fmax(largest, fabs(step) - gentlest - 5 * sd);
+        }
+    }
+    return largest;
+}
+
 /* The lines must meet the edge at every phase, so it must move by a whole pixel at least, both from
  * the pixels' axis and from their diagonal. */
 static tr_edge_outcome judge_angle(const tr_edge_lines *lines, double slope)
@@ -265,11 +330,17 @@ static bool measure(const tr_edge_lines *lines, double *places, bin *bins, uint3
     const double noise = pixel_noise(bins, count, scratch);
     make_steps(lines, bins, count, noise, INFINITY, edge);
     make_steps(lines, bins, count, noise, 1.5 * edge->rise_10_90, edge);
+    if (edge->outcome != TR_EDGE_FOUND)
+        return true;
+    const double rise = edge->rise_10_90;
+    double sd;
+    const double height = step_at(bins, count, 0, 4 * rise + LEAST_ROOM, noise, &sd);
+    edge->tilt = tilt(bins, count, noise, rise) / fabs(height);
+    edge->second_step = second_step(bins, count, noise, rise, copysign(1, height)) / fabs(height);
     edge->wander = wander(lines, line, places) / hypot(1, line.slope);
     /* An edge that wanders this much owes most of its seeming width to that. */
-    if (edge->outcome == TR_EDGE_FOUND)
-        edge->outcome = edge->wander > 0.3 * edge->rise_10_90 ? TR_EDGE_NOT_STRAIGHT
-                                                              : judge_angle(lines, line.slope);
+    edge->outcome =
+        edge->wander > 0.3 * rise ? TR_EDGE_NOT_STRAIGHT : judge_angle(lines, line.slope);
     return true;
 }
 

@@ -134,6 +134,13 @@ static void warn_of_doubts(const edge_pixels *pixels, const tr_edge *edge, doubl
                        which);
     if (edge->wander > 0.1 * edge->rise_10_90)
         tr_result_warn(result, "%s is curved, so its MTF is too low: use a shorter part", which);
+    if (edge->second_step > 0.03)
+        tr_result_warn(result, "%s has another step beside it, so its MTF is wrong: leave that out",
+                       which);
+    else if (edge->tilt > 0.03)
+        tr_result_warn(result,
+                       "%s is unevenly lit, so its MTF is wrong: use less of its sides, or --flat",
+                       which);
     if (edge->room < 1.5 * edge->rise_10_90)
         tr_result_warn(result, "%s has too little room beside it, so its MTF is too high", which);
 }

@@ -87,11 +87,24 @@ Y, X = np.indices((120, 100))
     (edge(5, 1, low=20, high=400).clip(0, 255).astype(np.uint8), "clipped", True),
     (edge(5, 1, low=-40, high=200).clip(0, 255).astype(np.uint8), "clipped", True),
     (ndtr(X - 50 - 0.1 * Y - (Y - 60) ** 2 / 2000), "curved", True),
+    (edge(5, 1) * (1 + 0.002 * (X - 50)), "unevenly lit", True),
+    (ndtr(X - 35 - 0.1 * Y) + ndtr(X - 55 - 0.1 * Y), "another step", True),
+    (ndtr(X - 35 - 0.1 * Y) + 0.1 * ndtr(X - 55 - 0.1 * Y), "another step", True),
+    (ndtr(X - 35 - 0.1 * Y) - 0.3 * ndtr(X - 60 - 0.1 * Y), "another step", True),
     (edge(5, 6, (60, 30)), "too little room", True),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_an_edge_that_will_not_do_says_why(tmp_path, pixels, message, has_number):
     rows, messages = measure(tmp_path, pixels)
     assert message in messages and bool(rows[0]["mtf50"]) == has_number
+
+
+def test_sharpening_and_flare_are_part_of_the_blur(tmp_path):
+    sharpened, flared = 2 * edge(5, 1) - edge(5, 3), 0.8 * edge(5, 1) + 0.2 * edge(5, 8)
+    rows, messages = measure(tmp_path, np.stack([sharpened, flared]) + 20 * NOISE, "--frame", "all")
+    f = np.linspace(0.3, 0.1, 200)
+    narrow, halo, flare = (np.exp(-2 * (np.pi * sigma * f) ** 2) for sigma in (1, 3, 8))
+    right = [np.interp(0.5, mtf, f) for mtf in (2 * narrow - halo, 0.8 * narrow + 0.2 * flare)]
+    assert messages == "" and column(rows, "mtf50") == pytest.approx(right, rel=0.02)
 
 
 def test_find_maps_a_chart_whose_blur_grows_and_whose_light_falls(tmp_path):
