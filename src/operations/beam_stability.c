@@ -15,6 +15,7 @@ enum {
 /* Welford's running mean and sum of squared deviations, in pixels and then in the scale's unit. */
 typedef struct {
     uint64_t frames, missed;
+    tr_scale scale; /* of the first frame */
     double means[2][QUANTITIES], squares[2][QUANTITIES];
 } spread;
 
@@ -54,6 +55,13 @@ static void add_beam(spread *self, const tr_result *beam)
         }
 }
 
+static bool begin(void *state, const tr_run *run, tr_error *error)
+{
+    (void)error;
+    ((spread *)state)->scale = run->scale;
+    return true;
+}
+
 static bool add(void *state, const tr_run *run, const tr_added_frame *frame, tr_result *warnings,
                 tr_error *error)
 {
@@ -61,7 +69,10 @@ static bool add(void *state, const tr_run *run, const tr_added_frame *frame, tr_
     spread *self = state;
     tr_operation one_frame = tr_operation_beam;
     one_frame.accumulation = NULL;
-    tr_result *beam = tr_operation_apply(&one_frame, run, error);
+    /* Frames may differ in their scale's unit, and the columns have that of the first. */
+    tr_run in_first_scale = *run;
+    in_first_scale.scale = self->scale;
+    tr_result *beam = tr_operation_apply(&one_frame, &in_first_scale, error);
     if (!beam)
         return false;
     for (size_t i = 0; i < beam->warning_count; i++)
@@ -95,5 +106,5 @@ static bool finish(void *state, const tr_run *run, tr_result *result, tr_error *
 }
 
 const tr_accumulation tr_beam_stability = {
-    sizeof(spread), NULL, add, finish, .with = &tr_parameter_stability, .columns = columns,
+    sizeof(spread), begin, add, finish, .with = &tr_parameter_stability, .columns = columns,
 };

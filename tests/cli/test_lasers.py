@@ -1,6 +1,7 @@
 """m2 and beam --stability, against beams whose widths follow from Gaussian optics."""
 import numpy as np
 import pytest
+import tifffile
 from scipy.optimize import curve_fit
 
 from support import column, failure, parse, run, save, table
@@ -131,3 +132,11 @@ def test_stability_leaves_out_a_frame_without_a_beam(tmp_path):
         [8, *right, *np.multiply(right, 2)], rel=1e-3)
     assert b"1 of the frames had no beam" in done.stderr
     assert table("beam", "--stability", save(tmp_path, frames[0]))[0]["sd_x"] == ""
+
+
+def test_stability_keeps_to_the_first_frames_scale(tmp_path):
+    for name, size, unit in ("1.tif", 2, "um"), ("2.tif", 0.002, "mm"):
+        tifffile.imwrite(tmp_path / name, spot(60, 30).astype(np.float32), imagej=True,
+                         resolution=(1 / size, 1 / size), metadata={"unit": unit})
+    row, = table("beam", "--stability", tmp_path)
+    assert (float(row["x_um"]), float(row["sd_x_um"])) == pytest.approx((255, 0), abs=1e-3)
