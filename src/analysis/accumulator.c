@@ -60,10 +60,9 @@ tr_accumulator *tr_accumulator_new(tr_evaluator *evaluator, const tr_measurement
     self->evaluator = evaluator;
     self->measurement = measurement;
     self->accumulation = own;
-    self->how = (tr_evaluation){
-        .device = own->on_host || tr_device_is_auto(how->device) ? "host" : how->device,
-        .progress = how->progress,
-        .context = self};
+    self->how = (tr_evaluation){.device = tr_device_is_auto(how->device) ? "host" : how->device,
+                                .progress = how->progress,
+                                .context = self};
     self->adding = *measurement->operation;
     self->adding.columns = no_columns;
     self->adding.run = add_region;
@@ -210,7 +209,7 @@ static void warn_of_differences(const tr_accumulator *self, const tr_image_info 
     const tr_scale scale = tr_scale_of(arguments, info),
                    first = tr_scale_of(arguments, &self->info);
     if (!tr_scale_equal(&scale, &first))
-        tr_result_warn(result, "the scale is not that of the first frame, which is used");
+        tr_result_warn(result, "the scale is not that of the first frame");
     if (info->whole_numbers && self->info.whole_numbers && info->bits != self->info.bits)
         tr_result_warn(result, "the samples have %u bits, and those of the first frame %u",
                        info->bits, self->info.bits);
@@ -284,15 +283,11 @@ static bool begin_without_frames(tr_accumulator *self, tr_error *error)
            begin_result(self, &first, error);
 }
 
-static bool needs_frames(const tr_accumulator *self)
-{
-    return !tr_operation_instead_of_frames(self->measurement->operation,
-                                           &self->measurement->arguments);
-}
-
 tr_result *tr_accumulator_finish(tr_accumulator *self, tr_error *error)
 {
-    if (!needs_frames(self) && !begin_without_frames(self, error))
+    if (tr_operation_instead_of_frames(self->measurement->operation,
+                                       &self->measurement->arguments) &&
+        !begin_without_frames(self, error))
         return NULL;
     tr_result *result = self->result;
     if (!result) {
@@ -311,67 +306,4 @@ tr_result *tr_accumulator_finish(tr_accumulator *self, tr_error *error)
                    tr_arguments_inherit(&result->arguments, &self->measurement->arguments, error)
                ? tr_result_ref(result)
                : NULL;
-}
-
-typedef struct {
-    const tr_batch *files;
-    tr_accumulator *accumulator;
-    tr_error *error;
-    bool failed;
-} feeding;
-
-static bool add_item(void *context, tr_batch_item *item)
-{
-    feeding *work = context;
-    tr_error *error = &item->error;
-    if (!item->failed && tr_accumulator_add(work->accumulator, item->image, &item->position, error))
-        return !work->files->take || work->files->take(work->files->context, item);
-    work->failed = true;
-    if (error->kind == TR_ERROR_USAGE)
-        *work->error = *error;
-    else if (item->frame_count > 1)
-        tr_error_set(work->error, error->kind, "%s: frame %u: %s", item->path, item->frame,
-                     error->message);
-    else
-        tr_error_set(work->error, error->kind, "%s: %s", item->path, error->message);
-    return false;
-}
-
-static void tell(void *context, const char *path, const char *news)
-{
-    const tr_batch *files = ((const feeding *)context)->files;
-    files->tell(files->context, path, news);
-}
-
-static bool run_batch(const tr_batch *batch, tr_feed *feed, tr_error *error)
-{
-    return feed ? tr_batch_run_feed(batch, feed, error) || error->kind == TR_ERROR_CANCELLED
-                : tr_batch_run(batch, error);
-}
-
-tr_result *tr_accumulate_batch(const tr_batch *files, tr_feed *feed,
-                               const tr_measurement *measurement, tr_error *error)
-{
-    const tr_arguments *arguments = &measurement->arguments;
-    const tr_evaluation how = {.device = files->device, .progress = files->progress};
-    feeding work = {files, tr_accumulator_new(files->evaluator, measurement, &how, error), error,
-                    false};
-    const tr_batch batch = {.paths = files->paths,
-                            .path_count = files->path_count,
-                            .load = tr_load_options_of(arguments),
-                            .frames = tr_given(arguments, &tr_parameter_frame)
-                                          ? tr_frames_of(arguments)
-                                          : (tr_frames){.is_slice = true, .step = 1},
-                            .only_reads = true,
-                            .progress = files->progress,
-                            .take = add_item,
-                            .tell = tell,
-                            .context = &work};
-    tr_result *result =
-        work.accumulator && (!needs_frames(work.accumulator) || run_batch(&batch, feed, error)) &&
-                !work.failed
-            ? tr_accumulator_finish(work.accumulator, error)
-            : NULL;
-    tr_accumulator_free(work.accumulator);
-    return result;
 }

@@ -2,6 +2,7 @@ core_dependencies += dependency('jansson', include_type: 'system')
 
 core_sources += files(
   'accumulator.c',
+  'accumulator_batch.c',
   'analysis.c',
   'batch.c',
   'batch_feed.c',

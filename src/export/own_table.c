@@ -14,32 +14,14 @@
 /* The columns that say where a row comes from. They stand in front of any table. */
 static const char *const origins[] = {"file,", "frame,", "roi,"};
 
-/* A table is known by its first columns, so that those of earlier and later releases are known too.
- * Most operations declare theirs. These are the tables whose first columns depend on the options,
- * and the ones that no operation gives. */
+/* A table is known by its first columns, so that it is known whatever follows them. */
 #define KNOWN_BY 5
+#define DECIDING_OPTIONS 3 /* no more than so many together decide what those columns are */
+
+/* The first columns of the tables that no operation gives. */
 static const char *const beginnings[] = {
-    "x,sum,mean,count,",
-    "y,sum,mean,count,",
-    "radius,sum,mean,count,",
-    "sum,mean,count,",
-    "distance,x,y,mean,count,",
-    "count,skipped,sum,",
-    "regions,mean,min,min_roi,",
-    "nx,ny,nz,length,tilt_deg,",
-    "x,nx,ny,nz,length,",
-    "y,nx,ny,nz,length,",
-    "illuminance,mean_luminance,background_luminance,",
-    "x,y,solid_angle,luminance,",
-    "mtf50,mtf10,",
-    "x,y,mtf50,",
-    "frequency,mtf,",
-    "x,y,frequency,mtf,",
-    "format,width,height,channels,frames,",
-    "id,kind,name,platform,",
-    "id,vendor,model,serial,",
-    "experiment,variant,device,",
-    "run,device,name,width,",
+    "format,width,height,channels,frames,", "id,kind,name,platform,", "id,vendor,model,serial,",
+    "experiment,variant,device,",           "run,device,name,width,",
 };
 
 /* Rewrites a header line as "name,name,\n", whatever stood between and around the names. */
@@ -60,21 +42,59 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* Fewer names say little, so then only our own last columns may follow them. */
-static bool begins_as(const tr_column *columns, const char *names)
+/* Fewer than three names say little, so then only our own last columns may follow them. */
+static bool begins_as(const tr_operation *operation, const tr_arguments *arguments,
+                      const char *names)
 {
     uint32_t count = 0;
-    for (const tr_column *column = columns;
-         count < KNOWN_BY && column->name && tr_column_is_fixed(column); column++, count++) {
+    for (const tr_column *column = tr_operation_columns(operation, arguments);
+         count < KNOWN_BY && column->name && !column->each; column++) {
+        if (!tr_column_is_present(column, arguments, &(tr_scale){0}))
+            continue;
         if (!starts_with(names, column->name) || names[strlen(column->name)] != ',')
             return false;
         names += strlen(column->name) + 1;
+        count++;
     }
     return count >= 3 ||
            (count > 0 &&
             (*names == '\n' || starts_with(names, "c,z,t,") || starts_with(names, "time_s,") ||
              starts_with(names, "time,") || starts_with(names, "unit,") ||
              starts_with(names, "pass,") || starts_with(names, "warnings,")));
+}
+
+static uint32_t count_choices(const tr_parameter *parameter)
+{
+    uint32_t count = 1;
+    for (const char *at = parameter->value; parameter->kind == TR_PARAMETER_CHOICE && *at; at++)
+        count += *at == '|';
+    return count;
+}
+
+/* Which columns there are depends only on which options are given, and on the words of choices. So
+ * this tries `given`, and then that with stand-ins for more options, up to DECIDING_OPTIONS. They
+ * are added in the order of their keys, as tr_arguments requires. */
+static bool can_give(const tr_operation *operation, tr_arguments given, const char *names)
+{
+    if (begins_as(operation, &given, names))
+        return true;
+    if (given.count == DECIDING_OPTIONS)
+        return false;
+    const char *last = given.count ? tr_parameter_key(given.items[given.count - 1]->parameter) : "";
+    for (const tr_parameter *const *each = operation->parameters; each && *each; each++) {
+        if (strcmp(tr_parameter_key(*each), last) <= 0)
+            continue;
+        for (uint32_t choice = 0; choice < count_choices(*each); choice++) {
+            double number = (*each)->kind == TR_PARAMETER_CHOICE ? choice : 1;
+            tr_argument stand_in = {.parameter = *each, .count = 1, .numbers = &number};
+            tr_argument *items[DECIDING_OPTIONS];
+            for (uint32_t i = 0; i <= given.count; i++)
+                items[i] = i < given.count ? given.items[i] : &stand_in;
+            if (can_give(operation, (tr_arguments){given.count + 1, items}, names))
+                return true;
+        }
+    }
+    return false;
 }
 
 static bool is_own_table(int descriptor)
@@ -90,9 +110,7 @@ static bool is_own_table(int descriptor)
         if (starts_with(names, beginnings[i]))
             return true;
     for (const tr_operation *const *operation = tr_operations; *operation; operation++)
-        if (begins_as((*operation)->columns, names) ||
-            ((*operation)->accumulation && (*operation)->accumulation->columns &&
-             begins_as((*operation)->accumulation->columns, names)))
+        if (can_give(*operation, (tr_arguments){0}, names))
             return true;
     return starts_with(head, TR_JSON_MEASUREMENTS_START);
 }

@@ -217,7 +217,7 @@ static bool count_saturated(const tr_run *run, const tr_result *result, uint64_t
 }
 
 static const tr_accumulation accumulation = {
-    sizeof(combining), begin, add, finish, clear, .makes_image = true, .on_host = true,
+    sizeof(combining), begin, add, finish, clear, .makes_image = true,
 };
 
 const tr_operation tr_operation_combine = {
@@ -227,6 +227,7 @@ const tr_operation tr_operation_combine = {
     .parameters = (const tr_parameter *const[]){&by, &tr_parameter_exposures, NULL},
     .columns = tr_made_image_columns,
     .accumulation = &accumulation,
+    .on_host = true,
     .check = check,
     .count_saturated = count_saturated,
     .scales_values = true,

@@ -141,7 +141,10 @@ static bool count_saturated(const tr_run *run, const tr_result *result, uint64_t
 }
 
 static const tr_accumulation accumulation = {
-    sizeof(finding), NULL, add, finish, clear, .on_host = true,
+    .state_size = sizeof(finding),
+    .add = add,
+    .finish = finish,
+    .clear = clear,
 };
 
 const tr_operation tr_operation_defects = {
@@ -151,6 +154,7 @@ const tr_operation tr_operation_defects = {
     .parameters = (const tr_parameter *const[]){&sigma, NULL},
     .columns = columns,
     .accumulation = &accumulation,
+    .on_host = true,
     .count_saturated = count_saturated,
     .scales_values = true,
 };

@@ -139,7 +139,7 @@ static void clear(void *state)
 }
 
 static const tr_accumulation accumulation = {
-    sizeof(stacks), NULL, add, finish, clear, .on_host = true, .adds_darks = true,
+    sizeof(stacks), NULL, add, finish, clear, .adds_darks = true,
 };
 
 const tr_operation tr_operation_noise = {
@@ -149,5 +149,6 @@ const tr_operation tr_operation_noise = {
     .parameters = (const tr_parameter *const[]){NULL},
     .columns = columns,
     .accumulation = &accumulation,
+    .on_host = true,
     .scales_values = true,
 };

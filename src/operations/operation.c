@@ -23,18 +23,19 @@ static bool needs_scale(const tr_column *column)
     return column->needs_scale || strstr(column->name, "UNIT");
 }
 
-bool tr_column_is_fixed(const tr_column *column)
+bool tr_column_is_present(const tr_column *column, const tr_arguments *arguments,
+                          const tr_scale *scale)
 {
-    return !column->with && !column->each && !column->when && !needs_scale(column);
+    return (!column->with || tr_given(arguments, column->with)) &&
+           (!column->when || column->when(arguments)) &&
+           (!needs_scale(column) || tr_scale_is_set(scale));
 }
 
 /* How many columns of the table a declaration stands for. */
 static size_t count_columns(const tr_column *column, const tr_arguments *arguments,
                             const tr_scale *scale)
 {
-    if ((column->with && !tr_given(arguments, column->with)) ||
-        (column->when && !column->when(arguments)) ||
-        (needs_scale(column) && !tr_scale_is_set(scale)))
+    if (!tr_column_is_present(column, arguments, scale))
         return 0;
     if (!column->each)
         return 1;

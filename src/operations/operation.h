@@ -13,15 +13,17 @@ typedef struct {
     const char *help; /* one plain sentence */
 
     /* Optional. It is there only if this parameter is given, once for each of this one's numbers,
-     * or only if this function says so, or only with a scale. */
+     * or only if this function says so, or only with a scale. The function may ask only what is
+     * given, and which word a choice has. */
     const tr_parameter *with;
     const tr_parameter *each;
     bool (*when)(const tr_arguments *arguments);
     bool needs_scale;
 } tr_column;
 
-/* Whether every table of its operation has it, under that very name. */
-bool tr_column_is_fixed(const tr_column *column);
+/* Whether the conditions of its declaration are met. */
+bool tr_column_is_present(const tr_column *column, const tr_arguments *arguments,
+                          const tr_scale *scale);
 
 /* The twin of a column in pixels. */
 #define TR_COLUMN_IN_UNIT(base)                                                                    \
@@ -62,7 +64,6 @@ typedef struct {
     /* Optional: with this, no frame is added, and only `finish` is called. */
     const tr_parameter *instead_of_frames;
     bool makes_image; /* `finish` sets the result's image, so there is only one region */
-    bool on_host;     /* whichever device was asked for */
     /* No dark or flat is applied. Each frame of --dark is added too, after the others. */
     bool adds_darks;
 } tr_accumulation;

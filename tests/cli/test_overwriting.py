@@ -23,6 +23,7 @@ def image(tmp_path):
     ("a", b"P5 1 1 255 \1"),
     ("a.tif", b"damaged"), ("a.json", b'{"version": 1}'), ("notes", b"any other business\n"),
     ("nul.bin", bytes(64)), ("blank.txt", b"\n1 2\n"), ("long", b"a " * 999),
+    ("b.csv", b"x,y\n1,2\n"), ("c.csv", b"x,mean,count\n1,2,3\n"), ("d.csv", b"mean,sd,min\n"),
 ])
 def test_another_file_needs_force(image, tmp_path, name, content):
     old = tmp_path / name
@@ -52,15 +53,19 @@ def test_every_command_can_be_rerun_onto_its_own_table(image, tmp_path):
     listing = run("--help").stdout.decode().split("Commands:")[1].split("\n\n")[0]
     lines = [[name, image] for name in re.findall(r"^  (\S+)", listing, re.M)
              if name not in ("devices", "bench", "run", "glare", "combine", "kymograph", "noise",
-                             "cameras", "record")]
+                             "cameras", "record", "m2")]
     assert len(lines) > 12
     lines += [[*words.split(), image] for words in (
         "profile --axis rows", "profile --axis frames", "profile --line 0,0,5,5",
         "profile --radial 2,2", "profile --frame all --file-column", "normal --axis rows",
         "normal --axis columns", "stats --format json", "stats --format text", "any --format json",
         "profile --delimiter tab", "profile --decimal-comma", "profile --delimiter |",
-        "glare --factor 1 --projection equidistant --fov 180")]
+        "glare --factor 1 --projection equidistant --fov 180", "stats --summary", "mtf --curve",
+        "mtf --find", "mtf --find --curve", "beam --stability", "profile --line 0,0,5,5 --spread",
+        "glare --factor 1 --projection equidistant --fov 180 --sources")]
     lines += [["noise", image, image], ["cameras"], ["any", "camera:Fake_1", "--count", 1]]
+    (widths := tmp_path / "widths.csv").write_text("z_mm,d_x_um,d_y_um\n0,9,9\n")
+    lines += [["m2", "--wavelength", "1um", "--table", widths]]
     lines += [["devices"], "bench sums --size 8 --iterations 1 --device host".split()]
     for index, line in enumerate(lines):
         out = tmp_path / f"{index}.out"

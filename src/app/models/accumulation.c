@@ -65,7 +65,7 @@ static bool answers(const tr_every_frame *run, const tr_measurement *asked, cons
     return !run->progress.cancelled && run->sequence == frame->sequence &&
            run->measurement.operation == asked->operation &&
            tr_arguments_equal(&run->measurement.arguments, &asked->arguments) &&
-           (asked->operation->accumulation->on_host ||
+           (asked->operation->on_host ||
             g_str_equal(run->device, tr_device_choice_get_id(devices)));
 }
 
