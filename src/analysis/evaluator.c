@@ -84,15 +84,6 @@ static bool prepare(tr_evaluator *evaluator, const tr_arguments *arguments, tr_d
                                       error);
 }
 
-double tr_pixel_value(const tr_pixel_values *values, tr_image *image, uint32_t x, uint32_t y)
-{
-    const tr_job job = {.image = image,
-                        .mask = values->usable,
-                        .mix = values->mix,
-                        .correction = values->correction};
-    return tr_scaled(values->scaling, tr_job_value(&job, x, y));
-}
-
 void tr_pixel_values_clear(tr_pixel_values *values)
 {
     tr_image_unref(values->correction);

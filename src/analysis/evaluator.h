@@ -52,9 +52,6 @@ typedef struct {
     bool is_estimate; /* see tr_is_estimate() */
 } tr_pixel_values;
 
-/* One pixel's value, in that unit. It is not finite if the pixel is skipped. This is instant. */
-double tr_pixel_value(const tr_pixel_values *values, tr_image *image, uint32_t x, uint32_t y);
-
 /* Clear them after a failure too. */
 bool tr_evaluate_values(tr_evaluator *evaluator, tr_image *image, const tr_arguments *arguments,
                         tr_pixel_values *values, tr_error *error);

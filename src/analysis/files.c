@@ -130,12 +130,3 @@ bool tr_analysis_may_replace(const char *path)
     tr_analysis_clear(&old);
     return is_one;
 }
-
-bool tr_analysis_save(const tr_analysis *analysis, const char *path, tr_error *error)
-{
-    tr_text text = {0};
-    const bool done = tr_analysis_print(analysis, path, &text, error) &&
-                      tr_write_file(path, text.data, text.length, error);
-    tr_text_clear(&text);
-    return done;
-}

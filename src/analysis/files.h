@@ -17,6 +17,3 @@ const tr_argument *tr_analysis_uses_file(const tr_analysis *analysis, const char
 /* Whether an analysis may take the place of what `path` leads to: nothing, an empty file, a pipe, a
  * device, or another analysis. */
 bool tr_analysis_may_replace(const char *path);
-
-/* Writes the file whole or not at all. */
-bool tr_analysis_save(const tr_analysis *analysis, const char *path, tr_error *error);

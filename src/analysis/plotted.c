@@ -9,7 +9,6 @@
 
 #define ELLIPSIS "…"
 
-const char *const tr_quantity_names[] = {"mean", "sum", "rgb", "normal", NULL};
 const char *const tr_compare_names[] = {"overlay", "difference", "ratio", NULL};
 const char *const tr_align_names[] = {"position", "start", NULL};
 

@@ -8,8 +8,7 @@
 
 #define TR_MAX_PARTS 3
 
-/* Indexed by the enums, and ending in NULL. */
-extern const char *const tr_quantity_names[];
+/* Indexed by the enum, and ending in NULL. */
 extern const char *const tr_compare_names[];
 extern const char *const tr_align_names[];
 

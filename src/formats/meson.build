@@ -119,7 +119,7 @@ modules += {
       dependency('libavutil', include_type: 'system')],
   },
   'camera-raw': {
-    'sources': files('camera/camera.c', 'camera/library.cpp', 'camera/sensor.c'),
+    'sources': files('camera_raw/camera_raw.c', 'camera_raw/library.cpp', 'camera_raw/sensor.c'),
     'dependencies': dependency('libraw_r', version: '>= 0.20', include_type: 'system'),
   },
   'exr': {

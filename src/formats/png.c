@@ -340,7 +340,7 @@ typedef struct {
     tr_cursor cursor;
     uint64_t bytes_left;
     tr_progress *progress;
-    uint8_t *data; /* of the last chunk, for next_piece() */
+    uint8_t *data; /* of the last chunk, for next_chunk_data() */
     uint32_t room;
 } pixel_chunks;
 
@@ -365,7 +365,7 @@ static bool next_pixel_chunk(pixel_chunks *chunks, png_chunk *chunk, tr_error *e
     return true;
 }
 
-static bool next_piece(void *context, uint8_t **bytes, uint32_t *length, tr_error *error)
+static bool next_chunk_data(void *context, uint8_t **bytes, uint32_t *length, tr_error *error)
 {
     pixel_chunks *chunks = context;
     png_chunk chunk = {0};
@@ -394,7 +394,7 @@ static bool read_in_bands(const tr_reader *reader, const tr_rows *rows, tr_error
                                   .palette =
                                       png->colour_type == COLOUR_PALETTE ? png->palette : NULL,
                                   .palette_count = png->palette_count,
-                                  .next_piece = next_piece,
+                                  .next_chunk_data = next_chunk_data,
                                   .context = &chunks};
     const bool ok = tr_png_read_bands(&stream, &reader->frame.info, rows, error);
     free(chunks.data);

@@ -44,8 +44,8 @@ static bool inflate_into(const decoding *job, uint8_t *bytes, size_t room, tr_er
     inflater->avail_out = (uint32_t)room;
     while (inflater->avail_out > 0 && inflater->block_state != ISAL_BLOCK_FINISH) {
         if (inflater->avail_in == 0 &&
-            !job->stream->next_piece(job->stream->context, &inflater->next_in, &inflater->avail_in,
-                                     error))
+            !job->stream->next_chunk_data(job->stream->context, &inflater->next_in,
+                                          &inflater->avail_in, error))
             return false;
         const uint32_t had_in = inflater->avail_in, had_out = inflater->avail_out;
         if (isal_inflate(inflater) != ISAL_DECOMP_OK ||
@@ -76,9 +76,9 @@ static bool finish_stream(const decoding *job, tr_error *error)
         return false;
     if (job->inflater->avail_out == 0)
         return fail_size(error);
-    uint8_t *piece;
+    uint8_t *data;
     for (uint32_t length = 1; length > 0;)
-        if (!job->stream->next_piece(job->stream->context, &piece, &length, error))
+        if (!job->stream->next_chunk_data(job->stream->context, &data, &length, error))
             return false;
     return true;
 }

@@ -10,9 +10,9 @@ typedef struct {
     uint32_t stored_channels;
     const tr_colour *palette; /* NULL unless the samples are indices */
     uint32_t palette_count;
-    /* Gives the next piece of the zlib stream, which lasts until the next call. It has a length of
+    /* Gives the next part of the zlib stream, which lasts until the next call. It has a length of
      * 0 only after the end. */
-    bool (*next_piece)(void *context, uint8_t **bytes, uint32_t *length, tr_error *error);
+    bool (*next_chunk_data)(void *context, uint8_t **bytes, uint32_t *length, tr_error *error);
     void *context;
 } tr_png_stream;
 

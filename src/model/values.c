@@ -6,7 +6,6 @@
 
 const char *const tr_channel_names[] = {"luma",  "red",    "green",  "blue",
                                         "alpha", "green1", "green2", NULL};
-const char *const tr_weights_names[] = {"709", "601", "equal", "file", NULL};
 
 static bool weights_of_file(const tr_values *values, const tr_image_info *info, double weights[3])
 {

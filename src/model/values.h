@@ -25,9 +25,8 @@ typedef enum {
     TR_WEIGHTS_FILE, /* by the image's primaries, or Rec. 709 if it has none */
 } tr_weights;
 
-/* Indexed by the enums, and ending in NULL. */
+/* Indexed by tr_channel, and ending in NULL. */
 extern const char *const tr_channel_names[];
-extern const char *const tr_weights_names[];
 
 /* What the user chose. {0} is Rec. 709 luma of the stored samples. */
 typedef struct {

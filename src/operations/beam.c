@@ -177,17 +177,6 @@ static bool run_beam(const tr_run *run, tr_result *result, tr_error *error)
     return done;
 }
 
-/* It has warned of them already, in its own words. */
-static bool count_saturated(const tr_run *run, const tr_result *result, uint64_t *count,
-                            tr_error *error)
-{
-    (void)run;
-    (void)result;
-    (void)error;
-    *count = 0;
-    return true;
-}
-
 const tr_operation tr_operation_beam = {
     .name = "beam",
     .title = "Beam",
@@ -197,7 +186,7 @@ const tr_operation tr_operation_beam = {
     .columns = columns,
     .run = run_beam,
     .accumulation = &tr_beam_stability,
-    .count_saturated = count_saturated,
+    .count_saturated = tr_warns_of_saturation_itself,
     .scales_values = true,
     .host_ns_per_pixel = 8,
 };

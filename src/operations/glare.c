@@ -245,17 +245,6 @@ static void warn_of_clipping(const tr_glare_view *view, tr_result *result)
                                       : " and several sources are clipped");
 }
 
-/* The warning above takes the place of the usual one. */
-static bool count_saturated(const tr_run *run, const tr_result *result, uint64_t *count,
-                            tr_error *error)
-{
-    (void)run;
-    (void)result;
-    (void)error;
-    *count = 0;
-    return true;
-}
-
 static bool keep_for_display(const tr_glare_view *view, tr_result *result, tr_error *error)
 {
     bool done = (result->sources = tr_regions_new(error)) &&
@@ -304,7 +293,7 @@ const tr_operation tr_operation_glare = {
     .columns = columns,
     .run = run_glare,
     .check = check_glare,
-    .count_saturated = count_saturated,
+    .count_saturated = tr_warns_of_saturation_itself,
     .scales_values = true,
     .needs_luminance = true,
     .reference = &task,

@@ -1,4 +1,4 @@
-/* noise: what changes from frame to frame and what stays, and with darks the figures of EMVA 1288.
+/* noise: what changes from frame to frame and what stays, and with darks the numbers of EMVA 1288.
  */
 #include "operations/operation.h"
 #include "operations/pixel_sums.h"

@@ -25,16 +25,16 @@ typedef struct {
 typedef struct {
     uint64_t off_length, facing_away;
     double curl_if_up, curl_if_down, squared_differences;
-} tally;
+} partial_sums;
 
 typedef struct {
     const tr_job *job;
     const tr_normal_settings *settings;
-    slopes *rows;   /* one for each thread */
-    tally *tallies; /* one for each task, so that the sums do not depend on the threads */
+    slopes *rows;           /* one for each thread */
+    partial_sums *partials; /* one for each task, so that the sums do not depend on the threads */
 } checking;
 
-static slopes read_texel(const checking *work, uint32_t x, uint32_t y, tally *found)
+static slopes read_texel(const checking *work, uint32_t x, uint32_t y, partial_sums *found)
 {
     const tr_normal_settings *map = work->settings;
     const tr_image *image = work->job->image;
@@ -57,7 +57,7 @@ static slopes read_texel(const checking *work, uint32_t x, uint32_t y, tally *fo
 
 /* On a real surface the slope to the right changes downwards just as the slope downwards changes to
  * the right. Taking green the wrong way round negates the second. */
-static void add_curl(const slopes above[2], const slopes below[2], tally *found)
+static void add_curl(const slopes above[2], const slopes below[2], partial_sums *found)
 {
     const double first = below[0].right + below[1].right - (above[0].right + above[1].right);
     const double second = above[1].down + below[1].down - (above[0].down + below[0].down);
@@ -75,7 +75,7 @@ static void check_rows(void *context, uint32_t task, uint32_t thread)
     const tr_rect box = work->job->region;
     const uint32_t first = task * ROWS_PER_TASK, end = TR_MIN(first + ROWS_PER_TASK, box.height);
     slopes *above = work->rows + (size_t)2 * thread * box.width, *below = above + box.width;
-    tally found = {0}, of_row_above = {0};
+    partial_sums found = {0}, of_row_above = {0};
     for (uint32_t y = TR_MAX(first, 1) - 1; y < end; y++) {
         for (uint32_t x = 0; x < box.width; x++)
             below[x] = read_texel(work, (uint32_t)box.x + x, (uint32_t)box.y + y,
@@ -86,14 +86,14 @@ static void check_rows(void *context, uint32_t task, uint32_t thread)
         above = below;
         below = spare;
     }
-    work->tallies[task] = found;
+    work->partials[task] = found;
 }
 
-static tr_normal_findings judge(const tally *tallies, uint32_t count)
+static tr_normal_findings judge(const partial_sums *partials, uint32_t count)
 {
     tr_normal_findings findings = {.green = ""};
     double up = 0, down = 0, squares = 0;
-    for (const tally *each = tallies; each < tallies + count; each++) {
+    for (const partial_sums *each = partials; each < partials + count; each++) {
         findings.off_length += each->off_length;
         findings.facing_away += each->facing_away;
         up += each->curl_if_up;
@@ -113,13 +113,13 @@ bool tr_check_normal_map(const tr_job *job, const tr_normal_settings *settings,
     checking work = {.job = job, .settings = settings};
     const bool done = (work.rows = tr_alloc((uint64_t)tr_thread_count() * job->region.width,
                                             2 * sizeof(slopes), error)) &&
-                      (work.tallies = tr_alloc(tasks, sizeof(tally), error));
+                      (work.partials = tr_alloc(tasks, sizeof(partial_sums), error));
     if (done) {
         tr_parallel_for(tasks, check_rows, &work);
-        *findings = judge(work.tallies, tasks);
+        *findings = judge(work.partials, tasks);
     }
     free(work.rows);
-    free(work.tallies);
+    free(work.partials);
     return done;
 }
 

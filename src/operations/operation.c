@@ -55,6 +55,16 @@ static void name_column(const tr_column *column, size_t index, const tr_argument
         spell(column, "UNIT", scale->unit, name);
 }
 
+bool tr_warns_of_saturation_itself(const tr_run *run, const tr_result *result, uint64_t *count,
+                                   tr_error *error)
+{
+    (void)run;
+    (void)result;
+    (void)error;
+    *count = 0;
+    return true;
+}
+
 bool tr_operation_accumulates(const tr_operation *operation, const tr_arguments *arguments)
 {
     const tr_accumulation *own = operation->accumulation;

@@ -109,6 +109,10 @@ typedef struct {
     double host_ns_per_pixel; /* roughly, on one core, for choosing a device */
 } tr_operation;
 
+/* A `count_saturated` for an operation whose `run` has warned in its own words. */
+bool tr_warns_of_saturation_itself(const tr_run *run, const tr_result *result, uint64_t *count,
+                                   tr_error *error);
+
 /* Whether, with these arguments, it gives one result for all frames; and whether that is an image.
  */
 bool tr_operation_accumulates(const tr_operation *operation, const tr_arguments *arguments);

@@ -83,7 +83,7 @@ bool tr_history_table(const tr_history *history, const tr_device_list *devices, 
     for (uint64_t number = tr_history_first(history); number < history->count; number++) {
         const tr_timed_run *run = tr_history_run(history, number);
         const tr_timing *time = &run->timing;
-        const double figures[] = {time->start_ms,          time->build_ms,    time->upload_ms,
+        const double numbers[] = {time->start_ms,          time->build_ms,    time->upload_ms,
                                   time->kernel_ms,         time->readback_ms, time->wall_ms,
                                   tr_timing_gb_per_s(time)};
         tr_table_add(table, tr_cell_unsigned(number));
@@ -91,8 +91,8 @@ bool tr_history_table(const tr_history *history, const tr_device_list *devices, 
         tr_table_add(table, tr_cell_text(devices->devices[run->device].name));
         tr_table_add(table, tr_cell_integer(run->region.width));
         tr_table_add(table, tr_cell_integer(run->region.height));
-        for (size_t i = 0; i < TR_COUNT(figures); i++)
-            tr_table_add(table, tr_cell_real(figures[i]));
+        for (size_t i = 0; i < TR_COUNT(numbers); i++)
+            tr_table_add(table, tr_cell_real(numbers[i]));
     }
     return tr_table_ok(table, error);
 }

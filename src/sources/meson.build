@@ -11,7 +11,6 @@ core_sources += files(
   'sequence.c',
   'source.c',
   'stamp.c',
-  'suffixes.c',
   'watch.c',
   'watched_files.c',
 )

@@ -1,7 +1,7 @@
 /* What files are called. A name never decides how a file is read, only whether it is offered. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/path.h"
 
 #define TR_IMAGE_SUFFIXES                                                                          \
     "png jpg jpeg jpe jfif tif tiff btf tf8 stk lsm gel svs fits fit fts fz fits.gz bmp dib tga "  \
@@ -10,7 +10,3 @@
 #define TR_VIDEO_SUFFIXES "mp4 m4v mov mkv webm avi"
 #define TR_MATRIX_SUFFIXES "txt csv tsv dat"
 #define TR_DUMP_SUFFIXES "raw bin dat img gray y"
-
-/* Whether `name` ends, in either case, in a dot and one of `suffixes`, which have spaces between.
- */
-bool tr_has_suffix(const char *name, const char *suffixes);

@@ -50,8 +50,10 @@ UNIT_TEST(a_radiance_picture_has_its_view_and_a_luminance_at_each_pixel)
     must(tr_evaluate_values(evaluator, image, &analysis.measurements[0].arguments, &values, &error),
          &error);
     assert_string_equal(values.unit, "cd/m2");
-    assert_true(isnan(tr_pixel_value(&values, image, 0, 0)));
-    assert_true(tr_pixel_value(&values, image, 1, 0) == 179 * 128.5 / 128);
+    const tr_job job = {
+        .image = image, .mask = values.usable, .mix = values.mix, .correction = values.correction};
+    assert_true(isnan(tr_job_value(&job, 0, 0)));
+    assert_true(tr_scaled(values.scaling, tr_job_value(&job, 1, 0)) == 179 * 128.5 / 128);
     tr_pixel_values_clear(&values);
     tr_analysis_clear(&analysis);
     tr_evaluator_free(evaluator);

@@ -3,6 +3,7 @@
 #include "base/atomic_file.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "formats/common/input.h"
 #include "formats/regions/roi_write.h"
 #include "formats/regions/zip_write.h"
@@ -15,18 +16,9 @@
 #define MARK "Regions from Transect"
 #define MARK_LENGTH (sizeof MARK - 1)
 
-/* Case is folded by hand, as Turkish has another capital I. */
-static bool ends_in(const char *path, const char *suffix)
-{
-    const char *rest = strrchr(path, '.');
-    for (; rest && *suffix && (*rest | ('a' - 'A')) == *suffix; suffix++)
-        rest++;
-    return rest && !*suffix && !*rest;
-}
-
 bool tr_check_rois_path(const char *path, tr_error *error)
 {
-    return ends_in(path, ".roi") || ends_in(path, ".zip") ||
+    return tr_has_suffix(path, "roi zip") ||
            tr_fail(error, TR_ERROR_USAGE, "ImageJ opens regions only from a .roi or a .zip file");
 }
 
@@ -88,7 +80,7 @@ bool tr_save_rois(const tr_regions *regions, const char *path, tr_error *error)
         return false;
     if (regions->count == 0)
         return tr_fail(error, TR_ERROR_USAGE, "there are no regions to save");
-    const bool single = ends_in(path, ".roi");
+    const bool single = tr_has_suffix(path, "roi");
     if (single && regions->count > 1)
         return tr_fail(error, TR_ERROR_USAGE,
                        "a .roi file holds one region, and there are %u; name a .zip file",

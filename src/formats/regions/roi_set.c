@@ -1,6 +1,7 @@
 #include "formats/regions/roi_set.h"
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "formats/regions/zip.h"
 
@@ -12,15 +13,6 @@
 
 /* ImageJ takes a dash and up to three more characters for a number that it added itself. */
 #define LONGEST_NUMBER 4
-
-/* Case is folded by hand, as Turkish has another capital I. */
-static bool has_suffix(const char *name)
-{
-    const size_t length = strlen(name);
-    const char *end = name + length;
-    return length > SUFFIX_LENGTH && end[-4] == '.' && strchr("rR", end[-3]) &&
-           strchr("oO", end[-2]) && strchr("iI", end[-1]);
-}
 
 /* Some Windows programs write backslashes into a zip. */
 static const char *without_folders(const char *path)
@@ -37,7 +29,7 @@ static bool set_name(tr_roi *roi, const char *name, tr_error *error)
     char *copy = tr_copy_string(name, error);
     if (!copy)
         return false;
-    if (has_suffix(copy))
+    if (tr_has_suffix(copy, "roi"))
         copy[strlen(copy) - SUFFIX_LENGTH] = '\0';
     for (char *next = copy; *next; next += tr_utf8_length(next))
         if (tr_utf8_length(next) == 0)
@@ -76,7 +68,7 @@ static bool read_one(const tr_input *input, const char *path, tr_roi_set *set, t
 static bool wants_entry(const char *path)
 {
     const char *name = without_folders(path);
-    return has_suffix(name) && strncmp(name, "._", 2) != 0;
+    return tr_has_suffix(name, "roi") && strncmp(name, "._", 2) != 0;
 }
 
 /* An entry is known by its file's name. What looks like a folder may be a slash in the ROI's. */

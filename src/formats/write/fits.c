@@ -114,4 +114,4 @@ static bool is_own(const tr_head *head)
     return tr_head_has(head, (size_t)5 * CARD_BYTES, "CREATOR = '" TR_WRITTEN_BY "'");
 }
 
-const tr_image_writer tr_fits_writer = {{".fits", ".fit", ".fts"}, header, is_own};
+const tr_image_writer tr_fits_writer = {"fits fit fts", header, is_own};

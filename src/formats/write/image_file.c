@@ -1,9 +1,9 @@
 #include "formats/write/image_file.h"
 
+#include "base/path.h"
 #include "formats/write/writer.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #define BUFFER_BYTES ((size_t)1 << 20)
 
@@ -11,11 +11,9 @@ static const tr_image_writer *writer_for(const char *path)
 {
     static const tr_image_writer *const writers[] = {&tr_tiff_writer, &tr_fits_writer,
                                                      &tr_npy_writer};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < TR_COUNT(writers); i++)
-        for (const char *const *suffix = writers[i]->suffixes; *suffix; suffix++)
-            if (strcasecmp(dot, *suffix) == 0)
-                return writers[i];
+    for (size_t i = 0; i < TR_COUNT(writers); i++)
+        if (tr_has_suffix(path, writers[i]->suffixes))
+            return writers[i];
     return NULL;
 }
 

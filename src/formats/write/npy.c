@@ -20,4 +20,4 @@ static bool is_own(const tr_head *head)
     return tr_head_has(head, 0, START) && head->bytes[128] == ' ' && head->bytes[129] == ' ';
 }
 
-const tr_image_writer tr_npy_writer = {{".npy"}, header, is_own};
+const tr_image_writer tr_npy_writer = {"npy", header, is_own};

@@ -169,4 +169,4 @@ static bool is_own(const tr_head *head)
     return tr_head_has(head, NAME_AT, TR_WRITTEN_BY "\0");
 }
 
-const tr_image_writer tr_tiff_writer = {{".tif", ".tiff"}, header, is_own};
+const tr_image_writer tr_tiff_writer = {"tif tiff", header, is_own};

@@ -15,7 +15,7 @@ typedef struct {
 } tr_sample_layout;
 
 typedef struct {
-    const char *suffixes[4];
+    const char *suffixes; /* as tr_has_suffix() takes them */
     void (*header)(const tr_image_info *info, tr_text *out, tr_sample_layout *layout);
     bool (*is_own)(const tr_head *head);
 } tr_image_writer;

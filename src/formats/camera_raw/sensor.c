@@ -1,4 +1,4 @@
-#include "formats/camera/sensor.h"
+#include "formats/camera_raw/sensor.h"
 
 #include "base/number.h"
 

@@ -1,6 +1,6 @@
 /* The module for cameras' raw photos: the sensor's own samples, with nothing developed. */
 #include "base/module.h"
-#include "formats/camera/sensor.h"
+#include "formats/camera_raw/sensor.h"
 #include "formats/tiff/light.h"
 
 #define CONVERT "convert it to a losslessly compressed DNG"

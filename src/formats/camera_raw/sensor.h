@@ -1,7 +1,7 @@
 /* What an unpacked raw photo says of its sensor and its exposure. */
 #pragma once
 
-#include "formats/camera/library.h"
+#include "formats/camera_raw/library.h"
 #include "formats/format.h"
 #include "formats/tiff/raw_photo.h"
 

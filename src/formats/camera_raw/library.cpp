@@ -1,4 +1,4 @@
-#include "formats/camera/library.h"
+#include "formats/camera_raw/library.h"
 
 #include <algorithm>
 #include <cstring>
