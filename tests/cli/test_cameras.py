@@ -118,6 +118,16 @@ def test_a_webcams_samples_arrive_exactly(tmp_path, fourcc, bits, pack, red):
     assert int(info["full_scale"]) == 2**bits - 1 and "exposure 5 ms" in info["notes"]
 
 
+def test_a_webcams_range_and_rate_decide_what_its_values_mean(tmp_path):
+    env = plug_in(tmp_path, "RGB3", [[16] * 3 + [235] * 3], 2)
+    done = run("profile", "camera:video0", "--count", 1, "--linear",
+               env={**env, "WEBCAM": env["WEBCAM"] + " TV"})
+    assert column(parse(done.stdout), "mean") == pytest.approx([0, 1])
+    for rate, fits in (30, False), (10, True):
+        done = run("info", "camera:video0", "--exposure", "100ms", "--camera-rate", rate, env=env)
+        assert (b"exposure 100 ms" in done.stdout, b"cut it short" in done.stderr) == (fits, not fits)
+
+
 def test_a_webcam_is_listed_warned_of_and_found_again(tmp_path):
     env, log = plug_in(tmp_path, "GREY", [[10] * 4], 4), tmp_path / "log.csv"
     assert [(row["id"], row["model"]) for row in table("cameras", env=env)][1:] == [

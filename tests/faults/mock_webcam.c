@@ -1,6 +1,6 @@
 /* Stands in for /dev/video0, and keeps the rules of V4L2 that a careless caller would break. It is
  * plugged in while the file that WEBCAM_FRAME names is there, and every frame is that file's bytes.
- * WEBCAM is "FOURCC WIDTH HEIGHT BYTES_PER_LINE". Frame 2 of every five is lost, and frame 4 is
+ * WEBCAM is "FOURCC WIDTH HEIGHT BYTES_PER_LINE", and then " TV" for interlaced frames of narrow range. Frame 2 of every five is lost, and frame 4 is
  * damaged. Its gain is another whenever it is opened, and is added to the first byte with
  * WEBCAM_GAINS. /dev/video1 is its device for metadata. */
 #include "sources/cameras/v4l2.h"
@@ -22,6 +22,7 @@ enum {
 
 static struct {
     struct v4l2_pix_format layout;
+    struct v4l2_fract period;
     int32_t exposure_mode, exposure, gain;
     bool has_buffers, streaming, queued[BUFFERS], gone;
     uint32_t sequence, mapped;
@@ -48,6 +49,12 @@ static int open_device(const char *path)
     device.layout.height = (uint32_t)strtoul(numbers, &numbers, 10);
     device.layout.bytesperline = (uint32_t)strtoul(numbers, &numbers, 10);
     device.layout.field = V4L2_FIELD_NONE;
+    if (*numbers) {
+        device.layout.field = V4L2_FIELD_INTERLACED_TB;
+        device.layout.priv = V4L2_PIX_FMT_PRIV_MAGIC;
+        device.layout.quantization = V4L2_QUANTIZATION_LIM_RANGE;
+    }
+    device.period = (struct v4l2_fract){1, 30};
     device.layout.colorspace = V4L2_COLORSPACE_SRGB;
     device.exposure_mode = V4L2_EXPOSURE_APERTURE_PRIORITY;
     device.exposure = 156;
@@ -130,6 +137,13 @@ static int control_device(int descriptor, unsigned long request, void *argument)
     case VIDIOC_S_FMT:
         ((struct v4l2_format *)argument)->fmt.pix = device.layout;
         return request == VIDIOC_S_FMT && device.has_buffers ? fail(EBUSY) : 0;
+    case VIDIOC_S_PARM:
+        device.period = ((struct v4l2_streamparm *)argument)->parm.capture.timeperframe;
+        return 0;
+    case VIDIOC_G_PARM:
+        ((struct v4l2_streamparm *)argument)->parm.capture = (struct v4l2_captureparm){
+            .capability = V4L2_CAP_TIMEPERFRAME, .timeperframe = device.period};
+        return 0;
     case VIDIOC_QUERYCTRL:
         ((struct v4l2_queryctrl *)argument)->maximum = 5000;
         return 0;

@@ -19,4 +19,10 @@ foreach name : [
   executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka])
 endforeach
 
+executable('test_genicam', 'test_genicam.c', kwargs: {
+  'sources': modules['genicam']['sources'],
+  'dependencies': [core, cmocka, modules['genicam']['dependencies']],
+  'link_args': '-Wl,--wrap=arv_fake_device_new',
+})
+
 subdir('render')

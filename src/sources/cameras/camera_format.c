@@ -59,6 +59,9 @@ static void warn_of_state(const tr_camera_state *state, tr_frame *frame)
     if (state->auto_exposure)
         tr_frame_warn(frame, "the camera's automatic exposure is on, so values do not follow the "
                              "light; set an exposure");
+    if (state->exposure_is_cut)
+        tr_frame_warn(frame, "the exposure is longer than the time between frames, so the camera may "
+                             "cut it short; lower the frame rate");
     if (state->auto_gain)
         tr_frame_warn(frame, "the camera's automatic gain is on, so values do not follow the "
                              "light; set a gain");
@@ -77,7 +80,7 @@ static void note_state(const tr_camera_frame *from, tr_image_info *info)
     tr_image_info_add_note(info, "%s%s",
                            tr_pixel_format_is_yuv(from->buffer.format) ? "the luma of " : "",
                            from->buffer.format->name);
-    if (state->is_limited_range)
+    if (state->is_narrow_range)
         tr_image_info_add_note(info, "black is 16 and white 235");
     if (info->exposure.time_s > 0)
         tr_image_info_add_note(info, "exposure %s ms",
@@ -110,13 +113,13 @@ static bool select_frame(tr_reader *reader, uint32_t index, tr_error *error)
     frame->info.sample = buffer->format->bits > 8 ? TR_SAMPLE_U16 : TR_SAMPLE_U8;
     frame->info.bits = buffer->format->bits;
     frame->info.full_scale = ldexp(1, (int)buffer->format->bits) - 1;
-    frame->info.saturation = state->is_limited_range ? 235 : 0;
+    frame->info.saturation = state->is_narrow_range ? 235 : 0;
     frame->info.whole_numbers = true;
     frame->info.mosaic = buffer->format->mosaic;
-    frame->info.transfer.narrow_range = state->is_limited_range;
+    frame->info.transfer.narrow_range = state->is_narrow_range;
     if (!state->has_gamma && !tr_pixel_format_is_yuv(buffer->format))
         frame->info.transfer.curve = TR_CURVE_NONE;
-    if (!state->auto_exposure && state->exposure_s > 0)
+    if (!state->auto_exposure && !state->exposure_is_cut && state->exposure_s > 0)
         frame->info.exposure.time_s = state->exposure_s;
     note_state(self->frame, &frame->info);
     warn_of_state(state, frame);
@@ -146,7 +149,7 @@ static bool list_header(tr_reader *reader, tr_table *header, tr_error *error)
     tr_header_add(header, "PixelFormat", frame->buffer.format->name);
     tr_header_add(header, "Time", tr_format_time(frame->buffer.time_ns, time));
     const char *const keys[] = {"ExposureSeconds", "Gain", "FramesPerSecond"};
-    const double numbers[] = {frame->state.exposure_s, frame->state.gain, frame->state.rate};
+    const double numbers[] = {frame->state.exposure_is_cut ? NAN : frame->state.exposure_s, frame->state.gain, frame->state.rate};
     for (size_t i = 0; i < TR_COUNT(keys); i++)
         if (!isnan(numbers[i]))
             tr_header_add_numbers(header, keys[i], &numbers[i], 1);

@@ -6,6 +6,7 @@
 
 #include <arv.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #define BUFFERED_BYTES (64U << 20)
@@ -21,6 +22,7 @@ typedef struct {
     uint64_t id;        /* of the last frame given */
     uint64_t underruns; /* until then */
     double heard_ms;    /* when the camera last gave a sign of life */
+    atomic_bool lost_control;
 } genicam;
 
 /* Aravis has one list of devices, whose strings go when it is made again. */
@@ -70,6 +72,12 @@ static ArvCamera *find_camera(const char *id, GError **failure)
     return device ? arv_camera_new_with_device(device, failure) : NULL;
 }
 
+/* Aravis calls this from the thread that keeps a GigE camera's heartbeat. */
+static void note_lost_control(genicam *self)
+{
+    self->lost_control = true;
+}
+
 static void *open_camera(const char *id, tr_error *error)
 {
     g_autoptr(GError) failure = NULL;
@@ -84,8 +92,11 @@ static void *open_camera(const char *id, tr_error *error)
     genicam *self = check(&failure, TR_ERROR_IO, "cannot open it", error)
                         ? tr_alloc(1, sizeof *self, error)
                         : NULL;
-    if (self)
-        self->camera = g_steal_pointer(&camera);
+    if (!self)
+        return NULL;
+    self->camera = g_steal_pointer(&camera);
+    g_signal_connect_swapped(arv_camera_get_device(self->camera), "control-lost",
+                             G_CALLBACK(note_lost_control), self);
     return self;
 }
 
@@ -223,6 +234,17 @@ static bool is_on(ArvCamera *camera, const char *automatic)
     return mode && strcmp(mode, "Off") != 0;
 }
 
+/* The exposure and the rate each bound the other, so either may have to be set first. */
+static bool set_timing(ArvCamera *camera, const tr_camera_settings *settings, tr_error *error)
+{
+    const double exposure_ms = settings->exposure_s * 1e3;
+    const bool has_exposure = exposure_ms <= 0 || set_control(camera, &exposure, exposure_ms, error);
+    return settings->rate <= 0
+               ? has_exposure
+               : set_control(camera, &rate, settings->rate, error) &&
+                     (exposure_ms <= 0 || set_control(camera, &exposure, exposure_ms, error));
+}
+
 /* Each setting may narrow the bounds of the next. */
 static bool apply(ArvCamera *camera, const tr_camera_settings *settings, tr_error *error)
 {
@@ -234,9 +256,7 @@ static bool apply(ArvCamera *camera, const tr_camera_settings *settings, tr_erro
         turn_off(camera, "GainAuto");
     return set_format(camera, settings->format, error) &&
            (!settings->width || set_size(camera, settings, error)) &&
-           (settings->exposure_s <= 0 ||
-            set_control(camera, &exposure, settings->exposure_s * 1e3, error)) &&
-           (settings->rate <= 0 || set_control(camera, &rate, settings->rate, error)) &&
+           set_timing(camera, settings, error) &&
            (!settings->has_gain || set_control(camera, &gain, settings->gain, error));
 }
 
@@ -348,10 +368,13 @@ static bool describe(genicam *self, ArvBuffer *buffer, tr_camera_buffer *frame, 
     return true;
 }
 
-/* A camera may be silent because it waits for a trigger, so it is asked something to tell. */
+/* A camera may be silent because it waits for a trigger, so it is asked something to tell. One that
+ * was away for some seconds answers again, but sends nothing until it is opened anew. */
 static bool is_alive(genicam *self, tr_error *error)
 {
     g_autoptr(GError) failure = NULL;
+    if (self->lost_control)
+        return tr_fail(error, TR_ERROR_IO, "the connection to it has been lost");
     if (tr_clock_ms() < self->heard_ms + PROBE_MS)
         return true;
     guint32 first_register;

@@ -159,7 +159,7 @@ static bool set_layout(webcam *self, const tr_camera_settings *settings, tr_erro
     self->layout = *layout;
     if (layout->pixelformat != chosen->fourcc)
         return tr_fail(error, TR_ERROR_INPUT, "it will not give %s", chosen->name);
-    if (layout->field != V4L2_FIELD_NONE && layout->field != V4L2_FIELD_INTERLACED)
+    if (layout->field != V4L2_FIELD_NONE && !V4L2_FIELD_IS_INTERLACED(layout->field))
         return tr_fail(error, TR_ERROR_INPUT, "it gives interlaced fields, and not whole frames");
     return !settings->width ||
            (layout->width == settings->width && layout->height == settings->height) ||
@@ -247,13 +247,15 @@ static void read_state(const webcam *self, tr_camera_state *state)
     state->exposure_s = get_control(self, V4L2_CID_EXPOSURE_ABSOLUTE) * EXPOSURE_UNIT_MS / 1e3;
     state->gain = get_control(self, V4L2_CID_GAIN);
     state->auto_exposure = !isnan(mode) && mode != V4L2_EXPOSURE_MANUAL;
+    /* V4L2 limits the exposure to the time between frames, whatever the control says. */
+    state->exposure_is_cut = !state->auto_exposure && state->exposure_s * state->rate > 1.01;
     state->auto_gain = get_control(self, V4L2_CID_AUTOGAIN) > 0;
     state->auto_white_balance = get_control(self, V4L2_CID_AUTO_WHITE_BALANCE) > 0;
     /* Drivers call a sensor's own samples sRGB too, so for those only the control tells. */
-    state->has_gamma =
-        (!isnan(gamma) && gamma != LINEAR_GAMMA) ||
-        ((is_yuv || format->packing == TR_PACKING_RGB) && transfer != V4L2_XFER_FUNC_NONE);
-    state->is_limited_range = is_yuv && range == V4L2_QUANTIZATION_LIM_RANGE;
+    const bool is_developed = is_yuv || format->packing == TR_PACKING_RGB;
+    state->has_gamma = (!isnan(gamma) && gamma != LINEAR_GAMMA) ||
+        (is_developed && transfer != V4L2_XFER_FUNC_NONE);
+    state->is_narrow_range = is_developed && range == V4L2_QUANTIZATION_LIM_RANGE;
 }
 
 static struct v4l2_buffer buffer_number(uint32_t index)
