@@ -2,6 +2,7 @@
 
 #include "base/atomic_file.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -189,19 +190,28 @@ static bool is_at_its_path(const tr_log *log)
            (own.st_dev == named.st_dev && own.st_ino == named.st_ino);
 }
 
-/* Makes the file end in our header or in a whole row, unless it is as we left it. */
-static bool prepare(tr_log *log, tr_error *error)
+/* The header and the first rows are one write, so that no log is left with a header alone. */
+static bool write_with_header(tr_log *log, const char *rows, size_t length, tr_error *error)
+{
+    tr_text all = {0};
+    tr_text_append(&all, log->header);
+    tr_text_append_bytes(&all, rows, length);
+    const bool done = tr_text_ok(&all, error) && write_lines(log, all.data, all.length, error);
+    tr_text_clear(&all);
+    return done;
+}
+
+/* Unless the file is as we left it, its header is checked and its end mended first. */
+static bool write_rows(tr_log *log, const char *rows, size_t length, tr_error *error)
 {
     const off_t size = lseek(log->descriptor, 0, SEEK_END);
-    if (size < 0)
-        return tr_fail_errno(error, "cannot write");
-    if (size == log->size)
-        return true;
-    const size_t length = strlen(log->header);
+    if (size <= 0)
+        return write_with_header(log, rows, length, error);
     bool only_header = false;
-    return size == 0 ? write_lines(log, log->header, length, error)
-                     : check_header(log, log->header, length - 1, &only_header, error) &&
-                           mend_end(log, size, only_header, error);
+    return (size == log->size ||
+            (check_header(log, log->header, strlen(log->header) - 1, &only_header, error) &&
+             mend_end(log, size, only_header, error))) &&
+           write_lines(log, rows, length, error);
 }
 
 bool tr_log_append(tr_log *log, const char *lines, size_t length, tr_error *error)
@@ -224,7 +234,7 @@ bool tr_log_append(tr_log *log, const char *lines, size_t length, tr_error *erro
             return false;
         memcpy(log->header, lines, skipped);
     }
-    return prepare(log, error) && write_lines(log, lines + skipped, length - skipped, error);
+    return write_rows(log, lines + skipped, length - skipped, error);
 }
 
 bool tr_log_was_mended(const tr_log *log)

@@ -1,8 +1,9 @@
 /* Stands in for /dev/video0, and keeps the rules of V4L2 that a careless caller would break. It is
  * plugged in while the file that WEBCAM_FRAME names is there, and every frame is that file's bytes.
- * WEBCAM is "FOURCC WIDTH HEIGHT BYTES_PER_LINE", and then " TV" for interlaced frames of narrow range. Frame 2 of every five is lost, and frame 4 is
- * damaged. Its gain is another whenever it is opened, and is added to the first byte with
- * WEBCAM_GAINS. /dev/video1 is its device for metadata. */
+ * WEBCAM is "FOURCC WIDTH HEIGHT BYTES_PER_LINE", and then " TV" for interlaced frames of narrow
+ * range. Frame 2 of every five is lost, and frame 4 is damaged. Its gain is another whenever it is
+ * opened, and is added to the first byte with WEBCAM_GAINS. /dev/video1 is its device for metadata.
+ */
 #include "sources/cameras/v4l2.h"
 
 #include <assert.h>

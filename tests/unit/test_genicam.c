@@ -48,7 +48,8 @@ UNIT_TEST(a_lower_rate_makes_way_for_a_longer_exposure)
     g_autoptr(GString) features = g_string_new_len(usual, (gssize)length);
     driver->close(camera);
     assert_int_equal(g_string_replace(features, "<Max>10000000.0</Max>",
-                                      "<pMax>AcquisitionFramePeriod</pMax>", 0), 1);
+                                      "<pMax>AcquisitionFramePeriod</pMax>", 0),
+                     1);
     assert_true(g_file_set_contents("camera.xml", features->str, -1, NULL));
     arv_set_fake_camera_genicam_filename("camera.xml");
 
@@ -56,7 +57,8 @@ UNIT_TEST(a_lower_rate_makes_way_for_a_longer_exposure)
     tr_camera_state taken = {0};
     assert_false(driver->start(camera, &(tr_camera_settings){.exposure_s = 0.1}, &taken, &error));
     driver->stop(camera);
-    assert_true(driver->start(camera, &(tr_camera_settings){.exposure_s = 0.1, .rate = 5}, &taken, &error));
+    assert_true(
+        driver->start(camera, &(tr_camera_settings){.exposure_s = 0.1, .rate = 5}, &taken, &error));
     assert_true(taken.exposure_s == 0.1 && taken.rate == 5);
     driver->stop(camera);
     driver->close(camera);

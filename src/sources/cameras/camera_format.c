@@ -60,8 +60,9 @@ static void warn_of_state(const tr_camera_state *state, tr_frame *frame)
         tr_frame_warn(frame, "the camera's automatic exposure is on, so values do not follow the "
                              "light; set an exposure");
     if (state->exposure_is_cut)
-        tr_frame_warn(frame, "the exposure is longer than the time between frames, so the camera may "
-                             "cut it short; lower the frame rate");
+        tr_frame_warn(frame,
+                      "the exposure is longer than the time between frames, so the camera may "
+                      "cut it short; lower the frame rate");
     if (state->auto_gain)
         tr_frame_warn(frame, "the camera's automatic gain is on, so values do not follow the "
                              "light; set a gain");
@@ -149,7 +150,8 @@ static bool list_header(tr_reader *reader, tr_table *header, tr_error *error)
     tr_header_add(header, "PixelFormat", frame->buffer.format->name);
     tr_header_add(header, "Time", tr_format_time(frame->buffer.time_ns, time));
     const char *const keys[] = {"ExposureSeconds", "Gain", "FramesPerSecond"};
-    const double numbers[] = {frame->state.exposure_is_cut ? NAN : frame->state.exposure_s, frame->state.gain, frame->state.rate};
+    const double numbers[] = {frame->state.exposure_is_cut ? NAN : frame->state.exposure_s,
+                              frame->state.gain, frame->state.rate};
     for (size_t i = 0; i < TR_COUNT(keys); i++)
         if (!isnan(numbers[i]))
             tr_header_add_numbers(header, keys[i], &numbers[i], 1);

@@ -20,7 +20,7 @@ typedef struct {
     bool gain_is_db;
     bool auto_exposure, auto_gain, auto_white_balance;
     bool exposure_is_cut; /* the frames come too fast for it, so the true one is not known */
-    bool has_gamma;        /* it bends its values by a curve or a table */
+    bool has_gamma;       /* it bends its values by a curve or a table */
     bool is_narrow_range; /* black is 16 and white 235 */
 } tr_camera_state;
 

@@ -238,7 +238,8 @@ static bool is_on(ArvCamera *camera, const char *automatic)
 static bool set_timing(ArvCamera *camera, const tr_camera_settings *settings, tr_error *error)
 {
     const double exposure_ms = settings->exposure_s * 1e3;
-    const bool has_exposure = exposure_ms <= 0 || set_control(camera, &exposure, exposure_ms, error);
+    const bool has_exposure =
+        exposure_ms <= 0 || set_control(camera, &exposure, exposure_ms, error);
     return settings->rate <= 0
                ? has_exposure
                : set_control(camera, &rate, settings->rate, error) &&

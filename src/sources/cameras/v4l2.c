@@ -254,7 +254,7 @@ static void read_state(const webcam *self, tr_camera_state *state)
     /* Drivers call a sensor's own samples sRGB too, so for those only the control tells. */
     const bool is_developed = is_yuv || format->packing == TR_PACKING_RGB;
     state->has_gamma = (!isnan(gamma) && gamma != LINEAR_GAMMA) ||
-        (is_developed && transfer != V4L2_XFER_FUNC_NONE);
+                       (is_developed && transfer != V4L2_XFER_FUNC_NONE);
     state->is_narrow_range = is_developed && range == V4L2_QUANTIZATION_LIM_RANGE;
 }
 
