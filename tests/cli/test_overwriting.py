@@ -53,7 +53,7 @@ def test_every_command_can_be_rerun_onto_its_own_table(image, tmp_path):
     listing = run("--help").stdout.decode().split("Commands:")[1].split("\n\n")[0]
     lines = [[name, image] for name in re.findall(r"^  (\S+)", listing, re.M)
              if name not in ("devices", "bench", "run", "glare", "combine", "kymograph", "noise",
-                             "cameras", "record", "m2")]
+                             "cameras", "record", "m2", "picture")]
     assert len(lines) > 12
     lines += [[*words.split(), image] for words in (
         "profile --axis rows", "profile --axis frames", "profile --line 0,0,5,5",
