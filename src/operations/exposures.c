@@ -26,7 +26,8 @@ static bool check_proportional(const tr_run *run, tr_error *error)
     const tr_image_info *info = &run->job.image->info;
     /* An instrument's colour frames declare no curve and no exposure, and may well be linear. */
     const bool says_encoded = info->transfer.curve != TR_CURVE_UNDECLARED || info->exposure.iso > 0;
-    if (says_encoded && !tr_image_info_is_linear(info) && !run->job.mix.linear)
+    if (((says_encoded && !tr_image_info_is_linear(info)) || info->transfer.narrow_range) &&
+        !run->job.mix.linear)
         return tr_fail(error, TR_ERROR_INPUT,
                        "hdr needs linear values, and this is an encoded picture; give --linear");
     return info->sensor.black[0] == 0 || is_on(run->arguments, "dark") ||

@@ -128,6 +128,17 @@ def test_a_webcams_range_and_rate_decide_what_its_values_mean(tmp_path):
         assert (b"exposure 100 ms" in done.stdout, b"cut it short" in done.stderr) == (fits, not fits)
 
 
+def test_a_recording_keeps_a_webcams_narrow_range(tmp_path):
+    env, stack = plug_in(tmp_path, "YUYV", [[16, 128, 235, 128]], 2), tmp_path / "a.tif"
+    assert run("record", "camera:video0", "--count", 2, "-o", stack, env=env).returncode == 0
+    with tifffile.TiffFile(stack) as file:
+        assert file.pages[1].tags["ReferenceBlackWhite"].value == (16, 1, 235, 1) * 3
+    done = run("profile", "--frame", 1, "--linear", stack)
+    assert column(parse(done.stdout), "mean") == [0, 1] and b"saturated" in done.stderr
+    assert "give --linear" in failure("combine", "--by", "hdr", "--exposures", "1,2", stack, "-o",
+                                      tmp_path / "hdr.tif")
+
+
 def test_a_webcam_is_listed_warned_of_and_found_again(tmp_path):
     env, log = plug_in(tmp_path, "GREY", [[10] * 4], 4), tmp_path / "log.csv"
     assert [(row["id"], row["model"]) for row in table("cameras", env=env)][1:] == [

@@ -56,3 +56,12 @@ tr_transfer tr_transfer_numbered(uint32_t number, bool narrow_range)
             return (tr_transfer){curves[i].curve, curves[i].gamma, .narrow_range = narrow_range};
     return (tr_transfer){.curve = TR_CURVE_UNKNOWN, .narrow_range = narrow_range};
 }
+
+void tr_declare_narrow_range(const char *reason, tr_image_info *info)
+{
+    const uint32_t step = 1U << (info->bits - 8);
+    info->transfer.narrow_range = true;
+    info->saturation = TR_NARROW_WHITE * step;
+    tr_image_info_add_note(info, "%s: black is %u and white %u", reason, TR_NARROW_BLACK * step,
+                           TR_NARROW_WHITE * step);
+}

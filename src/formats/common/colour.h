@@ -44,3 +44,11 @@ static inline double tr_light_from_inks(double ink, double black, double full_sc
 
 /* The curve that ITU-T H.273 gives this number, as PNG and video declare it. */
 tr_transfer tr_transfer_numbered(uint32_t number, bool narrow_range);
+
+/* Video's narrow range, at 8 bits. */
+#define TR_NARROW_BLACK 16
+#define TR_NARROW_WHITE 235
+
+/* Declares it for samples of 8 bits or more, with a note that starts with `reason`. White counts as
+ * saturated. */
+void tr_declare_narrow_range(const char *reason, tr_image_info *info);

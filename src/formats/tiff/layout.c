@@ -1,6 +1,7 @@
 #include "formats/tiff/layout.h"
 
 #include "base/memory.h"
+#include "formats/common/colour.h"
 #include "formats/tiff/palette.h"
 
 #include <stdlib.h>
@@ -215,6 +216,17 @@ static bool is_for_display(tr_tiff_layout *layout, TIFF *tiff, uint16_t photomet
     return display_only || (layout->encoding.bits >= 8 && tr_tiff_palette_is_ramp(&palette));
 }
 
+/* A recording of a webcam says so if its samples have the narrow range of video. */
+static void describe_range(TIFF *tiff, uint16_t photometric, tr_image_info *info)
+{
+    const float *levels;
+    if ((photometric != PHOTOMETRIC_MINISBLACK && photometric != PHOTOMETRIC_RGB) ||
+        info->bits != 8 || !TIFFGetField(tiff, TIFFTAG_REFERENCEBLACKWHITE, &levels) ||
+        levels[0] != TR_NARROW_BLACK || levels[1] != TR_NARROW_WHITE)
+        return;
+    tr_declare_narrow_range("narrow range", info);
+}
+
 static bool describe_samples(tr_tiff_layout *layout, tr_reader *reader, TIFF *tiff,
                              const tr_tiff_page *page, bool display_only, tr_error *error)
 {
@@ -236,6 +248,7 @@ static bool describe_samples(tr_tiff_layout *layout, tr_reader *reader, TIFF *ti
         tr_image_info_add_note(info, "inverted");
     if (!describe_colour(layout, tiff, photometric, info, error))
         return false;
+    describe_range(tiff, photometric, info);
     if (page->band_count)
         tr_image_info_add_note(info, "band %u of %u", page->band + 1, page->band_count);
     else if (layout->used < layout->samples && photometric != PHOTOMETRIC_LOGLUV)

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "formats/common/colour.h"
 #include "formats/common/samples.h"
 
 #include <errno.h>
@@ -105,6 +106,15 @@ static directory directory_of(const tr_image_info *info, uint64_t start, uint64_
             filters[i] = (uint8_t)strcspn("RGB", (char[]){tr_mosaic_name(info->mosaic)[i], '\0'});
         add_shorts(&made, TIFFTAG_CFAREPEATPATTERNDIM, 2, 2);
         add_entry(&made, TIFFTAG_CFAPATTERN, TIFF_BYTE, 4, filters, sizeof filters);
+    }
+    if (info->transfer.narrow_range) {
+        /* Six fractions do not fit in an entry, so they fill the end of the directory's bytes. */
+        uint32_t levels[12];
+        for (size_t i = 0; i < TR_COUNT(levels); i++)
+            levels[i] = i % 2 ? 1 : i % 4 ? TR_NARROW_WHITE : TR_NARROW_BLACK;
+        memcpy(made.bytes + DIRECTORY_BYTES - sizeof levels, levels, sizeof levels);
+        add_entry(&made, TIFFTAG_REFERENCEBLACKWHITE, TIFF_RATIONAL, 6,
+                  &(uint64_t){start - sizeof levels}, 8);
     }
     return made;
 }

@@ -43,13 +43,9 @@ static void describe_light(const AVFrame *picture, const AVPixFmtDescriptor *lay
     info->transfer = tr_transfer_numbered((uint32_t)picture->color_trc, narrow);
     info->has_other_primaries = picture->color_primaries != AVCOL_PRI_UNSPECIFIED &&
                                 picture->color_primaries != AVCOL_PRI_BT709;
-    if (!narrow)
-        return;
-    const uint32_t step = 1U << (info->bits - 8);
-    info->saturation = 235 * step;
-    tr_image_info_add_note(info, "%s: black is %u and white %u",
-                           declared ? "narrow range" : "no range declared, so taken as narrow",
-                           16 * step, 235 * step);
+    if (narrow)
+        tr_declare_narrow_range(declared ? "narrow range" : "no range declared, so taken as narrow",
+                                info);
 }
 
 bool tr_video_describe(const AVFrame *picture, const tr_load_options *options, tr_frame *frame,

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "formats/common/colour.h"
 
 typedef struct {
     tr_camera *camera; /* NULL if the frames are there already */
@@ -82,7 +83,7 @@ static void note_state(const tr_camera_frame *from, tr_image_info *info)
                            tr_pixel_format_is_yuv(from->buffer.format) ? "the luma of " : "",
                            from->buffer.format->name);
     if (state->is_narrow_range)
-        tr_image_info_add_note(info, "black is 16 and white 235");
+        tr_declare_narrow_range("narrow range", info);
     if (info->exposure.time_s > 0)
         tr_image_info_add_note(info, "exposure %s ms",
                                tr_format_double(round(state->exposure_s * 1e9) / 1e6, digits));
@@ -114,10 +115,8 @@ static bool select_frame(tr_reader *reader, uint32_t index, tr_error *error)
     frame->info.sample = buffer->format->bits > 8 ? TR_SAMPLE_U16 : TR_SAMPLE_U8;
     frame->info.bits = buffer->format->bits;
     frame->info.full_scale = ldexp(1, (int)buffer->format->bits) - 1;
-    frame->info.saturation = state->is_narrow_range ? 235 : 0;
     frame->info.whole_numbers = true;
     frame->info.mosaic = buffer->format->mosaic;
-    frame->info.transfer.narrow_range = state->is_narrow_range;
     if (!state->has_gamma && !tr_pixel_format_is_yuv(buffer->format))
         frame->info.transfer.curve = TR_CURVE_NONE;
     if (!state->auto_exposure && !state->exposure_is_cut && state->exposure_s > 0)
