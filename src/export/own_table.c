@@ -48,7 +48,7 @@ static bool begins_as(const tr_operation *operation, const tr_arguments *argumen
 {
     uint32_t count = 0;
     for (const tr_column *column = tr_operation_columns(operation, arguments);
-         count < KNOWN_BY && column->name && !column->each; column++) {
+         count < KNOWN_BY && column->name; column++) {
         if (!tr_column_is_present(column, arguments, &(tr_scale){0}))
             continue;
         if (!starts_with(names, column->name) || names[strlen(column->name)] != ',')

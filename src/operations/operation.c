@@ -27,6 +27,7 @@ bool tr_column_is_present(const tr_column *column, const tr_arguments *arguments
                           const tr_scale *scale)
 {
     return (!column->with || tr_given(arguments, column->with)) &&
+           (!column->each || tr_argument_for(arguments, column->each)) &&
            (!column->when || column->when(arguments)) &&
            (!needs_scale(column) || tr_scale_is_set(scale));
 }
@@ -37,10 +38,7 @@ static size_t count_columns(const tr_column *column, const tr_arguments *argumen
 {
     if (!tr_column_is_present(column, arguments, scale))
         return 0;
-    if (!column->each)
-        return 1;
-    const tr_argument *numbers = tr_argument_for(arguments, column->each);
-    return numbers ? numbers->count : 0;
+    return column->each ? tr_argument_for(arguments, column->each)->count : 1;
 }
 
 static void name_column(const tr_column *column, size_t index, const tr_arguments *arguments,
