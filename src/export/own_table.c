@@ -74,6 +74,7 @@ static uint32_t count_choices(const tr_parameter *parameter)
 /* Which columns there are depends only on which options are given, and on the words of choices. So
  * this tries `given`, and then that with stand-ins for more options, up to DECIDING_OPTIONS. They
  * are added in the order of their keys, as tr_arguments requires. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
 static bool can_give(const tr_operation *operation, tr_arguments given, const char *names)
 {
     if (begins_as(operation, &given, names))

@@ -9,6 +9,7 @@ core_sources += files(
   'caustic.c',
   'chart_edges.c',
   'components.c',
+  'edge_profile.c',
   'ellipse.c',
   'gaussian.c',
   'gaussian_2d.c',

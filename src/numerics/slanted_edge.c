@@ -17,21 +17,9 @@ typedef struct {
     double place, slope;
 } straight;
 
-typedef struct {
-    double count, distance, value; /* sums at first, and then means */
-} bin;
-
 static double place_on(straight line, const tr_edge_lines *lines, uint32_t index)
 {
     return line.place + line.slope * (index - (lines->count - 1) / 2.0);
-}
-
-/* Tukey's window: 1 as far as `flat`, or over the inner half of `reach` at most, so that it leaves
- * the blur's shape alone. Then it falls to 0, so that noise far from the edge counts for little. */
-static double window(double distance, double flat, double reach)
-{
-    const double inner = fmin(flat, reach / 2), part = (fabs(distance) - inner) / (reach - inner);
-    return part <= 0 ? 1 : part < 1 ? 0.5 + 0.5 * cos(M_PI * part) : 0;
 }
 
 /* The centroid of one line's differences within `reach` of `near`, and their sum. With an infinite
@@ -55,7 +43,7 @@ static double centroid(const tr_edge_lines *lines, uint32_t index, double near, 
             continue;
         if (isfinite(last)) {
             const double middle = (place + last_place) / 2;
-            const double weight = (value - last) * window(middle - near, INFINITY, reach);
+            const double weight = (value - last) * tr_edge_window(middle - near, INFINITY, reach);
             *height += weight;
             moment += weight * middle;
         }
@@ -120,7 +108,7 @@ static double wander(const tr_edge_lines *lines, straight line, const double *pl
 
 /* Sorts the pixels of the lines that cross the edge by their distance from it, along the lines. */
 static void fill_bins(const tr_edge_lines *lines, straight line, const double *places,
-                      uint32_t reach, bin *bins)
+                      uint32_t reach, tr_edge_bin *bins)
 {
     for (uint32_t i = 0; i < lines->count; i++) {
         const double crossing = place_on(line, lines, i);
@@ -130,7 +118,9 @@ static void fill_bins(const tr_edge_lines *lines, straight line, const double *p
             const double index = floor((distance + reach) * BINS_PER_PIXEL);
             if (!isfinite(value) || index < 0 || index >= 2.0 * reach * BINS_PER_PIXEL)
                 continue;
-            bin *into = &bins[(size_t)index];
+            tr_edge_bin *into = &bins[(size_t)index];
+            into->lowest = into->count > 0 ? fmin(into->lowest, value) : value;
+            into->highest = into->count > 0 ? fmax(into->highest, value) : value;
             into->count++;
             into->distance += distance;
             into->value += value;
@@ -138,7 +128,7 @@ static void fill_bins(const tr_edge_lines *lines, straight line, const double *p
     }
 }
 
-static double count_in_two_pixels(const bin *bins, size_t first)
+static double count_in_two_pixels(const tr_edge_bin *bins, size_t first)
 {
     double count = 0;
     for (size_t k = 0; k < (size_t)2 * BINS_PER_PIXEL; k++)
@@ -148,7 +138,7 @@ static double count_in_two_pixels(const bin *bins, size_t first)
 
 /* Keeps the bins that have pixels, out to where fewer than half of the lines still have any, and
  * makes means of their sums. Returns how many those are. */
-static size_t keep_full_bins(bin *bins, size_t count)
+static size_t keep_full_bins(tr_edge_bin *bins, size_t count)
 {
     const size_t stride = (size_t)2 * BINS_PER_PIXEL;
     size_t first = count / 2 - stride / 2, end = first + stride, kept = 0;
@@ -159,13 +149,14 @@ static size_t keep_full_bins(bin *bins, size_t count)
         end += stride;
     for (size_t k = first; k < end; k++)
         if (bins[k].count > 0)
-            bins[kept++] = (bin){bins[k].count, bins[k].distance / bins[k].count,
-                                 bins[k].value / bins[k].count};
+            bins[kept++] =
+                (tr_edge_bin){bins[k].count, bins[k].distance / bins[k].count,
+                              bins[k].value / bins[k].count, bins[k].lowest, bins[k].highest};
     return kept;
 }
 
 /* The sd of one pixel, from the differences between neighbouring bins, most of which are flat. */
-static double pixel_noise(const bin *bins, size_t count, double *scratch)
+static double pixel_noise(const tr_edge_bin *bins, size_t count, double *scratch)
 {
     for (size_t k = 0; k + 1 < count; k++)
         scratch[k] = fabs(bins[k + 1].value - bins[k].value) /
@@ -190,8 +181,8 @@ static double distance_at(const tr_edge *edge, double level)
 
 /* Fills in the steps and all that follows from them. Each bin stands at its pixels' own mean
  * distance, which keeps slopes such as 1 in 3, whose pixels bunch up, as good as any other. */
-static void make_steps(const tr_edge_lines *lines, const bin *bins, size_t count, double noise,
-                       double flat, tr_edge *edge)
+static void make_steps(const tr_edge_lines *lines, const tr_edge_bin *bins, size_t count,
+                       double noise, double flat, tr_edge *edge)
 {
     const double across = 1 / hypot(1, edge->slope);
     const double before = -bins[0].distance, after = bins[count - 1].distance;
@@ -199,7 +190,7 @@ static void make_steps(const tr_edge_lines *lines, const bin *bins, size_t count
     edge->step_count = count - 1;
     for (size_t k = 0; k < edge->step_count; k++) {
         const double middle = (bins[k].distance + bins[k + 1].distance) / 2;
-        const double weight = window(middle, flat, middle < 0 ? before : after);
+        const double weight = tr_edge_window(middle, flat, middle < 0 ? before : after);
         const double width = (bins[k + 1].distance - bins[k].distance) * across;
         edge->steps[k] =
             (tr_edge_step){middle * across, width, (bins[k + 1].value - bins[k].value) * weight};
@@ -214,71 +205,6 @@ static void make_steps(const tr_edge_lines *lines, const bin *bins, size_t count
     edge->levels = fabs(height) / lines->quantum;
     if (!(fabs(height) > LEAST_CONTRAST * fmax(noise, lines->quantum)) || !(edge->rise_10_90 > 0))
         edge->outcome = TR_EDGE_TOO_FAINT;
-}
-
-/* The mean of the pixels between two distances. Their count is returned in `count`. */
-static double level_between(const bin *bins, size_t bin_count, double from, double to,
-                            double *count)
-{
-    double sum = *count = 0;
-    for (size_t k = 0; k < bin_count; k++)
-        if (bins[k].distance >= from && bins[k].distance < to) {
-            sum += bins[k].value * bins[k].count;
-            *count += bins[k].count;
-        }
-    return sum / *count;
-}
-
-/* How much higher the `width` after a distance is than the `width` before it. */
-static double step_at(const bin *bins, size_t count, double distance, double width, double noise,
-                      double *sd)
-{
-    double before, after;
-    const double step = level_between(bins, count, distance, distance + width, &after) -
-                        level_between(bins, count, distance - width, distance, &before);
-    *sd = noise * sqrt(1 / before + 1 / after);
-    return step;
-}
-
-/* Uneven light adds a slope to the sides, which passes for blur. It is looked for in their outer
- * halves, and only if the blur itself has ended by there. */
-static double tilt(const bin *bins, size_t count, double noise, double rise)
-{
-    double change = 0, variance = 0, sd;
-    const double ends[] = {bins[0].distance, bins[count - 1].distance};
-    for (size_t i = 0; i < TR_COUNT(ends); i++)
-        if (fabs(ends[i]) > 4 * rise) {
-            change += 2 * step_at(bins, count, 0.75 * ends[i], fabs(ends[i]) / 4, noise, &sd);
-            variance += 4 * sd * sd;
-        }
-    return fmax(fabs(change) - 3 * sqrt(variance), 0);
-}
-
-/* Blur only gets gentler away from the steepest place, so where the profile gets steeper again
- * there is another edge. Sharpening leaves a step the other way close by, which is part of the
- * blur. */
-static double second_step(const bin *bins, size_t count, double noise, double rise, double sign)
-{
-    const double width = fmax(3, rise / 6), stride = width / 2;
-    const double first = bins[0].distance + width;
-    const int32_t places = (int32_t)((bins[count - 1].distance - width - first) / stride) + 1;
-    double sd, highest = 0, largest = 0;
-    int32_t steepest = 0;
-    for (int32_t i = 0; i < places; i++) {
-        const double step = sign * step_at(bins, count, first + i * stride, width, noise, &sd);
-        steepest = step > highest ? i : steepest;
-        highest = fmax(highest, step);
-    }
-    for (int32_t way = -1; way <= 1; way += 2) {
-        double gentlest = highest;
-        for (int32_t i = steepest + way; i >= 0 && i < places; i += way) {
-            const double step = sign * step_at(bins, count, first + i * stride, width, noise, &sd);
-            const bool is_halo = step < 0 && abs(i - steepest) * stride < 3 * width + 2 * rise;
-            gentlest = is_halo ? -step : fmin(gentlest, fabs(step));
-            largest = fmax(largest, fabs(step) - gentlest - 5 * sd);
-        }
-    }
-    return largest;
 }
 
 /* The lines must meet the edge at every phase, so it must move by a whole pixel at least, both from
@@ -305,7 +231,7 @@ static straight locate(const tr_edge_lines *lines, double *places, double *heigh
     return line;
 }
 
-static bool measure(const tr_edge_lines *lines, double *places, bin *bins, uint32_t reach,
+static bool measure(const tr_edge_lines *lines, double *places, tr_edge_bin *bins, uint32_t reach,
                     tr_edge *edge, tr_error *error)
 {
     double *heights = places + lines->count, *scratch = heights + lines->count;
@@ -329,14 +255,11 @@ static bool measure(const tr_edge_lines *lines, double *places, bin *bins, uint3
      */
     const double noise = pixel_noise(bins, count, scratch);
     make_steps(lines, bins, count, noise, INFINITY, edge);
-    make_steps(lines, bins, count, noise, 1.5 * edge->rise_10_90, edge);
+    make_steps(lines, bins, count, noise, TR_EDGE_FLAT_RISES * edge->rise_10_90, edge);
     if (edge->outcome != TR_EDGE_FOUND)
         return true;
     const double rise = edge->rise_10_90;
-    double sd;
-    const double height = step_at(bins, count, 0, 4 * rise + LEAST_ROOM, noise, &sd);
-    edge->tilt = tilt(bins, count, noise, rise) / fabs(height);
-    edge->second_step = second_step(bins, count, noise, rise, copysign(1, height)) / fabs(height);
+    edge->flaws = tr_find_edge_flaws(bins, count, noise, rise);
     edge->wander = wander(lines, line, places) / hypot(1, line.slope);
     /* An edge that wanders this much owes most of its seeming width to that. */
     edge->outcome =
@@ -352,7 +275,7 @@ bool tr_measure_edge(const tr_edge_lines *lines, tr_edge *edge, tr_error *error)
     const uint32_t reach = TR_MIN(lines->length, MOST_REACH);
     const uint64_t bin_count = (uint64_t)2 * reach * BINS_PER_PIXEL;
     double *numbers = tr_alloc((uint64_t)3 * lines->count + bin_count, sizeof *numbers, error);
-    bin *bins = numbers ? tr_alloc(bin_count, sizeof *bins, error) : NULL;
+    tr_edge_bin *bins = numbers ? tr_alloc(bin_count, sizeof *bins, error) : NULL;
     const bool done = bins && measure(lines, numbers, bins, reach, edge, error);
     free(bins);
     free(numbers);

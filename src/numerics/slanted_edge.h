@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "numerics/edge_profile.h"
 
 #include <stddef.h>
 
@@ -40,9 +41,7 @@ typedef struct {
     double wander; /* the sd of its distance from a straight line, beyond what noise explains */
     double noise;  /* the sd that noise gives the MTF, for each cycle a pixel */
     double levels; /* how many quanta high it is, or infinity */
-    /* These are shares of its height, beyond what noise explains. */
-    double tilt;        /* how much the level changes over the outer halves of its sides */
-    double second_step; /* the largest one that is apart from the edge's own */
+    tr_edge_flaws flaws;
     size_t step_count;
     tr_edge_step *steps; /* the caller's to free, whatever the outcome */
 } tr_edge;

@@ -134,10 +134,13 @@ static void warn_of_doubts(const edge_pixels *pixels, const tr_edge *edge, doubl
                        which);
     if (edge->wander > 0.1 * edge->rise_10_90)
         tr_result_warn(result, "%s is curved, so its MTF is too low: use a shorter part", which);
-    if (edge->second_step > 0.03)
+    if (edge->flaws.outlier * fmin(mtf50, NYQUIST) > 0.02)
+        tr_result_warn(result, "%s has a hot or dead pixel by it, so its MTF is wrong: mask that",
+                       which);
+    if (edge->flaws.second_step > 0.03)
         tr_result_warn(result, "%s has another step beside it, so its MTF is wrong: leave that out",
                        which);
-    else if (edge->tilt > 0.03)
+    else if (edge->flaws.tilt > 0.03)
         tr_result_warn(result,
                        "%s is unevenly lit, so its MTF is wrong: use less of its sides, or --flat",
                        which);

@@ -125,7 +125,7 @@ def test_a_webcams_range_and_rate_decide_what_its_values_mean(tmp_path):
     assert column(parse(done.stdout), "mean") == pytest.approx([0, 1])
     for rate, fits in (30, False), (10, True):
         done = run("info", "camera:video0", "--exposure", "100ms", "--camera-rate", rate, env=env)
-        assert (b"exposure 100 ms" in done.stdout, b"cut it short" in done.stderr) == (fits, not fits)
+        assert (b"exposure 100 ms" in done.stdout) == fits == (b"cut it short" not in done.stderr)
 
 
 def test_a_recording_keeps_a_webcams_narrow_range(tmp_path):

@@ -86,7 +86,8 @@ CLEAN = as_text(Z, WIDTHS, WIDTHS)
     (CLEAN.replace(",", "  "), "utf-8"),
     ("Bench 2, Tuesday\n\n" + CLEAN.upper().replace("\n", "\n,,\n") + "# done\n", "utf-8"),
     (CLEAN.replace(HEADER, '"z (mm)","D x (µm)","D y (µm)"\n'), "latin-1"),
-    ("note,d_y_um,z_mm,d_x_um\n" + "".join(f"ok,{d},{z},{d}\n" for z, d in zip(Z, WIDTHS)), "utf-8"),
+    ("note,d_y_um,z_mm,d_x_um\n" + "".join(f"ok,{d},{z},{d}\n" for z, d in zip(Z, WIDTHS)),
+     "utf-8"),
 ], ids=range(6))
 def test_a_table_as_people_save_it(tmp_path, text, encoding):
     done = m2_of(tmp_path, text, encoding=encoding)

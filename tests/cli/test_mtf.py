@@ -91,6 +91,7 @@ Y, X = np.indices((120, 100))
     (ndtr(X - 35 - 0.1 * Y) + ndtr(X - 55 - 0.1 * Y), "another step", True),
     (ndtr(X - 35 - 0.1 * Y) + 0.1 * ndtr(X - 55 - 0.1 * Y), "another step", True),
     (ndtr(X - 35 - 0.1 * Y) - 0.3 * ndtr(X - 60 - 0.1 * Y), "another step", True),
+    (edge(5, 1) + 60000 * (X == 45) * (Y == 5), "hot or dead pixel", True),
     (edge(5, 6, (60, 30)), "too little room", True),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_an_edge_that_will_not_do_says_why(tmp_path, pixels, message, has_number):
