@@ -79,7 +79,7 @@ def test_nine_points_on_a_panel_give_a_verdict_and_are_rerun_on_a_folder(launch,
     window.click("Limits…", "button")
     window.fill_form("Limits", *"900", "Tab", *"1100")
     window.find(r"✗ Fail in 1 of 9 \(900 ≤ mean ≤ 1100\)")
-    window.find(r"Region p_1\. Another region fails a limit\.")
+    assert not window.lookup("Close Statistics"), "the table has all that a card would show"
     rows = holds(window, dim, points)
     assert [row["pass"] for row in rows] == ["true"] * 8 + ["false"]
     assert [window.names().count(word) for word in ("✓ Pass", "✗ Fail")] == [8, 1]

@@ -7,7 +7,7 @@ G_DECLARE_FINAL_TYPE(TrDeviceSwitch, tr_device_switch, TR, DEVICE_SWITCH, GtkBox
 struct _TrDeviceSwitch {
     GtkBox parent;
     TrSession *session;
-    GtkWidget *no_gpu, *advice, *menu_button, *list;
+    GtkWidget *buttons, *no_gpu, *in_use, *advice, *list;
     GtkWidget *kinds[TR_DEVICE_HOST + 1]; /* NULL for a kind that the machine lacks */
 };
 
@@ -26,6 +26,7 @@ static void follow_device(gpointer data)
     const tr_device_info *device =
         &tr_device_choice_get_list(self->session->devices)
              ->devices[tr_device_choice_get_index(self->session->devices)];
+    gtk_button_set_label(GTK_BUTTON(self->in_use), tr_say_device_kind(device->kind));
     if (self->kinds[device->kind])
         aim(self->kinds[device->kind], device);
 }
@@ -49,7 +50,7 @@ static void add_device(TrDeviceSwitch *self, uint32_t index)
         return;
     self->kinds[device->kind] = gtk_toggle_button_new_with_label(tr_say_device_kind(device->kind));
     aim(self->kinds[device->kind], device);
-    gtk_widget_insert_before(self->kinds[device->kind], GTK_WIDGET(self), self->menu_button);
+    tr_append(self->buttons, self->kinds[device->kind]);
 }
 
 static void list_devices(gpointer data)
@@ -74,5 +75,5 @@ GtkWidget *tr_device_switch_new(TrSession *session)
 }
 
 TR_DEFINE_PART(TrDeviceSwitch, tr_device_switch, GTK_TYPE_BOX, "device-switch.ui", TR_CHILD(no_gpu),
-               TR_CHILD(advice), TR_CHILD(menu_button), TR_CHILD(list),
+               TR_CHILD(advice), TR_CHILD(buttons), TR_CHILD(in_use), TR_CHILD(list),
                TR_CALLBACK(gtk_menu_button_popup))

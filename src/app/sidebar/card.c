@@ -196,27 +196,53 @@ static void add_card(GtkWidget *box, TrSession *session, TrMeasurement *measurem
     tr_widget_reveal(box);
 }
 
-/* Another analysis may have given a card's name to another operation. */
-static void follow_list(gpointer box)
+typedef struct {
+    TrSession *session;
+    GtkWidget *box;
+    bool tabled[2]; /* the measurements of the Regions table's rows and summary need no card */
+} card_list;
+
+/* A limit, a background or a reference adds a `stats`, which the Regions table already shows. It
+ * gets no card when that is taken away again, either. */
+static bool is_tabled(card_list *self, const tr_revision *revision, const tr_measurement *each)
 {
-    TrSession *session = g_object_get_data(box, "tr-session");
-    const tr_analysis *analysis = &tr_document_get(session->document)->analysis;
-    for (GtkWidget *card = gtk_widget_get_first_child(box), *next; card; card = next) {
+    const bool summary = each == tr_revision_table(revision, true);
+    if (!summary && each != tr_revision_table(revision, false))
+        return false;
+    self->tabled[summary] |= tr_revision_table(revision, true) ||
+                             tr_arguments_of(&each->arguments, "limit").count > 0 ||
+                             tr_revision_argument(revision, each->name, "background") ||
+                             tr_revision_argument(revision, each->name, "reference");
+    return self->tabled[summary] && tr_has_named_regions(&revision->analysis.shared);
+}
+
+/* Another analysis may have given a card's name to another operation. */
+static void follow_list(gpointer data)
+{
+    card_list *self = data;
+    const tr_revision *revision = tr_document_get(self->session->document);
+    const tr_analysis *analysis = &revision->analysis;
+    for (GtkWidget *card = gtk_widget_get_first_child(self->box), *next; card; card = next) {
         next = gtk_widget_get_next_sibling(card);
         const tr_measurement *found =
             tr_analysis_find(analysis, tr_measurement_get_name(TR_CARD(card)->measurement));
         if (!found || found->operation != TR_CARD(card)->operation)
-            gtk_box_remove(box, card);
+            gtk_box_remove(GTK_BOX(self->box), card);
     }
+    for (size_t summary = 0; summary < TR_COUNT(self->tabled); summary++)
+        self->tabled[summary] &= tr_revision_table(revision, summary) != NULL;
     for (uint32_t i = 0; i < analysis->count; i++)
-        add_card(box, session, tr_session_find(session, analysis->measurements[i].name));
+        if (!is_tabled(self, revision, &analysis->measurements[i]))
+            add_card(self->box, self->session,
+                     tr_session_find(self->session, analysis->measurements[i].name));
 }
 
 GtkWidget *tr_panel_cards(TrSession *session)
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    g_object_set_data(G_OBJECT(box), "tr-session", session);
-    tr_watch(session->document, "changed", box, follow_list, box);
+    card_list *self = tr_state_new(box, sizeof *self);
+    *self = (card_list){session, .box = box};
+    tr_watch(session->document, "changed", box, follow_list, self);
     return box;
 }
 
