@@ -26,10 +26,17 @@ bool tr_window_has_rows(TrWindow *window)
     return tr_measurements_get_profile(window->session->measurements, TR_AXIS_ROWS) != NULL;
 }
 
+static gpointer model_of(const tr_action *row, const TrWindow *window)
+{
+    return G_STRUCT_MEMBER(gpointer, window->session, row->model);
+}
+
 static GVariant *state_of(const tr_action *row, TrWindow *window)
 {
     if (row->chosen)
         return g_variant_new_string(row->chosen(window));
+    if (row->flag)
+        return g_variant_new_boolean(tr_model_get_flag(model_of(row, window), row->flag));
     if (row->shows)
         return g_variant_new_boolean(row->shows(window, row->subject));
     return row->is_on ? g_variant_new_boolean(row->is_on(window)) : NULL;
@@ -49,15 +56,21 @@ static void refresh(gpointer data)
 
 static void activated(installed *self, GVariant *parameter)
 {
+    const tr_action *row = self->row;
     /* An action may close the window. */
     g_object_ref(self->action);
     g_object_ref(self->window);
-    if (self->row->choose)
-        self->row->choose(self->window,
-                          parameter ? g_variant_get_string(parameter, NULL) : self->row->subject);
+    if (row->choose)
+        row->choose(self->window, parameter ? g_variant_get_string(parameter, NULL) : row->subject);
+    else if (row->step)
+        row->step(self->window, row->amount);
+    else if (row->shift)
+        row->shift(self->window, row->by);
+    else if (row->activate)
+        row->activate(self->window);
     else
-        self->row->activate(self->window);
-    if (self->row->is_on)
+        tr_model_toggle(model_of(row, self->window), row->flag);
+    if (row->is_on)
         refresh(self);
     g_object_unref(self->window);
     g_object_unref(self->action);

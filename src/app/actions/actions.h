@@ -32,7 +32,20 @@ typedef struct {
     const char *subject;
     bool (*has)(TrWindow *window, const char *subject);   /* in place of is_enabled */
     bool (*shows)(TrWindow *window, const char *subject); /* in place of is_on */
+
+    /* In place of activate, for actions that differ only in how far they go, or which way. */
+    void (*step)(TrWindow *window, double amount);
+    double amount;
+    void (*shift)(TrWindow *window, tr_point by);
+    tr_point by;
+
+    /* In place of is_on: set with TR_FLAG(). Without activate, the action flips the flag. */
+    size_t model;
+    const char *flag;
 } tr_action;
+
+/* A boolean property of one of the session's models. */
+#define TR_FLAG(field, property) .model = offsetof(TrSession, field), .flag = (property)
 
 /* A section of each menu that it has items in, and a heading in the shortcuts window. */
 typedef struct {

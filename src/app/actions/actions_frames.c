@@ -12,16 +12,11 @@ static void go_to(TrWindow *window, tr_place place)
     tr_loader_go_to(window->session->loader, place);
 }
 
-static void step(TrWindow *window, bool forwards)
+static void step(TrWindow *window, double way)
 {
     tr_place place;
-    if (tr_loader_neighbour(window->session->loader, forwards, &place))
+    if (tr_loader_neighbour(window->session->loader, way > 0, &place))
         go_to(window, place);
-}
-
-static void next(TrWindow *window)
-{
-    step(window, true);
 }
 
 static bool has_past(TrWindow *window)
@@ -30,22 +25,9 @@ static bool has_past(TrWindow *window)
            (window->session->capture->camera && window->session->capture->has_shown);
 }
 
-static void previous(TrWindow *window)
+static void go_to_end(TrWindow *window, double way)
 {
-    if (has_many(window))
-        step(window, false);
-    else
-        tr_capture_freeze(window->session->capture, true);
-}
-
-static void first(TrWindow *window)
-{
-    go_to(window, tr_loader_end(window->session->loader, false));
-}
-
-static void last(TrWindow *window)
-{
-    go_to(window, tr_loader_end(window->session->loader, true));
+    go_to(window, tr_loader_end(window->session->loader, way > 0));
 }
 
 static void choose_axis(TrWindow *window, const char *name)
@@ -58,16 +40,6 @@ static void choose_axis(TrWindow *window, const char *name)
 static const char *chosen_axis(TrWindow *window)
 {
     return tr_along_name(tr_loader_get_axis(window->session->loader));
-}
-
-static bool is_playing(TrWindow *window)
-{
-    return tr_model_get_flag(window->session->player, "playing");
-}
-
-static void play(TrWindow *window)
-{
-    g_object_set(window->session->player, "playing", !is_playing(window), NULL);
 }
 
 static bool is_plotted(TrWindow *window)
@@ -112,15 +84,15 @@ static void unpin(TrWindow *window)
 }
 
 static const tr_action actions[] = {
-    {"next-frame", N_("Next Frame or File"), "period Page_Down", .activate = next,
+    {"next-frame", N_("Next Frame or File"), "period Page_Down", .step = step, .amount = 1,
      .is_enabled = has_many},
-    {"previous-frame", N_("Previous Frame or File"), "comma Page_Up", .activate = previous,
+    {"previous-frame", N_("Previous Frame or File"), "comma Page_Up", .step = step, .amount = -1,
      .is_enabled = has_past},
-    {"first-frame", N_("First Frame"), "Home", .activate = first, .is_enabled = has_many},
-    {"last-frame", N_("Last Frame"), "End", .activate = last, .is_enabled = has_many},
+    {"first-frame", N_("First Frame"), "Home", .step = go_to_end, .amount = -1,
+     .is_enabled = has_many},
+    {"last-frame", N_("Last Frame"), "End", .step = go_to_end, .amount = 1, .is_enabled = has_many},
     {"axis", N_("Step Along c, z, t or files"), .choose = choose_axis, .chosen = chosen_axis},
-    {"play", N_("Play or Pause"), "space", .activate = play, .is_enabled = has_many,
-     .is_on = is_playing},
+    {"play", N_("Play or Pause"), "space", TR_FLAG(player, "playing"), .is_enabled = has_many},
     {"over-frames", N_("Plot Each Region over Time"), "f", .activate = plot, .is_enabled = can_plot,
      .is_on = is_plotted},
     {"pin-over-frames", N_("Pin the Curves over Time"), "<Alt>p", .activate = pin,

@@ -9,11 +9,6 @@ static void stretch(TrWindow *window)
                                 tr_preview_get_picture(window->session->preview));
 }
 
-static bool is_automatic(TrWindow *window)
-{
-    return tr_model_get_flag(window->session->display, "automatic");
-}
-
 static void next_map(TrWindow *window)
 {
     TrDisplaySettings *display = window->session->display;
@@ -32,27 +27,11 @@ static void choose_map(TrWindow *window, const char *name)
             g_object_set(window->session->display, "map", map, NULL);
 }
 
-/* The functions is_NAME() and toggle_NAME() for a flag of the display settings. */
-#define FLAG(name, property)                                                                       \
-    static bool is_##name(TrWindow *window)                                                        \
-    {                                                                                              \
-        return tr_model_get_flag(window->session->display, property);                              \
-    }                                                                                              \
-    static void toggle_##name(TrWindow *window)                                                    \
-    {                                                                                              \
-        g_object_set(window->session->display, property, !is_##name(window), NULL);                \
-    }
-
-FLAG(log_histogram, "log-histogram")
-FLAG(logarithmic, "logarithmic")
-FLAG(contoured, "contours")
-FLAG(marked, "mark-clipped")
-
 /* A logarithmic ramp needs a black above zero, so an automatic contrast is taken afresh. */
 static void switch_ramp(TrWindow *window)
 {
-    toggle_logarithmic(window);
-    if (is_automatic(window))
+    tr_model_toggle(window->session->display, "logarithmic");
+    if (tr_model_get_flag(window->session->display, "automatic"))
         stretch(window);
 }
 
@@ -128,24 +107,23 @@ static void clear_spot(TrWindow *window)
 }
 
 static const tr_action actions[] = {
-    {"auto-contrast", N_("Automatic Contrast"), "a", .activate = stretch, .is_on = is_automatic,
-     .is_enabled = tr_window_has_image},
+    {"auto-contrast", N_("Automatic Contrast"), "a", .activate = stretch,
+     TR_FLAG(display, "automatic"), .is_enabled = tr_window_has_image},
     {"next-colour-map", N_("Next Colour Map"), "i", .activate = next_map,
      .is_enabled = tr_window_has_image},
     {"colour-map", N_("Choose a Colour Map, by Its Name"), .choose = choose_map,
      .chosen = chosen_map},
-    {"log-histogram", N_("Logarithmic Histogram"), "<Shift>h", .activate = toggle_log_histogram,
-     .is_on = is_log_histogram},
+    {"log-histogram", N_("Logarithmic Histogram"), "<Shift>h", TR_FLAG(display, "log-histogram")},
     {"log-display", N_("Logarithmic Display"), "<Shift>i", TR_MENU_MAIN, .activate = switch_ramp,
-     .is_on = is_logarithmic, .is_enabled = tr_window_has_image},
-    {"contours", N_("Contours"), "<Alt>i", TR_MENU_MAIN, .activate = toggle_contoured,
-     .is_on = is_contoured, .is_enabled = tr_window_has_image},
+     TR_FLAG(display, "logarithmic"), .is_enabled = tr_window_has_image},
+    {"contours", N_("Contours"), "<Alt>i", TR_MENU_MAIN, TR_FLAG(display, "contours"),
+     .is_enabled = tr_window_has_image},
     {"header", N_("File Header"), "<Alt>h", TR_MENU_MAIN, .activate = tr_header_dialog_show,
      .is_enabled = tr_window_has_image},
     {"zoom-histogram", N_("Histogram Between the Handles"), "<Shift>a", .activate = toggle_zoomed,
      .is_on = is_zoomed, .is_enabled = tr_window_has_image},
-    {"show-clipping", N_("Show Clipped Pixels"), "k", TR_MENU_MAIN, .activate = toggle_marked,
-     .is_on = is_marked, .is_enabled = can_clip},
+    {"show-clipping", N_("Show Clipped Pixels"), "k", TR_MENU_MAIN,
+     TR_FLAG(display, "mark-clipped"), .is_enabled = can_clip},
     {"go-to-min", N_("Go to the Darkest Pixel"), "bracketleft", .activate = go_to_min,
      .is_enabled = has_extremes},
     {"go-to-max", N_("Go to the Brightest Pixel"), "bracketright", .activate = go_to_max,

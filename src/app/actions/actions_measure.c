@@ -20,31 +20,13 @@ static void choose_device(TrWindow *window, const char *name)
     tr_device_choice_choose(window->session->devices, name);
 }
 
-static void step_device(TrSession *session, uint32_t steps)
+static void step_device(TrWindow *window, double way)
 {
+    const TrSession *session = window->session;
     const tr_device_list *list = tr_device_choice_get_list(session->devices);
+    const uint32_t steps = way > 0 ? 1 : list->count - 1;
     const uint32_t index = (tr_device_choice_get_index(session->devices) + steps) % list->count;
     tr_device_choice_choose(session->devices, list->devices[index].id);
-}
-
-static void next_device(TrWindow *window)
-{
-    step_device(window->session, 1);
-}
-
-static void previous_device(TrWindow *window)
-{
-    step_device(window->session, tr_device_choice_get_list(window->session->devices)->count - 1);
-}
-
-static bool is_repeating(TrWindow *window)
-{
-    return tr_model_get_flag(window->session->speed, "repeat");
-}
-
-static void toggle_repeat(TrWindow *window)
-{
-    g_object_set(window->session->speed, "repeat", !is_repeating(window), NULL);
 }
 
 static const char *chosen_tool(TrWindow *window)
@@ -107,12 +89,11 @@ static const tr_action actions[] = {
      .is_enabled = tr_window_has_image},
     {"device", N_("Choose a Device, by Its ID"), .choose = choose_device, .chosen = chosen_device,
      .is_enabled = has_devices},
-    {"next-device", N_("Next Device"), "<Control>d", .activate = next_device,
+    {"next-device", N_("Next Device"), "<Control>d", .step = step_device, .amount = 1,
      .is_enabled = has_devices},
-    {"previous-device", N_("Previous Device"), "<Shift>d", .activate = previous_device,
+    {"previous-device", N_("Previous Device"), "<Shift>d", .step = step_device, .amount = -1,
      .is_enabled = has_devices},
-    {"repeat", N_("Repeat the Measurement"), "<Control>r", .activate = toggle_repeat,
-     .is_on = is_repeating},
+    {"repeat", N_("Repeat the Measurement"), "<Control>r", TR_FLAG(speed, "repeat")},
 };
 
 const tr_action_group tr_actions_measure = {N_("Measure"), actions, TR_COUNT(actions),

@@ -3,14 +3,9 @@
 
 #define PAN_SHARE 0.2
 
-static void zoom_in(TrWindow *window)
+static void zoom(TrWindow *window, double factor)
 {
-    tr_view_zoom(window->session->view, 2);
-}
-
-static void zoom_out(TrWindow *window)
-{
-    tr_view_zoom(window->session->view, 0.5);
+    tr_view_zoom(window->session->view, factor);
 }
 
 static void zoom_to_fit(TrWindow *window)
@@ -25,45 +20,26 @@ static void zoom_to_pixels(TrWindow *window)
                  1 / (tr_view_get_viewport(window->session->view)->zoom * scale));
 }
 
-static void pan(TrSession *session, double across, double down)
+static void pan(TrWindow *window, tr_point way)
 {
-    tr_view_pan(session->view, -across * PAN_SHARE * tr_view_get_viewport(session->view)->width,
-                -down * PAN_SHARE * tr_view_get_viewport(session->view)->height);
-}
-
-static void pan_left(TrWindow *window)
-{
-    pan(window->session, -1, 0);
-}
-
-static void pan_right(TrWindow *window)
-{
-    pan(window->session, 1, 0);
-}
-
-static void pan_up(TrWindow *window)
-{
-    pan(window->session, 0, -1);
-}
-
-static void pan_down(TrWindow *window)
-{
-    pan(window->session, 0, 1);
+    const tr_viewport *viewport = tr_view_get_viewport(window->session->view);
+    tr_view_pan(window->session->view, -way.x * PAN_SHARE * viewport->width,
+                -way.y * PAN_SHARE * viewport->height);
 }
 
 static const tr_action actions[] = {
-    {"zoom-in", N_("Zoom In"), "plus equal KP_Add <Control>plus <Control>equal",
-     .activate = zoom_in, .is_enabled = tr_window_has_image},
-    {"zoom-out", N_("Zoom Out"), "minus KP_Subtract <Control>minus", .activate = zoom_out,
+    {"zoom-in", N_("Zoom In"), "plus equal KP_Add <Control>plus <Control>equal", .step = zoom,
+     .amount = 2, .is_enabled = tr_window_has_image},
+    {"zoom-out", N_("Zoom Out"), "minus KP_Subtract <Control>minus", .step = zoom, .amount = 0.5,
      .is_enabled = tr_window_has_image},
     {"zoom-fit", N_("Fit the Window"), "0 <Control>0", .activate = zoom_to_fit,
      .is_enabled = tr_window_has_image},
     {"zoom-actual", N_("Actual Size"), "1 <Control>1", .activate = zoom_to_pixels,
      .is_enabled = tr_window_has_image},
-    {"pan-left", N_("Pan Left"), "<Alt>Left", .activate = pan_left},
-    {"pan-right", N_("Pan Right"), "<Alt>Right", .activate = pan_right},
-    {"pan-up", N_("Pan Up"), "<Alt>Up", .activate = pan_up},
-    {"pan-down", N_("Pan Down"), "<Alt>Down", .activate = pan_down},
+    {"pan-left", N_("Pan Left"), "<Alt>Left", .shift = pan, .by = {-1, 0}},
+    {"pan-right", N_("Pan Right"), "<Alt>Right", .shift = pan, .by = {1, 0}},
+    {"pan-up", N_("Pan Up"), "<Alt>Up", .shift = pan, .by = {0, -1}},
+    {"pan-down", N_("Pan Down"), "<Alt>Down", .shift = pan, .by = {0, 1}},
 };
 
 const tr_action_group tr_actions_navigate = {N_("Zoom and Pan"), actions,

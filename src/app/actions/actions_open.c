@@ -104,31 +104,6 @@ static void open_sample(TrWindow *window, const char *name)
                            _("Could not copy %s to %s: %s"), name, cache, error.message);
 }
 
-static void open_beam(TrWindow *window)
-{
-    open_sample(window, "beam.png");
-}
-
-static void open_sensor(TrWindow *window)
-{
-    open_sample(window, "sensor.png");
-}
-
-static void open_normal_map(TrWindow *window)
-{
-    open_sample(window, "normal-map.png");
-}
-
-static void open_stack(TrWindow *window)
-{
-    open_sample(window, "cells.tif");
-}
-
-static void open_office(TrWindow *window)
-{
-    open_sample(window, "office.hdr");
-}
-
 static bool is_loading(TrWindow *window)
 {
     return tr_loader_busy_with(window->session->loader) != NULL;
@@ -149,12 +124,16 @@ static const tr_action actions[] = {
     {"watch-folder", N_("Watch a Folder…"), NULL, TR_MENU_OPEN, .activate = choose_folder_to_watch},
     {"open-recent", N_("Open a Recent File, by Its URI"), .choose = open_recent},
     {"cancel-open", N_("Cancel Opening"), "Escape", .activate = cancel, .is_enabled = is_loading},
-    {"open-beam", N_("Sample: Laser Beam"), "<Alt>1", TR_MENU_OPEN, .activate = open_beam},
-    {"open-sensor", N_("Sample: Sensor Frame"), "<Alt>2", TR_MENU_OPEN, .activate = open_sensor},
-    {"open-normal-map", N_("Sample: Normal Map"), "<Alt>3", TR_MENU_OPEN,
-     .activate = open_normal_map},
-    {"open-stack", N_("Sample: Stack of Cells"), "<Alt>4", TR_MENU_OPEN, .activate = open_stack},
-    {"open-office", N_("Sample: Office"), "<Alt>5", TR_MENU_OPEN, .activate = open_office},
+    {"open-beam", N_("Sample: Laser Beam"), "<Alt>1", TR_MENU_OPEN, .choose = open_sample,
+     .subject = "beam.png"},
+    {"open-sensor", N_("Sample: Sensor Frame"), "<Alt>2", TR_MENU_OPEN, .choose = open_sample,
+     .subject = "sensor.png"},
+    {"open-normal-map", N_("Sample: Normal Map"), "<Alt>3", TR_MENU_OPEN, .choose = open_sample,
+     .subject = "normal-map.png"},
+    {"open-stack", N_("Sample: Stack of Cells"), "<Alt>4", TR_MENU_OPEN, .choose = open_sample,
+     .subject = "cells.tif"},
+    {"open-office", N_("Sample: Office"), "<Alt>5", TR_MENU_OPEN, .choose = open_sample,
+     .subject = "office.hdr"},
 };
 
 const tr_action_group tr_actions_open = {N_("Open"), actions, .count = TR_COUNT(actions)};

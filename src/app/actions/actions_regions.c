@@ -99,21 +99,6 @@ static void add_points(TrWindow *window, double count)
                      &(tr_outline){TR_OUTLINE_POINTS, TR_COUNT(numbers), numbers}, TR_EDIT_ONCE);
 }
 
-static void add_five(TrWindow *window)
-{
-    add_points(window, 5);
-}
-
-static void add_nine(TrWindow *window)
-{
-    add_points(window, 9);
-}
-
-static void add_thirteen(TrWindow *window)
-{
-    add_points(window, 13);
-}
-
 static bool has_corners(TrWindow *window)
 {
     return tr_document_get_argument(window->session->document, NULL, "corners") != NULL;
@@ -191,17 +176,7 @@ static void turn(TrWindow *window, double degrees)
         tr_commit_region(window->session, selected(window), &outline, TR_EDIT_KEYS);
 }
 
-static void turn_left(TrWindow *window)
-{
-    turn(window, TURN_DEGREES);
-}
-
-static void turn_right(TrWindow *window)
-{
-    turn(window, -TURN_DEGREES);
-}
-
-static void step(TrWindow *window, bool forwards)
+static void step(TrWindow *window, double way)
 {
     TrRegionList *regions = window->session->regions;
     const guint count = tr_region_list_get_count(regions);
@@ -210,19 +185,9 @@ static void step(TrWindow *window, bool forwards)
         index++;
     if (count == 0)
         return;
-    index = !forwards ? (index + count - 1) % count : index + 1 < count ? index + 1 : 0;
+    index = way < 0 ? (index + count - 1) % count : index + 1 < count ? index + 1 : 0;
     tr_document_select_region(window->session->document,
                               tr_region_item_get_region(tr_region_list_get(regions, index))->name);
-}
-
-static void next(TrWindow *window)
-{
-    step(window, true);
-}
-
-static void previous(TrWindow *window)
-{
-    step(window, false);
 }
 
 static bool has_role(TrWindow *window, const char *role)
@@ -243,26 +208,6 @@ static void toggle_role(TrWindow *window, const char *role)
     if (summary && g_str_equal(role, "background"))
         tr_revision_set(&draft, summary->name, role, name);
     tr_document_commit(window->session->document, &draft, TR_EDIT_ONCE, NULL);
-}
-
-static bool is_background(TrWindow *window)
-{
-    return has_role(window, "background");
-}
-
-static void toggle_background(TrWindow *window)
-{
-    toggle_role(window, "background");
-}
-
-static bool is_reference(TrWindow *window)
-{
-    return has_role(window, "reference");
-}
-
-static void toggle_reference(TrWindow *window)
-{
-    toggle_role(window, "reference");
 }
 
 static void show_menu(TrWindow *window)
@@ -293,9 +238,11 @@ static const tr_action actions[] = {
      .is_enabled = tr_window_has_image},
     {"add-grid", N_("Add a Grid…"), .activate = add_grid, .is_enabled = tr_window_has_image},
     {"divide-region", N_("Divide into a Grid…"), .activate = divide, .is_enabled = has_rectangle},
-    {"add-5-points", N_("Add 5 Points"), .activate = add_five, .is_enabled = tr_window_has_image},
-    {"add-9-points", N_("Add 9 Points"), .activate = add_nine, .is_enabled = tr_window_has_image},
-    {"add-13-points", N_("Add 13 Points"), .activate = add_thirteen,
+    {"add-5-points", N_("Add 5 Points"), .step = add_points, .amount = 5,
+     .is_enabled = tr_window_has_image},
+    {"add-9-points", N_("Add 9 Points"), .step = add_points, .amount = 9,
+     .is_enabled = tr_window_has_image},
+    {"add-13-points", N_("Add 13 Points"), .step = add_points, .amount = 13,
      .is_enabled = tr_window_has_image},
     {"corners", N_("Panel Corners"), .activate = toggle_corners, .is_on = has_corners,
      .is_enabled = tr_window_has_image},
@@ -303,9 +250,9 @@ static const tr_action actions[] = {
      .activate = finish_sketch, .is_enabled = is_sketching},
     {"cancel-outline", N_("Give Up the Polygon or Path"), "Escape", .activate = cancel_sketch,
      .is_enabled = is_sketching},
-    {"next-region", N_("Next Region"), "<Control>Page_Down", .activate = next,
+    {"next-region", N_("Next Region"), "<Control>Page_Down", .step = step, .amount = 1,
      .is_enabled = has_table},
-    {"previous-region", N_("Previous Region"), "<Control>Page_Up", .activate = previous,
+    {"previous-region", N_("Previous Region"), "<Control>Page_Up", .step = step, .amount = -1,
      .is_enabled = has_table},
     {"edit-region", N_("Rename or Edit the Region…"), "F2", .activate = tr_region_dialog_show,
      .is_enabled = has_outline},
@@ -315,14 +262,14 @@ static const tr_action actions[] = {
      .is_enabled = has_selected},
     {"delete-regions", N_("Delete All Regions"), .activate = delete_all, .is_enabled = has_table},
     {"exclude-region", N_("Exclude Its Pixels"), .activate = exclude, .is_enabled = has_outline},
-    {"rotate-left", N_("Rotate Anticlockwise"), "<Control>bracketleft", .activate = turn_left,
-     .is_enabled = can_turn},
-    {"rotate-right", N_("Rotate Clockwise"), "<Control>bracketright", .activate = turn_right,
-     .is_enabled = can_turn},
-    {"background", N_("Use as Background"), .activate = toggle_background, .is_on = is_background,
-     .is_enabled = has_name},
-    {"reference", N_("Use as Reference"), .activate = toggle_reference, .is_on = is_reference,
-     .is_enabled = has_name},
+    {"rotate-left", N_("Rotate Anticlockwise"), "<Control>bracketleft", .step = turn,
+     .amount = TURN_DEGREES, .is_enabled = can_turn},
+    {"rotate-right", N_("Rotate Clockwise"), "<Control>bracketright", .step = turn,
+     .amount = -TURN_DEGREES, .is_enabled = can_turn},
+    {"background", N_("Use as Background"), .subject = "background", .choose = toggle_role,
+     .shows = has_role, .is_enabled = has_name},
+    {"reference", N_("Use as Reference"), .subject = "reference", .choose = toggle_role,
+     .shows = has_role, .is_enabled = has_name},
     {"limits", N_("Set Limits…"), "<Control><Alt>l", .activate = tr_limits_dialog_show,
      .is_enabled = has_table},
     {"region-menu", N_("The Regions' Menu"), "<Shift>F10 Menu", .activate = show_menu,

@@ -71,41 +71,33 @@ static bool has_shape(TrWindow *window)
             tr_selection_kind_of(&window->session->selection) != TR_SELECTION_NONE);
 }
 
-static void nudge(TrSession *session, bool stretch, tr_point by)
+static void nudge(TrSession *session, bool stretches, tr_point by)
 {
     const tr_rect bounds = tr_image_bounds(tr_frame_get(session->frame)->image);
     if (!outlined(session)) {
-        const tr_selection selection =
-            (stretch ? tr_selection_stretched : tr_selection_moved)(session->selection, by, bounds);
+        const tr_selection selection = (stretches ? tr_selection_stretched : tr_selection_moved)(
+            session->selection, by, bounds);
         tr_document_select(session->document, selection, TR_EDIT_KEYS);
         return;
     }
     g_auto(tr_outline) outline = {0};
     tr_show_outline(session, outlined(session), &outline);
-    (stretch ? tr_outline_stretch : tr_outline_move)(&outline, by, bounds);
+    (stretches ? tr_outline_stretch : tr_outline_move)(&outline, by, bounds);
     tr_commit_region(session, outlined(session), &outline, TR_EDIT_KEYS);
 }
 
-#define NUDGE(name, stretch, dx, dy)                                                               \
-    static void name(TrWindow *window)                                                             \
-    {                                                                                              \
-        nudge(window->session, stretch, (tr_point){dx, dy});                                       \
-    }
+static void move(TrWindow *window, tr_point by)
+{
+    nudge(window->session, false, by);
+}
 
-NUDGE(move_left, false, -1, 0)
-NUDGE(move_right, false, 1, 0)
-NUDGE(move_up, false, 0, -1)
-NUDGE(move_down, false, 0, 1)
-NUDGE(stride_left, false, -STRIDE, 0)
-NUDGE(stride_right, false, STRIDE, 0)
-NUDGE(stride_up, false, 0, -STRIDE)
-NUDGE(stride_down, false, 0, STRIDE)
-NUDGE(stretch_left, true, -1, 0)
-NUDGE(stretch_right, true, 1, 0)
-NUDGE(stretch_up, true, 0, -1)
-NUDGE(stretch_down, true, 0, 1)
+static void stretch(TrWindow *window, tr_point by)
+{
+    nudge(window->session, true, by);
+}
 
-/* The arrows have no titles: the list of keys gives each four of them one line. */
+#define ARROW(how, x, y) .shift = (how), .by = {x, y}, .is_enabled = has_shape
+
 static const tr_action actions[] = {
     {"undo", N_("Undo"), "<Control>z", TR_MENU_MAIN, undo, .is_enabled = can_undo},
     {"redo", N_("Redo"), "<Control><Shift>z", TR_MENU_MAIN, redo, .is_enabled = can_redo},
@@ -113,29 +105,18 @@ static const tr_action actions[] = {
      .is_enabled = tr_window_has_image},
     {"set-scale", N_("Set the Scale…"), "<Control>u", TR_MENU_MAIN, set_scale,
      .is_enabled = tr_window_has_image},
-    {"move-left", N_("Move Left by a Pixel"), "Left", .activate = move_left,
-     .is_enabled = has_shape},
-    {"move-right", N_("Move Right by a Pixel"), "Right", .activate = move_right,
-     .is_enabled = has_shape},
-    {"move-up", N_("Move Up by a Pixel"), "Up", .activate = move_up, .is_enabled = has_shape},
-    {"move-down", N_("Move Down by a Pixel"), "Down", .activate = move_down,
-     .is_enabled = has_shape},
-    {"stride-left", N_("Move Left by Ten Pixels"), "<Shift>Left", .activate = stride_left,
-     .is_enabled = has_shape},
-    {"stride-right", N_("Move Right by Ten Pixels"), "<Shift>Right", .activate = stride_right,
-     .is_enabled = has_shape},
-    {"stride-up", N_("Move Up by Ten Pixels"), "<Shift>Up", .activate = stride_up,
-     .is_enabled = has_shape},
-    {"stride-down", N_("Move Down by Ten Pixels"), "<Shift>Down", .activate = stride_down,
-     .is_enabled = has_shape},
-    {"stretch-left", N_("Move the End or Corner Left"), "<Control>Left", .activate = stretch_left,
-     .is_enabled = has_shape},
-    {"stretch-right", N_("Move the End or Corner Right"), "<Control>Right",
-     .activate = stretch_right, .is_enabled = has_shape},
-    {"stretch-up", N_("Move the End or Corner Up"), "<Control>Up", .activate = stretch_up,
-     .is_enabled = has_shape},
-    {"stretch-down", N_("Move the End or Corner Down"), "<Control>Down", .activate = stretch_down,
-     .is_enabled = has_shape},
+    {"move-left", N_("Move Left by a Pixel"), "Left", ARROW(move, -1, 0)},
+    {"move-right", N_("Move Right by a Pixel"), "Right", ARROW(move, 1, 0)},
+    {"move-up", N_("Move Up by a Pixel"), "Up", ARROW(move, 0, -1)},
+    {"move-down", N_("Move Down by a Pixel"), "Down", ARROW(move, 0, 1)},
+    {"stride-left", N_("Move Left by Ten Pixels"), "<Shift>Left", ARROW(move, -STRIDE, 0)},
+    {"stride-right", N_("Move Right by Ten Pixels"), "<Shift>Right", ARROW(move, STRIDE, 0)},
+    {"stride-up", N_("Move Up by Ten Pixels"), "<Shift>Up", ARROW(move, 0, -STRIDE)},
+    {"stride-down", N_("Move Down by Ten Pixels"), "<Shift>Down", ARROW(move, 0, STRIDE)},
+    {"stretch-left", N_("Move the End or Corner Left"), "<Control>Left", ARROW(stretch, -1, 0)},
+    {"stretch-right", N_("Move the End or Corner Right"), "<Control>Right", ARROW(stretch, 1, 0)},
+    {"stretch-up", N_("Move the End or Corner Up"), "<Control>Up", ARROW(stretch, 0, -1)},
+    {"stretch-down", N_("Move the End or Corner Down"), "<Control>Down", ARROW(stretch, 0, 1)},
 };
 
 const tr_action_group tr_actions_shape = {N_("Shape"), actions, .count = TR_COUNT(actions)};

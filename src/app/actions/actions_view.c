@@ -1,17 +1,6 @@
 /* What the window shows. */
 #include "app/actions/actions.h"
 
-static bool shows_sidebar(TrWindow *window)
-{
-    return tr_model_get_flag(window->session->view, "sidebar");
-}
-
-static void toggle_sidebar(TrWindow *window)
-{
-    g_object_set(window->session->view, "sidebar",
-                 !tr_model_get_flag(window->session->view, "sidebar"), NULL);
-}
-
 static bool is_dark(G_GNUC_UNUSED TrWindow *window)
 {
     return adw_style_manager_get_dark(adw_style_manager_get_default());
@@ -25,8 +14,8 @@ static void toggle_dark(TrWindow *window)
 }
 
 static const tr_action actions[] = {
-    {"sidebar", N_("Sidebar"), "F9", TR_MENU_MAIN, .activate = toggle_sidebar,
-     .is_on = shows_sidebar, .is_enabled = tr_window_has_image},
+    {"sidebar", N_("Sidebar"), "F9", TR_MENU_MAIN, TR_FLAG(view, "sidebar"),
+     .is_enabled = tr_window_has_image},
     {"dark-style", N_("Dark Style"), "<Control>t", TR_MENU_MAIN, .activate = toggle_dark,
      .is_on = is_dark},
 };

@@ -111,6 +111,11 @@ bool tr_model_get_flag(gpointer model, const char *name)
     return value;
 }
 
+void tr_model_toggle(gpointer model, const char *name)
+{
+    g_object_set(model, name, !tr_model_get_flag(model, name), NULL);
+}
+
 void tr_take_string(char **field, char *text)
 {
     g_free(*field);

@@ -42,5 +42,6 @@ void tr_model_changed(gpointer model, const char *detail);
 /* Frees the string in a field, and puts `text` there, which it takes over. */
 void tr_take_string(char **field, char *text);
 
-/* The value of a boolean property. */
+/* Reads a boolean property, or flips it. */
 bool tr_model_get_flag(gpointer model, const char *name);
+void tr_model_toggle(gpointer model, const char *name);

@@ -85,28 +85,21 @@ void tr_navigation_attach(GtkWidget *widget, TrSession *session, tr_axis axis)
     GtkEventController *motion = gtk_event_controller_motion_new();
     navigation *self = tr_state_new(motion, sizeof *self);
     *self = (navigation){.session = session, .axis = axis, .pointer = TR_NO_CURSOR};
-    g_signal_connect_swapped(motion, "enter", G_CALLBACK(moved), self);
-    g_signal_connect_swapped(motion, "motion", G_CALLBACK(moved), self);
-    g_signal_connect_swapped(motion, "leave", G_CALLBACK(left), self);
-    gtk_widget_add_controller(widget, motion);
+    tr_add_controller(widget, motion, self, "enter", G_CALLBACK(moved), "motion", G_CALLBACK(moved),
+                      "leave", G_CALLBACK(left), NULL);
     tr_watch(session->view, "changed::viewport", motion, point_again, self);
     tr_watch(session, "changed::display", motion, point_again, self);
 
-    GtkEventController *scroll =
-        gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
-    g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(scrolled), self);
-    gtk_widget_add_controller(widget, scroll);
+    tr_add_controller(widget, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
+                      self, "scroll", G_CALLBACK(scrolled), NULL);
 
-    GtkGesture *pinch = gtk_gesture_zoom_new();
-    g_signal_connect_swapped(pinch, "begin", G_CALLBACK(gesture_began), self);
-    g_signal_connect_swapped(pinch, "scale-changed", G_CALLBACK(pinched), self);
-    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(pinch));
+    tr_add_controller(widget, gtk_gesture_zoom_new(), self, "begin", G_CALLBACK(gesture_began),
+                      "scale-changed", G_CALLBACK(pinched), NULL);
 
     /* On the image, the first button belongs to the tool. */
     GtkGesture *drag = gtk_gesture_drag_new();
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag),
                                   axis == TR_AXIS_DEFAULT ? GDK_BUTTON_MIDDLE : 0);
-    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(gesture_began), self);
-    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(dragged), self);
-    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(drag));
+    tr_add_controller(widget, drag, self, "drag-begin", G_CALLBACK(gesture_began), "drag-update",
+                      G_CALLBACK(dragged), NULL);
 }

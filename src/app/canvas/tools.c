@@ -137,20 +137,16 @@ void tr_tools_attach(GtkWidget *canvas, TrSession *session)
     dispatcher *self = tr_state_new(drag, sizeof *self);
     self->canvas = canvas;
     self->session = session;
-    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(pressed), self);
-    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(dragged), self);
-    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(released), self);
-    g_signal_connect_swapped(drag, "cancel", G_CALLBACK(let_go), self);
-    gtk_widget_add_controller(canvas, GTK_EVENT_CONTROLLER(drag));
+    tr_add_controller(canvas, drag, self, "drag-begin", G_CALLBACK(pressed), "drag-update",
+                      G_CALLBACK(dragged), "drag-end", G_CALLBACK(released), "cancel",
+                      G_CALLBACK(let_go), NULL);
 
     GtkGesture *menu = gtk_gesture_click_new();
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(menu), GDK_BUTTON_SECONDARY);
-    g_signal_connect_swapped(menu, "pressed", G_CALLBACK(show_menu), self);
-    gtk_widget_add_controller(canvas, GTK_EVENT_CONTROLLER(menu));
+    tr_add_controller(canvas, menu, self, "pressed", G_CALLBACK(show_menu), NULL);
 
-    GtkEventController *motion = gtk_event_controller_motion_new();
-    g_signal_connect_swapped(motion, "motion", G_CALLBACK(hovered), self);
-    gtk_widget_add_controller(canvas, motion);
+    tr_add_controller(canvas, gtk_event_controller_motion_new(), self, "motion",
+                      G_CALLBACK(hovered), NULL);
     tr_watch(session->view, "changed::tool", drag, change_tool, self);
     tr_watch(session->frame, "changed", drag, let_go, self);
 }

@@ -104,14 +104,9 @@ void tr_cursor_drag_attach(GtkWidget *plot, TrSession *session, tr_axis axis)
     dragging *self = tr_state_new(drag, sizeof *self);
     *self = (dragging){plot, session, axis, .held = NONE};
     gtk_event_controller_set_propagation_phase(drag, GTK_PHASE_CAPTURE);
-    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(began), self);
-    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(dragged), self);
-    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(ended), self);
-    gtk_widget_add_controller(plot, drag);
-    GtkEventController *click = GTK_EVENT_CONTROLLER(gtk_gesture_click_new());
-    g_signal_connect_swapped(click, "released", G_CALLBACK(clicked), self);
-    gtk_widget_add_controller(plot, click);
-    GtkEventController *motion = gtk_event_controller_motion_new();
-    g_signal_connect_swapped(motion, "motion", G_CALLBACK(moved), self);
-    gtk_widget_add_controller(plot, motion);
+    tr_add_controller(plot, drag, self, "drag-begin", G_CALLBACK(began), "drag-update",
+                      G_CALLBACK(dragged), "drag-end", G_CALLBACK(ended), NULL);
+    tr_add_controller(plot, gtk_gesture_click_new(), self, "released", G_CALLBACK(clicked), NULL);
+    tr_add_controller(plot, gtk_event_controller_motion_new(), self, "motion", G_CALLBACK(moved),
+                      NULL);
 }

@@ -258,30 +258,22 @@ static void pressed(TrProfilePlot *self, int presses)
     tr_plots_zoom(self->plots, NULL);
 }
 
-static gpointer control(TrProfilePlot *self, gpointer controller, const char *signal,
-                        GCallback handler)
-{
-    g_signal_connect_swapped(controller, signal, handler, self);
-    gtk_widget_add_controller(GTK_WIDGET(self), controller);
-    return controller;
-}
-
 static void add_controls(TrProfilePlot *self)
 {
-    gpointer motion = control(self, gtk_event_controller_motion_new(), "motion", G_CALLBACK(moved));
-    g_signal_connect_swapped(motion, "enter", G_CALLBACK(moved), self);
-    g_signal_connect_swapped(motion, "leave", G_CALLBACK(left), self);
+    GtkWidget *plot = GTK_WIDGET(self);
+    tr_add_controller(plot, gtk_event_controller_motion_new(), self, "motion", G_CALLBACK(moved),
+                      "enter", G_CALLBACK(moved), "leave", G_CALLBACK(left), NULL);
     gtk_event_controller_set_propagation_phase(
-        control(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
-                "scroll", G_CALLBACK(scrolled)),
+        tr_add_controller(plot,
+                          gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
+                          self, "scroll", G_CALLBACK(scrolled), NULL),
         GTK_PHASE_CAPTURE);
-    control(self, gtk_gesture_click_new(), "pressed", G_CALLBACK(pressed));
-    if (self->axis != TR_AXIS_DEFAULT) {
-        tr_navigation_attach(GTK_WIDGET(self), self->session, self->axis);
-        return;
-    }
-    gpointer drag = control(self, gtk_gesture_drag_new(), "drag-update", G_CALLBACK(dragged));
-    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(drag_began), self);
+    tr_add_controller(plot, gtk_gesture_click_new(), self, "pressed", G_CALLBACK(pressed), NULL);
+    if (self->axis != TR_AXIS_DEFAULT)
+        tr_navigation_attach(plot, self->session, self->axis);
+    else
+        tr_add_controller(plot, gtk_gesture_drag_new(), self, "drag-begin", G_CALLBACK(drag_began),
+                          "drag-update", G_CALLBACK(dragged), NULL);
 }
 
 static void describe(gpointer data)

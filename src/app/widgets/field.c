@@ -84,12 +84,10 @@ GtkWidget *tr_field_attach(GtkWidget *entry, tr_field_store *store, gpointer dat
     *self = (field_state){entry, store, data, .shown = ""};
     g_signal_connect_swapped(entry, "activate", G_CALLBACK(entered), self);
     g_signal_connect_swapped(entry, "changed", G_CALLBACK(edited), self);
-    GtkEventController *focus = gtk_event_controller_focus_new();
-    g_signal_connect_swapped(focus, "leave", G_CALLBACK(leave), self);
-    gtk_widget_add_controller(entry, focus);
-    GtkEventController *keys = gtk_event_controller_key_new();
-    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(pressed), self);
-    gtk_widget_add_controller(entry, keys);
+    tr_add_controller(entry, gtk_event_controller_focus_new(), self, "leave", G_CALLBACK(leave),
+                      NULL);
+    tr_add_controller(entry, gtk_event_controller_key_new(), self, "key-pressed",
+                      G_CALLBACK(pressed), NULL);
     return entry;
 }
 

@@ -71,8 +71,7 @@ void tr_focus_image_after_clicks(GtkWindow *window)
     keeper *self = tr_state_new(events, sizeof *self);
     self->window = window;
     gtk_event_controller_set_propagation_phase(events, GTK_PHASE_CAPTURE);
-    g_signal_connect_swapped(events, "event", G_CALLBACK(note_event), self);
-    gtk_widget_add_controller(GTK_WIDGET(window), events);
+    tr_add_controller(GTK_WIDGET(window), events, self, "event", G_CALLBACK(note_event), NULL);
     tr_on(window, "notify::focus-widget", events, follow_focus, self);
     g_signal_connect_swapped(window, "unrealize", G_CALLBACK(stop), self);
 }

@@ -21,6 +21,17 @@ void tr_redraw_on(gpointer source, const char *signal, GtkWidget *widget)
                             G_CONNECT_SWAPPED);
 }
 
+gpointer tr_add_controller(GtkWidget *widget, gpointer controller, gpointer data, ...)
+{
+    va_list pairs;
+    va_start(pairs, data);
+    for (const char *signal; (signal = va_arg(pairs, const char *));)
+        g_signal_connect_swapped(controller, signal, va_arg(pairs, GCallback), data);
+    va_end(pairs);
+    gtk_widget_add_controller(widget, controller);
+    return controller;
+}
+
 gpointer tr_state_new(gpointer owner, size_t size)
 {
     gpointer state = g_malloc0(size);

@@ -17,6 +17,11 @@ void tr_on(gpointer source, const char *signal, gpointer owner, void (*react)(gp
 /* Redraws the widget at each `signal` of `source`. */
 void tr_redraw_on(gpointer source, const char *signal, GtkWidget *widget);
 
+/* Gives a widget an event controller, which it returns. After `data` come pairs of a signal and
+ * the GCallback to call with `data` first. */
+gpointer tr_add_controller(GtkWidget *widget, gpointer controller, gpointer data,
+                           ...) G_GNUC_NULL_TERMINATED;
+
 /* Zeroed memory that is freed with `owner`. */
 gpointer tr_state_new(gpointer owner, size_t size);
 
