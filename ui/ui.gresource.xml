@@ -40,6 +40,7 @@
     <file>timing-chart.ui</file>
     <file>timing-panel.ui</file>
     <file>trend-pane.ui</file>
+    <file>watch-bar.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
   </gresource>

@@ -3,7 +3,6 @@
 
 #include "app/plots/theme.h"
 #include "app/widgets/part.h"
-#include "app/widgets/widgets.h"
 #include "render/draw/legend.h"
 
 #define LEFT 16
@@ -21,8 +20,6 @@ struct _TrStripPane {
     GtkWidget *chart;
     bool filling; /* the lists are being set, and not chosen from */
 };
-
-G_DEFINE_FINAL_TYPE(TrStripPane, tr_strip_pane, GTK_TYPE_BOX)
 
 static const char *chosen_in(GtkDropDown *list)
 {
@@ -139,20 +136,6 @@ GtkWidget *tr_strip_pane_new(TrSession *session)
     return GTK_WIDGET(self);
 }
 
-static void tr_strip_pane_class_init(TrStripPaneClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    tr_part_class_init(widget_class, "strip-pane.ui", offsetof(TrStripPane, session));
-    gtk_widget_class_bind_template_child(widget_class, TrStripPane, measurements);
-    gtk_widget_class_bind_template_child(widget_class, TrStripPane, columns);
-    gtk_widget_class_bind_template_child(widget_class, TrStripPane, spans);
-    gtk_widget_class_bind_template_child(widget_class, TrStripPane, chart);
-    gtk_widget_class_bind_template_callback(widget_class, follow_chosen);
-    gtk_widget_class_bind_template_callback(widget_class, log_words);
-    gtk_widget_class_bind_template_callback(widget_class, gtk_widget_queue_draw);
-}
-
-static void tr_strip_pane_init(TrStripPane *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrStripPane, tr_strip_pane, GTK_TYPE_BOX, "strip-pane.ui", TR_CHILD(measurements),
+               TR_CHILD(columns), TR_CHILD(spans), TR_CHILD(chart), TR_CALLBACK(follow_chosen),
+               TR_CALLBACK(log_words), TR_CALLBACK(gtk_widget_queue_draw))

@@ -12,8 +12,6 @@ struct _TrCameraBar {
     AdwBin *exposure, *gain;
 };
 
-G_DEFINE_FINAL_TYPE(TrCameraBar, tr_camera_bar, GTK_TYPE_BOX)
-
 static gboolean has_text(G_GNUC_UNUSED TrCameraBar *self, const char *text)
 {
     return text != NULL;
@@ -59,17 +57,5 @@ GtkWidget *tr_camera_bar_new(TrSession *session)
     return GTK_WIDGET(self);
 }
 
-static void tr_camera_bar_class_init(TrCameraBarClass *klass)
-{
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    tr_part_class_init(widget_class, "camera-bar.ui", offsetof(TrCameraBar, session));
-    gtk_widget_class_bind_template_child(widget_class, TrCameraBar, exposure);
-    gtk_widget_class_bind_template_child(widget_class, TrCameraBar, gain);
-    gtk_widget_class_bind_template_callback(widget_class, has_text);
-    gtk_widget_class_bind_template_callback(widget_class, record_words);
-}
-
-static void tr_camera_bar_init(TrCameraBar *self)
-{
-    gtk_widget_init_template(GTK_WIDGET(self));
-}
+TR_DEFINE_PART(TrCameraBar, tr_camera_bar, GTK_TYPE_BOX, "camera-bar.ui", TR_CHILD(exposure),
+               TR_CHILD(gain), TR_CALLBACK(has_text), TR_CALLBACK(record_words))

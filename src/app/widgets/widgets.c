@@ -83,14 +83,6 @@ GtkWidget *tr_paragraph_new(const char *text, const char *classes)
     return label;
 }
 
-GtkWidget *tr_off_baseline_new(GtkWidget *paragraph)
-{
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
-    gtk_box_append(GTK_BOX(box), paragraph);
-    return box;
-}
-
 void tr_label_printf(GtkWidget *label, const char *format, ...)
 {
     va_list arguments;

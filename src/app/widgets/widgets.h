@@ -38,9 +38,6 @@ GtkWidget *tr_label_new(const char *text, const char *classes);
 /* The same, wrapping rather than widening its container. */
 GtkWidget *tr_paragraph_new(const char *text, const char *classes);
 
-/* Holds a paragraph beside a button. If they share a baseline, GTK 4.8 mistakes their height. */
-GtkWidget *tr_off_baseline_new(GtkWidget *paragraph);
-
 /* Plain text, never markup, which need not be valid UTF-8. */
 void tr_label_printf(GtkWidget *label, const char *format, ...) TR_PRINTF(2);
 
