@@ -35,7 +35,6 @@ app_sources += files(
   'canvas/overlay_region.c',
   'canvas/overlay_regions.c',
   'canvas/overlay_shape.c',
-  'canvas/overlay_spot.c',
   'canvas/overlay_values.c',
   'canvas/overlays.c',
   'canvas/picture_png.c',

@@ -12,5 +12,5 @@ void tr_overlay_cursor(cairo_t *cr, const TrSession *session)
         cairo_move_to(cr, 0, floor(at.y) + 0.5);
         cairo_rel_line_to(cr, tr_view_get_viewport(session->view)->width, 0);
     }
-    tr_overlay_stroke(cr);
+    tr_stroke_mark(cr);
 }

@@ -30,7 +30,7 @@ void tr_overlay_region(cairo_t *cr, const TrSession *session)
     high = snapped(tr_view_get_viewport(session->view), high, 0.5);
     const tr_point size = {high.x - low.x, high.y - low.y};
     cairo_rectangle(cr, low.x, low.y, size.x, size.y);
-    tr_overlay_stroke(cr);
+    tr_stroke_mark(cr);
     if (fmax(size.x, size.y) < ROOM_FOR_HANDLES)
         return;
     for (int row = 0; row <= 2; row++)
@@ -38,7 +38,7 @@ void tr_overlay_region(cairo_t *cr, const TrSession *session)
             const bool crowded = (column == 1 && size.x < ROOM_FOR_HANDLES) ||
                                  (row == 1 && size.y < ROOM_FOR_HANDLES);
             if (!crowded && (row != 1 || column != 1))
-                tr_overlay_handle(
-                    cr, (tr_point){low.x + size.x * column / 2, low.y + size.y * row / 2});
+                tr_draw_handle(cr,
+                               (tr_point){low.x + size.x * column / 2, low.y + size.y * row / 2});
         }
 }

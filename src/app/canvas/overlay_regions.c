@@ -105,7 +105,7 @@ uint64_t tr_other_regions_key(const TrSession *session)
 static void draw_handles(cairo_t *cr, const tr_shown_outline *shown)
 {
     for (uint32_t i = 0, count = tr_handle_count(shown); i < count; i++)
-        tr_overlay_handle(cr, tr_handle_place(shown, i));
+        tr_draw_handle(cr, tr_handle_place(shown, i));
 }
 
 /* A rectangle's own border is the frame of tr_overlay_region(). */
@@ -123,9 +123,9 @@ void tr_overlay_selected_region(cairo_t *cr, const TrSession *session)
         paint_bitmap(cr, bitmap);
     }
     if (!session->selection.crosshair.shown && tr_turn_handle(&shown, &foot, &handle)) {
-        tr_overlay_segment(cr, shown.viewport, foot, handle);
-        tr_overlay_stroke(cr);
-        tr_overlay_handle(cr, handle);
+        tr_add_segment(cr, shown.viewport, foot, handle);
+        tr_stroke_mark(cr);
+        tr_draw_handle(cr, handle);
     }
     draw_handles(cr, &shown);
 }
@@ -145,9 +145,9 @@ void tr_overlay_vertices(cairo_t *cr, const TrSession *session, const tr_argumen
     const tr_shown_outline shown = tr_show_vertices(session, argument, &outline);
     const uint32_t count = (uint32_t)(outline.count / 2);
     for (uint32_t i = 0; i + !closed < count; i++)
-        tr_overlay_segment(cr, shown.viewport, tr_handle_place(&shown, i),
-                           tr_handle_place(&shown, (i + 1) % count));
-    tr_overlay_stroke(cr);
+        tr_add_segment(cr, shown.viewport, tr_handle_place(&shown, i),
+                       tr_handle_place(&shown, (i + 1) % count));
+    tr_stroke_mark(cr);
     draw_handles(cr, &shown);
 }
 

@@ -3,125 +3,9 @@
 
 #include "render/line_edit.h"
 
-#define ARROW 7.0
-#define RING_SPACING 70.0
-#define ARC_PIECES 180
-
-static tr_point beyond(tr_point from, tr_point direction, double distance)
-{
-    return (tr_point){from.x + direction.x * distance, from.y + direction.y * distance};
-}
-
-static void stroke_faintly(cairo_t *cr)
-{
-    cairo_set_source_rgba(cr, 0, 0, 0, 0.25);
-    cairo_set_line_width(cr, 3);
-    cairo_stroke_preserve(cr);
-    cairo_set_source_rgba(cr, 0.97, 0.83, 0.18, 0.55);
-    cairo_set_line_width(cr, 1);
-    cairo_stroke(cr);
-}
-
-static void add_band(cairo_t *cr, const tr_viewport *viewport, const tr_screen_line *line)
-{
-    const tr_point corners[] = {beyond(line->start, line->across, line->half_width),
-                                beyond(line->end, line->across, line->half_width),
-                                beyond(line->end, line->across, -line->half_width),
-                                beyond(line->start, line->across, -line->half_width)};
-    for (size_t i = 0; i < TR_COUNT(corners); i++)
-        tr_overlay_segment(cr, viewport, corners[i], corners[(i + 1) % TR_COUNT(corners)]);
-}
-
-static void draw_line(cairo_t *cr, const tr_viewport *viewport, const tr_shape *shape)
-{
-    const tr_screen_line line = tr_line_on_screen(viewport, shape);
-    const tr_point middle = beyond(line.start, line.along, line.length / 2);
-    if (shape->width > 1)
-        add_band(cr, viewport, &line);
-    if (line.has_width_handle)
-        tr_overlay_segment(cr, viewport, middle, line.width_handle);
-    stroke_faintly(cr);
-    tr_overlay_segment(cr, viewport, line.start, line.end);
-    /* An arrowhead says which way the distance runs. */
-    const tr_point tip = beyond(line.end, line.along, -4);
-    for (int side = -1; side <= 1 && line.has_width_handle; side += 2)
-        tr_overlay_segment(
-            cr, viewport, tip,
-            beyond(beyond(tip, line.along, -1.5 * ARROW), line.across, side * ARROW / 1.5));
-    tr_overlay_stroke(cr);
-    tr_overlay_handle(cr, line.start);
-    tr_overlay_handle(cr, line.end);
-    if (line.has_width_handle)
-        tr_overlay_handle(cr, line.width_handle);
-}
-
-/* Only the arc that faces the screen, so that a ring of any size is smooth. */
-static void add_ring(cairo_t *cr, const tr_viewport *viewport, tr_point centre, double radius)
-{
-    const tr_point way = {viewport->width / 2 - centre.x, viewport->height / 2 - centre.y};
-    const double reach = hypot(viewport->width, viewport->height) / 2;
-    const double distance = hypot(way.x, way.y);
-    if (fabs(distance - radius) > reach)
-        return;
-    const double half = distance > reach ? asin(reach / distance) : G_PI;
-    cairo_new_sub_path(cr);
-    for (int piece = 0; piece <= ARC_PIECES; piece++) {
-        const double angle = atan2(way.y, way.x) + half * (2.0 * piece / ARC_PIECES - 1);
-        cairo_line_to(cr, centre.x + radius * cos(angle), centre.y + radius * sin(angle));
-    }
-}
-
-/* Three rings at round radii stand for them all. */
-static void draw_rings(cairo_t *cr, const tr_viewport *viewport, const tr_shape *shape)
-{
-    const tr_point centre = tr_viewport_to_screen(viewport, shape->from);
-    const double wanted = fmax(RING_SPACING / viewport->zoom, 1);
-    const double decade = pow(10, floor(log10(wanted)));
-    const double step = decade * (wanted >= 5 * decade ? 5 : wanted >= 2 * decade ? 2 : 1);
-    for (int ring = 1; ring <= 3; ring++)
-        add_ring(cr, viewport, centre, ring * step * viewport->zoom);
-    stroke_faintly(cr);
-    tr_overlay_segment(cr, viewport, (tr_point){centre.x - 10, centre.y},
-                       (tr_point){centre.x + 10, centre.y});
-    tr_overlay_segment(cr, viewport, (tr_point){centre.x, centre.y - 10},
-                       (tr_point){centre.x, centre.y + 10});
-    tr_overlay_stroke(cr);
-    tr_overlay_handle(cr, centre);
-}
-
-static void draw_crosshair(cairo_t *cr, const tr_viewport *viewport, tr_crosshair crosshair)
-{
-    tr_point at = tr_viewport_to_screen(viewport, (tr_point){crosshair.x, crosshair.y});
-    at = (tr_point){floor(at.x) + 0.5, floor(at.y) + 0.5};
-    tr_overlay_segment(cr, viewport, (tr_point){0, at.y}, (tr_point){viewport->width, at.y});
-    tr_overlay_segment(cr, viewport, (tr_point){at.x, 0}, (tr_point){at.x, viewport->height});
-    if (!crosshair.frozen) {
-        stroke_faintly(cr);
-        return;
-    }
-    tr_overlay_stroke(cr);
-    tr_overlay_handle(cr, at);
-}
-
-/* The ring, or the place on the line, that is pointed at. */
-static void draw_position(cairo_t *cr, const tr_viewport *viewport, const tr_shape *shape,
-                          double position)
-{
-    if (shape->kind == TR_SHAPE_RADIAL) {
-        add_ring(cr, viewport, tr_viewport_to_screen(viewport, shape->from),
-                 position * viewport->zoom);
-    } else if (shape->kind == TR_SHAPE_LINE) {
-        const tr_screen_line line = tr_line_on_screen(viewport, shape);
-        const tr_point at = beyond(line.start, line.along, position * viewport->zoom);
-        const double reach = line.half_width + ARROW;
-        tr_overlay_segment(cr, viewport, beyond(at, line.across, -reach),
-                           beyond(at, line.across, reach));
-    }
-    tr_overlay_stroke(cr);
-}
-
 void tr_overlay_shape(cairo_t *cr, const TrSession *session)
 {
+    const tr_viewport *viewport = tr_view_get_viewport(session->view);
     const tr_shape *shape = &session->selection.shape;
     const double position = tr_view_shape_position(session->view, shape);
     const tr_argument *path = tr_document_get_argument(session->document, TR_CURVES, "line");
@@ -129,13 +13,13 @@ void tr_overlay_shape(cairo_t *cr, const TrSession *session)
     const tr_shape stretch =
         path ? tr_path_stretch(shape, path->numbers, path->count, &along) : *shape;
     if (!isnan(position))
-        draw_position(cr, tr_view_get_viewport(session->view), &stretch, along);
+        tr_draw_position(cr, viewport, &stretch, along);
     if (shape->kind == TR_SHAPE_LINE && path && path->count > 4)
         tr_overlay_vertices(cr, session, path, false);
     if (session->selection.crosshair.shown)
-        draw_crosshair(cr, tr_view_get_viewport(session->view), session->selection.crosshair);
+        tr_draw_crosshair(cr, viewport, session->selection.crosshair);
     else if (shape->kind == TR_SHAPE_LINE)
-        draw_line(cr, tr_view_get_viewport(session->view), shape);
+        tr_draw_line(cr, viewport, shape);
     else if (shape->kind == TR_SHAPE_RADIAL)
-        draw_rings(cr, tr_view_get_viewport(session->view), shape);
+        tr_draw_rings(cr, viewport, shape);
 }

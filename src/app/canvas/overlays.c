@@ -2,7 +2,6 @@
 
 /* How far the ink of the rectangle, handles and all, reaches in from its bounds. */
 #define OUTLINE_DEPTH 16
-#define OFF_SCREEN 16.0
 #define STALE_OPACITY 0.4
 
 /* Words go on top, so that no line strikes them through. */
@@ -104,53 +103,4 @@ void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrSession *session,
             snapshot_kept(snapshot, session, kept);
         else
             snapshot_overlay(snapshot, session, overlays[i].draw, overdue[i]);
-}
-
-void tr_overlay_stroke(cairo_t *cr)
-{
-    cairo_set_source_rgba(cr, 0, 0, 0, 0.6);
-    cairo_set_line_width(cr, 3);
-    cairo_stroke_preserve(cr);
-    cairo_set_source_rgb(cr, 0.97, 0.83, 0.18);
-    cairo_set_line_width(cr, 1);
-    cairo_stroke(cr);
-}
-
-void tr_overlay_handle(cairo_t *cr, tr_point at)
-{
-    /* Far beyond any screen, cairo's fixed-point coordinates would wrap round. */
-    if (fmax(fabs(at.x), fabs(at.y)) > G_MAXINT16)
-        return;
-    cairo_arc(cr, at.x, at.y, 3.5, 0, 2 * G_PI);
-    cairo_set_source_rgb(cr, 1, 1, 1);
-    cairo_fill_preserve(cr);
-    tr_overlay_stroke(cr);
-}
-
-/* Narrows `shown`, a stretch of the way from `from` to `to`, to what is on a screen of this size.
- */
-static void clip(tr_range *shown, double from, double to, double size)
-{
-    if (from == to) {
-        if (from < -OFF_SCREEN || from > size + OFF_SCREEN)
-            shown->to = -1;
-        return;
-    }
-    const double first = (-OFF_SCREEN - from) / (to - from);
-    const double second = (size + OFF_SCREEN - from) / (to - from);
-    shown->from = fmax(shown->from, fmin(first, second));
-    shown->to = fmin(shown->to, fmax(first, second));
-}
-
-/* Clipped here, since a zoomed image outgrows cairo's fixed-point coordinates. */
-void tr_overlay_segment(cairo_t *cr, const tr_viewport *viewport, tr_point from, tr_point to)
-{
-    tr_range shown = {.to = 1};
-    clip(&shown, from.x, to.x, viewport->width);
-    clip(&shown, from.y, to.y, viewport->height);
-    if (shown.from > shown.to)
-        return;
-    const tr_point way = {to.x - from.x, to.y - from.y};
-    cairo_move_to(cr, from.x + way.x * shown.from, from.y + way.y * shown.from);
-    cairo_rel_line_to(cr, way.x * (shown.to - shown.from), way.y * (shown.to - shown.from));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/models/session.h"
+#include "render/draw/marks.h"
 
 #include <gtk/gtk.h>
 
@@ -47,15 +48,6 @@ uint64_t tr_other_regions_key(const TrSession *session);
  * dimmed. */
 void tr_snapshot_overlays(GtkSnapshot *snapshot, const TrSession *session,
                           const bool overdue[TR_MOST_OVERLAYS], tr_kept_regions *kept);
-
-/* Strokes the path light on dark, so that it shows on any image. */
-void tr_overlay_stroke(cairo_t *cr);
-
-/* Something to take hold of. */
-void tr_overlay_handle(cairo_t *cr, tr_point at);
-
-/* Adds a straight line to the path. */
-void tr_overlay_segment(cairo_t *cr, const tr_viewport *viewport, tr_point from, tr_point to);
 
 /* Joins the points that an argument lists, which may be NULL, and gives them handles. */
 void tr_overlay_vertices(cairo_t *cr, const TrSession *session, const tr_argument *argument,

@@ -78,7 +78,7 @@ void tr_overlay_brush(cairo_t *cr, const TrSession *session)
     if (tr_current_tool(session) != &tr_tool_mask || isnan(at.x + at.y))
         return;
     cairo_arc(cr, at.x, at.y, (radius_in(viewport) + 0.5) * viewport->zoom, 0, 2 * G_PI);
-    tr_overlay_stroke(cr);
+    tr_stroke_mark(cr);
 }
 
 const tr_tool tr_tool_mask = {

@@ -131,11 +131,11 @@ void tr_overlay_sketch(cairo_t *cr, const TrSession *session)
     const guint count = sketch_of(session)->len;
     for (guint i = 0; i < count; i++)
         if (i + 1 < count || !isnan(pointer.x + pointer.y))
-            tr_overlay_segment(cr, viewport, vertex_on_screen(session, i),
-                               i + 1 < count ? vertex_on_screen(session, i + 1) : pointer);
-    tr_overlay_stroke(cr);
+            tr_add_segment(cr, viewport, vertex_on_screen(session, i),
+                           i + 1 < count ? vertex_on_screen(session, i + 1) : pointer);
+    tr_stroke_mark(cr);
     if (count > 0)
-        tr_overlay_handle(cr, vertex_on_screen(session, 0));
+        tr_draw_handle(cr, vertex_on_screen(session, 0));
 }
 
 const tr_tool tr_tool_polygon = {

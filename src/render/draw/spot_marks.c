@@ -1,6 +1,8 @@
 /* The spot's outline and centroid. The outline is found on the screen's grid, so a maze costs no
  * more than a disc. */
-#include "app/canvas/overlays.h"
+#include "render/draw/marks.h"
+
+#include <math.h>
 
 #define OUTSIDE (-1)
 #define OUTLINE UINT32_C(0xff57e389)
@@ -67,12 +69,8 @@ static void draw_outline(cairo_t *cr, const tr_viewport *viewport, const tr_resu
     cairo_surface_destroy(surface);
 }
 
-void tr_overlay_spot(cairo_t *cr, const TrSession *session)
+void tr_draw_spot(cairo_t *cr, const tr_viewport *viewport, const tr_result *spot)
 {
-    const tr_result *spot = tr_session_result(session, "spot");
-    if (!spot || !spot->mask)
-        return;
-    const tr_viewport *viewport = tr_view_get_viewport(session->view);
     draw_outline(cr, viewport, spot);
     const tr_point at =
         tr_viewport_to_screen(viewport, (tr_point){tr_table_get(&spot->table, 0, "centroid_x"),
@@ -84,5 +82,5 @@ void tr_overlay_spot(cairo_t *cr, const TrSession *session)
     cairo_rel_line_to(cr, 11, 0);
     cairo_move_to(cr, centre.x, centre.y - 5.5);
     cairo_rel_line_to(cr, 0, 11);
-    tr_overlay_stroke(cr);
+    tr_stroke_mark(cr);
 }
