@@ -125,6 +125,8 @@ void tr_take_string(char **field, char *text)
 static void finalize(GObject *object)
 {
     TrModelPrivate *self = tr_model_get_instance_private(TR_MODEL(object));
+    if (TR_MODEL_GET_CLASS(object)->clear)
+        TR_MODEL_GET_CLASS(object)->clear(object);
     g_clear_pointer(&self->announced, g_array_unref);
     G_OBJECT_CLASS(tr_model_parent_class)->finalize(object);
 }

@@ -10,6 +10,7 @@ G_DECLARE_DERIVABLE_TYPE(TrModel, tr_model, TR, MODEL, GObject)
 
 struct _TrModelClass {
     GObjectClass parent;
+    void (*clear)(GObject *object); /* frees what the model holds; may be NULL */
 };
 
 typedef enum {
@@ -30,6 +31,22 @@ void tr_model_add_properties(gpointer klass, const tr_property *properties, size
 #define TR_PROPERTIES(klass, ...)                                                                  \
     tr_model_add_properties(klass, (const tr_property[]){__VA_ARGS__},                             \
                             G_N_ELEMENTS(((const tr_property[]){__VA_ARGS__})))
+
+/* Defines a model's type. After its prefix come the calls that set up `klass`: TR_CLEAR(),
+ * TR_PROPERTIES() and TR_SIGNAL(), which takes the count and the types of a signal's arguments. */
+#define TR_DEFINE_MODEL(Type, prefix, ...)                                                         \
+    G_DEFINE_FINAL_TYPE(Type, prefix, tr_model_get_type())                                         \
+    static void prefix##_class_init(Type##Class *klass)                                            \
+    {                                                                                              \
+        __VA_ARGS__;                                                                               \
+    }                                                                                              \
+    static void prefix##_init(G_GNUC_UNUSED Type *self)                                            \
+    {                                                                                              \
+    }
+#define TR_CLEAR(function) (TR_MODEL_CLASS(klass)->clear = (function))
+#define TR_SIGNAL(name, ...)                                                                       \
+    g_signal_new(name, G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,           \
+                 G_TYPE_NONE, __VA_ARGS__)
 
 /* `detail` may be NULL. */
 void tr_model_changed(gpointer model, const char *detail);

@@ -21,8 +21,6 @@ typedef struct capture_job {
     tr_error error;
 } capture_job;
 
-G_DEFINE_FINAL_TYPE(TrCapture, tr_capture, tr_model_get_type())
-
 static void clear_job(gpointer data)
 {
     capture_job *job = data;
@@ -275,14 +273,9 @@ TrCapture *tr_capture_new(TrDocument *document, TrMeasurements *measurements, Tr
     return self;
 }
 
-static void tr_capture_class_init(TrCaptureClass *klass)
-{
+TR_DEFINE_MODEL(
+    TrCapture, tr_capture,
     TR_PROPERTIES(klass, {"name", G_TYPE_STRING, offsetof(TrCapture, name), TR_READ_ONLY},
                   {"counts", G_TYPE_STRING, offsetof(TrCapture, counts), TR_READ_ONLY},
                   {"status", G_TYPE_STRING, offsetof(TrCapture, status), TR_READ_ONLY},
-                  {"frozen", G_TYPE_BOOLEAN, offsetof(TrCapture, frozen), TR_READ_ONLY});
-}
-
-static void tr_capture_init(G_GNUC_UNUSED TrCapture *self)
-{
-}
+                  {"frozen", G_TYPE_BOOLEAN, offsetof(TrCapture, frozen), TR_READ_ONLY}))

@@ -95,7 +95,6 @@ bool tr_set_load_options(tr_arguments *arguments, const tr_load_options *options
     } all[] = {
         {&tr_parameter_raw, raw->width ? layout->str : ""},
         {&tr_parameter_as_stored, options->as_stored ? "true" : ""},
-        {&tr_parameter_no_data, no_data[options->no_data]},
         {&tr_parameter_dataset, options->dataset},
         {&tr_parameter_no_data, no_data[options->no_data]},
         {&tr_parameter_bayer, tr_mosaic_name(options->mosaic)},

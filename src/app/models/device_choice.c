@@ -11,8 +11,6 @@ struct _TrDeviceChoice {
     bool recalled;
 };
 
-G_DEFINE_FINAL_TYPE(TrDeviceChoice, tr_device_choice, tr_model_get_type())
-
 tr_evaluator *tr_device_choice_get_evaluator(TrDeviceChoice *self)
 {
     return self->evaluator;
@@ -86,28 +84,21 @@ bool tr_device_choice_fall_back(TrDeviceChoice *self, const tr_error *cause)
 TrDeviceChoice *tr_device_choice_new(TrMessages *messages, const char *wanted, bool recalled)
 {
     TrDeviceChoice *self = g_object_new(tr_device_choice_get_type(), NULL);
+    tr_error error;
+    if (!(self->evaluator = tr_evaluator_new(&error)))
+        g_error("%s", error.message);
     self->messages = messages;
     self->wanted = g_strdup(wanted ? wanted : "");
     self->recalled = recalled;
     return self;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     tr_evaluator_free(TR_DEVICE_CHOICE(object)->evaluator);
     g_free(TR_DEVICE_CHOICE(object)->wanted);
-    G_OBJECT_CLASS(tr_device_choice_parent_class)->finalize(object);
 }
 
-static void tr_device_choice_class_init(TrDeviceChoiceClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(klass, {"id", G_TYPE_STRING, offsetof(TrDeviceChoice, id), TR_READ_ONLY});
-}
-
-static void tr_device_choice_init(TrDeviceChoice *self)
-{
-    tr_error error;
-    if (!(self->evaluator = tr_evaluator_new(&error)))
-        g_error("%s", error.message);
-}
+TR_DEFINE_MODEL(TrDeviceChoice, tr_device_choice, TR_CLEAR(clear),
+                TR_PROPERTIES(klass,
+                              {"id", G_TYPE_STRING, offsetof(TrDeviceChoice, id), TR_READ_ONLY}))

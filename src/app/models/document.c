@@ -20,8 +20,6 @@ struct _TrDocument {
     bool unsaved, can_undo, can_redo;
 };
 
-G_DEFINE_FINAL_TYPE(TrDocument, tr_document, tr_model_get_type())
-
 static tr_revision *current(TrDocument *self)
 {
     return &g_array_index(self->revisions, tr_revision, self->current);
@@ -259,35 +257,28 @@ uint32_t tr_document_get_line_width(TrDocument *self)
 TrDocument *tr_document_new(TrMessages *messages)
 {
     TrDocument *self = g_object_new(tr_document_get_type(), NULL);
-    self->messages = messages;
-    return self;
-}
-
-static void finalize(GObject *object)
-{
-    TrDocument *self = TR_DOCUMENT(object);
-    g_array_unref(self->revisions);
-    tr_revision_clear(&self->saved);
-    g_free(self->path);
-    g_free(self->name);
-    G_OBJECT_CLASS(tr_document_parent_class)->finalize(object);
-}
-
-static void tr_document_class_init(TrDocumentClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(klass, {"name", G_TYPE_STRING, offsetof(TrDocument, name), TR_READ_ONLY},
-                  {"unsaved", G_TYPE_BOOLEAN, offsetof(TrDocument, unsaved), TR_READ_ONLY},
-                  {"can-undo", G_TYPE_BOOLEAN, offsetof(TrDocument, can_undo), TR_READ_ONLY},
-                  {"can-redo", G_TYPE_BOOLEAN, offsetof(TrDocument, can_redo), TR_READ_ONLY});
-}
-
-static void tr_document_init(TrDocument *self)
-{
     const tr_revision empty = tr_revision_of(&(tr_analysis){0});
     self->line_width = 1;
     self->revisions = g_array_new(FALSE, FALSE, sizeof(tr_revision));
     g_array_set_clear_func(self->revisions, (GDestroyNotify)tr_revision_clear);
     add_step(self, &empty);
     note_saved(self, NULL);
+    self->messages = messages;
+    return self;
 }
+
+static void clear(GObject *object)
+{
+    TrDocument *self = TR_DOCUMENT(object);
+    g_array_unref(self->revisions);
+    tr_revision_clear(&self->saved);
+    g_free(self->path);
+    g_free(self->name);
+}
+
+TR_DEFINE_MODEL(
+    TrDocument, tr_document, TR_CLEAR(clear),
+    TR_PROPERTIES(klass, {"name", G_TYPE_STRING, offsetof(TrDocument, name), TR_READ_ONLY},
+                  {"unsaved", G_TYPE_BOOLEAN, offsetof(TrDocument, unsaved), TR_READ_ONLY},
+                  {"can-undo", G_TYPE_BOOLEAN, offsetof(TrDocument, can_undo), TR_READ_ONLY},
+                  {"can-redo", G_TYPE_BOOLEAN, offsetof(TrDocument, can_redo), TR_READ_ONLY}))

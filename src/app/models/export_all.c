@@ -31,8 +31,6 @@ struct _TrExportAll {
     char *name;
 };
 
-G_DEFINE_FINAL_TYPE(TrExportAll, tr_export_all, tr_model_get_type())
-
 static bool flush(exporting *job)
 {
     const size_t length = job->pending.length;
@@ -174,11 +172,6 @@ TrExportAll *tr_export_all_new(TrPlots *plots, TrDeviceChoice *devices, TrMessag
     return self;
 }
 
-static void tr_export_all_class_init(TrExportAllClass *klass)
-{
-    TR_PROPERTIES(klass, {"name", G_TYPE_STRING, offsetof(TrExportAll, name), TR_READ_ONLY});
-}
-
-static void tr_export_all_init(G_GNUC_UNUSED TrExportAll *self)
-{
-}
+TR_DEFINE_MODEL(TrExportAll, tr_export_all,
+                TR_PROPERTIES(klass,
+                              {"name", G_TYPE_STRING, offsetof(TrExportAll, name), TR_READ_ONLY}))

@@ -15,8 +15,6 @@ typedef struct tr_lab_job {
     guint timer;
 } job;
 
-G_DEFINE_TYPE(TrLab, tr_lab, tr_model_get_type())
-
 static void empty_report(TrLab *lab)
 {
     tr_lab_report_clear(&lab->report);
@@ -164,24 +162,16 @@ double tr_lab_progress(const TrLab *lab)
 TrLab *tr_lab_new(TrSession *session)
 {
     TrLab *lab = g_object_new(tr_lab_get_type(), NULL);
+    lab->report.experiment = tr_lab_experiments[0];
+    lab->choices.sample = -1;
     lab->session = g_object_ref(session);
     return lab;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     tr_lab_report_clear(&TR_LAB(object)->report);
     g_object_unref(TR_LAB(object)->session);
-    G_OBJECT_CLASS(tr_lab_parent_class)->finalize(object);
 }
 
-static void tr_lab_class_init(TrLabClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-}
-
-static void tr_lab_init(TrLab *self)
-{
-    self->report.experiment = tr_lab_experiments[0];
-    self->choices.sample = -1;
-}
+TR_DEFINE_MODEL(TrLab, tr_lab, TR_CLEAR(clear))

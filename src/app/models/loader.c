@@ -24,8 +24,6 @@ struct _TrLoader {
     tr_load_options retrying; /* with these */
 };
 
-G_DEFINE_FINAL_TYPE(TrLoader, tr_loader, tr_model_get_type())
-
 static void proceed(TrLoader *loader);
 static void follow_document(TrLoader *loader);
 
@@ -284,6 +282,7 @@ TrLoader *tr_loader_new(TrDocument *document, TrMeasurements *measurements, TrFr
                         TrMessages *messages)
 {
     TrLoader *loader = g_object_new(tr_loader_get_type(), NULL);
+    loader->axis = TR_ALONG_ANY;
     loader->document = document;
     loader->measurements = measurements;
     loader->frame = frame;
@@ -293,24 +292,13 @@ TrLoader *tr_loader_new(TrDocument *document, TrMeasurements *measurements, TrFr
     return loader;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrLoader *loader = TR_LOADER(object);
     abandon(loader);
     tr_sequence_unref(loader->sequence);
-
-    G_OBJECT_CLASS(tr_loader_parent_class)->finalize(object);
 }
 
-static void tr_loader_class_init(TrLoaderClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(klass, {"axis", G_TYPE_UINT, offsetof(TrLoader, axis), TR_WRITABLE});
-    g_signal_new("unrecognised", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_STRING);
-}
-
-static void tr_loader_init(TrLoader *self)
-{
-    self->axis = TR_ALONG_ANY;
-}
+TR_DEFINE_MODEL(TrLoader, tr_loader, TR_CLEAR(clear),
+                TR_PROPERTIES(klass, {"axis", G_TYPE_UINT, offsetof(TrLoader, axis), TR_WRITABLE}),
+                TR_SIGNAL("unrecognised", 1, G_TYPE_STRING))

@@ -16,7 +16,6 @@ struct _TrMeasurement {
     char *notice;
 };
 
-G_DEFINE_FINAL_TYPE(TrMeasurement, tr_measurement, tr_model_get_type())
 G_DEFINE_BOXED_TYPE(tr_result, tr_result, tr_result_ref, tr_result_unref)
 
 const char *tr_measurement_get_name(TrMeasurement *self)
@@ -97,7 +96,7 @@ TrMeasurement *tr_measurement_new(const char *name)
     return self;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrMeasurement *self = TR_MEASUREMENT(object);
     tr_result_unref(self->answer.result);
@@ -105,22 +104,15 @@ static void finalize(GObject *object)
     g_free(self->name);
     g_free(self->region);
     g_free(self->notice);
-    G_OBJECT_CLASS(tr_measurement_parent_class)->finalize(object);
 }
 
-static void tr_measurement_class_init(TrMeasurementClass *klass)
-{
-    const GType result = tr_result_get_type();
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(klass, {"name", G_TYPE_STRING, offsetof(TrMeasurement, name), TR_READ_ONLY},
-                  {"title", G_TYPE_STRING, offsetof(TrMeasurement, title), TR_READ_ONLY},
-                  {"result", result, offsetof(TrMeasurement, answer.result), TR_READ_ONLY},
-                  {"selected", result, offsetof(TrMeasurement, selected), TR_READ_ONLY},
-                  {"error", G_TYPE_STRING, offsetof(TrMeasurement, error), TR_READ_ONLY},
-                  {"notice", G_TYPE_STRING, offsetof(TrMeasurement, notice), TR_READ_ONLY},
-                  {"stale", G_TYPE_BOOLEAN, offsetof(TrMeasurement, answer.stale), TR_READ_ONLY});
-}
-
-static void tr_measurement_init(G_GNUC_UNUSED TrMeasurement *self)
-{
-}
+TR_DEFINE_MODEL(
+    TrMeasurement, tr_measurement, TR_CLEAR(clear),
+    TR_PROPERTIES(
+        klass, {"name", G_TYPE_STRING, offsetof(TrMeasurement, name), TR_READ_ONLY},
+        {"title", G_TYPE_STRING, offsetof(TrMeasurement, title), TR_READ_ONLY},
+        {"result", tr_result_get_type(), offsetof(TrMeasurement, answer.result), TR_READ_ONLY},
+        {"selected", tr_result_get_type(), offsetof(TrMeasurement, selected), TR_READ_ONLY},
+        {"error", G_TYPE_STRING, offsetof(TrMeasurement, error), TR_READ_ONLY},
+        {"notice", G_TYPE_STRING, offsetof(TrMeasurement, notice), TR_READ_ONLY},
+        {"stale", G_TYPE_BOOLEAN, offsetof(TrMeasurement, answer.stale), TR_READ_ONLY}))

@@ -33,8 +33,6 @@ struct _TrMeasurements {
     tr_error device_failure; /* among the answers that are being collected */
 };
 
-G_DEFINE_FINAL_TYPE(TrMeasurements, tr_measurements, tr_model_get_type())
-
 static TrMeasurement *named(TrMeasurements *self, const char *name)
 {
     TrMeasurement *found = g_hash_table_lookup(self->by_name, name);
@@ -349,6 +347,8 @@ TrMeasurements *tr_measurements_new(TrDocument *document, TrFrame *frame, TrDevi
                                     TrMessages *messages)
 {
     TrMeasurements *self = g_object_new(tr_measurements_get_type(), NULL);
+    self->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_object_unref);
+    self->list = g_list_store_new(tr_measurement_get_type());
     self->document = document;
     self->frame = frame;
     self->devices = devices;
@@ -374,31 +374,19 @@ void tr_measurements_stop(TrMeasurements *self)
     g_clear_pointer(&self->live, tr_live_stop);
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrMeasurements *self = TR_MEASUREMENTS(object);
     tr_analysis_clear(&self->question);
     tr_decoded_clear(&self->next);
     g_hash_table_unref(self->by_name);
     g_object_unref(self->list);
-    G_OBJECT_CLASS(tr_measurements_parent_class)->finalize(object);
 }
 
-static void tr_measurements_class_init(TrMeasurementsClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(
-        klass, {"list", G_TYPE_LIST_MODEL, offsetof(TrMeasurements, list), TR_READ_ONLY},
-        {"busy", G_TYPE_BOOLEAN, offsetof(TrMeasurements, busy), TR_READ_ONLY},
-        {"standing-in", G_TYPE_BOOLEAN, offsetof(TrMeasurements, standing_in), TR_READ_ONLY});
-    g_signal_new("settled", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
-    g_signal_new("answered", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, tr_measurement_get_type());
-}
-
-static void tr_measurements_init(TrMeasurements *self)
-{
-    self->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_object_unref);
-    self->list = g_list_store_new(tr_measurement_get_type());
-}
+TR_DEFINE_MODEL(
+    TrMeasurements, tr_measurements, TR_CLEAR(clear),
+    TR_PROPERTIES(klass, {"list", G_TYPE_LIST_MODEL, offsetof(TrMeasurements, list), TR_READ_ONLY},
+                  {"busy", G_TYPE_BOOLEAN, offsetof(TrMeasurements, busy), TR_READ_ONLY},
+                  {"standing-in", G_TYPE_BOOLEAN, offsetof(TrMeasurements, standing_in),
+                   TR_READ_ONLY}),
+    TR_SIGNAL("settled", 0), TR_SIGNAL("answered", 1, tr_measurement_get_type()))

@@ -60,11 +60,6 @@ void tr_messages_dismiss(TrMessages *self)
     announce(self);
 }
 
-const char *tr_messages_get_problems(TrMessages *self)
-{
-    return self->problems;
-}
-
 void tr_messages_toast(TrMessages *self, const char *format, ...)
 {
     va_list arguments;

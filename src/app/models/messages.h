@@ -26,7 +26,6 @@ void tr_messages_report(TrMessages *self, tr_topic topic, const char *format, ..
 void tr_messages_withdraw(TrMessages *self, tr_topic topic);
 
 void tr_messages_dismiss(TrMessages *self);
-const char *tr_messages_get_problems(TrMessages *self);
 
 void tr_messages_toast(TrMessages *self, const char *format, ...) TR_PRINTF(2);
 

@@ -3,8 +3,6 @@
 #include "export/export.h"
 #include "operations/operations.h"
 
-G_DEFINE_FINAL_TYPE(TrMonitor, tr_monitor, tr_model_get_type())
-
 void tr_monitor_log(TrMonitor *self, const char *path)
 {
     tr_error error;
@@ -143,12 +141,7 @@ TrMonitor *tr_monitor_new(TrDocument *document, TrFrame *frame, TrMeasurements *
     return self;
 }
 
-static void tr_monitor_class_init(TrMonitorClass *klass)
-{
+TR_DEFINE_MODEL(
+    TrMonitor, tr_monitor,
     TR_PROPERTIES(klass, {"shown", G_TYPE_BOOLEAN, offsetof(TrMonitor, shown), TR_READ_ONLY},
-                  {"log-name", G_TYPE_STRING, offsetof(TrMonitor, log_name), TR_READ_ONLY});
-}
-
-static void tr_monitor_init(G_GNUC_UNUSED TrMonitor *self)
-{
-}
+                  {"log-name", G_TYPE_STRING, offsetof(TrMonitor, log_name), TR_READ_ONLY}))

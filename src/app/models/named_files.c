@@ -21,8 +21,6 @@ struct _TrNamedFiles {
     tr_revision before; /* the document, as that began */
 };
 
-G_DEFINE_FINAL_TYPE(TrNamedFiles, tr_named_files, tr_model_get_type())
-
 /* The shared arguments, and then each measurement's. */
 static tr_arguments *arguments_at(const tr_analysis *analysis, uint32_t index)
 {
@@ -222,6 +220,7 @@ TrNamedFiles *tr_named_files_new(TrDocument *document, TrFrame *frame, TrLoader 
                                  TrMessages *messages)
 {
     TrNamedFiles *self = g_object_new(tr_named_files_get_type(), NULL);
+    self->origins = g_array_new(FALSE, FALSE, sizeof(tr_file_origin));
     self->document = document;
     self->frame = frame;
     self->loader = loader;
@@ -230,19 +229,10 @@ TrNamedFiles *tr_named_files_new(TrDocument *document, TrFrame *frame, TrLoader 
     return self;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrNamedFiles *self = TR_NAMED_FILES(object);
     g_array_unref(self->origins);
-    G_OBJECT_CLASS(tr_named_files_parent_class)->finalize(object);
 }
 
-static void tr_named_files_class_init(TrNamedFilesClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-}
-
-static void tr_named_files_init(TrNamedFiles *self)
-{
-    self->origins = g_array_new(FALSE, FALSE, sizeof(tr_file_origin));
-}
+TR_DEFINE_MODEL(TrNamedFiles, tr_named_files, TR_CLEAR(clear))

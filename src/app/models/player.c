@@ -9,8 +9,6 @@ struct _TrPlayer {
     guint timer;
 };
 
-G_DEFINE_FINAL_TYPE(TrPlayer, tr_player, tr_model_get_type())
-
 static gboolean advance(gpointer data)
 {
     const TrPlayer *self = data;
@@ -47,20 +45,13 @@ TrPlayer *tr_player_new(TrLoader *loader, TrMeasurements *measurements)
     return self;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrPlayer *self = TR_PLAYER(object);
     g_clear_handle_id(&self->timer, g_source_remove);
-    G_OBJECT_CLASS(tr_player_parent_class)->finalize(object);
 }
 
-static void tr_player_class_init(TrPlayerClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(klass, {"playing", G_TYPE_BOOLEAN, offsetof(TrPlayer, playing), TR_WRITABLE},
-                  {"rate", G_TYPE_UINT, offsetof(TrPlayer, rate), TR_WRITABLE});
-}
-
-static void tr_player_init(G_GNUC_UNUSED TrPlayer *self)
-{
-}
+TR_DEFINE_MODEL(TrPlayer, tr_player, TR_CLEAR(clear),
+                TR_PROPERTIES(klass,
+                              {"playing", G_TYPE_BOOLEAN, offsetof(TrPlayer, playing), TR_WRITABLE},
+                              {"rate", G_TYPE_UINT, offsetof(TrPlayer, rate), TR_WRITABLE}))

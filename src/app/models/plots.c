@@ -5,8 +5,6 @@
 
 #include <glib/gi18n.h>
 
-G_DEFINE_FINAL_TYPE(TrPlots, tr_plots, tr_model_get_type())
-
 static void choose_pins(const TrPlots *plots, uint32_t index, tr_plot_side *side)
 {
     tr_plot_options *plotting = &side->plotting;
@@ -151,7 +149,7 @@ TrPlots *tr_plots_new(TrDocument *document, TrFrame *frame, TrMeasurements *meas
     return self;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrPlots *self = TR_PLOTS(object);
     for (uint32_t i = 0; i < self->pin_count; i++)
@@ -163,16 +161,9 @@ static void finalize(GObject *object)
         tr_plotted_clear(&self->sides[i].plotted);
     }
     g_free(self->label);
-    G_OBJECT_CLASS(tr_plots_parent_class)->finalize(object);
 }
 
-static void tr_plots_class_init(TrPlotsClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
+TR_DEFINE_MODEL(
+    TrPlots, tr_plots, TR_CLEAR(clear),
     TR_PROPERTIES(klass, {"label", G_TYPE_STRING, offsetof(TrPlots, label), TR_READ_ONLY},
-                  {"pin-count", G_TYPE_UINT, offsetof(TrPlots, pin_count), TR_READ_ONLY});
-}
-
-static void tr_plots_init(G_GNUC_UNUSED TrPlots *self)
-{
-}
+                  {"pin-count", G_TYPE_UINT, offsetof(TrPlots, pin_count), TR_READ_ONLY}))

@@ -31,8 +31,6 @@ struct _TrPreview {
     preview_job *job;
 };
 
-G_DEFINE_FINAL_TYPE(TrPreview, tr_preview, tr_model_get_type())
-
 static void set_picture(tr_picture *picture, tr_picture other)
 {
     const tr_picture old = *picture;
@@ -233,18 +231,10 @@ TrPreview *tr_preview_new(TrMeasurements *measurements, TrFrame *frame, TrDevice
     return self;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     forget(TR_PREVIEW(object));
     set_picture(&TR_PREVIEW(object)->picture, (tr_picture){0});
-    G_OBJECT_CLASS(tr_preview_parent_class)->finalize(object);
 }
 
-static void tr_preview_class_init(TrPreviewClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-}
-
-static void tr_preview_init(G_GNUC_UNUSED TrPreview *self)
-{
-}
+TR_DEFINE_MODEL(TrPreview, tr_preview, TR_CLEAR(clear))

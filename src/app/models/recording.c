@@ -20,8 +20,6 @@ struct _TrRecording {
     tr_camera_state dark_state;
 };
 
-G_DEFINE_FINAL_TYPE(TrRecording, tr_recording, tr_model_get_type())
-
 static void record_in_thread(GTask *task, gpointer object, G_GNUC_UNUSED gpointer data,
                              G_GNUC_UNUSED GCancellable *cancellable)
 {
@@ -142,20 +140,12 @@ TrRecording *tr_recording_new(TrCapture *capture, TrDocument *document, TrNamedF
     return self;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     g_free(TR_RECORDING(object)->path);
     g_free(TR_RECORDING(object)->dark_path);
-    G_OBJECT_CLASS(tr_recording_parent_class)->finalize(object);
 }
 
-static void tr_recording_class_init(TrRecordingClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
-    TR_PROPERTIES(klass,
-                  {"progress", G_TYPE_STRING, offsetof(TrRecording, progress), TR_READ_ONLY});
-}
-
-static void tr_recording_init(G_GNUC_UNUSED TrRecording *self)
-{
-}
+TR_DEFINE_MODEL(TrRecording, tr_recording, TR_CLEAR(clear),
+                TR_PROPERTIES(klass, {"progress", G_TYPE_STRING, offsetof(TrRecording, progress),
+                                      TR_READ_ONLY}))

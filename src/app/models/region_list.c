@@ -10,8 +10,6 @@ struct _TrRegionItem {
     const char *name, *outline;
 };
 
-G_DEFINE_FINAL_TYPE(TrRegionItem, tr_region_item, tr_model_get_type())
-
 const tr_region *tr_region_item_get_region(TrRegionItem *self)
 {
     return self->region;
@@ -22,23 +20,16 @@ const tr_argument *tr_region_item_get_argument(TrRegionItem *self)
     return self->argument;
 }
 
-static void finalize_item(GObject *object)
+static void clear_item(GObject *object)
 {
     tr_argument_unref(TR_REGION_ITEM(object)->argument);
     tr_region_set_unref(TR_REGION_ITEM(object)->set);
-    G_OBJECT_CLASS(tr_region_item_parent_class)->finalize(object);
 }
 
-static void tr_region_item_class_init(TrRegionItemClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize_item;
+TR_DEFINE_MODEL(
+    TrRegionItem, tr_region_item, TR_CLEAR(clear_item),
     TR_PROPERTIES(klass, {"name", G_TYPE_STRING, offsetof(TrRegionItem, name), TR_READ_ONLY},
-                  {"outline", G_TYPE_STRING, offsetof(TrRegionItem, outline), TR_READ_ONLY});
-}
-
-static void tr_region_item_init(G_GNUC_UNUSED TrRegionItem *self)
-{
-}
+                  {"outline", G_TYPE_STRING, offsetof(TrRegionItem, outline), TR_READ_ONLY}))
 
 struct _TrRegionList {
     TrModel parent;

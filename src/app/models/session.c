@@ -5,8 +5,6 @@
 
 #define DRAGGED_PERIOD_MS 50
 
-G_DEFINE_FINAL_TYPE(TrSession, tr_session, tr_model_get_type())
-
 TrMeasurement *tr_session_find(const TrSession *session, const char *name)
 {
     return tr_measurements_find(session->measurements, name);
@@ -104,6 +102,7 @@ static void listen(TrSession *self)
 TrSession *tr_session_new(const char *device, bool recalled)
 {
     TrSession *self = g_object_new(tr_session_get_type(), NULL);
+    self->spot_fraction = 0.5;
     TrMessages *messages = self->messages = g_object_new(tr_messages_get_type(), NULL);
     TrDocument *document = self->document = tr_document_new(messages);
     TrFrame *frame = self->frame = g_object_new(tr_frame_get_type(), NULL);
@@ -147,7 +146,7 @@ void tr_session_close(TrSession *session)
         name, type##_get_type(), offsetof(TrSession, field), TR_READ_ONLY                          \
     }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrSession *self = TR_SESSION(object);
     g_clear_handle_id(&self->numbers_timer, g_source_remove);
@@ -158,12 +157,10 @@ static void finalize(GObject *object)
         self->regions,    self->view,    self->frame,       self->document,     self->messages};
     for (size_t i = 0; i < TR_COUNT(models); i++)
         g_object_unref(models[i]);
-    G_OBJECT_CLASS(tr_session_parent_class)->finalize(object);
 }
 
-static void tr_session_class_init(TrSessionClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
+TR_DEFINE_MODEL(
+    TrSession, tr_session, TR_CLEAR(clear),
     TR_PROPERTIES(
         klass, MODEL("messages", messages, tr_messages), MODEL("document", document, tr_document),
         MODEL("frame", frame, tr_frame), MODEL("view", view, tr_view),
@@ -174,12 +171,5 @@ static void tr_session_class_init(TrSessionClass *klass)
         MODEL("named-files", named_files, tr_named_files), MODEL("player", player, tr_player),
         MODEL("watcher", watcher, tr_watcher), MODEL("capture", capture, tr_capture),
         MODEL("recording", recording, tr_recording), MODEL("monitor", monitor, tr_monitor),
-        MODEL("trend", trend, tr_trend), MODEL("export-all", export_all, tr_export_all));
-    g_signal_new("numbers", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
-}
-
-static void tr_session_init(TrSession *self)
-{
-    self->spot_fraction = 0.5;
-}
+        MODEL("trend", trend, tr_trend), MODEL("export-all", export_all, tr_export_all)),
+    TR_SIGNAL("numbers", 0))

@@ -20,8 +20,6 @@ struct _TrSpeed {
     guint timer;
 };
 
-G_DEFINE_FINAL_TYPE(TrSpeed, tr_speed, tr_model_get_type())
-
 const tr_history *tr_speed_get_history(TrSpeed *self)
 {
     return self->history;
@@ -109,6 +107,7 @@ static void repeat_when_idle(TrSpeed *self)
 TrSpeed *tr_speed_new(TrMeasurements *measurements, TrFrame *frame, TrDeviceChoice *devices)
 {
     TrSpeed *self = g_object_new(tr_speed_get_type(), NULL);
+    self->history = g_new0(tr_history, 1);
     self->measurements = measurements;
     self->frame = frame;
     self->devices = devices;
@@ -119,7 +118,7 @@ TrSpeed *tr_speed_new(TrMeasurements *measurements, TrFrame *frame, TrDeviceChoi
     return self;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrSpeed *self = TR_SPEED(object);
     g_clear_handle_id(&self->timer, g_source_remove);
@@ -127,18 +126,10 @@ static void finalize(GObject *object)
     g_free(self->history);
     g_free(self->headline);
     g_free(self->remark);
-    G_OBJECT_CLASS(tr_speed_parent_class)->finalize(object);
 }
 
-static void tr_speed_class_init(TrSpeedClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
+TR_DEFINE_MODEL(
+    TrSpeed, tr_speed, TR_CLEAR(clear),
     TR_PROPERTIES(klass, {"repeat", G_TYPE_BOOLEAN, offsetof(TrSpeed, repeat), TR_WRITABLE},
                   {"headline", G_TYPE_STRING, offsetof(TrSpeed, headline), TR_READ_ONLY},
-                  {"remark", G_TYPE_STRING, offsetof(TrSpeed, remark), TR_READ_ONLY});
-}
-
-static void tr_speed_init(TrSpeed *self)
-{
-    self->history = g_new0(tr_history, 1);
-}
+                  {"remark", G_TYPE_STRING, offsetof(TrSpeed, remark), TR_READ_ONLY}))

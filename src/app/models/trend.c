@@ -14,8 +14,6 @@ typedef struct tr_trend_run {
     GArray *fresh; /* rows that the window has yet to collect */
 } trend_run;
 
-G_DEFINE_FINAL_TYPE(TrTrend, tr_trend, tr_model_get_type())
-
 static void follow(TrTrend *self);
 
 static void clear_row(gpointer data)
@@ -225,6 +223,8 @@ TrTrend *tr_trend_new(TrDocument *document, TrFrame *frame, TrLoader *loader,
                       TrDeviceChoice *devices)
 {
     TrTrend *self = g_object_new(tr_trend_get_type(), NULL);
+    self->rows = rows_new();
+    self->pins = g_ptr_array_new_with_free_func(tr_trend_curve_free);
     self->document = document;
     self->frame = frame;
     self->loader = loader;
@@ -236,26 +236,17 @@ TrTrend *tr_trend_new(TrDocument *document, TrFrame *frame, TrLoader *loader,
     return self;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrTrend *self = TR_TREND(object);
     g_array_unref(self->rows);
     g_ptr_array_unref(self->pins);
     tr_sequence_unref(self->sequence);
     tr_analysis_clear(&self->question);
-    G_OBJECT_CLASS(tr_trend_parent_class)->finalize(object);
 }
 
-static void tr_trend_class_init(TrTrendClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
+TR_DEFINE_MODEL(
+    TrTrend, tr_trend, TR_CLEAR(clear),
     TR_PROPERTIES(klass, {"shown", G_TYPE_BOOLEAN, offsetof(TrTrend, shown), TR_READ_ONLY},
                   {"complete", G_TYPE_BOOLEAN, offsetof(TrTrend, complete), TR_READ_ONLY},
-                  {"stale", G_TYPE_BOOLEAN, offsetof(TrTrend, stale), TR_READ_ONLY});
-}
-
-static void tr_trend_init(TrTrend *self)
-{
-    self->rows = rows_new();
-    self->pins = g_ptr_array_new_with_free_func(tr_trend_curve_free);
-}
+                  {"stale", G_TYPE_BOOLEAN, offsetof(TrTrend, stale), TR_READ_ONLY}))

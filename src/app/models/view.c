@@ -16,8 +16,6 @@ struct _TrView {
     bool dragged, sidebar;
 };
 
-G_DEFINE_FINAL_TYPE(TrView, tr_view, tr_model_get_type())
-
 const tr_viewport *tr_view_get_viewport(TrView *view)
 {
     return &view->viewport;
@@ -116,32 +114,25 @@ double tr_view_shape_position(TrView *view, const tr_shape *shape)
 TrView *tr_view_new(TrFrame *frame)
 {
     TrView *view = g_object_new(tr_view_get_type(), NULL);
+    view->viewport = tr_viewport_fit(1, 1, 1, 1);
+    view->cursor = TR_NO_CURSOR;
+    view->along = NAN;
+    view->tool = g_strdup("region");
+    view->sidebar = true;
     view->frame = frame;
     tr_model_follow(view, frame, "changed", follow_frame);
     return view;
 }
 
-static void finalize(GObject *object)
+static void clear(GObject *object)
 {
     TrView *self = TR_VIEW(object);
     g_free(self->tool);
-    G_OBJECT_CLASS(tr_view_parent_class)->finalize(object);
 }
 
-static void tr_view_class_init(TrViewClass *klass)
-{
-    G_OBJECT_CLASS(klass)->finalize = finalize;
+TR_DEFINE_MODEL(
+    TrView, tr_view, TR_CLEAR(clear),
     TR_PROPERTIES(klass, {"zoom", G_TYPE_DOUBLE, offsetof(TrView, viewport.zoom), TR_READ_ONLY},
                   {"tool", G_TYPE_STRING, offsetof(TrView, tool), TR_WRITABLE},
                   {"dragged", G_TYPE_BOOLEAN, offsetof(TrView, dragged), TR_WRITABLE},
-                  {"sidebar", G_TYPE_BOOLEAN, offsetof(TrView, sidebar), TR_WRITABLE});
-}
-
-static void tr_view_init(TrView *self)
-{
-    self->viewport = tr_viewport_fit(1, 1, 1, 1);
-    self->cursor = TR_NO_CURSOR;
-    self->along = NAN;
-    self->tool = g_strdup("region");
-    self->sidebar = true;
-}
+                  {"sidebar", G_TYPE_BOOLEAN, offsetof(TrView, sidebar), TR_WRITABLE}))

@@ -32,8 +32,6 @@ struct _TrWatcher {
     bool has_shown;
 };
 
-G_DEFINE_FINAL_TYPE(TrWatcher, tr_watcher, tr_model_get_type())
-
 static void clear_job(gpointer data)
 {
     watch_job *job = data;
@@ -260,12 +258,7 @@ TrWatcher *tr_watcher_new(TrLoader *loader, TrFrame *frame, TrMessages *messages
     return self;
 }
 
-static void tr_watcher_class_init(TrWatcherClass *klass)
-{
-    TR_PROPERTIES(klass, {"name", G_TYPE_STRING, offsetof(TrWatcher, name), TR_READ_ONLY},
-                  {"status", G_TYPE_STRING, offsetof(TrWatcher, status), TR_READ_ONLY});
-}
-
-static void tr_watcher_init(G_GNUC_UNUSED TrWatcher *self)
-{
-}
+TR_DEFINE_MODEL(TrWatcher, tr_watcher,
+                TR_PROPERTIES(klass,
+                              {"name", G_TYPE_STRING, offsetof(TrWatcher, name), TR_READ_ONLY},
+                              {"status", G_TYPE_STRING, offsetof(TrWatcher, status), TR_READ_ONLY}))
