@@ -57,12 +57,14 @@ static void draw_outline(cairo_t *cr, const tr_viewport *viewport, const tr_resu
     if (right < left + 3 || bottom < top + 3)
         return;
     const int width = (int)(right - left), height = (int)(bottom - top);
-    g_autofree int32_t *xs =
+    int32_t *xs =
         mask_indices(left, width, viewport->corner.x, viewport->zoom, origin.x, box->width);
-    g_autofree int32_t *ys =
+    int32_t *ys =
         mask_indices(top, height, viewport->corner.y, viewport->zoom, origin.y, box->height);
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
     trace(surface, spot->mask, xs, ys);
+    g_free(xs);
+    g_free(ys);
     cairo_set_source_surface(cr, surface, left, top);
     cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
     cairo_paint(cr);
