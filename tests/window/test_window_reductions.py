@@ -9,10 +9,12 @@ from support import column, parse
 
 RED, OUTLINE = (255, 0, 0), (0x57, 0xe3, 0x89)
 
+
 def where(window, colour):
     """The screen positions, as rows of (x, y), at which the image has this colour."""
     canvas = window.box("Image", "image")
     return np.argwhere((window.picture("Image") == colour).all(2))[:, ::-1] + (canvas.x, canvas.y)
+
 
 def test_statistics_and_histogram_of_a_region(launch, tmp_path):
     pixels = np.random.default_rng(3).normal(50, 9, (60, 90))
@@ -58,6 +60,7 @@ def test_statistics_and_histogram_of_a_region(launch, tmp_path):
         window.point((canvas.x + canvas.width // 2, canvas.y + canvas.height // 2))
         window.find(text)
 
+
 def test_clipping_is_of_any_stored_channel(launch, tmp_path):
     pixels = np.full((1500, 2100, 3), 254, np.uint8)
     pixels[701, 1303, 2] = 255
@@ -78,11 +81,13 @@ def test_clipping_is_of_any_stored_channel(launch, tmp_path):
     window.drag(at(100, 100), at(900, 900))
     window.gone("Clipped")
 
+
 def test_a_large_sum_is_whole_and_grouped(launch, tmp_path):
     np.save(tmp_path / "a.npy", np.full((401, 401, 3), (253, 254, 254), np.uint8))
     window = launch("a.npy", *HOST)
     window.find(f"{401 * 401 * (254 - 0.2126):,.0f}".replace(",", "\u202f"))
     window.find("160801")
+
 
 def test_a_click_measures_a_spot(launch, tmp_path):
     y, x = np.mgrid[:60, :90]
