@@ -12,6 +12,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("TRANSECT_BUILD", ROOT / "build")).resolve()
 CLI = BUILD / "transect-cli"
+# tools/sanitize sets this where it leaves OpenCL out. A test then ends at its first use of that.
+HOST_ONLY = "TRANSECT_HOST_ONLY" in os.environ
+DEVICES = ("host",) if HOST_ONLY else ("host", "cpu")
 
 IMAGEJ_EXAMPLE = np.array([[10, 20, 30, 40, 50], [11, 25, 90, 41, 52], [13, 22, 200, 47, 55],
                            [17, 28, 35, 100, 59]], np.uint8)
@@ -37,6 +40,8 @@ def oclgrind(*options):
 
 def run(*arguments, env=None, **options):
     """Run transect-cli. Its output comes back as bytes; `env` adds to the environment."""
+    if HOST_ONLY and {"cpu", "cpu0", "--device=cpu"} & set(map(str, arguments)):
+        pytest.skip("OpenCL is left out")
     return subprocess.run([CLI, *map(str, arguments)], capture_output=True, timeout=120,
                           env={**os.environ, **(env or {})}, **options)
 

@@ -36,7 +36,3 @@ core_sources += files(
   'table_parameters.c',
   'units.c',
 )
-
-# The core so far holds every parser, and so is all that the fuzzer has to build.
-fuzzed_sources = core_sources
-fuzzed_dependencies = core_dependencies

@@ -2,8 +2,8 @@
  *   opencl    a call on a started device returns an error
  *   command   a queued command is accepted and never runs, as only its event tells
  *   listing   a call that lists or describes devices returns an error
- * While the file FAULT_LOST exists, every call on a started device fails. FAULT_GROUP is the
- * largest work-group that any kernel can have. */
+ * While the file FAULT_LOST exists, every call on a started device fails, and while FAULT_STALL
+ * does, each one waits. FAULT_GROUP is the largest work-group that any kernel can have. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -35,7 +35,9 @@ static cl_event dropped;
 
 static bool fails(void)
 {
-    const char *lost = getenv("FAULT_LOST");
+    const char *lost = getenv("FAULT_LOST"), *stall = getenv("FAULT_STALL");
+    while (stall && access(stall, F_OK) == 0)
+        usleep(10000);
     return fault_due("opencl") || (lost && access(lost, F_OK) == 0);
 }
 

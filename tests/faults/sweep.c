@@ -1,8 +1,10 @@
 /* With a FAULT that names no call, runs the command once without a fault, and then once for each
- * call that could fail. What each run prints is followed by "\f STATUS LEAKED\f". */
+ * call that could fail. What each run prints is followed by "\f STATUS LEAKED\f". If
+ * FAULT_OUTPUT names a file that a run writes, it is then moved to that name with ".CALL" added. */
 #include "fault.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +25,16 @@ static long count_held(void)
     return held;
 }
 
+static void set_aside(const char *path, long call)
+{
+    char kept[PATH_MAX];
+    snprintf(kept, sizeof kept, "%s.%ld", path, call);
+    renameat(AT_FDCWD, path, AT_FDCWD, kept);
+}
+
 int sweep(int argc, char **argv)
 {
-    const char *fault = getenv("FAULT");
+    const char *fault = getenv("FAULT"), *output = getenv("FAULT_OUTPUT");
     if (!fault || strchr(fault, ':') || argc >= MOST_ARGUMENTS)
         return real_main(argc, argv);
     for (long call = 0; call == 0 || fault_happened(); call++) {
@@ -35,6 +44,8 @@ int sweep(int argc, char **argv)
         fault_aim(call);
         const int status = real_main(argc, arguments);
         fprintf(stderr, "\f%d %ld\f", status, count_held() - held);
+        if (output)
+            set_aside(output, call);
     }
     return 0;
 }

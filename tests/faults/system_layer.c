@@ -145,9 +145,11 @@ static bool step_fails(void)
     return fails("disk", ENOSPC);
 }
 
-/* A little at a time, so that a fault can come halfway. */
+/* A little at a time, so that a fault can come halfway. The standard streams are spared. */
 WRAP(ssize_t, write, int descriptor, const void *bytes, size_t length)
 {
+    if (descriptor <= STDERR_FILENO)
+        return real_write(descriptor, bytes, length);
     return step_fails() ? -1 : real_write(descriptor, bytes, length < 64 ? length : 64);
 }
 

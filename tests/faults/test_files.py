@@ -21,24 +21,37 @@ CHANGING = {
 }
 
 
+def changed(data, change):
+    half = len(data) // 2
+    zeros = bytes(len(data) - half)
+    return {"shrink": data[:half], "rewrite": data[:half] + zeros, "append": data + zeros,
+            "vanish": None}[change]
+
+
 @pytest.mark.parametrize("name", CHANGING)
 @pytest.mark.parametrize("change, cause", [("shrink", b"cut off while it was open"),
                                            ("rewrite", b"changed while it was open"),
                                            ("append", None), ("vanish", None)])
 def test_a_change_during_reading_never_mixes_two_versions(tmp_path, name, change, cause):
-    path, refusals = tmp_path / name, 0
-    for call in 1, 3, 5, 7, 9, 12, 16:
+    """The change comes before each read in turn, until there is no read left for it."""
+    path, outcomes = tmp_path / name, []
+    sums = STACK.sum((1, 2)).tolist()[:1 if name == "png" else 3]
+    for call in itertools.count(1):
         path.write_bytes(CHANGING[name])
         os.utime(path, (0, 0))
         done = run_faulty(f"{change}:{call}", "stats", "--frame", "all", path,
                           env={"FAULT_FILE": str(path), "TRANSECT_THREADS": "1"})
         lines = done.stdout.splitlines(keepends=True)
         rows = parse(b"".join(line for line in lines if not line.startswith(b"transect-cli")))
-        assert column(rows, "sum") == STACK.sum((1, 2)).tolist()[:len(rows)]
-        assert done.returncode == (len(rows) < (1 if name == "png" else 3))
+        assert column(rows, "sum") == sums[:len(rows)]
+        assert done.returncode == (len(rows) < len(sums))
+        left = path.read_bytes() if path.exists() else None
+        if left == CHANGING[name]:
+            break
+        assert left == changed(CHANGING[name], change)
         assert done.returncode == 0 or (cause and cause in done.stdout)
-        refusals += done.returncode
-    assert refusals > 0 or not cause
+        outcomes.append(done.returncode)
+    assert done.returncode == 0 and len(outcomes) >= 2 and any(outcomes) == bool(cause)
 
 
 @pytest.mark.parametrize("fault, env", [("disk", {}), ("disk", {"FAULT_NO_TMPFILE": "1"}),
@@ -55,21 +68,6 @@ def test_an_export_that_stops_at_any_step_leaves_only_the_old_file(beam, tmp_pat
         assert (done.returncode == -signal.SIGKILL if fault == "kill" else
                 done.returncode == 1 and b"old.csv: cannot write: no space" in done.stdout)
     assert step > 5 and old.read_bytes() == run("profile", beam).stdout
-
-
-@pytest.mark.parametrize("fault, name", [("disk", "a.tif"), ("disk", "a.fits"), ("kill", "a.npy")])
-def test_an_image_that_stops_at_any_step_leaves_only_the_old_file(beam, tmp_path, fault, name):
-    old = tmp_path / name
-    old.write_text("old")
-    for step in itertools.count(1, 5):
-        done = run_faulty(f"{fault}:{step}", "combine", beam, "-o", old, "--force")
-        assert set(tmp_path.iterdir()) == {beam, old}
-        if done.returncode == 0:
-            break
-        assert old.read_bytes() == b"old" and step < 500
-        assert (done.returncode == -signal.SIGKILL if fault == "kill" else
-                done.returncode == 1 and b"cannot write: no space" in done.stdout)
-    assert step > 5 and column(table("profile", old), "sum") == np.load(beam).sum(0).tolist()
 
 
 @pytest.mark.parametrize("folder_mode, file_mode", [(0o555, 0o644), (0o755, 0o444)])

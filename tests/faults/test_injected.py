@@ -18,6 +18,7 @@ ON_A_DEVICE = [["profile"], ["profile", "--line", "1,1,9,5"], ["profile", "--rad
                ["glare", "--projection", "equisolid", "--factor", "9", "--task", "circle:6,11,2"]]
 ON_THE_HOST = [["info"], ["profile", "--spread"], ["profile", "--axis", "frames"], ["peaks"],
                ["measure"], ["spectrum"], ["uniformity"], ["normal", "--axis", "rows"],
+               ["beam", "--widths"], ["cursors", "--between", "9,20"],
                ["stats", "--linear"], ["stats", "--format", "json"], ["stats", "--format", "text"]]
 
 
@@ -68,14 +69,35 @@ def test_memory_in_a_saved_analysis(beam, tmp_path):
 @pytest.mark.parametrize("command", [
     "combine --by median --roi circle:9,9,5 -o a.tif", "combine --by hdr --exposures 1,2 -o a.fits",
     "kymograph --line 1,1,9,5 --scale 2um -o a.npy", "combine --by sd --dark darks -o a.tif",
-    "noise --dark darks --roi grid:0,0,8,8,2,1 --limit frames=2.. --warnings --bits 8", "defects"])
+    "noise --dark darks --roi grid:0,0,8,8,2,1 --limit frames=2.. --warnings --bits 8", "defects",
+    "beam --stability"])
 def test_memory_and_reading_over_all_frames(beam, tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "darks").mkdir()
     for level in 1, 2:
         save(tmp_path / "darks", np.full((24, 32), level, np.uint8), f"{level}.npy")
     for kind, cause in ("memory", "out of memory"), ("read", "input/output error"):
-        sweep(kind, cause, *command.split(), "--force", beam, beam)
+        sweep(kind, cause, *command.split(), beam, beam, writes=command.partition(" -o ")[2])
+
+
+@pytest.mark.parametrize("options, first", [([], "mtf50"), (["--curve"], "mtf"),
+                                            (["--find"], "mtf50")])
+def test_memory_in_measuring_an_edge(tmp_path, options, first):
+    y, x = np.mgrid[-40:40, -40:40]
+    edge = save(tmp_path, 5000 + 4000 * np.tanh(x + y / 9))
+    assert column(parse(sweep("memory", "out of memory", "mtf", *options, edge).encode()), first)[0] > 0
+
+
+def test_memory_and_reading_in_a_caustic(tmp_path):
+    places = [-90, -70, -50, -9, -4, 0, 4, 9, 50, 70, 90]
+    widths = 7 * np.hypot(1, np.divide(places, 40))
+    y, x = np.mgrid[-24:24, -24:24]
+    planes = save(tmp_path, [100 + 5000 * np.exp(-8 * (x * x + y * y) / d**2) for d in widths])
+    (typed := tmp_path / "widths.csv").write_text("z_mm,d_x_um,d_y_um\n" + "".join(
+        f"{z},{30 * d},{30 * d}\n" for z, d in zip(places, widths)))
+    for given in ["--table", typed], ["--scale=30um", "--z=" + ",".join(map(str, places)), planes]:
+        for kind, cause in ("memory", "out of memory"), ("read", "input/output error"):
+            sweep(kind, cause, "m2", "--wavelength", "633nm", *given)
 
 
 def test_memory_and_reading_in_a_video(tmp_path):

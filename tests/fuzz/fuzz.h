@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static inline void require(bool condition, const char *promise)
 {
@@ -20,18 +21,19 @@ static inline void require_message(const tr_error *error)
     require(error->kind != TR_ERROR_NONE && error->message[0], "a failure has a message");
 }
 
-/* "roi", "zip" or "outline" if that is how the data starts, else NULL. */
-const char *region_format_of(const uint8_t *data, size_t size);
+/* A copy with nothing after its end, so that reading one byte too many is noticed. */
+static inline uint8_t *exact_copy(const uint8_t *data, size_t size)
+{
+    uint8_t *copy = malloc(size); /* NOLINT(clang-analyzer-optin.portability.UnixAPI) */
+    require(copy != NULL, "there is memory for the input");
+    return memcpy(copy, data, size);
+}
 
-/* `data` is of one of those formats, and has a zero after its end. */
-void read_regions(const uint8_t *data, size_t size);
+/* The name of the format that the data would be read as. */
+const char *image_format_of(const uint8_t *data, size_t size);
 
-/* "analysis" or "options" if that is how the data starts, else NULL. */
-const char *analysis_format_of(const uint8_t *data, size_t size);
-
-/* `text` is of one of those formats, and may be changed. */
-void read_analysis(char *text);
-
-/* Whether the data is a compressed chunk of HDF5, behind the prefix that read_chunk() needs. */
-bool is_chunk(const uint8_t *data, size_t size);
-void read_chunk(const uint8_t *data, size_t size);
+/* Each gives the data to one parser, and aborts if that breaks a promise. The data has a zero after
+ * its end, and may be changed. */
+typedef void fuzz_target(uint8_t *data, size_t size);
+fuzz_target fuzz_image, fuzz_region_file, fuzz_outline, fuzz_analysis, fuzz_options, fuzz_chunk,
+    fuzz_camera_frame, fuzz_named_columns, fuzz_pin, fuzz_log, fuzz_old_output;

@@ -1,17 +1,15 @@
-/* A libFuzzer target for every loader. FUZZ_FORMAT keeps a run to one of them. Beyond not crashing,
- * a frame must be what its description said, and the same whether read whole or in bands. */
+/* Every loader. Beyond not crashing, a frame must be what its description said, and the same
+ * whether read whole or in bands. */
 #include "fuzz.h"
 
 #include "formats/sniff.h"
+#include "operations/lens_choice.h"
 #include "sources/source.h"
 
 #include <stdlib.h>
 #include <zlib.h>
 
 #define LARGEST_FRAME_BYTES (1 << 20)
-#define REJECT_INPUT (-1)
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void compare_bands(const tr_source *source, const tr_image *image)
 {
@@ -37,6 +35,9 @@ static void read_frame(tr_source *source, uint32_t frame)
         require_message(&error);
         return;
     }
+    /* Radiance's VIEW line is parsed only when a lens is wanted. */
+    if (info.view[0] && !tr_choose_lens(&(tr_arguments){0}, &info, &(tr_lens){0}, &error))
+        require_message(&error);
     if ((uint64_t)tr_row_bytes(&info) * info.height > LARGEST_FRAME_BYTES)
         return;
     tr_progress progress = {.cancelled = true};
@@ -90,45 +91,28 @@ static void mend_png_checksums(uint8_t *data, size_t size)
     }
 }
 
-static const char *format_of(const uint8_t *data, size_t size)
+const char *image_format_of(const uint8_t *data, size_t size)
 {
     if (size >= 2 && memcmp(data, "\x1f\x8b", 2) == 0)
         return "gzip";
-    if (is_chunk(data, size))
-        return "chunk";
     const tr_input input = tr_input_from_memory(data, size);
     tr_error ignored;
     const tr_format *format = tr_sniff(&input, &ignored);
     return format ? format->name : "raw";
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void fuzz_image(uint8_t *data, size_t size)
 {
-    const char *regions = region_format_of(data, size);
-    const char *analysis = analysis_format_of(data, size);
-    const char *format = regions ? regions : analysis ? analysis : format_of(data, size);
-    const char *wanted = getenv("FUZZ_FORMAT");
-    if (wanted && strcmp(format, wanted) != 0)
-        return REJECT_INPUT;
-    uint8_t *copy = calloc(size + 1, 1);
-    require(copy != NULL, "there is memory for the input");
-    memcpy(copy, data, size);
+    const char *format = image_format_of(data, size);
     tr_load_options options = {.as_stored = size % 8 == 0};
     tr_error error;
     if (strcmp(format, "png") == 0)
-        mend_png_checksums(copy, size);
+        mend_png_checksums(data, size);
     /* A dump starts with its own layout, ended by a zero. */
     if (strcmp(format, "raw") == 0 &&
-        !tr_raw_layout_parse((const char *)copy, &options.raw, &error))
+        !tr_raw_layout_parse((const char *)data, &options.raw, &error))
         require_message(&error);
-    if (regions)
-        read_regions(copy, size);
-    else if (analysis)
-        read_analysis((char *)copy);
-    else if (is_chunk(data, size))
-        read_chunk(data, size);
-    else
-        read_file(strcmp(format, "png") == 0 ? copy : data, size, &options);
-    free(copy);
-    return 0;
+    uint8_t *exact = exact_copy(data, size);
+    read_file(exact, size, &options);
+    free(exact);
 }

@@ -7,21 +7,7 @@
 
 #include <string.h>
 
-/* Text that follows this is an outline, so that it is not taken for an image in text. */
-#define OUTLINE_MARK "roi="
-#define MARK_LENGTH 4
-
 static const tr_rect bounds = {0, 0, 97, 61};
-
-const char *region_format_of(const uint8_t *data, size_t size)
-{
-    static const char *const marks[][2] = {
-        {"Iout", "roi"}, {"PK\3\4", "zip"}, {OUTLINE_MARK, "outline"}};
-    for (size_t i = 0; size >= MARK_LENGTH && i < TR_COUNT(marks); i++)
-        if (memcmp(data, marks[i][0], MARK_LENGTH) == 0)
-            return marks[i][1];
-    return NULL;
-}
 
 static void check_region(const tr_region *region)
 {
@@ -40,10 +26,11 @@ static void check_region(const tr_region *region)
             "a region's area and box are those of its runs, inside the image");
 }
 
-static bool add_outline(const char *text, tr_regions *regions, tr_error *error)
+static bool add_outline(const uint8_t *data, size_t size, tr_regions *regions, tr_error *error)
 {
+    (void)size;
     tr_outline outline, again;
-    if (!tr_outline_parse(text, &outline, error))
+    if (!tr_outline_parse((const char *)data, &outline, error))
         return false;
     tr_text printed = {0};
     tr_outline_print(&outline, &printed);
@@ -60,24 +47,34 @@ static bool add_outline(const char *text, tr_regions *regions, tr_error *error)
 
 static bool add_file(const uint8_t *data, size_t size, tr_regions *regions, tr_error *error)
 {
-    const tr_input input = tr_input_from_memory(data, size);
+    uint8_t *exact = exact_copy(data, size);
+    const tr_input input = tr_input_from_memory(exact, size);
     tr_region_file *file;
     const bool added = tr_region_file_decode(&input, "a.roi", &file, error) &&
                        (!file || tr_region_file_add_regions(file, bounds, regions, error));
     tr_region_file_free(file);
+    free(exact);
     return added;
 }
 
-void read_regions(const uint8_t *data, size_t size)
+static void read_regions(bool (*add)(const uint8_t *, size_t, tr_regions *, tr_error *), const uint8_t *data, size_t size)
 {
     tr_error error = {0};
     tr_regions *regions = tr_regions_new(&error);
     require(regions != NULL, "there is memory for a list");
-    if (!(memcmp(data, OUTLINE_MARK, MARK_LENGTH) == 0
-              ? add_outline((const char *)data + MARK_LENGTH, regions, &error)
-              : add_file(data, size, regions, &error)))
+    if (!add(data, size, regions, &error))
         require_message(&error);
     for (uint32_t i = 0; i < regions->count; i++)
         check_region(&regions->items[i]);
     tr_regions_unref(regions);
+}
+
+void fuzz_region_file(uint8_t *data, size_t size)
+{
+    read_regions(add_file, data, size);
+}
+
+void fuzz_outline(uint8_t *data, size_t size)
+{
+    read_regions(add_outline, data, size);
 }

@@ -1,6 +1,5 @@
-"""Writes the region files and outlines from which the fuzzer starts, into the folder given."""
+"""The region files and outlines from which the fuzzer starts."""
 import struct
-import sys
 import zipfile
 from pathlib import Path
 
@@ -35,7 +34,3 @@ def write(folder: Path) -> None:
             (folder / "roi" / str(number)).write_bytes(data)
             archive.writestr(zipfile.ZipInfo(f"{number}/a-{number % 3}.roi"), data,
                              zipfile.ZIP_DEFLATED if number % 2 else zipfile.ZIP_STORED)
-
-
-if __name__ == "__main__":
-    write(Path(sys.argv[1]))

@@ -2,7 +2,7 @@
 import h5py
 import numpy as np
 
-from support import column, failure, table
+from support import DEVICES, column, failure, table
 
 
 class Hdf5Files:
@@ -15,7 +15,7 @@ class Hdf5Files:
     def create(self, name=None, **options):
         return h5py.File(self.path.with_name(name or self.path.name), "w", **options)
 
-    def holds(self, expected, *options, frames="all", devices=("host", "cpu"), within=0):
+    def holds(self, expected, *options, frames="all", devices=DEVICES, within=0):
         """NaN stands for no data. Each row is a region, so its profile lists its pixels."""
         expected = np.asarray(expected, dtype=float)
         _, height, width = expected.shape

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import column, failure, parse, run, table
+from support import DEVICES, column, failure, parse, run, table
 
 CHANNELS = {
     1: ["luma"],
@@ -33,8 +33,15 @@ class Reader:
         self.path.write_bytes(data)
         return self.table("info", *options)[0]
 
+    def samples(self, channel, *options):
+        """One frame's values, which are its own maximum."""
+        copy = self.path.with_name("samples.npy")
+        self.table("combine", "--by", "max", "--frame", 0, "--channel", channel, "-o", copy,
+                   *options)
+        return np.load(copy)
+
     def gives(self, data, expected, *options, within=0):
-        """Checks the size, and each channel's sums and counts along both axes. Returns the info."""
+        """Checks the size, and every sample of each channel. Returns the info."""
         expected = np.atleast_3d(np.asarray(expected, dtype=float))
         info = self.info(data, *options)
         assert tuple(int(info[key]) for key in ("height", "width", "channels")) == expected.shape
@@ -42,12 +49,14 @@ class Reader:
             finite = np.isfinite(expected[..., index])
             values = np.where(finite, expected[..., index], 0)
             rounding = 0 if (values == values.round()).all() else 1e-12
-            for axis, name in enumerate(["columns", "rows"]):
-                rows = self.table("profile", "--device", "host", "--axis", name, "--channel",
-                                  channel, *options)
-                assert column(rows, "count") == finite.sum(axis).tolist()
-                error = np.abs(column(rows, "sum") - values.sum(axis))
-                assert (error <= within * finite.sum(axis) + rounding * abs(values).sum(axis)).all()
+            found = self.samples(channel, *options)
+            assert np.array_equal(np.isfinite(found), finite)
+            np.testing.assert_allclose(found[finite], values[finite], rtol=rounding, atol=within)
+            # A profile is summed in bands as they are read, and so takes another path.
+            rows = self.table("profile", "--device", "host", "--channel", channel, *options)
+            assert column(rows, "count") == finite.sum(0).tolist()
+            error = np.abs(column(rows, "sum") - values.sum(0))
+            assert (error <= within * finite.sum(0) + rounding * abs(values).sum(0)).all()
         return info
 
     def holds(self, data, expected, *options):
@@ -59,7 +68,7 @@ class Reader:
         samples = np.atleast_3d(expected)
         assert int(info["channels"]) == samples.shape[2]
         for index, channel in enumerate(CHANNELS[samples.shape[2]]):
-            for device in "host", "cpu":
+            for device in DEVICES:
                 rows = self.table("stats", "--dark", dark, "--channel", channel, "--device", device,
                                   *options)
                 assert [column(rows, key) for key in ("min", "max", "count")] == [
@@ -69,7 +78,7 @@ class Reader:
     def measures(self, data, expected, *options):
         """Checks the values of an image of one row, on the host and on OpenCL. Returns the info."""
         self.path.write_bytes(data)
-        for device in ("host", "cpu"):
+        for device in DEVICES:
             rows = self.table("profile", "--device", device, *options)
             np.testing.assert_allclose(column(rows, "mean"), expected, rtol=1e-12)
         return self.info(data, *options)

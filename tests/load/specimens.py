@@ -1,10 +1,5 @@
-"""Small files of every kind that is read. They are cut short by the tests, and seed the fuzzer.
-
-Usage: specimens.py FOLDER
-"""
+"""Small files of every kind that is read. They are cut short by the tests, and seed the fuzzer."""
 import gzip
-import sys
-from pathlib import Path
 
 import numpy as np
 from astropy.io import fits
@@ -104,10 +99,3 @@ def specimens():
         "webp/animated": w.pillow(colour[:3], "WEBP", lossless=True, save_all=True,
                                   append_images=[Image.fromarray(colour[3:])]),
     }
-
-
-if __name__ == "__main__":
-    for name, data in specimens().items():
-        path = Path(sys.argv[1], name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)

@@ -4,9 +4,13 @@ import re
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 import pictures
 from support import column, parse, run
+
+PALETTE = [(27, 133, 83), (230, 97, 0), (145, 65, 172), (28, 113, 216), (192, 28, 40),
+           (134, 94, 60)]
 
 
 def press(window, name):
@@ -16,6 +20,29 @@ def press(window, name):
 
 def colourful(picture):
     return np.count_nonzero(np.ptp(picture, axis=2) > 60)
+
+
+def check_dots(picture, rows):
+    """Each device has a column, in which each variant's median is a dot of its colour on one
+    logarithmic scale. A dot may lie under a later one."""
+    variants = list(dict.fromkeys(row["variant"] for row in rows))
+    timed = [row for row in rows if row["median_ms"]]
+    devices = list(dict.fromkeys(row["device"] for row in timed))
+    inked = np.ptp(picture, axis=2) > 60
+    columns = [found for found, in ndimage.find_objects(ndimage.label(inked.any(axis=0))[0])]
+    assert len(columns) == len(devices)
+    dots = []
+    for row in timed:
+        place = columns[devices.index(row["device"])]
+        own = abs(picture[:, place] - PALETTE[variants.index(row["variant"])]).max(axis=2) < 6
+        dots.append((np.log(float(row["median_ms"])), place, np.nonzero(own)[0]))
+    seen = [(time, ys.mean()) for time, _, ys in dots if ys.size >= 3]
+    assert len(seen) >= 3
+    slope, offset = np.polyfit(*zip(*seen), 1)
+    assert slope < 0
+    for time, place, ys in dots:
+        y = offset + slope * time
+        assert inked[round(y) - 2:round(y) + 3, place].any() and (abs(ys - y) < 6).all()
 
 
 def test_the_host_stands_in_and_then_two_devices_are_compared(launch, tmp_path):
@@ -70,9 +97,9 @@ def test_an_experiment_on_the_open_image_is_plotted_judged_and_exported(launch, 
     verdict = window.find(f"At {width}×{height} on cpu0, .* is fastest at .*").name
     headline = window.find(".*he fastest way is .*").name
     window.find(r"Cannot run on Host: work-group, pairwise \(it needs an OpenCL device\)")
-    window.until(lambda: colourful(window.picture("Lab plot")) > 0, "the points")
 
     data = window.export("lab.csv")
+    check_dots(window.picture("Lab plot"), parse(data))
     printed = run("bench", "argmin", tmp_path / "a.png", "--iterations", 1).stdout
     assert data.splitlines()[0] == printed.splitlines()[0]
     fixed = "variant", "device", "sample", "width", "height", "verified", "reason"
