@@ -16,14 +16,19 @@ const char *tr_next_character(const char **text, char buffer[8])
     return buffer;
 }
 
+const char *tr_next_printable(const char **text, char buffer[8])
+{
+    if ((unsigned char)**text >= ' ' && **text != 0x7F)
+        return tr_next_character(text, buffer);
+    snprintf(buffer, 8, "\\x%02x", (unsigned char)*(*text)++);
+    return buffer;
+}
+
 void tr_append_printable(tr_text *out, const char *text)
 {
     char character[8];
     while (*text)
-        if ((unsigned char)*text < ' ' || *text == 0x7F)
-            tr_text_printf(out, "\\x%02x", (unsigned)*text++);
-        else
-            tr_text_append(out, tr_next_character(&text, character));
+        tr_text_append(out, tr_next_printable(&text, character));
 }
 
 void tr_json_string(tr_text *out, const char *text)

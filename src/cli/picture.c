@@ -57,7 +57,7 @@ static bool read_frame(job *self, tr_error *error)
         tr_text_printf(&self->title, ", frame %u", frame);
     if (self->image && count > 1 && !tr_given(self->given, &tr_parameter_frame))
         tr_report(self->path, "note: this is frame 0 of %u frames; see --frame", count);
-    return self->image != NULL;
+    return self->image && tr_text_ok(&self->title, error);
 }
 
 static bool choose_values(job *self, tr_error *error)

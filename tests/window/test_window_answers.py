@@ -8,6 +8,7 @@ from PIL import Image
 
 import pictures
 from driver import printed
+from support import BUILD
 
 SHAPE = (120, 200)
 Y, X = np.indices(SHAPE)
@@ -46,8 +47,9 @@ def places(window, name, colour):
 def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     (tmp_path / "run").mkdir()
     path = save(tmp_path / "run/a.png", 100 + spot(90, 60, 10, 5, 30000))
-    window = launch("--watch", path.parent, "--device", "host",
-                    POCL_CACHE_DIR=str(tmp_path / "cold"))
+    (stall := tmp_path / "stall").touch()
+    window = launch("--watch", path.parent, "--device", "host", FAULT_STALL=str(stall),
+                    LD_PRELOAD=str(BUILD / "tests/faults/libfault-layer.so"))
     window.measured()
     assert not window.lookup("D4σ major|First run only")
     window.key("shift+b")
@@ -55,11 +57,12 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     shows(window, "D4σ minor", 20, 0.1)
     shows(window, "Fit major", 40, 0.04)
     shows(window, "Fit minor", 20, 0.02)
-    at = window.locator(SHAPE)
-    xs, ys = window.until(lambda: (found := places(window, "Image", GREEN))[0].size and found,
-                          "the ellipse")
-    for x, y in at(110, 60), at(90, 70), at(90 - 20 / 2**0.5, 60 - 10 / 2**0.5):
-        assert np.hypot(xs - x, ys - y).min() < 3
+
+    def drawn():
+        at, (xs, ys) = window.locator(SHAPE), places(window, "Image", GREEN)
+        return all((np.hypot(xs - x, ys - y) < 3).any() for x, y in (
+            at(110, 60), at(90, 70), at(90 - 20 / 2**0.5, 60 - 10 / 2**0.5)))
+    window.until(drawn, "the ellipse")
     assert exported(window, "Beam") == printed("beam", path)
 
     save(tmp_path / "next.png", spot(190, 60, 10, 5, 90000)).rename(tmp_path / "run/b.png")
@@ -68,14 +71,17 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     picture = np.array(Image.open(io.BytesIO(window.export("a.png", "ctrl+shift+g"))))
     banner = (picture[..., 0] > 150) & (picture[..., 1] < 60)
     assert [indices.min() for indices in np.nonzero(banner)] == pytest.approx([16, 16], abs=1)
-    # A device that has yet to build its kernels leaves the old answer standing.
+    # The device is held up until the end, so this is no passing state that could be missed.
     window.click("CPU")
-    window.until(lambda: not places(window, "Image", RED)[0].size, "the ellipse to be dimmed")
+    window.find("On Host until CPU is ready")
+    window.until(lambda: places(window, "Image", RED)[0].size, "the host's ellipse")
     window.find("D4σ major")
     window.click("Close Beam", "button")
     window.gone("D4σ major")
     window.key("ctrl+z")
     window.find("Close Beam")
+    window.click("Host", "button")
+    stall.unlink()
 
 
 def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):

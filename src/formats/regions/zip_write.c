@@ -29,9 +29,9 @@ static uLong write_memory(void *unused, void *stream, const void *bytes, uLong l
     if (over > 0)
         memcpy(file->bytes->data + file->at, bytes, over);
     tr_text_append_bytes(file->bytes, (const char *)bytes + over, length - over);
-    if (file->bytes->out_of_memory)
-        return 0;
-    file->at += length;
+    /* Minizip leaks if it is told of a failure, so that is looked for at the end. */
+    if (!file->bytes->out_of_memory)
+        file->at += length;
     return length;
 }
 
@@ -105,5 +105,5 @@ bool tr_zip_write(tr_zip_entry *entry, const void *context, uint32_t count, cons
         tr_text_clear(&content);
     }
     const bool closed = zipClose(zip, comment) == ZIP_OK;
-    return done && (closed || fail_memory(error));
+    return done && (closed || fail_memory(error)) && tr_text_ok(out, error);
 }

@@ -181,11 +181,10 @@ static double draw_warnings(const tr_plot *paper, const tr_result *stats, double
 {
     g_autoptr(GString) all = g_string_new("");
     for (size_t i = 0; i < MIN(stats->warning_count, MOST_WARNINGS); i++) {
-        tr_text warning = {0};
-        tr_result_print_warning(stats, i, &warning);
-        g_autofree char *sentence = tr_paper_sentence(warning.data ? warning.data : "");
+        const char *region = tr_result_warning_region(stats, i), *text = stats->warnings[i].text;
+        g_autofree char *warning = region ? g_strdup_printf("region %s: %s", region, text) : NULL;
+        g_autofree char *sentence = tr_paper_sentence(warning ? warning : text);
         g_string_append_printf(all, "%s%s", i ? "\n" : "", sentence);
-        tr_text_clear(&warning);
     }
     if (stats->warning_count > MOST_WARNINGS)
         g_string_append_printf(all, "\nThere are %zu warnings in all.", stats->warning_count);

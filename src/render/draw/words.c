@@ -25,12 +25,12 @@ char *tr_paper_number(double value, int decimals)
 
 char *tr_paper_text(const char *text)
 {
-    tr_text printable = {0};
-    tr_append_printable(&printable, text);
-    const char *all = printable.data ? printable.data : "";
-    const glong length = g_utf8_strlen(all, -1);
-    g_autofree char *head = g_utf8_substring(all, 0, MIN(length, MOST_CHARACTERS));
-    tr_text_clear(&printable);
+    g_autoptr(GString) all = g_string_new("");
+    char character[8];
+    while (*text)
+        g_string_append(all, tr_next_printable(&text, character));
+    const glong length = g_utf8_strlen(all->str, -1);
+    g_autofree char *head = g_utf8_substring(all->str, 0, MIN(length, MOST_CHARACTERS));
     return g_strconcat(head, length > MOST_CHARACTERS ? "…" : "", NULL);
 }
 
