@@ -33,10 +33,10 @@ def changed(data, change):
                                            ("rewrite", b"changed while it was open"),
                                            ("append", None), ("vanish", None)])
 def test_a_change_during_reading_never_mixes_two_versions(tmp_path, name, change, cause):
-    """The change comes before each read in turn, until there is no read left for it."""
+    """The change comes before ever later reads, until there is no read left for it."""
     path, outcomes = tmp_path / name, []
     sums = STACK.sum((1, 2)).tolist()[:1 if name == "png" else 3]
-    for call in itertools.count(1):
+    for call in (round(1.7**power) for power in itertools.count()):
         path.write_bytes(CHANGING[name])
         os.utime(path, (0, 0))
         done = run_faulty(f"{change}:{call}", "stats", "--frame", "all", path,

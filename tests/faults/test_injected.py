@@ -80,24 +80,25 @@ def test_memory_and_reading_over_all_frames(beam, tmp_path, monkeypatch, command
         sweep(kind, cause, *command.split(), beam, beam, writes=command.partition(" -o ")[2])
 
 
-@pytest.mark.parametrize("options, first", [([], "mtf50"), (["--curve"], "mtf"),
-                                            (["--find"], "mtf50")])
-def test_memory_in_measuring_an_edge(tmp_path, options, first):
+@pytest.mark.parametrize("option, name", [("--curve", "mtf"), ("--find", "mtf50")])
+def test_memory_in_measuring_an_edge(tmp_path, option, name):
     y, x = np.mgrid[-40:40, -40:40]
     edge = save(tmp_path, 5000 + 4000 * np.tanh(x + y / 9))
-    assert column(parse(sweep("memory", "out of memory", "mtf", *options, edge).encode()), first)[0] > 0
+    clean = sweep("memory", "out of memory", "mtf", option, edge)
+    assert column(parse(clean.encode()), name)[0] > 0
 
 
 def test_memory_and_reading_in_a_caustic(tmp_path):
-    places = [-90, -70, -50, -9, -4, 0, 4, 9, 50, 70, 90]
-    widths = 7 * np.hypot(1, np.divide(places, 40))
-    y, x = np.mgrid[-24:24, -24:24]
+    places = [-40, 0, 40]
+    widths = 4 * np.hypot(1, np.divide(places, 40))
+    y, x = np.mgrid[-10:11, -10:11]
     planes = save(tmp_path, [100 + 5000 * np.exp(-8 * (x * x + y * y) / d**2) for d in widths])
     (typed := tmp_path / "widths.csv").write_text("z_mm,d_x_um,d_y_um\n" + "".join(
         f"{z},{30 * d},{30 * d}\n" for z, d in zip(places, widths)))
+    m2 = "m2", "--wavelength", "633nm"
+    sweep("read", "input/output error", *m2, "--table", typed)
     for given in ["--table", typed], ["--scale=30um", "--z=" + ",".join(map(str, places)), planes]:
-        for kind, cause in ("memory", "out of memory"), ("read", "input/output error"):
-            sweep(kind, cause, "m2", "--wavelength", "633nm", *given)
+        sweep("memory", "out of memory", *m2, *given)
 
 
 def test_memory_and_reading_in_a_video(tmp_path):

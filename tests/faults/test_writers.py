@@ -113,7 +113,8 @@ def test_a_recording_that_stops_holds_only_whole_frames(kind, cause):
             with tifffile.TiffFile(path) as file:
                 frames = [page.asarray().astype(int) for page in file.pages]
             assert all((frame == (ramp + frame[0, 0]) % 255).all() for frame in frames)
-            assert column(table("stats", "--frame", "all", path), "sum") == list(map(np.sum, frames))
+            rows = table("stats", "--frame", "all", path)
+            assert column(rows, "sum") == [frame.sum() for frame in frames]
         counts.add(len(frames))
         if cause:
             assert (len(frames), path.exists()) == (int(said[1]) if said else 0, bool(said))

@@ -9,10 +9,10 @@
 /* The frame has exactly the bytes that a running camera insists on. */
 static tr_image *unpack(tr_camera_buffer buffer, const uint8_t *filling, size_t filling_bytes)
 {
-    buffer.length = buffer.row_bytes
-                        ? buffer.row_bytes * (buffer.height - 1) +
-                              tr_packed_bytes(buffer.format, buffer.width)
-                        : tr_packed_bytes(buffer.format, (uint64_t)buffer.width * buffer.height);
+    buffer.length =
+        buffer.row_bytes
+            ? buffer.row_bytes * (buffer.height - 1) + tr_packed_bytes(buffer.format, buffer.width)
+            : tr_packed_bytes(buffer.format, (uint64_t)buffer.width * buffer.height);
     uint8_t *bytes = malloc(buffer.length);
     require(bytes != NULL, "there is memory for the frame");
     for (size_t i = 0; i < buffer.length; i++)

@@ -57,7 +57,8 @@ static bool add_file(const uint8_t *data, size_t size, tr_regions *regions, tr_e
     return added;
 }
 
-static void read_regions(bool (*add)(const uint8_t *, size_t, tr_regions *, tr_error *), const uint8_t *data, size_t size)
+static void read_regions(bool (*add)(const uint8_t *, size_t, tr_regions *, tr_error *),
+                         const uint8_t *data, size_t size)
 {
     tr_error error = {0};
     tr_regions *regions = tr_regions_new(&error);

@@ -71,7 +71,8 @@ void fuzz_log(uint8_t *data, size_t size)
     tr_error error = {0};
     tr_log *log = tr_log_open(file.path, &error);
     require(log != NULL, error.message);
-    const bool appended = tr_log_append(log, LOG_HEADER LOG_ROW, strlen(LOG_HEADER LOG_ROW), &error);
+    const bool appended =
+        tr_log_append(log, LOG_HEADER LOG_ROW, strlen(LOG_HEADER LOG_ROW), &error);
     if (!appended)
         require_message(&error);
     const uint8_t *last_break = memrchr(data, '\n', size);

@@ -6,7 +6,6 @@ import sys
 import zlib
 from pathlib import Path
 
-import numpy as np
 from astropy.io import fits
 from PIL import ImageCms
 
