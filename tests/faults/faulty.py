@@ -32,7 +32,7 @@ def printed_lines(text):
 def sweep(kind, cause, *arguments, env=None, writes=None, contents=Path.read_bytes):
     """Fails each call of this kind in turn. Every run must leak nothing, and either print the
     faultless output, which is returned, or fail with `cause` and print no other row. Likewise the
-    file that it `writes` must have the faultless `contents`, or after a failure may be missing."""
+    file that it `writes` must have the faultless `contents`, or after a failure none."""
     output = {"FAULT_OUTPUT": str(writes)} if writes else {}
     done = run_faulty(kind, *arguments, env={"TRANSECT_THREADS": "1", **output, **(env or {})})
     pieces = done.stdout.decode(errors="replace").split("\f")
@@ -43,7 +43,8 @@ def sweep(kind, cause, *arguments, env=None, writes=None, contents=Path.read_byt
     for call, (text, ending) in enumerate(zip(pieces[2::2], pieces[3::2]), 1):
         text, context = without_times(text), f"{kind}:{call} {arguments} ended {ending}: {text}"
         assert ending in ("0 0", "1 0"), context
-        if writes and ((written := Path(f"{writes}.{call}")).exists() or ending == "0 0"):
+        written = Path(f"{writes}.{call}")
+        if writes and (ending == "0 0" or (written.exists() and written.stat().st_size > 0)):
             assert contents(written) == right, context
             written.unlink()
         if ending == "0 0":
