@@ -167,9 +167,12 @@ static void widen(tr_rows_gathering *all, const bool *passes, const tr_text *war
     result->why_empty[0] = named ? NULL : result->why_empty[0];
     tr_table_clear(old);
     *old = table;
-    /* It would lack the new columns, and so differ from what a command prints for its axis. */
-    tr_result_unref(result->companion);
-    result->companion = NULL;
+    /* It would lack the new columns, and so differ from what a command prints for its axis. Only
+     * its region's name can be put back later. */
+    if (passes || warnings) {
+        tr_result_unref(result->companion);
+        result->companion = NULL;
+    }
 }
 
 static bool judge_and_widen(tr_rows_gathering *all, const bool *chosen, tr_error *error)

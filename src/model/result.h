@@ -51,7 +51,8 @@ typedef struct tr_result {
     /* In a table of one row, the reason for each column's empty cell: a literal, or NULL. */
     const char *why_empty[TR_MAX_COLUMNS];
     /* One pass gives both axes: this is the rows of a profile by columns, and the reverse. Owned by
-     * this result; NULL for other measurements, and in the companion itself. */
+     * this result; NULL for other measurements, and in the companion itself. It has no column
+     * `roi`. */
     struct tr_result *companion;
     /* For one spot that is to be drawn: a u8 image of its bounding box, 1 inside the spot and 0
      * outside. Owned by this result. */

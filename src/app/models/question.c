@@ -207,9 +207,7 @@ bool tr_question_make(TrDocument *document, const tr_decoded *frame, tr_wanted w
     /* The profile runs first: a drag can cancel every later step, and the plot must still update.
      */
     add_profile(&self, TR_PROFILE, NULL, wanted);
-    /* A table with a column `roi` comes without its companion. */
-    if (self.crosshair.shown || (tr_has_named_regions(&self.shared) &&
-                                 tr_document_get_selection(document).shape.kind == TR_SHAPE_REGION))
+    if (self.crosshair.shown)
         add_profile(&self, TR_ROW_PROFILE, "rows", wanted);
     if (wanted & TR_WANT_NORMAL_CURVES) {
         add_own(&self, TR_NORMAL_COLUMNS, TR_NORMAL, "columns");
