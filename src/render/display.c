@@ -1,5 +1,6 @@
 #include "render/display.h"
 
+#include <float.h>
 #include <math.h>
 
 #define USUAL_RATIO 1e4 /* of white to black, on a logarithmic ramp */
@@ -82,12 +83,12 @@ void tr_display_stretch(tr_display *display, const tr_picture *picture)
     }
     if (display->black == display->white && display->logarithmic && display->white > 0) {
         display->black /= 10;
-        display->white *= 10;
+        display->white = fmin(display->white * 10, DBL_MAX);
     } else if (display->black == display->white) {
         /* A flat image is mid-grey, unless it is zero. */
         const double level = display->black;
-        display->black = level - fabs(level);
-        display->white = level == 0 ? 1 : level + fabs(level);
+        display->black = fmax(level - fabs(level), -DBL_MAX);
+        display->white = level == 0 ? 1 : fmin(level + fabs(level), DBL_MAX);
     }
 }
 

@@ -56,6 +56,8 @@ tr_ticks tr_ticks_within_decades(tr_range range)
 {
     static const double multiples[] = {1, 2, 5};
     tr_ticks ticks = {0};
+    if (!isfinite(log10(range.from)))
+        return ticks;
     const int first = (int)floor(log10(range.from));
     for (uint32_t i = 0; i < TR_MAX_TICKS; i++) {
         const int decade = first + (int)(i / TR_COUNT(multiples));

@@ -93,6 +93,12 @@ def test_any_image_can_be_drawn(tmp_path, pixels):
     assert HOSTILE in pdf_pages(tmp_path / "p.pdf")[0]
 
 
+@pytest.mark.parametrize("scale", ["--log", "--no-log"])
+def test_the_legend_of_a_flat_image_near_the_largest_number_has_labels(tmp_path, scale):
+    succeed("picture", save(tmp_path, np.full((2, 2), 1e308)), scale, "-o", tmp_path / "p.pdf")
+    assert "100e306" in pdf_pages(tmp_path / "p.pdf")[0]
+
+
 @pytest.mark.parametrize("suffix", ["png", "svg", "pdf", "html"])
 def test_a_drawing_replaces_only_another(tmp_path, suffix):
     image, out = tmp_path / f"image.{suffix}", tmp_path / f"out.{suffix}"
