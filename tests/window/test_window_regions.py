@@ -229,3 +229,15 @@ def test_regions_go_to_imagej_and_back_and_a_mask_is_painted_and_loaded(launch, 
     window.context_menu(with_table(window)(42, 55), "Open a Mask…")
     window.answer_dialog("^Open a Mask$", "ctrl+l", tmp_path / "mask.png")
     holds(window, pixels, masked)
+
+
+def test_a_named_regions_rows_are_exported_as_the_command_prints_them(launch, tmp_path):
+    pixels = (X * Y % 251).astype(np.uint8)
+    pictures.save(tmp_path / "image.png", pixels)
+    regions = ["--roi", "disc=circle:30,30,20", "--roi", "other=rect:60,5,20,20"]
+    window = launch("image.png", *regions, *HOST)
+    window.find("Measured on .*")
+    exported = window.export("rows.csv", "ctrl+shift+e")
+    assert column(parse(exported), "sum") == (pixels * circle(30, 30, 20)).sum(1)[10:51].tolist()
+    assert exported == run("profile", "--axis", "rows", *regions, "--only-roi", "disc", *HOST,
+                           tmp_path / "image.png").stdout
