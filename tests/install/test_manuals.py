@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support import BUILD, ROOT
+from support import BUILD
 
 MADE = BUILD / "packaging"
 BASH = """source "$1"; read -ra COMP_WORDS <<<"$2|"; COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
