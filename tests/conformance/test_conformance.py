@@ -101,10 +101,13 @@ def test_without_fp64_and_with_small_groups():
 
 # Oclgrind takes a buffer for unwritten beyond the host's last write to it, or to a freed one whose
 # place it took. So each operation runs alone, and rings, whose buffer grows, go without that check.
+# So does the spread of bytes, where it also doubts a pixel that shares a word with a row's padding.
+@pytest.mark.parametrize("formats", ["u8", "f32,rgb8"])
 @pytest.mark.parametrize("op", OPERATIONS)
-def test_gpu_shape_under_oclgrind(op):
-    conform("device=gpu", f"op={op}", "formats=u8,f32,rgb8", "pixels=800", "random=1",
-            limits="max-group=32", under=oclgrind(*["--uninitialized"] * (op != "radial")))
+def test_gpu_shape_under_oclgrind(op, formats):
+    checked = op != "radial" and (op, formats) != ("stats", "u8")
+    conform("device=gpu", f"op={op}", f"formats={formats}", "pixels=800", "random=1",
+            limits="max-group=32", under=oclgrind(*["--uninitialized"] * checked))
 
 
 @pytest.mark.parametrize("shape", ["cpu-shape", "max-group=8"])

@@ -111,7 +111,11 @@ static void some_text(dice *random, const tr_parameter *parameter, tr_text *text
                                         "64x48:u16be:9",
                                         "tab",
                                         ";",
-                                        "alpha"};
+                                        "alpha",
+                                        "5ms",
+                                        "633nm",
+                                        "640x480",
+                                        "Mono12p"};
     char digits[TR_NUMBER_SIZE];
     if (parameter->kind == TR_PARAMETER_SWITCH) {
         tr_text_append(text, "true");
