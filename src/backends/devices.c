@@ -83,6 +83,7 @@ const tr_device_list *tr_devices_list(tr_devices *devices)
 const tr_device_info *tr_device_list_find(const tr_device_list *list, const char *name,
                                           tr_error *error)
 {
+    name = name ? name : "auto";
     const bool automatic = tr_device_is_auto(name);
     for (uint32_t i = 0; i < list->count; i++) {
         const tr_device_info *info = &list->devices[i];

@@ -113,8 +113,9 @@ static tr_exit draw(job *self, tr_drawn_file *file)
         return tr_report_usage("picture", "%s", error.message);
     if (!drawn)
         tr_report(made ? file->path : self->path, "%s", error.message);
-    return written && !(tr_given(self->given, &tr_parameter_strict) &&
-                        self->picture->stats->warning_count > 0)
+    return drawn && written &&
+                   !(tr_given(self->given, &tr_parameter_strict) &&
+                     self->picture->stats->warning_count > 0)
                ? TR_EXIT_OK
                : TR_EXIT_FAILED;
 }

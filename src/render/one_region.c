@@ -87,10 +87,10 @@ tr_result *tr_result_with_region_column(tr_result *result, tr_error *error)
     tr_table_add_column(&named->table, COLUMN);
     for (uint32_t column = 0; column < table->column_count; column++)
         tr_table_add_column(&named->table, table->names[column]);
-    for (size_t i = 0; i < table->cell_count; i++) {
-        if (i % table->column_count == 0)
-            tr_table_add(&named->table, tr_cell_text(name));
-        tr_table_add(&named->table, table->cells[i]);
+    for (size_t row = 0; row < tr_table_row_count(table); row++) {
+        tr_table_add(&named->table, tr_cell_text(name));
+        for (uint32_t column = 0; column < table->column_count; column++)
+            tr_table_add(&named->table, tr_table_cell(table, row, column));
     }
     return checked(named, error);
 }

@@ -138,7 +138,7 @@ void check_glare(masked_trial *run)
     const bool done = succeeded(
         run, regions && add_regions(run, &lens, regions) &&
                  run->backend->glare(run->device, &run->job, regions, &settings, got, &run->error));
-    for (uint32_t i = 0; done && i < regions->count; i++)
+    for (uint32_t i = 0; done && regions && i < regions->count; i++)
         expect_region(run, &lens, &settings, beyond, i, &regions->items[i], &got[i]);
     tr_regions_unref(regions);
 }

@@ -112,7 +112,7 @@ void check_select(masked_trial *run)
                     tr_mask_holds(selected, x, y), wanted, 0);
         count += wanted;
     }
-    for (size_t word = 0; word < selected->row_words * selected->box.height; word++)
+    for (size_t word = 0; selected && word < selected->row_words * selected->box.height; word++)
         bits += (uint64_t)__builtin_popcountll(selected->words[word]);
     expect_near(run, "the count of bits, with those outside the box,", 0, bits, count, 0);
     tr_mask_unref(selected);

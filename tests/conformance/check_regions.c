@@ -89,7 +89,7 @@ void check_regions(masked_trial *run)
                                                     got[turn], &run->error));
     scene alone = run->seen;
     alone.values = allocate(tr_rect_area(tr_image_bounds(alone.image)), sizeof *alone.values);
-    for (uint32_t index = 0; done && index < regions->count; index++) {
+    for (uint32_t index = 0; done && regions && index < regions->count; index++) {
         expect_region(run, index, &regions->items[index], with_centroids, &got[0][index], &alone);
         expect_near(run, "the repeat of sum", index, got[1][index].stats.sum.rounded,
                     got[0][index].stats.sum.rounded, 0);
@@ -115,7 +115,7 @@ void check_many_regions(masked_trial *run)
     tr_region_accumulator *got = allocate(count, sizeof *got);
     done = succeeded(run, done && run->backend->regions(run->device, &run->job, regions, false, got,
                                                         &run->error));
-    for (uint32_t i = 0; done && i < count; i++) {
+    for (uint32_t i = 0; done && regions && i < count; i++) {
         const summary wanted = summarise(&run->seen, regions->items[i].box);
         expect_stats(run, i, &got[i].stats, &wanted, 1);
     }

@@ -73,7 +73,7 @@ typedef struct {
 static uint32_t below(dice *random, size_t limit)
 {
     random->state = random->state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((random->state >> 33) % limit);
+    return (uint32_t)((random->state >> 33) % TR_MAX(limit, 1));
 }
 
 static const char *some_name(dice *random)

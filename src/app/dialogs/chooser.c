@@ -79,9 +79,10 @@ static void responded(GtkNativeDialog *dialog, int response, const reply *self)
                                 : NULL;
     const char *path = file ? tr_window_local_path(window, file) : NULL;
     /* What is chosen may close the window, or open another dialog. */
-    g_autoptr(GObject) kept = g_object_steal_data(G_OBJECT(window), WINDOW_KEY);
+    GObject *kept = g_object_steal_data(G_OBJECT(window), WINDOW_KEY);
     if (path)
         self->chosen(window, path, self->data);
+    g_clear_object(&kept);
 }
 
 void tr_chooser_run(GtkFileChooser *chooser, tr_path_chosen *chosen, gconstpointer data)

@@ -111,9 +111,9 @@ static bool name_axes(const tr_text_layout *layout, axis *x, axis *y)
 
 /* Notes in `sources` which row, from 1, gives each pixel. Returns the first row that repeats a
  * point of its frame, or the list's height. */
-static size_t place_rows(const tr_matrix *list, const axis *x, const axis *y, size_t *sources)
+static size_t place_rows(const tr_matrix *list, const axis *x, const axis *y, size_t pixels,
+                         size_t *sources)
 {
-    const size_t pixels = x->count * y->count;
     /* Maps are listed from the north down, and stay that way up. */
     const bool falling = y->sorted && index_on(y, list, 0) > 0;
     for (size_t row = 0; row < list->height; row++) {
@@ -205,7 +205,7 @@ static bool arrange(tr_matrix *list, const tr_text_layout *layout, const axis *x
     size_t *sources = tr_alloc(tr_round_up(rows, pixels), sizeof *sources, error);
     if (!sources)
         return false;
-    const size_t repeat = place_rows(list, x, y, sources);
+    const size_t repeat = place_rows(list, x, y, pixels, sources);
     const bool is_list = named || is_beyond_chance(list, x, y, repeat);
     const bool ok =
         !is_list || (repeat == rows ? make_image(list, layout, x, y, sources, error)

@@ -112,7 +112,7 @@ static void draw_envelope(const tr_plot *plot, const tr_series *series, tr_curve
 {
     const size_t count = column_count(plot);
     g_autofree tr_extent *columns = decimated(plot, series);
-    g_autofree tr_extent *bars = g_new(tr_extent, count);
+    tr_extent *bars = g_new(tr_extent, count);
     if (style.filled) {
         for (size_t i = 0; i < count; i++)
             bars[i] = bar_for(plot, (tr_extent){plot->value.range.from, columns[i].low}, 0);
@@ -123,6 +123,7 @@ static void draw_envelope(const tr_plot *plot, const tr_series *series, tr_curve
         bars[i] = bar_for(plot, columns[i], LINE_WIDTH);
     tr_plot_set_colour(plot->cr, style.colour, 1);
     tr_plot_fill_bars(plot, bars, count);
+    g_free(bars);
 }
 
 static tr_series visible_part(const tr_plot *plot, const tr_series *series)
