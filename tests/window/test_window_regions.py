@@ -167,8 +167,12 @@ def test_a_background_a_reference_sorting_and_overlaid_profiles(launch, tmp_path
     window.fill_form("Grid", "g")
     window.find(r"g_1_1 \(background\)")
     window.find(r"g_1_2 \(reference\)")
-    for _ in range(2):
+
+    def sort_again():
+        # The columns move as their numbers arrive, so a click can land on a neighbour.
         window.click("Net mean")
+        return [row["roi"] for row in copied_table(window)][:1] == ["g_1_3"]
+    window.until(sort_again, "the brightest lane to come first")
     rows = holds(window, pixels, {name.replace("lane", "g"): lanes[name]
                                   for name in reversed(lanes)})
     means = np.array([pixels[mask].mean() for mask in lanes.values()])

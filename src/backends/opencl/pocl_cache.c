@@ -68,6 +68,9 @@ void tr_opencl_prepare_environment(void)
 {
     /* PoCL's handler would hide a division by zero in our own code. */
     setenv("POCL_SIGFPE_HANDLER", "0", 0);
+    /* PoCL sets this as it starts, on our device thread. Adding a variable then can move the whole
+     * environment under another thread's getenv(), which crashes; replacing one cannot. */
+    setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
     /* Mesa's driver hides AMD GPUs unless it is asked. Asking replaces its default list of drivers,
      * so other machines are left alone. */
     if (access("/sys/module/amdgpu", F_OK) == 0)
