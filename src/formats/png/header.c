@@ -1,4 +1,4 @@
-#include "formats/png_header.h"
+#include "formats/png/header.h"
 
 #include "formats/tiff/header.h"
 

@@ -1,4 +1,4 @@
-#include "formats/png_filter.h"
+#include "formats/png/filter.h"
 
 #include "base/vectorised.h"
 

@@ -1,4 +1,4 @@
-#include "formats/png_large.h"
+#include "formats/png/large.h"
 
 #include <png.h>
 

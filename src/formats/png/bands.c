@@ -1,7 +1,7 @@
-#include "formats/png_bands.h"
+#include "formats/png/bands.h"
 
 #include "base/parallel.h"
-#include "formats/png_filter.h"
+#include "formats/png/filter.h"
 
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
