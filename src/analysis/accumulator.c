@@ -176,16 +176,8 @@ static bool fill_table(const tr_accumulator *self, bool dry, tr_result *result, 
 /* A mistyped limit is refused now, and not after hours. */
 static bool begin_result(tr_accumulator *self, const tr_result *first, tr_error *error)
 {
-    tr_result *result = self->result = tr_result_new(first->command, error);
-    if (!result)
-        return false;
-    result->scale = first->scale;
-    memcpy(result->unit, first->unit, sizeof result->unit);
-    result->is_estimate = first->is_estimate;
-    result->box = first->box;
-    result->regions = tr_regions_ref(first->regions);
-    result->device = first->device;
-    tr_result *trial = tr_result_new_like(result, error);
+    self->result = tr_result_new_blank(first, error);
+    tr_result *trial = self->result ? tr_result_new_blank(first, error) : NULL;
     const bool done = trial && fill_table(self, true, trial, error);
     tr_result_unref(trial);
     return done;

@@ -209,7 +209,8 @@ bool tr_batch_run(const tr_batch *batch, tr_error *error)
     schedule all = {
         .batch = batch,
         .how = {.device = several && tr_device_is_auto(batch->device) ? "host" : batch->device,
-                .progress = batch->progress},
+                .progress = batch->progress,
+                .for_display = batch->for_display},
         .result_count = batch->work ? 1 : batch->measurement_count,
         .slot_count = workers * SLOTS_PER_WORKER,
         .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -37,6 +37,7 @@ typedef struct {
     uint32_t measurement_count;
     const char *device;
     tr_progress *progress; /* or NULL; only to cancel with */
+    bool for_display;      /* as in tr_evaluation */
 
     /* Optional, and called on several threads at once. `work` gives the one result of an item in
      * place of the evaluator, and `prepare` follows either if it has succeeded. */

@@ -43,16 +43,7 @@ static bool check_exposure(const tr_argument *argument, tr_text *tidy, tr_error 
 
 static bool parse_size(const char *text, tr_camera_settings *settings)
 {
-    char first[TR_NUMBER_SIZE];
-    const size_t length = strcspn(text, "xX");
-    snprintf(first, sizeof first, "%.*s", (int)length, text);
-    int64_t width, height;
-    if (!text[length] || !tr_parse_integer(first, 1, TR_MAX_SIDE, &width) ||
-        !tr_parse_integer(text + length + 1, 1, TR_MAX_SIDE, &height))
-        return false;
-    settings->width = (uint32_t)width;
-    settings->height = (uint32_t)height;
-    return true;
+    return tr_parse_size(text, TR_MAX_SIDE, &settings->width, &settings->height);
 }
 
 static bool check_size(const tr_argument *argument, tr_text *tidy, tr_error *error)

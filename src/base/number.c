@@ -159,3 +159,18 @@ char *tr_format_double(double value, char text[TR_NUMBER_SIZE])
     *next = '\0';
     return text;
 }
+
+bool tr_parse_size(const char *text, uint32_t most, uint32_t *width, uint32_t *height)
+{
+    char first[TR_NUMBER_SIZE];
+    const size_t length = strcspn(text, "xX");
+    int64_t across, down;
+    if (!text[length] ||
+        snprintf(first, sizeof first, "%.*s", (int)length, text) >= TR_NUMBER_SIZE ||
+        !tr_parse_integer(first, 1, most, &across) ||
+        !tr_parse_integer(text + length + 1, 1, most, &down))
+        return false;
+    *width = (uint32_t)across;
+    *height = (uint32_t)down;
+    return true;
+}

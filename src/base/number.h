@@ -20,3 +20,6 @@ double tr_strtod(const char *text, char **end);
 /* True if the whole of `text` is one finite number, or one decimal integer from `low` to `high`. */
 bool tr_parse_double(const char *text, double *value);
 bool tr_parse_integer(const char *text, int64_t low, int64_t high, int64_t *value);
+
+/* The same for a width and a height from 1 to `most`, as in 640x480. */
+bool tr_parse_size(const char *text, uint32_t most, uint32_t *width, uint32_t *height);

@@ -41,12 +41,6 @@ static bool count_frame(void *context, tr_batch_item *item)
     return (double)self->added < self->most_frames;
 }
 
-static void tell(void *context, const char *path, const char *news)
-{
-    (void)context;
-    tr_report(path, "%s", news);
-}
-
 static void report_device(const tr_result *result, const char *file, const tr_arguments *arguments,
                           const tr_output *output)
 {
@@ -57,7 +51,7 @@ static void report_device(const tr_result *result, const char *file, const tr_ar
     if (tr_given(arguments, &tr_parameter_timing))
         tr_report_timing(file, result, 0);
     else if (output->exporter.style.format == TR_FORMAT_TEXT)
-        tr_report(NULL, "measured on %s (%s)", result->device.id, result->device.name);
+        tr_report_device(result);
 }
 
 static tr_exit write_result(tr_result *result, const counting *frames,
@@ -67,11 +61,8 @@ static tr_exit write_result(tr_result *result, const counting *frames,
     const char *file = inputs->live                                  ? inputs->live
                        : inputs->several || inputs->files.count == 0 ? NULL
                                                                      : inputs->files.paths[0];
-    for (size_t i = 0; i < result->warning_count; i++) {
-        const char *region = tr_result_warning_region(result, i);
-        tr_report(file, "warning: %s%s%s%s", region ? "region " : "", region ? region : "",
-                  region ? ": " : "", result->warnings[i].text);
-    }
+    for (size_t i = 0; i < result->warning_count; i++)
+        tr_report_warning(file, "", result, i);
     if (result->image && !tr_image_output_write(&output->image, result->image)) {
         output->failed = true;
         return TR_EXIT_FAILED;
@@ -103,7 +94,7 @@ static tr_exit accumulate(const char *command, tr_batch batch, const tr_argument
     batch.path_count = inputs->files.count;
     batch.load = tr_load_options_of(&batch.measurements->arguments);
     batch.take = count_frame;
-    batch.tell = tell;
+    batch.tell = tr_report_news;
     batch.context = &frames;
     tr_error error;
     tr_feed *feed =

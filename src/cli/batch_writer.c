@@ -102,16 +102,9 @@ static void report_warnings(writer *self, const tr_batch_item *item, uint32_t in
 {
     const tr_result *result = item->results[index];
     const tr_exporter *exporter = &self->outputs[index].exporter;
-    for (size_t i = 0; i < result->warning_count; i++) {
-        const char *region = tr_result_warning_region(result, i);
-        if (!is_news(self, result->warnings[i].text))
-            continue;
-        if (region)
-            tr_report(item->path, "%swarning: region %s: %s", where, region,
-                      result->warnings[i].text);
-        else
-            tr_report(item->path, "%swarning: %s", where, result->warnings[i].text);
-    }
+    for (size_t i = 0; i < result->warning_count; i++)
+        if (is_news(self, result->warnings[i].text))
+            tr_report_warning(item->path, where, result, i);
     const char *missing = exporter->file_column || exporter->frame_column
                               ? tr_exporter_missing_column(exporter, &result->table)
                               : NULL;
@@ -136,7 +129,7 @@ static void report_device(writer *self, const tr_batch_item *item, uint32_t inde
         tr_report_timing(item->path, result, item->load_ms);
     else if (self->outputs[index].exporter.style.format == TR_FORMAT_TEXT &&
              strcmp(self->device, result->device.id) != 0)
-        tr_report(NULL, "measured on %s (%s)", result->device.id, result->device.name);
+        tr_report_device(result);
     memcpy(self->device, result->device.id, sizeof self->device);
 }
 
@@ -190,12 +183,6 @@ static void show_progress(writer *self, const tr_batch_item *item)
     if (self->batch->frames.is_slice && item->frame_count > 0)
         snprintf(frames, sizeof frames, ", frame %u of %u", item->frame + 1, item->frame_count);
     tr_report_status("file %u of %u%s", item->file + 1, self->batch->path_count, frames);
-}
-
-static void tell(void *context, const char *path, const char *news)
-{
-    (void)context;
-    tr_report(path, "%s", news);
 }
 
 /* A frame that could not be measured counts as dropped. A logged file's time is its own. */
@@ -265,7 +252,7 @@ tr_exit tr_write_batch(const char *command, tr_batch batch, const tr_arguments *
     batch.work = batch.work ? forward_work : NULL;
     batch.prepare = format_rows;
     batch.take = take;
-    batch.tell = tell;
+    batch.tell = tr_report_news;
     batch.context = &self;
     /* A log has the same columns however many files and frames each run adds. */
     const bool timed = inputs->live || tr_output_is_log(arguments);

@@ -11,16 +11,15 @@
 #include <string.h>
 #include <unistd.h>
 
+#define MOST_SIDE 65536
+
+/* One number is the side of a square. */
 static bool parse_size(const char *text, tr_lab_size *size)
 {
-    char first[TR_NUMBER_SIZE];
-    const char *cross = strchr(text, 'x');
-    int64_t width, height;
-    if (snprintf(first, sizeof first, "%.*s", (int)strcspn(text, "x"), text) >= TR_NUMBER_SIZE ||
-        !tr_parse_integer(first, 1, 65536, &width) ||
-        !tr_parse_integer(cross ? cross + 1 : text, 1, 65536, &height))
-        return false;
-    *size = (tr_lab_size){(uint32_t)width, (uint32_t)height};
+    int64_t side;
+    if (!tr_parse_integer(text, 1, MOST_SIDE, &side))
+        return tr_parse_size(text, MOST_SIDE, &size->width, &size->height);
+    *size = (tr_lab_size){(uint32_t)side, (uint32_t)side};
     return true;
 }
 

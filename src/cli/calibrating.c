@@ -47,26 +47,41 @@ static void drop_patch(tr_analysis *analysis, const char *patch)
     }
 }
 
+bool tr_check_calibrate(const tr_arguments *given, tr_error *error)
+{
+    return !tr_given(given, &tr_parameter_calibrate) || !tr_given(given, &tr_parameter_factor) ||
+           tr_fail(error, TR_ERROR_USAGE, "--calibrate finds the factor, so leave out --factor");
+}
+
+bool tr_calibrate_as_given(tr_evaluator *evaluator, tr_image *image, const tr_arguments *given,
+                           tr_analysis *analysis, tr_error *error)
+{
+    const tr_argument *patch = tr_argument_for(given, &tr_parameter_calibrate);
+    return !patch ||
+           tr_calibrate(evaluator, image, patch->name, tr_strtod(patch->text, NULL), analysis,
+                        error) ||
+           tr_fail(error, error->kind, "--calibrate: %s", error->message);
+}
+
 tr_exit tr_calibrate_on_first(const char *command, const tr_arguments *given,
                               const tr_inputs *inputs, tr_analysis *analysis)
 {
     const tr_argument *patch = tr_argument_for(given, &tr_parameter_calibrate);
+    tr_error error;
     if (!patch)
         return TR_EXIT_OK;
-    if (tr_given(given, &tr_parameter_factor))
-        return tr_report_usage(command, "--calibrate finds the factor, so leave out --factor");
+    if (!tr_check_calibrate(given, &error))
+        return tr_report_error(command, &error);
     if (inputs->files.count == 0) {
         tr_report("--calibrate", "there is no frame to calibrate with");
         return TR_EXIT_FAILED;
     }
     const char *path = inputs->files.paths[0];
-    double reading;
-    tr_error error;
-    tr_parse_double(patch->text, &reading);
     tr_image *image = read_first_frame(path, &analysis->shared, &error);
+    if (!image)
+        tr_error_set(&error, error.kind, "--calibrate: %s", error.message);
     tr_evaluator *evaluator = image ? tr_evaluator_new(&error) : NULL;
-    const bool done =
-        evaluator && tr_calibrate(evaluator, image, patch->name, reading, analysis, &error);
+    const bool done = evaluator && tr_calibrate_as_given(evaluator, image, given, analysis, &error);
     tr_evaluator_free(evaluator);
     tr_image_unref(image);
     if (done) {
@@ -74,7 +89,7 @@ tr_exit tr_calibrate_on_first(const char *command, const tr_arguments *given,
         return TR_EXIT_OK;
     }
     if (error.kind == TR_ERROR_USAGE)
-        return tr_report_usage(command, "--calibrate: %s", error.message);
-    tr_report(path, "--calibrate: %s", error.message);
+        return tr_report_error(command, &error);
+    tr_report(path, "%s", error.message);
     return TR_EXIT_FAILED;
 }

@@ -14,24 +14,25 @@ static const tr_column columns[] = {
     {0},
 };
 
-static tr_exit run(const tr_command *command, const tr_options *options)
+static bool list_cameras(tr_exporter *exporter)
 {
-    (void)command;
-    tr_output output;
-    if (!tr_output_open(&output, &options->arguments, tr_output_path(&options->arguments),
-                        &(tr_inputs){0}))
-        return TR_EXIT_FAILED;
     tr_error error;
     tr_table cameras = {0};
     const bool done = tr_list_cameras(&cameras, &error);
     if (!cameras.out_of_memory)
-        tr_exporter_add_table(&output.exporter, &cameras, (tr_origin){0});
+        tr_exporter_add_table(exporter, &cameras, (tr_origin){0});
     if (!done)
         tr_report(NULL, "%s", error.message);
     else if (tr_table_row_count(&cameras) == 0)
         tr_report(NULL, "no camera was found; camera:" TR_SIMULATED_CAMERA " is a simulated one");
     tr_table_clear(&cameras);
-    return tr_output_close(&output) && done ? TR_EXIT_OK : TR_EXIT_FAILED;
+    return done;
+}
+
+static tr_exit run(const tr_command *command, const tr_options *options)
+{
+    (void)command;
+    return tr_output_listing(&options->arguments, list_cameras);
 }
 
 tr_command tr_command_cameras(void)

@@ -30,7 +30,7 @@ static void add_device(tr_table *table, const tr_device_info *info)
     tr_table_add(table, tr_cell_boolean(info->has_fp64));
 }
 
-static bool list_devices(tr_output *output)
+static bool list_devices(tr_exporter *exporter)
 {
     tr_error error;
     tr_table table = {0};
@@ -42,7 +42,7 @@ static bool list_devices(tr_output *output)
         add_device(&table, &list->devices[i]);
     const bool done = list && tr_table_ok(&table, &error);
     if (done)
-        tr_exporter_add_table(&output->exporter, &table, (tr_origin){0});
+        tr_exporter_add_table(exporter, &table, (tr_origin){0});
     else
         tr_report(NULL, "%s", error.message);
     if (done && list->gpu_advice[0])
@@ -55,12 +55,7 @@ static bool list_devices(tr_output *output)
 static tr_exit run(const tr_command *command, const tr_options *options)
 {
     (void)command;
-    tr_output output;
-    if (!tr_output_open(&output, &options->arguments, tr_output_path(&options->arguments),
-                        &(tr_inputs){0}))
-        return TR_EXIT_FAILED;
-    const bool done = list_devices(&output);
-    return tr_output_close(&output) && done ? TR_EXIT_OK : TR_EXIT_FAILED;
+    return tr_output_listing(&options->arguments, list_devices);
 }
 
 tr_command tr_command_devices(void)

@@ -41,7 +41,8 @@ static tr_exit run_batch(const tr_measuring *job, const tr_arguments *arguments,
     const tr_batch batch = {.evaluator = tr_evaluator_new(&error),
                             .measurements = flat,
                             .measurement_count = analysis->count,
-                            .device = tr_string(arguments, &tr_parameter_device)};
+                            .device = tr_string(arguments, &tr_parameter_device),
+                            .for_display = tr_given(job->given, &tr_parameter_report)};
     bool ready = flat && batch.evaluator && find_device(batch.evaluator, batch.device, &error);
     for (uint32_t i = 0; ready && i < analysis->count; i++)
         ready = tr_analysis_flatten(analysis, &analysis->measurements[i], &flat[i], &error);

@@ -162,3 +162,12 @@ bool tr_output_close(tr_output *output)
         fail(output, &error);
     return tr_image_output_close(&output->image, !output->failed) && !output->failed;
 }
+
+tr_exit tr_output_listing(const tr_arguments *arguments, bool (*list)(tr_exporter *exporter))
+{
+    tr_output output;
+    if (!tr_output_open(&output, arguments, tr_output_path(arguments), &(tr_inputs){0}))
+        return TR_EXIT_FAILED;
+    const bool done = list(&output.exporter);
+    return tr_output_close(&output) && done ? TR_EXIT_OK : TR_EXIT_FAILED;
+}

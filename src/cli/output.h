@@ -53,3 +53,7 @@ bool tr_output_write(tr_output *output, tr_text *text);
 
 /* An old file is replaced only if there is a table, and all of it was written. */
 bool tr_output_close(tr_output *output);
+
+/* Runs a command that reads no file: opens its output, has `list` add the table, and closes it.
+ * `list` reports its own failures. */
+tr_exit tr_output_listing(const tr_arguments *arguments, bool (*list)(tr_exporter *exporter));

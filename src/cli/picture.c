@@ -6,7 +6,7 @@
 #include "analysis/skipping.h"
 #include "analysis/table_parameters.h"
 #include "analysis/units.h"
-#include "base/number.h"
+#include "cli/calibrating.h"
 #include "cli/command.h"
 #include "cli/drawn_file.h"
 #include "cli/output.h"
@@ -63,16 +63,9 @@ static bool read_frame(job *self, tr_error *error)
 static bool choose_values(job *self, tr_error *error)
 {
     tr_arguments *shared = &self->analysis.shared;
-    const tr_argument *patch = tr_argument_for(self->given, &tr_parameter_calibrate);
-    if (tr_suggests_luminance(shared, &self->image->info) &&
-        !tr_arguments_parse(shared, &tr_parameter_luminance, "true", error))
-        return false;
-    double reading;
-    return !patch ||
-           (tr_parse_double(patch->text, &reading) &&
-            tr_calibrate(self->evaluator, self->image, patch->name, reading, &self->analysis,
-                         error)) ||
-           tr_fail(error, error->kind, "--calibrate: %s", error->message);
+    return (!tr_suggests_luminance(shared, &self->image->info) ||
+            tr_arguments_parse(shared, &tr_parameter_luminance, "true", error)) &&
+           tr_calibrate_as_given(self->evaluator, self->image, self->given, &self->analysis, error);
 }
 
 static bool make_picture(job *self, tr_error *error)
@@ -88,13 +81,10 @@ static bool make_picture(job *self, tr_error *error)
 static void report_warnings(const job *self)
 {
     const tr_result *stats = self->picture->stats;
-    for (size_t i = 0; i < stats->warning_count; i++) {
-        const char *region = tr_result_warning_region(stats, i);
-        tr_report(self->path, "warning: %s%s%s%s", region ? "region " : "", region ? region : "",
-                  region ? ": " : "", stats->warnings[i].text);
-    }
+    for (size_t i = 0; i < stats->warning_count; i++)
+        tr_report_warning(self->path, "", stats, i);
     if (self->picture->regions)
-        tr_report(NULL, "measured on %s (%s)", stats->device.id, stats->device.name);
+        tr_report_device(stats);
 }
 
 static tr_exit draw(job *self, tr_drawn_file *file)
@@ -130,10 +120,7 @@ static bool check_usage(const tr_options *options, tr_error *error)
     if (options->operand_count > 1 || tr_is_folder(options->operands[0]) ||
         tr_frames_of(given).is_slice)
         return tr_fail(error, TR_ERROR_USAGE, "picture draws one frame of one file");
-    if (tr_given(given, &tr_parameter_calibrate) && tr_given(given, &tr_parameter_factor))
-        return tr_fail(error, TR_ERROR_USAGE,
-                       "--calibrate finds the factor, so leave out --factor");
-    return tr_check_false_colour(given, error);
+    return tr_check_calibrate(given, error) && tr_check_false_colour(given, error);
 }
 
 static tr_exit run(const tr_command *command, const tr_options *options)

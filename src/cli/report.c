@@ -73,6 +73,26 @@ tr_exit tr_report_error(const char *command, const tr_error *error)
     return TR_EXIT_FAILED;
 }
 
+void tr_report_warning(const char *file, const char *where, const tr_result *result, size_t index)
+{
+    tr_text text = {0};
+    tr_result_print_warning(result, index, &text);
+    tr_report(file, "%swarning: %s", where,
+              text.out_of_memory ? result->warnings[index].text : text.data);
+    tr_text_clear(&text);
+}
+
+void tr_report_device(const tr_result *result)
+{
+    tr_report(NULL, "measured on %s (%s)", result->device.id, result->device.name);
+}
+
+void tr_report_news(void *context, const char *path, const char *news)
+{
+    (void)context;
+    tr_report(path, "%s", news);
+}
+
 bool tr_say_once(tr_said *said, const char *message)
 {
     uint64_t hash = 0;

@@ -19,6 +19,15 @@ tr_exit tr_report_usage(const char *command, const char *format, ...) TR_PRINTF(
 /* One or the other, as the error's kind says, and the exit status that goes with it. */
 tr_exit tr_report_error(const char *command, const tr_error *error);
 
+/* Reports warning number `index` of a result. `where` goes before it, as in "frame 2: ". */
+void tr_report_warning(const char *file, const char *where, const tr_result *result, size_t index);
+
+/* Says which device gave a result. */
+void tr_report_device(const tr_result *result);
+
+/* A batch's `tell`. */
+void tr_report_news(void *context, const char *path, const char *news);
+
 /* Shows a line that the next one, or any report, takes the place of. For a terminal only. */
 void tr_report_status(const char *format, ...) TR_PRINTF(1);
 void tr_report_clear_status(void);

@@ -17,7 +17,7 @@ tr_result *tr_result_new(const char *command, tr_error *error)
     return result;
 }
 
-tr_result *tr_result_new_like(const tr_result *model, tr_error *error)
+tr_result *tr_result_new_blank(const tr_result *model, tr_error *error)
 {
     tr_result *result = tr_result_new(model->command, error);
     if (!result)
@@ -28,12 +28,19 @@ tr_result *tr_result_new_like(const tr_result *model, tr_error *error)
     result->box = model->box;
     result->regions = tr_regions_ref(model->regions);
     result->device = model->device;
+    return result;
+}
+
+tr_result *tr_result_new_like(const tr_result *model, tr_error *error)
+{
+    tr_result *result = tr_result_new_blank(model, error);
+    if (!result)
+        return NULL;
     result->timing = model->timing;
     result->image_id = model->image_id;
     result->saturated = model->saturated;
     result->fails_limits = model->fails_limits;
-    for (size_t i = 0; i < model->warning_count; i++)
-        tr_result_warn_of(result, model->warnings[i].region, "%s", model->warnings[i].text);
+    tr_result_copy_warnings(result, model);
     if (tr_arguments_inherit(&result->arguments, &model->arguments, error))
         return result;
     tr_result_unref(result);
@@ -98,6 +105,12 @@ void tr_result_warn_of(tr_result *result, uint32_t region, const char *format, .
     va_start(arguments, format);
     add_warning(result, region, format, arguments);
     va_end(arguments);
+}
+
+void tr_result_copy_warnings(tr_result *result, const tr_result *from)
+{
+    for (size_t i = 0; i < from->warning_count; i++)
+        tr_result_warn_of(result, from->warnings[i].region, "%s", from->warnings[i].text);
 }
 
 tr_point *tr_result_add_curve(tr_result *result, const char *name, tr_curve_kind kind, size_t count)

@@ -72,7 +72,10 @@ typedef struct tr_result {
 /* An empty result with one reference. */
 tr_result *tr_result_new(const char *command, tr_error *error);
 
-/* The same, with all that another has but its table, its companion, its images and its sources. */
+/* The same, with the command, the scale, the unit, the regions and the device of another. */
+tr_result *tr_result_new_blank(const tr_result *model, tr_error *error);
+
+/* The same, with its arguments, times and warnings too. */
 tr_result *tr_result_new_like(const tr_result *model, tr_error *error);
 
 /* Both accept NULL, and may be called from any thread. */
@@ -82,6 +85,9 @@ void tr_result_unref(tr_result *result);
 /* Adds a warning for all regions, or for one. If memory runs out, the table says so. */
 void tr_result_warn(tr_result *result, const char *format, ...) TR_PRINTF(2);
 void tr_result_warn_of(tr_result *result, uint32_t region, const char *format, ...) TR_PRINTF(3);
+
+/* Adds the warnings of a result that has the same regions, or none. */
+void tr_result_copy_warnings(tr_result *result, const tr_result *from);
 
 /* Adds a curve, and gives its points to fill in. If memory runs out, that is NULL and the table
  * says so. */

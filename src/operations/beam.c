@@ -1,11 +1,12 @@
 /* beam: a beam's centre and D4σ widths by ISO 11146, and the Gaussian that fits it. */
-#include "operations/operation.h"
+#include "operations/beam.h"
 
 #include "operations/accumulated.h"
 #include "operations/beam_search.h"
 #include "operations/beam_stability.h"
 #include "operations/beam_top.h"
 #include "operations/lattice.h"
+#include "operations/operation.h"
 #include "operations/single_row.h"
 
 #include <math.h>
@@ -141,7 +142,8 @@ static bool add_row(const tr_lattice *lattice, const tr_beam_search *found, doub
     return tr_add_single_row(result, entries, TR_COUNT(entries) - unasked, error);
 }
 
-static bool measure(const tr_lattice *lattice, tr_result *result, tr_error *error)
+/* With a `beam` to fill in, the result gets only the warnings. */
+static bool measure(const tr_lattice *lattice, tr_ellipse *beam, tr_result *result, tr_error *error)
 {
     const tr_run *run = &lattice->run;
     const bool given = tr_given(run->arguments, &tr_parameter_background);
@@ -154,27 +156,41 @@ static bool measure(const tr_lattice *lattice, tr_result *result, tr_error *erro
                                      (double)run->background_stats.count};
     tr_beam_search found;
     double saturated;
-    if (!tr_find_beam(run->device, &job, given ? &flat : NULL, tr_given(run->arguments, &widths),
-                      &found, error) ||
+    if (!tr_find_beam(run->device, &job, given ? &flat : NULL,
+                      !beam && tr_given(run->arguments, &widths), &found, error) ||
         !warn_of_saturation(run, &found, &saturated, result, error))
         return false;
     if (found.why_not)
         tr_result_warn(result, "%s", found.why_not);
     else
         tr_warn_of_beam_doubts(&found, saturated > 0, result);
+    if (beam) {
+        *beam = found.why_not ? TR_NO_ELLIPSE : from_lattice(lattice, &found.beam);
+        return true;
+    }
     if (!found.why_not && tr_scale_is_set(&run->scale) && !is_square(&run->scale))
         tr_result_warn(result,
                        "the pixels are not square, and the angle and ellipticity are in pixels");
     return add_row(lattice, &found, saturated, result, error);
 }
 
-static bool run_beam(const tr_run *run, tr_result *result, tr_error *error)
+static bool measure_region(const tr_run *run, tr_ellipse *beam, tr_result *result, tr_error *error)
 {
     tr_lattice lattice;
     const bool done = tr_lattice_open(run, &lattice, error) && tr_check_lattice(&run->job, error) &&
-                      measure(&lattice, result, error);
+                      measure(&lattice, beam, result, error);
     tr_lattice_close(&lattice);
     return done;
+}
+
+static bool run_beam(const tr_run *run, tr_result *result, tr_error *error)
+{
+    return measure_region(run, NULL, result, error);
+}
+
+bool tr_measure_beam(const tr_run *run, tr_ellipse *beam, tr_result *warnings, tr_error *error)
+{
+    return measure_region(run, beam, warnings, error);
 }
 
 const tr_operation tr_operation_beam = {

@@ -1,9 +1,8 @@
 #include "operations/beam_stability.h"
 
-#include "operations/operations.h"
+#include "operations/beam.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 enum {
     X,
@@ -15,7 +14,7 @@ enum {
 /* Welford's running mean and sum of squared deviations, in pixels and then in the scale's unit. */
 typedef struct {
     uint64_t frames, missed;
-    tr_scale scale; /* of the first frame */
+    tr_scale scale; /* of the first frame, since later ones may have another unit */
     double means[2][QUANTITIES], squares[2][QUANTITIES];
 } spread;
 
@@ -39,20 +38,20 @@ static const tr_column columns[] = {
     {0},
 };
 
-static void add_beam(spread *self, const tr_result *beam)
+static void add_beam(spread *self, const tr_ellipse *in_pixels)
 {
-    static const char *const names[QUANTITIES] = {"x", "y", "d_major"};
+    const tr_ellipse beams[] = {*in_pixels,
+                                tr_ellipse_scaled(in_pixels, self->scale.x, self->scale.y)};
     self->frames++;
-    for (size_t sized = 0; sized < 2; sized++)
+    for (size_t sized = 0; sized < TR_COUNT(beams); sized++) {
+        const tr_ellipse *beam = &beams[sized];
+        const double values[QUANTITIES] = {beam->x, beam->y, tr_axes_of(beam).major};
         for (size_t i = 0; i < QUANTITIES; i++) {
-            char name[TR_COLUMN_NAME_SIZE];
-            snprintf(name, sizeof name, "%s%s%s", names[i], sized ? "_" : "",
-                     sized ? beam->scale.unit : "");
-            const double value = tr_table_get(&beam->table, 0, name);
-            const double off = value - self->means[sized][i];
+            const double off = values[i] - self->means[sized][i];
             self->means[sized][i] += off / (double)self->frames;
-            self->squares[sized][i] += off * (value - self->means[sized][i]);
+            self->squares[sized][i] += off * (values[i] - self->means[sized][i]);
         }
+    }
 }
 
 static bool begin(void *state, const tr_run *run, tr_error *error)
@@ -67,21 +66,13 @@ static bool add(void *state, const tr_run *run, const tr_added_frame *frame, tr_
 {
     (void)frame;
     spread *self = state;
-    tr_operation one_frame = tr_operation_beam;
-    one_frame.accumulation = NULL;
-    /* Frames may differ in their scale's unit, and the columns have that of the first. */
-    tr_run in_first_scale = *run;
-    in_first_scale.scale = self->scale;
-    tr_result *beam = tr_operation_apply(&one_frame, &in_first_scale, error);
-    if (!beam)
+    tr_ellipse beam;
+    if (!tr_measure_beam(run, &beam, warnings, error))
         return false;
-    for (size_t i = 0; i < beam->warning_count; i++)
-        tr_result_warn(warnings, "%s", beam->warnings[i].text);
-    if (isfinite(tr_table_get(&beam->table, 0, "d_major")))
-        add_beam(self, beam);
+    if (isfinite(beam.xx))
+        add_beam(self, &beam);
     else
         self->missed++;
-    tr_result_unref(beam);
     return true;
 }
 

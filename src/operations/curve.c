@@ -131,8 +131,7 @@ static size_t count_gaps(const tr_profile_curve *curve)
 static bool pass_on(const tr_profile_curve *curve, tr_result *result, tr_error *error)
 {
     const tr_result *profile = curve->profile;
-    for (size_t i = 0; i < profile->warning_count; i++)
-        tr_result_warn(result, "%s", profile->warnings[i].text);
+    tr_result_copy_warnings(result, profile);
     const size_t gaps = count_gaps(curve);
     if (gaps > 0)
         tr_result_warn(result, "the profile has no value at %zu of its samples, which are bridged",

@@ -75,8 +75,8 @@ static bool add(void *state, const tr_run *run, const tr_added_frame *frame, tr_
 {
     tr_result *profile = tr_operation_apply(&tr_operation_profile, run, error);
     const bool done = profile && add_row(state, profile, error);
-    for (size_t i = 0; done && i < profile->warning_count; i++)
-        tr_result_warn(warnings, "%s", profile->warnings[i].text);
+    if (done)
+        tr_result_copy_warnings(warnings, profile);
     tr_result_unref(profile);
     add_time(state, frame);
     return done;

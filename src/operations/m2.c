@@ -1,10 +1,11 @@
 /* m2: a laser's beam quality, from its widths at several places along the beam. */
-#include "operations/operations.h"
+#include "operations/operation.h"
 
 #include "base/memory.h"
 #include "formats/text/named_columns.h"
 #include "model/length.h"
 #include "numerics/caustic.h"
+#include "operations/beam.h"
 
 #include <stdlib.h>
 
@@ -127,20 +128,18 @@ static bool add(void *planes, const tr_run *run, const tr_added_frame *frame, tr
     if (frame->index >= z->count)
         return tr_fail(error, TR_ERROR_INPUT, "--z has %zu positions, and there are more frames",
                        z->count);
-    tr_result *beam = tr_operation_apply(&tr_operation_beam, run, error);
-    if (!beam)
+    tr_ellipse in_pixels;
+    if (!tr_measure_beam(run, &in_pixels, warnings, error))
         return false;
-    const double in_um = tr_length_ratio(run->scale.unit, "um"), at = z->numbers[frame->index];
-    TR_ADD_NUMBERS(planes, at, tr_table_get(&beam->table, 0, "d_x") * run->scale.x * in_um,
-                   tr_table_get(&beam->table, 0, "d_y") * run->scale.y * in_um);
-    for (size_t i = 0; i < beam->warning_count; i++)
-        tr_result_warn(warnings, "%s", beam->warnings[i].text);
+    const double in_um = tr_length_ratio(run->scale.unit, "um");
+    const tr_ellipse beam =
+        tr_ellipse_scaled(&in_pixels, run->scale.x * in_um, run->scale.y * in_um);
+    const double d_x = 4 * sqrt(beam.xx), d_y = 4 * sqrt(beam.yy);
+    TR_ADD_NUMBERS(planes, z->numbers[frame->index], d_x, d_y);
     /* Across a beam that is turned, each of the image's axes sees some of both of its own. */
-    if (tr_table_get(&beam->table, 0, "d_major") >
-        1.05 * fmax(tr_table_get(&beam->table, 0, "d_x"), tr_table_get(&beam->table, 0, "d_y")))
+    if (tr_axes_of(&beam).major > 1.05 * fmax(d_x, d_y))
         tr_result_warn(warnings, "the beam's axes are not the image's, so M² may be too high; "
                                  "turn the camera");
-    tr_result_unref(beam);
     return tr_table_ok(planes, error);
 }
 

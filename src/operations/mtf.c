@@ -156,6 +156,12 @@ static double per_mm(const tr_scale *scale, const tr_chart_edge *area, double sl
            tr_length_ratio(scale->unit, "mm");
 }
 
+static tr_point curve_point(const tr_edge *edge, uint32_t step)
+{
+    const double frequency = TR_EDGE_HIGHEST_FREQUENCY * step / CURVE_STEPS;
+    return (tr_point){frequency, tr_edge_mtf(edge, frequency)};
+}
+
 static void add_rows(const edge_pixels *pixels, const tr_edge *edge, tr_result *result)
 {
     const tr_arguments *arguments = pixels->run->arguments;
@@ -167,15 +173,18 @@ static void add_rows(const edge_pixels *pixels, const tr_edge *edge, tr_result *
         snprintf(which, sizeof which, "the edge at %.0f, %.0f", middle.x, middle.y);
     warn_of_doubts(pixels, edge, mtf50, which, result);
 
-    tr_point *points = tr_result_add_curve(result, NULL, TR_CURVE_LINE, CURVE_STEPS + 1);
-    for (uint32_t i = 0; points && i <= CURVE_STEPS; i++) {
-        const double frequency = TR_EDGE_HIGHEST_FREQUENCY * i / CURVE_STEPS;
-        points[i] = (tr_point){frequency, tr_edge_mtf(edge, frequency)};
+    tr_point *points = pixels->run->for_display
+                           ? tr_result_add_curve(result, NULL, TR_CURVE_LINE, CURVE_STEPS + 1)
+                           : NULL;
+    for (uint32_t i = 0; (points || !is_summary(arguments)) && i <= CURVE_STEPS; i++) {
+        const tr_point point = curve_point(edge, i);
+        if (points)
+            points[i] = point;
         if (is_summary(arguments))
             continue;
         if (tr_given(arguments, &find))
             TR_ADD_NUMBERS(&result->table, middle.x, middle.y);
-        TR_ADD_NUMBERS(&result->table, points[i].x, points[i].y);
+        TR_ADD_NUMBERS(&result->table, point.x, point.y);
     }
     if (!is_summary(arguments))
         return;
