@@ -79,6 +79,7 @@ static bool next_of_watch(tr_feed *feed, tr_feed_event *event, tr_error *error)
     event->path = seen.path ? seen.path : feed->path;
     event->image = seen.read.image;
     event->frame = seen.read.frame;
+    event->dropped = seen.dropped;
     event->position = seen.read.position;
     event->time_ns = seen.read.stamp.modified_ns;
     if (seen.news == TR_WATCH_UNFINISHED)

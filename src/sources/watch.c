@@ -128,35 +128,43 @@ static bool read_frame(tr_file_watch *watch, uint32_t frame, tr_frame_read *read
 static bool note_given(tr_file_watch *watch, tr_watched_file *file, const tr_frame_read *read,
                        tr_error *error)
 {
-    file->frames_given = read->frame + 1;
-    file->given_stamp = read->stamp;
+    file->given.frames = read->frame + 1;
+    file->given.stamp = read->stamp;
     if (!watch->options.newest_only)
-        file->given_checksum = checksum_of(read->image);
+        file->given.checksum = checksum_of(read->image);
     watch->given_ns = read->stamp.changed_ns;
     return remember(&watch->given, file->path, error);
 }
 
-/* A file that has grown and still holds the frame last given goes on from there. Any other has
- * been written anew. */
+/* Whether nothing but its name or its date seems to have changed since its last frame. */
+static bool is_only_relabelled(const tr_watched_file *file, tr_stamp stamp)
+{
+    return file->is_relabelled && file->writes == 0 && stamp.inode == file->given.stamp.inode &&
+           stamp.size == file->given.stamp.size;
+}
+
+/* A file that has grown, or has a new name or date, goes on from the frame last given if it still
+ * holds that. Any other has been written anew. */
 static uint32_t frame_to_give(tr_file_watch *watch, const tr_watched_file *file)
 {
     if (watch->options.newest_only)
         return TR_LAST_FRAME;
-    if (file->frames_given == 0)
+    if (file->given.frames == 0)
         return 0;
     const tr_stamp stamp = tr_stamp_of(file->path);
-    const bool same = tr_stamp_same_content(stamp, file->given_stamp);
-    if (same && file->writes == 0)
-        return file->frames_given;
+    const bool same = tr_stamp_same_content(stamp, file->given.stamp);
+    if (same && file->writes == 0 && !file->is_relabelled)
+        return file->given.frames;
     /* The report of a write to a stack may come after its frames have been read. */
-    if (stamp.size <= file->given_stamp.size && !(same && file->frames_given > 1))
+    if (stamp.size <= file->given.stamp.size && !(same && file->given.frames > 1) &&
+        !is_only_relabelled(file, stamp))
         return 0;
     tr_frame_read read;
     tr_error unused;
-    const bool kept = read_frame(watch, file->frames_given - 1, &read, &unused) &&
-                      checksum_of(read.image) == file->given_checksum;
+    const bool kept = read_frame(watch, file->given.frames - 1, &read, &unused) &&
+                      checksum_of(read.image) == file->given.checksum;
     tr_image_unref(read.image);
-    return kept ? file->frames_given : 0;
+    return kept ? file->given.frames : 0;
 }
 
 /* Of files that changed at the same instant, the last in natural order is the newest. */
@@ -179,6 +187,9 @@ static tr_watched_file *choose(tr_file_watch *watch)
     bool settled = false;
     for (uint32_t i = 0; i < watched->unsettled_count && (newest_only || !chosen); i++) {
         tr_watched_file *file = watched->unsettled[i];
+        /* Later files wait their turn behind one that is about to be trusted. */
+        if (!newest_only && file->state == TR_FILE_CHANGING && file->is_found)
+            break;
         if (file->state != TR_FILE_READY)
             continue;
         if (!tr_watched_files_lists(watched, file)) {
@@ -186,12 +197,15 @@ static tr_watched_file *choose(tr_file_watch *watch)
         } else if (newest_only && watched->is_folder &&
                    !is_newer(file, watch->given_ns, watch->given)) {
             file->state = TR_FILE_SETTLED;
-            watch->dropped++;
+            watch->dropped += !is_only_relabelled(file, file->stamp);
             watch->relisted = true;
         } else if (!chosen || is_newer(file, chosen->stamp.changed_ns, chosen->path)) {
             chosen = file;
         }
-        settled |= file->state == TR_FILE_SETTLED;
+        if (file->state == TR_FILE_SETTLED) {
+            file->versions = 0;
+            settled = true;
+        }
     }
     if (settled)
         tr_watched_files_tidy(watched);
@@ -205,7 +219,7 @@ static void tell_unfinished(tr_file_watch *watch, tr_watch_event *event)
                               .path = watch->unfinished,
                               .error = watch->unfinished_error,
                               .shrunk = !watch->watched.is_folder &&
-                                        file->stamp.size < file->given_stamp.size};
+                                        file->stamp.size < file->given.stamp.size};
 }
 
 static bool note_failure(tr_file_watch *watch, tr_watched_file *file, const tr_error *failure,
@@ -238,13 +252,25 @@ static bool give(tr_file_watch *watch, tr_watched_file *file, tr_frame_read *rea
         remember(&watch->unfinished, NULL, error);
     if (watch->options.newest_only)
         choose(watch);
-    *event = (tr_watch_event){
-        .news = TR_WATCH_FRAME, .path = watch->given, .read = *read, .dropped = watch->dropped};
+    *event = (tr_watch_event){.news = TR_WATCH_FRAME,
+                              .path = watch->given,
+                              .read = *read,
+                              .dropped = watch->dropped + watch->watched.missed};
     read->image = NULL;
-    watch->dropped = 0;
+    watch->dropped = watch->watched.missed = 0;
     watch->relisted = watch->watched.lost_files = false;
     watch->told = TR_WATCH_IDLE;
     return true;
+}
+
+/* Of the versions that were finished before a read, all but the last were written over. A stack has
+ * only grown. */
+static void count_overwritten(tr_file_watch *watch, tr_watched_file *file, uint32_t versions,
+                              const tr_frame_read *read)
+{
+    if (read->frame_count == 1 && versions > 1)
+        watch->dropped += versions - 1;
+    file->versions -= versions;
 }
 
 /* Reads a frame of `file`, and leaves the event as it is if there turns out to be none to give. */
@@ -256,6 +282,7 @@ static bool try_file(tr_file_watch *watch, tr_watched_file *file, tr_watch_event
         return false;
     const uint32_t frame = frame_to_give(watch, file);
     const uint64_t writes = file->writes;
+    const uint32_t versions = file->versions;
     tr_frame_read read;
     tr_error failure;
     const bool was_read = read_frame(watch, frame, &read, &failure);
@@ -266,24 +293,36 @@ static bool try_file(tr_file_watch *watch, tr_watched_file *file, tr_watch_event
      * place, the one that was read was whole all the same. */
     file = tr_watched_files_find(watched, watch->reading->files[0].path);
     const tr_stamp after = file ? tr_stamp_of(file->path) : (tr_stamp){0};
-    const bool unchanged = file && file->writes == writes && after.changed_ns &&
-                           tr_stamp_same_content(after, read.stamp) &&
+    const bool unchanged = file && file->writes == writes && file->state != TR_FILE_WRITING &&
+                           after.changed_ns && tr_stamp_same_content(after, read.stamp) &&
                            tr_stamp_same_content(after, file->stamp);
     const bool replaced = file && file->writes == writes && after.inode != read.stamp.inode &&
                           file->stamp.inode == after.inode;
+    const bool is_given =
+        ok && was_read && (unchanged || replaced) && tr_watched_files_lists(watched, file);
+    const bool repeated =
+        is_given && watch->options.newest_only && is_only_relabelled(file, read.stamp);
+    if (is_given)
+        count_overwritten(watch, file,
+                          unchanged ? file->versions : TR_MIN(versions, file->versions), &read);
     if (ok && unchanged) {
         const bool exhausted = frame > 0 && frame == read.frame_count;
         file->writes = 0;
+        file->is_written = file->is_relabelled = false;
         file->unreadable = !was_read && !exhausted;
+        file->versions = file->unreadable ? file->versions : 0;
         if (!was_read || read.frame + 1 == read.frame_count)
             tr_watched_files_settle(watched, file);
         if (file->unreadable)
             ok = note_failure(watch, file, &failure, event, error);
-    } else if (ok && file && !replaced && file->state == TR_FILE_READY && file->writes == writes) {
+    } else if (ok && file && file->state == TR_FILE_READY &&
+               !tr_stamp_same_content(after, file->stamp)) {
+        /* Nobody has reported this change, so there is no telling when it is over. */
         file->state = TR_FILE_CHANGING;
     }
-    if (ok && was_read && (unchanged || replaced) && tr_watched_files_lists(watched, file))
+    if (ok && is_given)
         ok = give(watch, file, &read, event, error);
+    event->repeated = repeated;
     tr_image_unref(read.image);
     return ok;
 }
@@ -396,7 +435,7 @@ bool tr_file_watch_next(tr_file_watch *watch, double timeout_ms, tr_watch_event 
         const bool repeated = !file && (file = file_to_repeat(watch));
         if (file && !try_file(watch, file, event, error))
             return false;
-        event->repeated = repeated && event->news == TR_WATCH_FRAME;
+        event->repeated |= repeated && event->news == TR_WATCH_FRAME;
         if (!file && poll_due)
             tell_trouble(watch, event);
         if (!file && event->news == TR_WATCH_TIMEOUT)

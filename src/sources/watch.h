@@ -34,11 +34,12 @@ typedef struct {
     tr_watch_news news;
     const char *path;   /* of the file that it is about, if any; valid until the next call */
     tr_frame_read read; /* of a frame. The caller owns its image. */
-    uint32_t dropped;   /* with `newest_only`: the files passed over since the last frame */
-    bool repeated;      /* with `newest_only`: it is the last frame again, because the folder has
-                         * lost or gained older files */
-    tr_error error;     /* why the file is unfinished */
-    bool shrunk;        /* a file watched by itself is also smaller than at its last frame */
+    uint32_t dropped;   /* the files since the last frame that were removed or written over before
+                         * they   could be read, or with `newest_only` were passed over */
+    bool repeated;  /* with `newest_only`: the frame has been given before. Its file has a new name
+                     * or date, or the folder has  lost or gained older files */
+    tr_error error; /* why the file is unfinished */
+    bool shrunk;    /* a file watched by itself is also smaller than at its last frame */
 } tr_watch_event;
 
 /* Touches no file, so it never blocks. */

@@ -40,20 +40,42 @@ tr_watched_file *tr_watched_files_find(const tr_watched_files *watched, const ch
                                                                               : NULL;
 }
 
+static tr_file_kind listed_kind(const tr_watched_files *watched)
+{
+    return watched->counts[TR_FILE_IMAGE]   ? TR_FILE_IMAGE
+           : watched->counts[TR_FILE_VIDEO] ? TR_FILE_VIDEO
+                                            : TR_FILE_MATRIX;
+}
+
 bool tr_watched_files_lists(const tr_watched_files *watched, const tr_watched_file *file)
 {
-    return file->kind == (watched->counts[TR_FILE_IMAGE]   ? TR_FILE_IMAGE
-                          : watched->counts[TR_FILE_VIDEO] ? TR_FILE_VIDEO
-                                                           : TR_FILE_MATRIX);
+    return file->kind == listed_kind(watched);
+}
+
+static tr_file_kind kind_of(const tr_watched_files *watched, const tr_watched_file *file)
+{
+    return watched->is_folder ? tr_file_kind_of(file->path, &watched->options) : TR_FILE_IMAGE;
+}
+
+/* To the poll, a file that has been renamed is a new one, as is one that a share failed to show for
+ * a moment. */
+static void recognise(const tr_watched_files *watched, tr_watched_file *file)
+{
+    for (uint32_t i = 0; i < TR_MIN(watched->departed_count, TR_REMEMBERED_FILES); i++)
+        if (tr_stamp_same_content(watched->departed[i].stamp, file->stamp)) {
+            file->given = watched->departed[i];
+            file->is_relabelled = true;
+        }
 }
 
 void tr_watched_files_trust(tr_watched_files *watched, tr_watched_file *file)
 {
     watched->counts[file->kind]--;
-    file->kind =
-        watched->is_folder ? tr_file_kind_of(file->path, &watched->options) : TR_FILE_IMAGE;
+    file->kind = kind_of(watched, file);
     watched->counts[file->kind]++;
     file->state = TR_FILE_READY;
+    if (file->writes == 0 && file->given.stamp.inode != file->stamp.inode)
+        recognise(watched, file);
 }
 
 void tr_watched_files_settle(tr_watched_files *watched, tr_watched_file *file)
@@ -92,38 +114,47 @@ static tr_watched_file *add(tr_watched_files *watched, const char *path, tr_erro
     return watched->files[at] = file;
 }
 
+/* The name has lost its file. Returns whether that was finished, and had not been read. */
+static bool note_departure(tr_watched_files *watched, tr_watched_file *file)
+{
+    const bool unread = file->versions > 0 || file->state == TR_FILE_READY;
+    const tr_file_kind kind =
+        unread && file->kind == TR_FILE_OTHER ? kind_of(watched, file) : file->kind;
+    const bool missed = unread && kind != TR_FILE_OTHER && kind <= listed_kind(watched);
+    watched->missed += missed;
+    file->versions = 0;
+    tr_watched_files_settle(watched, file);
+    return missed;
+}
+
 static void forget(tr_watched_files *watched, tr_watched_file *file)
 {
+    note_departure(watched, file);
+    if (file->given.frames > 0)
+        watched->departed[watched->departed_count++ % TR_REMEMBERED_FILES] = file->given;
     const uint32_t at = position_of(watched, file->path);
     memmove(watched->files + at, watched->files + at + 1,
             (--watched->count - at) * sizeof(tr_watched_file *));
     watched->lost_files |= tr_watched_files_lists(watched, file);
     watched->counts[file->kind]--;
-    tr_watched_files_settle(watched, file);
     free(file->path);
     free(file);
 }
 
-/* Compares the file at `path` with what is known of it. If it differs, or a write was reported, it
- * gets the state `news`. */
-static bool check(tr_watched_files *watched, const char *path, tr_file_state news, tr_error *error)
+/* If the stamp differs from what is known of the file, or a write was reported, it gets the state
+ * `news`. */
+static bool compare(tr_watched_files *watched, tr_watched_file *file, tr_stamp stamp,
+                    tr_file_state news, tr_error *error)
 {
-    const tr_stamp stamp = tr_stamp_of(path);
-    tr_watched_file *file = tr_watched_files_find(watched, path);
-    if (!stamp.changed_ns) {
-        if (file)
-            forget(watched, file);
-        return true;
-    }
-    if (!file && !(file = add(watched, path, error)))
-        return false;
     /* New permissions make no new frame, but they may let an unreadable file be read. */
     const bool same = file->unreadable ? tr_stamp_equal(stamp, file->stamp)
                                        : tr_stamp_same_content(stamp, file->stamp);
     const bool closed = news == TR_FILE_READY && file->state != TR_FILE_SETTLED;
+    const bool is_new = !file->stamp.changed_ns;
     file->stamp = stamp;
     if (same && !closed && news != TR_FILE_WRITING)
         return true;
+    file->is_found = is_new && news == TR_FILE_CHANGING;
     if (file->state == TR_FILE_SETTLED) {
         if (!tr_grow(&watched->unsettled, watched->unsettled_count, sizeof(tr_watched_file *),
                      error))
@@ -137,6 +168,75 @@ static bool check(tr_watched_files *watched, const char *path, tr_file_state new
     else if (file->state != TR_FILE_WRITING)
         file->state = news;
     return true;
+}
+
+/* Looks at a path of which nothing has been reported. */
+static bool check(tr_watched_files *watched, const char *path, tr_error *error)
+{
+    const tr_stamp stamp = tr_stamp_of(path);
+    tr_watched_file *file = tr_watched_files_find(watched, path);
+    if (!stamp.changed_ns && file)
+        forget(watched, file);
+    return !stamp.changed_ns || ((file || (file = add(watched, path, error))) &&
+                                 compare(watched, file, stamp, TR_FILE_CHANGING, error));
+}
+
+static void take_departure(tr_watched_files *watched, tr_watched_file *file, uint32_t cookie)
+{
+    watched->moved.cookie = cookie;
+    watched->moved.missed = note_departure(watched, file);
+    watched->moved.given = file->given;
+    if (cookie)
+        file->given = (tr_given_frames){0};
+    if (!tr_stamp_of(file->path).changed_ns) {
+        forget(watched, file);
+        return;
+    }
+    /* Another file has the name already. It takes its turn when its own report comes. */
+    file->stamp = (tr_stamp){0};
+}
+
+/* Returns the state that the file is in after the event. */
+static tr_file_state note_event(tr_watched_files *watched, tr_watched_file *file,
+                                const struct inotify_event *event)
+{
+    if (event->mask & IN_ATTRIB) {
+        file->is_relabelled = true;
+        return file->state == TR_FILE_READY ? TR_FILE_READY : TR_FILE_CHANGING;
+    }
+    if (event->mask & (IN_CREATE | IN_MODIFY)) {
+        file->is_written |= (event->mask & IN_MODIFY) != 0;
+        return TR_FILE_WRITING;
+    }
+    /* A new file may be closed several times before it is whole, and that is one version. */
+    file->versions += (event->mask & IN_MOVED_TO) ||
+                      (file->is_written && (file->given.frames > 0 || file->versions == 0));
+    file->is_written = false;
+    if ((event->mask & IN_MOVED_TO) && event->cookie == watched->moved.cookie) {
+        watched->missed -= watched->moved.missed && watched->missed > 0;
+        if (watched->moved.given.frames > 0) {
+            file->given = watched->moved.given;
+            file->is_relabelled = true;
+        }
+    }
+    return TR_FILE_READY;
+}
+
+/* A file that has gone already is kept until that is reported too, so that it counts as missed. */
+static bool take_report(tr_watched_files *watched, const char *path,
+                        const struct inotify_event *event, tr_error *error)
+{
+    tr_watched_file *file = tr_watched_files_find(watched, path);
+    if (event->mask & (IN_DELETE | IN_MOVED_FROM)) {
+        if (file)
+            take_departure(watched, file, event->cookie);
+        return true;
+    }
+    if (!file && !(file = add(watched, path, error)))
+        return false;
+    const tr_file_state news = note_event(watched, file, event);
+    const tr_stamp stamp = tr_stamp_of(path);
+    return !stamp.changed_ns || compare(watched, file, stamp, news, error);
 }
 
 static void doubt_all(tr_watched_files *watched)
@@ -156,20 +256,17 @@ static bool take_event(tr_watched_files *watched, const struct inotify_event *ev
     /* A folder that is made in place of a removed one often gets the same inode. */
     if (event->mask & IN_IGNORED)
         watched->folder_stamp = (tr_stamp){0};
-    if (event->len == 0)
+    if (event->len == 0 || (event->mask & IN_ISDIR))
         return true;
-    const tr_file_state news = event->mask & (IN_CREATE | IN_MODIFY)          ? TR_FILE_WRITING
-                               : event->mask & (IN_CLOSE_WRITE | IN_MOVED_TO) ? TR_FILE_READY
-                                                                              : TR_FILE_CHANGING;
     if (!watched->is_folder) {
         const char *slash = strrchr(watched->path, '/');
         return strcmp(event->name, slash ? slash + 1 : watched->path) != 0 ||
-               check(watched, watched->path, news, error);
+               take_report(watched, watched->path, event, error);
     }
     if (tr_is_ignored_name(event->name))
         return true;
     char *path = tr_path_in(watched->path, event->name, error);
-    const bool ok = path && check(watched, path, news, error);
+    const bool ok = path && take_report(watched, path, event, error);
     free(path);
     return ok;
 }
@@ -206,9 +303,10 @@ static void follow_folder(tr_watched_files *watched)
     if (stamp.inode != watched->folder_stamp.inode) {
         if (watched->subscription > 0)
             inotify_rm_watch(watched->events, watched->subscription);
-        const int subscription = inotify_add_watch(watched->events, folder,
-                                                   IN_CREATE | IN_MODIFY | IN_CLOSE_WRITE |
-                                                       IN_MOVE | IN_DELETE | IN_EXCL_UNLINK);
+        const int subscription =
+            inotify_add_watch(watched->events, folder,
+                              IN_CREATE | IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_MOVE |
+                                  IN_DELETE | IN_EXCL_UNLINK);
         watched->subscription = TR_MAX(subscription, 0);
         watched->replaced = true;
         doubt_all(watched);
@@ -235,8 +333,7 @@ static bool list_again(tr_watched_files *watched, tr_error *error)
                 : tr_compare_naturally(names.paths[name], watched->files[known]->path);
         const uint32_t before = watched->count;
         if (order != 0 || watched->doubt_all)
-            ok = check(watched, order > 0 ? watched->files[known]->path : names.paths[name],
-                       TR_FILE_CHANGING, error);
+            ok = check(watched, order > 0 ? watched->files[known]->path : names.paths[name], error);
         name += order <= 0;
         known += (order >= 0) + watched->count - before;
     }
@@ -259,7 +356,7 @@ static bool check_unsettled(tr_watched_files *watched, tr_error *error)
     /* Going backwards keeps the place when a file that has gone is taken out. */
     for (uint32_t i = watched->unsettled_count; i-- > 0;)
         if (watched->unsettled[i]->state != TR_FILE_READY &&
-            !check(watched, watched->unsettled[i]->path, TR_FILE_CHANGING, error))
+            !check(watched, watched->unsettled[i]->path, error))
             return false;
     return true;
 }
@@ -276,10 +373,9 @@ bool tr_watched_files_poll(tr_watched_files *watched, const char *likely, tr_err
         likely = watched->path;
     else if (ok && watched->listings_due > 0 && start_ms >= watched->next_listing_ms)
         ok = list_again(watched, error);
-    ok = ok && (!likely || check(watched, likely, TR_FILE_CHANGING, error));
+    ok = ok && (!likely || check(watched, likely, error));
     for (uint32_t i = 0; ok && i < TR_MIN(FILES_PER_POLL, watched->count); i++)
-        ok = check(watched, watched->files[watched->next_checked++ % watched->count]->path,
-                   TR_FILE_CHANGING, error);
+        ok = check(watched, watched->files[watched->next_checked++ % watched->count]->path, error);
     for (uint32_t i = 0; ok && i < watched->unsettled_count; i++) {
         tr_watched_file *file = watched->unsettled[i];
         const double wait_ms = file->state == TR_FILE_WRITING ? QUIET_MS : TR_POLL_MS;

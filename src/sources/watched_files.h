@@ -7,6 +7,7 @@
 #include "sources/stamp.h"
 
 #define TR_POLL_MS 500
+#define TR_REMEMBERED_FILES 1024
 
 typedef enum {
     TR_FILE_SETTLED,  /* it has been dealt with as it is now */
@@ -15,19 +16,30 @@ typedef enum {
     TR_FILE_READY,    /* as far as the system can tell, it is whole */
 } tr_file_state;
 
+/* What has been given of a file. {0} is nothing. */
+typedef struct {
+    uint32_t frames;
+    tr_stamp stamp;
+    uint64_t checksum; /* of the last of those frames */
+} tr_given_frames;
+
 typedef struct {
     char *path;
     tr_stamp stamp;
     tr_file_state state;
     tr_file_kind kind; /* TR_FILE_OTHER until it has first been ready */
     double changed_ms; /* on tr_clock_ms(), when it was last seen to change */
-    uint64_t writes;   /* reported since watch.c last read it */
+    bool is_found;     /* the poll came upon it, and it has not changed since */
+
+    /* What has happened since watch.c last read it. */
+    uint64_t writes;
+    uint32_t versions;  /* how often it was finished */
+    bool is_written;    /* and not closed since */
+    bool is_relabelled; /* it has had a new name or date, which makes no new frame */
 
     /* For watch.c. */
     bool unreadable;
-    uint32_t frames_given;
-    tr_stamp given_stamp;
-    uint64_t given_checksum; /* of the last of those frames */
+    tr_given_frames given; /* it follows the file to a new name */
 } tr_watched_file;
 
 typedef struct {
@@ -45,6 +57,7 @@ typedef struct {
     uint32_t counts[TR_FILE_MATRIX + 1]; /* of each kind */
     bool lost_files;                     /* for watch.c to clear: a listed file has gone */
     bool replaced;                       /* likewise: the folder is another one */
+    uint32_t missed; /* likewise: finished files that went before they were read */
 
     /* Private. */
     int subscription; /* inotify's, or 0 */
@@ -53,6 +66,13 @@ typedef struct {
     bool doubt_all;
     double next_listing_ms;
     uint32_t next_checked;
+    tr_given_frames departed[TR_REMEMBERED_FILES]; /* a ring, of the files that went last */
+    uint32_t departed_count;
+    struct {
+        uint32_t cookie; /* inotify's */
+        bool missed;
+        tr_given_frames given;
+    } moved; /* the file that last lost its name */
 } tr_watched_files;
 
 /* Both of these may free files that have gone. The first takes in what inotify has reported. */

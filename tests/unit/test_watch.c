@@ -5,8 +5,10 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #define PATIENCE_MS 20000
@@ -171,6 +173,79 @@ UNIT_TEST(a_growing_file_gives_only_its_new_frames)
     tr_file_watch_close(watch);
 }
 
+UNIT_TEST(a_new_name_or_date_makes_no_new_frame)
+{
+    for (int polls = 0; polls <= 1; polls++) {
+        mkdir(polls ? "polled" : "named", 0700);
+        assert_int_equal(chdir(polls ? "polled" : "named"), 0);
+        tr_file_watch *watch = start(".", (tr_watch_options){.poll_only = polls});
+        put("next.raw", "aa");
+        expect_frame(watch, "./next.raw", "aa");
+        assert_int_equal(rename("next.raw", "1.raw"), 0);
+        if (!polls) {
+            expect_no_frame(watch, 0);
+            assert_int_equal(utimes("1.raw", (struct timeval[]){{1000, 0}, {1000, 0}}), 0);
+        }
+        expect_no_frame(watch, 1200);
+        /* These are the same pixels, but another frame. */
+        put("next.raw", "aa");
+        assert_int_equal(rename("next.raw", "2.raw"), 0);
+        put("next.raw", "bb");
+        assert_int_equal(expect_frame(watch, "./2.raw", "aa").dropped, 0);
+        expect_frame(watch, "./next.raw", "bb");
+        unlink("next.raw");
+        tr_file_watch_close(watch);
+        assert_int_equal(chdir(".."), 0);
+    }
+    tr_file_watch *watch = start("named", (tr_watch_options){.newest_only = true});
+    assert_false(expect_frame(watch, "named/2.raw", "aa").repeated);
+    assert_int_equal(rename("named/2.raw", "named/3.raw"), 0);
+    assert_true(expect_frame(watch, "named/3.raw", "aa").repeated);
+    tr_file_watch_close(watch);
+}
+
+UNIT_TEST(files_that_go_before_they_are_read_are_counted)
+{
+    mkdir("brief", 0700);
+    put("brief/old.raw", "aa");
+    tr_file_watch *watch = start("brief", (tr_watch_options){0});
+    put("brief/gone.raw", "??");
+    put("brief/notes.md", "??");
+    put("brief/new.raw", "b");
+    append("brief/new.raw", "b");
+    unlink("brief/gone.raw");
+    unlink("brief/notes.md");
+    assert_int_equal(expect_frame(watch, "brief/old.raw", "aa").dropped, 1);
+    assert_int_equal(expect_frame(watch, "brief/new.raw", "bb").dropped, 0);
+    for (int i = 0; i < 3; i++)
+        put("brief/new.raw", "cc");
+    put("brief/new.raw.part", "dd");
+    assert_int_equal(rename("brief/new.raw.part", "brief/new.raw"), 0);
+    assert_int_equal(expect_frame(watch, "brief/new.raw", "dd").dropped, 3);
+    tr_file_watch_close(watch);
+}
+
+UNIT_TEST(an_overflow_of_the_queue_loses_no_frame)
+{
+    char line[32] = "";
+    FILE *limit = fopen("/proc/sys/fs/inotify/max_queued_events", "re");
+    assert_non_null(limit);
+    assert_non_null(fgets(line, sizeof line, limit));
+    fclose(limit);
+    mkdir("flood", 0700);
+    tr_file_watch *watch = start("flood", (tr_watch_options){0});
+    put("flood/1.raw", "aa");
+    expect_frame(watch, "flood/1.raw", "aa");
+    /* Each of these is two events, a write and a close. */
+    for (long left = strtol(line, NULL, 10); left > 0; left -= 2)
+        append("flood/.noise", "?");
+    put("flood/2.raw", "bb");
+    append("flood/1.raw", "cc");
+    expect_frame(watch, "flood/1.raw", "cc");
+    expect_frame(watch, "flood/2.raw", "bb");
+    tr_file_watch_close(watch);
+}
+
 static void *cancel_soon(void *watch)
 {
     usleep(20000);
@@ -201,6 +276,9 @@ int main(void)
         cmocka_unit_test(the_newest_passes_over_the_rest_which_stay_listed),
         cmocka_unit_test(the_poll_alone_finds_a_late_folder_and_files_written_over),
         cmocka_unit_test(a_growing_file_gives_only_its_new_frames),
+        cmocka_unit_test(a_new_name_or_date_makes_no_new_frame),
+        cmocka_unit_test(files_that_go_before_they_are_read_are_counted),
+        cmocka_unit_test(an_overflow_of_the_queue_loses_no_frame),
         cmocka_unit_test(another_thread_can_cancel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
