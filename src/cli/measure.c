@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/live_run.h"
 #include "cli/measuring.h"
+#include "cli/report_file.h"
 
 static const tr_parameter save_analysis = {
     .name = "save-analysis",
@@ -31,7 +32,7 @@ static tr_exit run(const tr_command *command, const tr_options *options)
 
 tr_command tr_command_measure(const tr_operation *operation)
 {
-    static const tr_parameter *const own[] = {&save_analysis, NULL};
+    static const tr_parameter *const own[] = {&save_analysis, &tr_parameter_report, NULL};
     tr_command command = {.name = operation->name,
                           .operands =
                               tr_operation_makes_image(operation) ? "-o IMAGE FILE…" : "FILE…",

@@ -107,14 +107,15 @@ static bool finish_saving(const tr_measuring *job, tr_atomic_file *file, bool me
 
 static tr_exit check_other_files(const tr_measuring *job, const tr_inputs *inputs)
 {
-    const char *path = tr_string(job->given, &tr_parameter_save_rois);
+    const tr_parameter *const extras[] = {&tr_parameter_save_rois, &tr_parameter_report};
     const char *others[] = {tr_output_path(job->given), job->save_path};
-    for (size_t i = 0; path && i < TR_COUNT(others); i++)
-        if (others[i] && is_same_place(path, others[i]))
-            return tr_report_usage(job->command, "--save-rois needs a file of its own");
-    const char *report = tr_string(job->given, &tr_parameter_report);
-    if (report && others[0] && is_same_place(report, others[0]))
-        return tr_report_usage(job->command, "--report needs a file of its own");
+    for (size_t extra = 0; extra < TR_COUNT(extras); extra++) {
+        const char *path = tr_string(job->given, extras[extra]);
+        for (size_t i = 0; path && i < TR_COUNT(others); i++)
+            if (others[i] && is_same_place(path, others[i]))
+                return tr_report_usage(job->command, "--%s needs a file of its own",
+                                       extras[extra]->name);
+    }
     return tr_check_save_rois(job->command, job->given, inputs);
 }
 

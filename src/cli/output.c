@@ -20,7 +20,7 @@ const tr_parameter tr_parameter_output = {
 
 const tr_parameter tr_parameter_force = {
     .name = "force",
-    .help = "replace a file that Transect did not write",
+    .help = "replace a log, or a file that Transect did not write",
 };
 
 const tr_parameter tr_parameter_log_file = {
@@ -79,6 +79,21 @@ static uint32_t terminal_width(void)
     return known ? size.ws_col : USUAL_TERMINAL_WIDTH;
 }
 
+static bool may_replace(const char *path, const tr_arguments *arguments, tr_error *error)
+{
+    /* Standard output is written where it stands, so whatever it holds already is safe. */
+    if (tr_given(arguments, &tr_parameter_force) || tr_same_file(path, "/dev/stdout"))
+        return true;
+    const tr_table_kind kind = tr_table_kind_of(path);
+    if (kind == TR_TABLE_LOG)
+        return tr_fail(error, TR_ERROR_IO,
+                       "this is a log of live frames, so it is left as it is; give --log to add to "
+                       "it, or --force to replace it");
+    return kind == TR_TABLE_REPLACEABLE || tr_fail(error, TR_ERROR_IO,
+                                                   "this is not one of Transect's tables, so it is "
+                                                   "left as it is; give --force to replace it");
+}
+
 bool tr_output_open(tr_output *output, const tr_arguments *arguments, const char *path,
                     const tr_inputs *inputs)
 {
@@ -94,17 +109,10 @@ bool tr_output_open(tr_output *output, const tr_arguments *arguments, const char
     if (output->failed)
         return false;
     tr_error error;
-    /* Standard output is written where it stands, so whatever it holds already is safe. */
     if (tr_output_is_log(arguments))
         output->log = tr_log_open(path, &error);
-    else if (tr_given(arguments, &tr_parameter_force) || tr_same_file(path, "/dev/stdout") ||
-             tr_table_may_replace(path))
+    else if (may_replace(path, arguments, &error))
         output->file = tr_atomic_file_open(path, &error);
-    else
-        tr_error_set(
-            &error, TR_ERROR_IO,
-            "this is not one of Transect's tables, so it is left as it is; give --force to "
-            "replace it");
     return output->file || output->log || fail(output, &error);
 }
 

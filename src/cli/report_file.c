@@ -18,23 +18,20 @@ const tr_parameter tr_parameter_report = {
     .expected = "a file's name, such as panel.pdf",
 };
 
-static bool check_usage(const tr_arguments *given, const tr_inputs *inputs, tr_error *error)
+static bool check_usage(const char *path, const tr_arguments *style, const tr_inputs *inputs,
+                        tr_error *error)
 {
-    const char *path = tr_string(given, &tr_parameter_report);
     for (const tr_parameter *const *each = tr_false_colour_parameters; !path && *each; each++)
-        if (tr_given(given, *each))
+        if (tr_given(style, *each))
             return tr_fail(error, TR_ERROR_USAGE, "--%s is for the picture of a --report",
                            (*each)->name);
     if (path && !tr_has_suffix(path, TR_REPORT_SUFFIXES))
         return tr_fail(error, TR_ERROR_USAGE, "--report needs a name that ends in .pdf or .html");
     for (uint32_t i = 0; path && i < inputs->analysis->count; i++) {
         const tr_measurement *each = &inputs->analysis->measurements[i];
-        if (tr_operation_makes_image(each->operation) ||
-            tr_operation_instead_of_frames(each->operation, &each->arguments))
-            return tr_fail(
-                error, TR_ERROR_USAGE,
-                "--report is of numbers that are measured on images, which those of %s are not",
-                each->name);
+        if (tr_operation_makes_image(each->operation))
+            return tr_fail(error, TR_ERROR_USAGE, "--report is of numbers, and %s makes an image",
+                           each->name);
         if (inputs->analysis->count > 1 &&
             tr_operation_accumulates(each->operation, &each->arguments))
             return tr_fail(error, TR_ERROR_USAGE,
@@ -70,8 +67,10 @@ tr_exit tr_report_file_open(tr_report_file *self, const char *command, const tr_
 {
     const char *path = tr_string(given, &tr_parameter_report);
     tr_error error;
-    /* Other commands have options of the same names, such as a histogram's --range. */
-    if (inputs->analysis_path && !check_usage(given, inputs, &error))
+    /* Only `run` has the picture's options, since a histogram has a --range of its own. */
+    static const tr_arguments plain = {0};
+    self->style = inputs->analysis_path ? given : &plain;
+    if (!check_usage(path, self->style, inputs, &error))
         return tr_report_error(command, &error);
     if (!path)
         return TR_EXIT_OK;
@@ -110,16 +109,16 @@ void tr_report_file_add(tr_report_file *self, const tr_batch_item *item)
                                      .results = item->failed || item->image ? NULL : item->results,
                                      .failure = item->failed ? item->error.message : NULL};
     self->file.drawing->add_frame(self->reporter, &frame);
+    self->has_result |= !item->failed;
     if (!item->failed)
         choose_picture(self, &frame);
 }
 
 void tr_report_file_add_accumulated(tr_report_file *self, tr_result *result)
 {
-    if (!result)
-        self->pictured_count = 0; /* Without a picture, no report is written. */
-    else if (self->reporter)
-        self->file.drawing->add_accumulated(self->reporter, result);
+    self->has_result = result != NULL;
+    if (result && self->reporter)
+        self->file.drawing->add_accumulated(self->reporter, 0, result);
 }
 
 /* The batch may never have held the image whole, so it is read again. */
@@ -127,7 +126,7 @@ static bool add_picture(tr_report_file *self, tr_evaluator *evaluator,
                         const tr_reported_frame *frame, tr_error *error)
 {
     const tr_analysis *analysis = self->inputs->analysis;
-    const tr_false_colour_style style = tr_false_colour_style_of(self->given);
+    const tr_false_colour_style style = tr_false_colour_style_of(self->style);
     tr_load_options options = tr_load_options_of(&analysis->shared);
     options.as_colour |= tr_load_options_of(&analysis->measurements[0].arguments).as_colour;
     tr_source *source = tr_source_open(frame->path, &options, NULL, error);
@@ -163,7 +162,7 @@ bool tr_report_file_close(tr_report_file *self, bool wanted)
     bool done = true;
     if (self->reporter) {
         tr_text bytes = {0};
-        const bool drawn = wanted && self->pictured_count > 0 && write_report(self, &bytes);
+        const bool drawn = wanted && self->has_result && write_report(self, &bytes);
         done = tr_drawn_file_close(&self->file, drawn ? &bytes : NULL);
         tr_text_clear(&bytes);
         self->file.drawing->reporter_free(self->reporter);

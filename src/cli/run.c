@@ -39,6 +39,15 @@ static bool keep_only(tr_analysis *analysis, const char *name, tr_error *error)
     return true;
 }
 
+static bool needs_frames(const tr_analysis *analysis)
+{
+    bool needed = false;
+    for (const tr_measurement *each = analysis->measurements;
+         each < analysis->measurements + analysis->count; each++)
+        needed |= !tr_operation_instead_of_frames(each->operation, &each->arguments);
+    return needed;
+}
+
 static tr_exit run_analysis(const tr_command *command, const tr_options *options,
                             tr_analysis *analysis)
 {
@@ -46,12 +55,16 @@ static tr_exit run_analysis(const tr_command *command, const tr_options *options
     tr_error error;
     if (!tr_analysis_read(path, analysis, &error) ||
         (analysis->count == 0 && !tr_fail(&error, TR_ERROR_INPUT, "it has no measurements"))) {
+        if (options->operand_count < 2)
+            return tr_report_usage(command->name, "run needs %s", command->operands);
         tr_report(path, "%s", error.message);
         return TR_EXIT_FAILED;
     }
     if (!keep_only(analysis, tr_string(&options->arguments, &only), &error) ||
         !tr_analysis_override(analysis, &options->arguments, &error))
         return tr_report_error(command->name, &error);
+    if (options->operand_count < 2 && needs_frames(analysis))
+        return tr_report_usage(command->name, "run needs %s", command->operands);
     return tr_measure_files(&(tr_measuring){.command = command->name,
                                             .analysis = analysis,
                                             .analysis_path = path,
@@ -62,8 +75,6 @@ static tr_exit run_analysis(const tr_command *command, const tr_options *options
 
 static tr_exit run(const tr_command *command, const tr_options *options)
 {
-    if (options->operand_count < 2)
-        return tr_report_usage(command->name, "run needs %s", command->operands);
     tr_analysis analysis = {0};
     const tr_exit status = run_analysis(command, options, &analysis);
     tr_analysis_clear(&analysis);

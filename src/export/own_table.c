@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_"
+#define HEAD_BYTES (TR_MAX_COLUMNS * (TR_COLUMN_NAME_SIZE + 4))
 #define JSON_START "{\n\"columns\": ["
 
 /* The columns that say where a row comes from. They stand in front of any table. */
@@ -98,13 +99,22 @@ static bool can_give(const tr_operation *operation, tr_arguments given, const ch
     return false;
 }
 
-static bool is_own_table(int descriptor)
+/* Lists the names in a file's first line, or in a JSON table's columns. `head` gets the file's
+ * first bytes. False if it cannot be read. */
+static bool read_header(const char *path, char head[HEAD_BYTES], char names[HEAD_BYTES + 2])
 {
-    char head[512] = "", buffer[sizeof head + 2];
-    if (read(descriptor, head, sizeof head - 1) <= 0)
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
         return false;
-    list_names(starts_with(head, JSON_START) ? head + strlen(JSON_START) : head, buffer);
-    const char *names = buffer;
+    const ssize_t length = read(descriptor, head, HEAD_BYTES - 1);
+    close(descriptor);
+    head[TR_MAX(length, 0)] = '\0';
+    list_names(starts_with(head, JSON_START) ? head + strlen(JSON_START) : head, names);
+    return length > 0;
+}
+
+static bool is_own_header(const char *names)
+{
     for (size_t i = 0; i < TR_COUNT(origins); i++)
         names += starts_with(names, origins[i]) ? strlen(origins[i]) : 0;
     for (size_t i = 0; i < TR_COUNT(beginnings); i++)
@@ -113,17 +123,19 @@ static bool is_own_table(int descriptor)
     for (const tr_operation *const *operation = tr_operations; *operation; operation++)
         if (can_give(*operation, (tr_arguments){0}, names))
             return true;
-    return starts_with(head, TR_JSON_MEASUREMENTS_START);
+    return false;
 }
 
-bool tr_table_may_replace(const char *path)
+tr_table_kind tr_table_kind_of(const char *path)
 {
+    char head[HEAD_BYTES], names[HEAD_BYTES + 2];
     if (!tr_holds_data(path))
-        return true;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    const bool own = is_own_table(descriptor);
-    close(descriptor);
-    return own;
+        return TR_TABLE_REPLACEABLE;
+    if (!read_header(path, head, names))
+        return TR_TABLE_FOREIGN;
+    if (strstr(names, ",time,dropped,\n"))
+        return TR_TABLE_LOG;
+    return is_own_header(names) || starts_with(head, TR_JSON_MEASUREMENTS_START)
+               ? TR_TABLE_REPLACEABLE
+               : TR_TABLE_FOREIGN;
 }

@@ -16,7 +16,7 @@ typedef struct {
     const char *path; /* NULL for an image that is in no file */
     tr_stamp stamp;   /* of the file, from before it was read */
     uint32_t frame, frame_count;
-    tr_result *const *results; /* one for each of the analysis's measurements, or NULL */
+    tr_result *const *results; /* or NULL; one for each measurement, NULL if that accumulates */
     const char *failure;       /* why there are none; NULL if it went into a result of all frames */
 } tr_reported_frame;
 
@@ -35,8 +35,11 @@ typedef struct {
                                  const tr_argument *calibration);
     void (*add_frame)(tr_reporter *reporter, const tr_reported_frame *frame);
 
-    /* After all frames: the result of an analysis whose one measurement accumulates them. */
-    void (*add_accumulated)(tr_reporter *reporter, tr_result *result);
+    /* After all frames: the result of measurement number `index`, which accumulates them. */
+    void (*add_accumulated)(tr_reporter *reporter, uint32_t index, tr_result *result);
+
+    /* Lists a file that went into such a result, though none of its frames was added. */
+    void (*add_file)(tr_reporter *reporter, const char *path, tr_stamp stamp);
 
     /* For a frame that has been added. It takes the picture over. */
     void (*add_picture)(tr_reporter *reporter, const tr_reported_frame *frame,

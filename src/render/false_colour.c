@@ -128,7 +128,7 @@ static bool measure(tr_evaluator *evaluator, const char *device, tr_image *image
 }
 
 /* One pass over every pixel, since the legend must say if any at all is beyond its ends. */
-static bool survey(const tr_picture *picture, tr_false_colour *self, tr_error *error)
+static bool find_extremes(const tr_picture *picture, tr_false_colour *self, tr_error *error)
 {
     const tr_image_info *info = &picture->image->info;
     double *row = tr_alloc(info->width, sizeof *row, error);
@@ -219,7 +219,7 @@ tr_false_colour *tr_false_colour_new(tr_evaluator *evaluator, const char *device
                                     values.usable, values.saturated, values.scaling};
         self->display = display_for(&picture, &stats.arguments, style);
         self->levels = style->contours;
-        done = survey(&picture, self, error) && render(&picture, self, error);
+        done = find_extremes(&picture, self, error) && render(&picture, self, error);
     }
     tr_pixel_values_clear(&values);
     tr_measurement_clear(&stats);

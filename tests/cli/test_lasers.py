@@ -1,4 +1,6 @@
 """m2 and beam --stability, against beams whose widths follow from Gaussian optics."""
+import hashlib
+
 import numpy as np
 import pytest
 import tifffile
@@ -74,6 +76,20 @@ def test_ophirs_published_measurement(tmp_path):
     assert column(rows, "z0_mm") == pytest.approx([148.2, 149.6], abs=5)
     assert column(rows, "divergence_mrad") == pytest.approx([3.221, 3.218], rel=0.02)
     assert column(rows, "rayleigh_mm") == pytest.approx([78.5, 78.9], rel=0.03)
+
+
+def test_a_table_of_widths_is_plotted_in_a_report(tmp_path):
+    (widths := tmp_path / "widths.csv").write_text(CLEAN)
+    saved, first, second = (tmp_path / name for name in ("m2.transect", "1.html", "2.html"))
+    printed = run("m2", "--wavelength", "633nm", "--table", widths, "--report", first,
+                  "--save-analysis", saved).stdout
+    assert run("run", saved, "--report", second).stdout == printed
+    for report in first, second:
+        for words in ("Diameter (µm) by z (mm)", ">1.500 ± ",
+                      hashlib.sha256(widths.read_bytes()).hexdigest()):
+            assert words in report.read_text()
+    assert "file of its own" in failure("m2", "--wavelength", "633nm", "--table", widths,
+                                        "--report", first, "--save-analysis", first, status=2)
 
 
 WIDTHS = diameter_um(Z, 1.5, 300, 100).round(2)

@@ -143,3 +143,10 @@ def test_real_edges_agree_with_sfrmat5(name, mtf50, mtf10, curve, degrees):
     points = table("mtf", "--curve", path)
     assert np.interp([0.1, 0.2, 0.3, 0.5], column(points, "frequency"),
                      column(points, "mtf")) == pytest.approx(curve, abs=0.02)
+
+
+def test_a_report_has_the_curve_of_a_summary(tmp_path):
+    y, x = np.indices((60, 60))
+    edge, report = 100 + 800 * ndtr(x - 0.1 * y - 27), tmp_path / "lens.html"
+    assert run("mtf", save(tmp_path, edge), "--report", report).returncode == 0
+    assert "MTF by frequency" in report.read_text()

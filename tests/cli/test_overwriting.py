@@ -63,7 +63,7 @@ def test_every_command_can_be_rerun_onto_its_own_table(image, tmp_path):
         "glare --factor 1 --projection equidistant --fov 180", "stats --summary", "mtf --curve",
         "mtf --find", "mtf --find --curve", "beam --stability", "profile --line 0,0,5,5 --spread",
         "glare --factor 1 --projection equidistant --fov 180 --sources")]
-    lines += [["noise", image, image], ["cameras"], ["any", "camera:Fake_1", "--count", 1]]
+    lines += [["noise", image, image], ["cameras"]]
     (widths := tmp_path / "widths.csv").write_text("z_mm,d_x_um,d_y_um\n0,9,9\n")
     lines += [["m2", "--wavelength", "1um", "--table", widths]]
     lines += [["devices"], "bench sums --size 8 --iterations 1 --device host".split()]
@@ -86,3 +86,17 @@ def test_an_empty_file_a_device_and_standard_output_are_written(image, tmp_path)
     with log.open("a") as appended:
         subprocess.run([CLI, "any", image, "-o", "/dev/stdout"], stdout=appended, check=True)
     assert log.read_text() == "before\nany\ntrue\n"
+
+
+@pytest.mark.parametrize("made", [
+    ["stats", "--percentiles", ",".join(str(n + 0.125) for n in range(64)), "--log"],
+    ["any", "--decimal-comma", "--log"], ["any", "--format", "json", "-o"]], ids=range(3))
+def test_rows_of_live_frames_are_replaced_only_by_force(image, tmp_path, made):
+    log = tmp_path / "log"
+    assert run(*made, log, "camera:Fake_1", "--count", 1).returncode == 0
+    before = log.read_bytes()
+    assert "is a log" in failure(made[0], image, "-o", log)
+    failure("any", image, "--save-analysis", log)
+    assert log.read_bytes() == before
+    assert run("any", image, "-o", log, "--force").returncode == 0
+    assert log.read_text() == "any\ntrue\n"

@@ -96,7 +96,7 @@ void fuzz_log(uint8_t *data, size_t size)
 void fuzz_old_output(uint8_t *data, size_t size)
 {
     const scratch_file file = file_of(data, size);
-    const bool is_table = tr_table_may_replace(file.path);
+    const bool is_table = tr_table_kind_of(file.path) == TR_TABLE_REPLACEABLE;
     const bool is_analysis = tr_analysis_may_replace(file.path);
     const bool is_rois = tr_rois_may_replace(file.path);
     require(size > 0 || (is_table && is_analysis && is_rois), "an empty file may be replaced");

@@ -1,10 +1,14 @@
-"""The Sharpness card, which has no code of its own in the window."""
+"""The Sharpness and Beam quality cards, which have no code of their own in the window."""
+import hashlib
+import json
+
 import numpy as np
 import pytest
 from scipy.special import ndtr
 
 from driver import HOST
 from support import column, parse, save
+from test_lasers import Z, diameter_um, spot
 
 
 def test_the_curve_follows_a_region_from_a_sharp_edge_to_a_soft_one(launch, tmp_path):
@@ -34,3 +38,21 @@ def test_the_curve_follows_a_region_from_a_sharp_edge_to_a_soft_one(launch, tmp_
     window.desktop.xdotool("mouseup", 1)
     rows = parse(window.export("mtf.csv", button="Export Sharpness"))
     assert column(rows, "edge_angle_deg") == pytest.approx([np.degrees(np.arctan(0.1))], abs=0.01)
+
+
+def test_the_caustic_is_plotted_and_reported_beside_one_frames_beam(launch, tmp_path):
+    (folder := tmp_path / "planes").mkdir()
+    planes = [save(folder, spot(d / 20, d / 20), f"{number}.npy")
+              for number, d in enumerate(diameter_um(Z, 1.5, 300, 100))]
+    (tmp_path / "laser.transect").write_text(json.dumps({
+        "version": 1, "scale": "20um", "measurements": [
+            {"command": "m2", "wavelength": "633nm", "z": list(Z)}, {"command": "beam"}]}))
+    window = launch("laser.transect", folder, *HOST)
+    window.find("Beam quality", "image")
+    chart = window.picture("Beam quality").astype(int)
+    rows, columns = np.nonzero(np.ptp(chart[chart.shape[0] // 3:, :, :3], axis=2) > 60)
+    assert np.ptp(columns) > 100 and columns[rows.argmax()] < columns.min() + np.ptp(columns) / 4
+    report = window.export("laser.html", "ctrl+alt+r").decode()
+    for words in ("Diameter (µm) by z (mm)", ">1.500 ± ", "The frames are taken together.",
+                  "Fit x", hashlib.sha256(planes[-1].read_bytes()).hexdigest()):
+        assert words in report

@@ -97,3 +97,8 @@ def test_a_watched_folder_is_logged_as_the_command_line_does(launch, tmp_path):
     save(folder, np.full((3, 4), 2, np.uint8), "2.npy")
     window.until(lambda: len(rows_in(log)) == 2, "the second row")
     assert log.read_bytes() == printed("stats", "--watch", folder, "--count", 2)
+    before = log.read_bytes()
+    window.key("ctrl+e")
+    window.answer_dialog("^Export ", "ctrl+a", log, replace=True)
+    window.find(".*it is a log of live frames.*")
+    assert log.read_bytes() == before

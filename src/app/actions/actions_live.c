@@ -107,7 +107,7 @@ static void choose_file(TrWindow *window, const char *title, const char *stem, c
 
 static void record_to(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
 {
-    if (tr_save_begin(window, path, false))
+    if (tr_save_begin(window, path, TR_SAVING_OTHER))
         tr_recording_start(window->session->recording, path);
 }
 
@@ -147,7 +147,7 @@ static bool is_logging(TrWindow *window)
 
 static void log_to(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
 {
-    if (tr_save_begin(window, path, false))
+    if (tr_save_begin(window, path, TR_SAVING_TO_LOG))
         tr_monitor_log(window->session->monitor, path);
 }
 

@@ -26,23 +26,45 @@ static void load_mask(TrWindow *window)
     tr_chooser_run(tr_image_chooser_new(window, _("Open a Mask")), use_file, &tr_parameter_mask);
 }
 
-static void write_regions(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
+/* What a thread needs to write regions or a mask. */
+typedef struct {
+    tr_rect bounds;
+    tr_arguments shared;
+    tr_mask *mask;
+} drawn;
+
+static void free_drawn(gpointer data)
 {
-    const TrSession *session = window->session;
-    if (!tr_save_begin(window, path, false))
-        return;
-    tr_error error;
-    tr_region_set *set =
-        tr_region_set_new(tr_document_get_shared(session->document),
-                          tr_image_bounds(tr_frame_get(session->frame)->image), &error);
+    drawn *self = data;
+    tr_arguments_clear(&self->shared);
+    tr_mask_unref(self->mask);
+    g_free(self);
+}
+
+static bool write_regions(gpointer data, const char *path, tr_error *error)
+{
+    const drawn *self = data;
+    tr_region_set *set = tr_region_set_new(&self->shared, self->bounds, error);
     const bool done =
-        set && tr_check_rois_path(path, &error) &&
-        (tr_rois_may_replace(path) || tr_fail(&error, TR_ERROR_IO, "%s",
+        set && tr_check_rois_path(path, error) &&
+        (tr_rois_may_replace(path) || tr_fail(error, TR_ERROR_IO, "%s",
                                               _("it does not hold regions that Transect wrote; "
                                                 "choose another name, or delete it first"))) &&
-        tr_save_rois(set->regions, path, &error);
-    tr_messages_exported(session->messages, path, done ? NULL : &error);
+        tr_save_rois(set->regions, path, error);
     tr_region_set_unref(set);
+    return done;
+}
+
+static void save_regions(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
+{
+    const TrSession *session = window->session;
+    drawn job = {.bounds = tr_image_bounds(tr_frame_get(session->frame)->image)};
+    tr_error error;
+    if (!tr_save_begin(window, path, TR_SAVING_OTHER))
+        return;
+    if (!tr_arguments_inherit(&job.shared, tr_document_get_shared(session->document), &error))
+        g_error("%s", error.message);
+    tr_save_in_thread(window, path, write_regions, g_memdup2(&job, sizeof job), free_drawn);
 }
 
 static bool has_regions(TrWindow *window)
@@ -53,7 +75,7 @@ static bool has_regions(TrWindow *window)
 static void export_regions(TrWindow *window)
 {
     tr_chooser_run(tr_save_chooser_new(window, _("Export Regions for ImageJ"), NULL, "-RoiSet.zip"),
-                   write_regions, NULL);
+                   save_regions, NULL);
 }
 
 static bool has_mask(TrWindow *window)
@@ -63,22 +85,29 @@ static bool has_mask(TrWindow *window)
            tr_document_get_argument(document, NULL, tr_parameter_exclude.name);
 }
 
-static void write_mask(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
+static bool write_mask(gpointer data, const char *path, tr_error *error)
+{
+    const drawn *self = data;
+    return self->mask
+               ? tr_save_mask(self->mask, self->bounds.width, self->bounds.height, path, error)
+               : tr_fail(error, TR_ERROR_INPUT, "%s", _("the mask is not yet applied"));
+}
+
+static void save_mask(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
 {
     const tr_picture *picture = tr_preview_get_picture(window->session->preview);
-    const tr_image_info *info = &picture->image->info;
-    if (!tr_save_begin(window, path, false))
+    if (!tr_save_begin(window, path, TR_SAVING_OTHER))
         return;
-    tr_error error;
-    const bool done = tr_preview_is_exact(window->session->preview) && picture->usable
-                          ? tr_save_mask(picture->usable, info->width, info->height, path, &error)
-                          : tr_fail(&error, TR_ERROR_INPUT, "%s", _("the mask is not yet applied"));
-    tr_messages_exported(window->session->messages, path, done ? NULL : &error);
+    const drawn job = {.bounds = tr_image_bounds(picture->image),
+                       .mask = tr_preview_is_exact(window->session->preview)
+                                   ? tr_mask_ref(picture->usable)
+                                   : NULL};
+    tr_save_in_thread(window, path, write_mask, g_memdup2(&job, sizeof job), free_drawn);
 }
 
 static void export_mask(TrWindow *window)
 {
-    tr_chooser_run(tr_save_chooser_new(window, _("Export the Mask"), NULL, "-mask.png"), write_mask,
+    tr_chooser_run(tr_save_chooser_new(window, _("Export the Mask"), NULL, "-mask.png"), save_mask,
                    NULL);
 }
 

@@ -73,13 +73,23 @@ static const tr_result *result_of(const TrSession *session, const char *name)
                : tr_measurement_get_result(tr_session_find(session, name));
 }
 
+static bool is_accumulating(const TrSession *session)
+{
+    const tr_analysis *analysis = &tr_document_get(session->document)->analysis;
+    bool running = false;
+    for (uint32_t i = 0; i < analysis->count; i++)
+        running |=
+            tr_accumulation_is_running(tr_session_find(session, analysis->measurements[i].name));
+    return running;
+}
+
 bool tr_can_export(TrWindow *window, const char *name)
 {
     const TrSession *session = window->session;
     if (g_str_equal(name, TR_EXPORT_PICTURE))
         return tr_frame_get(session->frame)->image != NULL;
     if (g_str_equal(name, TR_EXPORT_REPORT))
-        return result_of(session, TR_PROFILE) &&
+        return result_of(session, TR_PROFILE) && !is_accumulating(session) &&
                tr_is_read_as_asked(session->document, tr_frame_get(session->frame));
     if (g_str_equal(name, TR_EXPORT_OVER_TIME))
         return session->trend->complete;
@@ -165,7 +175,7 @@ static void export_to(TrWindow *window, const char *path, gconstpointer data)
     const tr_export_style style = tr_save_style(window, json ? "table.json" : path);
     tr_text bytes = {0};
     tr_error error;
-    if (!tr_save_begin(window, path, asked->is_table))
+    if (!tr_save_begin(window, path, asked->is_table ? TR_SAVING_TABLE : TR_SAVING_OTHER))
         return;
     const tr_result *result = result_of(window->session, name);
     if (result && result->image)

@@ -1,74 +1,79 @@
+/* A report of the results that are on screen. */
 #include "app/dialogs/report.h"
 
 #include "app/dialogs/save.h"
+#include "app/models/accumulation.h"
 #include "app/models/region_table.h"
+#include "base/atomic_file.h"
 #include "render/drawing.h"
 
+/* The window keeps under this key the paths of the reports that wait for their numbers. */
+#define WAITING "tr-waiting-reports"
+
 typedef struct {
-    char *path, *image_path, *device;
+    char *device;
     TrDeviceChoice *devices;
     tr_analysis analysis;
+    tr_result *results[TR_MAX_MEASUREMENTS];
     tr_image *image;
-    tr_reported_frame frame;
+    tr_sequence *sequence;
+    tr_reported_frame frame; /* its path is the sequence's */
     tr_false_colour_style style;
-    tr_text bytes;
     tr_error error;
 } reporting;
 
-/* The window's own results follow the selection and may be stale, so they are not the ones used. */
-static bool measure(reporting *job, tr_evaluator *evaluator, tr_result **results)
+static void free_job(gpointer data)
 {
-    bool done = true;
-    for (uint32_t i = 0; done && i < job->analysis.count; i++) {
-        tr_measurement flat = {0};
-        done = tr_analysis_flatten(&job->analysis, &job->analysis.measurements[i], &flat,
-                                   &job->error) &&
-               (results[i] = tr_evaluate(evaluator, job->image, &flat,
-                                         &(tr_evaluation){.device = job->device}, &job->error));
-        tr_measurement_clear(&flat);
-    }
-    return done;
+    reporting *job = data;
+    for (uint32_t i = 0; i < job->analysis.count; i++)
+        tr_result_unref(job->results[i]);
+    tr_analysis_clear(&job->analysis);
+    tr_image_unref(job->image);
+    tr_sequence_unref(job->sequence);
+    g_object_unref(job->devices);
+    g_free(job->device);
+    g_free(job);
 }
 
-static void work(GTask *task, G_GNUC_UNUSED gpointer window, gpointer data,
-                 G_GNUC_UNUSED GCancellable *cancellable)
+static void add_results(const reporting *job, const tr_drawing *drawing, tr_reporter *reporter)
+{
+    tr_result *of_frame[TR_MAX_MEASUREMENTS];
+    for (uint32_t i = 0; i < job->analysis.count; i++)
+        of_frame[i] = tr_is_accumulated(job->results[i]) ? NULL : job->results[i];
+    tr_reported_frame frame = job->frame;
+    frame.results = of_frame;
+    drawing->add_frame(reporter, &frame);
+    for (uint32_t i = 0; i < job->analysis.count; i++) {
+        if (of_frame[i])
+            continue;
+        drawing->add_accumulated(reporter, i, job->results[i]);
+        for (uint32_t file = 0; file < job->sequence->count; file++)
+            drawing->add_file(reporter, job->sequence->files[file].path,
+                              job->sequence->files[file].stamp);
+    }
+}
+
+static bool write_report(gpointer data, const char *path, tr_error *error)
 {
     const tr_drawing *drawing = &tr_linked_drawing;
     reporting *job = data;
-    tr_evaluator *evaluator = tr_device_choice_get_evaluator(job->devices);
-    tr_result *results[TR_MAX_MEASUREMENTS] = {0};
+    *error = job->error;
+    tr_false_colour *picture =
+        error->kind == TR_ERROR_NONE
+            ? tr_false_colour_new(tr_device_choice_get_evaluator(job->devices), job->device,
+                                  job->image, &job->analysis, &job->style, error)
+            : NULL;
+    if (!picture)
+        return false;
     tr_reporter *reporter = drawing->reporter_new(&job->analysis, NULL, NULL);
-    tr_false_colour *picture = measure(job, evaluator, results)
-                                   ? tr_false_colour_new(evaluator, job->device, job->image,
-                                                         &job->analysis, &job->style, &job->error)
-                                   : NULL;
-    if (picture) {
-        tr_reported_frame frame = job->frame;
-        frame.results = results;
-        drawing->add_frame(reporter, &frame);
-        drawing->add_picture(reporter, &frame, picture);
-    }
-    const bool done =
-        picture && drawing->write_report(reporter, job->path, &job->bytes, &job->error);
+    add_results(job, drawing, reporter);
+    drawing->add_picture(reporter, &job->frame, picture);
+    tr_text bytes = {0};
+    const bool done = drawing->write_report(reporter, path, &bytes, error) &&
+                      tr_write_file(path, bytes.data, bytes.length, error);
     drawing->reporter_free(reporter);
-    for (uint32_t i = 0; i < job->analysis.count; i++)
-        tr_result_unref(results[i]);
-    g_task_return_boolean(task, done);
-}
-
-static void finish(GObject *window, GAsyncResult *result, gpointer data)
-{
-    reporting *job = data;
-    tr_save_finish(TR_WINDOW(window), job->path, &job->bytes,
-                   g_task_propagate_boolean(G_TASK(result), NULL) ? NULL : &job->error);
-    tr_analysis_clear(&job->analysis);
-    tr_image_unref(job->image);
-    g_object_unref(job->devices);
-    g_free(job->path);
-    g_free(job->image_path);
-    g_free(job->device);
-    g_free(job);
-    g_application_release(g_application_get_default());
+    tr_text_clear(&bytes);
+    return done;
 }
 
 static tr_false_colour_style style_of(TrDisplaySettings *settings)
@@ -80,33 +85,110 @@ static tr_false_colour_style style_of(TrDisplaySettings *settings)
     return (tr_false_colour_style){.display = display, .chooses_scale = true};
 }
 
-void tr_report_export(TrWindow *window, const char *path)
+/* The document's measurements, and those of the window's own that stand for its regions and its
+ * line. */
+static GPtrArray *list_reported(const TrSession *session)
 {
-    const TrSession *session = window->session;
+    const tr_revision *revision = tr_document_get(session->document);
+    const tr_analysis *analysis = &revision->analysis;
+    GPtrArray *list = g_ptr_array_new();
+    bool has_shape = session->selection.shape.kind == TR_SHAPE_REGION;
+    for (uint32_t i = 0; i < analysis->count; i++) {
+        g_ptr_array_add(list, tr_session_find(session, analysis->measurements[i].name));
+        has_shape |= tr_reads_profile(analysis->measurements[i].operation);
+    }
+    for (int summary = 0; summary <= 1 && tr_has_named_regions(&analysis->shared); summary++)
+        if (!tr_revision_table(revision, summary))
+            g_ptr_array_add(list, tr_region_table(session, summary));
+    if (list->len == 0)
+        g_ptr_array_add(list, tr_session_find(session, TR_STATS));
+    if (!has_shape)
+        g_ptr_array_add(list, tr_session_find(session, TR_PROFILE));
+    return list;
+}
+
+/* It keeps the arguments that it ran with, less those that the report lists as shared. */
+static bool take_result(reporting *job, const tr_analysis *question, TrMeasurement *measurement)
+{
+    const char *name = tr_measurement_get_name(measurement);
+    const tr_measurement *asked = tr_analysis_find(question, name);
+    tr_result *result = tr_measurement_get_result(measurement);
+    const tr_error *failure = tr_measurement_get_error(measurement);
+    if (!asked || !result)
+        return tr_fail(&job->error, TR_ERROR_INPUT, "%s",
+                       failure ? failure->message : _("nothing has been measured yet"));
+    const bool is_summary =
+        g_str_equal(name, TR_REGION_SUMMARY) && !tr_analysis_find(&job->analysis, "summary");
+    tr_measurement *added = tr_analysis_add(&job->analysis, asked->operation,
+                                            is_summary       ? "summary"
+                                            : name[0] == '(' ? NULL
+                                                             : name,
+                                            &job->error);
+    if (!added)
+        return false;
+    job->results[job->analysis.count - 1] = tr_result_ref(result);
+    for (uint32_t i = 0; i < asked->arguments.count;) {
+        const char *key = tr_parameter_key(asked->arguments.items[i]->parameter);
+        const tr_arguments own = tr_arguments_of(&asked->arguments, key),
+                           shared = tr_arguments_of(&job->analysis.shared, key);
+        if (!tr_arguments_equal(&own, &shared) &&
+            !tr_arguments_inherit(&added->arguments, &own, &job->error))
+            return false;
+        i += own.count;
+    }
+    return true;
+}
+
+static reporting *new_job(const TrSession *session, const GPtrArray *reported)
+{
     const tr_decoded *frame = tr_frame_get(session->frame);
     reporting *job = g_new(reporting, 1);
-    *job = (reporting){.path = g_strdup(path),
-                       .image_path = frame->stamp.inode ? g_strdup(frame->path) : NULL,
-                       .device = g_strdup(tr_device_choice_get_id(session->devices)),
-                       .devices = g_object_ref(session->devices),
-                       .image = tr_image_ref(frame->image),
-                       .style = style_of(session->display)};
-    job->frame = (tr_reported_frame){job->image_path, frame->stamp, frame->frame,
-                                     .frame_count = frame->frame_count};
-    tr_revision whole = tr_document_draft(session->document);
-    const bool has_regions = tr_has_named_regions(&whole.analysis.shared);
-    if (!tr_revision_table(&whole, false) && (has_regions || whole.analysis.count == 0))
-        tr_keep_region_table(&whole, false);
-    if (has_regions)
-        tr_keep_region_table(&whole, true);
-    const bool ready = tr_revision_to_analysis(&whole, &job->analysis, &job->error);
-    tr_revision_clear(&whole);
-    /* Closing the window must not cut it short. */
-    g_application_hold(g_application_get_default());
-    g_autoptr(GTask) task = g_task_new(window, NULL, finish, job);
-    g_task_set_task_data(task, job, NULL);
-    if (ready)
-        g_task_run_in_thread(task, work);
-    else
-        g_task_return_boolean(task, FALSE);
+    *job =
+        (reporting){.device = g_strdup(tr_device_choice_get_id(session->devices)),
+                    .devices = g_object_ref(session->devices),
+                    .image = tr_image_ref(frame->image),
+                    .sequence = tr_sequence_ref(frame->sequence),
+                    .frame = {frame->stamp.inode ? frame->sequence->files[frame->file].path : NULL,
+                              frame->stamp, frame->frame, .frame_count = frame->frame_count},
+                    .style = style_of(session->display)};
+    tr_arguments *shared = &job->analysis.shared;
+    bool ready =
+        tr_arguments_inherit(shared, tr_document_get_shared(session->document), &job->error);
+    /* A crosshair takes the place of a lone rectangle. */
+    if (session->selection.crosshair.shown && !tr_has_named_regions(shared))
+        tr_arguments_remove(shared, TR_REGIONS);
+    for (guint i = 0; ready && i < reported->len; i++)
+        ready = take_result(job, tr_measurements_get_question(session->measurements),
+                            reported->pdata[i]);
+    return job;
+}
+
+/* A number that is being measured again must not be printed under the new settings. */
+static void write_when_current(TrWindow *window)
+{
+    const TrSession *session = window->session;
+    g_autoptr(GPtrArray) reported = list_reported(session);
+    for (guint i = 0; i < reported->len; i++)
+        if (tr_measurement_is_stale(reported->pdata[i]))
+            return;
+    g_signal_handlers_disconnect_by_func(session->measurements, write_when_current, window);
+    g_autoptr(GPtrArray) paths = g_object_steal_data(G_OBJECT(window), WAITING);
+    for (guint i = 0; i < paths->len; i++)
+        tr_save_in_thread(window, paths->pdata[i], write_report, new_job(session, reported),
+                          free_job);
+    tr_measurements_want(session->measurements, TR_WANT_REPORT, false);
+}
+
+void tr_report_export(TrWindow *window, const char *path)
+{
+    TrMeasurements *measurements = window->session->measurements;
+    GPtrArray *paths = g_object_get_data(G_OBJECT(window), WAITING);
+    if (!paths) {
+        paths = g_ptr_array_new_with_free_func(g_free);
+        g_object_set_data_full(G_OBJECT(window), WAITING, paths, (GDestroyNotify)g_ptr_array_unref);
+        tr_measurements_want(measurements, TR_WANT_REPORT, true);
+        tr_model_follow(window, measurements, "changed", write_when_current);
+    }
+    g_ptr_array_add(paths, g_strdup(path));
+    write_when_current(window);
 }

@@ -3,6 +3,6 @@
 
 #include "app/shell/window.h"
 
-/* Follows tr_save_begin(). On another thread, it writes what `run --report` would for the analysis
- * as it now is, with the Regions table, or the statistics if nothing else is measured. */
+/* Follows tr_save_begin(). Once none of them is stale, it reports the results of the cards and of
+ * the Regions table, or else the statistics, and the profile of a line or of rings. */
 void tr_report_export(TrWindow *window, const char *path);

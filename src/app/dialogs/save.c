@@ -22,7 +22,9 @@ typedef struct {
     char *path;
     tr_text text;
     tr_error error;
-    tr_image *image; /* in place of the text */
+    tr_save_job write; /* in place of the text */
+    gpointer data;
+    GDestroyNotify release;
     bool opens;
 } saving;
 
@@ -124,14 +126,17 @@ const char *tr_save_role_of(const TrWindow *window, const char *path)
     return NULL;
 }
 
-bool tr_save_begin(TrWindow *window, const char *path, bool is_table)
+bool tr_save_begin(TrWindow *window, const char *path, tr_saving what)
 {
     tr_messages_withdraw(window->session->messages, TR_TOPIC_EXPORT);
     const char *role = tr_save_role_of(window, path);
     const char *analysis = tr_document_get_path(window->session->document);
     if (!role && analysis && tr_same_file(path, analysis))
         role = _("it is the open analysis");
-    if (!role && is_table && !tr_table_may_replace(path))
+    const tr_table_kind kind = tr_table_kind_of(path);
+    if (!role && what != TR_SAVING_TO_LOG && kind == TR_TABLE_LOG)
+        role = _("it is a log of live frames; choose another name, or delete it first");
+    if (!role && what == TR_SAVING_TABLE && kind == TR_TABLE_FOREIGN)
         role = _("it is not a table that Transect wrote; choose another name, or delete it first");
     if (!role)
         return true;
@@ -152,7 +157,8 @@ static void conclude(TrWindow *window, saving *job, bool written)
                 : NULL;
     if (program && !child)
         tr_messages_report(window->session->messages, TR_TOPIC_EXPORT, "%s", error->message);
-    tr_image_unref(job->image);
+    if (job->release)
+        job->release(job->data);
     tr_text_clear(&job->text);
     g_free(job->path);
     g_free(job);
@@ -163,7 +169,7 @@ static void write_in_thread(GTask *task, G_GNUC_UNUSED gpointer window, gpointer
 {
     saving *job = data;
     g_task_return_boolean(
-        task, job->image ? tr_image_save(job->image, job->path, &job->error)
+        task, job->write ? job->write(job->data, job->path, &job->error)
                          : tr_write_file(job->path, job->text.data, job->text.length, &job->error));
 }
 
@@ -192,16 +198,32 @@ void tr_save_finish(TrWindow *window, const char *path, tr_text *bytes, const tr
     start(window, (saving){g_strdup(path), *bytes, .error = error ? *error : (tr_error){0}});
 }
 
+void tr_save_in_thread(TrWindow *window, const char *path, tr_save_job write, gpointer data,
+                       GDestroyNotify release)
+{
+    start(window, (saving){g_strdup(path), .write = write, .data = data, .release = release});
+}
+
+static bool write_image(gpointer image, const char *path, tr_error *error)
+{
+    if (!tr_names_image_file(path))
+        return tr_fail(error, TR_ERROR_IO, "%s", _("its name must end in .tif, .fits or .npy"));
+    if (!tr_image_may_replace(path))
+        return tr_fail(
+            error, TR_ERROR_IO, "%s",
+            _("it is not an image that Transect made; choose another name, or delete it first"));
+    return tr_image_save(image, path, error);
+}
+
+static void release_image(gpointer image)
+{
+    tr_image_unref(image);
+}
+
 void tr_save_image(TrWindow *window, const char *path, tr_image *image, bool opens)
 {
-    saving job = {g_strdup(path), .image = tr_image_ref(image), .opens = opens};
-    if (!tr_names_image_file(path))
-        tr_error_set(&job.error, TR_ERROR_IO, "%s", _("its name must end in .tif, .fits or .npy"));
-    else if (!tr_image_may_replace(path))
-        tr_error_set(
-            &job.error, TR_ERROR_IO, "%s",
-            _("it is not an image that Transect made; choose another name, or delete it first"));
-    start(window, job);
+    start(window, (saving){g_strdup(path), .write = write_image, .data = tr_image_ref(image),
+                           .release = release_image, .opens = opens});
 }
 
 static void save(TrWindow *window, const char *path, gconstpointer data)
@@ -209,7 +231,8 @@ static void save(TrWindow *window, const char *path, gconstpointer data)
     const tr_saveable *what = data;
     tr_text bytes = {0};
     tr_error error;
-    if (tr_save_begin(window, path, g_str_has_suffix(what->ending, ".csv")))
+    if (tr_save_begin(window, path,
+                      g_str_has_suffix(what->ending, ".csv") ? TR_SAVING_TABLE : TR_SAVING_OTHER))
         tr_save_finish(window, path, &bytes,
                        what->write(window, path, &bytes, &error) ? NULL : &error);
 }

@@ -3,12 +3,46 @@
 #include "export/export.h"
 #include "operations/operations.h"
 
+typedef struct {
+    tr_log_writer *log;
+    char *name;
+    tr_error error;
+} closing;
+
+static void close_in_thread(GTask *task, G_GNUC_UNUSED gpointer messages, gpointer data,
+                            G_GNUC_UNUSED GCancellable *cancellable)
+{
+    closing *job = data;
+    g_task_return_boolean(task, tr_log_writer_close(job->log, &job->error));
+}
+
+static void closed(GObject *messages, GAsyncResult *result, gpointer data)
+{
+    closing *job = data;
+    if (!g_task_propagate_boolean(G_TASK(result), NULL))
+        tr_messages_report(TR_MESSAGES(messages), TR_TOPIC_EXPORT,
+                           _("Logging to %s has stopped: %s"), job->name, job->error.message);
+    g_free(job->name);
+    g_free(job);
+    g_application_release(g_application_get_default());
+}
+
+/* The last rows may wait for a slow disk, and closing the window must not cut them off. */
+static void close_log(TrMonitor *self)
+{
+    closing *job = g_new(closing, 1);
+    *job = (closing){.log = g_steal_pointer(&self->log), .name = g_strdup(self->log_name)};
+    g_application_hold(g_application_get_default());
+    g_autoptr(GTask) task = g_task_new(self->messages, NULL, closed, job);
+    g_task_set_task_data(task, job, NULL);
+    g_task_run_in_thread(task, close_in_thread);
+}
+
 void tr_monitor_log(TrMonitor *self, const char *path)
 {
     tr_error error;
-    if (!tr_log_writer_close(g_steal_pointer(&self->log), &error))
-        tr_messages_report(self->messages, TR_TOPIC_EXPORT, _("Logging to %s has stopped: %s"),
-                           self->log_name, error.message);
+    if (self->log)
+        close_log(self);
     if (path)
         tr_monitor_show(self, true);
     if (path && !(self->log = tr_log_writer_open(

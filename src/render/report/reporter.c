@@ -148,13 +148,25 @@ void tr_reporter_add_frame(tr_reporter *self, const tr_reported_frame *frame)
     }
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (uint32_t i = 0; frame->results && i < self->analysis->count; i++)
-        add_result(self, i, frame->results[i], origin, said);
+        if (frame->results[i])
+            add_result(self, i, frame->results[i], origin, said);
 }
 
-void tr_reporter_add_accumulated(tr_reporter *self, tr_result *result)
+void tr_reporter_add_accumulated(tr_reporter *self, uint32_t index, tr_result *result)
 {
+    const tr_measurement *measurement = &self->analysis->measurements[index];
+    const tr_parameter *instead =
+        tr_operation_instead_of_frames(measurement->operation, &measurement->arguments);
+    if (instead && self->frame_count == 0)
+        self->first = origin_of(
+            self, &(tr_reported_frame){.path = tr_string(&measurement->arguments, instead)});
     self->accumulates = true;
-    add_result(self, 0, result, (tr_row_origin){.file = "all frames"}, NULL);
+    add_result(self, index, result, (tr_row_origin){.file = "all frames"}, NULL);
+}
+
+void tr_reporter_add_file(tr_reporter *self, const char *path, tr_stamp stamp)
+{
+    tr_provenance_add_image(self->provenance, path, stamp);
 }
 
 void tr_reporter_add_picture(tr_reporter *self, const tr_reported_frame *frame,

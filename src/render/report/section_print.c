@@ -297,6 +297,10 @@ static void print_settings(const tr_section *self, GPtrArray *blocks)
         g_autofree char *values = tr_arguments_in_words(&own);
         g_string_append_printf(text, "%s%s: %s", text->len ? " · " : "", key, values);
     }
+    const tr_measurement *own = self->measurement;
+    if (tr_operation_accumulates(own->operation, &own->arguments) &&
+        !tr_operation_instead_of_frames(own->operation, &own->arguments))
+        g_string_append_printf(text, "%sThe frames are taken together.", text->len ? " · " : "");
     if (self->first->is_estimate)
         g_string_append_printf(text, "%sThe luminance is an estimate.", text->len ? " · " : "");
     if (text->len)
