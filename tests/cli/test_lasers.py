@@ -6,20 +6,10 @@ import pytest
 import tifffile
 from scipy.optimize import curve_fit
 
+from lasers import LIGHT_MM, Z, diameter_um, spot
 from support import column, failure, parse, run, save, table
 
-LIGHT_MM = 633e-6
-Z = np.array([60, 80, 100, 120, 140, 400, 420, 440, 460, 480.0])
 HEADER = "z_mm,d_x_um,d_y_um\n"
-
-
-def diameter_um(z, m2, waist_um, z0):
-    return np.hypot(waist_um, 1000 * (z - z0) * 4 * m2 * LIGHT_MM / (np.pi * waist_um / 1000))
-
-
-def spot(d_x, d_y, x=127.5, y=127.5):
-    rows, columns = np.indices((256, 256))
-    return 100 + 5000 * np.exp(-8 * (((columns - x) / d_x) ** 2 + ((rows - y) / d_y) ** 2))
 
 
 def as_text(z, d_x, d_y):

@@ -7,8 +7,8 @@ import pytest
 from scipy.special import ndtr
 
 from driver import HOST
+from lasers import Z, diameter_um, spot
 from support import column, parse, save
-from test_lasers import Z, diameter_um, spot
 
 
 def test_the_curve_follows_a_region_from_a_sharp_edge_to_a_soft_one(launch, tmp_path):
