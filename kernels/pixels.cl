@@ -297,18 +297,4 @@ INLINE bool column_is_inside(const pixel_reader *image, uint x)
             break;                                                                                 \
     }
 
-#else
-
-typedef struct __attribute__((packed)) {
-    uint16 words;
-} unaligned;
-
-#define LANES ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-
-/* 64 bytes from any address, in one load. */
-INLINE uint16 words_at(global const uchar *bytes)
-{
-    return ((global const unaligned *)bytes)->words;
-}
-
 #endif

@@ -10,13 +10,13 @@
 
 /* A column's sum over a band, and a row's over a tile. On a GPU a band of 8-bit pixels is at most
  * 256 rows, so 32 bits hold their luma. */
-#if EXACT && (CHANNELS == 1 || (SAMPLE_BYTES == 1 && GPU_SHAPE))
+#if EXACT && GPU_SHAPE && (CHANNELS == 1 || SAMPLE_BYTES == 1)
 typedef uint partial;
 #else
 typedef total partial;
 #endif
 
-#if EXACT && CHANNELS == 1
+#if EXACT && GPU_SHAPE && CHANNELS == 1
 typedef uint row_partial;
 #else
 typedef total row_partial;

@@ -1,5 +1,5 @@
-/* Column and row sums in one pass, shaped for a CPU, after cpu/line_sums.h. Grey integers and grey
- * 32-bit floats have files of their own.
+/* Column and row sums in one pass, shaped for a CPU, after cpu/whole_sums.h or cpu/line_sums.h.
+ * Grey 32-bit floats have a file of their own.
  *
  * A work-group is one work-item, and takes one tile of a band of rows. The band's own column sums
  * stay in the core's cache. */
@@ -19,7 +19,9 @@ KERNEL void sums_partial(READER_PARAMETERS, PARTIAL_PARAMETERS)
     for (uint row = 0; row < height; row++)
         rows[row] = 0;
 #if EXACT
-    add_colour_tile(image, strip.x + left, strip.y + top, width, height, columns, rows);
+    add_whole_tile(image, strip.x + left, strip.y + top, width, height, columns, rows);
+#elif HOPEFUL
+    add_linear_tile(image, strip.x + left, strip.y + top, width, height, columns, rows);
 #else
     /* The counts are of the skipped values until the end. */
     column_counts += first_column;

@@ -4,6 +4,7 @@
  * side, 16 pixels at a time, into the band's own column sums, which stay in the core's cache. */
 
 #define STEP 8
+#define LANES ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 
 typedef double16 partials;
 

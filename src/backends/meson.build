@@ -24,7 +24,6 @@ core_sources += files(
   'host/spread.c',
   'host/stats.c',
   'host/sums.c',
-  'host/sums_grey.c',
   'job.c',
   'line_counts.c',
   'line_steps.c',

@@ -78,8 +78,7 @@ INLINE real tr_luma(const tr_strip *strip, real red, real green, real blue)
     ((row)[(x) / 64] >> (x) % 64 | (row)[((x) + (count)-1) / 64] << 1 << (63 - (x) % 64) |         \
      ~(uint64_t)1 << ((count)-1))
 
-/* Widens the lowest bits of a mask to the four 8-bit or two 16-bit samples of a 32-bit word. These
- * are macros so that they take vectors too. */
+/* Widens the lowest bits of a mask to the four 8-bit or two 16-bit samples of a 32-bit word. */
 #define TR_BITS_TO_BYTES(bits) ((((bits)&15) * 0x00204081 & 0x01010101) * 0xFF)
 #define TR_BITS_TO_SHORTS(bits) ((((bits)&3) * 0x8001 & 0x00010001) * 0xFFFF)
 
@@ -88,9 +87,6 @@ INLINE real tr_luma(const tr_strip *strip, real red, real green, real blue)
 
 /* The widest run of a row that a CPU sums at once. Its column sums stay in the core's cache. */
 #define TR_CPU_TILE 4096
-
-/* The same for grey integers; no more, so that 16 bits hold each lane's part of an 8-bit row. */
-#define TR_CPU_GREY_TILE_BYTES 8192
 
 /* The most 16-bit values whose sum is sure to fit 32 bits, as a power of two. */
 #define TR_DIRECT_SPAN 65536

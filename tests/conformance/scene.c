@@ -14,6 +14,8 @@ const pixel_format pixel_formats[] = {
     {.name = "u32", .sample = TR_SAMPLE_F64, .channels = 1, .integer_bits = 32},
     {.name = "ga8", .sample = TR_SAMPLE_U8, .channels = 2},
     {.name = "rgb8", .sample = TR_SAMPLE_U8, .channels = 3},
+    {.name = "rgba8", .sample = TR_SAMPLE_U8, .channels = 4},
+    {.name = "rgb16", .sample = TR_SAMPLE_U16, .channels = 3},
     {.name = "rgba16", .sample = TR_SAMPLE_U16, .channels = 4},
     {.name = "rgbf32", .sample = TR_SAMPLE_F32, .channels = 3},
     {.name = "linear8", .sample = TR_SAMPLE_U8, .channels = 3, .linear = true},

@@ -4,9 +4,11 @@
 /* So that all of a batch's arrays stay in the core's first cache. */
 #define LIGHT_BATCH 512
 
+/* Each array has room to be filled up to a whole vector. */
 typedef struct {
-    double values[LIGHT_BATCH], columns[LIGHT_BATCH], rows[LIGHT_BATCH];
-    double solid_angles[LIGHT_BATCH], cosines[LIGHT_BATCH];
+    double values[LIGHT_BATCH + LANES_64];
+    double columns[LIGHT_BATCH + LANES_64], rows[LIGHT_BATCH + LANES_64];
+    double solid_angles[LIGHT_BATCH + LANES_64], cosines[LIGHT_BATCH + LANES_64];
     uint32_t count;
 } light_batch;
 
@@ -37,54 +39,82 @@ INLINE void weigh_batch(const tr_glare_settings *lens, light_batch *gathered)
         weigh_as(lens, TR_PROJECTION_PERSPECTIVE, gathered);
 }
 
-INLINE void count_excess(tr_glare_accumulator *mine, double beyond, const light_batch *gathered)
-{
-    const size_t count = gathered->count;
-    int64_t excess = 0, top = mine->top, bottom = mine->bottom;
-    VECTORISE(reduction(+ : excess) reduction(min : top) reduction(max : bottom))
-    for (size_t i = 0; i < count; i++) {
-        const bool over = real_is_finite(gathered->values[i]) & (gathered->values[i] >= beyond);
-        const int64_t row = (int32_t)gathered->rows[i];
-        const int64_t upper = over ? row : (int64_t)0xFFFFFFFF, lower = over ? row : 0;
-        excess += over;
-        top = LESSER(upper, top);
-        bottom = GREATER(lower, bottom);
-    }
-    mine->excess += (uint64_t)excess;
-    mine->top = (uint32_t)top;
-    mine->bottom = (uint32_t)bottom;
-}
-
 /* Empties the batch. */
 OUTLINE void add_light(tr_glare_accumulator *mine, const tr_glare_settings *lens,
                        light_batch *gathered)
 {
-    const double gain = lens->gain, offset = lens->offset, beyond = lens->beyond;
     const size_t count = gathered->count;
-    double solid_angle = 0, projected = 0, flux = 0, illuminance = 0, sum_x = 0, sum_y = 0;
-    uint64_t taken = 0;
+    const vec_f64 gain = EVERY_LANE(vec_f64, lens->gain),
+                  offset = EVERY_LANE(vec_f64, lens->offset);
     weigh_batch(lens, gathered);
-    VECTORISE(reduction(+ : solid_angle, projected, flux, illuminance, sum_x, sum_y, taken))
-    for (size_t i = 0; i < count; i++) {
-        const double number = gathered->values[i], cosine = gathered->cosines[i];
-        const double whole_angle = gathered->solid_angles[i];
-        const bool take = (number >= -DBL_MAX) & (number < beyond);
-        const double angle = take ? whole_angle : 0;
-        const double light = real_fused(take ? number : 0, gain, offset) * angle;
+    for (size_t i = count; i % LANES_64 != 0; i++)
+        gathered->values[i] = gathered->columns[i] = gathered->rows[i] = gathered->solid_angles[i] =
+            gathered->cosines[i] = 0;
+    vec_f64 solid_angle = {}, projected = {}, flux = {}, illuminance = {}, sum_x = {}, sum_y = {};
+    for (size_t i = 0; i < count; i += LANES_64) {
+        const vec_f64 angle = KEPT(vec_f64, gathered->solid_angles + i);
+        const vec_f64 cosine = KEPT(vec_f64, gathered->cosines + i);
+        const vec_f64 light = fused(KEPT(vec_f64, gathered->values + i), gain, offset) * angle;
         solid_angle += angle;
-        projected += angle * cosine;
+        projected = fused(angle, cosine, projected);
         flux += light;
-        illuminance += light * cosine;
-        sum_x += light * gathered->columns[i];
-        sum_y += light * gathered->rows[i];
-        taken += take;
+        illuminance = fused(light, cosine, illuminance);
+        sum_x = fused(light, KEPT(vec_f64, gathered->columns + i), sum_x);
+        sum_y = fused(light, KEPT(vec_f64, gathered->rows + i), sum_y);
     }
-    const tr_glare_accumulator more = {solid_angle, projected, flux,  illuminance, sum_x, sum_y,
-                                       taken,       0,         count, 0xFFFFFFFF,  0};
-    tr_glare_accumulator_merge(mine, &more);
-    if (taken < count)
-        count_excess(mine, beyond, gathered);
+    mine->solid_angle += sum_of_doubles(solid_angle);
+    mine->projected += sum_of_doubles(projected);
+    mine->flux += sum_of_doubles(flux);
+    mine->illuminance += sum_of_doubles(illuminance);
+    mine->sum_x += sum_of_doubles(sum_x);
+    mine->sum_y += sum_of_doubles(sum_y);
+    mine->count += count;
     gathered->count = 0;
+}
+
+/* Closes up the values of a run in row y that are to be weighed, and returns how many they are. Of
+ * the others, the finite ones are the excess. */
+INLINE uint32_t keep_weighed(tr_glare_accumulator *mine, double beyond, uint32_t y, uint32_t count,
+                             double *values, double *columns)
+{
+    int64_t weighed = 0, excess = 0;
+    VECTORISE(reduction(+ : weighed))
+    for (size_t i = 0; i < count; i++)
+        weighed += (values[i] >= -DBL_MAX) & (values[i] < beyond);
+    if (weighed == count)
+        return count;
+    VECTORISE(reduction(+ : excess))
+    for (size_t i = 0; i < count; i++)
+        excess += (values[i] >= beyond) & real_is_finite(values[i]);
+    if (excess > 0) {
+        mine->excess += (uint64_t)excess;
+        mine->top = LESSER(y, mine->top);
+        mine->bottom = GREATER(y, mine->bottom);
+    }
+    for (size_t i = 0, kept = 0; kept < (size_t)weighed; i++) {
+        const double number = values[i];
+        values[kept] = number;
+        columns[kept] = columns[i];
+        kept += (number >= -DBL_MAX) & (number < beyond);
+    }
+    return (uint32_t)weighed;
+}
+
+INLINE void gather_light(tr_glare_accumulator *mine, const pixel_reader *image,
+                         const tr_glare_settings *lens, tr_slice_run run, light_batch *gathered)
+{
+    const uint32_t at = gathered->count;
+    read_values(image, run.x, run.y, run.length, gathered->values + at);
+    vec_f64 columns = lane_numbers() + (double)run.x;
+    for (size_t i = at; i < at + run.length; i += LANES_64, columns += (double)LANES_64) {
+        KEPT(vec_f64, gathered->columns + i) = columns;
+        KEPT(vec_f64, gathered->rows + i) = EVERY_LANE(vec_f64, (double)run.y);
+    }
+    mine->visited += run.length;
+    gathered->count += EXACT && !MASKED && lens->beyond > DBL_MAX
+                           ? run.length
+                           : keep_weighed(mine, lens->beyond, run.y, run.length,
+                                          gathered->values + at, gathered->columns + at);
 }
 
 /* Takes the runs that are in the rows of the reader's strip. */
@@ -97,17 +127,12 @@ INLINE tr_glare_accumulator weigh_slice(const pixel_reader *image, const tr_glar
     for (uint32_t index = 0; index < slice->run_count; index++) {
         tr_slice_run rest = run_of(runs, slice, index);
         while (rest.length > 0 && rest.y - image->strip.y < image->strip.height) {
-            const uint32_t at = gathered.count, count = LESSER(rest.length, LIGHT_BATCH - at);
-            double *columns = gathered.columns + at, *rows = gathered.rows + at;
-            read_values(image, rest.x, rest.y, count, gathered.values + at);
-            VECTORISE()
-            for (int32_t i = 0; i < (int32_t)count; i++) {
-                columns[i] = (int32_t)rest.x + i;
-                rows[i] = (int32_t)rest.y;
-            }
-            rest.x += count;
-            rest.length -= count;
-            if ((gathered.count += count) == LIGHT_BATCH)
+            const tr_slice_run run = {rest.x, rest.y,
+                                      LESSER(rest.length, LIGHT_BATCH - gathered.count)};
+            gather_light(&mine, image, lens, run, &gathered);
+            rest.x += run.length;
+            rest.length -= run.length;
+            if (gathered.count > LIGHT_BATCH - 64)
                 add_light(&mine, lens, &gathered);
         }
     }

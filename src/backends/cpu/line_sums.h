@@ -1,4 +1,4 @@
-/* Column and row sums on a CPU, of all but grey integers, which have a quicker way of their own. */
+/* Column and row sums on a CPU, of values that are not integers. */
 
 /* Adds a run's finite values to their columns, and returns their sum. The others are counted in
  * `skipped`, for each column, and in `row_skipped`. A masked pixel is taken as `masked`. */
@@ -28,108 +28,92 @@ INLINE double add_to_columns(const pixel_reader *image, uint32_t x, uint32_t y, 
     return sum;
 }
 
-/* Colour integers are summed as they lie, each channel apart, and only the sums are weighed. A step
- * takes COLOUR_LANES samples, which is whole pixels of any kind, of COLOUR_ROWS rows. */
-#define COLOUR_LANES 48
-#define COLOUR_ROWS 4
+/* Decoded values are all finite, and each takes a look-up for each sample, which vectors do not
+ * speed up. So these loops keep the rest small: several rows share a column's load and store, and
+ * luma is divided only when it has been summed. */
+#define LINEAR_ROWS 4
 
-/* Adds `steps` steps to the samples' columns and to the rows' lanes. */
-INLINE void add_colour_steps(global const uint8_t *stored, uint32_t bytes, size_t pitch,
-                             size_t steps, uint32_t *columns, uint32_t lanes[][COLOUR_LANES])
+typedef struct {
+    global const double *light;
+    double red, green, blue;
+} decoder;
+
+/* Adds up to 64 pixels of each row. `held` has their bits of the mask, or is NULL if all count. */
+INLINE void add_linear_block(const pixel_reader *image, decoder mix, global const uint8_t *stored,
+                             size_t count, uint32_t row_count, const uint64_t *held,
+                             double *columns, double *rows, bool luma, uint32_t bytes)
 {
-    for (; steps > 0; steps--, stored += COLOUR_LANES * bytes, columns += COLOUR_LANES) {
-        for (size_t row = 0; row < COLOUR_ROWS; row++)
-            for (size_t line = 0; line < bytes; line++)
-                READ_AHEAD(stored + row * pitch, 2 * AHEAD + 64 * line);
-        VECTORISE()
-        for (size_t i = 0; i < COLOUR_LANES; i++) {
-            const int32_t first = whole_sample(stored, bytes, i);
-            const int32_t second = whole_sample(stored + pitch, bytes, i);
-            const int32_t third = whole_sample(stored + 2 * pitch, bytes, i);
-            const int32_t fourth = whole_sample(stored + 3 * pitch, bytes, i);
-            lanes[0][i] += first;
-            lanes[1][i] += second;
-            lanes[2][i] += third;
-            lanes[3][i] += fourth;
-            columns[i] += first + second + third + fourth;
+    const size_t pitch = image->strip.pitch, step = CHANNELS * bytes;
+    double sums[LINEAR_ROWS] = {0};
+    for (size_t i = 0; i < count; i++, stored += step) {
+        double down = columns[i];
+        UNROLL
+        for (uint32_t row = 0; row < row_count; row++) {
+            global const uint8_t *pixel = stored + row * pitch;
+            double number = mix.light[whole_sample(pixel, bytes, 0)];
+            if (luma) {
+                number = real_fused(mix.light[whole_sample(pixel, bytes, 1)], mix.green,
+                                    number * mix.red);
+                number = real_fused(mix.light[whole_sample(pixel, bytes, 2)], mix.blue, number);
+            }
+            number = held && !(held[row] >> i & 1) ? 0 : number;
+            sums[row] += number;
+            down += number;
+        }
+        columns[i] = down;
+    }
+    UNROLL
+    for (uint32_t row = 0; row < row_count; row++)
+        rows[row] += sums[row];
+}
+
+INLINE void add_linear_rows(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t width,
+                            uint32_t row_count, bool luma, double *columns, double *rows)
+{
+    const uint32_t *weights = image->strip.weights;
+    const decoder mix = {image->decoded, (int32_t)weights[0], (int32_t)weights[1],
+                         (int32_t)weights[2]};
+    const size_t first = luma ? 0 : image->strip.picked * SAMPLE_BYTES;
+    for (uint32_t done = 0; done < width; done += 64) {
+        const uint32_t count = LESSER(width - done, 64);
+        global const uint8_t *stored = pixel_at(image, x + done, y) + first;
+        uint64_t held[LINEAR_ROWS], every = ALL_HELD;
+        for (uint32_t row = 0; row < row_count; row++) {
+            every &= held[row] = held_from(image, x + done, y + row, count);
+            for (size_t line = 0; line < CHANNELS * SAMPLE_BYTES; line++)
+                READ_AHEAD(stored + row * image->strip.pitch, AHEAD + 64 * line);
+        }
+        if (row_count < LINEAR_ROWS || every != ALL_HELD) {
+            for (uint32_t row = 0; row < row_count; row++)
+                add_linear_block(image, mix, stored + row * image->strip.pitch, count, 1,
+                                 held + row, columns + done, rows + row, luma, SAMPLE_BYTES);
+        } else if (luma) {
+            FOR_INTEGER_TYPE(add_linear_block(image, mix, stored, count, LINEAR_ROWS, 0,
+                                              columns + done, rows, true, bytes))
+        } else {
+            FOR_INTEGER_TYPE(add_linear_block(image, mix, stored, count, LINEAR_ROWS, 0,
+                                              columns + done, rows, false, bytes))
         }
     }
 }
 
-/* The pixels that steps do not take: at the edges, and at a mask's border. */
-INLINE void add_colour_rest(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t count,
-                            global uint64_t *columns, global uint64_t *row)
+/* Adds an area of decoded values with no correction, at most TR_CPU_TILE wide, to its columns and
+ * its rows. */
+INLINE void add_linear_tile(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t width,
+                            uint32_t height, global double *columns, global double *rows)
 {
-    int32_t values[TR_RUN];
-    uint64_t sum = 0;
-    read_wholes(image, x, y, count, values);
-    REPLACE_MASKED(values, x, y, count, 0)
-    VECTORISE(reduction(+ : sum))
-    for (size_t i = 0; i < count; i++) {
-        columns[i] += (uint32_t)values[i];
-        sum += (uint32_t)values[i];
+    const bool luma = CHANNELS >= 3 && image->strip.picked == TR_PICK_LUMA;
+    const double divisor = luma ? image->strip.divisor : 1;
+    double down[TR_CPU_TILE];
+    for (size_t i = 0; i < width; i++)
+        down[i] = 0;
+    for (uint32_t top = 0; top < height; top += LINEAR_ROWS) {
+        const uint32_t row_count = LESSER(height - top, LINEAR_ROWS);
+        double across[LINEAR_ROWS] = {0};
+        add_linear_rows(image, x, y + top, width, row_count, luma, down, across);
+        for (uint32_t row = 0; row < row_count; row++)
+            rows[top + row] += across[row] / divisor;
     }
-    *row += sum;
-}
-
-/* How the mask has 48 pixels of a step's rows: 1 for all, 0 for none, and −1 for some. */
-INLINE int32_t colour_block_held(const pixel_reader *image, uint32_t x, uint32_t y)
-{
-    uint64_t every = ALL_HELD, some = 0;
-    for (uint32_t row = 0; row < COLOUR_ROWS; row++) {
-        every &= held_from(image, x, y + row, COLOUR_LANES);
-        some |= held_from(image, x, y + row, COLOUR_LANES);
-    }
-    return every == ALL_HELD ? 1 : some << (64 - COLOUR_LANES) ? -1 : 0;
-}
-
-/* Adds the whole blocks of 48 pixels that the mask holds in COLOUR_ROWS rows to `samples`, and the
- * other pixels straight to `columns`. */
-INLINE void add_colour_rows(const pixel_reader *image, uint32_t left, uint32_t y, uint32_t width,
-                            uint32_t row_count, uint32_t *samples, global uint64_t *columns,
-                            global uint64_t *rows)
-{
-    uint32_t lanes[COLOUR_ROWS][COLOUR_LANES] = {{0}};
-    const uint32_t blocks_end = row_count == COLOUR_ROWS ? width / COLOUR_LANES * COLOUR_LANES : 0;
-    for (uint32_t x = 0, end; x < width; x = end) {
-        const int32_t held = x < blocks_end ? colour_block_held(image, left + x, y) : -1;
-        end = x < blocks_end ? x + COLOUR_LANES : LESSER(x + TR_RUN, width);
-        while (end < blocks_end && (held >= 0 || end + COLOUR_LANES - x <= TR_RUN) &&
-               colour_block_held(image, left + end, y) == held)
-            end += COLOUR_LANES;
-        if (held > 0) {
-            FOR_INTEGER_TYPE(add_colour_steps(
-                pixel_at(image, left + x, y), bytes, image->strip.pitch,
-                (end - x) / COLOUR_LANES * CHANNELS, samples + x * CHANNELS, lanes))
-        }
-        for (uint32_t row = 0; held < 0 && row < row_count; row++)
-            add_colour_rest(image, left + x, y + row, end - x, columns + x, rows + row);
-    }
-    uint32_t weights[COLOUR_LANES];
-    for (uint32_t i = 0, channel = 0; i < COLOUR_LANES; i++) {
-        weights[i] = image->strip.weights[channel];
-        channel = channel + 1 < CHANNELS ? channel + 1 : 0;
-    }
-    for (uint32_t row = 0; row < row_count; row++) {
-        uint64_t sum = 0;
-        for (size_t i = 0; i < COLOUR_LANES; i++)
-            sum += (uint64_t)weights[i] * lanes[row][i];
-        rows[row] += sum;
-    }
-}
-
-/* Adds an area of colour integers, at most TR_CPU_TILE wide and TR_DIRECT_SPAN tall, to its columns
- * and its rows. */
-INLINE void add_colour_tile(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t width,
-                            uint32_t height, global uint64_t *columns, global uint64_t *rows)
-{
-    uint32_t samples[4 * TR_CPU_TILE];
-    for (size_t i = 0; i < width * CHANNELS; i++)
-        samples[i] = 0;
-    for (uint32_t row = 0; row < height; row += COLOUR_ROWS)
-        add_colour_rows(image, x, y + row, width, LESSER(height - row, COLOUR_ROWS), samples,
-                        columns, rows + row);
-    for (size_t channel = 0; channel < CHANNELS; channel++)
-        for (size_t i = 0; i < width; i++)
-            columns[i] += (uint64_t)image->strip.weights[channel] * samples[i * CHANNELS + channel];
+    for (size_t i = 0; i < width; i++)
+        columns[i] += down[i] / divisor;
 }

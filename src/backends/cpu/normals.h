@@ -14,14 +14,6 @@ INLINE double inverse_root(double square)
     return real_fused(root * off, series, root);
 }
 
-/* The same, as accurately, from a `guess` that is as good as a float. Guesses are best made in a
- * loop of their own, since the core cannot overlap the turns of one that does both. */
-INLINE double inverse_root_from(double square, double guess)
-{
-    const double off = real_fused(square * guess, -guess, 1.0);
-    return real_fused(guess * off, real_fused(off, 0.375, 0.5), guess);
-}
-
 /* Not yet of unit length. A pixel to be skipped has a part that is not finite. */
 typedef struct {
     double x[TR_RUN], y[TR_RUN], z[TR_RUN];
@@ -139,12 +131,26 @@ INLINE void normal_add_each(tr_normal_accumulator *accumulators, const pixel_rea
     }
 }
 
-/* The two quick ways take this many pixels at once. Their arrays are then no multiple of 4 KiB
- * apart, at which a core takes a load for one of a recent store. */
+/* The two quick ways work in floats as far as those are exact, and guess each normal's 1/length. A
+ * second loop makes the guesses right in doubles, since a core cannot overlap the turns of one that
+ * does both. They take whole vectors, of at most NORMAL_RUN pixels at once. Their arrays are then
+ * no multiple of 4 KiB apart, at which a core takes a load for one of a recent store. */
 #define NORMAL_RUN 576
 
+/* 1/√square to the last digit, by the series for (1 + off)^−½. A guess of 0 stays 0. */
+INLINE vec_f64 refine_inverse_roots(vec_f64 squares, vec_f64 guesses)
+{
+    const vec_f64 off = fused(guesses * guesses, squares, EVERY_LANE(vec_f64, -1));
+    vec_f64 series = EVERY_LANE(vec_f64, -0.3125);
+    if (VECTOR_BYTES < 64)
+        series = fused(off, EVERY_LANE(vec_f64, 0.2734375), series);
+    series = fused(off, series, EVERY_LANE(vec_f64, 0.375));
+    series = fused(off, series, EVERY_LANE(vec_f64, -0.5));
+    return fused(guesses * off, series, guesses);
+}
+
 /* Heights of integers, away from the image's edges, with slopes whose squares a float holds: every
- * pixel has a normal, and the differences are taken before they become doubles. */
+ * pixel has a normal. */
 INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
                                            const tr_normal_settings *settings, uint32_t bytes,
                                            uint32_t x, uint32_t y, size_t count)
@@ -152,73 +158,79 @@ INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
     global const uint8_t *left = pixel_at(image, x - 1, y), *right = pixel_at(image, x + 1, y);
     global const uint8_t *above = pixel_at(image, x, y - 1), *below = pixel_at(image, x, y + 1);
     const double across = settings->slope_x / 2, down = settings->slope_y / 2;
-    const float near_across = (float)across, near_down = (float)down;
-    int32_t by_x[NORMAL_RUN], by_y[NORMAL_RUN];
-    float guesses[NORMAL_RUN];
-    read_next_run(image, x, y + 1, (uint32_t)count);
-    VECTORISE()
-    for (size_t i = 0; i < count; i++) {
-        by_x[i] = whole_sample(left, bytes, i) - whole_sample(right, bytes, i);
-        by_y[i] = whole_sample(below, bytes, i) - whole_sample(above, bytes, i);
-        const float nx = near_across * (float)by_x[i], ny = near_down * (float)by_y[i];
-        guesses[i] = 1 / float_root(nx * nx + ny * ny + 1);
+    const vec_f32 near_across = EVERY_LANE(vec_f32, (float)(across * across));
+    const vec_f32 near_down = EVERY_LANE(vec_f32, (float)(down * down));
+    float by_x[NORMAL_RUN], by_y[NORMAL_RUN], guesses[NORMAL_RUN];
+    for (size_t i = 0; i < count; i += LANES_32) {
+        READ_AHEAD(below + i * bytes, 4 * AHEAD);
+        const vec_f32 dx = AS_FLOATS(whole_words(left, bytes, i) - whole_words(right, bytes, i));
+        const vec_f32 dy = AS_FLOATS(whole_words(below, bytes, i) - whole_words(above, bytes, i));
+        KEPT(vec_f32, by_x + i) = dx;
+        KEPT(vec_f32, by_y + i) = dy;
+        KEPT(vec_f32, guesses + i) = rough_inverse_roots(fused_floats(
+            dx * dx, near_across, fused_floats(dy * dy, near_down, EVERY_LANE(vec_f32, 1))));
     }
-    double sum_x = 0, sum_y = 0, sum_z = 0;
-    VECTORISE(reduction(+ : sum_x, sum_y, sum_z))
-    for (size_t i = 0; i < count; i++) {
-        const double nx = across * by_x[i], ny = down * by_y[i];
-        const double shrink =
-            inverse_root_from(real_fused(nx, nx, real_fused(ny, ny, 1.0)), guesses[i]);
-        sum_x += nx * shrink;
-        sum_y += ny * shrink;
+    vec_f64 sum_x = {}, sum_y = {}, sum_z = {};
+    for (size_t i = 0; i < count; i += LANES_64) {
+        const vec_f64 nx = widen_floats(by_x + i) * across, ny = widen_floats(by_y + i) * down;
+        const vec_f64 shrink = refine_inverse_roots(
+            fused(nx, nx, fused(ny, ny, EVERY_LANE(vec_f64, 1))), widen_floats(guesses + i));
+        sum_x = fused(nx, shrink, sum_x);
+        sum_y = fused(ny, shrink, sum_y);
         sum_z += shrink;
     }
-    const tr_normal_accumulator sums = {sum_x, sum_y, sum_z, count, 0, 0};
+    const tr_normal_accumulator sums = {
+        sum_of_doubles(sum_x), sum_of_doubles(sum_y), sum_of_doubles(sum_z), count, 0, 0};
     return sums;
 }
 
-/* The usual map, of 8 bits with its own z. Twice a texel's parts are integers, and so is the
- * square of its length. */
+/* The usual map, of 8 bits with its own z. A texel's parts are whole numbers of halves, and its
+ * square is one of quarters. Each load takes a whole vector's bytes, even of three channels. */
 INLINE tr_normal_accumulator add_up_texels(const pixel_reader *image, const tr_normal_settings *map,
-                                           size_t channels, uint32_t x, uint32_t y, size_t count)
+                                           uint32_t channels, uint32_t x, uint32_t y, size_t count)
 {
-    const int32_t full = (int32_t)(2 * map->centre);
-    const int32_t least = GREATER((int32_t)ceil(4 * map->least_square), 1);
-    const int32_t shortest = (int32_t)ceil(4 * map->short_square);
-    const int32_t longest = (int32_t)(4 * map->long_square);
-    int32_t samples[4 * NORMAL_RUN], parts[3][NORMAL_RUN], squares[NORMAL_RUN], taken = 0,
-                                                                                near_unit = 0;
-    float guesses[NORMAL_RUN];
-    widen_wholes(pixel_at(image, x, y), 1, count * channels, samples);
-    read_next_run(image, x, y, (uint32_t)count);
-    VECTORISE(reduction(+ : taken, near_unit))
-    for (size_t i = 0; i < count; i++) {
-        const int32_t nx = 2 * samples[i * channels] - full;
-        const int32_t ny = 2 * samples[i * channels + 1] - full;
-        const int32_t nz = 2 * samples[i * channels + 2] - full;
-        const int32_t square = nx * nx + ny * ny + nz * nz, keep = -(int32_t)(square >= least);
-        parts[0][i] = nx & keep;
-        parts[1][i] = ny & keep;
-        parts[2][i] = nz & keep;
-        squares[i] = square;
-        guesses[i] = 1 / float_root((float)GREATER(square, 1));
+    const float centre = (float)map->centre;
+    const float least = (float)GREATER(ceil(4 * map->least_square), 1) / 4;
+    const float shortest = (float)ceil(4 * map->short_square) / 4;
+    const float longest = (float)floor(4 * map->long_square) / 4;
+    vec_u32 words = {}, first_bytes = {};
+    FOR_LANES (LANES_32) {
+        words[lane] = lane / 4 * channels + lane % 4;
+        first_bytes[lane] = lane % 4 * channels + NO_BYTE * 0x01010100;
+    }
+    global const uint8_t *stored = pixel_at(image, x, y);
+    float parts[3][NORMAL_RUN], squares[NORMAL_RUN], guesses[NORMAL_RUN];
+    vec_i32 taken = {}, near_unit = {};
+    for (size_t i = 0; i < count; i += LANES_32) {
+        READ_AHEAD(stored + i * channels, 4 * AHEAD);
+        const vec_u8 texels = (vec_u8)pick_words(STORED(vec_u32, stored + i * channels), words);
+        vec_f32 square = {};
+        UNROLL
+        for (uint32_t part = 0; part < 3; part++) {
+            const vec_f32 centred =
+                AS_FLOATS((vec_i32)pick_bytes(texels, (vec_u8)(first_bytes + part))) - centre;
+            KEPT(vec_f32, parts[part] + i) = centred;
+            square = fused_floats(centred, centred, square);
+        }
+        const vec_i32 keep = square >= least;
+        KEPT(vec_f32, squares + i) = square;
+        KEPT(vec_i32, guesses + i) = (vec_i32)rough_inverse_roots(square) & keep;
         taken -= keep;
-        near_unit += (square >= shortest) & (square <= longest);
+        near_unit -= (square >= shortest) & (square <= longest);
     }
-    double sum_x = 0, sum_y = 0, sum_z = 0;
-    VECTORISE(reduction(+ : sum_x, sum_y, sum_z))
-    for (size_t i = 0; i < count; i++) {
-        const double shrink = inverse_root_from(squares[i], guesses[i]);
-        sum_x += parts[0][i] * shrink;
-        sum_y += parts[1][i] * shrink;
-        sum_z += parts[2][i] * shrink;
+    vec_f64 sum_x = {}, sum_y = {}, sum_z = {};
+    for (size_t i = 0; i < count; i += LANES_64) {
+        const vec_f64 shrink =
+            refine_inverse_roots(widen_floats(squares + i), widen_floats(guesses + i));
+        sum_x = fused(widen_floats(parts[0] + i), shrink, sum_x);
+        sum_y = fused(widen_floats(parts[1] + i), shrink, sum_y);
+        sum_z = fused(widen_floats(parts[2] + i), shrink, sum_z);
     }
-    const tr_normal_accumulator sums = {sum_x,
-                                        sum_y,
-                                        sum_z,
-                                        (uint64_t)taken,
-                                        count - (uint64_t)taken,
-                                        (uint64_t)(taken - near_unit)};
+    const uint64_t kept = sum_of_words((vec_u32)taken);
+    const tr_normal_accumulator sums = {
+        sum_of_doubles(sum_x), sum_of_doubles(sum_y),
+        sum_of_doubles(sum_z), kept,
+        count - kept,          kept - sum_of_words((vec_u32)near_unit)};
     return sums;
 }
 
@@ -227,25 +239,30 @@ INLINE void normal_add_row(tr_normal_accumulator *mine, const pixel_reader *imag
                            const tr_normal_settings *settings, uint32_t x, uint32_t right,
                            uint32_t y)
 {
-    const uint32_t last = image->strip.image_width - 1;
+    const uint32_t width = image->strip.image_width;
     const bool plain = !AS_MAP && EXACT && CHANNELS == 1 && !MASKED && y > 0 &&
                        y + 1 < image->strip.image_height &&
                        real_size(settings->slope_x) + real_size(settings->slope_y) < 1e12;
     const bool usual_map = AS_MAP && SAMPLE_BYTES == 1 && CHANNELS >= 3 && !MASKED &&
-                           !settings->rebuild_z && !settings->x_in_alpha;
+                           !settings->rebuild_z && !settings->x_in_alpha &&
+                           settings->centre < 512 &&
+                           2 * settings->centre == (int32_t)(2 * settings->centre);
+    /* A height needs its neighbours, and the last load of RGB reaches a third further. */
+    const uint32_t margin = plain ? 1 : CHANNELS == 3 ? LANES_32 / 3 + 1 : 0;
+    const uint32_t quick_end =
+        plain || usual_map ? LESSER(right, GREATER(width, margin) - margin) : 0;
     for (uint32_t count; x < right; x += count) {
         tr_normal_accumulator more;
-        /* Whole vectors only, since a loop's last pixels would be taken one by one. */
-        count = plain && x > 0 ? LESSER(LESSER(right, last) - x, NORMAL_RUN) / 64 * 64 : 0;
-        if (count > 0) {
+        const bool at_edge = plain && x == 0;
+        count =
+            at_edge || x > quick_end ? 0 : LESSER(quick_end - x, NORMAL_RUN) / LANES_32 * LANES_32;
+        if (count > 0 && plain) {
             FOR_INTEGER_TYPE(more = add_up_slopes(image, settings, bytes, x, y, count))
-        } else if (usual_map) {
-            count = LESSER(right - x, NORMAL_RUN);
-            more = CHANNELS == 3 ? add_up_texels(image, settings, 3, x, y, count)
-                                 : add_up_texels(image, settings, 4, x, y, count);
+        } else if (count > 0) {
+            more = add_up_texels(image, settings, CHANNELS, x, y, count);
         } else {
             normals run;
-            count = LESSER(right - x, plain ? 64 : TR_RUN);
+            count = LESSER(right - x, at_edge ? LANES_32 : TR_RUN);
             const double centre = read_normals(image, settings, x, y, count, &run);
             more = add_up_normals(settings, &run, centre, count);
         }

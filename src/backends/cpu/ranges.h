@@ -1,5 +1,5 @@
 /* Which values are in a range, on a CPU. Vector units compare a run into one byte for each pixel,
- * and a multiplication then gathers eight of those into bits. */
+ * and then gather those into bits. */
 
 /* The finite values v with least ≤ v < beyond. */
 typedef struct {
@@ -24,7 +24,7 @@ INLINE void flag_grey(global const uint8_t *stored, uint32_t bytes, uint16_t lea
 {
     VECTORISE_SHORTS
     for (size_t i = 0; i < count; i++)
-        flags[i] = (uint16_t)(whole_sample(stored, bytes, i) - least) <= span;
+        flags[i] = FLAG((uint16_t)(whole_sample(stored, bytes, i) - least) <= span);
 }
 
 /* Sets a flag for each of at most TR_RUN pixels, whatever the mask says. */
@@ -41,7 +41,7 @@ INLINE void flag_run(const pixel_reader *image, value_range wanted, uint32_t x, 
         read_wholes(image, x, y, (uint32_t)count, wholes);
         VECTORISE()
         for (size_t i = 0; i < count; i++)
-            flags[i] = (wholes[i] >= least) & (wholes[i] < beyond);
+            flags[i] = FLAG((wholes[i] >= least) & (wholes[i] < beyond));
     } else {
         /* With a finite lower end, the two comparisons also refuse NaN and both infinities. */
         const double lowest = GREATER(wanted.least, -DBL_MAX);
@@ -49,7 +49,7 @@ INLINE void flag_run(const pixel_reader *image, value_range wanted, uint32_t x, 
         read_unmasked(image, x, y, (uint32_t)count, values);
         VECTORISE()
         for (size_t i = 0; i < count; i++)
-            flags[i] = (values[i] >= lowest) & (values[i] < wanted.beyond);
+            flags[i] = FLAG((values[i] >= lowest) & (values[i] < wanted.beyond));
     }
     read_next_run(image, x, y, (uint32_t)count);
 }
@@ -66,10 +66,7 @@ INLINE uint32_t select_run(const pixel_reader *image, value_range wanted, uint32
     flag_run(image, wanted, x, y, right - x, flags.each + (x - left));
     for (uint32_t word = 0; word < count; word++) {
         const uint32_t from = GREATER(left + 64 * word, x);
-        uint64_t bits = 0;
-        UNROLL
-        for (uint32_t i = 0; i < 8; i++)
-            bits |= flags.eights[8 * word + i] * 0x0102040810204080UL >> 56 << 8 * i;
+        const uint64_t bits = word_of_flags(flags.each + 64 * word);
         words[word] = bits & held_from(image, from, y, LESSER(left + 64 * word + 64, right) - from)
                                  << from % 64;
     }

@@ -1,24 +1,36 @@
 /* Rings on a CPU. A run's rings are found in vectors of floats, and only a pixel that is too near
  * the border between two is looked at in doubles. */
 
-/* Leaves each ring's number less `rings->first`, or −1 for a pixel in doubt. */
-INLINE void find_rings(const tr_rings *rings, uint32_t x, uint32_t y, int32_t count, int32_t *found)
+OUTLINE int32_t settle_ring(const tr_rings *rings, int32_t near, uint32_t x, uint32_t y)
 {
-    const tr_ring_finder finder = tr_ring_finder_for(rings, (int)y);
-    const int32_t first = (int32_t)rings->first;
-    VECTORISE()
-    for (int32_t i = 0; i < count; i++) {
-        const float place = float_root(tr_ring_finder_square(&finder, (float)((int32_t)x + i)));
-        const int32_t low = (int32_t)(place * (1 - TR_RING_DOUBT) + (0.5F - TR_RING_DOUBT));
-        const int32_t high = (int32_t)(place * (1 + TR_RING_DOUBT) + (0.5F + TR_RING_DOUBT));
-        found[i] = low == high ? low - first : -1;
+    return (int32_t)tr_ring_near((uint32_t)near, tr_rings_square(rings, (int)x, (int)y));
+}
+
+/* Leaves the rings of a vector of pixels, less `rings->first`. */
+INLINE void find_vector(const tr_rings *rings, tr_ring_finder finder, uint32_t x, uint32_t y,
+                        int32_t first, int32_t *found)
+{
+    const vec_f32 dx = AS_FLOATS(word_numbers() + (int32_t)x) - finder.x - finder.rest_of_x;
+    const vec_f32 place = roots(fused_floats(dx, dx, EVERY_LANE(vec_f32, finder.rise)));
+    const vec_i32 low = AS_WHOLES(fused_floats(place, EVERY_LANE(vec_f32, 1 - TR_RING_DOUBT),
+                                               EVERY_LANE(vec_f32, 0.5F - TR_RING_DOUBT)));
+    const vec_i32 high = AS_WHOLES(fused_floats(place, EVERY_LANE(vec_f32, 1 + TR_RING_DOUBT),
+                                                EVERY_LANE(vec_f32, 0.5F + TR_RING_DOUBT)));
+    KEPT(vec_i32, found) = low - first;
+    uint64_t doubts = bits_of_flags((vec_u8)(high > low)) & 0x1111111111111111;
+    for (; __builtin_expect(doubts != 0, 0); doubts &= doubts - 1) {
+        const uint32_t lane = first_bit(doubts) / 4;
+        found[lane] = settle_ring(rings, found[lane] + first, x + lane, y) - first;
     }
 }
 
-OUTLINE int32_t settle_ring(const tr_rings *rings, uint32_t x, uint32_t y)
+/* `found` has room for whole vectors. */
+INLINE void find_rings(const tr_rings *rings, uint32_t x, uint32_t y, uint32_t count,
+                       int32_t *found)
 {
-    const double square = tr_rings_square(rings, (int)x, (int)y);
-    return (int32_t)(tr_ring_near((uint32_t)real_root(square), square) - rings->first);
+    const tr_ring_finder finder = tr_ring_finder_for(rings, (int)y);
+    for (uint32_t i = 0; i < count; i += LANES_32)
+        find_vector(rings, finder, x + i, y, (int32_t)rings->first, found + i);
 }
 
 /* A ring has fewer than 2²⁴ pixels, so for grey integers its count can ride above its sum in one
@@ -28,39 +40,69 @@ OUTLINE int32_t settle_ring(const tr_rings *rings, uint32_t x, uint32_t y)
 
 typedef uint64_t __attribute__((may_alias)) packed_ring;
 
-/* `bytes` is that of a sample if the rings are packed, and otherwise 0. */
-INLINE void add_to_ring(global tr_ring_sum *sums, int32_t ring, uint32_t bytes,
-                        global const uint8_t *stored, const double *values, size_t i)
+INLINE void add_packed(global packed_ring *sums, const int32_t *found, global const uint8_t *stored,
+                       uint32_t bytes, size_t i)
 {
-    if (bytes > 0) {
-        ((global packed_ring *)sums)[ring] +=
-            (uint64_t)whole_sample(stored, bytes, i) + ((uint64_t)1 << RING_COUNT_SHIFT);
-    } else {
-        sums[ring].sum += values[i];
-        sums[ring].count += 1;
-    }
+    sums[(uint32_t)found[i]] +=
+        (uint64_t)whole_sample(stored, bytes, i) + ((uint64_t)1 << RING_COUNT_SHIFT);
 }
 
 /* Neighbours are often in one ring, and would wait for each other, so a run's two halves take
- * turns. */
-INLINE void add_to_rings(global tr_ring_sum *sums, const pixel_reader *image, const tr_rings *rings,
-                         uint32_t bytes, uint32_t x, uint32_t y, uint32_t count,
-                         const int32_t *found, const double *values)
+ * turns. A core finds a vector's rings and adds to those of an earlier one at once. */
+INLINE void add_grey_run(global packed_ring *sums, const pixel_reader *image, const tr_rings *rings,
+                         uint32_t bytes, uint32_t x, uint32_t y, uint32_t count)
 {
     global const uint8_t *stored = pixel_at(image, x, y);
-    const size_t middle = count / 2, last = count - 1;
-    for (size_t i = 0; i < middle; i++) {
-        int32_t one = found[i], other = found[middle + i];
-        if (__builtin_expect((one | other) < 0, 0)) {
-            one = one < 0 ? settle_ring(rings, x + (uint32_t)i, y) : one;
-            other = other < 0 ? settle_ring(rings, x + (uint32_t)(middle + i), y) : other;
+    const tr_ring_finder finder = tr_ring_finder_for(rings, (int)y);
+    const int32_t first = (int32_t)rings->first;
+    const uint32_t middle = count / (2 * LANES_32) * LANES_32, lag = 2 * LANES_32;
+    int32_t found[TR_RUN];
+    for (uint32_t i = 0; i < middle + lag; i += LANES_32) {
+        if (i < middle) {
+            READ_AHEAD(stored + 2 * i * bytes, count * bytes);
+            find_vector(rings, finder, x + i, y, first, found + i);
+            find_vector(rings, finder, x + middle + i, y, first, found + middle + i);
         }
-        add_to_ring(sums, one, bytes, stored, values, i);
-        add_to_ring(sums, other, bytes, stored, values, middle + i);
+        if (i < lag)
+            continue;
+        UNROLL
+        for (size_t lane = 0; lane < LANES_32; lane++) {
+            add_packed(sums, found + (i - lag), stored + (i - lag) * bytes, bytes, lane);
+            add_packed(sums, found + (i - lag + middle), stored + (i - lag + middle) * bytes, bytes,
+                       lane);
+        }
+    }
+    find_rings(rings, x + 2 * middle, y, count - 2 * middle, found + 2 * middle);
+    for (size_t i = 2 * middle; i < count; i++)
+        add_packed(sums, found, stored, bytes, i);
+}
+
+INLINE void add_to_ring(global tr_ring_sum *sum, double number)
+{
+    sum->sum += number;
+    sum->count += 1;
+}
+
+INLINE void add_run(global tr_ring_sum *sums, const pixel_reader *image, const tr_rings *rings,
+                    uint32_t x, uint32_t y, uint32_t count)
+{
+    const int32_t spare = (int32_t)rings->count;
+    double values[TR_RUN];
+    int32_t found[TR_RUN];
+    find_rings(rings, x, y, count, found);
+    read_values(image, x, y, count, values);
+    VECTORISE()
+    for (size_t i = 0; i < count; i++) {
+        found[i] = real_is_finite(values[i]) ? found[i] : spare;
+        values[i] = real_is_finite(values[i]) ? values[i] : 0;
+    }
+    const size_t middle = count / 2;
+    for (size_t i = 0; i < middle; i++) {
+        add_to_ring(sums + found[i], values[i]);
+        add_to_ring(sums + found[middle + i], values[middle + i]);
     }
     if (count % 2 != 0)
-        add_to_ring(sums, found[last] < 0 ? settle_ring(rings, x + count - 1, y) : found[last],
-                    bytes, stored, values, last);
+        add_to_ring(sums + found[count - 1], values[count - 1]);
 }
 
 /* Adds the pixels of a row from x up to `right`. There is one more sum than there are rings, which
@@ -68,24 +110,14 @@ INLINE void add_to_rings(global tr_ring_sum *sums, const pixel_reader *image, co
 INLINE void rings_add_row(global tr_ring_sum *sums, const pixel_reader *image,
                           const tr_rings *rings, uint32_t x, uint32_t right, uint32_t y)
 {
-    const int32_t spare = (int32_t)rings->count;
     for (; x < right; x += TR_RUN) {
         const uint32_t count = LESSER(right - x, TR_RUN);
-        double values[TR_RUN];
-        int32_t found[TR_RUN];
-        find_rings(rings, x, y, (int32_t)count, found);
         if (RINGS_ARE_PACKED) {
-            read_next_run(image, x, y, count);
-            FOR_INTEGER_TYPE(add_to_rings(sums, image, rings, bytes, x, y, count, found, values))
-            continue;
+            FOR_INTEGER_TYPE(
+                add_grey_run((global packed_ring *)sums, image, rings, bytes, x, y, count))
+        } else {
+            add_run(sums, image, rings, x, y, count);
         }
-        read_values(image, x, y, count, values);
-        VECTORISE()
-        for (size_t i = 0; i < count; i++) {
-            found[i] = real_is_finite(values[i]) ? found[i] : spare;
-            values[i] = real_is_finite(values[i]) ? values[i] : 0;
-        }
-        add_to_rings(sums, image, rings, 0, x, y, count, found, values);
     }
 }
 
@@ -108,12 +140,11 @@ INLINE void ring_stats_add_row(global tr_stats_accumulator *accumulators, const 
         double values[TR_RUN];
         int32_t found[TR_RUN];
         read_values(image, x, y, count, values);
-        find_rings(rings, x, y, (int32_t)count, found);
+        find_rings(rings, x, y, count, found);
         for (uint32_t i = 0; i < count; i++) {
-            const int32_t ring = found[i] < 0 ? settle_ring(rings, x + i, y) : found[i];
-            tr_stats_accumulator mine = accumulators[ring];
+            tr_stats_accumulator mine = accumulators[found[i]];
             tr_stats_accumulator_add(&mine, values[i], 0);
-            accumulators[ring] = mine;
+            accumulators[found[i]] = mine;
         }
     }
 }

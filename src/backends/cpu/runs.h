@@ -22,12 +22,10 @@
 #endif
 #define READ_AHEAD(address, bytes)                                                                 \
     __builtin_prefetch((const void *)((size_t)(address) + (bytes)), 0, 3)
-#define float_root __builtin_sqrtf
 #else
 #define VECTORISE(sums)
 #define VECTORISE_SHORTS
 #define READ_AHEAD(address, bytes)
-#define float_root sqrt
 #endif
 
 #define UNROLL _Pragma("unroll")
@@ -58,14 +56,24 @@ INLINE void read_next_run(const pixel_reader *image, uint32_t x, uint32_t y, uin
         READ_AHEAD(pixel_at(image, x, y), bytes + at);
 }
 
+/* How far ahead to read at byte `at` of a tile's row of so many `bytes`. Near its right edge, what
+ * comes next is the start of the row that is `step` bytes below. */
+INLINE size_t ahead_in_tile(size_t at, size_t bytes, size_t step)
+{
+    return 2 * AHEAD + (at + 2 * AHEAD < bytes ? 0 : step - bytes);
+}
+
+INLINE global const uint64_t *mask_words(const pixel_reader *image, uint32_t y)
+{
+    return (global const uint64_t *)(image->mask +
+                                     (y - image->strip.mask_top_row) * image->strip.mask_pitch);
+}
+
 /* The mask's bits for up to 64 pixels from any x in the region, as from TR_MASK_BITS. */
 INLINE uint64_t held_from(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t count)
 {
-    if (!MASKED)
-        return ALL_HELD;
-    global const uint8_t *row =
-        image->mask + (y - image->strip.mask_top_row) * image->strip.mask_pitch;
-    return TR_MASK_BITS((global const uint64_t *)row, x - image->strip.mask_left, count);
+    return MASKED ? TR_MASK_BITS(mask_words(image, y), x - image->strip.mask_left, count)
+                  : ALL_HELD;
 }
 
 /* Puts `instead` in an array's places for those of its pixels that the mask leaves out. */
@@ -77,6 +85,18 @@ INLINE uint64_t held_from(const pixel_reader *image, uint32_t x, uint32_t y, uin
             for (uint32_t i = 0; i < length; i++)                                                  \
                 ((array) + done)[i] = held >> i & 1 ? ((array) + done)[i] : (instead);             \
     }
+
+/* Loops that test pixels leave a byte for each, and this gathers 64 of those into bits. */
+#define FLAG(condition) ((condition) ? 0xFF : 0)
+
+INLINE uint64_t word_of_flags(const uint8_t *flags)
+{
+    uint64_t bits = 0;
+    UNROLL
+    for (uint32_t at = 0; at < 64; at += VECTOR_BYTES)
+        bits |= bits_of_flags(KEPT(vec_u8, flags + at)) << at;
+    return bits;
+}
 
 /* Runs a statement with `bytes` as a constant, so that each type gets a vector loop of its own. */
 #define FOR_INTEGER_TYPE(statement)                                                                \
@@ -91,6 +111,19 @@ INLINE uint64_t held_from(const pixel_reader *image, uint32_t x, uint32_t y, uin
 INLINE int32_t whole_sample(global const uint8_t *stored, uint32_t bytes, size_t index)
 {
     return bytes == 1 ? stored[index] : ((global const uint16_t *)stored)[index];
+}
+
+INLINE vec_u16 whole_samples(global const uint8_t *stored, uint32_t bytes, size_t index)
+{
+    if (bytes == 1)
+        return widen_bytes(STORED(half_u8, stored + index));
+    return STORED(vec_u16, stored + 2 * index);
+}
+
+INLINE vec_i32 whole_words(global const uint8_t *stored, uint32_t bytes, size_t index)
+{
+    return bytes == 1 ? widen_bytes_twice(stored + index)
+                      : widen_shorts(STORED(half_u16, stored + 2 * index));
 }
 
 INLINE double real_sample(global const uint8_t *stored, uint32_t bytes, size_t index)
@@ -123,6 +156,18 @@ INLINE void weigh_wholes(const pixel_reader *image, const int32_t *samples, size
     }
 }
 
+/* With a constant for the channels, each case becomes its own vector loop. */
+INLINE void weigh_colours(const pixel_reader *image, const int32_t *samples, size_t count,
+                          int32_t *values)
+{
+    if (CHANNELS == 2)
+        weigh_wholes(image, samples, 2, count, values);
+    else if (CHANNELS == 3)
+        weigh_wholes(image, samples, 3, count, values);
+    else
+        weigh_wholes(image, samples, 4, count, values);
+}
+
 /* An exact job's values, not yet divided, whatever the mask says. Colours are widened before they
  * are taken apart, since vector units shuffle words far better than bytes. */
 INLINE void read_wholes(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t count,
@@ -134,12 +179,7 @@ INLINE void read_wholes(const pixel_reader *image, uint32_t x, uint32_t y, uint3
         return;
     }
     FOR_INTEGER_TYPE(widen_wholes(pixel_at(image, x, y), bytes, count * CHANNELS, samples))
-    if (CHANNELS == 2)
-        weigh_wholes(image, samples, 2, count, values);
-    else if (CHANNELS == 3)
-        weigh_wholes(image, samples, 3, count, values);
-    else
-        weigh_wholes(image, samples, 4, count, values);
+    weigh_colours(image, samples, count, values);
 }
 
 INLINE void widen(global const uint8_t *stored, uint32_t bytes, size_t stride, size_t count,

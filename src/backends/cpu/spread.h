@@ -1,71 +1,108 @@
 /* The sums, squares and extremes of every column and row of grey integers on a CPU, after
- * summary.h. A step reads SPREAD_ROWS rows of a tile from memory for its columns, and then again
- * from the cache for its rows. */
+ * summary.h. A step reads a few rows side by side, whose own sums stay in registers. */
 
-#define SPREAD_ROWS 8
+#define SPREAD_ROWS (VECTOR_BYTES == 64 ? 4 : 2)
+#define SPREAD_WIDTH 2048
 
-/* Squares are kept as their upper halves and their whole selves modulo 2³², which is enough. */
+/* Of one vector's columns. Two rows are paired lane by lane, so that add_powers() adds downwards.
+ */
 typedef struct {
-    uint32_t sums[TR_CPU_TILE], squares[TR_CPU_TILE], upper_halves[TR_CPU_TILE];
-    uint16_t least[TR_CPU_TILE], most[TR_CPU_TILE];
+    power_sums firsts, lasts;
+    vec_u16 least, most;
 } column_spreads;
 
-INLINE void spread_down(global const uint8_t *stored, uint32_t bytes, size_t pitch, size_t rows,
-                        size_t width, column_spreads *columns)
+/* `row_count` is SPREAD_ROWS or 1. A lone row is paired with values that add nothing. */
+INLINE void spread_rows(global const uint8_t *stored, uint32_t bytes, size_t pitch,
+                        uint32_t row_count, size_t width, column_spreads *columns,
+                        tr_spread_part *rows)
 {
-    VECTORISE()
-    for (size_t i = 0; i < width; i++) {
-        uint32_t sum = 0, squares = 0, upper_halves = 0;
-        uint16_t least = columns->least[i], most = columns->most[i];
+    lane_spreads across[SPREAD_ROWS];
+    UNROLL
+    for (uint32_t row = 0; row < row_count; row++)
+        across[row] = no_spreads();
+    for (size_t i = 0; i < width; i += LANES_16, columns++) {
+        const size_t ahead = i * bytes + ahead_in_tile(i * bytes, width * bytes, row_count * pitch);
+        column_spreads down = *columns;
+        vec_u16 above = {};
         UNROLL
-        for (size_t row = 0; row < SPREAD_ROWS; row++) {
-            if (row >= rows)
-                break;
-            const uint16_t number = (uint16_t)whole_sample(stored + row * pitch, bytes, i);
-            const uint32_t square = (uint32_t)number * number;
-            sum += number;
-            squares += square;
-            upper_halves += square >> 16;
-            least = LESSER(number, least);
-            most = GREATER(number, most);
+        for (uint32_t row = 0; row < row_count; row++) {
+            READ_AHEAD(stored + row * pitch, ahead);
+            const vec_u16 values = whole_samples(stored + row * pitch, bytes, i);
+            add_to_lanes(&across[row], values);
+            down.least = lesser_shorts(down.least, values);
+            down.most = greater_shorts(down.most, values);
+            if (row % 2 != 0 || row_count == 1) {
+                add_powers(&down.firsts, pair_firsts(above, values ^ SIGN_16));
+                add_powers(&down.lasts, pair_lasts(above, values ^ SIGN_16));
+            }
+            above = values ^ SIGN_16;
         }
-        columns->sums[i] += sum;
-        columns->squares[i] += squares;
-        columns->upper_halves[i] += upper_halves;
-        columns->least[i] = least;
-        columns->most[i] = most;
+        *columns = down;
+    }
+    UNROLL
+    for (uint32_t row = 0; row < row_count; row++)
+        rows[row] = spread_of_lanes(across[row], (uint32_t)width);
+}
+
+INLINE void write_columns(const column_spreads *down, uint32_t height, global tr_spread_part *parts)
+{
+    FOR_LANES (LANES_16) {
+        const power_sums *sums = lane % 8 < 4 ? &down->firsts : &down->lasts;
+        const uint32_t at = lane / 8 * 4 + lane % 4;
+        parts[lane] = spread_of_powers(sums->sum[at], sums->squares[at], sums->upper_halves[at],
+                                       height, down->least[lane], down->most[lane]);
     }
 }
 
-/* Writes the parts of an area that is at most TR_CPU_TILE wide and TR_DIRECT_SPAN tall. */
+/* Writes the columns of an area of whole vectors, and adds to its rows. */
+OUTLINE void spread_vectors(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t width,
+                            uint32_t height, global tr_spread_part *columns,
+                            global tr_spread_part *rows)
+{
+    const size_t pitch = image->strip.pitch;
+    const column_spreads none = {.least = EVERY_LANE(vec_u16, 0xFFFF)};
+    column_spreads down[SPREAD_WIDTH / LANES_16];
+    for (size_t i = 0; i < width / LANES_16; i++)
+        down[i] = none;
+    for (uint32_t top = 0, step; top < height; top += step) {
+        global const uint8_t *stored = pixel_at(image, x, y + top);
+        tr_spread_part across[SPREAD_ROWS];
+        step = height - top < SPREAD_ROWS ? 1 : SPREAD_ROWS;
+        if (step == 1) {
+            spread_rows(stored, SAMPLE_BYTES, pitch, 1, width, down, across);
+        } else {
+            FOR_INTEGER_TYPE(spread_rows(stored, bytes, pitch, SPREAD_ROWS, width, down, across))
+        }
+        for (uint32_t row = 0; row < step; row++) {
+            const tr_spread_part a = rows[top + row], b = across[row];
+            const tr_spread_part both = {a.squares + b.squares, a.sum + b.sum, LESSER(a.min, b.min),
+                                         GREATER(a.max, b.max)};
+            rows[top + row] = both;
+        }
+    }
+    for (size_t i = 0; i < width / LANES_16; i++)
+        write_columns(&down[i], height, columns + i * LANES_16);
+}
+
+/* Writes the parts of an area that is at most TR_DIRECT_SPAN wide and tall. */
 INLINE void spread_tile(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t width,
                         uint32_t height, global tr_spread_part *columns,
                         global tr_spread_part *rows)
 {
-    column_spreads down;
-    for (size_t i = 0; i < width; i++) {
-        down.sums[i] = down.squares[i] = down.upper_halves[i] = down.most[i] = 0;
-        down.least[i] = 0xFFFF;
-    }
-    const size_t pitch = image->strip.pitch;
-    for (uint32_t row = 0, step; row < height; row += step) {
-        global const uint8_t *stored = pixel_at(image, x, y + row);
-        step = height - row < SPREAD_ROWS ? 1 : SPREAD_ROWS;
-        if (step == 1) {
-            FOR_INTEGER_TYPE(spread_down(stored, bytes, pitch, 1, width, &down))
-        } else {
-            FOR_INTEGER_TYPE(spread_down(stored, bytes, pitch, SPREAD_ROWS, width, &down))
+    const uint32_t end = width / LANES_16 * LANES_16;
+    const tr_spread_part none = {0, 0, 0xFFFF, 0};
+    for (uint32_t row = 0; row < height; row++)
+        rows[row] = none;
+    for (uint32_t left = 0; left < end; left += SPREAD_WIDTH)
+        spread_vectors(image, x + left, y, LESSER(end - left, SPREAD_WIDTH), height, columns + left,
+                       rows);
+    for (uint32_t i = end; i < width; i++)
+        columns[i] = none;
+    for (uint32_t row = 0; row < height; row++)
+        for (uint32_t i = end; i < width; i++) {
+            const uint16_t number =
+                (uint16_t)whole_sample(pixel_at(image, x, y + row), SAMPLE_BYTES, i);
+            columns[i] = spread_with(columns[i], number);
+            rows[row] = spread_with(rows[row], number);
         }
-        for (uint32_t each = row; each < row + step; each++) {
-            for (size_t at = 0; at < 2 * AHEAD; at += 64)
-                READ_AHEAD(pixel_at(image, x, y + each), SPREAD_ROWS * pitch + at);
-            rows[each] = spread_of_run(image, x, y + each, width);
-        }
-    }
-    for (size_t i = 0; i < width; i++) {
-        const uint64_t upper = (uint64_t)down.upper_halves[i] << 16;
-        const tr_spread_part part = {upper + (down.squares[i] - (uint32_t)upper), down.sums[i],
-                                     down.least[i], down.most[i]};
-        columns[i] = part;
-    }
 }

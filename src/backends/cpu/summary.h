@@ -4,30 +4,92 @@
 
 #define NOWHERE 0xFFFFFFFFU
 
-/* So that 32 bits hold a run's sums of products of bytes, and 16 bits its places. */
 #define GREY_RUN 8192
 
+/* Sums of 16-bit values less 2¹⁵, which makes them signed, and of their squares: vector units
+ * multiply and add a pair of such in one step. The squares' sum is kept modulo 2³², and what that
+ * loses follows from the sum of their upper halves. */
+typedef struct {
+    vec_u32 sum, squares, upper_halves;
+} power_sums;
+
+#define SIGN_16 0x8000
+
+INLINE void add_powers(power_sums *sums, vec_u16 signed_values)
+{
+    const vec_u32 squares = add_products(signed_values, signed_values);
+    sums->sum += add_products(signed_values, EVERY_LANE(vec_u16, 1));
+    sums->squares += squares;
+    sums->upper_halves += squares >> 16;
+}
+
+/* Undoes all that, for at most TR_DIRECT_SPAN values. */
+INLINE tr_spread_part spread_of_powers(uint32_t sum, uint32_t squares, uint32_t upper_halves,
+                                       uint32_t count, uint16_t least, uint16_t most)
+{
+    const uint64_t upper = (uint64_t)upper_halves << 16;
+    const uint32_t whole_sum = sum + count * SIGN_16;
+    const tr_spread_part part = {upper + (uint32_t)(squares - (uint32_t)upper) +
+                                     ((uint64_t)whole_sum << 16) - ((uint64_t)count << 30),
+                                 whole_sum, least, most};
+    return part;
+}
+
+typedef struct {
+    power_sums powers;
+    vec_u16 least, most;
+} lane_spreads;
+
+INLINE lane_spreads no_spreads(void)
+{
+    const lane_spreads none = {.least = EVERY_LANE(vec_u16, 0xFFFF)};
+    return none;
+}
+
+INLINE void add_to_lanes(lane_spreads *lanes, vec_u16 values)
+{
+    add_powers(&lanes->powers, values ^ SIGN_16);
+    lanes->least = lesser_shorts(lanes->least, values);
+    lanes->most = greater_shorts(lanes->most, values);
+}
+
+INLINE tr_spread_part spread_of_lanes(lane_spreads lanes, uint32_t count)
+{
+    uint32_t sum = 0, squares = 0, upper_halves = 0;
+    uint16_t least = 0xFFFF, most = 0;
+    FOR_LANES (LANES_32) {
+        sum += lanes.powers.sum[lane];
+        squares += lanes.powers.squares[lane];
+        upper_halves += lanes.powers.upper_halves[lane];
+    }
+    FOR_LANES (LANES_16) {
+        least = LESSER(lanes.least[lane], least);
+        most = GREATER(lanes.most[lane], most);
+    }
+    return spread_of_powers(sum, squares, upper_halves, count, least, most);
+}
+
+INLINE tr_spread_part spread_with(tr_spread_part part, uint16_t number)
+{
+    const tr_spread_part more = {part.squares + (uint32_t)number * number, part.sum + number,
+                                 LESSER(number, part.min), GREATER(number, part.max)};
+    return more;
+}
+
 /* Defines a function that gives the tr_spread_part of up to GREY_RUN integers, and one that finds
- * the first of a value among them. A square is put together from products of its two bytes, which
- * vector units multiply and add in one step. */
-#define GREY_LOOPS(spread_of, place_in, pointer)                                                   \
+ * the first of a value among them. */
+#define GREY_LOOPS(spread_of, place_in, pointer, vector_at_i)                                      \
     INLINE tr_spread_part spread_of(pointer values, size_t count)                                  \
     {                                                                                              \
-        int32_t sum = 0, highs = 0, mixed = 0, lows = 0;                                           \
-        uint16_t least = 0xFFFF, most = 0;                                                         \
-        VECTORISE_SHORTS                                                                           \
-        for (size_t i = 0; i < count; i++) {                                                       \
-            const uint16_t number = values[i];                                                     \
-            const int16_t high = (int16_t)(number >> 8), low = (int16_t)(number & 0xFF);           \
-            sum += number;                                                                         \
-            highs += high * high;                                                                  \
-            mixed += high * low;                                                                   \
-            lows += low * low;                                                                     \
-            least = LESSER(number, least);                                                         \
-            most = GREATER(number, most);                                                          \
+        lane_spreads lanes = no_spreads();                                                         \
+        size_t i = 0;                                                                              \
+        for (; i + LANES_16 <= count; i += LANES_16) {                                             \
+            READ_AHEAD(values + i, 4 * AHEAD);                                                     \
+            add_to_lanes(&lanes, vector_at_i);                                                     \
         }                                                                                          \
-        const tr_spread_part part = {((uint64_t)highs << 16) + ((uint64_t)mixed << 9) + lows,      \
-                                     (uint32_t)sum, least, most};                                  \
+        tr_spread_part part = spread_of_lanes(lanes, (uint32_t)i);                                 \
+        for (; i < count; i++)                                                                     \
+            part = spread_with(part, values[i]);                                                   \
         return part;                                                                               \
     }                                                                                              \
                                                                                                    \
@@ -45,9 +107,9 @@
         }                                                                                          \
     }
 
-GREY_LOOPS(spread_of_bytes, place_in_bytes, global const uint8_t *)
-GREY_LOOPS(spread_of_shorts, place_in_shorts, global const uint16_t *)
-GREY_LOOPS(spread_of_copies, place_in_copies, const uint16_t *)
+GREY_LOOPS(spread_of_bytes, place_in_bytes, global const uint8_t *, whole_samples(values, 1, i))
+GREY_LOOPS(spread_of_shorts, place_in_shorts, global const uint16_t *, STORED(vec_u16, values + i))
+GREY_LOOPS(spread_of_copies, place_in_copies, const uint16_t *, KEPT(vec_u16, values + i))
 
 INLINE tr_spread_part spread_of_run(const pixel_reader *image, uint32_t x, uint32_t y,
                                     uint32_t count)

@@ -1,86 +1,62 @@
-/* Weighted moments on a CPU. A run lies in one row, so only the sums over x are taken pixel by
- * pixel. */
+/* Weighted moments on a CPU, after hot_pixels.h. A run lies in one row, so only the sums over x are
+ * taken pixel by pixel. */
 
-/* Finds the second highest of each value's finite neighbours, or −∞. `values` has room for
- * two more at each end. */
-INLINE void find_seconds(const pixel_reader *image, const tr_moments_settings *area, uint32_t x,
-                         uint32_t y, int32_t count, double *values, double *seconds)
-{
-    for (int32_t i = 0; i < TR_NEIGHBOURS; i++) {
-        const int32_t at = TR_NEIGHBOUR_OFFSET(i) + (i < 2 ? 0 : count - 1);
-        values[at] = NO_VALUE;
-        if (x + at >= area->first_x && x + at < area->end_x)
-            read_values(image, x + at, y, 1, values + at);
-        values[at] = real_is_finite(values[at]) ? values[at] : -(double)INFINITY;
-    }
-    if (!EXACT || MASKED) {
-        VECTORISE()
-        for (int32_t i = 0; i < count; i++)
-            values[i] = real_is_finite(values[i]) ? values[i] : -(double)INFINITY;
-    }
-    VECTORISE()
-    for (int32_t i = 0; i < count; i++) {
-        const double a = values[i - 2], b = values[i - 1], c = values[i + 1], d = values[i + 2];
-        const double left_high = GREATER(a, b), left_low = LESSER(b, a);
-        const double right_high = GREATER(c, d), right_low = LESSER(d, c);
-        const double high = LESSER(left_high, right_high), low = GREATER(left_low, right_low);
-        seconds[i] = GREATER(high, low);
-    }
-}
-
-/* Whether any of a run's pixels may be hot, judged by a bound on the shading. */
-INLINE bool may_be_hot(const tr_moments_settings *area, double dx, double dy, const double *values,
-                       int32_t count)
-{
-    const double reach = GREATER(real_size(dx), real_size(dx + count));
-    const double shading =
-        (real_size(area->slope_y) + real_size(area->bend_yy * dy)) * real_size(dy) +
-        (real_size(area->slope_x) + real_size(area->bend_xy * dy) +
-         real_size(area->bend_xx) * reach) *
-            reach;
-    const double least = area->offset + area->hot_least - shading -
-                         1e-9 * (real_size(area->offset) + real_size(area->hot_least) + shading);
-    int64_t bright = 0;
-    VECTORISE(reduction(+ : bright))
-    for (int32_t i = 0; i < count; i++)
-        bright += values[i] >= least;
-    return area->hot_share > 0 && bright > 0;
-}
-
-/* `seconds` is read only when `cooling`. */
-INLINE tr_moments_accumulator weigh(const tr_moments_settings *settings, int32_t x, double dy,
-                                    const double *values, const double *seconds, bool cooling,
-                                    int32_t count)
+/* Puts NaN in place of the values outside the rectangle, and returns how many those are. */
+OUTLINE uint32_t drop_outside(const tr_moments_settings *settings, int32_t x, double dy,
+                              int32_t count, double *values)
 {
     const tr_moments_settings area = *settings;
-    double sum = 0, squares = 0, by_x = 0, by_xx = 0;
-    int64_t taken = 0, holes = 0;
-    VECTORISE(reduction(+ : sum, squares, by_x, by_xx, taken, holes))
+    int64_t outside = 0;
+    VECTORISE(reduction(+ : outside))
     for (int32_t i = 0; i < count; i++) {
-        const double dx = (x + i) - area.x, shading = tr_moments_shading(&area, dx, dy);
-        const double own = values[i] - shading, second = cooling ? seconds[i] - shading : 0;
-        const bool hot = cooling & (second >= -DBL_MAX) & tr_moments_is_hot(&area, own, second);
-        const double level = hot ? second : own;
-        const bool inside = tr_moments_inside(&area, dx, dy);
-        const bool take = inside & (level >= area.low) & (level <= area.high);
-        const double weight = take ? level - area.offset : 0, moment = weight * dx;
-        taken += take;
-        holes += inside & !real_is_finite(own);
-        sum += weight;
-        squares += weight * weight;
-        by_x += moment;
-        by_xx += moment * dx;
+        const bool inside = tr_moments_inside(&area, (x + i) - area.x, dy);
+        values[i] = inside ? values[i] : NO_VALUE;
+        outside += !inside;
     }
-    const tr_moments_accumulator sums = {.sum = sum,
-                                         .squares = squares,
-                                         .x = by_x,
-                                         .y = sum * dy,
-                                         .xx = by_xx,
-                                         .yy = sum * dy * dy,
-                                         .xy = by_x * dy,
-                                         .count = (uint64_t)taken,
-                                         .holes = (uint64_t)holes,
-                                         .visited = (uint64_t)count};
+    return (uint32_t)outside;
+}
+
+OUTLINE uint32_t count_not_finite(const double *values, size_t count)
+{
+    int64_t found = 0;
+    VECTORISE(reduction(+ : found))
+    for (size_t i = 0; i < count; i++)
+        found += !real_is_finite(values[i]);
+    return (uint32_t)found;
+}
+
+/* `values` has room to be filled up to a whole vector. */
+INLINE tr_moments_accumulator weigh(const tr_moments_settings *area, uint32_t x, double dy,
+                                    double *values, size_t count)
+{
+    KEPT(vec_f64, values + count) = EVERY_LANE(vec_f64, NO_VALUE);
+    const vec_f64 bend = EVERY_LANE(vec_f64, -area->bend_xx);
+    const vec_f64 slope = EVERY_LANE(vec_f64, -(area->slope_x + area->bend_xy * dy));
+    const double of_row = tr_moments_shading(area, 0, dy), centre = area->x;
+    const double low = area->low, high = area->high, offset = area->offset;
+    vec_f64 columns = lane_numbers() + (double)x, sum = {}, squares = {}, by_x = {}, by_xx = {};
+    vec_u64 taken = {};
+    for (size_t i = 0; i < count; i += LANES_64, columns += (double)LANES_64) {
+        const vec_f64 dx = columns - centre;
+        const vec_f64 level = fused(fused(bend, dx, slope), dx, KEPT(vec_f64, values + i) - of_row);
+        const vec_u64 take = (vec_u64)(level >= low) & (vec_u64)(level <= high);
+        const vec_f64 weight = (vec_f64)((vec_u64)(level - offset) & take), moment = weight * dx;
+        taken -= take;
+        sum += weight;
+        squares = fused(weight, weight, squares);
+        by_x += moment;
+        by_xx = fused(moment, dx, by_xx);
+    }
+    const double total = sum_of_doubles(sum), along = sum_of_doubles(by_x);
+    const tr_moments_accumulator sums = {.sum = total,
+                                         .squares = sum_of_doubles(squares),
+                                         .x = along,
+                                         .y = total * dy,
+                                         .xx = sum_of_doubles(by_xx),
+                                         .yy = total * dy * dy,
+                                         .xy = along * dy,
+                                         .count = sum_of_words((vec_u32)taken),
+                                         .visited = count};
     return sums;
 }
 
@@ -88,18 +64,21 @@ INLINE tr_moments_accumulator weigh(const tr_moments_settings *settings, int32_t
 INLINE void moments_add_row(tr_moments_accumulator *mine, const pixel_reader *image,
                             const tr_moments_settings *area, uint32_t x, uint32_t right, uint32_t y)
 {
-    double padded[TR_RUN + 16], *values = padded + 8, seconds[TR_RUN];
+    double values[TR_RUN + LANES_64];
     const double dy = y - area->y;
-    for (; x < right; x += TR_RUN) {
-        const int32_t count = (int32_t)LESSER(right - x, TR_RUN);
-        tr_moments_accumulator more;
-        read_values(image, x, y, (uint32_t)count, values);
-        if (may_be_hot(area, x - area->x, dy, values, count)) {
-            find_seconds(image, area, x, y, count, values, seconds);
-            more = weigh(area, (int32_t)x, dy, values, seconds, true, count);
-        } else {
-            more = weigh(area, (int32_t)x, dy, values, values, false, count);
-        }
+    for (uint32_t count; x < right; x += count) {
+        count = LESSER(right - x, TR_RUN);
+        read_values(image, x, y, count, values);
+        if (area->hot_share > 0)
+            cool_run(image, area, x, y, count, values);
+        /* The rectangle is convex, so it holds the whole run if it holds both ends. */
+        const bool inside = tr_moments_inside(area, x - area->x, dy) &&
+                            tr_moments_inside(area, (x + count - 1) - area->x, dy);
+        const uint32_t outside =
+            inside ? 0 : drop_outside(area, (int32_t)x, dy, (int32_t)count, values);
+        tr_moments_accumulator more = weigh(area, x, dy, values, count);
+        if ((!EXACT || MASKED) && more.count + outside < count)
+            more.holes = count_not_finite(values, count) - outside;
         tr_moments_accumulator_merge(mine, &more);
     }
 }

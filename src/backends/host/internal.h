@@ -9,9 +9,6 @@
 /* How far ahead to ask for bytes, since the hardware stops reading ahead at each page's end. */
 #define TR_READ_AHEAD 1024
 
-/* A cache line. */
-typedef uint32_t tr_host_words __attribute__((vector_size(64)));
-
 typedef struct {
     tr_device base;
     void *scratch; /* kept between jobs, since fresh pages cost more than a small reduction */
@@ -23,10 +20,6 @@ typedef struct {
 
 /* Not zeroed, and valid until the next call. */
 void *tr_host_scratch(tr_host *host, size_t bytes, tr_error *error);
-
-/* Adds an area of grey integers to a sum for each of its columns, and to one for each of its rows.
- */
-void tr_host_add_grey(const tr_job *job, tr_rect area, uint32_t *columns, tr_total *row_totals);
 
 /* A job, ready to be read. */
 typedef struct {

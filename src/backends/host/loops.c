@@ -24,7 +24,6 @@ typedef tr_host_pixels pixel_reader;
 #define OUTLINE static __attribute__((noinline))
 #define READ_AHEAD(address, bytes)                                                                 \
     __builtin_prefetch((const void *)((uintptr_t)(address) + (bytes)), 0, 3)
-#define float_root sqrtf
 
 INLINE int64_t real_bits(double number)
 {
@@ -40,20 +39,25 @@ INLINE double real_from_bits(uint64_t bits)
     return number;
 }
 
-/* Each needs only runs.h, or that and summary.h. */
+/* These three come first, in this order, since the others use them. */
+#include "backends/cpu/vectors.h"
+
 #include "backends/cpu/runs.h"
 
 #include "backends/cpu/summary.h"
 
 #include "backends/cpu/batches.h"
 #include "backends/cpu/counts.h"
+#include "backends/cpu/hot_pixels.h"
 #include "backends/cpu/light.h"
 #include "backends/cpu/line_sums.h"
 #include "backends/cpu/normals.h"
 #include "backends/cpu/ranges.h"
+#include "backends/cpu/reading.h"
 #include "backends/cpu/rings.h"
 #include "backends/cpu/spread.h"
 #include "backends/cpu/weights.h"
+#include "backends/cpu/whole_sums.h"
 
 static void add_stats(void *accumulator, const pixel_reader *image, const void *settings,
                       uint32_t x, uint32_t right, uint32_t y)
@@ -76,9 +80,11 @@ UNTYPED(add_rings, rings_add_row)
 UNTYPED(add_ring_stats, ring_stats_add_row)
 
 const tr_host_loops TR_HOST_LOOPS = {
+    .read_rows = read_rows,
     .read_values = read_values,
     .add_to_columns = add_to_columns,
-    .add_colour_tile = add_colour_tile,
+    .add_whole_tile = add_whole_tile,
+    .add_linear_tile = add_linear_tile,
     .spread_tile = spread_tile,
     .measure_slice = measure_slice,
     .weigh_slice = weigh_slice,

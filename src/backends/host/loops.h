@@ -18,13 +18,16 @@ typedef void tr_host_add_row(void *accumulator, const tr_host_pixels *image, con
                              uint32_t x, uint32_t right, uint32_t y);
 
 typedef struct {
+    uint32_t (*read_rows)(const tr_host_pixels *image, uint32_t top, uint32_t bottom);
     void (*read_values)(const tr_host_pixels *image, uint32_t x, uint32_t y, uint32_t count,
                         double *values);
     double (*add_to_columns)(const tr_host_pixels *image, uint32_t x, uint32_t y, uint32_t count,
                              double masked, double *columns, uint32_t *skipped,
                              uint32_t *row_skipped);
-    void (*add_colour_tile)(const tr_host_pixels *image, uint32_t x, uint32_t y, uint32_t width,
-                            uint32_t height, uint64_t *columns, uint64_t *rows);
+    void (*add_linear_tile)(const tr_host_pixels *image, uint32_t x, uint32_t y, uint32_t width,
+                            uint32_t height, double *columns, double *rows);
+    void (*add_whole_tile)(const tr_host_pixels *image, uint32_t x, uint32_t y, uint32_t width,
+                           uint32_t height, uint64_t *columns, uint64_t *rows);
     void (*spread_tile)(const tr_host_pixels *image, uint32_t x, uint32_t y, uint32_t width,
                         uint32_t height, tr_spread_part *columns, tr_spread_part *rows);
     tr_region_accumulator (*measure_slice)(const tr_host_pixels *image, const tr_slice *slice,

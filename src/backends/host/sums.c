@@ -19,15 +19,13 @@ enum {
     COLUMNS_PER_MERGE = 512,
 };
 
-/* Grey integers are summed in 32 bits, which vectorises best, and colour integers in 64. */
 typedef struct {
     tr_host_reader reader;
     const tr_sums *sums;
-    bool narrow;
     uint32_t bands;
     size_t stride;
-    tr_total *columns; /* [band][stride], unless narrow */
-    uint32_t *words;   /* [band][stride]: the sums if narrow, else the values skipped */
+    tr_total *columns; /* [band][stride] */
+    uint32_t *skipped; /* [band][stride], or NULL if every value is finite */
     bool *band_begun;  /* each band zeroes its own memory, so that its own core has it */
 } summing;
 
@@ -100,7 +98,7 @@ static void add_rows(const summing *work, uint32_t band, uint32_t y, uint32_t ro
     const tr_job *job = work->reader.job;
     const tr_rect region = job->region;
     double *columns = (double *)(work->columns + band * work->stride);
-    uint32_t *skipped = work->words + band * work->stride;
+    uint32_t *skipped = work->skipped + band * work->stride;
     double sums[STEP] = {0};
     uint32_t rows_skipped[STEP] = {0}, done = 0;
     if (rows == STEP && tr_job_is_grey_floats(job))
@@ -117,41 +115,37 @@ static void add_rows(const summing *work, uint32_t band, uint32_t y, uint32_t ro
     }
 }
 
-static void add_colours(const summing *work, uint32_t band, uint32_t top, uint32_t bottom)
+static void add_tile(const summing *work, uint32_t band, uint32_t left, uint32_t top,
+                     uint32_t height)
 {
-    const tr_rect region = work->reader.job->region;
-    uint64_t *columns = (uint64_t *)(work->columns + band * work->stride);
-    uint64_t *rows = (uint64_t *)(work->sums->totals + region.width);
-    for (uint32_t y = top; y < bottom; y += TR_DIRECT_SPAN)
-        for (uint32_t x = 0; x < region.width; x += TR_CPU_TILE)
-            work->reader.loops->add_colour_tile(
-                &work->reader.pixels, region.x + x, y, TR_MIN(region.width - x, TR_CPU_TILE),
-                TR_MIN(bottom - y, TR_DIRECT_SPAN), columns + x, rows + (y - region.y));
+    const tr_host_reader *reader = &work->reader;
+    const tr_rect region = reader->job->region;
+    const uint32_t x = region.x + left, width = TR_MIN(region.width - left, TR_CPU_TILE);
+    tr_total *columns = work->columns + band * work->stride + left;
+    tr_total *rows = work->sums->totals + region.width + (top - region.y);
+    if (tr_job_is_exact(reader->job))
+        reader->loops->add_whole_tile(&reader->pixels, x, top, width, height, (uint64_t *)columns,
+                                      (uint64_t *)rows);
+    else
+        reader->loops->add_linear_tile(&reader->pixels, x, top, width, height, (double *)columns,
+                                       (double *)rows);
 }
 
 static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
 {
     const summing *work = context;
-    const tr_rect region = work->reader.job->region;
-    uint32_t *words = work->words + band * work->stride;
+    const tr_job *job = work->reader.job;
+    const uint32_t width = job->region.width;
     if (!work->band_begun[band]) {
         work->band_begun[band] = true;
-        memset(words, 0, region.width * sizeof *words);
-        if (!work->narrow)
-            memset(work->columns + band * work->stride, 0, region.width * sizeof *work->columns);
+        memset(work->columns + band * work->stride, 0, width * sizeof *work->columns);
+        if (work->skipped)
+            memset(work->skipped + band * work->stride, 0, width * sizeof *work->skipped);
     }
-    if (!work->narrow && tr_job_is_exact(work->reader.job)) {
-        add_colours(work, band, top, bottom);
-        return;
-    }
-    if (!work->narrow) {
-        for (uint32_t y = top; y < bottom; y += STEP)
-            add_rows(work, band, y, TR_MIN(bottom - y, STEP));
-        return;
-    }
-    tr_host_add_grey(work->reader.job,
-                     (tr_rect){region.x, (int32_t)top, region.width, bottom - top}, words,
-                     work->sums->totals + region.width + (top - region.y));
+    for (uint32_t y = top; work->skipped && y < bottom; y += STEP)
+        add_rows(work, band, y, TR_MIN(bottom - y, STEP));
+    for (uint32_t left = 0; !work->skipped && left < width; left += TR_CPU_TILE)
+        add_tile(work, band, left, top, bottom - top);
 }
 
 TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t thread)
@@ -162,49 +156,36 @@ TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t 
     const size_t left = (size_t)block * COLUMNS_PER_MERGE;
     const size_t count = TR_MIN(job->region.width - left, COLUMNS_PER_MERGE);
     const bool exact = tr_job_is_exact(job);
-    double sums[COLUMNS_PER_MERGE] = {0};
-    uint64_t words[COLUMNS_PER_MERGE] = {0};
+    tr_total sums[COLUMNS_PER_MERGE] = {0};
     for (size_t band = 0; band < work->bands; band++) {
         if (!work->band_begun[band])
             continue;
         const size_t first = band * work->stride + left;
         for (size_t x = 0; x < count; x++)
-            words[x] +=
-                exact && !work->narrow ? work->columns[first + x].whole : work->words[first + x];
-        for (size_t x = 0; !exact && x < count; x++)
-            sums[x] += work->columns[first + x].real;
+            tr_total_add(&sums[x], work->columns[first + x], exact);
+        for (size_t x = 0; work->skipped && x < count; x++)
+            work->sums->counts[left + x] -= work->skipped[first + x];
     }
-    for (size_t x = 0; exact && x < count; x++)
-        work->sums->totals[left + x].whole = words[x];
-    for (size_t x = 0; !exact && x < count; x++) {
-        work->sums->totals[left + x].real = sums[x];
-        work->sums->counts[left + x] -= (uint32_t)words[x];
-    }
+    memcpy(work->sums->totals + left, sums, count * sizeof *sums);
 }
 
 bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_error *error)
 {
     tr_host *host = (tr_host *)device;
-    summing work = {
-        .sums = sums,
-        .narrow = tr_job_is_grey_integers(job),
-        .stride = tr_round_up(job->region.width, LANES),
-    };
-    const size_t column_bytes = work.narrow ? 0 : work.stride * sizeof *work.columns;
-    const size_t band_bytes = column_bytes + work.stride * sizeof *work.words;
-    /* 32 bits hold the sum of 65536 rows of 16-bit values. */
-    const uint32_t bands = TR_MAX(tr_host_band_count(job, band_bytes),
-                                  (uint32_t)tr_divide_up(job->region.height, 65536));
+    summing work = {.sums = sums, .stride = tr_round_up(job->region.width, LANES)};
+    const bool all_finite = tr_job_is_exact(job) || (job->mix.linear && !job->correction);
+    const size_t column_bytes = work.stride * sizeof *work.columns;
+    const size_t band_bytes = column_bytes + (all_finite ? 0 : work.stride * sizeof *work.skipped);
+    const uint32_t bands = tr_host_band_count(job, band_bytes);
     /* Integers add up alike in any order, so a thread's bands can share one set of columns. */
-    const bool by_thread =
-        tr_job_is_exact(job) && job->region.height <= 65536 && bands > tr_thread_count();
+    const bool by_thread = tr_job_is_exact(job) && bands > tr_thread_count();
     work.bands = by_thread ? tr_thread_count() : bands;
     uint8_t *memory = tr_host_scratch(host, work.bands * (band_bytes + sizeof(bool)), error);
     if (!memory || !tr_host_reader_open(host, job, &work.reader, error) ||
         !tr_count_lines(device, job, sums->counts, error))
         return false;
     work.columns = (tr_total *)memory;
-    work.words = (uint32_t *)(memory + work.bands * column_bytes);
+    work.skipped = all_finite ? NULL : (uint32_t *)(memory + work.bands * column_bytes);
     work.band_begun = memset(memory + work.bands * band_bytes, 0, work.bands * sizeof(bool));
     if (!(by_thread ? tr_host_for_bands_by_thread : tr_host_for_bands)(job, bands, visit, &work,
                                                                        error))

@@ -15,7 +15,7 @@ static bool read_strip(const tr_cl_pass *pass, void *checksum, tr_error *error)
 
 bool tr_cl_read_all(tr_device *device, const tr_job *job, uint32_t *checksum, tr_error *error)
 {
-    static const tr_cl_spec spec = {.files = {"ceiling.cl"}, .group = 256};
+    static const tr_cl_spec spec = {.files = {"cpu/reading.h", "ceiling.cl"}, .group = 256};
     tr_cl_pass pass;
     *checksum = 0;
     if (!tr_cl_pass_begin(&pass, device, job, &spec, error))

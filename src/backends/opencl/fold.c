@@ -90,9 +90,12 @@ static bool fold_strip(const tr_cl_pass *pass, void *context, tr_error *error)
 bool tr_cl_run_fold(tr_device *device, const tr_job *job, const tr_cl_fold *fold, tr_axis axis,
                     void *accumulators, tr_error *error)
 {
-    tr_cl_spec spec = {.files = {fold->file, "fold.cl"}, .group = 256};
-    if (fold->cpu_file)
-        spec = (tr_cl_spec){.files = {fold->cpu_file, fold->file, "fold.cl"}, .group = spec.group};
+    tr_cl_spec spec = {.group = 256};
+    size_t count = 0;
+    for (; count < TR_COUNT(fold->cpu_files) && fold->cpu_files[count]; count++)
+        spec.files[count] = fold->cpu_files[count];
+    spec.files[count] = fold->file;
+    spec.files[count + 1] = "fold.cl";
     snprintf(spec.options, sizeof spec.options, "%s", fold->options ? fold->options : "");
     folding work = {fold, axis, accumulators};
     tr_accumulators_start(fold->kind, accumulators, tr_accumulator_count(job, axis));

@@ -5,7 +5,7 @@ bool tr_cl_moments(tr_device *device, const tr_job *job, const tr_moments_settin
 {
     const tr_cl_fold fold = {.kind = &tr_moments_accumulator_kind,
                              .file = "moments.cl",
-                             .cpu_file = "cpu/weights.h",
+                             .cpu_files = {"cpu/hot_pixels.h", "cpu/weights.h"},
                              .settings = TR_CL_VALUE(*settings)};
     return tr_cl_run_fold(device, job, &fold, TR_AXIS_DEFAULT, accumulator, error);
 }

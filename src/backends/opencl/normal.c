@@ -6,7 +6,7 @@ bool tr_cl_normal(tr_device *device, const tr_job *job, const tr_normal_settings
     const tr_cl_fold fold = {
         .kind = &tr_normal_accumulator_kind,
         .file = "normal.cl",
-        .cpu_file = "cpu/normals.h",
+        .cpu_files = {"cpu/normals.h"},
         .options = !settings->as_map     ? "-DAS_MAP=0"
                    : settings->rebuild_z ? "-DAS_MAP=1 -DREBUILD_Z=1"
                                          : "-DAS_MAP=1 -DREBUILD_Z=0",

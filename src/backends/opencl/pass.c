@@ -55,8 +55,10 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     cl->timing = job->timing;
     tr_cl_spec whole = {.files = {"pixels.cl"}, .group = cl->gpu_shape ? spec->group : 1};
     size_t count = 1;
-    if (!cl->gpu_shape)
+    if (!cl->gpu_shape) {
+        whole.files[count++] = "cpu/vectors.h";
         whole.files[count++] = "cpu/runs.h";
+    }
     for (size_t i = 0; i < TR_COUNT(spec->files) && spec->files[i]; i++)
         if (!cl->gpu_shape || strncmp(spec->files[i], "cpu/", 4) != 0)
             whole.files[count++] = spec->files[i];
@@ -148,7 +150,7 @@ uint32_t tr_cl_busy_groups(const tr_cl_pass *pass)
 
 uint32_t tr_cl_share_groups(const tr_cl_pass *pass, uint64_t count)
 {
-    const uint32_t per_group = pass->device->gpu_shape ? pass->group : 1024;
+    const uint32_t per_group = pass->device->gpu_shape ? pass->group : 256;
     return (uint32_t)TR_MIN(tr_divide_up(count, per_group), 8 * tr_cl_busy_groups(pass));
 }
 

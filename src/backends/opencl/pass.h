@@ -51,7 +51,7 @@ uint32_t tr_cl_share_groups(const tr_cl_pass *pass, uint64_t count);
 uint32_t tr_cl_value_groups(const tr_cl_pass *pass);
 
 /* Cuts the strip into tiles and bands, for kernels that leave partial sums of columns and rows. */
-tr_sums_layout tr_cl_lay_out_tiles(const tr_cl_pass *pass, uint32_t cpu_tile);
+tr_sums_layout tr_cl_lay_out_tiles(const tr_cl_pass *pass);
 
 /* A threshold for an exact job's values, which are all below UINT32_MAX. */
 static inline uint32_t tr_cl_whole_threshold(double least)
@@ -69,7 +69,7 @@ static inline const char *tr_cl_stats_options(const tr_device *device)
 typedef struct {
     const tr_accumulator_kind *kind;
     const char *file;
-    const char *cpu_file; /* which goes before that on a CPU, or NULL */
+    const char *cpu_files[2]; /* any that go before that on a CPU */
     const char *options;
     tr_cl_argument settings;
     cl_mem extra; /* or NULL */

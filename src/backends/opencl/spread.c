@@ -6,7 +6,7 @@ static bool spread_strip(const tr_cl_pass *pass, void *context, tr_error *error)
     tr_spread *lines = context;
     tr_cl_device *device = pass->device;
     const tr_strip *strip = &pass->strip;
-    const tr_sums_layout layout = tr_cl_lay_out_tiles(pass, TR_CPU_TILE);
+    const tr_sums_layout layout = tr_cl_lay_out_tiles(pass);
     const size_t sizes[] = {sizeof(tr_spread_part) * layout.bands * layout.stride,
                             sizeof(tr_spread_part) * layout.tiles * strip->height,
                             sizeof *lines * (strip->width + strip->height)};

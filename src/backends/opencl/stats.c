@@ -6,7 +6,7 @@ bool tr_cl_stats(tr_device *device, const tr_job *job, tr_axis axis,
     const uint32_t no_settings = 0;
     const tr_cl_fold fold = {.kind = &tr_stats_accumulator_kind,
                              .file = "stats.cl",
-                             .cpu_file = "cpu/summary.h",
+                             .cpu_files = {"cpu/summary.h"},
                              .options = tr_cl_stats_options(device),
                              .settings = TR_CL_VALUE(no_settings)};
     return tr_cl_run_fold(device, job, &fold, axis, accumulators, error);

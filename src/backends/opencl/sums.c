@@ -40,11 +40,11 @@ static uint32_t choose_band_rows(const tr_cl_pass *pass, uint32_t tiles)
     return (uint32_t)TR_MIN(tr_round_up(worthwhile, ROW_MULTIPLE), most);
 }
 
-tr_sums_layout tr_cl_lay_out_tiles(const tr_cl_pass *pass, uint32_t cpu_tile)
+tr_sums_layout tr_cl_lay_out_tiles(const tr_cl_pass *pass)
 {
     const tr_strip *strip = &pass->strip;
     const bool gpu = pass->device->gpu_shape;
-    const uint32_t tile = gpu ? pass->group * chunk_of(pass) : cpu_tile;
+    const uint32_t tile = gpu ? pass->group * chunk_of(pass) : TR_CPU_TILE;
     /* Tiles start at a whole memory transaction. */
     tr_sums_layout layout = {.lead = gpu ? strip->x % (8 * chunk_of(pass)) : 0};
     layout.tiles = (uint32_t)tr_divide_up(layout.lead + strip->width, tile);
@@ -54,13 +54,6 @@ tr_sums_layout tr_cl_lay_out_tiles(const tr_cl_pass *pass, uint32_t cpu_tile)
     layout.band_rows = choose_band_rows(pass, layout.tiles);
     layout.bands = (uint32_t)tr_divide_up(strip->height, layout.band_rows);
     return layout;
-}
-
-static tr_sums_layout lay_out(const tr_cl_pass *pass)
-{
-    return tr_cl_lay_out_tiles(pass, tr_job_is_grey_integers(pass->job)
-                                         ? TR_CPU_GREY_TILE_BYTES / 16 * chunk_of(pass)
-                                         : TR_CPU_TILE);
 }
 
 static void add_strip(const tr_cl_pass *pass, const tr_total *totals, const summing *work)
@@ -86,7 +79,7 @@ static bool sum_strip(const tr_cl_pass *pass, void *context, tr_error *error)
 {
     const summing *work = context;
     tr_cl_device *device = pass->device;
-    const tr_sums_layout layout = lay_out(pass);
+    const tr_sums_layout layout = tr_cl_lay_out_tiles(pass);
     const size_t lines = pass->strip.width + pass->strip.height;
     const size_t columns = (size_t)layout.bands * layout.stride;
     const size_t rows = (size_t)layout.tiles * pass->strip.height;
@@ -156,7 +149,7 @@ static bool sum_strip_directly(const tr_cl_pass *pass, void *context, tr_error *
 {
     const summing *work = context;
     tr_cl_device *device = pass->device;
-    const tr_sums_layout layout = lay_out(pass);
+    const tr_sums_layout layout = tr_cl_lay_out_tiles(pass);
     const uint32_t spans = (uint32_t)tr_divide_up(layout.stride, TR_DIRECT_SPAN);
     const uint32_t word_count = layout.stride + spans * pass->strip.height;
     if (!make_room_for_totals(device, word_count * sizeof(uint32_t), error))
@@ -186,8 +179,9 @@ static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, 
     const bool gpu = ((tr_cl_device *)device)->gpu_shape, grey = tr_job_is_grey_integers(job);
     const bool direct = gpu && grey;
     const bool floats = tr_job_is_grey_floats(job) && ((tr_cl_device *)device)->keeps_tiny_floats;
-    const char *for_cpu = grey ? "sums_cpu_grey.cl" : floats ? "sums_cpu_floats.cl" : "sums_cpu.cl";
-    tr_cl_spec spec = {.files = {"cpu/line_sums.h", "sums.cl", gpu ? "sums_gpu.cl" : for_cpu},
+    const char *for_cpu = floats ? "sums_cpu_floats.cl" : "sums_cpu.cl";
+    tr_cl_spec spec = {.files = {tr_job_is_exact(job) ? "cpu/whole_sums.h" : "cpu/line_sums.h",
+                                 "sums.cl", gpu ? "sums_gpu.cl" : for_cpu},
                        .group = direct ? 128 : 256};
     snprintf(spec.options, sizeof spec.options, "-DHOPEFUL=%d", hopeful);
     tr_cl_pass pass;
@@ -201,13 +195,12 @@ static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, 
 }
 
 /* Most float images are finite throughout, decoded ones always are, and counting costs a third of
- * what is read back. Of a CPU's kernels, only that for floats can leave it out. */
+ * what is read back. */
 static bool is_worth_hoping(const tr_device *device, const tr_job *job)
 {
     const tr_cl_device *cl = (const tr_cl_device *)device;
-    const bool likely = tr_job_is_grey_floats(job)
-                            ? cl->gpu_shape || cl->keeps_tiny_floats
-                            : cl->gpu_shape && job->mix.linear && !job->correction;
+    const bool likely = tr_job_is_grey_floats(job) ? cl->gpu_shape || cl->keeps_tiny_floats
+                                                   : job->mix.linear && !job->correction;
     return likely && device->info.has_fp64 && device->image_to_count != job->image->id;
 }
 
