@@ -45,12 +45,11 @@ typedef struct {
     atomic_bool failed;
 } streaming;
 
-static bool open_summer(const streaming *work, band_summer *mine)
+static bool open_summer(const streaming *work, band_summer *mine, tr_error *error)
 {
     const uint32_t width = work->job->region.width;
     tr_image_info info = work->job->image->info;
     info.height = work->rows;
-    tr_error *error = &mine->error;
     return (mine->band = tr_image_new(&info, error)) &&
            (mine->sums.totals = tr_alloc(width + work->rows, sizeof(tr_total), error)) &&
            (mine->sums.counts = tr_alloc(width + work->rows, sizeof(uint32_t), error)) &&
@@ -68,21 +67,31 @@ static void close_summer(band_summer *mine)
     free(mine->columns);
 }
 
-static bool sum_rows(const streaming *work, band_summer *mine, uint32_t top)
+static uint8_t *band_room(void *context, uint32_t thread, tr_error *error)
 {
+    const streaming *work = context;
+    band_summer *mine = &work->summers[thread];
+    return mine->host || open_summer(work, mine, error) ? mine->band->pixels : NULL;
+}
+
+static bool sum_band(void *context, uint32_t thread, const tr_rows *band, tr_error *error)
+{
+    const streaming *work = context;
+    band_summer *mine = &work->summers[thread];
     const tr_rect region = work->job->region;
-    const uint32_t rows = TR_MIN(work->rows, work->job->image->info.height - top);
+    const uint32_t top = band->first, rows = band->count;
     tr_job job = *work->job;
     job.image = mine->band;
     job.region =
         tr_rect_intersect((tr_rect){region.x, region.y - (int32_t)top, region.width, region.height},
                           (tr_rect){0, 0, job.image->info.width, rows});
+    if (tr_rect_is_empty(job.region))
+        return true;
     job.timing = &mine->timing;
     job.one_thread = true;
     tr_total *totals = mine->sums.totals;
     memset(totals + region.width, 0, rows * sizeof *totals);
-    if (!tr_source_read_rows(work->stream->source, top, rows, mine->band->pixels, &mine->error) ||
-        !mine->host->backend->sums(mine->host, &job, &mine->sums, &mine->error))
+    if (!mine->host->backend->sums(mine->host, &job, &mine->sums, error))
         return false;
     for (size_t x = 0; x < region.width; x++)
         mine->columns[x] += totals[x].whole;
@@ -98,14 +107,32 @@ static bool sum_rows(const streaming *work, band_summer *mine, uint32_t top)
     return true;
 }
 
-static void sum_band(void *context, uint32_t band, uint32_t thread)
+static void read_and_sum(void *context, uint32_t index, uint32_t thread)
 {
     streaming *work = context;
-    band_summer *mine = &work->summers[thread];
-    if (!atomic_load(&work->failed) &&
-        !((mine->host || open_summer(work, mine)) &&
-          sum_rows(work, mine, (work->first_band + band) * work->rows)))
+    if (atomic_load(&work->failed))
+        return;
+    tr_error *error = &work->summers[thread].error;
+    tr_rows band = {.first = (work->first_band + index) * work->rows,
+                    .pixels = band_room(work, thread, error)};
+    band.count = TR_MIN(work->rows, work->job->image->info.height - band.first);
+    if (!band.pixels ||
+        !tr_source_read_rows(work->stream->source, band.first, band.count, band.pixels, error) ||
+        !sum_band(work, thread, &band, error))
         atomic_store(&work->failed, true);
+}
+
+static void sum_bands(streaming *work, tr_error *error)
+{
+    if (work->stream->band_rows == 0) {
+        const tr_band_sink sink = {work->rows, band_room, sum_band, work, work->job->progress};
+        work->failed = !tr_source_scan(work->stream->source, &sink, error);
+        return;
+    }
+    const tr_rect region = work->job->region;
+    work->first_band = region.y / work->rows;
+    const uint32_t end_band = (uint32_t)tr_divide_up(region.y + region.height, work->rows);
+    tr_parallel_for(end_band - work->first_band, read_and_sum, work);
 }
 
 static void count_saturated(tr_stream *stream, const tr_job *job, const tr_row_top *tops)
@@ -121,8 +148,8 @@ static bool stream_sums(tr_device *device, const tr_job *job, const tr_sums *sum
 {
     tr_stream *stream = (tr_stream *)device;
     const tr_rect region = job->region;
-    const uint64_t rows =
-        tr_round_up(TR_MAX(BAND_BYTES / job->image->row_bytes, LEAST_ROWS), stream->band_rows);
+    const uint64_t rows = tr_round_up(TR_MAX(BAND_BYTES / job->image->row_bytes, LEAST_ROWS),
+                                      TR_MAX(stream->band_rows, 1));
     streaming work = {.stream = stream,
                       .job = job,
                       .sums = sums,
@@ -134,10 +161,7 @@ static bool stream_sums(tr_device *device, const tr_job *job, const tr_sums *sum
         free(work.tops);
         return false;
     }
-    work.first_band = region.y / work.rows;
-    const uint32_t end_band = (uint32_t)tr_divide_up(region.y + region.height, work.rows);
-    tr_parallel_for(end_band - work.first_band, sum_band, &work);
-
+    sum_bands(&work, error);
     for (band_summer *mine = work.summers; mine < work.summers + tr_thread_count(); mine++) {
         if (mine->error.kind != TR_ERROR_NONE)
             *error = mine->error;
@@ -178,7 +202,8 @@ bool tr_stream_open(tr_stream *stream, tr_source *source, uint32_t frame, tr_err
         return false;
     stream->header.row_bytes = (size_t)info->width * info->channels * tr_sample_size(info->sample);
     /* The last digits of float sums would depend on the bands, and differ from the window's. */
-    if (stream->band_rows == 0 || tr_sample_is_float(info->sample) ||
+    if ((stream->band_rows == 0 && !tr_source_can_scan(source)) ||
+        tr_sample_is_float(info->sample) ||
         stream->header.row_bytes * info->height < LEAST_FRAME_BYTES)
         return true;
     stream->source = source;

@@ -11,7 +11,7 @@ typedef struct {
     tr_device device;
     const tr_source *source; /* NULL if the frame has to be read whole */
     tr_image header;         /* for the job: it has no pixels */
-    uint32_t band_rows;
+    uint32_t band_rows;      /* 0 if the source is scanned */
 
     /* What the reading has found. A sensor's limit can only be told from all of a frame. */
     uint64_t saturated;

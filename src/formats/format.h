@@ -10,6 +10,7 @@
 #include "formats/common/orientation.h"
 #include "formats/common/samples.h"
 #include "formats/load_options.h"
+#include "formats/rows.h"
 #include "model/axes.h"
 
 #include <string.h>
@@ -42,14 +43,6 @@ typedef struct {
     tr_frame frame;       /* the selected one */
 } tr_reader;
 
-/* A run of stored rows, and where they go. */
-typedef struct {
-    uint32_t first;
-    uint32_t count;
-    uint8_t *pixels;
-    tr_progress *progress; /* for a frame that is decoded all at once; may be NULL */
-} tr_rows;
-
 typedef struct {
     const char *name;
     size_t state_size;
@@ -60,6 +53,9 @@ typedef struct {
     bool (*select)(tr_reader *reader, uint32_t index, tr_error *error);
     /* Decodes rows of the current frame. Unless `band_rows` is 0, many threads call it at once. */
     bool (*read)(const tr_reader *reader, const tr_rows *rows, tr_error *error);
+    /* Optional, if `band_rows` is 0. Decodes the whole frame, but a band at a time into the sink.
+     */
+    bool (*scan)(const tr_reader *reader, const tr_band_sink *sink, tr_error *error);
     /* Optional. Adds the file's own metadata for the current frame, with tr_header_add(). */
     bool (*header)(tr_reader *reader, tr_table *header, tr_error *error);
     /* Optional. Releases what the state points to, even after open() failed. */

@@ -183,4 +183,5 @@ const tr_format tr_format_jpeg = {
     .open = open_jpeg,
     .header = header_jpeg,
     .read = tr_jpeg_turbo_read,
+    .scan = tr_jpeg_turbo_scan,
 };

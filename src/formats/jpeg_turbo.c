@@ -14,6 +14,9 @@
 /* No encoder writes nearly so many, and each one costs a pass over the image. */
 #define MOST_SCANS 500
 
+/* libjpeg decodes the last few kilobytes of each buffer in a slower way. */
+#define BUFFER_BYTES (1 << 17)
+
 /* A smaller frame is done before a second thread has woken. */
 #define LEAST_SHARED_PIXELS (1 << 20)
 /* Every height of a row of blocks divides this. */
@@ -30,7 +33,9 @@ enum {
  * the upper part's decoder carries on, and no work is done twice. */
 typedef struct {
     const tr_reader *reader;
-    const tr_rows *rows;
+    uint8_t *pixels;          /* of the whole frame; or else */
+    const tr_band_sink *sink; /* takes the rows */
+    tr_progress *progress;
     uint32_t lower_top;
     atomic_bool lower_taken;
     atomic_bool too_late; /* to catch up with the upper part's decoder */
@@ -42,11 +47,13 @@ typedef struct {
     struct jpeg_error_mgr errors;
     struct jpeg_source_mgr source;
     struct jpeg_progress_mgr monitor;
-    tr_cursor cursor;
+    JOCTET *buffer;
+    uint64_t position;     /* in the file, of what follows the buffer */
     bool one_huffman_scan; /* which shows by itself whether it is whole, without an end marker */
     bool ran_out;
+    JSAMPARRAY ink_row;
     decoding *job;
-    uint32_t part;
+    uint32_t part, thread;
     tr_progress *progress;
     tr_error *error;
     jmp_buf escape;
@@ -93,13 +100,17 @@ static boolean fill_buffer(j_decompress_ptr codec)
     decoder *self = codec->client_data;
     if (!tr_progress_check(self->progress, self->error))
         longjmp(self->escape, 1);
-    if (tr_cursor_fill(&self->cursor, self->error)) {
-        self->source.next_input_byte = self->cursor.buffer;
-        self->source.bytes_in_buffer = self->cursor.buffer_length;
-        self->cursor.position += self->cursor.buffer_length;
+    const tr_input *input = &self->job->reader->input;
+    if (tr_input_require(input, self->position, 1, self->error)) {
+        const size_t length = TR_MIN(BUFFER_BYTES, input->length - self->position);
+        if (!tr_input_read(input, self->position, self->buffer, length, self->error))
+            longjmp(self->escape, 1);
+        self->source.next_input_byte = self->buffer;
+        self->source.bytes_in_buffer = length;
+        self->position += length;
         return TRUE;
     }
-    if (!self->one_huffman_scan || !tr_cursor_at_end(&self->cursor))
+    if (!self->one_huffman_scan)
         longjmp(self->escape, 1);
     self->ran_out = true;
     self->source.next_input_byte = end_marker;
@@ -114,7 +125,7 @@ static void skip_data(j_decompress_ptr codec, long count)
     const size_t buffered = TR_MIN(wanted, self->source.bytes_in_buffer);
     self->source.next_input_byte += buffered;
     self->source.bytes_in_buffer -= buffered;
-    self->cursor.position += wanted - buffered;
+    self->position += wanted - buffered;
 }
 
 static void do_nothing(j_decompress_ptr codec)
@@ -131,19 +142,41 @@ static void convert_inks(const uint8_t *inks, uint32_t count, uint8_t *pixels)
                 UINT8_MAX - inks[4 * x + channel], UINT8_MAX - inks[4 * x + 3], UINT8_MAX));
 }
 
-static void read_rows_until(decoder *self, uint32_t end)
+static void read_rows(decoder *self, uint32_t count, uint8_t *pixels)
 {
     struct jpeg_decompress_struct *codec = &self->codec;
     const tr_image_info *info = &self->job->reader->frame.info;
     const bool inks = codec->num_components == 4;
-    JSAMPARRAY ink_row =
-        codec->mem->alloc_sarray((j_common_ptr)codec, JPOOL_IMAGE, 4 * info->width, 1);
-    while (codec->output_scanline < end) {
-        JSAMPROW row = self->job->rows->pixels + codec->output_scanline * tr_row_bytes(info);
-        jpeg_read_scanlines(codec, inks ? ink_row : &row, 1);
+    if (inks && !self->ink_row)
+        self->ink_row =
+            codec->mem->alloc_sarray((j_common_ptr)codec, JPOOL_IMAGE, 4 * info->width, 1);
+    for (size_t y = 0; y < count; y++) {
+        JSAMPROW row = pixels + y * tr_row_bytes(info);
+        jpeg_read_scanlines(codec, inks ? self->ink_row : &row, 1);
         if (inks)
-            convert_inks(ink_row[0], info->width, row);
+            convert_inks(self->ink_row[0], info->width, row);
     }
+}
+
+static void read_band(decoder *self, uint32_t first, uint32_t count)
+{
+    const tr_band_sink *sink = self->job->sink;
+    const tr_rows band = {first, count, sink->room(sink->context, self->thread, self->error), NULL};
+    if (!band.pixels)
+        longjmp(self->escape, 1);
+    read_rows(self, count, band.pixels);
+    if (!sink->take(sink->context, self->thread, &band, self->error))
+        longjmp(self->escape, 1);
+}
+
+static void read_rows_until(decoder *self, uint32_t end)
+{
+    const decoding *job = self->job;
+    for (uint32_t y; (y = self->codec.output_scanline) < end;)
+        if (job->sink)
+            read_band(self, y, TR_MIN(end - y, job->sink->rows));
+        else
+            read_rows(self, end - y, job->pixels + y * tr_row_bytes(&job->reader->frame.info));
 }
 
 static void read_upper(decoder *self)
@@ -173,6 +206,7 @@ static bool decode(decoder *self)
     const tr_image_info *info = &self->job->reader->frame.info;
     struct jpeg_decompress_struct *codec = &self->codec;
     jpeg_create_decompress(codec);
+    self->buffer = codec->mem->alloc_large((j_common_ptr)codec, JPOOL_PERMANENT, BUFFER_BYTES);
     codec->src = &self->source;
     jpeg_read_header(codec, TRUE);
     const bool inks = codec->num_components == 4;
@@ -193,7 +227,6 @@ static bool decode_or_escape(decoder *self)
 
 static void decode_part(void *context, uint32_t part, uint32_t thread)
 {
-    (void)thread;
     decoding *job = context;
     if (part == PART_LOWER && atomic_load(&job->too_late))
         return;
@@ -205,10 +238,10 @@ static void decode_part(void *context, uint32_t part, uint32_t thread)
                    .resync_to_restart = jpeg_resync_to_restart,
                    .term_source = do_nothing},
         .monitor = {.progress_monitor = on_progress},
-        .cursor = {.input = &job->reader->input},
         .job = job,
         .part = part,
-        .progress = job->rows->progress,
+        .thread = thread,
+        .progress = job->progress,
         .error = &error,
     };
     self.codec.client_data = &self;
@@ -220,20 +253,30 @@ static void decode_part(void *context, uint32_t part, uint32_t thread)
     jpeg_destroy_decompress(&self.codec);
 }
 
-bool tr_jpeg_turbo_read(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+static bool decode_parts(decoding *job, tr_error *error)
 {
-    const tr_image_info *info = &reader->frame.info;
-    /* Passing over a row takes about two thirds of the time, so both parts then end together. */
-    decoding job = {.reader = reader,
-                    .rows = rows,
-                    .lower_top = info->height * 3 / 4 / BLOCK_ROWS * BLOCK_ROWS};
+    const tr_image_info *info = &job->reader->frame.info;
+    /* Passing over a row takes about half the time, so both parts then end together. */
+    job->lower_top = info->height * 2 / 3 / BLOCK_ROWS * BLOCK_ROWS;
     const bool shared =
-        job.lower_top > 0 && (uint64_t)info->width * info->height >= LEAST_SHARED_PIXELS;
-    tr_parallel_for(shared ? PART_COUNT : 1, decode_part, &job);
+        job->lower_top > 0 && (uint64_t)info->width * info->height >= LEAST_SHARED_PIXELS;
+    tr_parallel_for(shared ? PART_COUNT : 1, decode_part, job);
     for (size_t part = 0; part < PART_COUNT; part++)
-        if (job.errors[part].kind != TR_ERROR_NONE) {
-            *error = job.errors[part];
+        if (job->errors[part].kind != TR_ERROR_NONE) {
+            *error = job->errors[part];
             return false;
         }
     return true;
+}
+
+bool tr_jpeg_turbo_read(const tr_reader *reader, const tr_rows *rows, tr_error *error)
+{
+    return decode_parts(
+        &(decoding){.reader = reader, .pixels = rows->pixels, .progress = rows->progress}, error);
+}
+
+bool tr_jpeg_turbo_scan(const tr_reader *reader, const tr_band_sink *sink, tr_error *error)
+{
+    return decode_parts(&(decoding){.reader = reader, .sink = sink, .progress = sink->progress},
+                        error);
 }

@@ -240,11 +240,16 @@ bool tr_source_header(tr_source *source, uint32_t frame, tr_table *header, tr_er
            tr_table_ok(header, error);
 }
 
+/* Whether a band of stored rows is all that a band of displayed rows needs. */
+static bool has_own_bands(const tr_source *source)
+{
+    return !tr_no_data_is_declared(&source->no_data) &&
+           !tr_orientation_swaps_axes(source->reader.frame.orientation);
+}
+
 static bool can_stream(const tr_source *source)
 {
-    const tr_frame *frame = &source->reader.frame;
-    return frame->band_rows > 0 && !tr_no_data_is_declared(&source->no_data) &&
-           !tr_orientation_swaps_axes(frame->orientation);
+    return source->reader.frame.band_rows > 0 && has_own_bands(source);
 }
 
 bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *info,
@@ -263,19 +268,24 @@ static uint32_t matching_row(const tr_frame *frame, uint32_t first, uint32_t cou
     return reversed ? frame->info.height - first - count : first;
 }
 
-/* `image` is the one that the rows are part of, or NULL. */
-static bool read_band(const tr_source *source, const tr_rows *rows, tr_image *image,
-                      tr_error *error)
+/* Makes stored rows displayed ones. `image` is the one that they are part of, or NULL. */
+static void finish_band(const tr_source *source, const tr_rows *rows, tr_image *image)
 {
     const tr_frame *frame = &source->reader.frame;
-    if (!is_sound(source, source->format->read(&source->reader, rows, error), error))
-        return false;
     tr_orient_rows(frame->orientation, &frame->info, rows->pixels, rows->count);
     if (image)
         tr_no_data_mark(&source->no_data, frame->info.sample, image,
                         matching_row(frame, rows->first, rows->count), rows->count);
     tr_mapping_apply(&frame->mapping, frame->info.sample, source->mapped.sample, rows->pixels,
                      (size_t)rows->count * frame->info.width * frame->info.channels);
+}
+
+static bool read_band(const tr_source *source, const tr_rows *rows, tr_image *image,
+                      tr_error *error)
+{
+    if (!is_sound(source, source->format->read(&source->reader, rows, error), error))
+        return false;
+    finish_band(source, rows, image);
     return true;
 }
 
@@ -288,6 +298,39 @@ bool tr_source_read_rows(const tr_source *source, uint32_t first, uint32_t count
         return tr_fail(error, TR_ERROR_USAGE, "these rows cannot be read as a band");
     const tr_rows rows = {matching_row(frame, first, count), count, pixels, NULL};
     return count == 0 || read_band(source, &rows, NULL, error);
+}
+
+bool tr_source_can_scan(const tr_source *source)
+{
+    const tr_image_info info = displayed_info(source);
+    return source->format->scan && has_own_bands(source) && !develops(source, &info);
+}
+
+typedef struct {
+    const tr_source *source;
+    const tr_band_sink *sink;
+} scanning;
+
+static uint8_t *lend_room(void *context, uint32_t thread, tr_error *error)
+{
+    const tr_band_sink *sink = ((const scanning *)context)->sink;
+    return sink->room(sink->context, thread, error);
+}
+
+static bool pass_band_on(void *context, uint32_t thread, const tr_rows *stored, tr_error *error)
+{
+    const scanning *job = context;
+    finish_band(job->source, stored, NULL);
+    tr_rows displayed = *stored;
+    displayed.first = matching_row(&job->source->reader.frame, stored->first, stored->count);
+    return job->sink->take(job->sink->context, thread, &displayed, error);
+}
+
+bool tr_source_scan(const tr_source *source, const tr_band_sink *sink, tr_error *error)
+{
+    const tr_band_sink stored = {sink->rows, lend_room, pass_band_on, &(scanning){source, sink},
+                                 sink->progress};
+    return is_sound(source, source->format->scan(&source->reader, &stored, error), error);
 }
 
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "formats/load_options.h"
+#include "formats/rows.h"
 #include "model/axes.h"
 #include "model/image.h"
 #include "model/table.h"
@@ -50,6 +51,11 @@ bool tr_source_prepare_rows(tr_source *source, uint32_t frame, tr_image_info *in
  * call this at once, while nothing else is done with the source. */
 bool tr_source_read_rows(const tr_source *source, uint32_t first, uint32_t count, void *pixels,
                          tr_error *error);
+
+/* Whether that frame, although its `band_rows` is 0, need not be held whole. If so, a scan hands
+ * all its displayed rows to a sink. Some may have been handed over before a failure. */
+bool tr_source_can_scan(const tr_source *source);
+bool tr_source_scan(const tr_source *source, const tr_band_sink *sink, tr_error *error);
 
 /* A frame that has come from a running camera, as an image for the caller to release. */
 tr_image *tr_read_camera_frame(const tr_camera_frame *frame, const tr_load_options *options,

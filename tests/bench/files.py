@@ -5,7 +5,8 @@ Usage: files.py [SIDE [PATH/TO/transect-cli]]        (8192 unless given)
 
 Needs libvips-tools, python3-opencv, python3-tifffile, libij-java and a JDK. Times are medians of
 five runs with the file in the page cache, memory is the peak resident size, and every answer is
-checked. A peer that is not installed is left out aloud.
+checked. A peer that is not installed is left out aloud. The colour JPEG is run against
+vips alone.
 """
 import shutil
 import statistics
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +23,8 @@ from PIL import Image
 
 BUILT = Path(__file__).resolve().parents[2] / "build/transect-cli"
 IMAGEJ = Path("/usr/share/java/ij.jar")
+RUNS = 5
+LUMA = 0.2126, 0.7152, 0.0722
 SAVE = "numpy.savetxt(sys.argv[2], sums, fmt='%d')"
 WITH_NUMPY = f"""import sys, numpy
 if sys.argv[1].endswith('.tif'):
@@ -54,18 +58,28 @@ def make_files(folder, side):
     Image.fromarray(pixels).save(folder / "16-bit.png", compress_level=3)
     grey = ((pixels >> 8) + (noise >> 3)).astype("u1")
     Image.fromarray(grey).save(folder / "grey.jpg", quality=90)
+    Image.fromarray(np.dstack([grey, grey // 4 * 3, grey.T // 2])).save(folder / "colour.jpg",
+                                                                        quality=90)
     sums = pixels.sum(0, float)
     return {"plain.tif": sums, "deflate.tif": sums, "16-bit.png": sums,
-            "grey.jpg": np.asarray(Image.open(folder / "grey.jpg")).sum(0, float)}
+            "grey.jpg": np.asarray(Image.open(folder / "grey.jpg")).sum(0, float),
+            "colour.jpg": np.asarray(Image.open(folder / "colour.jpg")).sum(0, float) @ LUMA}
 
 
-def commands(cli, folder, image, out):
-    yield "transect", [cli, "profile", image, "-o", out]
-    yield "numpy", [sys.executable, "-c", WITH_NUMPY, image, out]
-    yield "opencv", [sys.executable, "-c", WITH_OPENCV, image, out]
-    yield "vips", ["vips", "project", image, out, folder / "rows.csv"]
+def commands(cli, folder, image):
+    """Each program's command, and the file that it writes. A CSV from vips has no luma."""
+    def out(peer):
+        return folder / f"{peer}.csv"
+    yield "transect", [cli, "profile", image, "-o", out("transect")], out("transect")
+    if image.name == "colour.jpg":
+        columns = folder / "vips.raw"
+        yield "vips", ["vips", "project", image, columns, folder / "rows.raw"], columns
+        return
+    yield "vips", ["vips", "project", image, out("vips"), out("rows")], out("vips")
+    for peer, script in ("numpy", WITH_NUMPY), ("opencv", WITH_OPENCV):
+        yield peer, [sys.executable, "-c", script, image, out(peer)], out(peer)
     yield "imagej", ["java", "-Djava.awt.headless=true", "-cp", f"{IMAGEJ}:{folder}", "Profile",
-                     image, out]
+                     image, out("imagej")], out("imagej")
 
 
 def run_once(command, folder):
@@ -76,20 +90,30 @@ def run_once(command, folder):
     return time.perf_counter() - began, int((folder / "memory").read_text()) / 1024
 
 
+def read_sums(peer, out):
+    if peer == "transect":
+        return np.loadtxt(out, delimiter=",", skiprows=1)[:, 1]
+    return np.fromfile(out, "u4").reshape(-1, 3) @ LUMA if out.suffix == ".raw" else np.loadtxt(out)
+
+
 def compare(cli, folder, name, truth):
-    out, ours = folder / "out.csv", None
-    for peer, command in commands(cli, folder, folder / name, out):
-        out.unlink(missing_ok=True)  # Transect does not write over another program's file.
-        try:
-            runs = [run_once(command, folder) for _ in range(5)]
-        except subprocess.CalledProcessError as error:
-            print(f"{peer} is left out: {error.stderr.decode()[-200:]}", file=sys.stderr)
-            continue
-        sums = (np.loadtxt(out, delimiter=",", skiprows=1)[:, 1] if peer == "transect"
-                else np.loadtxt(out))
-        np.testing.assert_allclose(sums, truth, rtol=1e-2 if name.endswith("jpg") else 1e-5)
-        seconds, memory = map(statistics.median, zip(*runs))
-        ours = ours or seconds
+    """The programs take turns, so that other work on the machine slows them alike."""
+    programs, runs = list(commands(cli, folder, folder / name)), defaultdict(list)
+    for _ in range(RUNS):
+        for program in list(programs):
+            peer, command, out = program
+            try:
+                runs[peer].append(run_once(command, folder))
+            except subprocess.CalledProcessError as error:
+                print(f"{peer} is left out: {error.stderr.decode()[-200:]}", file=sys.stderr)
+                programs.remove(program)
+                continue
+            np.testing.assert_allclose(read_sums(peer, out), truth,
+                                       rtol=1e-2 if name.endswith("jpg") else 1e-5)
+            out.unlink()
+    ours = statistics.median(seconds for seconds, _ in runs["transect"])
+    for peer, _, _ in programs:
+        seconds, memory = map(statistics.median, zip(*runs[peer]))
         print(f"{name},{peer},{seconds:.3f},{memory:.0f},{seconds / ours:.2f}", flush=True)
 
 

@@ -164,3 +164,11 @@ def test_a_frame_larger_than_memory_can_be_profiled(tmp_path):
                  env={"TRANSECT_THREADS": "2"},
                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap, cap)))
     assert rows[-1]["sum"] == "258"
+
+
+def test_a_jpeg_larger_than_memory_can_be_profiled(tmp_path):
+    Image.new("L", (16384, 8192), 128).save(tmp_path / "huge.jpg")
+    cap = 128 << 20
+    rows = table("profile", tmp_path / "huge.jpg", env={"TRANSECT_THREADS": "2"},
+                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap, cap)))
+    assert set(column(rows, "sum")) == {128 * 8192}

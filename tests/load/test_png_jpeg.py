@@ -7,6 +7,7 @@ from PIL import Image
 
 import writers as w
 from reading import displayed
+from support import column, failure, parse, run
 
 GREY = w.noise((11, 13))
 
@@ -160,6 +161,28 @@ def test_jpeg_shared_between_cores_has_no_seam(reader, monkeypatch, options):
     reader.gives(data, w.decoded(data))
     for share in 0.5, 0.9:
         reader.refuses(data[:int(share * len(data))] + b"\xff\xd9", "damaged")
+
+
+@pytest.mark.parametrize("shape, orientation, threads, options", [
+    ((1501, 1403), 1, 1, {}), ((1501, 1403), 3, 4, {}), ((1101, 1003, 3), 1, 4, {}),
+    ((1101, 1003, 3), 2, 4, {"subsampling": 0}), ((1101, 1003, 3), 4, 4, {"progressive": True}),
+    ((1101, 1003, 3), 6, 4, {}),
+])
+def test_a_large_jpeg_is_summed_as_it_is_read(tmp_path, monkeypatch, shape, orientation, threads,
+                                              options):
+    monkeypatch.setenv("TRANSECT_THREADS", str(threads))
+    path = tmp_path / "large.jpg"
+    path.write_bytes(data := w.pillow(w.noise(shape), "JPEG", exif=w.exif(orientation), **options))
+    pixels = displayed(w.decoded(data), orientation)
+    values = pixels @ [2126, 7152, 722] if pixels.ndim == 3 else pixels.astype(int) * 10000
+    for axis, along, top, height in ("columns", 0, 0, len(values)), ("rows", 1, 301, 650):
+        done = run("profile", "--axis", axis, "--region", f"5,{top},700,{height}", path)
+        inside = np.s_[top:top + height, 5:705]
+        assert column(parse(done.stdout), "sum") == list(values[inside].sum(along) / 10000)
+        saturated = (np.atleast_3d(pixels[inside]) == 255).any(2).sum()
+        assert f" {saturated} pixels are saturated" in done.stderr.decode()
+    path.write_bytes(data[:len(data) * 9 // 10] + b"\xff\xd9")
+    assert "damaged" in failure("profile", "--region", "0,0,9,9", path)
 
 
 def test_cmyk_jpeg(reader):
