@@ -164,6 +164,7 @@ static bool run_on(const evaluating *work, tr_device *device, const tr_region_se
                   .regions = set->regions,
                   .given_regions = work->given_regions,
                   .for_display = work->how->for_display,
+                  .kept_sums = work->how->kept_sums,
                   .context = work->how->context,
                   .masks = &work->evaluator->caches.region_masks};
     tr_pixel_values values = {0};

@@ -5,6 +5,7 @@
 
 #include "analysis/analysis.h"
 #include "backends/devices.h"
+#include "operations/kept_sums.h"
 #include "sources/source.h"
 
 typedef struct tr_evaluator tr_evaluator;
@@ -19,11 +20,12 @@ tr_devices *tr_evaluator_devices(const tr_evaluator *evaluator);
 
 /* How to go about it. {0} runs on whichever device would finish this one job first. */
 typedef struct {
-    const char *device;    /* an id, "gpu", "cpu" or "host": that one, and no other */
-    tr_device *acquired;   /* or else a device that the caller holds */
-    tr_progress *progress; /* or NULL */
-    bool for_display;      /* a picture of what was found is wanted too */
-    void *context;         /* for an operation that the caller has made up, as run->context */
+    const char *device;      /* an id, "gpu", "cpu" or "host": that one, and no other */
+    tr_device *acquired;     /* or else a device that the caller holds */
+    tr_progress *progress;   /* or NULL */
+    bool for_display;        /* a picture of what was found is wanted too */
+    tr_kept_sums *kept_sums; /* or NULL. They hasten a profile whose rectangle has moved a little */
+    void *context;           /* for an operation that the caller has made up, as run->context */
 } tr_evaluation;
 
 /* Applies a flattened measurement, whose files are loaded, to a frame. The image stays on the

@@ -1,5 +1,6 @@
 #include "analysis/live.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 
 #include <pthread.h>
@@ -8,16 +9,22 @@
 #include <string.h>
 #include <time.h>
 
-/* During a drag, a first measurement that keeps all the cores busy for this long is followed by a
- * rest, in which its answer can be drawn before the others take the cores again. */
-#define HEAVY_MS 0.5
-#define REST_MS 12
+/* A dragged region is read whole, and so is timed, for as long as that takes less than this. */
+#define QUICK_MS 1
+
+/* During a drag, measurements that keep all the cores busy for this long would hinder the drawing,
+ * and be cancelled by the pointer's next move. They wait until it has been still for a while. */
+#define HEAVY_MS 8
+#define REST_MS 100
 
 typedef struct {
     tr_measurement measurement; /* flattened */
     uint64_t id;      /* stays while its name, its operation, the image and the device do */
     uint64_t version; /* of its arguments */
     bool pending;
+    bool to_time;     /* it is to run again without kept sums, when nothing is pending */
+    double cost_ms;   /* of its last run; at least, if that was cancelled */
+    double cost_area; /* that the first measurement had then */
     bool has_arrived;
     tr_answer arrived;
     tr_answer collected; /* the owner's alone */
@@ -35,6 +42,7 @@ struct tr_live {
     char early_device[TR_DEVICE_ID_SIZE];
     tr_timing early;
     bool starts_early;
+    tr_kept_sums kept_sums; /* of the first measurement; also the thread's alone */
 
     pthread_mutex_t lock; /* for all below. The owner may read the entries' names without it */
     pthread_cond_t changed;
@@ -45,6 +53,8 @@ struct tr_live {
     uint32_t count;
     uint64_t serial;
     uint64_t running_id, running_version; /* 0 for none */
+    bool running_to_time;
+    double area, rest_until; /* from the first measurement's last answer */
     bool stopping;
 };
 
@@ -72,6 +82,14 @@ static entry *first_pending(const tr_live *live)
     return NULL;
 }
 
+static entry *next_to_run(const tr_live *live)
+{
+    entry *next = first_pending(live);
+    for (uint32_t i = 0; !next && i < live->count; i++)
+        next = live->entries[i].to_time ? &live->entries[i] : NULL;
+    return next;
+}
+
 static void add_early_start(tr_live *live, tr_result *result)
 {
     if (!result || strcmp(result->device.id, live->early_device) != 0)
@@ -90,23 +108,35 @@ static struct timespec time_after(double milliseconds)
     return (struct timespec){now.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
 }
 
-/* Needs the lock. Whether the first measurement has just followed a change of its arguments, on the
- * cores that also draw. */
-static bool deserves_rest(const tr_live *live)
+/* Needs the lock. A measurement is taken to shrink with the region of the first. If that has grown,
+ * the next run will show by how much. */
+static double expected_ms(const tr_live *live, const entry *which)
 {
-    const entry *first = live->entries;
-    const tr_result *result = live->count > 0 ? first->arrived.result : NULL;
-    return result && first->version != first->id && result->device.kind != TR_DEVICE_GPU &&
-           result->timing.kernel_ms > HEAVY_MS;
+    return which->cost_ms * (live->area < which->cost_area ? live->area / which->cost_area : 1);
 }
 
-/* Needs the lock, and lets go of it meanwhile. A new question for the first measurement ends it. */
-static void rest(tr_live *live)
+static double pending_ms(const tr_live *live)
 {
-    const struct timespec until = time_after(REST_MS);
-    while (!live->stopping && live->count > 0 && !live->entries->pending &&
-           pthread_cond_clockwait(&live->changed, &live->lock, CLOCK_MONOTONIC, &until) == 0)
-        continue;
+    double total = 0;
+    for (const entry *each = live->entries; each < live->entries + live->count; each++)
+        total += each->pending ? expected_ms(live, each) : 0;
+    return total;
+}
+
+/* Needs the lock. How long to wait before running this one. */
+static double rest_before(const tr_live *live, const entry *next)
+{
+    const bool is_urgent = next->pending && (next == live->entries || pending_ms(live) < HEAVY_MS);
+    return is_urgent ? 0 : live->rest_until - tr_clock_ms();
+}
+
+/* Needs the lock. A GPU leaves the cores to the drawing, and a new image is no drag. */
+static void note_first_answer(tr_live *live, const entry *first, const tr_result *result)
+{
+    const bool rests =
+        result && first->version != first->id && result->device.kind != TR_DEVICE_GPU;
+    live->rest_until = rests ? tr_clock_ms() + REST_MS : 0;
+    live->area = result ? (double)tr_rect_area(result->box) : 0;
 }
 
 /* Needs the lock, and lets go of it meanwhile. */
@@ -119,13 +149,20 @@ static void run_entry(tr_live *live, entry *next)
     tr_image *image = tr_image_ref(live->image);
     char device[TR_DEVICE_ID_SIZE];
     memcpy(device, live->device, sizeof device);
-    next->pending = false;
+    const bool to_time = live->running_to_time = !next->pending;
+    const tr_evaluation how = {
+        .device = device,
+        .progress = &live->progress,
+        .for_display = true,
+        .kept_sums = next == live->entries && !to_time ? &live->kept_sums : NULL,
+    };
+    next->pending = next->to_time = false;
     live->running_id = next->id;
     live->running_version = next->version;
     atomic_store(&live->progress.cancelled, false);
     pthread_mutex_unlock(&live->lock);
 
-    const tr_evaluation how = {.device = device, .progress = &live->progress, .for_display = true};
+    const double began = tr_clock_ms();
     answer.result = copied ? tr_evaluate(live->evaluator, image, &own, &how, &answer.error) : NULL;
     add_early_start(live, answer.result);
     tr_measurement_clear(&own);
@@ -134,8 +171,16 @@ static void run_entry(tr_live *live, entry *next)
     pthread_mutex_lock(&live->lock);
     entry *home = find_running(live);
     if (home && !answer.result && answer.error.kind == TR_ERROR_CANCELLED) {
-        home->pending = true;
+        home->pending |= !to_time;
+        home->to_time |= to_time;
+        home->cost_ms = fmax(expected_ms(live, home), tr_clock_ms() - began);
+        home->cost_area = live->area;
     } else if (home) {
+        if (how.kept_sums)
+            note_first_answer(live, home, answer.result);
+        home->to_time |= answer.result && answer.result->timing.is_partial;
+        home->cost_ms = answer.result ? answer.result->timing.wall_ms : 0;
+        home->cost_area = live->area;
         answer.stale = live->running_version != home->version;
         tr_result_unref(home->arrived.result);
         home->arrived = answer;
@@ -170,19 +215,21 @@ static void *work(void *data)
         start_early(live);
     pthread_mutex_lock(&live->lock);
     while (!live->stopping) {
-        entry *next = first_pending(live);
+        entry *next = next_to_run(live);
         if (!next) {
             pthread_cond_wait(&live->changed, &live->lock);
             continue;
         }
-        const bool is_first = next == live->entries;
+        const double rest_ms = rest_before(live, next);
+        if (rest_ms > 0) {
+            const struct timespec until = time_after(rest_ms);
+            pthread_cond_clockwait(&live->changed, &live->lock, CLOCK_MONOTONIC, &until);
+            continue;
+        }
         run_entry(live, next);
-        const bool resting = is_first && deserves_rest(live);
         pthread_mutex_unlock(&live->lock);
         live->wake(live->context);
         pthread_mutex_lock(&live->lock);
-        if (resting)
-            rest(live);
     }
     pthread_mutex_unlock(&live->lock);
     return NULL;
@@ -201,6 +248,7 @@ static void free_entries(entry *entries, uint32_t count)
 static void free_live(tr_live *live)
 {
     free_entries(live->entries, live->count);
+    tr_kept_sums_clear(&live->kept_sums);
     tr_image_unref(live->image);
     pthread_cond_destroy(&live->changed);
     pthread_mutex_destroy(&live->lock);
@@ -214,6 +262,7 @@ tr_live *tr_live_start(tr_evaluator *evaluator, const char *device, void (*wake)
     if (!live)
         return NULL;
     *live = (tr_live){.evaluator = evaluator, .wake = wake, .context = context};
+    live->kept_sums.quick_ms = QUICK_MS;
     live->starts_early = device != NULL;
     snprintf(live->early_device, sizeof live->early_device, "%s", device ? device : "");
     pthread_mutex_init(&live->lock, NULL);
@@ -261,6 +310,9 @@ static void carry_over(tr_live *live, entry *fresh, entry *old, bool same_place)
     if (!same_place)
         return;
     fresh->id = old->id;
+    fresh->to_time = old->to_time;
+    fresh->cost_ms = old->cost_ms;
+    fresh->cost_area = old->cost_area;
     fresh->has_arrived = old->has_arrived;
     fresh->arrived = old->arrived;
     fresh->arrived.stale |= !same;
@@ -273,7 +325,8 @@ static void carry_over(tr_live *live, entry *fresh, entry *old, bool same_place)
 static void cancel_if_overtaken(tr_live *live)
 {
     const entry *running = find_running(live), *next = first_pending(live);
-    if (!running || (running != live->entries && next && next <= running))
+    if (!running ||
+        (next && (live->running_to_time || (running != live->entries && next <= running))))
         atomic_store(&live->progress.cancelled, true);
 }
 
@@ -315,7 +368,7 @@ void tr_live_repeat(tr_live *live, const char *name)
     pthread_mutex_lock(&live->lock);
     entry *found = find_name(live->entries, live->count, name);
     if (found)
-        found->pending = true;
+        found->to_time = true;
     pthread_cond_broadcast(&live->changed);
     pthread_mutex_unlock(&live->lock);
 }
@@ -323,7 +376,7 @@ void tr_live_repeat(tr_live *live, const char *name)
 bool tr_live_is_busy(tr_live *live)
 {
     pthread_mutex_lock(&live->lock);
-    const bool busy = first_pending(live) || find_running(live);
+    const bool busy = next_to_run(live) || find_running(live);
     pthread_mutex_unlock(&live->lock);
     return busy;
 }

@@ -32,8 +32,9 @@ const tr_device_list *tr_live_devices(tr_live *live);
 
 /* Asks the question: this analysis, whose files are loaded, of this image, on this device.
  * Measurements run in their order. While only its arguments change, the first is let finish, so
- * that a plot follows a drag however slow the device is; the others give way to it. A NULL image
- * forgets every answer. After a failure the old question stands. */
+ * that a plot follows a drag however slow the device is; the others give way to it. If it was
+ * answered from kept sums, it runs once more after them all, for its timing. A NULL image forgets
+ * every answer. After a failure the old question stands. */
 bool tr_live_ask(tr_live *live, tr_image *image, const tr_analysis *analysis, const char *device,
                  tr_error *error);
 

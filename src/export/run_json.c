@@ -79,8 +79,11 @@ static void write_request(tr_text *out, const tr_result *result)
             write_arguments(out, &syntax, &result->arguments, name);
 }
 
-static void write_timing(tr_text *out, const tr_timing *timing)
+static void write_timing(tr_text *out, const tr_timing *measured)
 {
+    /* Those of part of the region must not pass for the times of all of it. */
+    const tr_timing unknown = {.kernel_ms = NAN, .readback_ms = NAN, .wall_ms = NAN};
+    const tr_timing *timing = measured->is_partial ? &unknown : measured;
     member(out, "start_ms", tr_cell_real(timing->start_ms));
     member(out, "build_ms", tr_cell_real(timing->build_ms));
     member(out, "upload_ms", tr_cell_real(timing->upload_ms));

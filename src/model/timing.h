@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Milliseconds. The first three are paid once, are 0 afterwards, and are no part of `wall_ms`. */
@@ -11,8 +12,9 @@ typedef struct {
     double upload_ms; /* sending the image */
     double kernel_ms;
     double readback_ms;
-    double wall_ms; /* from the question to the numbers on the host */
-    uint64_t bytes; /* of the image that the kernel read */
+    double wall_ms;  /* from the question to the numbers on the host */
+    uint64_t bytes;  /* of the image that the kernel read */
+    bool is_partial; /* kept sums stood in for most of the region, so these are not its times */
 } tr_timing;
 
 /* Bytes read over kernel time; NaN if the device gave no time. */

@@ -39,9 +39,10 @@ static bool gather_in_one_pass(tr_device *device, const tr_job *job, tr_lines *l
     return done && tr_sums_check(device, job, &lines->sums, error);
 }
 
-bool tr_gather_lines(tr_device *device, const tr_job *job, tr_lines_wanted wanted, tr_lines *lines,
-                     tr_error *error)
+bool tr_gather_lines(const tr_run *run, tr_lines_wanted wanted, tr_lines *lines, tr_error *error)
 {
+    tr_device *device = run->device;
+    const tr_job *job = &run->job;
     const uint32_t count = job->region.width + job->region.height;
     *lines = (tr_lines){.sums = {tr_alloc(count, sizeof *lines->sums.totals, error),
                                  tr_alloc(count, sizeof *lines->sums.counts, error)}};
@@ -51,8 +52,8 @@ bool tr_gather_lines(tr_device *device, const tr_job *job, tr_lines_wanted wante
         return false;
     if (wanted != TR_LINES_SUMS && tr_job_is_grey_integers(job) && !job->mask)
         return gather_in_one_pass(device, job, lines, error);
-    if (!device->backend->sums(device, job, &lines->sums, error) ||
-        !tr_sums_check(device, job, &lines->sums, error))
+    tr_kept_sums *kept = wanted == TR_LINES_SUMS ? run->kept_sums : NULL;
+    if (!tr_gather_sums(device, job, kept, &lines->sums, error))
         return false;
     if (wanted == TR_LINES_AND_WHOLE)
         return tr_gather_stats(device, job, TR_AXIS_DEFAULT, &lines->whole, error);

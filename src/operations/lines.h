@@ -1,7 +1,7 @@
 /* The sums of a region's columns and rows, with what else can come from the same pass. */
 #pragma once
 
-#include "backends/device.h"
+#include "operations/run.h"
 
 typedef enum {
     TR_LINES_SUMS,
@@ -17,8 +17,7 @@ typedef struct {
 } tr_lines;
 
 /* The device's answers are checked. Clear the lines after a failure too. */
-bool tr_gather_lines(tr_device *device, const tr_job *job, tr_lines_wanted wanted, tr_lines *lines,
-                     tr_error *error);
+bool tr_gather_lines(const tr_run *run, tr_lines_wanted wanted, tr_lines *lines, tr_error *error);
 void tr_lines_clear(tr_lines *lines);
 
 /* How many values are in a line's sum. */

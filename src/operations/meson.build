@@ -18,6 +18,7 @@ core_sources += files(
   'glare_sources.c',
   'histogram.c',
   'hot_lines.c',
+  'kept_sums.c',
   'kymograph.c',
   'lattice.c',
   'lens_choice.c',

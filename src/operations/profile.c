@@ -187,7 +187,6 @@ static bool finish_axis(const tr_run *run, tr_axis axis, const tr_lines *all, tr
 
 static bool run_columns_and_rows(const tr_run *run, tr_result *result, tr_error *error)
 {
-    const tr_job *job = &run->job;
     const bool rows = tr_is_by_rows(run->arguments);
     tr_run across = *run;
     across.scale.axes[rows] = (tr_linear_axis){0};
@@ -199,7 +198,7 @@ static bool run_columns_and_rows(const tr_run *run, tr_result *result, tr_error 
         tr_given(run->arguments, &spread) ? TR_LINES_AND_SPREADS : TR_LINES_SUMS;
     tr_lines all;
     const bool done =
-        tr_gather_lines(run->device, job, wanted, &all, error) &&
+        tr_gather_lines(run, wanted, &all, error) &&
         finish_axis(run, rows ? TR_AXIS_ROWS : TR_AXIS_COLUMNS, &all, result, error) &&
         finish_axis(run, rows ? TR_AXIS_COLUMNS : TR_AXIS_ROWS, &all, result->companion, error);
     tr_lines_clear(&all);

@@ -4,6 +4,7 @@
 #include "backends/device.h"
 #include "base/cache.h"
 #include "model/result.h"
+#include "operations/kept_sums.h"
 
 /* All of it is borrowed. */
 typedef struct {
@@ -26,7 +27,8 @@ typedef struct {
     tr_stats_accumulator background_stats;
     bool for_display; /* a picture of what was found is wanted too */
     tr_cache *masks;
-    void *context; /* the evaluation's */
+    tr_kept_sums *kept_sums; /* or NULL */
+    void *context;           /* the evaluation's */
 } tr_run;
 
 /* Makes the run for one region that has pixels. Close it after a failure too. */

@@ -118,8 +118,8 @@ static bool run_uniformity(const tr_run *run, tr_result *result, tr_error *error
     if (!tr_check_lattice(&run->job, error))
         return false;
     tr_lines lines;
-    const bool done = tr_gather_lines(run->device, &run->job, TR_LINES_AND_WHOLE, &lines, error) &&
-                      fill(run, &lines, result, error);
+    const bool done =
+        tr_gather_lines(run, TR_LINES_AND_WHOLE, &lines, error) && fill(run, &lines, result, error);
     tr_lines_clear(&lines);
     return done;
 }

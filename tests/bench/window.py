@@ -7,13 +7,15 @@ launch     from starting the process to a curve in the row plot: 12 megapixels, 
 cold       the same, with empty kernel caches
 first_run  from a pointer event to the status bar, while kernels are built into empty caches
 drag       from a pointer event to new pixels in the row plot, while a region on a 16384² image
-           grows sideways. The pointer stays level, so only a new result changes that plot. Each
-           step starts from an idle window.
+           grows sideways. The pointer stays level, so only a new result changes that plot. Steps
+           are 60 to 77 ms apart.
 outline    the same, to the region's moved edge
+resumed    as drag, after a pause of 120 to 137 ms, in which the sidebar's measurements have begun
 sweep      from one new plot to the next, while the pointer moves without a pause
 
-The last three are run again as NAME_among_50, with 49 circles on the image and the Regions table
-open. The last column is then the ratio of their median to that of the lone region.
+The last four are run again as NAME_among_50, with 49 circles on the image and the Regions table
+open, and as NAME_small, on a 1024² image. The last column is then the ratio of their median to
+that of the lone region on the large image.
 """
 import ctypes
 import os
@@ -30,7 +32,8 @@ from PIL import Image
 BUILT = Path(__file__).resolve().parents[2] / "build/transect"
 CANVAS, ROW_PLOT, STATUS = (24, 68, 676, 560), (790, 150, 150, 64), (20, 770, 80, 16)
 AT_REST = 10, 785
-SIDE = 16384
+SIDE, SMALL_SIDE = 16384, 1024
+STEP_PAUSE, LONG_PAUSE = 0.06, 0.12
 X11, XTEST = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
 
 
@@ -118,23 +121,29 @@ def first_run(screen, command, folder, times):
     ms_until(lambda: not screen.has_curve(), time.perf_counter())
 
 
-def drag(screen, times, suffix=""):
+def step(screen, x, y, edges, pause):
+    """The times to the moved edge and to the new plot."""
+    time.sleep(pause + 0.017 * np.random.random())  # out of step with the frame clock
+    edge, plot, began = screen.pixels(edges), screen.pixels(ROW_PLOT), time.perf_counter()
+    screen.move(x, y)
+    return (ms_until(lambda: screen.pixels(edges) != edge, began),
+            ms_until(lambda: screen.pixels(ROW_PLOT) != plot, began))
+
+
+def drag(screen, times, suffix="", steps=110, settling_s=5):
     """The same part of the image is dragged over, however large the window shows it."""
-    time.sleep(5)  # until the sidebar's kernels are built too
+    time.sleep(settling_s)  # until the sidebar's kernels are built too
     left, top, size = screen.find_image()
     near, far, level = left + size * 55 // 100, left + size * 98 // 100, top + size * 98 // 100
     edges = (near - 10, top + size // 5, far - near + 20, 1)
-    outline, plotted = times["outline" + suffix], times["drag" + suffix]
     screen.move(left + size * 3 // 100, top + size * 3 // 100)
     screen.button(True)
-    for x in np.linspace(near, far, 110).astype(int).tolist():
-        # Long enough for the last step to have been drawn, and out of step with the frame clock.
-        time.sleep(0.06 + 0.017 * np.random.random())
-        edge, plot, began = screen.pixels(edges), screen.pixels(ROW_PLOT), time.perf_counter()
-        screen.move(x, level)
-        outline.append(ms_until(lambda: screen.pixels(edges) != edge, began))
-        plotted.append(ms_until(lambda: screen.pixels(ROW_PLOT) != plot, began))
-    del outline[:5], plotted[:5]
+    places = np.linspace(near, far, steps).astype(int).tolist()
+    for outline, plotted in [step(screen, x, level, edges, STEP_PAUSE) for x in places][5:]:
+        times["outline" + suffix].append(outline)
+        times["drag" + suffix].append(plotted)
+    times["resumed" + suffix] += [step(screen, x, level, edges, LONG_PAUSE)[1]
+                                  for x in places[-4::-3]]
     sweep(screen, near, far, level, times["sweep" + suffix])
     screen.button(False)
 
@@ -163,20 +172,22 @@ def main(device, program=BUILT):
     print("measure,device,median_ms,p95_ms,count,ratio")
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
-        photo, huge = Path(folder, "12mp.png"), Path(folder, "huge.npy")
+        photo, huge, small = (Path(folder, name) for name in ("12mp.png", "huge.npy", "small.npy"))
         ramp = np.linspace(0, 40000, 4000).astype("u2")
         Image.fromarray(ramp + random.integers(0, 64, (3000, 4000), np.uint16)).save(
             photo, compress_level=3)
-        np.save(huge, random.integers(0, 65536, (SIDE, SIDE), np.uint16))
+        for path, side in (huge, SIDE), (small, SMALL_SIDE):
+            np.save(path, random.integers(0, 65536, (side, side), np.uint16))
         run = [program, "--device", device]
         times["launch"] = [show(screen, run + [photo]) for _ in range(6)][1:]
         times["cold"] = [show(screen, run + [photo], **empty_caches(folder)) for _ in range(5)]
         first_run(screen, run + [photo], folder, times["first_run"])
         show(screen, run + [huge], lambda: drag(screen, times))
         show(screen, run + other_regions() + [huge], lambda: drag(screen, times, "_among_50"))
+        show(screen, run + [small], lambda: drag(screen, times, "_small"))
     for name, each in times.items():
         if each:
-            lone = name.removesuffix("_among_50")
+            lone = name.removesuffix("_among_50").removesuffix("_small")
             ratio = "" if lone == name else f"{np.median(each) / np.median(times[lone]):.2f}"
             print(name, device, *np.percentile(each, [50, 95]).round(1), len(each), ratio, sep=",")
 

@@ -3,6 +3,7 @@ foreach name : [
   'analysis',
   'folder',
   'glare',
+  'kept_sums',
   'lab',
   'live',
   'mapping',

@@ -4,6 +4,7 @@
 #include "analyses.h"
 #include "analysis/live.h"
 
+#include <inttypes.h>
 #include <semaphore.h>
 
 typedef struct {
@@ -105,6 +106,26 @@ static void a_repeat_runs_without_turning_stale(void **state)
     assert_int_equal(settle(own), 1);
 }
 
+/* The image is large enough for its sums to be kept, unless the host reads it in a millisecond. */
+static void a_drag_ends_with_the_times_of_the_whole_region(void **state)
+{
+    fixture *own = *state;
+    tr_image_unref(own->image);
+    own->image = level_image(8192, 5);
+    for (uint64_t width = 8190; width <= 8192; width++) {
+        tr_analysis analysis = {0};
+        tr_error error;
+        add_measurement(&analysis, "profile --axis rows --region 0,0,%" PRIu64 ",8192", width);
+        assert_true(tr_live_ask(own->live, own->image, &analysis, "host", &error));
+        tr_analysis_clear(&analysis);
+        settle(own);
+        const tr_result *result = tr_live_answer(own->live, "profile")->result;
+        assert_true(tr_table_get(&result->table, 8191, "sum") == 5.0 * (double)width);
+        assert_false(result->timing.is_partial);
+        assert_int_equal(result->timing.bytes, width * 8192 * sizeof(uint16_t));
+    }
+}
+
 static void a_failure_is_an_answer(void **state)
 {
     fixture *own = *state;
@@ -121,6 +142,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(only_what_has_changed_runs_again, start, stop),
         cmocka_unit_test_setup_teardown(an_answer_for_another_image_is_never_current, start, stop),
         cmocka_unit_test_setup_teardown(a_repeat_runs_without_turning_stale, start, stop),
+        cmocka_unit_test_setup_teardown(a_drag_ends_with_the_times_of_the_whole_region, start,
+                                        stop),
         cmocka_unit_test_setup_teardown(a_failure_is_an_answer, start, stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -78,7 +78,8 @@ static void note_answer(TrSpeed *self, TrMeasurement *measurement)
     const uint32_t device =
         (uint32_t)(tr_device_list_find(list, result->device.id, &unused) - list->devices);
     follow_frame(self);
-    if (selected && g_str_equal(tr_measurement_get_name(measurement), TR_PROFILE))
+    if (selected && !result->timing.is_partial &&
+        g_str_equal(tr_measurement_get_name(measurement), TR_PROFILE))
         tr_history_add(self->history, device, selected);
     else
         tr_history_add_costs(self->history, device, &result->timing);

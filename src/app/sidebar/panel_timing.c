@@ -25,7 +25,9 @@ static void update(gpointer data)
     const tr_history *history = tr_speed_get_history(self->session->speed);
     TrMeasurement *profile = tr_session_find(self->session, TR_PROFILE);
     const tr_result *result = tr_measurement_get_result(profile);
-    const tr_timing latest = result ? result->timing : (tr_timing){0};
+    /* A run that read only the edge of a dragged region says nothing of the device. */
+    const bool is_partial = result && result->timing.is_partial;
+    const tr_timing latest = result && !is_partial ? result->timing : (tr_timing){0};
     const tr_timing once = result ? history->devices[history->device].once : latest;
     tr_label_printf(self->device, "%s", result ? result->device.name : "");
     tr_label_printf(self->speed, "%s", tr_say_rounded(tr_timing_gb_per_s(&latest), " GB/s").text);
@@ -37,7 +39,7 @@ static void update(gpointer data)
     tr_label_printf(self->upload, "%s", tr_say_duration(once.upload_ms).text);
     /* The host has nothing to start, build or send. */
     gtk_widget_set_visible(self->paid_once, result && result->device.kind != TR_DEVICE_HOST);
-    tr_widget_set_class(self->numbers, "stale", tr_measurement_is_stale(profile));
+    tr_widget_set_class(self->numbers, "stale", is_partial || tr_measurement_is_stale(profile));
 }
 
 GtkWidget *tr_panel_timing(TrSession *session)
