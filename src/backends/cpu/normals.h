@@ -185,7 +185,7 @@ INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
 }
 
 /* The usual map, of 8 bits with its own z. A texel's parts are whole numbers of halves, and its
- * square is one of quarters. Each load takes a whole vector's bytes, even of three channels. */
+ * square is one of quarters. */
 INLINE tr_normal_accumulator add_up_texels(const pixel_reader *image, const tr_normal_settings *map,
                                            uint32_t channels, uint32_t x, uint32_t y, size_t count)
 {
@@ -193,22 +193,16 @@ INLINE tr_normal_accumulator add_up_texels(const pixel_reader *image, const tr_n
     const float least = (float)GREATER(ceil(4 * map->least_square), 1) / 4;
     const float shortest = (float)ceil(4 * map->short_square) / 4;
     const float longest = (float)floor(4 * map->long_square) / 4;
-    vec_u32 words = {}, first_bytes = {};
-    FOR_LANES (LANES_32) {
-        words[lane] = lane / 4 * channels + lane % 4;
-        first_bytes[lane] = lane % 4 * channels + NO_BYTE * 0x01010100;
-    }
     global const uint8_t *stored = pixel_at(image, x, y);
     float parts[3][NORMAL_RUN], squares[NORMAL_RUN], guesses[NORMAL_RUN];
     vec_i32 taken = {}, near_unit = {};
     for (size_t i = 0; i < count; i += LANES_32) {
         READ_AHEAD(stored + i * channels, 4 * AHEAD);
-        const vec_u8 texels = (vec_u8)pick_words(STORED(vec_u32, stored + i * channels), words);
         vec_f32 square = {};
         UNROLL
         for (uint32_t part = 0; part < 3; part++) {
             const vec_f32 centred =
-                AS_FLOATS((vec_i32)pick_bytes(texels, (vec_u8)(first_bytes + part))) - centre;
+                AS_FLOATS(widen_channel(stored + i * channels, channels, part)) - centre;
             KEPT(vec_f32, parts[part] + i) = centred;
             square = fused_floats(centred, centred, square);
         }
