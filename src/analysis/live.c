@@ -381,6 +381,14 @@ bool tr_live_is_busy(tr_live *live)
     return busy;
 }
 
+double tr_live_rest_ms(tr_live *live)
+{
+    pthread_mutex_lock(&live->lock);
+    const double until = live->rest_until;
+    pthread_mutex_unlock(&live->lock);
+    return fmax(until - tr_clock_ms(), 0);
+}
+
 void tr_live_wait(tr_live *live, double milliseconds)
 {
     const struct timespec until = time_after(milliseconds);

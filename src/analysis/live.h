@@ -44,6 +44,9 @@ void tr_live_repeat(tr_live *live, const char *name);
 /* Whether any measurement is still to run, or is running. */
 bool tr_live_is_busy(tr_live *live);
 
+/* For how much longer it may hold back heavy measurements, in case a drag goes on. */
+double tr_live_rest_ms(tr_live *live);
+
 /* Waits at most so long for the first measurement's newest answer to be ready to collect. */
 void tr_live_wait(tr_live *live, double milliseconds);
 

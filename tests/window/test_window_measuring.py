@@ -1,8 +1,10 @@
 """From the pointer to the exported numbers."""
 import json
+import re
 
 import numpy as np
 import pytest
+import tifffile
 
 import pictures
 from support import column, parse, run
@@ -49,6 +51,33 @@ def test_open_drag_switch_device_and_export(launch, tmp_path):
     assert len(runs) > 8 and column(runs, "run") == list(range(len(runs)))
     assert [runs[0]["device"], runs[-1]["device"], runs[-1]["width"]] == ["cpu0", "host", "40"]
     assert float(runs[0]["build_ms"]) > 0 and float(runs[1]["build_ms"]) == 0
+
+
+def test_a_drag_on_a_large_image_is_exact_and_only_whole_regions_are_timed(launch, tmp_path):
+    pixels = np.random.default_rng(2).integers(0, 255, (4000, 4000, 3), np.uint8)
+    tifffile.imwrite(tmp_path / "a.tif", pixels, photometric="rgb")
+    window = launch("a.tif", "--device", "host")
+    window.measured()
+    window.page("Speed")
+    at = window.locator(pixels.shape)
+
+    def region_once(wide):
+        numbers = list(map(int, re.findall(r"\d+", window.find(r"\d+ × \d+ at .*").name)))
+        return abs(numbers[0] - wide) < 30 and numbers
+
+    window.drag(at(200, 200), at(3500, 3700), release=False)
+    for right, bottom in (3600, 3600), (3400, 3650), (3800, 3500):
+        window.point(at(right, bottom))
+        width, height, x, y = window.until(lambda: region_once(right - 200), "the region")
+    window.desktop.xdotool("mouseup", 1)
+    window.measured((x, y, width, height))
+    sums = pixels[y:y + height, x:x + width].sum(0, int) @ [2126, 7152, 722] / 10000
+    assert column(parse(window.export("x.csv", "ctrl+e")), "sum") == list(sums)
+    window.until(lambda: "GB/s" in window.figure("Throughput"), "the timing")
+    runs = parse(window.export("timing.csv", "ctrl+shift+t"))
+    assert (int(runs[-1]["width"]), int(runs[-1]["height"])) == (width, height)
+    read = 1e6 * np.multiply(column(runs, "gb_per_s"), column(runs, "kernel_ms"))
+    assert read == pytest.approx(3 * np.multiply(column(runs, "width"), column(runs, "height")))
 
 
 def test_the_plots_follow_a_region_as_it_is_drawn_moved_and_resized(launch, tmp_path):

@@ -1,6 +1,7 @@
 #include "app/models/measurements.h"
 
 #include "app/models/accumulation.h"
+#include "base/parallel.h"
 
 /* How long drawing may wait for a profile: half of the 16 ms that it has. */
 #define PATIENCE_MS 8
@@ -157,6 +158,15 @@ static void call_host(gpointer data)
     ask_host(data, true);
 }
 
+/* The region may have grown a lot since the last answer, as it does in a drag. */
+static double expected_ms(TrMeasurements *self, const tr_measurement *asked, const tr_result *last)
+{
+    const tr_answer *profile = tr_live_answer(self->live, TR_PROFILE);
+    const uint64_t area = profile && profile->result ? tr_rect_area(profile->result->box) : 0;
+    return fmax(last->timing.upload_ms + last->timing.wall_ms,
+                asked->operation->host_ns_per_pixel * (double)area / tr_thread_count() / 1e6);
+}
+
 /* A device that is overdue is starting or compiling, which can take seconds. One that is only slow
  * is left alone, since the host's work would spoil its timing. */
 static void watch_device(TrMeasurements *self)
@@ -171,14 +181,15 @@ static void watch_device(TrMeasurements *self)
             continue;
         waiting = true;
         if (answer && answer->result)
-            usual_ms += answer->result->timing.upload_ms + answer->result->timing.wall_ms;
+            usual_ms += expected_ms(self, &self->question.measurements[i], answer->result);
     }
     if (self->host_asked)
         ask_host(self, waiting);
     if (!waiting)
         g_clear_handle_id(&self->host_timer, g_source_remove);
     else if (!self->host_asked && !self->host_timer)
-        self->host_timer = g_timeout_add_once((guint)(STAND_IN_MS + 2 * usual_ms), call_host, self);
+        self->host_timer = g_timeout_add_once(
+            (guint)(STAND_IN_MS + tr_live_rest_ms(self->live) + 2 * usual_ms), call_host, self);
 }
 
 static void ask(TrMeasurements *self)
