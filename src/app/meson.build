@@ -29,6 +29,7 @@ app_sources += files(
   'canvas/navigation.c',
   'canvas/overlay_colour_bar.c',
   'canvas/overlay_cursor.c',
+  'canvas/overlay_edges.c',
   'canvas/overlay_extremes.c',
   'canvas/overlay_glare.c',
   'canvas/overlay_measurements.c',

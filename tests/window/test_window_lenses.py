@@ -1,4 +1,4 @@
-"""The Sharpness and Beam quality cards, which have no code of their own in the window."""
+"""The Sharpness and Beam quality cards."""
 import hashlib
 import json
 
@@ -40,6 +40,25 @@ def test_the_curve_follows_a_region_from_a_sharp_edge_to_a_soft_one(launch, tmp_
     assert column(rows, "edge_angle_deg") == pytest.approx([np.degrees(np.arctan(0.1))], abs=0.01)
 
 
+def test_the_edges_of_a_chart_are_labelled_on_the_image(launch, tmp_path):
+    y, x = np.indices((300, 300)) - 149.5
+    cosine, sine = np.cos(0.09), np.sin(0.09)
+    inside = ndtr(80 - abs(x * cosine + y * sine)) * ndtr(80 - abs(y * cosine - x * sine))
+    (tmp_path / "chart.transect").write_text(json.dumps({
+        "version": 1, "measurements": [{"command": "mtf", "find": True}]}))
+    window = launch("chart.transect", save(tmp_path, 900 - 700 * inside), *HOST)
+    window.find("Sharpness", "image")
+    canvas, at = window.box("Image", "image"), window.locator(x.shape)
+    middles = [at(149.5 + 80 * along, 149.5 + 80 * down) for along, down in (
+        (cosine, sine), (-cosine, -sine), (-sine, cosine), (sine, -cosine))]
+
+    def has_labels():
+        rows, columns = np.nonzero(abs(window.picture("Image") - [255, 214, 64]).max(2) < 3)
+        near = [np.hypot(columns + canvas.x - mx, rows + canvas.y - my) < 30 for mx, my in middles]
+        return np.any(near, 1).all() and np.any(near, 0).all()
+    window.until(has_labels, "a label on each edge, and no other")
+
+
 def test_the_caustic_is_plotted_and_reported_beside_one_frames_beam(launch, tmp_path):
     (folder := tmp_path / "planes").mkdir()
     planes = [save(folder, spot(d / 20, d / 20), f"{number}.npy")
@@ -49,6 +68,7 @@ def test_the_caustic_is_plotted_and_reported_beside_one_frames_beam(launch, tmp_
             {"command": "m2", "wavelength": "633nm", "z": list(Z)}, {"command": "beam"}]}))
     window = launch("laser.transect", folder, *HOST)
     window.find("Beam quality", "image")
+    window.find(r"1\.5\d* ± .*")
     chart = window.picture("Beam quality").astype(int)
     rows, columns = np.nonzero(np.ptp(chart[chart.shape[0] // 3:, :, :3], axis=2) > 60)
     assert np.ptp(columns) > 100 and columns[rows.argmax()] < columns.min() + np.ptp(columns) / 4

@@ -79,6 +79,18 @@ tr_words tr_say_fixed(double value, int decimals, const char *unit)
     return tr_say("%.*f%s", decimals, rounds_to_zero ? 0 : value, unit);
 }
 
+tr_words tr_say_with_error(tr_cell cell, double error, int digits)
+{
+    const int most_decimals = 4;
+    const double value = tr_cell_number(cell);
+    if (isnan(value) || !(error > 0))
+        return tr_say_briefly(cell, digits);
+    const double decimals = fmax(1 - floor(log10(error)), 0);
+    if (decimals > most_decimals || fabs(value) >= 1e10)
+        return tr_say("%.*g ± %.1g", digits, value, error);
+    return tr_say("%.*f ± %.*f", (int)decimals, value, (int)decimals, error);
+}
+
 tr_words tr_say_rounded(double value, const char *unit)
 {
     const double size = fabs(value);

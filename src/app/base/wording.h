@@ -25,6 +25,9 @@ tr_words tr_say_cell(const tr_result *result, const char *column);
 /* Any cell, with a real number rounded to so many digits but never into its whole part. */
 tr_words tr_say_briefly(tr_cell cell, int digits);
 
+/* The same, unless there is a standard error. The value is then rounded to two digits of that. */
+tr_words tr_say_with_error(tr_cell cell, double error, int digits);
+
 /* Three significant digits. */
 tr_words tr_say_rounded(double value, const char *unit);
 tr_words tr_say_duration(double milliseconds);

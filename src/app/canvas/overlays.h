@@ -20,6 +20,7 @@ tr_overlay tr_overlay_cursor;
 tr_overlay tr_overlay_peaks;
 tr_overlay tr_overlay_cursors;
 tr_overlay tr_overlay_glare;
+tr_overlay tr_overlay_edges;
 tr_overlay tr_overlay_beam;
 tr_overlay tr_overlay_beam_warnings;
 

@@ -55,7 +55,8 @@ static GtkWidget *peak_edits_new(TrSession *session)
 }
 
 static const tr_card_extras extras[] = {
-    {"beam", .leading = "d_major d_minor angle_deg ellipticity x y power fit_d_major fit_d_minor"},
+    {"beam", .leading = "sd_x sd_y sd_d_major frames d_major d_minor d_86 knife_x knife_y "
+                        "angle_deg ellipticity x y power fit_d_major fit_d_minor"},
     {"cursors", "dx dy area", .make = cursors_hint_new},
     {"defects", "x y kind", .is_list = true},
     {"glare", .leading = "dgp ugr illuminance sources"},

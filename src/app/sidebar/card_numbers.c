@@ -2,21 +2,6 @@
 #include "app/sidebar/card.h"
 
 #define DIGITS 6
-#define MOST_DECIMALS 4
-
-/* With a standard error, the value is rounded to two digits of that. */
-static tr_words say_number(const tr_table *table, const tr_shown_column *column)
-{
-    const tr_cell cell = tr_table_cell(table, 0, column->index);
-    const double value = tr_cell_number(cell),
-                 error = tr_table_number(table, 0, column->error_index);
-    if (isnan(value) || !(error > 0))
-        return tr_say_briefly(cell, DIGITS);
-    const double decimals = fmax(1 - floor(log10(error)), 0);
-    if (decimals > MOST_DECIMALS || fabs(value) >= 1e10)
-        return tr_say("%.*g ± %.1g", DIGITS, value, error);
-    return tr_say("%.*f ± %.*f", (int)decimals, value, (int)decimals, error);
-}
 
 /* Then the card already says it, above the numbers. */
 static bool is_warning(const tr_result *result, const char *reason)
@@ -33,7 +18,10 @@ static void show_line(GtkWidget *row, const tr_result *result, const tr_shown_co
     const char *unit = is_empty ? "" : column->unit;
     tr_label_printf(gtk_widget_get_first_child(row), "%s", column->title);
     tr_label_printf(gtk_widget_get_last_child(row), "%s%s%s",
-                    say_number(&result->table, column).text,
+                    tr_say_with_error(tr_table_cell(&result->table, 0, column->index),
+                                      tr_table_number(&result->table, 0, column->error_index),
+                                      DIGITS)
+                        .text,
                     unit[0] && !g_str_equal(unit, "°") ? " " : "", unit);
     if (g_strcmp0(column->help, gtk_widget_get_tooltip_text(row)) != 0)
         gtk_widget_set_tooltip_text(row, column->help);

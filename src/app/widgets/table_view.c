@@ -14,7 +14,8 @@ struct _TrRows {
     tr_result *result;
     guint count;
     bool brief;
-    uint32_t indices[TR_MAX_COLUMNS]; /* of the table's column that each of the view's shows */
+    uint32_t indices[TR_MAX_COLUMNS];      /* of the table's column that each of the view's shows */
+    int32_t error_indices[TR_MAX_COLUMNS]; /* of that one's standard error, or -1 */
 };
 
 static GType item_type(G_GNUC_UNUSED GListModel *model)
@@ -74,8 +75,11 @@ static void fill_cell(gpointer data)
     if (!label || row >= rows->count || index >= rows->result->table.column_count)
         return;
     const tr_cell cell = tr_table_cell(&rows->result->table, row, index);
-    tr_label_printf(label, "%s",
-                    (rows->brief ? tr_say_briefly(cell, BRIEF_DIGITS) : tr_say_exactly(cell)).text);
+    const double error =
+        tr_table_number(&rows->result->table, row, rows->error_indices[self->column]);
+    tr_label_printf(
+        label, "%s",
+        (rows->brief ? tr_say_with_error(cell, error, BRIEF_DIGITS) : tr_say_exactly(cell)).text);
 }
 
 static void set_up_cell(const place *column, GtkListItem *item)
@@ -118,6 +122,7 @@ static void name_columns(GtkColumnView *view, TrRows *rows, const tr_shown_colum
     for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
         g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
         gtk_column_view_column_set_visible(column, i < count);
+        rows->error_indices[i] = shown && i < count ? shown[i].error_index : -1;
         if (i >= count)
             continue;
         rows->indices[i] = shown ? shown[i].index : i;
