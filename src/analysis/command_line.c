@@ -7,8 +7,8 @@ static void append_stray_byte(tr_text *out, char byte)
 {
     tr_text_printf(out, "'\"$(printf '\\%03o')\"'", (unsigned char)byte);
 }
-
-void tr_shell_quote(tr_text *out, const char *word)
+/* Appends one word, quoted so that a shell takes it exactly as it is. */
+static void quote(tr_text *out, const char *word)
 {
     static const char harmless[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@";
@@ -32,7 +32,7 @@ void tr_shell_quote(tr_text *out, const char *word)
 static void add_word(tr_text *out, const char *option, const char *word)
 {
     tr_text_printf(out, " --%s ", option);
-    tr_shell_quote(out, word);
+    quote(out, word);
 }
 
 static void add_argument(tr_text *out, const tr_argument *argument)
@@ -44,7 +44,7 @@ static void add_argument(tr_text *out, const tr_argument *argument)
     } else if (argument->name && parameter->takes_name) {
         add_word(out, parameter->name, argument->name);
         tr_text_append_char(out, '=');
-        tr_shell_quote(out, argument->text);
+        quote(out, argument->text);
     } else {
         add_word(out, parameter->name, argument->text);
         if (argument->name)
@@ -55,7 +55,7 @@ static void add_argument(tr_text *out, const tr_argument *argument)
 void tr_command_line(const char *program, const tr_measurement *measurement, const char *device,
                      const char *const *files, uint32_t file_count, tr_text *out)
 {
-    tr_shell_quote(out, program ? program : "transect-cli");
+    quote(out, program ? program : "transect-cli");
     tr_text_printf(out, " %s", measurement->operation->name);
     const tr_syntax syntax = tr_command_syntax(measurement->operation);
     const char *key = NULL;
@@ -73,6 +73,6 @@ void tr_command_line(const char *program, const tr_measurement *measurement, con
     tr_text_append(out, like_an_option ? " --" : "");
     for (uint32_t i = 0; i < file_count; i++) {
         tr_text_append_char(out, ' ');
-        tr_shell_quote(out, files[i]);
+        quote(out, files[i]);
     }
 }

@@ -7,6 +7,3 @@
  * NULL for plain transect-cli, and `device` for the automatic one. */
 void tr_command_line(const char *program, const tr_measurement *measurement, const char *device,
                      const char *const *files, uint32_t file_count, tr_text *out);
-
-/* Appends one word, quoted so that a shell takes it exactly as it is. */
-void tr_shell_quote(tr_text *out, const char *word);

@@ -30,7 +30,7 @@ void tr_history_add_costs(tr_history *history, uint32_t device, const tr_timing 
         once->upload_ms = timing->upload_ms;
 }
 
-uint64_t tr_history_first(const tr_history *history)
+static uint64_t first_kept(const tr_history *history)
 {
     return history->count - TR_MIN(history->count, TR_HISTORY_LENGTH);
 }
@@ -80,7 +80,7 @@ bool tr_history_table(const tr_history *history, const tr_device_list *devices, 
 {
     tr_table_add_columns(table, "run,device,name,width,height,start_ms,build_ms,upload_ms,"
                                 "kernel_ms,readback_ms,wall_ms,gb_per_s");
-    for (uint64_t number = tr_history_first(history); number < history->count; number++) {
+    for (uint64_t number = first_kept(history); number < history->count; number++) {
         const tr_timed_run *run = tr_history_run(history, number);
         const tr_timing *time = &run->timing;
         const double numbers[] = {time->start_ms,          time->build_ms,    time->upload_ms,

@@ -38,8 +38,7 @@ void tr_history_add(tr_history *history, uint32_t device, const tr_result *resul
 /* Counts only what is paid once, for a result that is not a run to be charted. */
 void tr_history_add_costs(tr_history *history, uint32_t device, const tr_timing *timing);
 
-/* Runs are numbered from 0. This is the first that is still kept. */
-uint64_t tr_history_first(const tr_history *history);
+/* Runs are numbered from 0, and only the latest are kept. */
 const tr_timed_run *tr_history_run(const tr_history *history, uint64_t number);
 
 /* The median kernel and wall time of a device's latest runs of the present work; false if none. */

@@ -3,19 +3,16 @@ import json
 import os
 import signal
 import subprocess
-import sys
 
 import numpy as np
 import tifffile
 
 from driver import HOST, printed
-from support import ROOT, save
-
-sys.path.append(str(ROOT / "tests/load"))
+from support import save
+from videos import encode
 
 
 def test_a_video_gives_its_noise_defects_and_combined_images(launch, tmp_path):
-    from videos import encode
     frames = np.random.default_rng(3).normal(1000, 10, (12, 40, 60)).astype("<u2")
     frames[:, 9, 17] += 500
     video = encode(tmp_path / "a.mkv", frames, "-c:v ffv1", "gray16le")

@@ -45,7 +45,8 @@ static void announce(TrDocument *self)
     const tr_shape shape = tr_revision_selection(current(self)).shape;
     if (shape.kind == TR_SHAPE_LINE)
         self->line_width = shape.width;
-    self->unsaved = !is_as_saved(self) && (self->path || !tr_is_glance(&current(self)->analysis));
+    self->unsaved =
+        !is_as_saved(self) && (self->path || !tr_is_only_viewing(&current(self)->analysis));
     self->can_undo = self->current > 0 || self->loose.shown;
     self->can_redo = self->current + 1 < self->revisions->len;
     tr_model_changed(self, NULL);

@@ -63,7 +63,7 @@ const char *tr_document_get_path(TrDocument *self);
 bool tr_document_file_has_changed(TrDocument *self);
 
 /* The document is `unsaved` while it differs from what it was at the first call, or from an empty
- * one after the second. Without a path it must also be more than a glance at an image. */
+ * one after the second. Without a path it must also hold more than viewing an image leaves. */
 void tr_document_mark_saved(TrDocument *self, const char *path);
 void tr_document_mark_unsaved(TrDocument *self);
 

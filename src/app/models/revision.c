@@ -147,25 +147,25 @@ bool tr_revision_to_analysis(const tr_revision *revision, tr_analysis *analysis,
     return error->kind == TR_ERROR_NONE;
 }
 
-bool tr_is_glance(const tr_analysis *analysis)
+bool tr_is_only_viewing(const tr_analysis *analysis)
 {
     static const char *const views[] = {"channel", "weights", "linear", "luminance", NULL};
-    bool glance = tr_arguments_of(&analysis->shared, TR_REGIONS).count < 2;
-    for (uint32_t i = 0; glance && i < analysis->shared.count; i++) {
+    bool viewing = tr_arguments_of(&analysis->shared, TR_REGIONS).count < 2;
+    for (uint32_t i = 0; viewing && i < analysis->shared.count; i++) {
         const tr_argument *each = analysis->shared.items[i];
         const char *name = each->parameter->name;
-        glance = each->parameter == &tr_parameter_region ||
-                 (each->parameter == &tr_parameter_roi && g_str_has_prefix(each->text, "rect:")) ||
-                 g_strv_contains(views, name) || tr_parameter_find(tr_file_parameters, name) ||
-                 tr_parameter_find(tr_camera_parameters, name) ||
-                 tr_parameter_find(tr_style_parameters, name);
+        viewing = each->parameter == &tr_parameter_region ||
+                  (each->parameter == &tr_parameter_roi && g_str_has_prefix(each->text, "rect:")) ||
+                  g_strv_contains(views, name) || tr_parameter_find(tr_file_parameters, name) ||
+                  tr_parameter_find(tr_camera_parameters, name) ||
+                  tr_parameter_find(tr_style_parameters, name);
     }
-    for (uint32_t i = 0; glance && i < analysis->count; i++) {
+    for (uint32_t i = 0; viewing && i < analysis->count; i++) {
         const tr_arguments *own = &analysis->measurements[i].arguments;
         for (uint32_t k = 0; k < own->count; k++)
-            glance &= g_strv_contains(curve_keys, own->items[k]->parameter->name);
+            viewing &= g_strv_contains(curve_keys, own->items[k]->parameter->name);
     }
-    return glance;
+    return viewing;
 }
 
 tr_revision tr_revision_copy(const tr_revision *revision)

@@ -37,7 +37,7 @@ bool tr_revision_to_analysis(const tr_revision *revision, tr_analysis *analysis,
 
 /* Whether it is no more than looking at an image leaves behind: one rectangle, a channel, and
  * measurements as they come. */
-bool tr_is_glance(const tr_analysis *analysis);
+bool tr_is_only_viewing(const tr_analysis *analysis);
 
 /* Whether they are the same, but for which region is selected. */
 bool tr_revision_equal(const tr_revision *a, const tr_revision *b);
