@@ -1,5 +1,5 @@
 /* An operation: what it is called, what it takes, the columns that it gives, and its work. All else
- * about a command comes from this declaration. docs/architecture.md walks through one. */
+ * about a command comes from this declaration. docs/extending.md walks through one. */
 #pragma once
 
 #include "operations/run.h"
