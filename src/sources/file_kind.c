@@ -21,16 +21,17 @@ bool tr_is_ignored_name(const char *name)
 /* Transect's tables start with a line of column names, among which is one of these. */
 static bool is_table(const char *path)
 {
-    static const char *const columns[] = {"count", "mean",    "sum",    "fwhm",   "amplitude",
-                                          "area",  "d_major", "format", "device", "any",
-                                          "file",  "frame",   "roi"};
+    static const char *const columns[] = {
+        "count",    "mean",   "sum",   "fwhm", "amplitude",   "area",       "d_major", "sd_d_major",
+        "m2",       "mtf",    "mtf50", "dgp",  "solid_angle", "neighbours", "format",  "device",
+        "platform", "vendor", "any",   "file", "frame",       "roi"};
     char line[512] = "";
     FILE *file = fopen(path, "re");
     if (!file)
         return false;
     const bool read = fgets(line, sizeof line, file) != NULL;
     fclose(file);
-    static const char separators[] = ",;\t \"\r\n";
+    static const char separators[] = ",;|\t \"\r\n";
     char *rest = NULL;
     for (const char *name = read && line[0] != '#' ? strtok_r(line, separators, &rest) : NULL; name;
          name = strtok_r(NULL, separators, &rest))

@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from support import CLI, failure, run, save
+from support import CLI, failure, run, save, table
 
 PIXELS = np.arange(48, dtype=np.uint8).reshape(6, 8)
 
@@ -73,6 +73,12 @@ def test_every_command_can_be_rerun_onto_its_own_table(image, tmp_path):
             done = run(*line, "-o", out)
             assert done.returncode == 0, (line, done.stderr)
             assert out.stat().st_size > 0
+        if "json" not in line:
+            out.rename(out.with_suffix(".csv"))
+    # Nor does a folder of text images take any of these tables for one.
+    image.unlink()
+    widths.write_text("1,2\n3,4\n")
+    assert [row["file"] for row in table("stats", tmp_path)] == [str(widths)]
 
 
 def test_an_empty_file_a_device_and_standard_output_are_written(image, tmp_path):
