@@ -217,6 +217,18 @@ static bool measure(const edge_pixels *pixels, tr_edge_outcome *outcome, tr_resu
     return done;
 }
 
+/* Where a list of no rows would pass its limits, a row of empty cells fails them. */
+static void add_empty_row(const tr_run *run, bool is_list, const char *why, tr_result *result)
+{
+    if (is_list && tr_arguments_of(run->arguments, "limit").count == 0)
+        return;
+    tr_table *table = &result->table;
+    for (uint32_t i = 0; i < table->column_count; i++) {
+        tr_table_add(table, tr_cell_empty());
+        result->why_empty[i] = why;
+    }
+}
+
 static bool measure_chart(const tr_run *run, tr_result *result, tr_error *error)
 {
     tr_chart_edge *edges;
@@ -229,8 +241,11 @@ static bool measure_chart(const tr_run *run, tr_result *result, tr_error *error)
         outcomes[outcome]++;
     }
     free(edges);
-    if (outcomes[TR_EDGE_FOUND] == 0)
-        tr_result_warn(result, "no slanted edge of 32 pixels or more was found");
+    if (outcomes[TR_EDGE_FOUND] == 0) {
+        const char *why = "no slanted edge of 32 pixels or more was found";
+        tr_result_warn(result, "%s", why);
+        add_empty_row(run, true, why, result);
+    }
     for (size_t i = TR_EDGE_FOUND + 1; i < TR_COUNT(outcomes); i++)
         if (outcomes[i] > 0)
             tr_result_warn(result, "%zu %s left out, because %s", outcomes[i],
@@ -256,10 +271,7 @@ static bool run_mtf(const tr_run *run, tr_result *result, tr_error *error)
     if (outcome == TR_EDGE_FOUND)
         return true;
     tr_result_warn(result, "%s", why_not[outcome]);
-    for (uint32_t i = 0; is_summary(run->arguments) && i < result->table.column_count; i++) {
-        tr_table_add(&result->table, tr_cell_empty());
-        result->why_empty[i] = why_not[outcome];
-    }
+    add_empty_row(run, !is_summary(run->arguments), why_not[outcome], result);
     return true;
 }
 

@@ -150,3 +150,10 @@ def test_a_report_has_the_curve_of_a_summary(tmp_path):
     edge, report = 100 + 800 * ndtr(x - 0.1 * y - 27), tmp_path / "lens.html"
     assert run("mtf", save(tmp_path, edge), "--report", report).returncode == 0
     assert "MTF by frequency" in report.read_text()
+
+
+@pytest.mark.parametrize("options", [
+    "--limit mtf50=0.2..", "--find --limit mtf50=0.2..", "--curve --limit mtf=0.01.."])
+def test_an_image_without_an_edge_fails_its_limits(tmp_path, options):
+    done = run("mtf", *options.split(), save(tmp_path, np.full((80, 80), 9.0)))
+    assert (done.returncode, [row["pass"] for row in parse(done.stdout)]) == (3, ["false"])
