@@ -62,7 +62,9 @@ bool tr_host_spread(tr_device *device, const tr_job *job, tr_spread *lines, tr_e
 {
     tr_host *host = (tr_host *)device;
     const tr_rect region = job->region;
-    const uint32_t bands = tr_host_band_count(job, region.width * sizeof *lines);
+    /* Each band costs as much as some forty rows do, so they are fewer than usual. */
+    const uint32_t bands =
+        TR_MIN(tr_host_band_count(job, region.width * sizeof *lines), 2 * tr_thread_count());
     const bool by_thread = bands > tr_thread_count();
     spreading work = {.lines = lines, .threads = by_thread ? tr_thread_count() : bands};
     const size_t count = (size_t)work.threads * region.width;
