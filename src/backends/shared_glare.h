@@ -7,8 +7,8 @@
 #include "model/projection.h"
 #endif
 
-/* Enough for the sine and the cosine to be right to 10⁻¹⁰ at 90°. */
-#define TR_SERIES_TERMS 8
+/* Enough for the sine and the cosine to be right to 10⁻¹⁰ up to 90°. */
+#define TR_SERIES_TERMS 7
 
 typedef struct {
     real x, y;           /* where the line of sight meets the image */
@@ -52,7 +52,7 @@ INLINE void tr_glare_accumulator_merge(tr_glare_accumulator *mine,
 
 INLINE real tr_glare_series(const real *terms, real square)
 {
-    const real high = real_fused(real_fused(terms[7], square, terms[6]), square, terms[5]);
+    const real high = real_fused(terms[6], square, terms[5]);
     const real middle = real_fused(real_fused(high, square, terms[4]), square, terms[3]);
     const real low = real_fused(real_fused(middle, square, terms[2]), square, terms[1]);
     return real_fused(low, square, terms[0]);
