@@ -1,6 +1,9 @@
 /* Rings on a CPU. A run's rings are found in vectors of floats, and only a pixel that is too near
  * the border between two is looked at in doubles. */
 
+/* x86's roots are rounded correctly, and then all the roundings come to 5 parts in 2²⁴. */
+#define RING_DOUBT (ON_AVX ? TR_RING_DOUBT / 2 : TR_RING_DOUBT)
+
 OUTLINE int32_t settle_ring(const tr_rings *rings, int32_t near, uint32_t x, uint32_t y)
 {
     return (int32_t)tr_ring_near((uint32_t)near, tr_rings_square(rings, (int)x, (int)y));
@@ -12,10 +15,10 @@ INLINE void find_vector(const tr_rings *rings, tr_ring_finder finder, uint32_t x
 {
     const vec_f32 dx = AS_FLOATS(word_numbers() + (int32_t)x) - finder.x - finder.rest_of_x;
     const vec_f32 place = roots(fused_floats(dx, dx, EVERY_LANE(vec_f32, finder.rise)));
-    const vec_i32 low = AS_WHOLES(fused_floats(place, EVERY_LANE(vec_f32, 1 - TR_RING_DOUBT),
-                                               EVERY_LANE(vec_f32, 0.5F - TR_RING_DOUBT)));
-    const vec_i32 high = AS_WHOLES(fused_floats(place, EVERY_LANE(vec_f32, 1 + TR_RING_DOUBT),
-                                                EVERY_LANE(vec_f32, 0.5F + TR_RING_DOUBT)));
+    const vec_i32 low = AS_WHOLES(fused_floats(place, EVERY_LANE(vec_f32, 1 - RING_DOUBT),
+                                               EVERY_LANE(vec_f32, 0.5F - RING_DOUBT)));
+    const vec_i32 high = AS_WHOLES(fused_floats(place, EVERY_LANE(vec_f32, 1 + RING_DOUBT),
+                                                EVERY_LANE(vec_f32, 0.5F + RING_DOUBT)));
     KEPT(vec_i32, found) = low - first;
     uint64_t doubts = bits_of_flags((vec_u8)(high > low)) & 0x1111111111111111;
     for (; __builtin_expect(doubts != 0, 0); doubts &= doubts - 1) {
