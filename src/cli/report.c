@@ -75,11 +75,13 @@ tr_exit tr_report_error(const char *command, const tr_error *error)
 
 void tr_report_warning(const char *file, const char *where, const tr_result *result, size_t index)
 {
-    tr_text text = {0};
-    tr_result_print_warning(result, index, &text);
-    tr_report(file, "%swarning: %s", where,
-              text.out_of_memory ? result->warnings[index].text : text.data);
-    tr_text_clear(&text);
+    /* tr_result_print_warning() needs memory, and a warning must come out whole without any. */
+    const char *region = tr_result_warning_region(result, index),
+               *text = result->warnings[index].text;
+    if (region)
+        tr_report(file, "%swarning: region %s: %s", where, region, text);
+    else
+        tr_report(file, "%swarning: %s", where, text);
 }
 
 void tr_report_device(const tr_result *result)
