@@ -12,7 +12,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from desktop import Desktop, Node
+from accessible import Node
+from desktop import Desktop
 from driver import Window
 from support import BUILD, CLI, ROOT, run
 

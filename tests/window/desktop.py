@@ -1,26 +1,17 @@
 """A private X server and accessibility bus, and the means to read and drive what runs on them."""
-import contextlib
 import io
 import os
 import subprocess
 import time
-from collections import namedtuple
 
 import numpy as np
 from gi.repository import Gio, GLib
 from PIL import Image
 
-PATIENCE = 60
-ACCESSIBLE = "org.a11y.atspi.Accessible"
-ROOT_PATH = "/org/a11y/atspi/accessible/root"
-NULL_PATH = "/org/a11y/atspi/null"
-BUS_CONFIGURATION = "/usr/share/defaults/at-spi2/accessibility.conf"
-WINDOW_COORDS = 1
-MOST_PADDING = 20
-GET_NAME = "org.freedesktop.DBus.Properties", "Get", GLib.Variant("(ss)", (ACCESSIBLE, "Name"))
-GET_CHILDREN = ACCESSIBLE, "GetChildren", None
+from accessible import ROOT_PATH, Application, Box, Node
 
-Box = namedtuple("Box", "x y width height")
+PATIENCE = 60
+BUS_CONFIGURATION = "/usr/share/defaults/at-spi2/accessibility.conf"
 
 
 def wait_for(condition, describe):
@@ -30,101 +21,6 @@ def wait_for(condition, describe):
         assert time.monotonic() < deadline, f"gave up waiting for {describe()}"
         time.sleep(0.03)
     return value
-
-
-class Node:
-    """A widget, as a screen reader sees it."""
-
-    def __init__(self, bus, owner, path):
-        self.bus, self.owner, self.path = bus, owner, path
-
-    def call(self, interface, method, signature=None, *arguments):
-        return self.bus.call_sync(self.owner, self.path, interface, method,
-                                  signature and GLib.Variant(signature, arguments), None,
-                                  Gio.DBusCallFlags.NONE, PATIENCE * 1000).unpack()[0]
-
-    @property
-    def name(self):
-        return self.call("org.freedesktop.DBus.Properties", "Get", "(ss)", ACCESSIBLE, "Name")
-
-    @property
-    def role(self):
-        return self.call(ACCESSIBLE, "GetRoleName")
-
-    @property
-    def children(self):
-        return [Node(self.bus, *child) for child in self.call(ACCESSIBLE, "GetChildren")]
-
-    @property
-    def parent(self):
-        return Node(self.bus, *self.call("org.freedesktop.DBus.Properties", "Get", "(ss)",
-                                         ACCESSIBLE, "Parent"))
-
-    @property
-    def box(self):
-        return Box(*self.call("org.a11y.atspi.Component", "GetExtents", "(u)", WINDOW_COORDS))
-
-    @property
-    def padding(self):
-        """Judged from the gaps around the children, since it cannot be asked for."""
-        own, inner = self.box, [box for child in self.children if (box := child.box).width > 0]
-        if not inner:
-            return 0, 0
-        x = (2 * own.x + own.width - min(box.x for box in inner)
-             - max(box.x + box.width for box in inner)) // 2
-        y = (2 * own.y + own.height - min(box.y for box in inner)
-             - max(box.y + box.height for box in inner)) // 2
-        return (x, y if 0 < y <= MOST_PADDING else 0) if 0 < x <= MOST_PADDING else (0, 0)
-
-    @property
-    def place(self):
-        """The box within the toplevel. GTK 4.18 leaves out the padding of every ancestor, and
-        shows it by putting a window that has a border at less than zero."""
-        line = [self]
-        while (parent := line[-1].parent).path not in (ROOT_PATH, NULL_PATH):
-            line.append(parent)
-        box, top = self.box, line[-1].box
-        if top.x >= 0:
-            return box
-        x, y = np.sum([(-top.x, -top.y), *(node.padding for node in line[1:])], axis=0).tolist()
-        return box._replace(x=box.x + x, y=box.y + y)
-
-    def walk(self):
-        """Every (name, node) from here down, less the widgets that vanish meanwhile. The questions
-        are asked all at once, since waiting for each answer would take most of a test's time."""
-        names, children, waiting = {}, {}, 0
-
-        def ask(path, question, take):
-            nonlocal waiting
-            waiting += 1
-            self.bus.call(self.owner, path, *question, None, Gio.DBusCallFlags.NONE,
-                          PATIENCE * 1000, None, hear, (path, take))
-
-        def hear(bus, result, data):
-            nonlocal waiting
-            waiting -= 1
-            path, take = data
-            with contextlib.suppress(GLib.Error):
-                take(path, bus.call_finish(result).get_child_value(0))
-
-        def take_name(path, answer):
-            names[path] = answer.get_variant().get_string()
-            ask(path, GET_CHILDREN, take_children)
-
-        def take_children(path, answer):
-            children[path] = [answer.get_child_value(i).get_child_value(1).get_string()
-                              for i in range(answer.n_children())]
-            for child in children[path]:
-                ask(child, GET_NAME, take_name)
-
-        ask(self.path, GET_NAME, take_name)
-        while waiting:
-            GLib.MainContext.default().iteration(True)
-        stack = [self.path]
-        while stack:
-            if (path := stack.pop()) in names:
-                yield names[path], Node(self.bus, self.owner, path)
-                stack += reversed(children.get(path, []))
 
 
 class Desktop:
@@ -148,6 +44,11 @@ class Desktop:
             | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION)
         self.registry = Node(self.bus, "org.a11y.atspi.Registry", ROOT_PATH)
         assert self.registry.children == []
+        # Later releases of GTK announce only what someone has asked to hear.
+        self.bus.call_sync(self.registry.owner, "/org/a11y/atspi/registry", self.registry.owner,
+                           "RegisterEvent",
+                           GLib.Variant("(sass)", ("object:children-changed", [], "")), None,
+                           Gio.DBusCallFlags.NONE, -1)
 
     def serve(self, *command):
         """Start a server, and return the line with which it says that it is ready."""
@@ -179,7 +80,7 @@ class Desktop:
             try:
                 if daemon.call(daemon.owner, "GetConnectionUnixProcessID", "(s)",
                                node.owner) == pid:
-                    return node
+                    return Application(self.bus, node.owner)
             except GLib.Error:
                 pass  # an earlier test's, on its way out
         return None

@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from desktop import PATIENCE, Box, wait_for
+from accessible import Box
+from desktop import PATIENCE, wait_for
 from support import BUILD, run
 
 PROGRAM = BUILD / "transect"

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from gi.repository import GLib
 
-from desktop import PATIENCE, Node
+from accessible import Node
+from desktop import PATIENCE
 from support import BUILD, run, save
 
 
