@@ -32,9 +32,10 @@ class Desktop:
                     "GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GDK_BACKEND": "x11",
                     "GIO_USE_VFS": "local", "GIO_USE_VOLUME_MONITOR": "unix",
                     "TRANSECT_CAMERAS": "fake"}
+        # On a busy machine a key can stay down for long enough to repeat, hence -ardelay.
         self.env["DISPLAY"] = ":" + self.serve(
             "Xvfb", "-displayfd", "1", "-screen", "0", "1700x1300x24", "-nolisten", "tcp",
-            "-noreset", "-extension", "GLX")
+            "-noreset", "-ardelay", "60000", "-extension", "GLX")
         self.env["DBUS_SESSION_BUS_ADDRESS"] = self.env["AT_SPI_BUS_ADDRESS"] = address = (
             f"unix:path={folder}/bus")
         self.serve("dbus-daemon", f"--config-file={BUS_CONFIGURATION}", f"--address={address}",

@@ -14,6 +14,8 @@ PROGRAM = BUILD / "transect"
 HOST = ("--device", "host")
 PASSED_ON = ("ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "G_SLICE",
              "OCL_ICD_VENDORS")
+# The window finds there the kernels that the tests of transect-cli have built.
+CACHE = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
 # These widgets last as long as the window, so that they need be looked for only once.
 LASTING = ("Image", "Column profile", "Row profile", "Histogram")
 MENU_ITEM = ".*menu item.*"  # each GTK has its own words for one with a tick
@@ -40,7 +42,7 @@ class Window:
         inherited = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
         env = {**desktop.env, **inherited,
                "HOME": str(home), "G_DEBUG": "fatal-warnings", "POCL_DEVICES": "pthread",
-               "POCL_CACHE_DIR": str(desktop.folder / "pocl"), **env}
+               "POCL_CACHE_DIR": f"{CACHE}/transect/pocl", **env}
         with open(self.log, "wb") as log:
             self.process = subprocess.Popen([PROGRAM, *map(str, arguments)], env=env, cwd=folder,
                                             stdout=log, stderr=log)
