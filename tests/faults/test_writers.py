@@ -3,6 +3,7 @@ import base64
 import itertools
 import re
 import signal
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +17,12 @@ WRITE_BYTES = 64  # system_layer.c writes this much in a step
 REGIONS = "--roi a=circle:15,11,9 --roi b=polygon:0,0,9,0,3,7"
 WRITERS = [
     "combine image.npy -o a.tif", "combine image.npy -o a.fits",
-    "kymograph image.npy image.npy -o a.npy",
+    "kymograph image.npy image.npy -o a.npy", "profile image.npy -o a.csv",
     f"stats image.npy {REGIONS} --limit a:mean=1.. --save-analysis a.transect",
     "stats image.npy --roi ellipse:15,11,9,4,30 --save-rois a.roi",
     f"stats image.npy {REGIONS} --save-rois a.zip",
     "picture strip.npy --roi a=rect:9,0,9,2 --contours 20 --saturation 9 -o a.png",
+    "picture strip.npy --roi a=rect:9,0,9,2 -o a.svg", "picture strip.npy -o picture.pdf",
     "run given.transect strip.npy --report a.html", "run given.transect strip.npy --report a.pdf"]
 
 
@@ -38,8 +40,14 @@ def name_in(command):
 
 def lasting_part(path):
     """Leaves out the date, and the numbers that cairo gives to a figure's parts in each process."""
-    data = re.sub(rb'svg\+xml;base64,([^"]*)', lambda found: base64.b64decode(found[1]),
-                  path.read_bytes())
+    data = path.read_bytes()
+    if data.startswith(b"%PDF"):
+        # The date is compressed, and moves all that follows it. So the words are compared, and the
+        # top of the first page, which does not show the date.
+        assert data.endswith(b"%%EOF\n")
+        return [re.sub(rb"Made on .*", b"", subprocess.check_output(["pdftotext", path, "-"])),
+                subprocess.check_output(["pdftoppm", "-r", "20", "-l", "1", "-H", "200", path])]
+    data = re.sub(rb'svg\+xml;base64,([^"]*)', lambda found: base64.b64decode(found[1]), data)
     return re.sub(rb"Made on [^<]*|(image|surface|source|clip|mask)-?\d+", b"", data)
 
 
@@ -61,13 +69,10 @@ def test_a_writer_that_stops_leaves_only_the_old_file(command):
         assert path.read_bytes() == b"old"
         assert (done.returncode == -signal.SIGKILL if "kill" in fault else
                 done.returncode == 1 and f"{path}: cannot write: no space".encode() in done.stdout)
-    assert stopped >= 4
-    # The date that a PDF shows is compressed, and moves all that follows it.
-    assert (path.read_bytes().endswith(b"%%EOF\n") if path.suffix == ".pdf" else
-            lasting_part(path) == right)
+    assert stopped >= 4 and lasting_part(path) == right
 
 
-@pytest.mark.parametrize("command", WRITERS[3:-1], ids=name_in)
+@pytest.mark.parametrize("command", WRITERS[3:], ids=name_in)
 def test_a_writer_without_memory_writes_the_whole_file_or_none(command):
     sweep("memory", "out of memory", *command.split(), writes=name_in(command),
           contents=lasting_part)
