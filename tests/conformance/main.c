@@ -1,7 +1,7 @@
 /* Every reduction, on every kind of pixel and every device, against a naive oracle.
  *
  * conformance [device=ID] [op=A,B] [formats=A,B] [pixels=MOST] [random=CASES] [seed=N]
- *             [direct=MOST]
+ *             [rows=MOST] [direct=MOST]
  *
  * `direct` is a further limit on the pixels, for the checks of masks and regions. */
 #include "masked.h"
@@ -100,7 +100,7 @@ static const struct {
 typedef struct {
     const char *device, *op, *formats;
     tr_evaluator *evaluator;
-    uint64_t pixels, direct_pixels, random_cases, seed;
+    uint64_t pixels, rows, direct_pixels, random_cases, seed;
     uint32_t passed, failed;
 } suite;
 
@@ -178,7 +178,8 @@ static void try_scene(suite *all, const pixel_format *format, pattern fill, uint
                       uint32_t height)
 {
     const uint64_t seed = next_random(&all->seed);
-    if ((uint64_t)width * height > all->pixels || !is_listed(all->formats, format->name))
+    if ((uint64_t)width * height > all->pixels || height > all->rows ||
+        !is_listed(all->formats, format->name))
         return;
     scene made = scene_make(format, fill, width, height, seed);
     char description[64];
@@ -206,6 +207,7 @@ int main(int argc, char **argv)
         .op = setting(argc, argv, "op=", ""),
         .formats = setting(argc, argv, "formats=", ""),
         .pixels = strtoull(setting(argc, argv, "pixels=", "200000"), NULL, 10),
+        .rows = strtoull(setting(argc, argv, "rows=", "4294967296"), NULL, 10),
         .direct_pixels = strtoull(setting(argc, argv, "direct=", "4294967296"), NULL, 10),
         .random_cases = strtoull(setting(argc, argv, "random=", "12"), NULL, 10),
         .seed = strtoull(setting(argc, argv, "seed=", "1"), NULL, 10),
@@ -220,7 +222,8 @@ int main(int argc, char **argv)
         for (uint64_t i = 0; i < all.random_cases; i++) {
             const uint32_t area = (uint32_t)TR_MIN(all.pixels, 40000);
             const uint32_t width = 1 + random_below(&all.seed, TR_MIN(area, i % 2 ? 3000 : 200));
-            const uint32_t height = 1 + random_below(&all.seed, TR_MIN(area / width, 600));
+            const uint32_t rows = (uint32_t)TR_MIN(all.rows, 600);
+            const uint32_t height = 1 + random_below(&all.seed, TR_MIN(area / width, rows));
             try_scene(&all, format, random_below(&all.seed, PATTERN_COUNT), width, height);
         }
     }

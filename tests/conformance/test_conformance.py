@@ -106,8 +106,10 @@ def test_without_fp64_and_with_small_groups():
 @pytest.mark.parametrize("op", OPERATIONS)
 def test_gpu_shape_under_oclgrind(op, formats):
     checked = op != "radial" and (op, formats) != ("stats", "u8")
+    # Its time goes by the row, and only the sums of bytes change their course after the 37th.
+    rows = 257 if (op, formats) == ("profile", "u8") else 37
     conform("device=gpu", f"op={op}", f"formats={formats}", "pixels=800", "random=1",
-            limits="max-group=32", under=oclgrind(*["--uninitialized"] * checked))
+            f"rows={rows}", limits="max-group=32", under=oclgrind(*["--uninitialized"] * checked))
 
 
 @pytest.mark.parametrize("shape", ["cpu-shape", "max-group=8"])
