@@ -1,7 +1,7 @@
 /* What the parts of the fuzz target share. */
 #pragma once
 
-#include "base/error.h"
+#include "sources/source.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -32,8 +32,11 @@ static inline uint8_t *exact_copy(const uint8_t *data, size_t size)
 /* The name of the format that the data would be read as. */
 const char *image_format_of(const uint8_t *data, size_t size);
 
+/* Opens the data as an image file, and reads its header and some of its frames. */
+void read_image_file(const uint8_t *data, size_t size, const tr_load_options *options);
+
 /* Each gives the data to one parser, and aborts if that breaks a promise. The data has a zero after
  * its end, and may be changed. */
 typedef void fuzz_target(uint8_t *data, size_t size);
 fuzz_target fuzz_image, fuzz_region_file, fuzz_outline, fuzz_analysis, fuzz_options, fuzz_chunk,
-    fuzz_camera_frame, fuzz_named_columns, fuzz_pin, fuzz_log, fuzz_old_output;
+    fuzz_hdf5_recipe, fuzz_camera_frame, fuzz_named_columns, fuzz_pin, fuzz_log, fuzz_old_output;

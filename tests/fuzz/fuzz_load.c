@@ -4,7 +4,6 @@
 
 #include "formats/sniff.h"
 #include "operations/lens_choice.h"
-#include "sources/source.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -59,7 +58,7 @@ static void read_frame(tr_source *source, uint32_t frame)
     tr_image_unref(image);
 }
 
-static void read_file(const uint8_t *data, size_t size, const tr_load_options *options)
+void read_image_file(const uint8_t *data, size_t size, const tr_load_options *options)
 {
     tr_error error = {0};
     tr_source *source = tr_source_open_memory(data, size, options, &error);
@@ -113,6 +112,6 @@ void fuzz_image(uint8_t *data, size_t size)
         !tr_raw_layout_parse((const char *)data, &options.raw, &error))
         require_message(&error);
     uint8_t *exact = exact_copy(data, size);
-    read_file(exact, size, &options);
+    read_image_file(exact, size, &options);
     free(exact);
 }

@@ -20,6 +20,7 @@ static const parser parsers[] = {
     {"outline", "roi=", false, fuzz_outline},
     {"options", "args\n", false, fuzz_options},
     {"chunk", "CHUNK", false, fuzz_chunk},
+    {"hdf5-recipe", "HDF5\n", false, fuzz_hdf5_recipe},
     {"camera", "CAMERA", false, fuzz_camera_frame},
     {"columns", "COLUMNS", false, fuzz_named_columns},
     {"pin", "PIN", false, fuzz_pin},

@@ -10,6 +10,7 @@ from astropy.io import fits
 from PIL import ImageCms
 
 import chunk_seeds
+import container_seeds
 import region_seeds
 import writers as w
 from specimens import specimens
@@ -105,6 +106,7 @@ def write(folder: Path) -> None:
         (folder / name).write_bytes(data)
     region_seeds.write(folder)
     chunk_seeds.write(folder)
+    container_seeds.write(folder)
 
 
 if __name__ == "__main__":
