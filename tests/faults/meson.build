@@ -21,3 +21,5 @@ executable('test_storm', 'test_storm.c', dependencies: core)
 
 # Through LD_PRELOAD, it gives either program a simulated webcam in place of the kernel's devices.
 shared_module('mock-webcam', 'mock_webcam.c', include_directories: core_includes)
+
+shared_module('mock-busy', 'mock_busy.c')

@@ -87,20 +87,20 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
 def test_a_mark_is_dimmed_while_its_answer_is_overdue(launch, tmp_path):
     pixels = np.zeros(SHAPE)
     pixels[60, 50], pixels[60, 150] = 2000, 1000
-    window = launch(save(tmp_path / "a.png", pixels), "--device", "cpu",
-                    FAULT_STALL=str(stall := tmp_path / "stall"),
-                    LD_PRELOAD=str(BUILD / "tests/faults/libfault-layer.so"))
-    window.measured(device="CPU.*")
+    window = launch(save(tmp_path / "a.png", pixels), "--device", "host",
+                    FAULT_BUSY=str(busy := tmp_path / "busy"),
+                    LD_PRELOAD=str(BUILD / "tests/faults/libmock-busy.so"))
+    window.measured()
     at, mark = window.locator(SHAPE), np.array([255, 163, 71])
 
     def rings(x, colour):
         xs, ys = places(window, "Image", colour)
         return (np.hypot(xs - at(x, 60)[0], ys - at(x, 60)[1]) < 15).sum() > 20
     window.until(lambda: rings(50, mark), "the mark of the brightest pixel")
-    stall.touch()
+    busy.touch()
     window.drag(at(120, 30), at(180, 90))
     window.until(lambda: rings(50, 0.4 * mark) and not rings(50, mark), "the mark to be dimmed")
-    stall.unlink()
+    busy.unlink()
     window.until(lambda: rings(150, mark) and not rings(50, 0.4 * mark), "the new mark alone")
 
 
