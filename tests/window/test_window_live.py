@@ -1,4 +1,6 @@
 """Aravis's simulated camera in the window, and the log of a watch."""
+import fcntl
+
 import numpy as np
 import tifffile
 
@@ -36,6 +38,9 @@ def test_a_camera_is_picked_logged_frozen_and_saved(launch, tmp_path):
     window.find(r"24 × 16 · 8-bit · \d+ frames")
     window.click("Logging to log.csv")
     window.find("Log…")
+    # The log is closed off the GTK thread, and keeps its lock until then.
+    with open(log) as closed:
+        fcntl.flock(closed, fcntl.LOCK_EX)
     rows = parse(log.read_bytes())
     frames = [int(row["frame"]) for row in rows]
     assert column(rows, "sum") == [ramp(frame).sum() for frame in frames]
