@@ -1,13 +1,13 @@
 /* The shapes of any reduction that keeps an accumulator. The operation's file comes before this
  * one, and defines the types `accumulator` and `settings`, and accumulator_start, accumulator_add
  * and accumulator_merge. One that has a faster way through whole rows defines, on a CPU, BY_ROWS
- * and accumulator_add_row or, on a GPU, BY_CHUNKS, IN_FLIGHT, the type `runner`, and runner_start,
- * runner_add and runner_finish.
+ * and accumulator_add_row or, on a GPU, BY_CHUNKS, the type `runner`, and runner_start,
+ * runner_add_pile and runner_finish.
  *
  * fold_rows: a work-group takes `band_rows` rows and writes one accumulator. On a GPU its
- * work-items interleave across each row and merge in local memory. fold_columns: writes an
- * accumulator for each column of each band. On a GPU a work-item walks down one column; on a CPU it
- * goes along the band's rows. fold_finish then merges the bands. */
+ * work-items interleave across each row, or take piles, and merge in local memory. fold_columns:
+ * writes an accumulator for each column of each band. On a GPU a work-item walks down one column;
+ * on a CPU it goes along the band's rows. fold_finish then merges the bands. */
 
 #define FOLD_PARAMETERS                                                                            \
     READER_PARAMETERS, const settings options, global const uint *restrict extra,                  \
@@ -15,43 +15,31 @@
 
 #if defined(BY_CHUNKS)
 
-/* Goes through the whole chunks of all the rows as one sequence, which the work-items interleave,
- * with IN_FLIGHT loads under way at once. */
 INLINE accumulator accumulator_of_chunks(const pixel_reader *image, const settings *options,
-                                         uint top, uint bottom, uint first, uint across)
+                                         block all, uint me, uint workers)
 {
     runner mine = runner_start();
-    const uint rows_on = GROUP / across, chunks_on = GROUP % across;
-    uint y = top + get_local_id(0) / across, index = get_local_id(0) % across;
-    while (y < bottom) {
-        chunk loaded[IN_FLIGHT];
-        uint indices[IN_FLIGHT], ys[IN_FLIGHT];
-#pragma unroll
-        for (uint k = 0; k < IN_FLIGHT; k++) {
-            indices[k] = first + index;
-            ys[k] = y;
-            loaded[k] = load_chunk(image, indices[k], min(y, bottom - 1));
-            index += chunks_on;
-            y += rows_on + (index >= across);
-            index -= index >= across ? across : 0;
-        }
-#pragma unroll
-        for (uint k = 0; k < IN_FLIGHT; k++)
-            if (ys[k] < bottom)
-                runner_add(&mine, image, options, &loaded[k], indices[k], ys[k]);
-    }
+    pile next;
+    for (uint number = me; find_pile(all, workers, number, &next); number += workers)
+        runner_add_pile(&mine, image, options, next);
     return runner_finish(&mine, image);
 }
 
+/* Unless a work-group must keep to its `own_rows`, all of them share the whole chunks of all bands,
+ * so that piles may be taller than a band. */
 INLINE void accumulator_add_rows(accumulator *mine, const pixel_reader *image,
                                  const settings *options, global const uint *extra, uint top,
-                                 uint bottom)
+                                 uint bottom, bool own_rows)
 {
     const tr_strip *strip = &image->strip;
     const uint first = (strip->x + CHUNK - 1) / CHUNK, end = (strip->x + strip->width) / CHUNK;
     const uint across = end > first ? end - first : 0;
+    const block whole_chunks = {first, across, own_rows ? top : strip->y,
+                                own_rows ? bottom : strip->y + strip->height};
     if (across > 0)
-        *mine = accumulator_of_chunks(image, options, top, bottom, first, across);
+        *mine = accumulator_of_chunks(image, options, whole_chunks,
+                                      own_rows ? get_local_id(0) : get_global_id(0),
+                                      own_rows ? GROUP : get_global_size(0));
 
     /* The pixels left and right of those chunks. */
     const uint left = across ? first * CHUNK - strip->x : strip->width;
@@ -70,7 +58,7 @@ INLINE void accumulator_add_rows(accumulator *mine, const pixel_reader *image,
 
 INLINE void accumulator_add_rows(accumulator *mine, const pixel_reader *image,
                                  const settings *options, global const uint *extra, uint top,
-                                 uint bottom)
+                                 uint bottom, bool own_rows)
 {
     const uint right = image->strip.x + image->strip.width;
     for (uint y = top; y < bottom; y++)
@@ -91,7 +79,8 @@ KERNEL void fold_rows(FOLD_PARAMETERS)
     const settings chosen = options;
     const uint top = get_group_id(0) * band_rows, bottom = min(top + band_rows, strip.height);
     accumulator mine = accumulator_start();
-    accumulator_add_rows(&mine, image, &chosen, extra, strip.y + top, strip.y + bottom);
+    accumulator_add_rows(&mine, image, &chosen, extra, strip.y + top, strip.y + bottom,
+                         band_rows == 1);
     MERGE_GROUP(accumulator, mine, accumulator_merge)
     if (get_local_id(0) == 0)
         accumulators[get_group_id(0)] = mine;

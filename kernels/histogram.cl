@@ -1,5 +1,5 @@
-/* Counts values into bins. On a GPU a work-group counts in local memory if the bins fit there
- * (LOCAL_BINS of them), and adds to the one histogram at the end. On a CPU each work-item counts
+/* Counts values into bins. On a GPU a work-group counts in local memory if the bins fit its
+ * LOCAL_WORDS, and adds to the one histogram at the end. On a CPU each work-item counts
  * its rows into histograms of its own, through cpu/counts.h, and the host adds those up. Built
  * with BY_RULE, integers need no thresholds. */
 
@@ -18,7 +18,7 @@ INLINE uint bin_of(real number, tr_bins bins, global const real *thresholds)
 }
 
 #if BY_RULE
-#define BIN_OF(pixel) tr_bin_by_rule(&by_rule, by_rule.is_narrow, pixel)
+#define BIN_OF(pixel) tr_bin_by_rule(&by_rule, NARROW_RULE, pixel)
 #else
 #define BIN_OF(pixel) bin_of(value_to_real(pixel), bins, thresholds)
 #endif
@@ -43,16 +43,24 @@ KERNEL void count_values(READER_PARAMETERS, const tr_bins bins, const tr_bin_rul
         count_row(image, &wanted, &by_rule, thresholds, strip.x, strip.x + strip.width,
                   strip.y + row, counts, apart);
     }
-#elif LOCAL_BINS
-    local uint nearby[LOCAL_BINS];
-    for (uint bin = get_local_id(0); bin <= bins.count; bin += GROUP)
-        nearby[bin] = 0;
+#elif LOCAL_WORDS
+    /* Copies of a bin lie side by side, so that neighbouring work-items use different banks. */
+    local uint nearby[LOCAL_WORDS];
+    const uint copies =
+        min(1U << (31 - clz(LOCAL_WORDS / (bins.count + 1))), min((uint)GROUP, 32U));
+    for (uint word = get_local_id(0); word < (bins.count + 1) * copies; word += GROUP)
+        nearby[word] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_MY_VALUES(pixel, false, atomic_inc(&nearby[BIN_OF(pixel)]))
+    local uint *const mine = nearby + get_local_id(0) % copies;
+    FOR_MY_VALUES(pixel, false, atomic_inc(mine + BIN_OF(pixel) * copies))
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint bin = get_local_id(0); bin <= bins.count; bin += GROUP)
-        if (nearby[bin] > 0)
-            atomic_add(&counts[bin], nearby[bin]);
+    for (uint bin = get_local_id(0); bin < bins.count; bin += GROUP) {
+        uint count = 0;
+        for (uint copy = 0; copy < copies; copy++)
+            count += nearby[bin * copies + ((bin + copy) & (copies - 1))];
+        if (count > 0)
+            atomic_add(&counts[bin], count);
+    }
 #else
     FOR_MY_VALUES(pixel, false, atomic_inc(&counts[BIN_OF(pixel)]))
 #endif

@@ -28,6 +28,28 @@ INLINE void add_normal(accumulator *mine, real x, real y, real z, real square, b
     mine->skipped += !usable;
 }
 
+#if GPU_SHAPE && HAS_FP64
+
+typedef struct {
+    double x, y, z;
+    uint visited, count, off_unit;
+} runner;
+
+INLINE runner runner_start(void)
+{
+    const runner empty = {0};
+    return empty;
+}
+
+INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
+{
+    const accumulator whole = {
+        mine->x, mine->y, mine->z, mine->count, mine->visited - mine->count, mine->off_unit};
+    return whole;
+}
+
+#endif
+
 #if AS_MAP
 
 INLINE real component(const settings *options, sample stored)
@@ -57,63 +79,61 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
                                  real_less(options->long_square, square));
 }
 
-#if GPU_SHAPE && HAS_FP64 && SAMPLE_BYTES == 1 && !REBUILD_Z
+#if GPU_SHAPE && HAS_FP64 && SAMPLE_BYTES <= 2 && !REBUILD_Z
 
-/* The usual map, of 8 bits, in fewer steps. Twice a texel's parts are integers, and so is the
- * square of its length, which a float holds exactly. One Newton step takes the float's root to
- * 1e-13; native_rsqrt promises no accuracy to start from. */
+/* The usual map, of integers, a chunk at a time. Twice a texel's parts are integers too, and so is
+ * the square of their length, which keeps the tests off the units for doubles. */
 #define BY_CHUNKS
-#define IN_FLIGHT 1
 
-typedef struct {
-    double x, y, z;
-    uint visited, count, near_unit;
-} runner;
+#if SAMPLE_BYTES == 1
+typedef uint squared;
+#else
+typedef ulong squared;
+#endif
 
-INLINE runner runner_start(void)
+INLINE int doubled_less(const chunk *loaded, uint position, int full)
 {
-    const runner empty = {0};
-    return empty;
+#if SAMPLE_BYTES == 1
+    return add_dot(-full, loaded->words[position / 4], 2U << 8 * (position % 4));
+#else
+    return 2 * chunk_sample(loaded, position) - full;
+#endif
 }
 
-INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
-                       const chunk *loaded, uint index, uint y)
+INLINE void runner_add(runner *mine, const settings *options, const chunk *loaded)
 {
-    const double full = 2 * options->centre;
-    const int whole_full = (int)full, least = max((int)ceil(4 * options->least_square), 1);
-    const uint shortest = (uint)ceil(4 * options->short_square);
-    const uint span = (uint)(4 * options->long_square) - shortest;
+    const int full = (int)(2 * options->centre);
+    const squared least = (squared)ceil(4 * options->least_square);
+    const squared shortest = (squared)ceil(4 * options->short_square);
+    const squared span = (squared)(4 * options->long_square) - shortest;
+    uint count = 0, near_unit = 0;
 #pragma unroll
     for (uint lane = 0; lane < CHUNK; lane++) {
-        uint twice[3];
-        int square = 0;
+        int parts[3];
+        squared square = 0;
 #pragma unroll
-        for (uint part = 0; part < 3; part++) {
-            twice[part] = 2 * chunk_sample(loaded, lane * CHANNELS + part);
-            square += ((int)twice[part] - whole_full) * ((int)twice[part] - whole_full);
+        for (uint i = 0; i < 3; i++) {
+            parts[i] = doubled_less(loaded, lane * CHANNELS + i, full);
+            square += (squared)parts[i] * parts[i];
         }
         square = chunk_holds(loaded, lane) ? square : 0;
-        const double root = square >= least ? rsqrt((float)square) : 0.0f;
-        const double shrink = root * fma(offset_by(square, 0) * root, -root, 3);
-        mine->x = fma(offset_by(twice[0], full), shrink, mine->x);
-        mine->y = fma(offset_by(twice[1], full), shrink, mine->y);
-        mine->z = fma(offset_by(twice[2], full), shrink, mine->z);
-        mine->count += square >= least;
-        mine->near_unit += square - shortest <= span;
+        const double root = normal_rsqrt(SAMPLE_BYTES == 1 ? offset_by(square, 0) : square);
+        const double shrink = square >= least ? root : 0;
+        mine->x = fma((double)parts[0], shrink, mine->x);
+        mine->y = fma((double)parts[1], shrink, mine->y);
+        mine->z = fma((double)parts[2], shrink, mine->z);
+        count += square >= least;
+        near_unit += square - shortest <= span;
     }
     mine->visited += CHUNK;
+    mine->count += count;
+    mine->off_unit += count - near_unit;
 }
 
-/* The Newton step's factor of a half was left for here. */
-INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
+INLINE void runner_add_pile(runner *mine, const pixel_reader *image, const settings *options,
+                            pile next)
 {
-    const accumulator whole = {mine->x / 2,
-                               mine->y / 2,
-                               mine->z / 2,
-                               mine->count,
-                               mine->visited - mine->count,
-                               mine->count - mine->near_unit};
-    return whole;
+    FOR_CHUNKS_OF(next, 1, true, runner_add(mine, options, loaded))
 }
 
 #endif
@@ -148,58 +168,73 @@ INLINE void accumulator_add(accumulator *mine, const pixel_reader *image, const 
 
 #if GPU_SHAPE && HAS_FP64
 
-/* The same a chunk at a time, with the chunks above and below it. */
+/* The same down a pile, so that each row is read once, and kept for the two below it.
+ * Built with GENTLE, the heights are integers, and no slope is so steep that a square overflows. */
 #define BY_CHUNKS
-#define IN_FLIGHT 1
 
 typedef struct {
-    double x, y, z;
-    uint visited, count;
-} runner;
+    value lanes[CHUNK];
+} heights;
 
-INLINE runner runner_start(void)
+INLINE heights heights_of(const pixel_reader *image, chunk loaded)
 {
-    const runner empty = {0};
-    return empty;
-}
-
-INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
-                       const chunk *loaded, uint index, uint y)
-{
-    const uint left = index * CHUNK, last = image->strip.image_width - 1;
-    const uint above = max(y, 1U) - 1, below = min(y + 1, image->strip.image_height - 1);
-    const chunk upper = load_pixels(image, index, above), lower = load_pixels(image, index, below);
-    value row[CHUNK + 2];
-    row[0] = value_at(image, max(left, 1U) - 1, y);
-    row[CHUNK + 1] = value_at(image, min(left + CHUNK, last), y);
+    heights row;
 #pragma unroll
     for (uint lane = 0; lane < CHUNK; lane++)
-        row[lane + 1] = chunk_value(image, loaded, lane, index, y);
-    const double down = below - above == 2 ? options->slope_y / 2 : options->slope_y;
-#pragma unroll
-    for (uint lane = 0; lane < CHUNK; lane++) {
-        const bool at_edge = (lane == 0 && left == 0) || (lane == CHUNK - 1 && left + lane == last);
-        const double nx = value_difference(row[lane], row[lane + 2]) *
-                          (at_edge ? options->slope_x : options->slope_x / 2);
-        const double ny = value_difference(chunk_value(image, &lower, lane, index, below),
-                                           chunk_value(image, &upper, lane, index, above)) *
-                          down;
-        const double square = fma(nx, nx, fma(ny, ny, 1)), shrink = rsqrt(square);
-        if (chunk_holds(loaded, lane) && square <= DBL_MAX && value_is_finite(row[lane + 1])) {
-            mine->x = fma(nx, shrink, mine->x);
-            mine->y = fma(ny, shrink, mine->y);
-            mine->z += shrink;
-            mine->count++;
-        }
-    }
-    mine->visited += CHUNK;
+        row.lanes[lane] = chunk_value(image, &loaded, lane);
+    return row;
 }
 
-INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
+INLINE double difference(value from, value to)
 {
-    const accumulator whole = {mine->x, mine->y, mine->z, mine->count, mine->visited - mine->count,
-                               0};
-    return whole;
+#if EXACT
+    return (int)(from - to);
+#else
+    return from - to;
+#endif
+}
+
+INLINE void runner_add_pile(runner *mine, const pixel_reader *image, const settings *options,
+                            pile next)
+{
+    const uint left = next.index * CHUNK;
+    const uint last_y = min(next.bottom, image->strip.image_height - 1);
+    /* At an edge of the image, the two heights are one pixel apart and not two. */
+    const double across = options->slope_x / 2;
+    const double at_left = left == 0 ? options->slope_x : across;
+    const double at_right = left + CHUNK == image->strip.image_width ? options->slope_x : across;
+    heights above = heights_of(image, load_pixels(image, next.index, max(next.top, 1U) - 1));
+    heights row = heights_of(image, load_pixels(image, next.index, next.top));
+    chunk coming = load_pixels(image, next.index, min(next.top + 1, last_y));
+#pragma unroll 1
+    for (uint y = next.top; y < next.bottom; y++) {
+        const uint held = MASKED ? mask_word_from(image, left, y) : WHOLE_CHUNK;
+        const heights below = heights_of(image, coming);
+        const value before = value_at(image, max(left, 1U) - 1, y);
+        const value after = value_at(image, min(left + CHUNK, image->strip.image_width - 1), y);
+        coming = load_pixels(image, next.index, min(y + 2, last_y));
+        fetch_chunk(image, next.index, min(y + 1 + ROWS_AHEAD, last_y));
+        const double down = y > 0 && y < last_y ? options->slope_y / 2 : options->slope_y;
+#pragma unroll
+        for (uint lane = 0; lane < CHUNK; lane++) {
+            const bool is_first = lane == 0, is_last = lane == CHUNK - 1;
+            const double slope = is_first ? at_left : is_last ? at_right : across;
+            const double nx = slope * difference(is_first ? before : row.lanes[lane - 1],
+                                                 is_last ? after : row.lanes[lane + 1]);
+            const double ny = difference(below.lanes[lane], above.lanes[lane]) * down;
+            const double square = fma(nx, nx, fma(ny, ny, 1)), shrink = normal_rsqrt(square);
+            const bool finite = GENTLE || (square <= DBL_MAX) & value_is_finite(row.lanes[lane]);
+            if ((held >> lane & 1) & finite) {
+                mine->x = fma(nx, shrink, mine->x);
+                mine->y = fma(ny, shrink, mine->y);
+                mine->z += shrink;
+                mine->count++;
+            }
+        }
+        mine->visited += CHUNK;
+        above = row;
+        row = below;
+    }
 }
 
 #endif

@@ -1,11 +1,16 @@
 /* From the bytes of an image to the values that are measured. Every operation reads through here.
  *
  * Built with SAMPLE_BYTES (1 and 2 are integers, 4 and 8 floats), CHANNELS, LINEAR, CORRECTED,
- * MASKED, GPU_SHAPE and GROUP, the size of every work-group: a power of two, and 1 in the CPU
- * shape. */
+ * MASKED, REAL_LUMA, GPU_SHAPE and GROUP, the size of every work-group: a power of two, and 1 in
+ * the CPU shape. FRAME_BYTES is the size of a sample if the correction is held as its frames, with
+ * or without HAS_FLAT. With LOCAL_TABLE, the table that decodes bytes is kept in local memory. */
 
 #define EXACT (SAMPLE_BYTES <= 2 && !LINEAR && !CORRECTED)
 #define PLAIN_GREY (CHANNELS == 1 && !LINEAR && !CORRECTED)
+
+#ifndef LOCAL_TABLE
+#define LOCAL_TABLE 0
+#endif
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
@@ -44,21 +49,54 @@ typedef struct __attribute__((aligned(16))) {
     real offset, gain;
 } correction_pair;
 
+/* A pixel of the correction as the device holds it. */
+#if FRAME_BYTES == 2
+typedef uint stored_correction;
+#elif FRAME_BYTES == 4
+typedef float2 stored_correction;
+#else
+typedef correction_pair stored_correction;
+#endif
+
 typedef struct {
     global const uchar *pixels;
-    global const uchar *correction; /* an offset and a gain for each pixel */
+    global const uchar *correction; /* a stored_correction for each pixel */
     global const real *decoded;     /* the linear value of every integer sample */
     global const uchar *mask;       /* a bit for each pixel: whether it counts */
     tr_strip strip;
+#if LOCAL_TABLE
+    local const real *table; /* this work-item's copy of `decoded`, interleaved with the others */
+#endif
 } pixel_reader;
+
+#if LOCAL_TABLE
+/* Neighbouring work-items have copies on different banks, so that their look-ups never collide. */
+#define COPIES (GROUP > 16 ? GROUP / 16 : 1)
+
+INLINE local const real *copy_table(local real *copies, global const real *decoded)
+{
+    for (uint entry = get_local_id(0); entry < 256 * COPIES; entry += GROUP)
+        copies[entry] = decoded[entry / COPIES];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return copies + get_local_id(0) % COPIES;
+}
+#endif
 
 /* The first parameters of every kernel that reads pixels, and its first statement. */
 #define READER_PARAMETERS                                                                          \
     global const uchar *restrict pixels, global const uchar *restrict correction,                  \
         global const real *restrict decoded, global const uchar *restrict mask,                    \
         const tr_strip strip
+#if LOCAL_TABLE
+#define OPEN_READER                                                                                \
+    local real copies[256 * COPIES];                                                               \
+    local const real *const table = copy_table(copies, decoded);                                   \
+    const pixel_reader opened = {pixels, correction, decoded, mask, strip, table}, *const image =  \
+                                                                                       &opened
+#else
 #define OPEN_READER                                                                                \
     const pixel_reader opened = {pixels, correction, decoded, mask, strip}, *const image = &opened
+#endif
 
 /* Shares `count` indices among all work-items: interleaved on a GPU, in runs on a CPU. */
 #if GPU_SHAPE
@@ -95,7 +133,9 @@ INLINE global const sample *row_at(const pixel_reader *image, uint y)
 
 INLINE real decode(const pixel_reader *image, sample stored)
 {
-#if LINEAR
+#if LOCAL_TABLE
+    return image->table[stored * COPIES];
+#elif LINEAR
     return image->decoded[stored];
 #else
     return sample_to_real(stored);
@@ -105,7 +145,8 @@ INLINE real decode(const pixel_reader *image, sample stored)
 INLINE real mix_real(const pixel_reader *image, const sample *pixel)
 {
 #if CHANNELS >= 3
-    if (image->strip.picked == TR_PICK_LUMA)
+    /* On a GPU, a branch would keep the pixels of a chunk from being worked on together. */
+    if (GPU_SHAPE ? REAL_LUMA : image->strip.picked == TR_PICK_LUMA)
         return tr_luma(&image->strip, decode(image, pixel[0]), decode(image, pixel[1]),
                        decode(image, pixel[2]));
 #endif
@@ -117,8 +158,34 @@ INLINE real mix_real(const pixel_reader *image, const sample *pixel)
     return decode(image, picked);
 }
 
-/* The value of the pixel at x, y, whose samples are already loaded. */
-INLINE value value_of(const pixel_reader *image, const sample *pixel, uint x, uint y)
+INLINE global const stored_correction *correction_row(const pixel_reader *image, uint y)
+{
+    const ulong row = (y - image->strip.correction_top_row) * image->strip.correction_pitch;
+    return (global const stored_correction *)(image->correction + row);
+}
+
+/* Frames give the very pair that the host's plane has. Both are 0 where that is not finite. */
+INLINE correction_pair pair_of(const pixel_reader *image, stored_correction stored)
+{
+#if FRAME_BYTES
+#if FRAME_BYTES == 2
+    const double dark = offset_by(stored & 0xFFFF, 0), flat = offset_by(stored >> 16, 0);
+#else
+    const double dark = real_from_float(stored.x), flat = real_from_float(stored.y);
+#endif
+    const correction_pair both = {dark, HAS_FLAT
+                                            ? normal_quotient(image->strip.flat_mean, flat - dark)
+                                        : flat > 0 ? 1
+                                                   : NAN};
+    return both;
+#else
+    return stored;
+#endif
+}
+
+/* The value of a pixel whose samples, and correction if it has one, are already loaded. */
+INLINE value value_of(const pixel_reader *image, const sample *pixel,
+                      const stored_correction *stored)
 {
 #if EXACT && CHANNELS == 1
     return pixel[0];
@@ -129,11 +196,8 @@ INLINE value value_of(const pixel_reader *image, const sample *pixel, uint x, ui
         sum += image->strip.weights[channel] * pixel[channel];
     return sum;
 #elif CORRECTED
-    const ulong row = (y - image->strip.correction_top_row) * image->strip.correction_pitch;
-    const correction_pair pair =
-        ((global const correction_pair *)(image->correction +
-                                          row))[min(x, image->strip.image_width - 1)];
-    return real_mul(real_sub(mix_real(image, pixel), pair.offset), pair.gain);
+    const correction_pair both = pair_of(image, *stored);
+    return real_mul(real_sub(mix_real(image, pixel), both.offset), both.gain);
 #else
     return mix_real(image, pixel);
 #endif
@@ -146,7 +210,10 @@ INLINE value value_at(const pixel_reader *image, size_t x, uint y)
 #pragma unroll
     for (uint channel = 0; channel < CHANNELS; channel++)
         pixel[channel] = stored[channel];
-    return value_of(image, pixel, x, y);
+    stored_correction correction;
+    if (CORRECTED)
+        correction = correction_row(image, y)[x];
+    return value_of(image, pixel, &correction);
 }
 
 INLINE global const uchar *mask_row(const pixel_reader *image, uint y)
@@ -176,125 +243,4 @@ INLINE real real_at(const pixel_reader *image, uint x, uint y)
 #define BITS_TO_SAMPLES TR_BITS_TO_BYTES
 #else
 #define BITS_TO_SAMPLES TR_BITS_TO_SHORTS
-#endif
-
-#if GPU_SHAPE
-
-/* A chunk is the pixels in one 16-byte load a channel. Rows are padded to whole chunks. */
-#define CHUNK (16 / SAMPLE_BYTES)
-
-#define WHOLE_CHUNK ((1U << CHUNK) - 1)
-
-typedef struct {
-    uint words[4 * CHANNELS];
-    uint held; /* the mask's bit for each pixel */
-} chunk;
-
-/* Leaves the mask out, so the chunk may be anywhere in the buffer. */
-INLINE chunk load_pixels(const pixel_reader *image, uint index, uint y)
-{
-    global const uint4 *stored = (global const uint4 *)row_at(image, y) + index * CHANNELS;
-    chunk loaded;
-    loaded.held = WHOLE_CHUNK;
-#pragma unroll
-    for (uint i = 0; i < CHANNELS; i++) {
-        const uint4 words = stored[i];
-        loaded.words[4 * i] = words.x;
-        loaded.words[4 * i + 1] = words.y;
-        loaded.words[4 * i + 2] = words.z;
-        loaded.words[4 * i + 3] = words.w;
-    }
-    return loaded;
-}
-
-/* The chunk must have a pixel in the region. */
-INLINE chunk load_chunk(const pixel_reader *image, uint index, uint y)
-{
-    chunk loaded = load_pixels(image, index, y);
-    loaded.held = MASKED ? mask_word_from(image, index * CHUNK, y) & WHOLE_CHUNK : WHOLE_CHUNK;
-    return loaded;
-}
-
-INLINE bool chunk_holds(const chunk *loaded, uint lane)
-{
-    return loaded->held >> lane & 1;
-}
-
-/* For a word of grey integers: ones in the samples that the mask holds, and zeros in the others. */
-INLINE uint chunk_word_mask(const chunk *loaded, uint word)
-{
-    return BITS_TO_SAMPLES(loaded->held >> word * CHUNK / 4);
-}
-
-INLINE sample chunk_sample(const chunk *loaded, uint position)
-{
-#if SAMPLE_BYTES == 1
-    return (uchar)(loaded->words[position / 4] >> 8 * (position % 4));
-#elif SAMPLE_BYTES == 2
-    return (ushort)(loaded->words[position / 2] >> 16 * (position % 2));
-#elif SAMPLE_BYTES == 4
-    return as_float(loaded->words[position]);
-#else
-    return upsample(loaded->words[2 * position + 1], loaded->words[2 * position]);
-#endif
-}
-
-/* Pixel `lane` of chunk `index` in row y. */
-INLINE value chunk_value(const pixel_reader *image, const chunk *loaded, uint lane, uint index,
-                         uint y)
-{
-    sample pixel[CHANNELS];
-#pragma unroll
-    for (uint channel = 0; channel < CHANNELS; channel++)
-        pixel[channel] = chunk_sample(loaded, lane * CHANNELS + channel);
-    return value_of(image, pixel, index * CHUNK + lane, y);
-}
-
-#if HAS_FP64
-
-/* A whole number less another, by an addition in place of a conversion, which GPUs do four times
- * more slowly. */
-INLINE double offset_by(uint whole, double offset)
-{
-    return as_double(upsample(0x43300000U, whole)) - (0x1p52 + offset);
-}
-
-INLINE double value_difference(value from, value less)
-{
-#if EXACT
-    return offset_by(from - less + 0x80000000U, 0x1p31);
-#else
-    return from - less;
-#endif
-}
-
-#endif
-
-INLINE bool column_is_inside(const pixel_reader *image, uint x)
-{
-    return x - image->strip.x < image->strip.width;
-}
-
-#define FIRST_CHUNK(strip) ((strip).x / CHUNK)
-#define CHUNKS_ACROSS(strip) (((strip).x + (strip).width - 1) / CHUNK - FIRST_CHUNK(strip) + 1)
-
-/* Runs `statement` with each value `name` that counts in this work-item's share of the strip, for
- * operations to which positions and order mean nothing. It stops soon after `enough` is true. */
-#define FOR_MY_VALUES(name, enough, statement)                                                     \
-    FOR_MY_SHARE(share, CHUNKS_ACROSS(strip) * strip.height)                                       \
-    {                                                                                              \
-        const uint y = strip.y + share / CHUNKS_ACROSS(strip);                                     \
-        const uint index = FIRST_CHUNK(strip) + share % CHUNKS_ACROSS(strip);                      \
-        const chunk loaded = load_chunk(image, index, y);                                          \
-        _Pragma("unroll") for (uint lane = 0; lane < CHUNK; lane++)                                \
-        {                                                                                          \
-            const value name = chunk_value(image, &loaded, lane, index, y);                        \
-            if (column_is_inside(image, index * CHUNK + lane) && chunk_holds(&loaded, lane) &&     \
-                value_is_finite(name))                                                             \
-                statement;                                                                         \
-        }                                                                                          \
-        if (enough)                                                                                \
-            break;                                                                                 \
-    }
-
 #endif

@@ -1,7 +1,6 @@
 /* Statistics of many regions, after stats.cl. A work-group takes one slice of a region, as far as
- * it is in the strip, and writes one accumulator. On a GPU the group splits into teams, larger for
- * longer runs; a team takes a run at a time, and its members interleave across the run's chunks.
- * On a CPU one work-item goes along the runs, through cpu/batches.h.
+ * it is in the strip, and writes one accumulator: on a GPU as in slices.cl, and on a CPU with one
+ * work-item that goes along the runs, through cpu/batches.h.
  *
  * `list` holds a tr_slice for each work-group, and then their runs as x, y and length. */
 
@@ -13,21 +12,13 @@ typedef accumulator runner;
 #define runner_finish(mine, image) (*(mine))
 #endif
 
-INLINE tr_slice_run run_of(global const uint *list, const tr_slice *slice, uint index)
-{
-    tr_slice_run run = {slice->left, slice->top + slice->first_run + index, slice->width};
-    if (slice->width == 0)
-        run = ((global const tr_slice_run *)(list + slice->runs_at))[index];
-    return run;
-}
-
 /* The pixels lie between two multiples of CHUNK. */
 INLINE void add_stretch(runner *mine, const pixel_reader *image, uint from, uint to, uint y)
 {
 #if defined(BY_CHUNKS)
     chunk loaded = load_chunk(image, from / CHUNK, y);
     loaded.held &= ((1U << (to - from)) - 1) << from % CHUNK;
-    runner_add(mine, image, 0, &loaded, from / CHUNK, y);
+    runner_add(mine, image, &loaded, from / CHUNK, y);
 #else
     for (uint x = from; x < to; x++)
         accumulator_add(mine, image, 0, 0, x, y);
@@ -71,9 +62,7 @@ KERNEL void measure_slices(READER_PARAMETERS, global const uint *restrict list,
     accumulators[get_group_id(0)] = measure_slice(
         image, &slice, (global const tr_slice_run *)(list + slice.runs_at), with_centroids);
 #else
-    /* A power of two that leaves each member a few stretches of an average run. */
-    const uint stretches = slice.pixels / max(slice.run_count, 1U) / CHUNK;
-    const uint team = min(1U << (31 - clz(max(stretches / 2, 1U))), (uint)GROUP);
+    const uint team = team_for(&slice);
     const uint member = get_local_id(0) % team;
     runner mine = runner_start();
     tr_region_accumulator whole = {{{REAL_ZERO}}};

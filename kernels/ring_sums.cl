@@ -72,8 +72,7 @@ KERNEL void ring_sums(READER_PARAMETERS, const tr_rings rings, global uint *rest
         const float column = index * CHUNK;
 #pragma unroll
         for (uint lane = 0; lane < CHUNK; lane++) {
-            const uint x = index * CHUNK + lane,
-                       pixel = chunk_value(image, &loaded, lane, index, y);
+            const uint x = index * CHUNK + lane, pixel = chunk_value(image, &loaded, lane);
             skipped += column_is_inside(image, x) && !chunk_holds(&loaded, lane);
             if (!column_is_inside(image, x) || !chunk_holds(&loaded, lane))
                 continue;

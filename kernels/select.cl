@@ -29,7 +29,7 @@ INLINE uint select_word(const pixel_reader *image, const range *wanted, uint lef
         uint found = 0;
 #pragma unroll
         for (uint lane = 0; lane < CHUNK; lane++)
-            found |= (uint)is_in_range(chunk_value(image, &loaded, lane, index, y), wanted) << lane;
+            found |= (uint)is_in_range(chunk_value(image, &loaded, lane), wanted) << lane;
         bits |= (found & loaded.held) << (index * CHUNK - left);
     }
     return bits & UINT_MAX << (from - left) & UINT_MAX >> (left + 32 - to);

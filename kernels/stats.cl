@@ -50,13 +50,16 @@ typedef struct {
     uint min_run, max_run;
 } extremes;
 
-/* Not min() and max(), which are undefined for the infinities that floats start from. */
+/* Chunks come in any order, and the first of equal extremes wins. Not min() and max(), which are
+ * undefined for the infinities that floats start from. */
 INLINE void note_run(extremes *seen, extreme low, extreme high, uint at)
 {
-    seen->min_run = low < seen->min ? at : seen->min_run;
-    seen->max_run = high > seen->max ? at : seen->max_run;
-    seen->min = low < seen->min ? low : seen->min;
-    seen->max = high > seen->max ? high : seen->max;
+    const bool lower = (low < seen->min) | ((low == seen->min) & (at < seen->min_run));
+    const bool higher = (high > seen->max) | ((high == seen->max) & (at < seen->max_run));
+    seen->min_run = lower ? at : seen->min_run;
+    seen->max_run = higher ? at : seen->max_run;
+    seen->min = lower ? low : seen->min;
+    seen->max = higher ? high : seen->max;
 }
 
 /* A chunk's run starts at the first pixel that it holds. */
@@ -123,9 +126,9 @@ typedef struct {
     uint count, visited;
 } runner;
 
-/* The pivot stands in for a value that does not count: it adds no deviation and no new extreme. */
-INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
-                       const chunk *loaded, uint index, uint y)
+/* The pivot stands in for a value that does not count: it adds no deviation. */
+INLINE void runner_add(runner *mine, const pixel_reader *image, const chunk *loaded, uint index,
+                       uint y)
 {
     if (mine->count == 0)
 #pragma unroll
@@ -144,12 +147,11 @@ INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *
         }
         mine->deviations += deviation;
         mine->squares = fma(deviation, deviation, mine->squares);
-        low = fmin(low, number);
-        high = fmax(high, number);
+        low = fmin(low, finite ? number : INFINITY);
+        high = fmax(high, finite ? number : -INFINITY);
     }
     mine->visited += CHUNK;
-    if (mine->count > 0)
-        note_run(&mine->seen, low, high, chunk_start(image, loaded, index, y));
+    note_run(&mine->seen, low, high, chunk_start(image, loaded, index, y));
 }
 
 INLINE accumulator runner_finish(const runner *mine, const pixel_reader *image)
@@ -175,7 +177,6 @@ INLINE runner runner_start(void)
 }
 
 #define BY_CHUNKS
-#define IN_FLIGHT 4
 #endif
 
 #if BY_INTEGERS
@@ -190,22 +191,16 @@ INLINE void note_chunk(runner *mine, uint kept, uint sum, run_squares squares, u
     note_run(&mine->seen, low, high, at);
 }
 
-#if SAMPLE_BYTES == 1 && HAS_DP4A
+#if SAMPLE_BYTES == 1 && NVIDIA >= 7
 
 /* Bytes arrive faster than they can be taken apart, so NVIDIA's dot product of four does the sums,
  * and words are compared whole, with each byte in turn on top. */
-INLINE uint add_dot(uint sum, uint a, uint b)
-{
-    asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
-    return sum;
-}
-
 INLINE void add_chunk(runner *mine, const chunk *loaded, uint at, const bool whole)
 {
     uint sum = 0, squares = 0, low = UINT_MAX, high = 0;
 #pragma unroll
     for (uint i = 0; i < 4; i++) {
-        const uint keep = whole ? UINT_MAX : chunk_word_mask(loaded, i);
+        const uint keep = whole ? UINT_MAX : word_mask(loaded->held, i);
         const uint word = loaded->words[i] & keep, raised = loaded->words[i] | ~keep;
         sum = add_dot(sum, word, 0x01010101);
         squares = add_dot(squares, word, word);
@@ -240,8 +235,8 @@ INLINE void add_chunk(runner *mine, const chunk *loaded, uint at, const bool who
 #endif
 
 /* Only the chunks on a mask's border pay for it. */
-INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *options,
-                       const chunk *loaded, uint index, uint y)
+INLINE void runner_add(runner *mine, const pixel_reader *image, const chunk *loaded, uint index,
+                       uint y)
 {
     if (loaded->held == WHOLE_CHUNK)
         add_chunk(mine, loaded, chunk_start(image, loaded, index, y), true);
@@ -251,4 +246,12 @@ INLINE void runner_add(runner *mine, const pixel_reader *image, const settings *
         mine->skipped += CHUNK;
 }
 
+#endif
+
+#ifdef BY_CHUNKS
+INLINE void runner_add_pile(runner *mine, const pixel_reader *image, const settings *options,
+                            pile next)
+{
+    FOR_CHUNKS_OF(next, 4, true, runner_add(mine, image, loaded, next.index, y))
+}
 #endif

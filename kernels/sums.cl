@@ -8,8 +8,8 @@
 #define COUNTING (!EXACT && !HOPEFUL)
 #define is_summed(v) (HOPEFUL || value_is_finite(v))
 
-/* A column's sum over a band, and a row's over a tile. On a GPU a band of 8-bit pixels is at most
- * 256 rows, so 32 bits hold their luma. */
+/* A column's sum over a band, and a row's over a tile. On a GPU a tile of 8-bit pixels is at most
+ * 512 across and 256 down, so 32 bits hold their luma. */
 #if EXACT && GPU_SHAPE && (CHANNELS == 1 || SAMPLE_BYTES == 1)
 typedef uint partial;
 #else

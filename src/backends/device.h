@@ -120,6 +120,7 @@ struct tr_device {
     tr_device_info info;
     uint64_t checked_image;  /* the last one whose sums were compared with the host's */
     uint64_t image_to_count; /* the last whose sums needed the finite values counted */
+    size_t frame_bytes;      /* a pixel of the last correction, if held as its frames; else 0 */
     struct {
         uint64_t mask; /* its id */
         tr_rect region;

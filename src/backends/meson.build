@@ -53,6 +53,7 @@ core_sources += files(
   'opencl/stats.c',
   'opencl/status.c',
   'opencl/sums.c',
+  'opencl/tiles.c',
   'opencl/upload.c',
   'slices.c',
   'sums_check.c',

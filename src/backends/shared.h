@@ -44,6 +44,7 @@ typedef struct {
     uint64_t correction_pitch, mask_pitch;
     real divisor;
     real inverse_divisor;
+    real flat_mean; /* for a correction that is held as its frames */
     uint32_t weights[4];
     uint32_t picked;  /* a channel, or TR_PICK_LUMA */
     uint32_t top_row; /* the image row with which the buffer begins */

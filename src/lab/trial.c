@@ -134,8 +134,11 @@ static void summarise(const tr_lab_trial *trial, const tr_lab_plan *plan, const 
     /* A variant that keeps its input resident may have timed the upload while it prepared. */
     if (isnan(point->upload_ms))
         point->upload_ms = quantile(runs, UPLOAD, 0.5);
-    /* Corrected values also read an offset and a gain for each pixel. */
-    const uint64_t plane = trial->variant->input == TR_LAB_FRAMED ? 2 * sizeof(double) : 0;
+    /* Corrected values also read both frames, or an offset and a gain for each pixel. */
+    const size_t frame_bytes = trial->device->frame_bytes;
+    const uint64_t plane = trial->variant->input != TR_LAB_FRAMED ? 0
+                           : frame_bytes > 0                      ? frame_bytes
+                                                                  : 2 * sizeof(double);
     point->gb_per_s =
         (double)(tr_lab_bytes(trial) + plane * tr_lab_pixels(trial)) / point->median_ms / 1e6;
 }

@@ -127,7 +127,7 @@ static bool turn_into_gains(tr_image *plane, const char *name, tr_error *error)
     if (!(sum > 0))
         return tr_fail(error, TR_ERROR_INPUT, "the flat field %s is no brighter than the dark",
                        name);
-    const double mean = (double)(sum / (long double)count);
+    const double mean = plane->frames.mean = (double)(sum / (long double)count);
     for (uint64_t i = 0; i < area; i++) {
         const double divisor = pairs[2 * i + 1];
         pairs[2 * i + 1] = divisor > 0 && isfinite(divisor) ? mean / divisor : NAN;
@@ -151,6 +151,26 @@ static bool check_dark_is_light(const tr_image *plane, const char *name, tr_erro
                    name);
 }
 
+/* The narrowest type, from u16 on, that is sure to hold a frame's values. */
+static tr_sample sample_for(const tr_image *frame, const tr_mix *mix)
+{
+    if (!frame)
+        return TR_SAMPLE_U16;
+    return frame->info.channels > 1 || mix->linear ? TR_SAMPLE_F64
+                                                   : TR_MAX(frame->info.sample, TR_SAMPLE_U16);
+}
+
+static void note_frames(const filling *work)
+{
+    tr_image *dark = work->correction->dark.image, *flat = work->correction->flat.image;
+    const tr_sample sample =
+        TR_MAX(sample_for(dark, &work->dark_mix), sample_for(flat, &work->flat_mix));
+    if (sample == TR_SAMPLE_F64)
+        return;
+    work->plane->frames.flat = tr_image_ref(flat);
+    work->plane->frames.sample_bytes = tr_sample_size(sample);
+}
+
 static tr_image *make_plane(filling *work, const tr_image_info *info, bool decoded, tr_error *error)
 {
     const tr_correction *correction = work->correction;
@@ -167,6 +187,7 @@ static tr_image *make_plane(filling *work, const tr_image_info *info, bool decod
     if (!work->plane)
         return NULL;
     tr_parallel_for(info->height, fill_row, work);
+    note_frames(work);
     const bool dark_fits = !decoded || work->dark_mix.linear ||
                            check_dark_is_light(work->plane, correction->dark.name, error);
     if (dark_fits &&

@@ -77,12 +77,12 @@ tr_image *tr_image_ref(tr_image *image)
 void tr_image_unref(tr_image *image)
 {
     while (image && atomic_fetch_sub(&image->references, 1) == 1) {
-        tr_image *decoded = image->decoded;
+        tr_image *owned = image->decoded ? image->decoded : image->frames.flat;
         for (size_t i = 0; i < TR_COUNT(image->data); i++)
             tr_mask_unref(image->data[i]);
         free(image->pixels);
         free(image);
-        image = decoded;
+        image = owned;
     }
 }
 

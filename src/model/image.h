@@ -81,6 +81,14 @@ typedef struct tr_image {
     /* Only in the mean of frames that have a curve to undo: the mean of their decoded samples,
      * which cannot be found from this one. The image owns it. */
     struct tr_image *decoded;
+    /* Only in a correction plane that is nothing but grey frames as they are stored, from which a
+     * device can work it out again. Each finite gain is `mean` / (flat − offset), or 1 if there is
+     * no flat field. The plane has a reference to that. */
+    struct {
+        struct tr_image *flat;
+        double mean;
+        size_t sample_bytes; /* of u16 or f32, whichever holds both frames; else 0 */
+    } frames;
     atomic_uint references;
     atomic_int has_negative; /* see tr_image_has_negative() */
 } tr_image;

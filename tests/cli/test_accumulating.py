@@ -1,6 +1,7 @@
 """Commands that take all frames together, and stacks as darks and flats, against NumPy."""
 import json
 import os
+import subprocess
 import warnings
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from astropy.io import fits
 from astropy.wcs import WCS
 from PIL import Image
 
-from support import column, failure, parse, run, save, table
+from support import CLI, column, failure, oclgrind, parse, run, save, table
 
 RANDOM = np.random.default_rng(5)
 STACK = RANDOM.integers(0, 60000, (7, 6, 9), np.uint16)
@@ -239,6 +240,28 @@ def test_a_stack_or_a_folder_as_dark_and_flat_gives_its_mean(tmp_path):
     assert "is an input" in failure("stats", "--force", "-o", tmp_path / "flats/1.png", *common)
     Image.fromarray(flat[0, 1:]).save(tmp_path / "flats/9.png")
     assert "flats: as the flat field: 9.png: it is 6×4, but the first" in failure("stats", *common)
+
+
+@pytest.mark.parametrize("kind, with_flat", [("u2", True), ("f4", True), ("f4", False),
+                                             ("f8", True)])
+def test_a_gpu_that_holds_the_frames_themselves_corrects_each_pixel_alike(tmp_path, kind,
+                                                                          with_flat):
+    image = RANDOM.integers(0, 65536, (1, 37), np.uint16)
+    dark, flat = (RANDOM.uniform(low, 20 * low, image.shape).astype(kind) for low in (10, 3000))
+    flat[0, 3:5] = dark[0, 3], 0
+    dark[0, 20] = 7 if kind == "u2" else np.nan
+    for name, pixels in dict(image=image, dark=dark, flat=flat).items():
+        np.save(tmp_path / name, pixels)
+    words = ["profile", tmp_path / "image.npy", "--dark", tmp_path / "dark.npy",
+             *["--flat", tmp_path / "flat.npy"] * with_flat]
+    done = subprocess.run([*oclgrind(), CLI, *words, "--device", "gpu"], capture_output=True,
+                          env={**os.environ, "TRANSECT_OPENCL": "max-group=4"}, check=True)
+    host = run(*words, "--device", "host")
+    assert (done.stdout, done.stderr) == (host.stdout, host.stderr)
+    light = flat[0].astype(float) - dark[0] if with_flat else np.ones(37)
+    wanted = (image[0].astype(float) - dark[0]) * np.nanmean(light) / np.where(light > 0, light,
+                                                                               np.nan)
+    np.testing.assert_allclose(column(parse(done.stdout), "mean"), wanted, rtol=1e-14)
 
 
 def test_a_bad_frame_or_a_wrong_target_loses_nothing(tmp_path):

@@ -7,7 +7,7 @@
 
 #include "backends/device.h"
 
-/* The last two scratch buffers belong to the sums, which keep them zeroed between jobs. */
+/* The last two scratch buffers belong to totals.c, which keeps them zeroed between jobs. */
 #define TR_CL_SCRATCH_COUNT 8
 #define TR_CL_SUMS_SLOT 6
 #define TR_CL_PENDING_COUNT 16
@@ -32,7 +32,7 @@ typedef struct {
 
     bool gpu_shape; /* otherwise kernels are shaped for a CPU, and read the image where it lies */
     bool keeps_tiny_floats;
-    bool has_dp4a; /* NVIDIA's dot product of bytes */
+    uint32_t nvidia; /* the generation of an NVIDIA GPU; else 0 */
     uint32_t max_group;
     uint64_t local_bytes;
 
@@ -143,6 +143,9 @@ typedef struct {
     void *bytes;
     size_t row_bytes, pitch;
     uint32_t count;
+    /* If the device holds rows in another form: writes one, over zeros. */
+    void (*pack)(const void *owner, const void *row, void *packed);
+    const void *owner;
 } tr_cl_rows;
 
 /* A new buffer with the rows, padded with zeros. The CPU shape reads them where they lie, so they

@@ -49,11 +49,9 @@ static bool read_limits(tr_cl_device *device, tr_error *error)
         return false;
     device->max_group = (uint32_t)TR_MIN(TR_MIN(group, sides[0]), 1024);
     device->keeps_tiny_floats = floats & CL_FP_DENORM;
-    cl_uint nvidia_generation = 0;
     if (strcmp(device->base.info.platform, "NVIDIA CUDA") == 0)
-        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof nvidia_generation,
-                        &nvidia_generation, NULL);
-    device->has_dp4a = nvidia_generation >= 7;
+        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof device->nvidia,
+                        &device->nvidia, NULL);
     choose_shape(device);
     return true;
 }

@@ -48,9 +48,10 @@ static uint32_t choose_band_rows(const tr_cl_pass *pass, const folding *work)
     if (work->axis == TR_AXIS_COLUMNS)
         return tr_cl_accumulator_band_rows(pass, strip->width, work->fold->kind->size);
     const uint32_t least = gpu ? LEAST_PIXELS_PER_ITEM * pass->group : LEAST_PIXELS_PER_CPU_GROUP;
+    const uint32_t busy = tr_cl_busy_groups(pass);
+    const uint32_t groups = !gpu ? busy : work->fold->light ? (busy + 1) / 2 : 2 * busy;
     const uint64_t rows =
-        TR_MAX(tr_divide_up(strip->height, (gpu ? 2 : 1) * tr_cl_busy_groups(pass)),
-               tr_divide_up(least, strip->width));
+        TR_MAX(tr_divide_up(strip->height, groups), tr_divide_up(least, strip->width));
     return (uint32_t)TR_MIN(rows, MOST_PIXELS_PER_GROUP / strip->width);
 }
 

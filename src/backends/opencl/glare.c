@@ -19,11 +19,10 @@ static bool weigh_band(const tr_cl_pass *pass, const weighing *work, uint32_t ba
     const size_t bytes = count * sizeof(tr_glare_accumulator);
     cl_mem list = tr_cl_resident_band(pass->device, work->list, band, pass->job->progress, error);
     cl_mem sums = list ? tr_cl_scratch(pass->device, 0, bytes, error) : NULL;
-    const tr_cl_argument arguments[] = {TR_CL_READER(pass),
-                                        TR_CL_VALUE(*work->settings),
-                                        TR_CL_BUFFER(list),
-                                        TR_CL_BUFFER(sums),
-                                        {0}};
+    const uint32_t beyond_whole = tr_cl_whole_threshold(work->settings->beyond);
+    const tr_cl_argument arguments[] = {TR_CL_READER(pass),        TR_CL_VALUE(*work->settings),
+                                        TR_CL_VALUE(beyond_whole), TR_CL_BUFFER(list),
+                                        TR_CL_BUFFER(sums),        {0}};
     const tr_glare_accumulator *partials =
         sums && tr_cl_launch(pass->device, pass->program, "weigh_slices", count, arguments, error)
             ? tr_cl_read(pass->device, sums, bytes, error)
@@ -46,8 +45,9 @@ bool tr_cl_glare(tr_device *device, const tr_job *job, const tr_regions *regions
                  const tr_glare_settings *settings, tr_glare_accumulator *accumulators,
                  tr_error *error)
 {
-    tr_cl_spec spec = {.files = {"projection.h", "shared_glare.h", "cpu/light.h", "glare.cl"},
-                       .group = 128};
+    tr_cl_spec spec = {
+        .files = {"projection.h", "shared_glare.h", "cpu/light.h", "slices.cl", "glare.cl"},
+        .group = 128};
     snprintf(spec.options, sizeof spec.options, "-DPROJECTION=%u", settings->projection);
     tr_accumulators_start(&tr_glare_accumulator_kind, accumulators, regions->count);
     tr_cl_pass pass;

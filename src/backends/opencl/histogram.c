@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 enum {
-    LOCAL_BINS = 2048,
+    LOCAL_WORDS = 32 * 257, /* the usual bins and the one for the rest, on every bank */
     MOST_CPU_BYTES = 64 << 20,
 };
 
@@ -23,8 +23,8 @@ static bool count_strip(const tr_cl_pass *pass, void *context, tr_error *error)
     const bool gpu = device->gpu_shape;
     const tr_bin_copies copies = tr_bin_copies_for(work->bins);
     const size_t set_bytes = (gpu ? work->bins->count + 1 : copies.words) * sizeof(uint32_t);
-    const size_t groups =
-        TR_MIN(tr_cl_value_groups(pass), gpu ? SIZE_MAX : MOST_CPU_BYTES / set_bytes);
+    const size_t groups = TR_MIN(tr_cl_value_groups(pass),
+                                 gpu ? tr_cl_busy_groups(pass) : MOST_CPU_BYTES / set_bytes);
     const size_t bytes = (gpu ? 1 : groups) * set_bytes;
     cl_mem buffer = tr_cl_scratch(device, 0, bytes, error);
     const tr_cl_argument arguments[] = {TR_CL_READER(pass),        TR_CL_VALUE(*work->bins),
@@ -46,11 +46,14 @@ bool tr_cl_histogram(tr_device *device, const tr_job *job, const tr_bins *bins,
                      const double *thresholds, uint64_t *counts, tr_error *error)
 {
     tr_cl_device *cl = (tr_cl_device *)device;
-    const bool fits = bins->count < LOCAL_BINS && cl->local_bytes >= LOCAL_BINS * sizeof(uint32_t);
+    /* A driver may need some local memory for itself. */
+    const uint64_t room = cl->gpu_shape ? cl->local_bytes * 3 / 4 / sizeof(uint32_t) : 0;
+    const uint32_t local_words = (uint32_t)TR_MIN(room, LOCAL_WORDS);
     const tr_bin_rule rule = tr_bin_rule_for(job, bins, thresholds);
     tr_cl_spec spec = {.files = {"cpu/counts.h", "histogram.cl"}, .group = 256};
-    snprintf(spec.options, sizeof spec.options, "-DLOCAL_BINS=%d -DBY_RULE=%d",
-             fits && cl->gpu_shape ? LOCAL_BINS : 0, rule.count > 0 && cl->gpu_shape);
+    snprintf(spec.options, sizeof spec.options, "-DLOCAL_WORDS=%u -DBY_RULE=%d -DNARROW_RULE=%d",
+             bins->count < local_words ? local_words : 0, rule.count > 0 && cl->gpu_shape,
+             rule.is_narrow && cl->gpu_shape);
     tr_cl_pass pass;
     if (!tr_cl_pass_begin(&pass, device, job, &spec, error))
         return false;

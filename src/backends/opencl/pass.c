@@ -43,7 +43,8 @@ static bool use_planes(tr_cl_pass *pass, tr_error *error)
     const tr_job *job = pass->job;
     tr_cl_residents_sweep(device);
     return use_plane(device, &tr_cl_image_kind, job->image, &pass->planes.pixels, error) &&
-           use_plane(device, &tr_cl_image_kind, job->correction, &pass->planes.correction, error) &&
+           use_plane(device, &tr_cl_correction_kind, job->correction, &pass->planes.correction,
+                     error) &&
            use_plane(device, &tr_cl_mask_kind, job->mask, &pass->planes.mask, error);
 }
 
@@ -53,19 +54,22 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     tr_cl_device *cl = (tr_cl_device *)device;
     const tr_image_info *info = &job->image->info;
     cl->timing = job->timing;
-    tr_cl_spec whole = {.files = {"pixels.cl"}, .group = cl->gpu_shape ? spec->group : 1};
-    size_t count = 1;
-    if (!cl->gpu_shape) {
-        whole.files[count++] = "cpu/vectors.h";
-        whole.files[count++] = "cpu/runs.h";
-    }
+    tr_cl_spec whole = {.files = {"instructions.cl", "pixels.cl", "chunks.cl"},
+                        .group = spec->group};
+    if (!cl->gpu_shape)
+        whole = (tr_cl_spec){.files = {"pixels.cl", "cpu/vectors.h", "cpu/runs.h"}, .group = 1};
+    size_t count = 3;
     for (size_t i = 0; i < TR_COUNT(spec->files) && spec->files[i]; i++)
         if (!cl->gpu_shape || strncmp(spec->files[i], "cpu/", 4) != 0)
             whole.files[count++] = spec->files[i];
+    const size_t frame_bytes = tr_cl_frame_bytes(cl, job->correction);
+    device->frame_bytes = 2 * frame_bytes;
     snprintf(whole.options, sizeof whole.options,
-             "-DSAMPLE_BYTES=%zu -DCHANNELS=%u -DLINEAR=%d -DCORRECTED=%d -DMASKED=%d %s",
+             "-DSAMPLE_BYTES=%zu -DCHANNELS=%u -DLINEAR=%d -DCORRECTED=%d -DFRAME_BYTES=%zu "
+             "-DHAS_FLAT=%d -DMASKED=%d -DREAL_LUMA=%d %s",
              tr_sample_size(info->sample), info->channels, job->mix.linear, job->correction != NULL,
-             job->mask != NULL, spec->options);
+             frame_bytes, frame_bytes && job->correction->frames.flat, job->mask != NULL,
+             cl->gpu_shape && !tr_job_is_exact(job) && job->mix.divisor != 1, spec->options);
     *pass = (tr_cl_pass){.device = cl, .job = job, .program = tr_cl_program_get(cl, &whole, error)};
     if (!pass->program || !use_planes(pass, error))
         return false;
@@ -73,6 +77,7 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     pass->most_rows = (uint32_t)TR_MIN(
         tr_divide_up(tr_cl_pixels_per_brief_launch(cl), job->region.width), info->height);
     pass->strip = tr_job_strip(job);
+    pass->strip.flat_mean = frame_bytes ? job->correction->frames.mean : 0;
     if (!job->mix.linear)
         return true;
     const bool prepared = prepare_decoding(cl, info, error);

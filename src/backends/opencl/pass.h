@@ -50,19 +50,10 @@ uint32_t tr_cl_share_groups(const tr_cl_pass *pass, uint64_t count);
 /* The same for one that goes through the strip with FOR_MY_VALUES. */
 uint32_t tr_cl_value_groups(const tr_cl_pass *pass);
 
-/* Cuts the strip into tiles and bands, for kernels that leave partial sums of columns and rows. */
-tr_sums_layout tr_cl_lay_out_tiles(const tr_cl_pass *pass);
-
 /* A threshold for an exact job's values, which are all below UINT32_MAX. */
 static inline uint32_t tr_cl_whole_threshold(double least)
 {
     return (uint32_t)fmin(fmax(ceil(least), 0), UINT32_MAX);
-}
-
-/* The options with which stats.cl is built. */
-static inline const char *tr_cl_stats_options(const tr_device *device)
-{
-    return ((const tr_cl_device *)device)->has_dp4a ? "-DHAS_DP4A=1" : "";
 }
 
 /* A reduction that keeps an accumulator: its file goes before fold.cl. */
@@ -73,6 +64,7 @@ typedef struct {
     const char *options;
     tr_cl_argument settings;
     cl_mem extra; /* or NULL */
+    bool light;   /* a few work-groups keep a GPU's memory busy, and more would only add merges */
 } tr_cl_fold;
 
 /* Keeps a tr_regions on a device, in bands that each hold some slices and then their runs. */

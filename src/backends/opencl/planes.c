@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+
 /* Counted from the plane's own first row. */
 static uint32_t first_row_held(const tr_cl_resident *plane, uint32_t band)
 {
@@ -42,7 +44,48 @@ static bool cut_image(const tr_cl_device *device, tr_cl_resident *plane, tr_erro
 {
     const tr_image *image = plane->owner;
     const tr_cl_rows all = {image->pixels, image->row_bytes, pitch_for(device, image),
-                            image->info.height};
+                            .count = image->info.height};
+    return cut_rows(device, plane, all, tr_cl_pixel_band_bytes(device), error);
+}
+
+size_t tr_cl_frame_bytes(const tr_cl_device *device, const tr_image *correction)
+{
+    return correction && device->gpu_shape && device->base.info.has_fp64
+               ? correction->frames.sample_bytes
+               : 0;
+}
+
+/* As pair_of in pixels.cl reads them. Without a flat field, a 1 stands in its place. */
+static void pack_frames(const void *owner, const void *row, void *packed)
+{
+    const tr_image *plane = owner, *flat = plane->frames.flat;
+    const uint32_t y =
+        (uint32_t)(((const uint8_t *)row - (uint8_t *)plane->pixels) / plane->row_bytes);
+    const double *pairs = row;
+    for (size_t x = 0; x < plane->info.width; x++) {
+        if (!isfinite(pairs[2 * x]) || !isfinite(pairs[2 * x + 1]))
+            continue;
+        const double both[] = {pairs[2 * x], flat ? tr_image_sample(flat, (uint32_t)x, y, 0) : 1};
+        for (size_t i = 0; i < 2; i++)
+            if (plane->frames.sample_bytes == sizeof(float))
+                ((float *)packed)[2 * x + i] = (float)both[i];
+            else
+                ((uint16_t *)packed)[2 * x + i] = (uint16_t)both[i];
+    }
+}
+
+/* In the GPU shape its rows are padded to the 16 pixels of the widest chunk. */
+static bool cut_correction(const tr_cl_device *device, tr_cl_resident *plane, tr_error *error)
+{
+    const tr_image *image = plane->owner;
+    const size_t frame_bytes = tr_cl_frame_bytes(device, image);
+    const size_t width = tr_round_up(image->info.width, device->gpu_shape ? 16 : 1);
+    const tr_cl_rows all = {.bytes = image->pixels,
+                            .row_bytes = image->row_bytes,
+                            .pitch = width * 2 * (frame_bytes ? frame_bytes : sizeof(double)),
+                            .count = image->info.height,
+                            .pack = frame_bytes ? pack_frames : NULL,
+                            .owner = image};
     return cut_rows(device, plane, all, tr_cl_pixel_band_bytes(device), error);
 }
 
@@ -52,11 +95,12 @@ static bool cut_mask(const tr_cl_device *device, tr_cl_resident *plane, tr_error
     const size_t row_bytes = mask->row_words * sizeof *mask->words;
     plane->top = (uint32_t)mask->box.y;
     return cut_rows(device, plane,
-                    (tr_cl_rows){mask->words, row_bytes, row_bytes, mask->box.height},
+                    (tr_cl_rows){mask->words, row_bytes, row_bytes, .count = mask->box.height},
                     tr_cl_shape_band_bytes(device), error);
 }
 
 TR_CL_RESIDENT_KIND(tr_cl_image_kind, tr_image, cut_image);
+TR_CL_RESIDENT_KIND(tr_cl_correction_kind, tr_image, cut_correction);
 TR_CL_RESIDENT_KIND(tr_cl_mask_kind, tr_mask, cut_mask);
 
 bool tr_cl_plane_enter(tr_cl_device *device, tr_cl_resident *plane, uint32_t y,

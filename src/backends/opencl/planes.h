@@ -4,7 +4,11 @@
 
 #include "backends/opencl/resident.h"
 
-extern const tr_cl_resident_kind tr_cl_image_kind, tr_cl_mask_kind;
+extern const tr_cl_resident_kind tr_cl_image_kind, tr_cl_correction_kind, tr_cl_mask_kind;
+
+/* The bytes of a sample if the device holds a correction, which may be NULL, as a dark and a flat
+ * for each pixel. That is a half or a quarter of its plane. Otherwise 0. */
+size_t tr_cl_frame_bytes(const tr_cl_device *device, const tr_image *correction);
 
 /* The band of a plane that is for one row of the image. */
 typedef struct {

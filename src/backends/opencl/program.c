@@ -93,11 +93,12 @@ static bool compile(tr_cl_device *device, tr_cl_program *program, tr_error *erro
         return false;
 
     /* Without -w, some drivers print their count of warnings on our standard error. */
-    char options[sizeof spec->options + 128];
+    char options[sizeof spec->options + 160];
     snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -w -DHAS_FP64=%d -DKEEPS_TINY_FLOATS=%d -DGPU_SHAPE=%d -DGROUP=%u %s%s",
+             "-cl-std=CL1.2 -w -DHAS_FP64=%d -DKEEPS_TINY_FLOATS=%d -DGPU_SHAPE=%d -DGROUP=%u "
+             "-DNVIDIA=%u %s%s",
              device->base.info.has_fp64, device->keeps_tiny_floats, device->gpu_shape,
-             program->group, spec->options, driver_options(device));
+             program->group, device->nvidia, spec->options, driver_options(device));
     status = clBuildProgram(program->handle, 1, &device->id, options, NULL, NULL);
     if (status == CL_BUILD_PROGRAM_FAILURE)
         return fail_with_log(device, program, error);

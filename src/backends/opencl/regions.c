@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,7 +74,7 @@ static bool cut_list(const tr_cl_device *device, tr_cl_resident *list, tr_error 
         length = band_length(device, slices + first, count - first);
         bytes = write_band(list->owner, slices + first, length, band);
         done = tr_cl_resident_add_band(
-            list, (tr_cl_rows){band, WORD, WORD, (uint32_t)(bytes / WORD)}, error);
+            list, (tr_cl_rows){band, WORD, WORD, .count = (uint32_t)(bytes / WORD)}, error);
         band += bytes;
     }
     free(slices);
@@ -125,9 +124,9 @@ bool tr_cl_regions(tr_device *device, const tr_job *job, const tr_regions *regio
 {
     if (regions->count == 0)
         return true;
-    tr_cl_spec spec = {.files = {"cpu/summary.h", "cpu/batches.h", "stats.cl", "regions.cl"},
-                       .group = 32};
-    snprintf(spec.options, sizeof spec.options, "%s", tr_cl_stats_options(device));
+    static const tr_cl_spec spec = {
+        .files = {"cpu/summary.h", "cpu/batches.h", "stats.cl", "slices.cl", "regions.cl"},
+        .group = 32};
     tr_cl_pass pass;
     if (!tr_cl_pass_begin(&pass, device, job, &spec, error))
         return false;

@@ -1,5 +1,7 @@
 /* The spread of every column and row of grey integers, in the layout of the sums. */
-#include "backends/opencl/pass.h"
+#include "backends/opencl/tiles.h"
+
+#include <stdio.h>
 
 static bool spread_strip(const tr_cl_pass *pass, void *context, tr_error *error)
 {
@@ -37,12 +39,36 @@ static bool spread_strip(const tr_cl_pass *pass, void *context, tr_error *error)
     return read != NULL;
 }
 
+/* The words are those that spread_gpu.cl leaves. */
+static void merge_totals(void *context, const tr_cl_totals *got)
+{
+    tr_spread *lines = (tr_spread *)context + got->first_line;
+    for (size_t line = 0; line < got->count; line++)
+        tr_spread_merge(&lines[line],
+                        (tr_spread){.sum = got->first[line],
+                                    .squares = tr_cl_wide_total(got, 1, line),
+                                    .max = got->first[3 * got->apart + line],
+                                    .min = 0xFFFF - got->first[4 * got->apart + line]});
+}
+
+static bool spread_strip_directly(const tr_cl_pass *pass, void *lines, tr_error *error)
+{
+    return tr_cl_add_tiles(pass, 5, merge_totals, lines, error);
+}
+
 bool tr_cl_spread(tr_device *device, const tr_job *job, tr_spread *lines, tr_error *error)
 {
-    const tr_cl_spec spec = {.files = {"cpu/summary.h", "cpu/spread.h", "spread.cl"}, .group = 128};
+    const bool gpu = ((tr_cl_device *)device)->gpu_shape;
+    tr_cl_spec spec = {.files = {"cpu/summary.h", "cpu/spread.h", "spread.cl"}};
+    if (gpu) {
+        spec = (tr_cl_spec){.files = {"spread_gpu.cl", "tiles.cl"}, .group = 128};
+        snprintf(spec.options, sizeof spec.options, "-DTILE_CHUNKS=%u", tr_cl_tile_chunks(job));
+        for (size_t line = 0; line < job->region.width + job->region.height; line++)
+            lines[line] = tr_spread_start();
+    }
     tr_cl_pass pass;
     if (!tr_cl_pass_begin(&pass, device, job, &spec, error))
         return false;
     pass.most_rows = TR_DIRECT_SPAN;
-    return tr_cl_pass_run(&pass, spread_strip, lines, error);
+    return tr_cl_pass_run(&pass, gpu ? spread_strip_directly : spread_strip, lines, error);
 }

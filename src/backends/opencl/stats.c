@@ -7,7 +7,8 @@ bool tr_cl_stats(tr_device *device, const tr_job *job, tr_axis axis,
     const tr_cl_fold fold = {.kind = &tr_stats_accumulator_kind,
                              .file = "stats.cl",
                              .cpu_files = {"cpu/summary.h"},
-                             .options = tr_cl_stats_options(device),
-                             .settings = TR_CL_VALUE(no_settings)};
+                             .settings = TR_CL_VALUE(no_settings),
+                             .light = tr_job_is_grey_integers(job) ||
+                                      (tr_job_is_grey_floats(job) && device->info.has_fp64)};
     return tr_cl_run_fold(device, job, &fold, axis, accumulators, error);
 }

@@ -1,6 +1,6 @@
-/* Column and row sums: partial sums by tile, then a small kernel that adds them; or, for grey
- * integers on a GPU, one launch that adds straight to the totals. */
-#include "backends/opencl/pass.h"
+/* Column and row sums: partial sums by tile, then a small kernel that adds them; or, for integers
+ * on a GPU, one launch that adds straight to the totals. */
+#include "backends/opencl/tiles.h"
 
 #include "backends/line_counts.h"
 #include "base/memory.h"
@@ -10,51 +10,13 @@
 #include <string.h>
 
 enum {
-    ROW_MULTIPLE = 8, /* of every STEP in the kernels */
-    LEAST_ROWS = 32,
-    GPU_PACKED_ROWS = 256, /* so that 8-bit column sums fit 16 bits */
-    GPU_MOST_ROWS = 1024,
+    ROOM_FOR_A_TABLE = 48 << 10, /* of local memory, for its copies beside the parts of a tile */
 };
 
 typedef struct {
     const tr_sums *sums;
     bool counting; /* the finite values */
 } summing;
-
-static uint32_t chunk_of(const tr_cl_pass *pass)
-{
-    return 16 / (uint32_t)tr_sample_size(pass->job->image->info.sample);
-}
-
-/* The tallest bands that still give every compute unit work: each costs a row of partial sums. */
-static uint32_t choose_band_rows(const tr_cl_pass *pass, uint32_t tiles)
-{
-    const uint32_t bands = TR_MAX(tr_cl_busy_groups(pass) / tiles, 1);
-    const uint64_t rows = tr_divide_up(pass->strip.height, bands);
-    if (!pass->device->gpu_shape)
-        return (uint32_t)tr_round_up(TR_MAX(rows / 2, LEAST_ROWS), ROW_MULTIPLE);
-    /* Short bands cost a GPU more than idle units do, until only a quarter are busy. */
-    const uint64_t worthwhile =
-        TR_MAX(rows, TR_MIN(4 * rows, tr_job_is_exact(pass->job) ? LEAST_ROWS : 2 * LEAST_ROWS));
-    const uint32_t most = chunk_of(pass) == 16 ? GPU_PACKED_ROWS : GPU_MOST_ROWS;
-    return (uint32_t)TR_MIN(tr_round_up(worthwhile, ROW_MULTIPLE), most);
-}
-
-tr_sums_layout tr_cl_lay_out_tiles(const tr_cl_pass *pass)
-{
-    const tr_strip *strip = &pass->strip;
-    const bool gpu = pass->device->gpu_shape;
-    const uint32_t tile = gpu ? pass->group * chunk_of(pass) : TR_CPU_TILE;
-    /* Tiles start at a whole memory transaction. */
-    tr_sums_layout layout = {.lead = gpu ? strip->x % (8 * chunk_of(pass)) : 0};
-    layout.tiles = (uint32_t)tr_divide_up(layout.lead + strip->width, tile);
-    layout.stride = (uint32_t)tr_round_up(layout.lead + strip->width, gpu ? tile : 16);
-    /* A column's partial sums would all fall in one set of a CPU's cache, at a power of two. */
-    layout.stride |= gpu ? 0 : 16;
-    layout.band_rows = choose_band_rows(pass, layout.tiles);
-    layout.bands = (uint32_t)tr_divide_up(strip->height, layout.band_rows);
-    return layout;
-}
 
 static void add_strip(const tr_cl_pass *pass, const tr_total *totals, const summing *work)
 {
@@ -115,75 +77,41 @@ static bool sum_strip(const tr_cl_pass *pass, void *context, tr_error *error)
     return totals != NULL;
 }
 
-static bool make_room_for_totals(tr_cl_device *device, size_t bytes, tr_error *error)
+static void add_totals(void *context, const tr_cl_totals *got)
 {
-    for (uint32_t slot = TR_CL_SUMS_SLOT; slot < TR_CL_SUMS_SLOT + 2; slot++) {
-        if (device->scratch[slot] && device->scratch_bytes[slot] >= bytes)
-            continue;
-        cl_mem buffer = tr_cl_scratch(device, slot, bytes, error);
-        if (!buffer || !tr_cl_clear(device, buffer, device->scratch_bytes[slot], error))
-            return false;
-    }
-    return true;
-}
-
-static void add_direct_strip(const tr_cl_pass *pass, const tr_sums_layout *layout,
-                             const uint32_t *words, uint32_t spans, const tr_sums *sums)
-{
-    const tr_strip *strip = &pass->strip;
-    const uint32_t chunk = chunk_of(pass), group = pass->group;
-    for (uint32_t left = 0; left < layout->stride; left += group * chunk)
-        for (uint32_t item = 0; item < group; item++)
-            for (uint32_t lane = 0; lane < chunk; lane++) {
-                const uint32_t column = left + item * chunk + lane - layout->lead;
-                if (column < strip->width)
-                    sums->totals[column].whole += words[left + lane * group + item];
-            }
-    tr_total *rows = sums->totals + strip->width + (strip->y - (uint32_t)pass->job->region.y);
-    for (uint32_t span = 0; span < spans; span++)
-        for (uint32_t row = 0; row < strip->height; row++)
-            rows[row].whole += words[layout->stride + span * strip->height + row];
+    tr_total *totals = ((const summing *)context)->sums->totals + got->first_line;
+    for (size_t line = 0; line < got->count; line++)
+        totals[line].whole += got->words > 1 ? tr_cl_wide_total(got, 0, line) : got->first[line];
 }
 
 static bool sum_strip_directly(const tr_cl_pass *pass, void *context, tr_error *error)
 {
-    const summing *work = context;
-    tr_cl_device *device = pass->device;
-    const tr_sums_layout layout = tr_cl_lay_out_tiles(pass);
-    const uint32_t spans = (uint32_t)tr_divide_up(layout.stride, TR_DIRECT_SPAN);
-    const uint32_t word_count = layout.stride + spans * pass->strip.height;
-    if (!make_room_for_totals(device, word_count * sizeof(uint32_t), error))
-        return false;
-    cl_mem totals = device->scratch[TR_CL_SUMS_SLOT + device->sums_turn];
-    cl_mem spent = device->scratch[TR_CL_SUMS_SLOT + !device->sums_turn];
-    const tr_cl_argument arguments[] = {TR_CL_READER(pass),
-                                        TR_CL_VALUE(layout),
-                                        TR_CL_BUFFER(totals),
-                                        TR_CL_BUFFER(spent),
-                                        TR_CL_VALUE(device->sums_spent_words),
-                                        {0}};
-    if (!tr_cl_launch(device, pass->program, "sums_direct", (size_t)layout.tiles * layout.bands,
-                      arguments, error))
-        return false;
-    device->sums_turn = !device->sums_turn;
-    device->sums_spent_words = word_count;
-    const uint32_t *words = tr_cl_read(device, totals, word_count * sizeof *words, error);
-    if (words)
-        add_direct_strip(pass, &layout, words, spans, work->sums);
-    return words != NULL;
+    const uint32_t words = tr_job_is_grey_integers(pass->job) ? 1 : 2;
+    return tr_cl_add_tiles(pass, words, add_totals, context, error);
+}
+
+static tr_cl_spec spec_for(const tr_cl_device *device, const tr_job *job, bool hopeful)
+{
+    const bool exact = tr_job_is_exact(job);
+    const bool floats = tr_job_is_grey_floats(job) && device->keeps_tiny_floats;
+    tr_cl_spec spec = {.files = {exact ? "cpu/whole_sums.h" : "cpu/line_sums.h", "sums.cl",
+                                 floats ? "sums_cpu_floats.cl" : "sums_cpu.cl"}};
+    if (device->gpu_shape)
+        spec = (tr_cl_spec){.files = {"sums.cl", "sums_gpu.cl", "tiles.cl"},
+                            .group = exact ? 128 : 256};
+    const bool local_table = device->gpu_shape && device->local_bytes >= ROOM_FOR_A_TABLE &&
+                             job->mix.linear && job->image->info.sample == TR_SAMPLE_U8;
+    snprintf(spec.options, sizeof spec.options, "-DHOPEFUL=%d -DTILE_CHUNKS=%u -DLOCAL_TABLE=%d",
+             hopeful, tr_cl_tile_chunks(job), local_table);
+    return spec;
 }
 
 static bool run_pass(tr_device *device, const tr_job *job, const tr_sums *sums, bool hopeful,
                      tr_error *error)
 {
-    const bool gpu = ((tr_cl_device *)device)->gpu_shape, grey = tr_job_is_grey_integers(job);
-    const bool direct = gpu && grey;
-    const bool floats = tr_job_is_grey_floats(job) && ((tr_cl_device *)device)->keeps_tiny_floats;
-    const char *for_cpu = floats ? "sums_cpu_floats.cl" : "sums_cpu.cl";
-    tr_cl_spec spec = {.files = {tr_job_is_exact(job) ? "cpu/whole_sums.h" : "cpu/line_sums.h",
-                                 "sums.cl", gpu ? "sums_gpu.cl" : for_cpu},
-                       .group = direct ? 128 : 256};
-    snprintf(spec.options, sizeof spec.options, "-DHOPEFUL=%d", hopeful);
+    const tr_cl_device *cl = (const tr_cl_device *)device;
+    const tr_cl_spec spec = spec_for(cl, job, hopeful);
+    const bool direct = cl->gpu_shape && tr_job_is_exact(job);
     tr_cl_pass pass;
     if (!tr_cl_pass_begin(&pass, device, job, &spec, error))
         return false;

@@ -28,6 +28,12 @@ static void stage_rows(void *context, uint32_t task, uint32_t thread)
     const uint32_t rows = TR_MIN(work->rows_per_task, work->rows - first);
     const uint8_t *from = (uint8_t *)work->from->bytes + (work->top + first) * row_bytes;
     uint8_t *to = work->to + first * pitch;
+    if (work->from->pack) {
+        memset(to, 0, rows * pitch);
+        for (uint32_t row = 0; row < rows; row++)
+            work->from->pack(work->from->owner, from + row * row_bytes, to + row * pitch);
+        return;
+    }
     if (pitch == row_bytes) {
         memcpy(to, from, rows * pitch);
         return;
