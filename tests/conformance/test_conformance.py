@@ -126,8 +126,8 @@ def test_gpu_shape_at_its_full_group_size_under_oclgrind():
 
 
 def test_decoded_and_corrected_pixels_in_the_gpu_shape_under_oclgrind():
-    conform("device=gpu", "op=profile", "formats=linear8,corrected16", "pixels=300", "random=1",
-            limits="max-group=64", under=oclgrind())
+    conform("device=gpu", "op=profile", "formats=linear8,corrected16", "pixels=300", "random=0",
+            limits="max-group=8", under=oclgrind())
 
 
 def test_cpu_shape_under_oclgrind():

@@ -63,12 +63,13 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
         if (!cl->gpu_shape || strncmp(spec->files[i], "cpu/", 4) != 0)
             whole.files[count++] = spec->files[i];
     const size_t frame_bytes = tr_cl_frame_bytes(cl, job->correction);
+    const tr_image *framed = frame_bytes > 0 ? job->correction : NULL;
     device->frame_bytes = 2 * frame_bytes;
     snprintf(whole.options, sizeof whole.options,
              "-DSAMPLE_BYTES=%zu -DCHANNELS=%u -DLINEAR=%d -DCORRECTED=%d -DFRAME_BYTES=%zu "
              "-DHAS_FLAT=%d -DMASKED=%d -DREAL_LUMA=%d %s",
              tr_sample_size(info->sample), info->channels, job->mix.linear, job->correction != NULL,
-             frame_bytes, frame_bytes && job->correction->frames.flat, job->mask != NULL,
+             frame_bytes, framed && framed->frames.flat, job->mask != NULL,
              cl->gpu_shape && !tr_job_is_exact(job) && job->mix.divisor != 1, spec->options);
     *pass = (tr_cl_pass){.device = cl, .job = job, .program = tr_cl_program_get(cl, &whole, error)};
     if (!pass->program || !use_planes(pass, error))
@@ -77,7 +78,7 @@ bool tr_cl_pass_begin(tr_cl_pass *pass, tr_device *device, const tr_job *job,
     pass->most_rows = (uint32_t)TR_MIN(
         tr_divide_up(tr_cl_pixels_per_brief_launch(cl), job->region.width), info->height);
     pass->strip = tr_job_strip(job);
-    pass->strip.flat_mean = frame_bytes ? job->correction->frames.mean : 0;
+    pass->strip.flat_mean = framed ? framed->frames.mean : 0;
     if (!job->mix.linear)
         return true;
     const bool prepared = prepare_decoding(cl, info, error);
