@@ -103,7 +103,10 @@ def test_the_package_is_complete_and_both_programs_measure(tmp_path_factory, mon
 
 
 def test_without_a_git_identity_the_maintainer_is_the_account(tmp_path):
-    (tmp_path / "dpkg-buildpackage").write_text("#!/bin/sh\ncp debian/control ../control.deb\n")
+    """The stand-in also has debhelper look for the source, which only a whole build would do."""
+    (tmp_path / "dpkg-buildpackage").write_text(
+        "#!/bin/sh -e\ncp debian/control ../control.deb\n"
+        "dh_auto_configure --no-act --buildsystem=meson --sourcedirectory=source -Bbuild\n")
     (tmp_path / "dpkg-buildpackage").chmod(0o755)
     output(ROOT / "tools/make-deb", "--from", BUILD, "--into", tmp_path,
            env={"PATH": f"{tmp_path}:{os.environ['PATH']}", "GIT_CONFIG": os.devnull})
