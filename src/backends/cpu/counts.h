@@ -81,7 +81,7 @@ INLINE void count_row(const pixel_reader *image, const tr_bins *bins, const tr_b
 {
     for (; x < right; x += TR_RUN) {
         const uint32_t count = LESSER(right - x, TR_RUN);
-        int32_t found[TR_RUN];
+        ALIGNED int32_t found[TR_RUN];
         if (!EXACT || rule->count == 0) {
             bin_values(image, bins, thresholds, x, y, count, found);
             count_bins(found, count, counts, apart);

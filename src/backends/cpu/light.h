@@ -1,12 +1,12 @@
 /* Light weighed by solid angle on a CPU, for one slice of a region. Its runs are gathered end to
  * end, so that short ones fill the same vector loops as long rows do. */
 
-/* So that all of a batch's arrays stay in the core's first cache. */
-#define LIGHT_BATCH 512
+/* So that all of a batch's arrays stay in the core's first cache, and are no multiple of 4 KiB apart, at which a core takes a load for one of a recent store. */
+#define LIGHT_BATCH 384
 
 /* Each array has room to be filled up to a whole vector. */
 typedef struct {
-    double values[LIGHT_BATCH + LANES_64];
+    ALIGNED double values[LIGHT_BATCH + LANES_64];
     double columns[LIGHT_BATCH + LANES_64], rows[LIGHT_BATCH + LANES_64];
     double solid_angles[LIGHT_BATCH + LANES_64], cosines[LIGHT_BATCH + LANES_64];
     uint32_t count;

@@ -6,7 +6,8 @@ INLINE double add_to_columns(const pixel_reader *image, uint32_t x, uint32_t y, 
                              double masked, global double *columns, global uint32_t *skipped,
                              uint32_t *row_skipped)
 {
-    double values[TR_RUN], sum = 0;
+    ALIGNED double values[TR_RUN];
+    double sum = 0;
     int64_t unusable = 0;
     read_unmasked(image, x, y, count, values);
     read_next_run(image, x, y, count);

@@ -160,7 +160,7 @@ INLINE tr_normal_accumulator add_up_slopes(const pixel_reader *image,
     const double across = settings->slope_x / 2, down = settings->slope_y / 2;
     const vec_f32 near_across = EVERY_LANE(vec_f32, (float)(across * across));
     const vec_f32 near_down = EVERY_LANE(vec_f32, (float)(down * down));
-    float by_x[NORMAL_RUN], by_y[NORMAL_RUN], guesses[NORMAL_RUN];
+    ALIGNED float by_x[NORMAL_RUN], by_y[NORMAL_RUN], guesses[NORMAL_RUN];
     for (size_t i = 0; i < count; i += LANES_32) {
         READ_AHEAD(below + i * bytes, 4 * AHEAD);
         const vec_f32 dx = AS_FLOATS(whole_words(left, bytes, i) - whole_words(right, bytes, i));
@@ -194,7 +194,7 @@ INLINE tr_normal_accumulator add_up_texels(const pixel_reader *image, const tr_n
     const float shortest = (float)ceil(4 * map->short_square) / 4;
     const float longest = (float)floor(4 * map->long_square) / 4;
     global const uint8_t *stored = pixel_at(image, x, y);
-    float parts[3][NORMAL_RUN], squares[NORMAL_RUN], guesses[NORMAL_RUN];
+    ALIGNED float parts[3][NORMAL_RUN], squares[NORMAL_RUN], guesses[NORMAL_RUN];
     vec_i32 taken = {}, near_unit = {};
     for (size_t i = 0; i < count; i += LANES_32) {
         READ_AHEAD(stored + i * channels, 4 * AHEAD);

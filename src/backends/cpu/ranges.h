@@ -60,7 +60,7 @@ INLINE uint32_t select_run(const pixel_reader *image, value_range wanted, uint32
                            uint32_t right, uint32_t y, uint64_t *words)
 {
     const uint32_t left = x / 64 * 64, count = (right - left + 63) / 64;
-    run_flags flags;
+    ALIGNED run_flags flags;
     for (uint32_t i = 0; i < 8; i++)
         flags.eights[i] = flags.eights[8 * (count - 1) + i] = 0;
     flag_run(image, wanted, x, y, right - x, flags.each + (x - left));

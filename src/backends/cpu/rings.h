@@ -59,7 +59,7 @@ INLINE void add_grey_run(global packed_ring *sums, const pixel_reader *image, co
     const tr_ring_finder finder = tr_ring_finder_for(rings, (int)y);
     const int32_t first = (int32_t)rings->first;
     const uint32_t middle = count / (2 * LANES_32) * LANES_32, lag = 2 * LANES_32;
-    int32_t found[TR_RUN];
+    ALIGNED int32_t found[TR_RUN];
     for (uint32_t i = 0; i < middle + lag; i += LANES_32) {
         if (i < middle) {
             READ_AHEAD(stored + 2 * i * bytes, count * bytes);

@@ -50,6 +50,9 @@ VECTOR_TYPE(half_f32, float, VECTOR_BYTES / 2)
 
 #define EVERY_LANE(type, value) ((type){} + (value))
 
+/* For an array of the function's own, so that no vector of it lies across two cache lines. */
+#define ALIGNED __attribute__((aligned(VECTOR_BYTES)))
+
 /* The vector at any address in a buffer, and in an array of the function's own. */
 #define STORED(type, address) (*(global const unaligned_##type *)(address))
 #define KEPT(type, address) (*(unaligned_##type *)(address))

@@ -79,7 +79,7 @@ INLINE tr_moments_accumulator weigh(const tr_moments_settings *area, uint32_t x,
 INLINE void moments_add_row(tr_moments_accumulator *mine, const pixel_reader *image,
                             const tr_moments_settings *area, uint32_t x, uint32_t right, uint32_t y)
 {
-    double values[TR_RUN + LANES_64];
+    ALIGNED double values[TR_RUN + LANES_64];
     const double dy = y - area->y;
     const span row = {x, right}, inside = columns_inside(area, row, dy);
     const bool all_finite = EXACT && !MASKED;
