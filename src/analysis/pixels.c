@@ -201,6 +201,18 @@ bool tr_prepare_measured(tr_pixel_caches *caches, const tr_job *job, tr_mask *us
     return done;
 }
 
+/* Finishes a mask, or NULL, that is to be counted in the regions of every measurement. */
+static bool keep_for_counting(tr_mask *mask, const tr_mask *usable, void **made, tr_error *error)
+{
+    if (mask)
+        tr_mask_intersect(mask, usable);
+    const bool done = !mask || tr_mask_index(mask, error);
+    if (!done)
+        tr_mask_unref(mask);
+    *made = done ? mask : NULL;
+    return done;
+}
+
 static bool make_saturated(void *context, void **made, tr_error *error)
 {
     const inputs *given = context;
@@ -210,10 +222,8 @@ static bool make_saturated(void *context, void **made, tr_error *error)
     const bool done =
         tr_find_saturated(job->image, tr_saturating_channels(&job->image->info, &job->mix),
                           tr_saturation_level(given->arguments, &job->image->info),
-                          tr_mix_data(&job->mix, job->image), &mask, error);
-    if (mask)
-        tr_mask_intersect(mask, given->usable);
-    *made = mask;
+                          tr_mix_data(&job->mix, job->image), &mask, error) &&
+        keep_for_counting(mask, given->usable, made, error);
     job->timing->start_ms += tr_clock_ms() - began;
     return done;
 }
@@ -242,10 +252,8 @@ static bool make_transparent(void *context, void **made, tr_error *error)
     const inputs *given = context;
     const double began = tr_clock_ms();
     tr_mask *mask;
-    const bool done = tr_find_transparent(given->job->image, &mask, error);
-    if (mask)
-        tr_mask_intersect(mask, given->usable);
-    *made = mask;
+    const bool done = tr_find_transparent(given->job->image, &mask, error) &&
+                      keep_for_counting(mask, given->usable, made, error);
     given->job->timing->start_ms += tr_clock_ms() - began;
     return done;
 }

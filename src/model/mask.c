@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define INDEX_WORDS 8
+
 static uint32_t first_word(tr_rect area)
 {
     return (uint32_t)area.x / 64;
@@ -51,7 +53,7 @@ void tr_mask_unref(tr_mask *mask)
 {
     if (mask && atomic_fetch_sub(&mask->references, 1) == 1) {
         free(mask->words);
-        free(mask->spans);
+        free(mask->index);
         free(mask);
     }
 }
@@ -96,44 +98,63 @@ void tr_mask_intersect(tr_mask *mask, const tr_mask *other)
     }
 }
 
-bool tr_mask_find_spans(tr_mask *mask, tr_error *error)
+static size_t index_pitch(const tr_mask *mask)
 {
-    const tr_rect box = mask->box;
-    if (!(mask->spans = tr_alloc(box.height, sizeof *mask->spans, error)))
+    return mask->row_words / INDEX_WORDS + 2;
+}
+
+/* Only the newer instruction sets count a word's bits in one step. */
+TR_VECTORISED bool tr_mask_index(tr_mask *mask, tr_error *error)
+{
+    const size_t pitch = index_pitch(mask);
+    if (!(mask->index = tr_alloc((uint64_t)pitch * mask->box.height, sizeof *mask->index, error)))
         return false;
-    for (uint32_t row = 0; row < box.height; row++) {
+    for (size_t row = 0; row < mask->box.height; row++) {
         const uint64_t *words = mask->words + row * mask->row_words;
-        uint32_t first = 0, end = (uint32_t)mask->row_words;
-        while (first < end && words[first] == 0)
-            first++;
-        while (first < end && words[end - 1] == 0)
-            end--;
-        mask->spans[row].first = 64 * (first_word(box) + first);
-        mask->spans[row].end = 64 * (first_word(box) + end);
+        uint32_t *before = mask->index + row * pitch, count = 0;
+        for (size_t block = 1, i = 0; block < pitch; block++) {
+            for (; i < TR_MIN(block * INDEX_WORDS, mask->row_words); i++)
+                count += (uint32_t)__builtin_popcountll(words[i]);
+            before[block] = count;
+        }
     }
     return true;
 }
 
-/* Only the newer instruction sets count a word's bits in one step. */
+/* How many of a row's bits are set from the start of word `first` up to bit number `end`. */
+TR_INLINE uint32_t count_bits(const uint64_t *words, uint32_t first, uint32_t end)
+{
+    uint32_t count = 0;
+    for (uint32_t i = first; i < end / 64; i++)
+        count += (uint32_t)__builtin_popcountll(words[i]);
+    if (end % 64 != 0)
+        count += (uint32_t)__builtin_popcountll(words[end / 64] << (64 - end % 64));
+    return count;
+}
+
+/* The same from the row's start. */
+TR_INLINE uint32_t count_by_index(const uint64_t *words, const uint32_t *index, uint32_t end)
+{
+    const uint32_t block = end / 64 / INDEX_WORDS;
+    const bool is_empty = index[block] == index[block + 1];
+    return index[block] + (is_empty ? 0 : count_bits(words, block * INDEX_WORDS, end));
+}
+
 TR_VECTORISED uint64_t tr_mask_count(const tr_mask *mask, tr_rect area)
 {
     if (!mask)
         return tr_rect_area(area);
     area = tr_rect_intersect(area, mask->box);
+    if (tr_rect_is_empty(area))
+        return 0;
+    const uint32_t left = (uint32_t)area.x - 64 * first_word(mask->box), right = left + area.width;
+    const size_t top = (size_t)(area.y - mask->box.y);
     uint64_t count = 0;
-    for (int32_t y = area.y; y < area.y + (int32_t)area.height; y++) {
-        uint32_t left = (uint32_t)area.x, right = left + area.width;
-        if (mask->spans) {
-            left = TR_MAX(left, mask->spans[y - mask->box.y].first);
-            right = TR_MIN(right, mask->spans[y - mask->box.y].end);
-        }
-        if (left >= right)
-            continue;
-        const tr_rect row = {(int32_t)left, y, right - left, 1};
-        const uint64_t *words = tr_mask_word(mask, left, (uint32_t)y);
-        for (uint32_t i = 0, across = words_across(row); i < across; i++)
-            if (words[i] != 0)
-                count += (uint64_t)__builtin_popcountll(words[i] & bits_inside(row, i));
+    for (size_t row = top; row < top + area.height; row++) {
+        const uint64_t *words = mask->words + row * mask->row_words;
+        const uint32_t *index = mask->index ? mask->index + row * index_pitch(mask) : NULL;
+        count += index ? count_by_index(words, index, right) - count_by_index(words, index, left)
+                       : count_bits(words, left / 64, right) - count_bits(words, left / 64, left);
     }
     return count;
 }

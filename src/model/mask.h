@@ -16,9 +16,7 @@ typedef struct {
     size_t row_words;
     uint64_t *words;
     atomic_uint references;
-    struct {
-        uint32_t first, end;
-    } * spans; /* for each row, the columns outside which no bit is set; or NULL */
+    uint32_t *index; /* for each row, how many bits are set before each few words; or NULL */
 } tr_mask;
 
 /* A mask with one reference and no pixel set. */
@@ -57,9 +55,8 @@ static inline uint32_t tr_mask_seek(const tr_mask *mask, uint32_t x, uint32_t en
     return end;
 }
 
-/* Notes where each row's pixels lie, so that counting a sparse mask need not read it all. No pixel
- * may be set afterwards. */
-bool tr_mask_find_spans(tr_mask *mask, tr_error *error);
+/* Makes tr_mask_count() as quick for a wide area as for a narrow one. The mask must be finished. */
+bool tr_mask_index(tr_mask *mask, tr_error *error);
 
 /* Sets or clears the pixels of an area, as far as they are in the box. */
 void tr_mask_fill(tr_mask *mask, tr_rect area, bool set);

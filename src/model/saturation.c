@@ -234,11 +234,7 @@ static bool search_image(search *work, tr_error *error)
         return false;
     work->sensor = sensor_limit(info, work->tops, info->height);
     tr_parallel_for(tasks, search_rows, work);
-    if (tr_mask_find_spans(work->mask, error))
-        return true;
-    tr_mask_unref(work->mask);
-    work->mask = NULL;
-    return false;
+    return true;
 }
 
 bool tr_find_saturated(const tr_image *image, uint32_t channels, double level, const tr_mask *data,

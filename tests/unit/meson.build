@@ -7,6 +7,7 @@ foreach name : [
   'lab',
   'live',
   'mapping',
+  'mask',
   'number',
   'outline',
   'percentiles',
