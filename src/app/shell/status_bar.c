@@ -84,8 +84,10 @@ static void show_activity(const TrStatusBar *self)
                                           tr_device_choice_get_index(session->devices));
     const tr_error *error = tr_measurement_get_error(tr_session_find(session, TR_PROFILE));
     const bool busy = tr_measurements_are_busy(session->measurements);
-    gtk_spinner_set_spinning(GTK_SPINNER(self->spinner), busy);
-    tr_widget_set_class(self->spinner, "waiting", busy);
+    /* An animation keeps the frame clock ticking, and each step of a drag would wait for a tick. */
+    const bool spins = busy && !tr_model_get_flag(session->view, "dragged");
+    gtk_spinner_set_spinning(GTK_SPINNER(self->spinner), spins);
+    tr_widget_set_class(self->spinner, "waiting", spins);
     const bool found = tr_device_choice_get_list(session->devices)->count > 0;
     if (tr_model_get_flag(session->measurements, "standing-in"))
         tr_label_printf(self->activity, _("On Host until %s is ready"),
