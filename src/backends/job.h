@@ -106,12 +106,6 @@ static inline void tr_total_add(tr_total *total, tr_total more, bool exact)
         total->real += more.real;
 }
 
-/* A sum that was kept in a double, in that form. */
-static inline tr_total tr_job_total(const tr_job *job, double sum)
-{
-    return tr_job_is_exact(job) ? (tr_total){.whole = (uint64_t)sum} : (tr_total){.real = sum};
-}
-
 /* The bytes of the image in part of the region. */
 static inline uint64_t tr_job_bytes(const tr_job *job, tr_rect part)
 {

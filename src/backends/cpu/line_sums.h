@@ -39,17 +39,19 @@ typedef struct {
     double red, green, blue;
 } decoder;
 
-/* Adds up to 64 pixels of each row. `held` has their bits of the mask, or is NULL if all count. */
+/* Adds up to 64 pixels of LINEAR_ROWS rows or, if `held` has their bits of the mask, of one. */
 INLINE void add_linear_block(const pixel_reader *image, decoder mix, global const uint8_t *stored,
-                             size_t count, uint32_t row_count, const uint64_t *held,
-                             double *columns, double *rows, bool luma, uint32_t bytes)
+                             size_t count, const uint64_t *held, double *columns, double *rows,
+                             bool luma, uint32_t bytes)
 {
     const size_t pitch = image->strip.pitch, step = CHANNELS * bytes;
     double sums[LINEAR_ROWS] = {0};
     for (size_t i = 0; i < count; i++, stored += step) {
         double down = columns[i];
         UNROLL
-        for (uint32_t row = 0; row < row_count; row++) {
+        for (uint32_t row = 0; row < LINEAR_ROWS; row++) {
+            if (held && row > 0)
+                break;
             global const uint8_t *pixel = stored + row * pitch;
             double number = mix.light[whole_sample(pixel, bytes, 0)];
             if (luma) {
@@ -57,15 +59,23 @@ INLINE void add_linear_block(const pixel_reader *image, decoder mix, global cons
                                     number * mix.red);
                 number = real_fused(mix.light[whole_sample(pixel, bytes, 2)], mix.blue, number);
             }
-            number = held && !(held[row] >> i & 1) ? 0 : number;
+            number = held && !(*held >> i & 1) ? 0 : number;
             sums[row] += number;
             down += number;
         }
         columns[i] = down;
     }
     UNROLL
-    for (uint32_t row = 0; row < row_count; row++)
-        rows[row] += sums[row];
+    for (uint32_t row = 0; row < LINEAR_ROWS; row++)
+        if (!held || row == 0)
+            rows[row] += sums[row];
+}
+
+/* The same for one row. Were it inline, Clang would merge both into one loop over any rows. */
+OUTLINE void add_linear_held(const pixel_reader *image, decoder mix, global const uint8_t *stored,
+                             size_t count, uint64_t held, double *columns, double *row, bool luma)
+{
+    add_linear_block(image, mix, stored, count, &held, columns, row, luma, SAMPLE_BYTES);
 }
 
 INLINE void add_linear_rows(const pixel_reader *image, uint32_t x, uint32_t y, uint32_t width,
@@ -86,14 +96,14 @@ INLINE void add_linear_rows(const pixel_reader *image, uint32_t x, uint32_t y, u
         }
         if (row_count < LINEAR_ROWS || every != ALL_HELD) {
             for (uint32_t row = 0; row < row_count; row++)
-                add_linear_block(image, mix, stored + row * image->strip.pitch, count, 1,
-                                 held + row, columns + done, rows + row, luma, SAMPLE_BYTES);
+                add_linear_held(image, mix, stored + row * image->strip.pitch, count, held[row],
+                                columns + done, rows + row, luma);
         } else if (luma) {
-            FOR_INTEGER_TYPE(add_linear_block(image, mix, stored, count, LINEAR_ROWS, 0,
-                                              columns + done, rows, true, bytes))
+            FOR_INTEGER_TYPE(
+                add_linear_block(image, mix, stored, count, 0, columns + done, rows, true, bytes))
         } else {
-            FOR_INTEGER_TYPE(add_linear_block(image, mix, stored, count, LINEAR_ROWS, 0,
-                                              columns + done, rows, false, bytes))
+            FOR_INTEGER_TYPE(
+                add_linear_block(image, mix, stored, count, 0, columns + done, rows, false, bytes))
         }
     }
 }

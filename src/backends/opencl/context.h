@@ -77,7 +77,7 @@ void tr_cl_mend_pocl_cache(void);
 /* program.c */
 
 typedef struct {
-    const char *files[12]; /* under kernels/, in order; real.cl and shared.h come first anyway */
+    const char *files[12]; /* under kernels/, in order; real.cl and shared/ come first anyway */
     char options[256];
     uint32_t group; /* the work-group size wanted: a power of two */
 } tr_cl_spec;

@@ -26,6 +26,10 @@ struct tr_cl_program {
     bool used[MOST_KERNELS];
 };
 
+static const char *const common_files[] = {
+    "real.cl",          "shared/reading.h", "shared/stats.h",   "shared/bins.h",  "shared/line.h",
+    "shared/moments.h", "shared/normal.h",  "shared/regions.h", "shared/rings.h", "shared/spot.h"};
+
 static const char *source_text(const char *name)
 {
     const tr_cl_source *source = tr_cl_sources;
@@ -82,9 +86,10 @@ static const char *driver_options(const tr_cl_device *device)
 static bool compile(tr_cl_device *device, tr_cl_program *program, tr_error *error)
 {
     const tr_cl_spec *spec = &program->spec;
-    const char *texts[TR_COUNT(spec->files) + 2] = {source_text("real.cl"),
-                                                    source_text("shared.h")};
-    cl_uint count = 2;
+    const char *texts[TR_COUNT(common_files) + TR_COUNT(spec->files)];
+    cl_uint count = 0;
+    for (; count < TR_COUNT(common_files); count++)
+        texts[count] = source_text(common_files[count]);
     for (size_t i = 0; i < TR_COUNT(spec->files) && spec->files[i]; i++)
         texts[count++] = source_text(spec->files[i]);
     cl_int status;
