@@ -36,7 +36,7 @@ INLINE void weigh_chunk(accumulator *mine, const pixel_reader *image, const sett
             continue;
         const real steps = real_from_long((int)lane), x = real_fused(steps, lens->step_x, first_x);
         const tr_pixel_weight weight =
-            tr_glare_weigh_at(lens, PROJECTION, x, y, real_fused(x, x, rise));
+            tr_glare_weigh(lens, PROJECTION, x, y, real_fused(x, x, rise));
         const real solid_angle = counts ? weight.solid_angle : REAL_ZERO;
         const real number =
             EXACT || counts ? value_to_real(chunk_value(image, loaded, lane)) : REAL_ZERO;

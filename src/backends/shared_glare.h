@@ -90,8 +90,8 @@ typedef struct {
 
 /* For a pixel that is in view, x and y focal lengths from the line of sight. `projection` is the
  * lens's, and should be a constant. */
-INLINE tr_pixel_weight tr_glare_weigh_at(const tr_glare_settings *lens, int projection, real x,
-                                         real y, real square)
+INLINE tr_pixel_weight tr_glare_weigh(const tr_glare_settings *lens, int projection, real x, real y,
+                                      real square)
 {
     const real one = real_from_float(1.0F);
     tr_pixel_weight weight;
@@ -114,14 +114,6 @@ INLINE tr_pixel_weight tr_glare_weigh_at(const tr_glare_settings *lens, int proj
         weight.solid_angle = real_mul(real_mul(weight.cosine, weight.cosine), weight.cosine);
     }
     return weight;
-}
-
-INLINE tr_pixel_weight tr_glare_weigh(const tr_glare_settings *lens, int projection, real column,
-                                      real row)
-{
-    const real x = real_mul(real_sub(column, lens->x), lens->step_x);
-    const real y = real_mul(real_sub(row, lens->y), lens->step_y);
-    return tr_glare_weigh_at(lens, projection, x, y, real_add_product(real_mul(x, x), y, y));
 }
 
 #endif

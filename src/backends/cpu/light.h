@@ -1,7 +1,8 @@
 /* Light weighed by solid angle on a CPU, for one slice of a region. Its runs are gathered end to
  * end, so that short ones fill the same vector loops as long rows do. */
 
-/* So that all of a batch's arrays stay in the core's first cache, and are no multiple of 4 KiB apart, at which a core takes a load for one of a recent store. */
+/* So that all of a batch's arrays stay in the core's first cache, and are no multiple of 4 KiB
+ * apart, at which a core takes a load for one of a recent store. */
 #define LIGHT_BATCH 384
 
 /* Each array has room to be filled up to a whole vector. */
@@ -18,9 +19,11 @@ INLINE void weigh_as(const tr_glare_settings *settings, int projection, light_ba
     const size_t count = gathered->count;
     VECTORISE()
     for (size_t i = 0; i < count; i++) {
-        const double x = gathered->columns[i], y = gathered->rows[i];
-        gathered->solid_angles[i] = tr_glare_weigh(&lens, projection, x, y).solid_angle;
-        gathered->cosines[i] = tr_glare_weigh(&lens, projection, x, y).cosine;
+        const double x = (gathered->columns[i] - lens.x) * lens.step_x;
+        const double y = (gathered->rows[i] - lens.y) * lens.step_y;
+        const double square = real_fused(x, x, y * y);
+        gathered->solid_angles[i] = tr_glare_weigh(&lens, projection, x, y, square).solid_angle;
+        gathered->cosines[i] = tr_glare_weigh(&lens, projection, x, y, square).cosine;
     }
 }
 

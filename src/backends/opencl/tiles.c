@@ -28,7 +28,7 @@ static uint32_t choose_band_rows(const tr_cl_pass *pass, uint32_t tiles)
     const uint32_t bands = TR_MAX(tr_cl_busy_groups(pass) / (fewer ? 2 : 1) / tiles, 1);
     const uint64_t rows = tr_divide_up(pass->strip.height, bands);
     if (!pass->device->gpu_shape)
-        return (uint32_t)tr_round_up(TR_MAX(rows / 2, LEAST_ROWS), ROW_MULTIPLE);
+        return (uint32_t)tr_round_up(TR_MAX(rows, LEAST_ROWS), ROW_MULTIPLE);
     const uint32_t most = chunk_of(pass->job) == 16 ? GPU_PACKED_ROWS : GPU_MOST_ROWS;
     return (uint32_t)TR_MIN(tr_round_up(rows, LEAST_ROWS), most);
 }
