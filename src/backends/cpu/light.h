@@ -109,6 +109,7 @@ INLINE void gather_light(tr_glare_accumulator *mine, const pixel_reader *image,
     const uint32_t at = gathered->count;
     read_values(image, run.x, run.y, run.length, gathered->values + at);
     vec_f64 columns = lane_numbers() + (double)run.x;
+    /* NOLINTNEXTLINE(bugprone-integer-division): a vector holds a whole number of lanes */
     for (size_t i = at; i < at + run.length; i += LANES_64, columns += (double)LANES_64) {
         KEPT(vec_f64, gathered->columns + i) = columns;
         KEPT(vec_f64, gathered->rows + i) = EVERY_LANE(vec_f64, (double)run.y);

@@ -51,6 +51,7 @@ INLINE tr_moments_accumulator weigh(const tr_moments_settings *area, uint32_t x,
     const double low = area->low, high = area->high, offset = area->offset;
     vec_f64 columns = lane_numbers() + (double)x, sum = {}, squares = {}, by_x = {}, by_xx = {};
     vec_u64 taken = {};
+    /* NOLINTNEXTLINE(bugprone-integer-division): a vector holds a whole number of lanes */
     for (size_t i = 0; i < count; i += LANES_64, columns += (double)LANES_64) {
         const vec_f64 dx = columns - centre;
         const vec_f64 level = fused(fused(bend, dx, slope), dx, KEPT(vec_f64, values + i) - of_row);
