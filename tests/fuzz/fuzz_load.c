@@ -15,12 +15,14 @@ static void compare_bands(const tr_source *source, const tr_image *image)
     const uint32_t height = image->info.height;
     const uint32_t split = height / 3;
     uint8_t *pixels = malloc(image->row_bytes * height);
+    require(pixels != NULL, "there is memory for the bands");
     tr_error error;
-    require(pixels &&
-                tr_source_read_rows(source, split, height - split,
-                                    pixels + split * image->row_bytes, &error) &&
-                tr_source_read_rows(source, 0, split, pixels, &error),
-            "a frame that decodes whole decodes in bands");
+    const bool decoded = tr_source_read_rows(source, split, height - split,
+                                             pixels + split * image->row_bytes, &error) &&
+                         tr_source_read_rows(source, 0, split, pixels, &error);
+    if (!decoded)
+        fprintf(stderr, "%s: %s\n", tr_source_format(source), error.message);
+    require(decoded, "a frame that decodes whole decodes in bands");
     require(memcmp(pixels, image->pixels, image->row_bytes * height) == 0, "bands equal the frame");
     free(pixels);
 }

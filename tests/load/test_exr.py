@@ -128,6 +128,15 @@ def test_an_attribute_that_claims_gigabytes_is_refused(reader):
     reader.refuses(data[:8] + b"owner\0string\0\xff\xff\xff\x7f" + data[8:], "cut off")
 
 
+@pytest.mark.parametrize("row", [0, 2, 5])
+@pytest.mark.parametrize("shift", [26, 1 << 50], ids=["another row", "past the end"])
+def test_a_wrong_offset_is_refused_wherever_the_bands_begin(reader, row, shift):
+    data = bytearray(w.exr_by_hand(np.ones((6, 9))))
+    offsets = np.frombuffer(data, "<i8", 6, len(data) - 6 * (8 + 26))
+    offsets[row] += shift
+    reader.refuses(bytes(data), "cut off" if (row, shift) == (0, 1 << 50) else "damaged")
+
+
 def test_deep_data_is_refused(reader, exr):
     reader.refuses(exr(part(layer(w.noise((2, 2, 4), "f2")), "deep")), "deep data")
 

@@ -129,6 +129,7 @@ static bool open_exr(tr_reader *reader, tr_progress *progress, tr_error *error)
     tr_frame *frame = &reader->frame;
     tr_exr_layer layer;
     if (!tr_exr_check_headers(&reader->input, error) ||
+        !tr_exr_check_offsets(FILE_OF(reader, NULL, error)) ||
         !tr_exr_list_channels(FILE_OF(reader, &exr->all, error), add_channel) ||
         !tr_exr_choose(&exr->all, reader->options.dataset, &layer, error) ||
         !check_layer(&layer, error))

@@ -9,6 +9,8 @@
 #include <ImfPartType.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
+#include <ImfVersion.h>
+#include <ImfXdr.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -134,6 +136,32 @@ std::vector<double> numbers_of(const Imf::Attribute &attribute)
     return {};
 }
 
+template <typename Number> Number number_at(stream &input, uint64_t offset)
+{
+    Number number;
+    input.seekg(offset);
+    Imf::Xdr::read<Imf::StreamIO>(input, number);
+    return number;
+}
+
+/* The table of offsets lies between the header and where opening the file leaves the stream. */
+void check_row_offsets(stream &input, const parts_of &parts)
+{
+    const uint64_t end = input.tellg();
+    int version = parts.version();
+    input.seekg(8);
+    Imf::Header().readFrom(input, version);
+    std::vector<uint64_t> offsets;
+    while (input.tellg() < end)
+        offsets.push_back(number_at<uint64_t>(input, input.tellg()));
+    if (parts.header(0).lineOrder() == Imf::DECREASING_Y)
+        std::reverse(offsets.begin(), offsets.end());
+    /* A chunk holds its first row's number, the length of its data, and the data. */
+    for (size_t i = 1; i < offsets.size(); i++)
+        if (offsets[i] != offsets[i - 1] + 8 + number_at<uint32_t>(input, offsets[i - 1] + 4))
+            throw std::runtime_error("its rows are not where its table says");
+}
+
 void read_channels(stream &input, const tr_exr_image *image, const Imath::Box2i &band,
                    char *samples)
 {
@@ -170,6 +198,15 @@ void read_chroma(stream &input, const tr_exr_image *image, const Imath::Box2i &b
 }
 
 } // namespace
+
+bool tr_exr_check_offsets(const tr_exr_file *file)
+{
+    return guarded(file, [&](stream &input) {
+        const parts_of parts(input);
+        if (!Imf::isMultiPart(parts.version()) && parts.header(0).type() == Imf::SCANLINEIMAGE)
+            check_row_offsets(input, parts);
+    });
+}
 
 bool tr_exr_list_channels(const tr_exr_file *file,
                           bool (*visit)(void *context, const tr_exr_channel *channel,

@@ -35,6 +35,10 @@ typedef struct {
     bool is_subsampled;
 } tr_exr_channel;
 
+/* In a file of one part, the library looks up the first chunk of a run of rows and assumes that the
+ * others follow it. Unless they do, a result would depend on where the bands begin. */
+bool tr_exr_check_offsets(const tr_exr_file *file);
+
 /* Visits every channel of every part. `part_name` is empty in a file of one part. */
 bool tr_exr_list_channels(const tr_exr_file *file,
                           bool (*visit)(void *context, const tr_exr_channel *channel,
