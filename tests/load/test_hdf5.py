@@ -258,6 +258,17 @@ def test_a_virtual_dataset_without_its_source(h5):
     h5.holds([np.where(np.arange(13) == 6, np.nan, frames[1])], frames="1", devices=["host"])
 
 
+def test_a_virtual_dataset_of_long_texts(h5):
+    layout = h5py.VirtualLayout((3, ), "S900")
+    layout[::2] = h5py.VirtualSource(".", "names", (2, ))
+    with h5.create() as file:
+        file["frames"] = np.ones((2, 3))
+        file["names"] = np.array([b"left", b"right"], "S900")
+        file.create_virtual_dataset("spaced", layout)
+    header = {row["key"]: row["value"] for row in table("info", "--header", h5.path)}
+    assert header["/spaced"] == "left,,right"
+
+
 def test_virtual_datasets_in_a_circle(h5):
     layout = h5py.VirtualLayout((2, 3), "u2")
     layout[:] = h5py.VirtualSource(".", "frames", (2, 3))

@@ -185,6 +185,17 @@ static bool mark_stored(const tr_h5_array *array, hid_t stored, hid_t memory, wa
            mark_chunks(array, stored, memory, fill == H5D_FILL_VALUE_USER_DEFINED, job);
 }
 
+/* Between a virtual dataset's sources, a number is its fill value and text is left empty. */
+static bool fill_gaps(const tr_h5_array *array, hid_t memory, const walk *job)
+{
+    if (H5Tget_class(job->type) == H5T_STRING)
+        return true;
+    long double fill = 0; /* room for a number of any type */
+    if (H5Pget_fill_value(array->creation, job->type, &fill) < 0)
+        fill = 0;
+    return H5Dfill(&fill, job->type, job->values, job->type, memory) >= 0 || tr_h5_fail(job->error);
+}
+
 /* NOLINTBEGIN(misc-no-recursion): a source may be virtual too, to at most MOST_DEPTH. */
 static bool visit(tr_h5_array *array, hid_t stored, hid_t memory, walk *job);
 
@@ -222,11 +233,8 @@ static bool visit_virtual(tr_h5_array *array, hid_t stored, hid_t memory, walk *
         return tr_fail(job->error, TR_ERROR_INPUT, "its sources lead round in a circle");
     if (H5Sget_select_bounds(stored, first, last) < 0)
         return tr_h5_fail(job->error);
-    long double fill = 0; /* room for a value of any type */
-    if (job->values && H5Pget_fill_value(array->creation, job->type, &fill) < 0)
-        fill = 0;
-    if (job->values && H5Dfill(&fill, job->type, job->values, job->type, memory) < 0)
-        return tr_h5_fail(job->error);
+    if (job->values && !fill_gaps(array, memory, job))
+        return false;
     job->depth++;
     for (size_t i = 0; i < array->source_count; i++) {
         tr_h5_source *source = &array->sources[i];

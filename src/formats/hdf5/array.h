@@ -36,7 +36,8 @@ uint64_t tr_h5_shape_count(const tr_h5_shape *shape);
 bool tr_h5_array_open(tr_h5_array *array, hid_t dataset, tr_error *error);
 void tr_h5_array_close(tr_h5_array *array);
 
-/* Reads the box's values as `type`, in the order of the dataset's axes. */
+/* Reads the box's values as `type`, in the order of the dataset's axes. The type is a native
+ * number, or text, for which `values` must start as zeros. */
 bool tr_h5_array_read(tr_h5_array *array, const tr_h5_box *box, hid_t type, void *values,
                       tr_error *error);
 
