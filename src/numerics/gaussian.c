@@ -2,6 +2,7 @@
 #include "numerics/gaussian.h"
 
 #include "base/memory.h"
+#include "numerics/least_squares.h"
 
 #include <cminpack.h>
 #include <math.h>
@@ -14,9 +15,6 @@ enum {
     CENTRE,
     PARAMETERS,
 };
-
-#define MOST_EVALUATIONS 100
-#define TOLERANCE 1e-12
 
 typedef struct {
     const tr_trace *curve;
@@ -51,20 +49,16 @@ static int evaluate(void *context, int count, int free_count, const double *p, d
 static bool solve(fitting *work, double *room)
 {
     const int count = (int)work->curve->count, free_count = work->free_count;
-    double *residuals = room, *spare = room + count, *jacobian = spare + count;
-    double scales[PARAMETERS], small[4][PARAMETERS];
-    int pivots[PARAMETERS], evaluations, jacobians;
-    const int status =
-        lmder(evaluate, work, count, free_count, work->found, residuals, jacobian, count, TOLERANCE,
-              TOLERANCE, 0, MOST_EVALUATIONS, scales, 1, 100, 0, &evaluations, &jacobians, pivots,
-              small[0], small[1], small[2], small[3], spare);
-    const bool gave_up = status <= 0 || status == 5;
-    const double norm = enorm(count, residuals);
-    if (gave_up || covar1(count, free_count, norm * norm, jacobian, count, pivots, 1e-10, small[0]))
+    const tr_least_squares problem = {evaluate,
+                                      work,
+                                      count,
+                                      free_count,
+                                      .tolerance = 1e-12,
+                                      .first_step = 100,
+                                      .most_evaluations = 100};
+    if (!tr_solve_least_squares(&problem, work->found, room, work->variances))
         return false;
-    for (int j = 0; j < PARAMETERS; j++)
-        work->variances[j] = j < free_count ? jacobian[j * count + j] : NAN;
-    work->residual = norm / sqrt(count - free_count);
+    work->residual = enorm(count, room) / sqrt(count - free_count);
     return true;
 }
 
@@ -105,7 +99,8 @@ bool tr_fit_gaussian(const tr_trace *curve, const tr_main_peak *peak, tr_gaussia
                               (peak->right - peak->left) / TR_FWHM_PER_SIGMA,
                               peak->left / 2 + peak->right / 2},
                     .free_count = peak->mirrored ? CENTRE : PARAMETERS,
-                    .found = {[AMPLITUDE] = 1, [SIGMA] = 1}};
+                    .found = {[AMPLITUDE] = 1, [SIGMA] = 1},
+                    .variances = {[CENTRE] = NAN}};
     double *room = tr_alloc(curve->count, (PARAMETERS + 2) * sizeof *room, error);
     if (!room)
         return false;

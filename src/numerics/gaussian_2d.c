@@ -4,6 +4,7 @@
 #include "numerics/gaussian_2d.h"
 
 #include "base/memory.h"
+#include "numerics/least_squares.h"
 
 #include <cminpack.h>
 #include <math.h>
@@ -20,8 +21,8 @@ enum {
     PARAMETERS,
 };
 
-#define MOST_EVALUATIONS 60
-#define TOLERANCE 1e-9
+_Static_assert(PARAMETERS <= TR_MAX_FIT_PARAMETERS, "the solver has room for them");
+
 #define WILD_SDS 6.0
 #define WILD_SHARE 0.25 /* of the amplitude */
 
@@ -62,15 +63,14 @@ static int evaluate(void *context, int count, int parameters, const double *p, d
 /* `room` holds PARAMETERS + 2 numbers for each pixel, and the residuals come first. */
 static bool solve(fitting *work, double *room)
 {
-    const int count = work->count;
-    double *spare = room + count, *jacobian = spare + count;
-    double scales[PARAMETERS], small[4][PARAMETERS];
-    int pivots[PARAMETERS], evaluations, jacobians;
-    const int status =
-        lmder(evaluate, work, count, PARAMETERS, work->found, room, jacobian, count, TOLERANCE,
-              TOLERANCE, 0, MOST_EVALUATIONS, scales, 1, 1, 0, &evaluations, &jacobians, pivots,
-              small[0], small[1], small[2], small[3], spare);
-    return status > 0 && status != 5;
+    const tr_least_squares problem = {evaluate,
+                                      work,
+                                      work->count,
+                                      PARAMETERS,
+                                      .tolerance = 1e-9,
+                                      .first_step = 1,
+                                      .most_evaluations = 60};
+    return tr_solve_least_squares(&problem, work->found, room, NULL);
 }
 
 /* A hot pixel on the beam itself can pass for light among its neighbours, but not against the fit.

@@ -14,6 +14,7 @@ core_sources += files(
   'gaussian.c',
   'gaussian_2d.c',
   'glare_ratings.c',
+  'least_squares.c',
   'lens.c',
   'order.c',
   'pattern.c',
