@@ -7,6 +7,7 @@
 #define MOST_DISAGREEMENT 0.15 /* between the moments and the fit, beyond what noise explains */
 #define MOST_MISFIT 0.04       /* the residual's sd over the amplitude, beyond the noise */
 #define RIM_POINTS 64
+#define MOST_SKIPPED_LIGHT 0.01
 
 static bool leaves_mask(const tr_ellipse *beam, const tr_mask *mask)
 {
@@ -31,6 +32,27 @@ static bool reaches_edge(const tr_ellipse *beam, const tr_job *job)
     return beam->x - across < region.x - 0.5 || beam->x + across > region.x - 0.5 + region.width ||
            beam->y - down < region.y - 0.5 || beam->y + down > region.y - 0.5 + region.height ||
            leaves_mask(beam, job->mask);
+}
+
+/* The share of a Gaussian with these moments that falls, within 3σ, on pixels that the mask leaves
+ * out. The beam must be clear of the region's edge. */
+static double skipped_light(const tr_ellipse *beam, const tr_mask *mask)
+{
+    const double sds = 2 * TR_LIT_DIAMETERS, shear = beam->xy / beam->yy;
+    const double sd_y = sqrt(beam->yy), sd_in_row = sqrt(beam->xx - shear * beam->xy);
+    double sum = 0;
+    for (int32_t y = (int32_t)ceil(beam->y - sds * sd_y); mask && y < beam->y + sds * sd_y; y++) {
+        const double v = (y - beam->y) / sd_y, middle = beam->x + shear * (y - beam->y);
+        const double reach = sd_in_row * sqrt(fmax(sds * sds - v * v, 0));
+        const int32_t first = (int32_t)ceil(middle - reach), end = (int32_t)ceil(middle + reach);
+        const tr_rect row = {first, y, (uint32_t)(end - first), 1};
+        if (row.width == 0 || tr_mask_count(mask, row) == row.width)
+            continue;
+        for (int32_t x = first; x < end; x++)
+            if (!tr_mask_holds(mask, (uint32_t)x, (uint32_t)y))
+                sum += exp(-(pow((x - middle) / sd_in_row, 2) + v * v) / 2);
+    }
+    return sum / (2 * M_PI * sd_y * sd_in_row);
 }
 
 /* The ellipse's area over the area that the light really fills: 1 for a Gaussian or a disc. */
@@ -71,6 +93,9 @@ void tr_warn_of_beam_doubts(const tr_beam_search *found, bool saturated, tr_resu
     if (reaches_edge(&found->beam, found->job))
         tr_result_warn(result, "the beam is cut by the edge of the %s, or too near it",
                        tr_job_area_name(found->job));
+    else if (skipped_light(&found->beam, found->job->mask) > MOST_SKIPPED_LIGHT)
+        tr_result_warn(result, "pixels on the beam are masked or hold no data, which lowers its "
+                               "power and distorts its widths");
     if (found->lost > 0)
         tr_result_warn(result, "%" PRIu64 " pixels around the beam have no value", found->lost);
     if (found->width_noise > 0.03)

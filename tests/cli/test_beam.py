@@ -107,6 +107,20 @@ def test_a_doubtful_beam_has_a_warning(tmp_path, pixels, warning):
     assert warning in measured("beam", save(tmp_path, pixels))[1]
 
 
+@pytest.mark.parametrize("options, warns", [
+    ("--valid 0,900", True), ("--no-data 7", True), ("--exclude circle:80,70,2.1", True),
+    ("--exclude circle:80,70,1.1", False), ("--exclude circle:100,90,4", False),
+    ("--roi circle:80,70,68", False)])
+def test_a_beam_that_loses_a_hundredth_of_its_light_to_a_mask_has_a_warning(tmp_path, options,
+                                                                            warns):
+    """The beam fills π 60 × 30 / 8 = 707 pixels, and the circles at its top have 13 and 5."""
+    pixels = np.round(1000 * gaussian(60, 30, 30, 80, 70, (140, 160)) + 10).astype(np.uint16)
+    if "no-data" in options:
+        pixels[66:75, 76:85] = 7
+    warnings = measured("beam", save(tmp_path, pixels), *options.split())[1]
+    assert ("masked or hold no data" in warnings) == warns
+
+
 @pytest.mark.parametrize("pixels", [
     np.zeros((40, 40)), np.full((40, 40), 0.1), np.full((40, 40), 255, np.uint8),
     np.full((40, 40), np.nan), np.ones((1, 1)), np.random.default_rng(3).normal(size=(300, 300)),
