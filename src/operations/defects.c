@@ -114,8 +114,13 @@ static bool finish(void *state, const tr_run *run, tr_result *result, tr_error *
     finding *self = state;
     self->box = run->region->box;
     double *room = self->sums.sums;
-    for (uint64_t i = 0; i < run->region->area; i++)
+    bool has_values = false;
+    for (uint64_t i = 0; i < run->region->area; i++) {
         room[i] = tr_pixel_sums_mean(&self->sums, i);
+        has_values |= !isnan(room[i]);
+    }
+    if (!has_values)
+        tr_result_warn(result, "no pixel has a value, so no defect can be found");
     if (!(self->means = tr_spread_over_box(run->region, room, error)) ||
         !(self->neighbours = tr_alloc(tr_rect_area(self->box), sizeof(double), error)))
         return false;

@@ -123,6 +123,8 @@ static bool finish(void *state, const tr_run *run, tr_result *result, tr_error *
         return tr_fail(error, TR_ERROR_INPUT, "noise needs two frames or more");
     const stack_noise bright = noise_of(&self->bright, NULL, run->region->area);
     warn_of_partial(bright.partial, "frames", result);
+    if (isnan(bright.mean) && bright.partial == 0)
+        tr_result_warn(result, "no pixel has a value");
     const double spatial_sd = root(bright.spatial, "spatial_sd", result);
     tr_table_add(&result->table, tr_cell_integer(self->bright.frames));
     TR_ADD_NUMBERS(&result->table, bright.mean, sqrt(bright.temporal), spatial_sd);

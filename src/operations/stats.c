@@ -232,7 +232,11 @@ static bool add_summary(const tr_run *run, const tr_region_accumulator *all,
     tr_table_add(table, tr_cell_text(darkest));
     TR_ADD_NUMBERS(table, high);
     tr_table_add(table, tr_cell_text(brightest));
-    TR_ADD_NUMBERS(table, low / high, low / mean, high / low);
+    /* With a negative mean, the least even set of regions would have the best ratios. */
+    if (low < 0)
+        tr_result_warn(result, "the lowest mean is negative, so the summary has no ratios");
+    const double least = low < 0 ? NAN : low;
+    TR_ADD_NUMBERS(table, least / high, least / mean, high / least);
     double delta;
     if (colours && !tr_greatest_delta_uv(run, colours, background, &delta, error))
         return false;

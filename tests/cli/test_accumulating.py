@@ -331,3 +331,9 @@ def test_the_median_of_many_frames_whatever_their_order(tmp_path, count):
     frames = np.transpose(pixels)[:, None, :]
     assert (made(tmp_path, "combine", "--by", "median", save(tmp_path, frames)) ==
             np.median(frames, 0)).all()
+
+
+@pytest.mark.parametrize("command", ["noise", "defects"])
+def test_frames_without_a_value_do_not_pass_for_clean_ones(tmp_path, command):
+    frame = save(tmp_path, np.full((6, 6), np.nan))
+    assert b"no pixel has a value" in run(command, frame, frame).stderr

@@ -121,6 +121,11 @@ def test_background_reference_and_summary(tmp_path):
     assert (net["regions"], net["min"], net["max_over_min"]) == ("3", "20", "4")
     picked = table("stats", "--only-roi", "p", "--background", "sky", *options)
     assert column(picked, "net_mean") == [20, 40, 80]
+    # Net means of -20, 20 and 60 would give a highest over lowest of -3, within this limit.
+    done = run("stats", "--summary", "--background", "p_1_1", "--limit", "max_over_min=..1.2",
+               *options)
+    assert done.returncode == 3 and b"lowest mean is negative" in done.stderr
+    assert done.stdout.endswith(b",60,p_1_3,,,,false\n")
 
 
 @DEVICES
