@@ -158,3 +158,10 @@ def test_what_is_not_understood_is_named(folder, document, cause):
 def test_a_limit_on_a_mistyped_column_does_not_pass(folder):
     assert "meen" in failure("run", store(folder, stats(limit=["meen=1..2"])), folder / "image.npy",
                              status=2)
+
+
+@pytest.mark.parametrize("own, words", [({"command": "glare"}, "needs --luminance"),
+                                        ({"command": "stats", "offset": 5}, "its own --offset")])
+def test_no_factor_is_found_from_other_values_than_are_measured(tmp_path, own, words):
+    (job := tmp_path / "job.transect").write_text(json.dumps({**SEVERAL, "measurements": [own]}))
+    assert words in failure("run", job, "--calibrate", "a=100", save(tmp_path, PIXELS[0]), status=2)
