@@ -95,7 +95,7 @@ static tr_exit run(const tr_command *command, const tr_options *options)
             &arguments, &inputs, &output);
         status = tr_output_close(&output) && listed ? status : TR_EXIT_FAILED;
     }
-    tr_paths_clear(&inputs.files);
+    tr_inputs_clear(&inputs);
     return status;
 }
 

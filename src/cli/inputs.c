@@ -22,8 +22,16 @@ bool tr_inputs_add(tr_inputs *inputs, char *const *operands, uint32_t count,
         tr_report(operands[i], "%s", error.message);
         all = false;
         inputs->incomplete = true;
+        if (folder && !tr_paths_add(&inputs->unlisted, operands[i], &error))
+            tr_report(operands[i], "%s", error.message);
     }
     return all;
+}
+
+void tr_inputs_clear(tr_inputs *inputs)
+{
+    tr_paths_clear(&inputs->files);
+    tr_paths_clear(&inputs->unlisted);
 }
 
 bool tr_inputs_spare(const tr_inputs *inputs, const char *path)

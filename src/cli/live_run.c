@@ -6,34 +6,33 @@
 
 #include <signal.h>
 
-const tr_parameter tr_parameter_watch = {
+static const tr_parameter watching = {
     .name = "watch",
     .help = "measure each frame of a folder or a growing file as it comes, until Ctrl+C",
 };
 
-const tr_parameter tr_parameter_skip_existing = {
+static const tr_parameter skip_existing = {
     .name = "skip-existing",
     .help = "with --watch, leave out the frames that are there at the start",
 };
 
-const tr_parameter *const tr_live_parameters[] = {&tr_parameter_watch, &tr_parameter_skip_existing,
-                                                  &tr_parameter_count, &tr_parameter_log_file,
-                                                  NULL};
+const tr_parameter *const tr_live_parameters[] = {&watching, &skip_existing, &tr_parameter_count,
+                                                  &tr_parameter_log_file, NULL};
 
 bool tr_is_live(const tr_arguments *given, char *const *operands, uint32_t count)
 {
-    return tr_given(given, &tr_parameter_watch) || (count == 1 && tr_is_camera(operands[0]));
+    return tr_given(given, &watching) || (count == 1 && tr_is_camera(operands[0]));
 }
 
 tr_exit tr_check_live(const char *command, const tr_arguments *given, char *const *operands,
                       uint32_t count)
 {
-    const bool watch = tr_given(given, &tr_parameter_watch);
+    const bool watch = tr_given(given, &watching);
     const bool log = tr_given(given, &tr_parameter_log_file);
     const char *frames = tr_string(given, &tr_parameter_frame);
     if (watch && (count != 1 || strcmp(operands[0], "-") == 0))
         return tr_report_usage(command, "--watch takes one folder or one file");
-    if (!watch && tr_given(given, &tr_parameter_skip_existing))
+    if (!watch && tr_given(given, &skip_existing))
         return tr_report_usage(command, "--skip-existing needs --watch");
     if (tr_is_live(given, operands, count) && frames && strcmp(frames, "all") != 0)
         return tr_report_usage(command, "a live run takes frames as they come, so leave out "
@@ -80,8 +79,7 @@ static void cancel_feed(void *feed)
 tr_feed *tr_live_feed_open(const char *path, const tr_load_options *options,
                            const tr_arguments *given, tr_error *error)
 {
-    tr_feed *feed =
-        tr_feed_open(path, options, tr_given(given, &tr_parameter_skip_existing), error);
+    tr_feed *feed = tr_feed_open(path, options, tr_given(given, &skip_existing), error);
     if (feed)
         tr_on_interrupt(cancel_feed, feed);
     return feed;

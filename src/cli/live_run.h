@@ -4,8 +4,6 @@
 #include "analysis/batch.h"
 #include "cli/report.h"
 
-extern const tr_parameter tr_parameter_watch, tr_parameter_skip_existing;
-
 /* --watch, --skip-existing, --count and --log, and NULL. */
 extern const tr_parameter *const tr_live_parameters[];
 

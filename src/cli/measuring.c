@@ -182,7 +182,7 @@ tr_exit tr_measure_files(const tr_measuring *job)
     } else {
         status = tr_report_error(job->command, &error);
     }
-    tr_paths_clear(&inputs.files);
+    tr_inputs_clear(&inputs);
     tr_arguments_clear(&arguments);
     return status;
 }

@@ -142,7 +142,7 @@ static tr_exit run(const tr_command *command, const tr_options *options)
     tr_text_clear(&self.title);
     tr_image_unref(self.image);
     tr_evaluator_free(self.evaluator);
-    tr_paths_clear(&inputs.files);
+    tr_inputs_clear(&inputs);
     tr_analysis_clear(&self.analysis);
     return status;
 }

@@ -143,9 +143,21 @@ static bool add_picture(tr_report_file *self, tr_evaluator *evaluator,
     return true;
 }
 
+/* No verdict may pass over a folder that gave no images, any more than over a missing file. */
+static void add_unlisted_folders(tr_report_file *self)
+{
+    const tr_paths *folders = &self->inputs->unlisted;
+    for (uint32_t i = 0; i < folders->count; i++)
+        self->file.drawing->add_frame(
+            self->reporter, &(tr_reported_frame){.path = folders->paths[i],
+                                                 .stamp = tr_stamp_of(folders->paths[i]),
+                                                 .failure = "no image was found in this folder"});
+}
+
 static bool write_report(tr_report_file *self, tr_text *bytes)
 {
     tr_error error;
+    add_unlisted_folders(self);
     tr_evaluator *evaluator = tr_evaluator_new(&error);
     bool done = evaluator != NULL;
     for (uint32_t i = 0; done && i < self->pictured_count; i++)

@@ -50,6 +50,7 @@ drawing = declare_dependency(dependencies: pangocairo, link_with: static_library
     'report/provenance.c',
     'report/reporter.c',
     'report/section.c',
+    'report/section_limits.c',
     'report/section_print.c',
   ),
   include_directories: core_includes, dependencies: pangocairo, gnu_symbol_visibility: 'hidden'))

@@ -40,12 +40,32 @@ static void spell_unit(tr_shown_column *column, const char *declared, const tr_r
         replace(column, "value", tr_unit_for_reading(result->unit));
 }
 
+static tr_shown_column describe(const tr_operation *operation, const tr_result *result,
+                                uint32_t index, bool scaled)
+{
+    const char *name = result->table.names[index];
+    const tr_column *declared = tr_operation_column(operation, result, name);
+    tr_shown_column column = {
+        .index = index,
+        .error_index = -1,
+        .title = declared && declared->title && !declared->each ? declared->title : name,
+        .help = declared ? declared->help : NULL,
+        .why_empty = result->why_empty[index]};
+    spell_unit(&column, declared ? declared->unit : NULL, result, scaled);
+    return column;
+}
+
+tr_shown_column tr_shown_column_alone(const tr_operation *operation, const tr_result *result,
+                                      uint32_t index)
+{
+    return describe(operation, result, index, false);
+}
+
 /* Marks the column as taken, and with it the twins that are shown in its place or beside it. */
 static tr_shown_column take(const tr_operation *operation, const tr_result *result, int32_t index,
                             bool *taken)
 {
     const tr_table *table = &result->table;
-    const tr_column *declared = tr_operation_column(operation, result, table->names[index]);
     const int32_t error = find_twin(table, index, "error");
     const int32_t scaled = find_twin(table, index, result->scale.unit);
     const int32_t scaled_error = find_twin(table, error, result->scale.unit);
@@ -53,14 +73,9 @@ static tr_shown_column take(const tr_operation *operation, const tr_result *resu
     for (size_t i = 0; i < TR_COUNT(all); i++)
         if (all[i] >= 0)
             taken[all[i]] = true;
-    tr_shown_column column = {.index = (uint32_t)(scaled < 0 ? index : scaled),
-                              .error_index = scaled < 0 ? error : scaled_error,
-                              .title = declared && declared->title && !declared->each
-                                           ? declared->title
-                                           : table->names[index],
-                              .help = declared ? declared->help : NULL,
-                              .why_empty = result->why_empty[index]};
-    spell_unit(&column, declared ? declared->unit : NULL, result, scaled >= 0);
+    tr_shown_column column = describe(operation, result, (uint32_t)index, scaled >= 0);
+    column.index = (uint32_t)(scaled < 0 ? index : scaled);
+    column.error_index = scaled < 0 ? error : scaled_error;
     return column;
 }
 

@@ -17,5 +17,9 @@ typedef struct {
 size_t tr_shown_columns(const tr_operation *operation, const tr_result *result, const char *leading,
                         tr_shown_column shown[TR_MAX_COLUMNS], size_t *leading_count);
 
+/* One column as the table has it, without its twin in the scale's unit and without its error. */
+tr_shown_column tr_shown_column_alone(const tr_operation *operation, const tr_result *result,
+                                      uint32_t index);
+
 /* A scale's unit with its own sign, such as µm for um. */
 const char *tr_shown_unit(const tr_scale *scale);

@@ -42,7 +42,7 @@ def analysis(folder, *measurements, **shared):
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.tags, self.rows, self.figures, self.text = set(), [], [], ""
+        self.tags, self.rows, self.figures, self.marked, self.text = set(), [], [], [], ""
         self.feed(path.read_text())
 
     def handle_starttag(self, tag, attributes):
@@ -56,8 +56,10 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.text += data
-        if self.lasttag in ("td", "th") and data.strip():
+        if self.lasttag in ("td", "th", "strong") and data.strip():
             self.rows[-1].append(data)
+        if self.lasttag == "strong" and data.strip():
+            self.marked.append(data)
 
 
 @pytest.mark.parametrize("scale, function", [("--no-log", lambda v: v), ("--log", np.log)])
@@ -140,6 +142,29 @@ def test_a_report_has_the_verdict_the_numbers_and_the_files_as_text(tmp_path):
         for file in image, dark, job:
             assert hashlib.sha256(file.read_bytes()).hexdigest() in text
         assert str(tmp_path) not in text
+
+
+def test_a_report_marks_the_numbers_that_fail_and_no_others(tmp_path):
+    """The limit on the grid g is on its cells. The one on the region a is not on a_1."""
+    image, report = save(tmp_path, np.uint8([[11, 22, 33, 44]])), tmp_path / "r.html"
+    succeed("stats", image, "--roi", "g=grid:0,0,2,1,2,1", "--roi", "a=rect:2,0,1,1", "--roi",
+            "a_1=rect:3,0,1,1", "--limit", "g:min=20..", "--limit", "a:mean=..40", "--limit",
+            "a_1:count=2..", "--report", report, status=3)
+    assert Page(report).marked == ["11", "Fail", "1", "Fail"]
+    succeed("cursors", image, "--scale", "2um", "--limit", "dx=..2", "--report", report, status=3)
+    page = Page(report)
+    assert page.marked == ["Distance", "3", "px", "Outside its limits."]
+    assert ["Distance", "6", "µm"] == page.rows[0][:3] and "Distance at most 2 px" in page.text
+
+
+def test_a_report_tells_of_an_empty_folder_and_of_the_offset_in_its_place(tmp_path):
+    (tmp_path / "later").mkdir()
+    succeed("stats", save(tmp_path, np.full((2, 2), 45)), tmp_path / "later", "--roi",
+            "a=rect:0,0,2,2", "--calibrate", "a=100", "--offset", 10, "--limit", "mean=0..",
+            "--report", tmp_path / "r.html", status=1)
+    text = Page(tmp_path / "r.html").text
+    assert "Incomplete: 1 of 2" in text and "Warning for later. Not measured" in text
+    assert "multiplied by 2, and then 10 is added, so that region a reads 100" in text
 
 
 def test_an_estimate_is_called_one_and_an_unread_file_is_no_pass(tmp_path):

@@ -50,19 +50,18 @@ void tr_block_add_column(tr_block *table, tr_block_column column)
     g_array_append_val(table->columns, column);
 }
 
-void tr_block_add_cell(tr_block *table, char *text, bool row_fails)
+void tr_block_add_cell(tr_block *table, char *text, bool fails)
 {
-    if (table->cells->len % table->columns->len == 0)
-        g_byte_array_append(table->failing, &(guint8){row_fails}, 1);
+    g_byte_array_append(table->failing, &(guint8){fails}, 1);
     g_ptr_array_add(table->cells, text);
 }
 
 /* Measuring every cell would take seconds, so the longest stands for them all. It is measured in
- * bold, as a row that fails is printed. */
+ * bold, as a cell that fails is printed. */
 static double natural_width(PangoLayout *layout, const tr_block *table, uint32_t column)
 {
     const char *samples[] = {tr_block_cell(table, 0, column), ""};
-    for (size_t row = table->has_header; row < table->failing->len; row++)
+    for (size_t row = table->has_header; row < tr_block_row_count(table); row++)
         if (strlen(tr_block_cell(table, row, column)) > strlen(samples[1]))
             samples[1] = tr_block_cell(table, row, column);
     double widest = 0;
@@ -104,10 +103,10 @@ static tr_block *part_of(const tr_block *table, uint32_t first, uint32_t end)
     const double stretch = width > TR_REPORT_WIDTH / 2 ? TR_REPORT_WIDTH / width : 1.4;
     for (uint32_t i = 0; i < part->columns->len; i++)
         tr_block_column_at(part, i)->width *= stretch;
-    for (size_t row = 0; row < table->failing->len; row++)
+    for (size_t row = 0; row < tr_block_row_count(table); row++)
         for (uint32_t i = 0; i < part->columns->len; i++)
             tr_block_add_cell(part, g_strdup(tr_block_cell(table, row, taken[i])),
-                              table->failing->data[row]);
+                              tr_block_cell_fails(table, row, taken[i]));
     return part;
 }
 

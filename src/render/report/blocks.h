@@ -42,7 +42,7 @@ typedef struct {
     bool has_header; /* as its first row */
     GArray *columns;
     GPtrArray *cells;    /* in reading order */
-    GByteArray *failing; /* for each row, whether it is outside its limits */
+    GByteArray *failing; /* for each cell, whether it is or tells of a number outside its limits */
 } tr_block;
 
 /* An array of tr_block, which owns them. */
@@ -55,7 +55,7 @@ void tr_blocks_add_figure(GPtrArray *blocks, tr_page page, char *text);
 /* Give a table its columns, and then its cells. */
 tr_block *tr_table_block_new(bool has_header);
 void tr_block_add_column(tr_block *table, tr_block_column column);
-void tr_block_add_cell(tr_block *table, char *text, bool row_fails);
+void tr_block_add_cell(tr_block *table, char *text, bool fails);
 
 /* Takes a table over, and adds it in as many parts as its width calls for. A column without a
  * width gets that of its text. */
@@ -69,6 +69,21 @@ static inline tr_block_column *tr_block_column_at(const tr_block *table, uint32_
 static inline const char *tr_block_cell(const tr_block *table, size_t row, uint32_t column)
 {
     return table->cells->pdata[row * table->columns->len + column];
+}
+
+static inline size_t tr_block_row_count(const tr_block *table)
+{
+    return table->cells->len / table->columns->len;
+}
+
+static inline bool tr_block_cell_fails(const tr_block *table, size_t row, uint32_t column)
+{
+    return table->failing->data[row * table->columns->len + column];
+}
+
+static inline bool tr_block_row_fails(const tr_block *table, size_t row)
+{
+    return memchr(table->failing->data + row * table->columns->len, 1, table->columns->len) != NULL;
 }
 
 /* Each appends a whole file. `subject` names it, in its title and at the foot of its pages. */

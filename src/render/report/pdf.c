@@ -124,7 +124,8 @@ static double set_cell(const printer *self, const tr_block *table, size_t row, u
     return set_text(self, tr_block_cell(table, row, index),
                     checksum ? "monospace" : self->paper.theme.font_family,
                     checksum ? TR_TABLE_FONT_SIZE - 1 : TR_TABLE_FONT_SIZE,
-                    header || table->failing->data[row], column->width - 2 * TR_CELL_PADDING,
+                    header || tr_block_cell_fails(table, row, index),
+                    column->width - 2 * TR_CELL_PADDING,
                     column->style == TR_CELLS_NUMBER ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT);
 }
 
@@ -139,20 +140,20 @@ static double row_height(const printer *self, const tr_block *table, size_t row)
 
 static void print_row(printer *self, const tr_block *table, size_t row, double height)
 {
-    const bool header = table->has_header && row == 0, failing = table->failing->data[row];
+    const bool header = table->has_header && row == 0;
     double width = 0, x = 0;
     for (uint32_t i = 0; i < table->columns->len; i++)
         width += tr_block_column_at(table, i)->width;
-    if (failing)
+    if (tr_block_row_fails(table, row))
         fill(self, self->y, width, height, PALE_RED);
     for (uint32_t i = 0; self->page_count > 0 && i < table->columns->len; i++) {
         const tr_block_column *column = tr_block_column_at(table, i);
         const bool dim = column->style == TR_CELLS_NOTE && !header;
         set_cell(self, table, row, i);
         show_text(self, x + TR_CELL_PADDING, self->y + ROW_PADDING,
-                  failing ? RED
-                  : dim   ? DIM
-                          : INK);
+                  tr_block_cell_fails(table, row, i) ? RED
+                  : dim                              ? DIM
+                                                     : INK);
         x += column->width;
     }
     self->y += height;
@@ -175,7 +176,8 @@ static double least_height(const printer *self, const tr_block *block)
         return styles[block->kind].before + set_paragraph(self, &styles[block->kind], block->text) +
                styles[block->kind].after;
     double height = 6;
-    for (size_t row = 0; row < (block->failing->len <= 12 ? block->failing->len : 4); row++)
+    const size_t rows = tr_block_row_count(block);
+    for (size_t row = 0; row < (rows <= 12 ? rows : 4); row++)
         height += row_height(self, block, row);
     return height;
 }
@@ -183,7 +185,7 @@ static double least_height(const printer *self, const tr_block *block)
 static void print_table(printer *self, const tr_block *table)
 {
     self->y += 6;
-    for (size_t row = 0; row < table->failing->len; row++) {
+    for (size_t row = 0; row < tr_block_row_count(table); row++) {
         const double height = row_height(self, table, row);
         if (make_room(self, height) && table->has_header && row > 0)
             print_row(self, table, 0, row_height(self, table, 0));

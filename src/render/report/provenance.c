@@ -1,5 +1,6 @@
 #include "render/report/provenance.h"
 
+#include "analysis/combining.h"
 #include "analysis/reading.h"
 #include "analysis/table_parameters.h"
 #include "analysis/units.h"
@@ -106,7 +107,10 @@ static void add_once(GPtrArray *list, const char *text)
 static char *calibration_of(const tr_provenance *self, const tr_result *result)
 {
     const char *factor = tr_string(&result->arguments, &tr_parameter_factor);
-    const char *offset = tr_string(&result->arguments, &tr_parameter_offset);
+    /* An offset cancels from a difference. */
+    const char *offset = tr_given(&result->arguments, &tr_parameter_minus)
+                             ? NULL
+                             : tr_string(&result->arguments, &tr_parameter_offset);
     const char *unit = tr_unit_for_reading(result->unit);
     const bool luminance = tr_given(&result->arguments, &tr_parameter_luminance);
     GString *text = g_string_new("");
@@ -121,12 +125,14 @@ static char *calibration_of(const tr_provenance *self, const tr_result *result)
         g_string_append_printf(text, "Pixel values are taken to be in %s.", unit);
     else
         g_string_append(text, "None. The values are the file's own, and have no unit.");
+    if (factor && offset)
+        g_string_append_printf(text, ", and then %s is added", offset);
     if (factor && self->calibration)
         g_string_append_printf(text, ", so that region %s reads %s%s%s, as the meter did",
                                self->calibration->name, self->calibration->text, unit[0] ? " " : "",
                                unit);
     g_string_append(text, factor ? "." : "");
-    if (offset)
+    if (offset && !factor)
         g_string_append_printf(text, " Then %s is added.", offset);
     return g_string_free(text, FALSE);
 }

@@ -1,9 +1,9 @@
 /* Gathers a section's rows and curves. section_print.c prints them. */
 #include "render/report/section.h"
 
-#include "analysis/limits.h"
 #include "operations/plot_parameters.h"
 #include "render/draw/words.h"
+#include "render/report/section_limits.h"
 
 /* Beyond these, only rows that are outside their limits are kept, and then none. */
 #define MOST_ROWS 1000
@@ -52,14 +52,29 @@ static void find_curve(tr_section *self)
 /* Over the frames, what is plotted is what is judged, or else the likeliest to matter. */
 static const tr_shown_column *column_to_follow(const tr_section *self)
 {
-    const tr_arguments limits = tr_arguments_of(&self->first->arguments, tr_parameter_limit.name);
-    const tr_limit limit = limits.count ? tr_limit_of(limits.items[0]) : (tr_limit){.column = ""};
+    const tr_limit limit = self->limit_count ? self->limits[0] : (tr_limit){.column = ""};
     g_autofree char *judged = g_strndup(limit.column, limit.column_length);
-    const char *const names[] = {judged, "net_mean", "mean", "dgp", "mtf50"};
+    for (size_t i = 0; i < self->shown_count; i++)
+        if (g_str_equal(tr_section_name_of(self, &self->shown[i]), judged))
+            return &self->shown[i];
+    static const char *const names[] = {"net_mean", "mean", "dgp", "mtf50"};
     for (size_t i = 0; i < TR_COUNT(names); i++)
         if (find_shown(self, names[i]))
             return find_shown(self, names[i]);
     return NULL;
+}
+
+/* A width in pixels gives way to the one in the scale's unit, and an error stands beside its
+ * number. With a limit of its own, each gets a place of its own. */
+static void show_judged_columns(tr_section *self)
+{
+    bool is_shown[TR_MAX_COLUMNS] = {0};
+    for (size_t i = 0; i < self->shown_count; i++)
+        is_shown[self->shown[i].index] = true;
+    for (uint32_t i = 0; i < self->first->table.column_count; i++)
+        if (!is_shown[i] && tr_section_judges(self, i))
+            self->shown[self->shown_count++] =
+                tr_shown_column_alone(self->measurement->operation, self->first, i);
 }
 
 tr_section *tr_section_new(const tr_measurement *measurement, tr_result *first)
@@ -69,6 +84,11 @@ tr_section *tr_section_new(const tr_measurement *measurement, tr_result *first)
     self->measurement = measurement;
     self->first = tr_result_ref(first);
     self->shown_count = tr_shown_columns(measurement->operation, first, "", self->shown, &unused);
+    const tr_arguments limits = tr_arguments_of(&first->arguments, tr_parameter_limit.name);
+    self->limits = g_new(tr_limit, limits.count);
+    for (; self->limit_count < limits.count; self->limit_count++)
+        self->limits[self->limit_count] = tr_limit_of(limits.items[self->limit_count]);
+    show_judged_columns(self);
     self->origins = g_array_new(FALSE, FALSE, sizeof(tr_row_origin));
     for (uint32_t i = 0; i < first->table.column_count; i++)
         tr_table_add_column(&self->rows, first->table.names[i]);
@@ -84,6 +104,7 @@ void tr_section_free(tr_section *section)
     tr_table_clear(&section->rows);
     g_array_unref(section->origins);
     tr_report_curves_clear(&section->curves);
+    g_free(section->limits);
     g_free(section);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "analysis/limits.h"
 #include "render/report/blocks.h"
 #include "render/report/curves.h"
 #include "render/shown_columns.h"
@@ -17,6 +18,8 @@ typedef struct {
 typedef struct {
     const tr_measurement *measurement;
     tr_result *first;
+    uint32_t limit_count;
+    tr_limit *limits; /* they point into the arguments of `first` */
     size_t shown_count;
     tr_shown_column shown[TR_MAX_COLUMNS];
     uint64_t result_count, row_count, failing_count;
@@ -45,9 +48,14 @@ static inline bool tr_section_has_limits(const tr_section *section)
     return tr_table_find(&section->first->table, "pass") >= 0;
 }
 
-/* The caller frees these three: the measurement's name for a reader, a frame's, and the values of
- * some arguments, with only the last part of any path. */
-char *tr_section_title(const tr_section *section);
+static inline const char *tr_section_name_of(const tr_section *section,
+                                             const tr_shown_column *column)
+{
+    return section->first->table.names[column->index];
+}
+
+/* The caller frees these two: a frame's name for a reader, and the values of some arguments, with
+ * only the last part of any path. */
 char *tr_origin_name(tr_row_origin origin);
 char *tr_arguments_in_words(const tr_arguments *arguments);
 

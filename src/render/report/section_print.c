@@ -1,18 +1,16 @@
 /* A section as blocks. */
 #include "render/report/section.h"
 
-#include "analysis/limits.h"
-#include "base/number.h"
 #include "render/draw/result_chart.h"
 #include "render/draw/words.h"
+#include "render/report/section_limits.h"
 
 #define DIGITS 4
 #define MOST_DIGITS 7
-#define MOST_LIMITS 40
 #define MOST_VALUES 12
 #define CHART_HEIGHT 260.0
 
-char *tr_section_title(const tr_section *section)
+static char *heading_of(const tr_section *section)
 {
     const tr_operation *operation = section->measurement->operation;
     g_autofree char *name = tr_paper_text(section->measurement->name);
@@ -38,22 +36,6 @@ char *tr_arguments_in_words(const tr_arguments *arguments)
     return tr_paper_text(all->str);
 }
 
-static tr_arguments limits_of(const tr_section *self)
-{
-    return tr_arguments_of(&self->first->arguments, tr_parameter_limit.name);
-}
-
-static bool is_on(const tr_limit *limit, const char *column)
-{
-    return strlen(column) == limit->column_length &&
-           strncmp(column, limit->column, limit->column_length) == 0;
-}
-
-static const char *name_of(const tr_section *self, const tr_shown_column *column)
-{
-    return self->first->table.names[column->index];
-}
-
 static char *title_of(const tr_shown_column *column, const char *before_unit, const char *after)
 {
     g_autofree char *title = tr_paper_text(column->title);
@@ -75,20 +57,6 @@ static int decimals_of(const tr_table *rows, uint32_t column)
     return whole ? 0 : MIN(tr_decimals_for(least, DIGITS), tr_decimals_for(most, MOST_DIGITS));
 }
 
-/* Whether a reader would judge the printed number as the exact one was judged. */
-static bool is_faithful(const tr_section *self, const char *column, double value, const char *text)
-{
-    const tr_arguments limits = limits_of(self);
-    const double printed = g_ascii_strtod(text, NULL);
-    for (uint32_t i = 0; i < MIN(limits.count, MOST_LIMITS); i++) {
-        const tr_limit limit = tr_limit_of(limits.items[i]);
-        if (is_on(&limit, column) && ((value < limit.low) != (printed < limit.low) ||
-                                      (value > limit.high) != (printed > limit.high)))
-            return false;
-    }
-    return true;
-}
-
 static char *cell_text(const tr_section *self, size_t row, const tr_shown_column *column,
                        int decimals)
 {
@@ -105,8 +73,7 @@ static char *cell_text(const tr_section *self, size_t row, const tr_shown_column
     const double error = tr_table_number(&self->rows, row, column->error_index);
     decimals = value == floor(value) ? decimals : MAX(decimals, tr_decimals_for(value, 2));
     char *text = tr_paper_number(value, decimals);
-    for (int more = 1; more < 17 && !is_faithful(self, name_of(self, column), value, text);
-         more++) {
+    for (int more = 1; more < 17 && !tr_section_is_faithful(self, column, value, text); more++) {
         g_free(text);
         text = tr_paper_number(value, decimals + more);
     }
@@ -117,35 +84,25 @@ static char *cell_text(const tr_section *self, size_t row, const tr_shown_column
     return g_strconcat(number, " ± ", doubt, NULL);
 }
 
-static bool row_fails(const tr_section *self, size_t row)
-{
-    return tr_table_get(&self->rows, row, "pass") == 0;
-}
-
 /* The warnings have a place of their own, and the verdict a word. */
 static bool is_printed(const tr_section *self, const tr_shown_column *column)
 {
-    return !g_str_equal(name_of(self, column), "pass") &&
-           !g_str_equal(name_of(self, column), "warnings");
+    return !g_str_equal(tr_section_name_of(self, column), "pass") &&
+           !g_str_equal(tr_section_name_of(self, column), "warnings");
 }
 
 /* In a long table these would crowd out what is read, so they stay only if they are judged. */
 static bool is_tabulated(const tr_section *self, const tr_shown_column *column)
 {
     static const char *const details[] = {"sum", "min_x", "min_y", "max_x", "max_y", NULL};
-    const tr_arguments limits = limits_of(self);
-    bool wanted = !g_str_equal(self->first->command, "stats") ||
-                  !g_strv_contains(details, name_of(self, column));
-    for (uint32_t i = 0; !wanted && i < limits.count; i++) {
-        const tr_limit limit = tr_limit_of(limits.items[i]);
-        wanted = is_on(&limit, name_of(self, column));
-    }
-    return wanted && is_printed(self, column);
+    const bool is_detail = g_str_equal(self->first->command, "stats") &&
+                           g_strv_contains(details, tr_section_name_of(self, column));
+    return is_printed(self, column) && (!is_detail || tr_section_judges(self, column->index));
 }
 
 static bool is_region(const tr_section *self, const tr_shown_column *column)
 {
-    return g_str_equal(name_of(self, column), "roi");
+    return g_str_equal(tr_section_name_of(self, column), "roi");
 }
 
 /* One row goes down the page, where there is room to say what each number is. */
@@ -156,19 +113,14 @@ static void print_list(const tr_section *self, GPtrArray *blocks)
     tr_block_add_column(table, (tr_block_column){TR_CELLS_NUMBER, 0, true});
     tr_block_add_column(table, (tr_block_column){TR_CELLS_TEXT, 0, true});
     tr_block_add_column(table, (tr_block_column){TR_CELLS_NOTE, 390, true});
-    const tr_arguments limits = limits_of(self);
+    bool outside[TR_MAX_COLUMNS];
+    tr_section_find_outside(self, 0, outside);
     for (const tr_shown_column *each = self->shown; each < self->shown + self->shown_count;
          each++) {
         if (!is_printed(self, each))
             continue;
-        const double value = tr_table_number(&self->rows, 0, (int32_t)each->index);
-        bool fails = false;
-        for (uint32_t i = 0; i < limits.count; i++) {
-            const tr_limit limit = tr_limit_of(limits.items[i]);
-            fails |=
-                is_on(&limit, name_of(self, each)) && !(value >= limit.low && value <= limit.high);
-        }
-        const char *why = self->first->why_empty[each->index];
+        const bool fails = outside[each->index];
+        const char *why = each->why_empty;
         tr_block_add_cell(table, tr_paper_text(is_region(self, each) ? "Region" : each->title),
                           fails);
         tr_block_add_cell(table, cell_text(self, 0, each, decimals_of(&self->rows, each->index)),
@@ -226,63 +178,21 @@ static void print_rows(const tr_section *self, bool several_files, GPtrArray *bl
 
     for (size_t row = 0; row < tr_table_row_count(&self->rows); row++) {
         const tr_row_origin *origin = &g_array_index(self->origins, tr_row_origin, row);
-        const bool fails = row_fails(self, row);
+        const bool fails = tr_section_row_fails(self, row);
+        bool outside[TR_MAX_COLUMNS];
+        tr_section_find_outside(self, row, outside);
         if (several_files)
-            tr_block_add_cell(table, g_strdup(origin->file), fails);
+            tr_block_add_cell(table, g_strdup(origin->file), false);
         if (self->several_frames)
-            tr_block_add_cell(table, g_strdup_printf("%u", origin->frame), fails);
+            tr_block_add_cell(table, g_strdup_printf("%u", origin->frame), false);
         for (const tr_shown_column *each = self->shown; each < end; each++)
             if (tabulated[each->index])
-                tr_block_add_cell(table, cell_text(self, row, each, decimals[each->index]), fails);
+                tr_block_add_cell(table, cell_text(self, row, each, decimals[each->index]),
+                                  outside[each->index]);
         if (tr_section_has_limits(self))
             tr_block_add_cell(table, g_strdup(fails ? "Fail" : "Pass"), fails);
     }
     tr_blocks_add_table(blocks, table);
-}
-
-static char *limit_in_words(const tr_section *self, const tr_limit *limit)
-{
-    g_autofree char *column = g_strndup(limit->column, limit->column_length);
-    const tr_shown_column *shown = &(tr_shown_column){.title = column};
-    for (size_t i = 0; i < self->shown_count; i++)
-        shown = is_on(limit, name_of(self, &self->shown[i])) ? &self->shown[i] : shown;
-    char low[TR_NUMBER_SIZE], high[TR_NUMBER_SIZE];
-    g_autoptr(GString) text = g_string_new("Limit: ");
-    g_string_append(text, shown->title);
-    if (limit->roi)
-        g_string_append_printf(text, " of %.*s", (int)limit->roi_length, limit->roi);
-    if (isfinite(limit->low) && isfinite(limit->high))
-        g_string_append_printf(text, " from %s to %s", tr_format_double(limit->low, low),
-                               tr_format_double(limit->high, high));
-    else if (isfinite(limit->low))
-        g_string_append_printf(text, " at least %s", tr_format_double(limit->low, low));
-    else if (isfinite(limit->high))
-        g_string_append_printf(text, " at most %s", tr_format_double(limit->high, high));
-    else
-        g_string_append(text, " has a value");
-    g_string_append_printf(text, "%s%s", shown->unit[0] ? " " : "", shown->unit);
-    return tr_paper_sentence(text->str);
-}
-
-static void print_limits(tr_section *self, GPtrArray *blocks)
-{
-    const tr_arguments limits = limits_of(self);
-    tr_extent within = {-INFINITY, INFINITY};
-    for (uint32_t i = 0; i < limits.count; i++) {
-        const tr_limit limit = tr_limit_of(limits.items[i]);
-        if (i < MOST_LIMITS)
-            tr_blocks_add(blocks, TR_BLOCK_TEXT, limit_in_words(self, &limit));
-        if (self->value && !limit.roi && is_on(&limit, name_of(self, self->value)))
-            within = (tr_extent){fmax(within.low, limit.low), fmin(within.high, limit.high)};
-    }
-    if (limits.count > MOST_LIMITS)
-        tr_blocks_add(blocks, TR_BLOCK_TEXT,
-                      g_strdup_printf("There are %u more limits.", limits.count - MOST_LIMITS));
-    self->curves.limit_count = 0;
-    if (isfinite(within.low))
-        self->curves.limits[self->curves.limit_count++] = within.low;
-    if (isfinite(within.high))
-        self->curves.limits[self->curves.limit_count++] = within.high;
 }
 
 static void print_settings(const tr_section *self, GPtrArray *blocks)
@@ -314,7 +224,8 @@ static void print_plot(tr_section *self, bool several_files, GPtrArray *blocks)
     tr_report_curves *curves = &self->curves;
     if (!self->value || curves->count == 0 || (!self->is_curve && self->result_count < 3))
         return;
-    const bool bins = self->is_curve && g_str_equal(name_of(self, self->position), "from");
+    const bool bins =
+        self->is_curve && g_str_equal(tr_section_name_of(self, self->position), "from");
     tr_shown_column position = self->is_curve ? *self->position : (tr_shown_column){0};
     position.title = bins             ? "Value"
                      : self->is_curve ? position.title
@@ -325,10 +236,12 @@ static void print_plot(tr_section *self, bool several_files, GPtrArray *blocks)
     curves->position_title = title_of(&position, " (", ")");
     curves->value_title = title_of(self->value, " (", ")");
     curves->whole_positions = !self->is_curve || g_str_equal(position.unit, "px");
+    g_autofree char *along = g_strdup(curves->position_title);
+    along[0] = g_ascii_tolower(along[0]);
     g_autofree char *rest =
         g_strdup_printf(" Only the first %d curves are drawn.", TR_MAX_REPORT_CURVES);
     tr_blocks_add_figure(blocks, tr_report_curves_page(curves),
-                         g_strconcat(curves->value_title, " against ", curves->position_title, ".",
+                         g_strconcat(curves->value_title, " against ", along, ".",
                                      curves->is_partial ? rest : NULL, NULL));
 }
 
@@ -350,9 +263,9 @@ static void print_chart(const tr_section *self, GPtrArray *blocks)
 void tr_section_print(tr_section *section, bool several_files, GPtrArray *blocks)
 {
     const size_t printed = tr_table_row_count(&section->rows);
-    tr_blocks_add(blocks, TR_BLOCK_HEADING, tr_section_title(section));
+    tr_blocks_add(blocks, TR_BLOCK_HEADING, heading_of(section));
     print_settings(section, blocks);
-    print_limits(section, blocks);
+    tr_section_print_limits(section, blocks);
     print_plot(section, several_files, blocks);
     print_chart(section, blocks);
     if (section->row_count == 0)
