@@ -2,7 +2,6 @@
 #include "backends/host/host.h"
 #include "base/memory.h"
 #include "base/vectorised.h"
-#include "model/luminance.h"
 #include "operations/exposures.h"
 #include "operations/made_image.h"
 #include "operations/pixel_medians.h"
@@ -130,9 +129,7 @@ static bool add(void *state, const tr_run *run, const tr_added_frame *frame, tr_
         return tr_host_each_value(run->device, &run->job, run->region, add_extremes, self, error);
     if (self->by != BY_HDR)
         return tr_pixel_sums_add(&self->sums, run, self->by == BY_SD, error);
-    if (tr_is_encoded_picture(&run->job.image->info) && !run->job.mix.linear)
-        tr_result_warn(warnings, "the colours are taken as proportional to the light; if they are "
-                                 "sRGB, give --linear");
+    tr_warn_unless_linear(run, warnings);
     self->clipped = run->saturated;
     return tr_merge_weight_of(run, frame->index, &self->first_exposure, &self->weight, error) &&
            tr_host_each_value(run->device, &run->job, run->region, add_unclipped, self, error);

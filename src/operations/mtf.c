@@ -103,24 +103,46 @@ static double total_step(const edge_pixels *pixels)
     return fabs(total);
 }
 
-/* Whether over a hundredth of the pixels are saturated, or are at the 0 of an unsigned type. */
-static bool is_clipped(const edge_pixels *pixels)
+/* The samples about an edge, as they are stored. */
+typedef struct {
+    uint64_t seen, clipped;
+    uint64_t at_top; /* how many have the highest value */
+    uint64_t turns;  /* how often the values along a line change between rising and falling */
+    double top;
+} sample_counts;
+
+static void count_line(const edge_pixels *pixels, uint32_t line, sample_counts *counts)
 {
     const tr_job *job = &pixels->run->job;
     const tr_mask *saturated = pixels->run->saturated;
     const bool has_floor = !tr_sample_is_float(job->image->info.sample);
-    uint64_t seen = 0, clipped = 0;
+    double last = NAN, last_step = 0;
+    for (uint32_t place = 0; place < line_length(&pixels->area); place++) {
+        if (!isfinite(read_line(pixels, line, place)))
+            continue;
+        const tr_point at = in_image(&pixels->area, line, place);
+        const uint32_t x = (uint32_t)at.x, y = (uint32_t)at.y;
+        const double sample = tr_mix_pixel(&job->mix, job->image, x, y), step = sample - last;
+        counts->seen++;
+        counts->clipped +=
+            (saturated && tr_mask_holds(saturated, x, y)) || (has_floor && sample == 0);
+        counts->at_top = sample > counts->top ? 1 : counts->at_top + (sample == counts->top);
+        counts->top = fmax(counts->top, sample);
+        counts->turns += step * last_step < 0;
+        last_step = step != 0 ? step : last_step;
+        last = sample;
+    }
+}
+
+/* Whether over a hundredth of the pixels are saturated, or are at the 0 of an unsigned type. A file
+ * need not say where it clips, so a light side that is level while the rest is noisy counts too. */
+static bool is_clipped(const edge_pixels *pixels)
+{
+    sample_counts counts = {.top = -INFINITY};
     for (uint32_t line = 0; line < line_count(&pixels->area); line++)
-        for (uint32_t place = 0; place < line_length(&pixels->area); place++) {
-            if (!isfinite(read_line(pixels, line, place)))
-                continue;
-            const tr_point at = in_image(&pixels->area, line, place);
-            const uint32_t x = (uint32_t)at.x, y = (uint32_t)at.y;
-            seen++;
-            clipped += (saturated && tr_mask_holds(saturated, x, y)) ||
-                       (has_floor && tr_mix_pixel(&job->mix, job->image, x, y) == 0);
-        }
-    return clipped * 100 > seen;
+        count_line(pixels, line, &counts);
+    return counts.clipped * 100 > counts.seen ||
+           (counts.at_top * 10 > counts.seen && counts.turns * 4 > counts.seen - counts.at_top);
 }
 
 /* Each threshold is where MTF50 may be off by about 3 %. `which` names the edge. */
@@ -259,6 +281,7 @@ static bool run_mtf(const tr_run *run, tr_result *result, tr_error *error)
         return tr_fail(error, TR_ERROR_INPUT,
                        "the colours of a mosaic would pass for fine detail: choose one with "
                        "--channel, such as green");
+    tr_warn_unless_linear(run, result);
     if (tr_given(run->arguments, &find))
         return measure_chart(run, result, error);
 

@@ -1,5 +1,6 @@
 #include "operations/run.h"
 
+#include "model/luminance.h"
 #include "operations/accumulated.h"
 
 #include <string.h>
@@ -103,4 +104,11 @@ bool tr_run_measure_background(tr_run *all, tr_error *error)
         return false;
     all->background = tr_stats_mean(&all->job, &all->background_stats);
     return true;
+}
+
+void tr_warn_unless_linear(const tr_run *run, tr_result *result)
+{
+    if (tr_is_encoded_picture(&run->job.image->info) && !run->job.mix.linear)
+        tr_result_warn(result, "the colours are taken as proportional to the light; if they are "
+                               "sRGB, give --linear");
 }

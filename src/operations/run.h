@@ -48,6 +48,9 @@ bool tr_run_find_region(const tr_run *run, const tr_parameter *parameter, uint32
 extern const tr_parameter tr_parameter_background;
 bool tr_run_measure_background(tr_run *all, tr_error *error);
 
+/* For an operation that needs values in proportion to the light. */
+void tr_warn_unless_linear(const tr_run *run, tr_result *result);
+
 /* For a cache of masks. */
 void tr_cached_mask_ref(void *mask);
 void tr_cached_mask_unref(void *mask);

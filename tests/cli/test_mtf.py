@@ -86,6 +86,8 @@ Y, X = np.indices((120, 100))
     (edge(5, 0.6, low=0, high=12) + NOISE, "too faint", True),
     (edge(5, 1, low=20, high=400).clip(0, 255).astype(np.uint8), "clipped", True),
     (edge(5, 1, low=-40, high=200).clip(0, 255).astype(np.uint8), "clipped", True),
+    ((edge(5, 1) + 20 * NOISE).clip(0, 7000).astype(np.uint16), "clipped", True),
+    (np.repeat(edge(5, 1, low=20, high=200)[..., None], 3, 2).astype(np.uint8), "--linear", True),
     (ndtr(X - 50 - 0.1 * Y - (Y - 60) ** 2 / 2000), "curved", True),
     (edge(5, 1) * (1 + 0.002 * (X - 50)), "unevenly lit", True),
     (ndtr(X - 35 - 0.1 * Y) + ndtr(X - 55 - 0.1 * Y), "another step", True),

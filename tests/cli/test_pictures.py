@@ -155,6 +155,10 @@ def test_a_report_marks_the_numbers_that_fail_and_no_others(tmp_path):
     page = Page(report)
     assert page.marked == ["Distance", "3", "px", "Outside its limits."]
     assert ["Distance", "6", "µm"] == page.rows[0][:3] and "Distance at most 2 px" in page.text
+    succeed("profile", image, "--normalise", "--limit", "mean_normalised=0.3..", "--report", report,
+            status=3)
+    page = Page(report)
+    assert page.marked == ["0.2500", "Fail"] and {"mean_normalised", "limit"} <= {*page.figures[1]}
 
 
 def test_a_report_tells_of_an_empty_folder_and_of_the_offset_in_its_place(tmp_path):

@@ -33,6 +33,17 @@ static const tr_shown_column *find_shown(const tr_section *self, const char *nam
     return NULL;
 }
 
+/* A limit on what is made of the curve, such as its ratio to a pin, calls for a plot of that. */
+static const tr_shown_column *judged_form_of(const tr_section *self, const tr_shown_column *value)
+{
+    g_autofree char *start = g_strconcat(tr_section_name_of(self, value), "_", NULL);
+    for (const tr_shown_column *each = self->shown; each < self->shown + self->shown_count; each++)
+        if (g_str_has_prefix(tr_section_name_of(self, each), start) &&
+            tr_section_judges(self, each->index))
+            return each;
+    return value;
+}
+
 static void find_curve(tr_section *self)
 {
     const tr_arguments *arguments = &self->first->arguments;
@@ -47,6 +58,8 @@ static void find_curve(tr_section *self)
         self->curves.starts_at_zero = g_str_equal(curve_kinds[i].value, "count");
     }
     self->is_curve = self->position && self->value;
+    if (self->is_curve)
+        self->value = judged_form_of(self, self->value);
 }
 
 /* Over the frames, what is plotted is what is judged, or else the likeliest to matter. */
