@@ -52,6 +52,7 @@ void tr_block_add_column(tr_block *table, tr_block_column column)
 
 void tr_block_add_cell(tr_block *table, char *text, bool fails)
 {
+    table->row_count += table->cells->len % table->columns->len == 0;
     g_byte_array_append(table->failing, &(guint8){fails}, 1);
     g_ptr_array_add(table->cells, text);
 }
@@ -61,7 +62,7 @@ void tr_block_add_cell(tr_block *table, char *text, bool fails)
 static double natural_width(PangoLayout *layout, const tr_block *table, uint32_t column)
 {
     const char *samples[] = {tr_block_cell(table, 0, column), ""};
-    for (size_t row = table->has_header; row < tr_block_row_count(table); row++)
+    for (size_t row = table->has_header; row < table->row_count; row++)
         if (strlen(tr_block_cell(table, row, column)) > strlen(samples[1]))
             samples[1] = tr_block_cell(table, row, column);
     double widest = 0;
@@ -103,7 +104,7 @@ static tr_block *part_of(const tr_block *table, uint32_t first, uint32_t end)
     const double stretch = width > TR_REPORT_WIDTH / 2 ? TR_REPORT_WIDTH / width : 1.4;
     for (uint32_t i = 0; i < part->columns->len; i++)
         tr_block_column_at(part, i)->width *= stretch;
-    for (size_t row = 0; row < tr_block_row_count(table); row++)
+    for (size_t row = 0; row < table->row_count; row++)
         for (uint32_t i = 0; i < part->columns->len; i++)
             tr_block_add_cell(part, g_strdup(tr_block_cell(table, row, taken[i])),
                               tr_block_cell_fails(table, row, taken[i]));

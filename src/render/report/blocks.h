@@ -39,7 +39,8 @@ typedef struct {
     char *text;   /* of a figure, what it shows */
     tr_page page; /* of a figure */
 
-    bool has_header; /* as its first row */
+    bool has_header;  /* as its first row */
+    size_t row_count; /* with the header */
     GArray *columns;
     GPtrArray *cells;    /* in reading order */
     GByteArray *failing; /* for each cell, whether it is or tells of a number outside its limits */
@@ -69,11 +70,6 @@ static inline tr_block_column *tr_block_column_at(const tr_block *table, uint32_
 static inline const char *tr_block_cell(const tr_block *table, size_t row, uint32_t column)
 {
     return table->cells->pdata[row * table->columns->len + column];
-}
-
-static inline size_t tr_block_row_count(const tr_block *table)
-{
-    return table->cells->len / table->columns->len;
 }
 
 static inline bool tr_block_cell_fails(const tr_block *table, size_t row, uint32_t column)

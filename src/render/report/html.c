@@ -110,7 +110,7 @@ static void append_table(const tr_block *table, tr_text *out)
         tr_text_append(out, "</thead>\n");
     }
     tr_text_append(out, "<tbody>\n");
-    for (size_t row = table->has_header; row < tr_block_row_count(table); row++)
+    for (size_t row = table->has_header; row < table->row_count; row++)
         append_row(table, row, out);
     tr_text_append(out, "</tbody></table></div>\n");
 }

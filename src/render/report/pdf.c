@@ -176,7 +176,7 @@ static double least_height(const printer *self, const tr_block *block)
         return styles[block->kind].before + set_paragraph(self, &styles[block->kind], block->text) +
                styles[block->kind].after;
     double height = 6;
-    const size_t rows = tr_block_row_count(block);
+    const size_t rows = block->row_count;
     for (size_t row = 0; row < (rows <= 12 ? rows : 4); row++)
         height += row_height(self, block, row);
     return height;
@@ -185,7 +185,7 @@ static double least_height(const printer *self, const tr_block *block)
 static void print_table(printer *self, const tr_block *table)
 {
     self->y += 6;
-    for (size_t row = 0; row < tr_block_row_count(table); row++) {
+    for (size_t row = 0; row < table->row_count; row++) {
         const double height = row_height(self, table, row);
         if (make_room(self, height) && table->has_header && row > 0)
             print_row(self, table, 0, row_height(self, table, 0));
