@@ -65,6 +65,7 @@ def with_metadata():
     """What files declare beside their pixels has parsers of its own, which the specimens miss."""
     grey = w.noise((3, 4))
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    profile = profile[:24] + bytes(12) + profile[36:]  # without its date, so that runs repeat
     keys = 1, 1, 0, 2, 1024, 0, 1, 1, 3076, 0, 1, 9001
     axes = fits.Header({"CTYPE1": "WAVE", "CUNIT1": "nm", "CRVAL1": 4.5, "CDELT1": 2, "CRPIX1": 1,
                         "CD2_2": 3, "WAT2_001": "units=mm", "EXPTIME": 2, "BUNIT": "adu"})
