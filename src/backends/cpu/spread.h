@@ -73,12 +73,8 @@ OUTLINE void spread_vectors(const pixel_reader *image, uint32_t x, uint32_t y, u
         } else {
             FOR_INTEGER_TYPE(spread_rows(stored, bytes, pitch, SPREAD_ROWS, width, down, across))
         }
-        for (uint32_t row = 0; row < step; row++) {
-            const tr_spread_part a = rows[top + row], b = across[row];
-            const tr_spread_part both = {a.squares + b.squares, a.sum + b.sum, LESSER(a.min, b.min),
-                                         GREATER(a.max, b.max)};
-            rows[top + row] = both;
-        }
+        for (uint32_t row = 0; row < step; row++)
+            rows[top + row] = spread_of_both(rows[top + row], across[row]);
     }
     for (size_t i = 0; i < width / LANES_16; i++)
         write_columns(&down[i], height, columns + i * LANES_16);

@@ -69,11 +69,17 @@ INLINE tr_spread_part spread_of_lanes(lane_spreads lanes, uint32_t count)
     return spread_of_powers(sum, squares, upper_halves, count, least, most);
 }
 
+INLINE tr_spread_part spread_of_both(tr_spread_part a, tr_spread_part b)
+{
+    const tr_spread_part both = {a.squares + b.squares, a.sum + b.sum, LESSER(a.min, b.min),
+                                 GREATER(a.max, b.max)};
+    return both;
+}
+
 INLINE tr_spread_part spread_with(tr_spread_part part, uint16_t number)
 {
-    const tr_spread_part more = {part.squares + (uint32_t)number * number, part.sum + number,
-                                 LESSER(number, part.min), GREATER(number, part.max)};
-    return more;
+    const tr_spread_part one = {(uint64_t)number * number, number, number, number};
+    return spread_of_both(part, one);
 }
 
 /* Defines a function that gives the tr_spread_part of up to GREY_RUN integers, and one that finds

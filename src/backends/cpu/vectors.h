@@ -63,64 +63,82 @@ VECTOR_TYPE(half_f32, float, VECTOR_BYTES / 2)
 #define ONE_STEP(type, portable, instruction, ...)                                                 \
     type result;                                                                                   \
     __asm__(instruction : "=v"(result) : __VA_ARGS__);                                             \
-    return result;
+    return result
 #define LANE_BY_LANE ONE_STEP
 #else
-#define ONE_STEP(type, portable, instruction, ...) return (type)(portable);
+#define ONE_STEP(type, portable, instruction, ...) return (type)(portable)
 /* The same, with an expression for each `lane`. */
 #define LANE_BY_LANE(type, portable, instruction, ...)                                             \
     __typeof__(((type){})[0]) lanes[sizeof(type) / sizeof(((type){})[0])];                         \
     FOR_LANES (sizeof lanes / sizeof *lanes)                                                       \
         lanes[lane] = (portable);                                                                  \
-    return KEPT(type, lanes);
+    return KEPT(type, lanes)
 #endif
 
 #define CHOOSE(type, condition, a, b) (((type)(condition) & (a)) | (~(type)(condition) & (b)))
 #define CONVERT __builtin_convertvector
 
-INLINE vec_u16 lesser_shorts(vec_u16 a, vec_u16 b){
-    ONE_STEP(vec_u16, CHOOSE(vec_u16, a < b, a, b), "vpminuw %2, %1, %0", "v"(a), "v"(b))}
+INLINE vec_u16 lesser_shorts(vec_u16 a, vec_u16 b)
+{
+    ONE_STEP(vec_u16, CHOOSE(vec_u16, a < b, a, b), "vpminuw %2, %1, %0", "v"(a), "v"(b));
+}
 
-INLINE vec_u16 greater_shorts(vec_u16 a, vec_u16 b){
-    ONE_STEP(vec_u16, CHOOSE(vec_u16, a > b, a, b), "vpmaxuw %2, %1, %0", "v"(a), "v"(b))}
+INLINE vec_u16 greater_shorts(vec_u16 a, vec_u16 b)
+{
+    ONE_STEP(vec_u16, CHOOSE(vec_u16, a > b, a, b), "vpmaxuw %2, %1, %0", "v"(a), "v"(b));
+}
 
-INLINE vec_u32 lesser_words(vec_u32 a, vec_u32 b){
-    ONE_STEP(vec_u32, CHOOSE(vec_u32, a < b, a, b), "vpminud %2, %1, %0", "v"(a), "v"(b))}
+INLINE vec_u32 lesser_words(vec_u32 a, vec_u32 b)
+{
+    ONE_STEP(vec_u32, CHOOSE(vec_u32, a < b, a, b), "vpminud %2, %1, %0", "v"(a), "v"(b));
+}
 
 /* The upper 16 bits of each product. */
-INLINE vec_u16 upper_products(vec_u16 a, vec_u16 b){
+INLINE vec_u16 upper_products(vec_u16 a, vec_u16 b)
+{
     ONE_STEP(vec_u16,
              ((vec_u32)a & 0xFFFF) * ((vec_u32)b & 0xFFFF) >> 16 |
                  (((vec_u32)a >> 16) * ((vec_u32)b >> 16) & 0xFFFF0000),
-             "vpmulhuw %2, %1, %0", "v"(a), "v"(b))}
+             "vpmulhuw %2, %1, %0", "v"(a), "v"(b));
+}
 
 /* Multiplies the lower half of each lane. */
-INLINE vec_u64 wide_products(vec_u64 a, vec_u64 b){
-    ONE_STEP(vec_u64, (a & 0xFFFFFFFF) * (b & 0xFFFFFFFF), "vpmuludq %2, %1, %0", "v"(a), "v"(b))}
+INLINE vec_u64 wide_products(vec_u64 a, vec_u64 b)
+{
+    ONE_STEP(vec_u64, (a & 0xFFFFFFFF) * (b & 0xFFFFFFFF), "vpmuludq %2, %1, %0", "v"(a), "v"(b));
+}
 
 /* Multiplies them as signed numbers, and adds each pair of products modulo 2³². */
-INLINE vec_u32 add_products(vec_u16 a, vec_u16 b){
+INLINE vec_u32 add_products(vec_u16 a, vec_u16 b)
+{
     ONE_STEP(vec_u32,
              (vec_u32)(((vec_i32)((vec_u32)a << 16) >> 16) * ((vec_i32)((vec_u32)b << 16) >> 16)) +
                  (vec_u32)(((vec_i32)a >> 16) * ((vec_i32)b >> 16)),
-             "vpmaddwd %2, %1, %0", "v"(a), "v"(b))}
+             "vpmaddwd %2, %1, %0", "v"(a), "v"(b));
+}
 
 /* Pairs the first four of every eight lanes of `a` with those of `b`. */
-INLINE vec_u16 pair_firsts(vec_u16 a, vec_u16 b){
+INLINE vec_u16 pair_firsts(vec_u16 a, vec_u16 b)
+{
     ONE_STEP(vec_u16, __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11),
-             "vpunpcklwd %2, %1, %0", "v"(a), "v"(b))}
+             "vpunpcklwd %2, %1, %0", "v"(a), "v"(b));
+}
 
 /* The same for the last four. */
-INLINE vec_u16 pair_lasts(vec_u16 a, vec_u16 b){
+INLINE vec_u16 pair_lasts(vec_u16 a, vec_u16 b)
+{
     ONE_STEP(vec_u16, __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15),
-             "vpunpckhwd %2, %1, %0", "v"(a), "v"(b))}
+             "vpunpckhwd %2, %1, %0", "v"(a), "v"(b));
+}
 
 /* Each lane takes a byte from its own group of 16, or 0 if its index is NO_BYTE. */
 #define NO_BYTE 0x80U
 
-INLINE vec_u8 pick_bytes(vec_u8 from, vec_u8 indices){
+INLINE vec_u8 pick_bytes(vec_u8 from, vec_u8 indices)
+{
     LANE_BY_LANE(vec_u8, indices[lane] & NO_BYTE ? 0 : from[indices[lane] % 16],
-                 "vpshufb %2, %1, %0", "v"(from), "v"(indices))}
+                 "vpshufb %2, %1, %0", "v"(from), "v"(indices));
+}
 
 INLINE vec_i32 word_numbers(void)
 {
@@ -147,21 +165,27 @@ INLINE vec_i32 widen_channel(global const uint8_t *pixels, uint32_t channels, ui
 #endif
 }
 
-INLINE vec_u16 widen_bytes(half_u8 narrow){
-    ONE_STEP(vec_u16, CONVERT(narrow, vec_u16), "vpmovzxbw %1, %0", "v"(narrow))}
+INLINE vec_u16 widen_bytes(half_u8 narrow)
+{
+    ONE_STEP(vec_u16, CONVERT(narrow, vec_u16), "vpmovzxbw %1, %0", "v"(narrow));
+}
 
-INLINE vec_i32 widen_shorts(half_u16 narrow){
-    ONE_STEP(vec_i32, CONVERT(narrow, vec_i32), "vpmovzxwd %1, %0", "v"(narrow))}
+INLINE vec_i32 widen_shorts(half_u16 narrow)
+{
+    ONE_STEP(vec_i32, CONVERT(narrow, vec_i32), "vpmovzxwd %1, %0", "v"(narrow));
+}
 
-INLINE vec_i32 widen_bytes_twice(global const uint8_t *narrow){
+INLINE vec_i32 widen_bytes_twice(global const uint8_t *narrow)
+{
     ONE_STEP(vec_i32, CONVERT(STORED(quarter_u8, narrow), vec_i32), "vpmovzxbd %1, %0",
-             "m"(STORED(quarter_u8, narrow)))}
+             "m"(STORED(quarter_u8, narrow)));
+}
 
 /* From memory, where the conversion takes half the work that it does from a register. */
 INLINE vec_f64 widen_floats(const float *narrow)
 {
     ONE_STEP(vec_f64, CONVERT(KEPT(half_f32, narrow), vec_f64), "vcvtps2pd %1, %0",
-             "m"(KEPT(half_f32, narrow)))
+             "m"(KEPT(half_f32, narrow)));
 }
 
 #define AS_WHOLES(floats) CONVERT(floats, vec_i32)
@@ -188,17 +212,21 @@ INLINE vec_f32 fused_floats(vec_f32 a, vec_f32 b, vec_f32 c)
 #endif
 }
 
-INLINE vec_f32 roots(vec_f32 squares){
-    LANE_BY_LANE(vec_f32, float_root(squares[lane]), "vsqrtps %1, %0", "v"(squares))}
+INLINE vec_f32 roots(vec_f32 squares)
+{
+    LANE_BY_LANE(vec_f32, float_root(squares[lane]), "vsqrtps %1, %0", "v"(squares));
+}
+
+#if VECTOR_BYTES == 64
+#define INVERSE_ROOTS "vrsqrt14ps"
+#else
+#define INVERSE_ROOTS "vrsqrtps"
+#endif
 
 /* 1/√square, to within 2⁻¹¹ of itself, and 2⁻¹⁴ with AVX-512. */
 INLINE vec_f32 rough_inverse_roots(vec_f32 squares)
 {
-#if VECTOR_BYTES == 64
-    LANE_BY_LANE(vec_f32, 0, "vrsqrt14ps %1, %0", "v"(squares))
-#else
-    LANE_BY_LANE(vec_f32, 1 / float_root(squares[lane]), "vrsqrtps %1, %0", "v"(squares))
-#endif
+    LANE_BY_LANE(vec_f32, 1 / float_root(squares[lane]), INVERSE_ROOTS " %1, %0", "v"(squares));
 }
 
 /* A bit for each lane, which must be 0 or 255. */

@@ -25,7 +25,8 @@ typedef struct {
     uint32_t bands;
     size_t stride;
     tr_total *columns; /* [band][stride] */
-    uint32_t *skipped; /* [band][stride], or NULL if every value is finite */
+    bool all_finite;
+    uint32_t *skipped; /* [band][stride]; unused if every value is finite */
     bool *band_begun;  /* each band zeroes its own memory, so that its own core has it */
 } summing;
 
@@ -139,13 +140,15 @@ static void visit(void *context, uint32_t band, uint32_t top, uint32_t bottom)
     if (!work->band_begun[band]) {
         work->band_begun[band] = true;
         memset(work->columns + band * work->stride, 0, width * sizeof *work->columns);
-        if (work->skipped)
+        if (!work->all_finite)
             memset(work->skipped + band * work->stride, 0, width * sizeof *work->skipped);
     }
-    for (uint32_t y = top; work->skipped && y < bottom; y += STEP)
-        add_rows(work, band, y, TR_MIN(bottom - y, STEP));
-    for (uint32_t left = 0; !work->skipped && left < width; left += TR_CPU_TILE)
-        add_tile(work, band, left, top, bottom - top);
+    if (work->all_finite)
+        for (uint32_t left = 0; left < width; left += TR_CPU_TILE)
+            add_tile(work, band, left, top, bottom - top);
+    else
+        for (uint32_t y = top; y < bottom; y += STEP)
+            add_rows(work, band, y, TR_MIN(bottom - y, STEP));
 }
 
 TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t thread)
@@ -163,7 +166,7 @@ TR_VECTORISED static void merge_columns(void *context, uint32_t block, uint32_t 
         const size_t first = band * work->stride + left;
         for (size_t x = 0; x < count; x++)
             tr_total_add(&sums[x], work->columns[first + x], exact);
-        for (size_t x = 0; work->skipped && x < count; x++)
+        for (size_t x = 0; !work->all_finite && x < count; x++)
             work->sums->counts[left + x] -= work->skipped[first + x];
     }
     memcpy(work->sums->totals + left, sums, count * sizeof *sums);
@@ -173,9 +176,10 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
 {
     tr_host *host = (tr_host *)device;
     summing work = {.sums = sums, .stride = tr_round_up(job->region.width, LANES)};
-    const bool all_finite = tr_job_is_exact(job) || (job->mix.linear && !job->correction);
+    work.all_finite = tr_job_is_exact(job) || (job->mix.linear && !job->correction);
     const size_t column_bytes = work.stride * sizeof *work.columns;
-    const size_t band_bytes = column_bytes + (all_finite ? 0 : work.stride * sizeof *work.skipped);
+    const size_t band_bytes =
+        column_bytes + (work.all_finite ? 0 : work.stride * sizeof *work.skipped);
     const uint32_t bands = tr_host_band_count(job, band_bytes);
     /* Integers add up alike in any order, so a thread's bands can share one set of columns. */
     const bool by_thread = tr_job_is_exact(job) && bands > tr_thread_count();
@@ -185,7 +189,7 @@ bool tr_host_sums(tr_device *device, const tr_job *job, const tr_sums *sums, tr_
         !tr_count_lines(device, job, sums->counts, error))
         return false;
     work.columns = (tr_total *)memory;
-    work.skipped = all_finite ? NULL : (uint32_t *)(memory + work.bands * column_bytes);
+    work.skipped = (uint32_t *)(memory + work.bands * column_bytes);
     work.band_begun = memset(memory + work.bands * band_bytes, 0, work.bands * sizeof(bool));
     if (!(by_thread ? tr_host_for_bands_by_thread : tr_host_for_bands)(job, bands, visit, &work,
                                                                        error))
