@@ -193,6 +193,12 @@ bool tr_measure_beam(const tr_run *run, tr_ellipse *beam, tr_result *warnings, t
     return measure_region(run, beam, warnings, error);
 }
 
+static bool check(const tr_arguments *arguments, tr_error *error)
+{
+    return !tr_given(arguments, &widths) || !tr_given(arguments, &tr_parameter_stability) ||
+           tr_fail(error, TR_ERROR_USAGE, "--stability has no other widths, so leave out --widths");
+}
+
 const tr_operation tr_operation_beam = {
     .name = "beam",
     .title = "Beam",
@@ -200,6 +206,7 @@ const tr_operation tr_operation_beam = {
     .parameters = (const tr_parameter *const[]){&tr_parameter_background, &widths,
                                                 &tr_parameter_stability, NULL},
     .columns = columns,
+    .check = check,
     .run = run_beam,
     .accumulation = &tr_beam_stability,
     .count_saturated = tr_warns_of_saturation_itself,

@@ -139,6 +139,7 @@ def test_stability_leaves_out_a_frame_without_a_beam(tmp_path):
         [8, *right, *np.multiply(right, 2)], rel=1e-3)
     assert b"1 of the frames had no beam" in done.stderr
     assert table("beam", "--stability", save(tmp_path, frames[0]))[0]["sd_x"] == ""
+    assert "leave out --widths" in failure("beam", "--stability", "--widths", tmp_path, status=2)
 
 
 def test_stability_keeps_to_the_first_frames_scale(tmp_path):
