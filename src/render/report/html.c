@@ -3,6 +3,7 @@
 
 /* In pixels. All else is sized as in the PDF, in proportion to this. */
 #define BODY_WIDTH 800
+#define BODY_WIDTH_TEXT G_STRINGIFY(BODY_WIDTH)
 /* A cell of more bytes may be broken anywhere, so that no name widens its table. */
 #define LONGEST_UNBROKEN 24
 
@@ -15,44 +16,43 @@ static const char head[] =
     "<style>\n"
     "html { color-scheme: only light; print-color-adjust: exact }\n"
     "body { font: 14px/1.45 sans-serif; color: #111; background: #fff; margin: 40px auto;\n"
-    "       max-width: " G_STRINGIFY(
-        BODY_WIDTH) "px; padding: 0 16px; overflow-wrap: break-word }\n"
-                    "h1 { font-size: 26px; margin: 0 0 4px }\n"
-                    "h2 { font-size: 17px; margin: 30px 0 6px }\n"
-                    "h2, h2 ~ p:has(+ p, + figure, + .table) { break-after: avoid }\n"
-                    "p, figcaption { margin: 6px 0 }\n"
-                    ".note { color: #595959; font-size: 12.5px }\n"
-                    ".warning, .pass, .fail { padding: 8px 12px; border-left: 4px solid }\n"
-                    ".pass, .fail { font-weight: bold; margin: 16px 0 }\n"
-                    ".warning { background: #fdf5e0; border-color: #c88800 }\n"
-                    ".pass { background: #e6f5ec; border-color: #1b8553 }\n"
-                    ".fail { background: #fceaea; border-color: #c01c28 }\n"
-                    "figure { margin: 14px 0 }\n"
-                    "img { display: block; max-width: 100% }\n"
-                    ".table { overflow-x: auto; margin: 12px 0 20px }\n"
-                    "table { border-collapse: collapse; font-size: 12.5px }\n"
-                    "th, td { padding: 4px 7px; text-align: left; vertical-align: top;\n"
-                    "         border-bottom: 1px solid #ddd; box-sizing: border-box }\n"
-                    "th { border-color: #111; white-space: pre-line }\n"
-                    "tr, figure, .warning { break-inside: avoid }\n"
-                    ".number { text-align: right; font-variant-numeric: tabular-nums }\n"
-                    "td.number:not(.long) { white-space: nowrap }\n"
-                    ".long { overflow-wrap: anywhere; min-width: 10em }\n"
-                    ".checksum { font: 11px/1.6 monospace }\n"
-                    ".outside { background: #fceaea }\n"
-                    "strong { color: #a51d2d }\n"
-                    "@media (max-width: 600px) { body { margin: 16px auto } }\n"
-                    /* Pictures that follow one another are made small enough for two to share a
-                       page. */
-                    "@media print {\n"
-                    "  @page { margin: 16mm 14mm }\n"
-                    "  body { margin: 0; padding: 0; zoom: 0.85 }\n"
-                    "  .table { overflow: visible }\n"
-                    "  .table:not(:has(tr:nth-child(12))) { break-inside: avoid }\n"
-                    "  figure + figure img, figure:has(+ figure) img {\n"
-                    "    max-height: 455px; object-fit: contain; object-position: left }\n"
-                    "}\n"
-                    "</style>\n";
+    "       max-width: " BODY_WIDTH_TEXT "px; padding: 0 16px; overflow-wrap: break-word }\n"
+    "h1 { font-size: 26px; margin: 0 0 4px }\n"
+    "h2 { font-size: 17px; margin: 30px 0 6px }\n"
+    "h2, h2 ~ p:has(+ p, + figure, + .table) { break-after: avoid }\n"
+    "p, figcaption { margin: 6px 0 }\n"
+    ".note { color: #595959; font-size: 12.5px }\n"
+    ".warning, .pass, .fail { padding: 8px 12px; border-left: 4px solid }\n"
+    ".pass, .fail { font-weight: bold; margin: 16px 0 }\n"
+    ".warning { background: #fdf5e0; border-color: #c88800 }\n"
+    ".pass { background: #e6f5ec; border-color: #1b8553 }\n"
+    ".fail { background: #fceaea; border-color: #c01c28 }\n"
+    "figure { margin: 14px 0 }\n"
+    "img { display: block; max-width: 100% }\n"
+    ".table { overflow-x: auto; margin: 12px 0 20px }\n"
+    "table { border-collapse: collapse; font-size: 12.5px }\n"
+    "th, td { padding: 4px 7px; text-align: left; vertical-align: top;\n"
+    "         border-bottom: 1px solid #ddd; box-sizing: border-box }\n"
+    "th { border-color: #111; white-space: pre-line }\n"
+    "tr, figure, .warning { break-inside: avoid }\n"
+    ".number { text-align: right; font-variant-numeric: tabular-nums }\n"
+    "td.number:not(.long) { white-space: nowrap }\n"
+    ".long { overflow-wrap: anywhere; min-width: 10em }\n"
+    ".checksum { font: 11px/1.6 monospace }\n"
+    ".outside { background: #fceaea }\n"
+    "strong { color: #a51d2d }\n"
+    "@media (max-width: 600px) { body { margin: 16px auto } }\n"
+    /* Pictures that follow one another are made small enough for two to share a
+       page. */
+    "@media print {\n"
+    "  @page { margin: 16mm 14mm }\n"
+    "  body { margin: 0; padding: 0; zoom: 0.85 }\n"
+    "  .table { overflow: visible }\n"
+    "  .table:not(:has(tr:nth-child(12))) { break-inside: avoid }\n"
+    "  figure + figure img, figure:has(+ figure) img {\n"
+    "    max-height: 455px; object-fit: contain; object-position: left }\n"
+    "}\n"
+    "</style>\n";
 
 /* The only way in which anyone's text reaches the file. */
 static void append_text(tr_text *out, const char *before, const char *text, const char *after)
