@@ -35,6 +35,35 @@ const tr_parameter tr_parameter_calibrate = {
     .takes_name = true,
 };
 
+/* The patch is measured by the shared options, so its factor would be wrong for a measurement that
+ * takes the values in another way. */
+static bool check_values_are_shared(const tr_analysis *analysis, tr_error *error)
+{
+    static const tr_parameter *const deciding[] = {&tr_parameter_channel, &tr_parameter_weights,
+                                                   &tr_parameter_linear,  &tr_parameter_dark,
+                                                   &tr_parameter_flat,    &tr_parameter_vignetting,
+                                                   &tr_parameter_circle,  &tr_parameter_luminance,
+                                                   &tr_parameter_offset,  &tr_parameter_minus};
+    for (const tr_measurement *each = analysis->measurements;
+         each < analysis->measurements + analysis->count; each++) {
+        if (each->operation->needs_luminance &&
+            !tr_given(&analysis->shared, &tr_parameter_luminance))
+            return tr_fail(error, TR_ERROR_USAGE,
+                           "%s measures luminance, so the patch must too; give --luminance",
+                           each->name);
+        for (size_t i = 0; i < TR_COUNT(deciding); i++) {
+            const char *own = tr_string(&each->arguments, deciding[i]);
+            const char *shared = tr_string(&analysis->shared, deciding[i]);
+            if (own && !(shared && strcmp(own, shared) == 0))
+                return tr_fail(error, TR_ERROR_USAGE,
+                               "one factor serves all measurements, and %s has its own --%s; give "
+                               "that for all, or give --factor",
+                               each->name, deciding[i]->name);
+        }
+    }
+    return true;
+}
+
 /* The statistics of the patch with a factor of 1 and no offset. A ratio would cancel the factor,
  * and a range of values cannot be judged without it. */
 static tr_result *measure_patch(tr_evaluator *evaluator, tr_image *image, const char *region,
@@ -96,6 +125,8 @@ static bool set_factor(tr_analysis *analysis, double mean, double reading, tr_er
 bool tr_calibrate(tr_evaluator *evaluator, tr_image *image, const char *region, double reading,
                   tr_analysis *analysis, tr_error *error)
 {
+    if (!check_values_are_shared(analysis, error))
+        return false;
     if (image->info.sensor.black[1] > 0 && !tr_given(&analysis->shared, &tr_parameter_dark) &&
         !tr_given(&analysis->shared, &tr_parameter_minus))
         return tr_fail(error, TR_ERROR_INPUT,

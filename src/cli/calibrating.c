@@ -1,7 +1,6 @@
 #include "cli/calibrating.h"
 
 #include "analysis/calibrate.h"
-#include "analysis/combining.h"
 #include "analysis/reading.h"
 #include "analysis/regions.h"
 #include "analysis/units.h"
@@ -48,34 +47,6 @@ static void drop_patch(tr_analysis *analysis, const char *patch)
     }
 }
 
-/* The patch is measured by the shared options, so its factor would be wrong for a measurement that
- * takes the values in another way. */
-static bool check_values_are_shared(const tr_analysis *analysis, tr_error *error)
-{
-    static const tr_parameter *const deciding[] = {&tr_parameter_channel, &tr_parameter_weights,
-                                                   &tr_parameter_linear,  &tr_parameter_dark,
-                                                   &tr_parameter_flat,    &tr_parameter_vignetting,
-                                                   &tr_parameter_circle,  &tr_parameter_luminance,
-                                                   &tr_parameter_offset,  &tr_parameter_minus};
-    for (const tr_measurement *each = analysis->measurements;
-         each < analysis->measurements + analysis->count; each++) {
-        if (each->operation->needs_luminance &&
-            !tr_given(&analysis->shared, &tr_parameter_luminance))
-            return tr_fail(error, TR_ERROR_USAGE,
-                           "%s measures luminance, so --calibrate needs --luminance", each->name);
-        for (size_t i = 0; i < TR_COUNT(deciding); i++) {
-            const char *own = tr_string(&each->arguments, deciding[i]);
-            const char *shared = tr_string(&analysis->shared, deciding[i]);
-            if (own && !(shared && strcmp(own, shared) == 0))
-                return tr_fail(error, TR_ERROR_USAGE,
-                               "--calibrate finds one factor for all measurements, and %s has its "
-                               "own --%s; give that for all, or give --factor",
-                               each->name, deciding[i]->name);
-        }
-    }
-    return true;
-}
-
 bool tr_check_calibrate(const tr_arguments *given, tr_error *error)
 {
     return !tr_given(given, &tr_parameter_calibrate) || !tr_given(given, &tr_parameter_factor) ||
@@ -99,7 +70,7 @@ tr_exit tr_calibrate_on_first(const char *command, const tr_arguments *given,
     tr_error error;
     if (!patch)
         return TR_EXIT_OK;
-    if (!tr_check_calibrate(given, &error) || !check_values_are_shared(analysis, &error))
+    if (!tr_check_calibrate(given, &error))
         return tr_report_error(command, &error);
     if (inputs->files.count == 0) {
         tr_report("--calibrate", "there is no frame to calibrate with");

@@ -160,7 +160,7 @@ def test_a_limit_on_a_mistyped_column_does_not_pass(folder):
                              status=2)
 
 
-@pytest.mark.parametrize("own, words", [({"command": "glare"}, "needs --luminance"),
+@pytest.mark.parametrize("own, words", [({"command": "glare"}, "give --luminance"),
                                         ({"command": "stats", "offset": 5}, "its own --offset")])
 def test_no_factor_is_found_from_other_values_than_are_measured(tmp_path, own, words):
     (job := tmp_path / "job.transect").write_text(json.dumps({**SEVERAL, "measurements": [own]}))
