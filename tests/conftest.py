@@ -1,8 +1,18 @@
-"""Keeps every test from real cameras, and ends every run with the line `N passed, N failed`."""
+"""Keeps every test from real cameras, orders the tests, and ends with `N passed, N failed`."""
 import os
 
 # Looking for cameras would otherwise search the network and the USB buses.
 os.environ["TRANSECT_CAMERAS"] = "fake"
+
+
+def pytest_collection_modifyitems(items):
+    """Each process is handed a long run of neighbouring tests. So the slow ones are spread among
+    the first four fifths of the others, and all processes finish together."""
+    place = {item: number / len(items) for number, item in enumerate(items)}
+    for folder in "conformance", "window":
+        slow = [item for item in items if item.path.parent.name == folder]
+        place.update((item, 0.8 * number / len(slow)) for number, item in enumerate(slow))
+    items.sort(key=place.get)
 
 
 def pytest_unconfigure(config):

@@ -83,8 +83,11 @@ def test_masks_and_regions_go_in_bands():
 
 @pytest.mark.parametrize("shape", ["cpu-shape", "gpu-shape"])
 def test_full_tiles_and_bands(shape):
-    conform("device=cpu", "op=profile,stats", "formats=u8,u16,f32", "pixels=700000", "random=4",
-            limits=shape)
+    large = "device=cpu", "pixels=700000", "random=4"
+    conform(*large, "op=profile", "formats=u8,u16,f32", limits=shape)
+    conform(*large, "op=stats", "formats=u8,u16", limits=shape)
+    # The tallest image is for the overflow of integers. In floats it would take half a minute.
+    conform(*large, "op=stats", "formats=f32", "rows=9001", limits=shape)
 
 
 def test_images_beyond_a_buffer_go_in_bands_and_beyond_memory_in_turns():
