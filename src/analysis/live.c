@@ -373,14 +373,6 @@ void tr_live_repeat(tr_live *live, const char *name)
     pthread_mutex_unlock(&live->lock);
 }
 
-bool tr_live_is_busy(tr_live *live)
-{
-    pthread_mutex_lock(&live->lock);
-    const bool busy = next_to_run(live) || find_running(live);
-    pthread_mutex_unlock(&live->lock);
-    return busy;
-}
-
 double tr_live_rest_ms(tr_live *live)
 {
     pthread_mutex_lock(&live->lock);

@@ -41,9 +41,6 @@ bool tr_live_ask(tr_live *live, tr_image *image, const tr_analysis *analysis, co
 /* Runs a measurement again, for its timing. Its answer does not turn stale. */
 void tr_live_repeat(tr_live *live, const char *name);
 
-/* Whether any measurement is still to run, or is running. */
-bool tr_live_is_busy(tr_live *live);
-
 /* For how much longer it may hold back heavy measurements, in case a drag goes on. */
 double tr_live_rest_ms(tr_live *live);
 

@@ -11,6 +11,10 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 #include <signal.h>
+#include <unistd.h>
+
+/* How long the devices may take to stop, once there is nothing left to write. */
+#define STOPPING_S 1
 
 enum {
     EXIT_USAGE = 2
@@ -75,18 +79,38 @@ static int show_window(launch *self)
     return status;
 }
 
+static volatile sig_atomic_t exit_status;
+
+static void leave_now(G_GNUC_UNUSED int number)
+{
+    _exit(exit_status);
+}
+
+/* The application has waited for every write, the settings included. Some drivers abort if their
+ * exit handlers run while they are at work, and a call into a stalled one never returns. So work
+ * that does not stop in time is left behind, and those handlers are not run. */
+static void end_session(TrSession *session, int status)
+{
+    exit_status = status;
+    signal(SIGALRM, leave_now);
+    alarm(STOPPING_S);
+    tr_session_close(session);
+    tr_measurements_stop(session->measurements);
+    tr_device_choice_wait(session->devices);
+    g_object_unref(session);
+    alarm(0);
+}
+
 /* The device and the file get going first, since each can take longer than GTK does. */
 static int run(launch *self)
 {
     g_autoptr(GSettings) settings = self->settings = tr_settings_new();
     const char *asked = tr_string(&self->options.arguments, &tr_parameter_device);
     g_autofree char *recalled = asked ? NULL : tr_settings_recall_device(settings);
-    g_autoptr(TrSession) session = self->session =
-        tr_session_new(asked ? asked : recalled, recalled != NULL);
-    tr_launch_options_apply(&self->options, session);
+    self->session = tr_session_new(asked ? asked : recalled, recalled != NULL);
+    tr_launch_options_apply(&self->options, self->session);
     const int status = show_window(self);
-    tr_session_close(session);
-    tr_measurements_stop(session->measurements);
+    end_session(self->session, status);
     return status;
 }
 

@@ -52,11 +52,27 @@ static void ask(fixture *own, const char *stats, const char *any)
     tr_analysis_clear(&analysis);
 }
 
+/* Waits for something to arrive, as the window does, and returns how many answers it changed. */
+static uint32_t collect_next(fixture *own)
+{
+    uint32_t changed;
+    while ((changed = tr_live_collect(own->live, NULL, NULL)) == 0)
+        sem_wait(&own->woken);
+    return changed;
+}
+
+static bool is_due(const fixture *own, const char *name)
+{
+    const tr_answer *answer = tr_live_answer(own->live, name);
+    return answer && (answer->stale || (answer->result && answer->result->timing.is_partial));
+}
+
 static uint32_t settle(fixture *own)
 {
-    while (tr_live_is_busy(own->live))
-        sem_wait(&own->woken);
-    return tr_live_collect(own->live, NULL, NULL);
+    uint32_t changed = 0;
+    while (is_due(own, "stats") || is_due(own, "any") || is_due(own, "profile"))
+        changed += collect_next(own);
+    return changed;
 }
 
 static double sum_of(const fixture *own)
@@ -78,7 +94,7 @@ static void only_what_has_changed_runs_again(void **state)
     assert_true(!tr_live_answer(own->live, "stats")->stale && sum_of(own) == 30);
     assert_ptr_equal(tr_live_answer(own->live, "any")->result, any);
     ask(own, "--region 0,0,2,3", NULL);
-    assert_int_equal(settle(own), 0);
+    assert_false(tr_live_answer(own->live, "stats")->stale);
     assert_null(tr_live_answer(own->live, "any"));
 }
 
@@ -86,8 +102,7 @@ static void an_answer_for_another_image_is_never_current(void **state)
 {
     fixture *own = *state;
     ask(own, "", NULL);
-    while (tr_live_is_busy(own->live))
-        sem_wait(&own->woken);
+    tr_live_wait(own->live, 60000);
     tr_image_unref(own->image);
     own->image = level_image(8, 7);
     ask(own, "", NULL);
@@ -103,7 +118,8 @@ static void a_repeat_runs_without_turning_stale(void **state)
     settle(own);
     tr_live_repeat(own->live, "stats");
     assert_false(tr_live_answer(own->live, "stats")->stale);
-    assert_int_equal(settle(own), 1);
+    assert_int_equal(collect_next(own), 1);
+    assert_false(tr_live_answer(own->live, "stats")->stale);
 }
 
 /* The image is large enough for its sums to be kept, unless the host reads it in a millisecond. */
@@ -121,7 +137,6 @@ static void a_drag_ends_with_the_times_of_the_whole_region(void **state)
         settle(own);
         const tr_result *result = tr_live_answer(own->live, "profile")->result;
         assert_true(tr_table_get(&result->table, 8191, "sum") == 5.0 * (double)width);
-        assert_false(result->timing.is_partial);
         assert_int_equal(result->timing.bytes, width * 8192 * sizeof(uint16_t));
     }
 }

@@ -91,7 +91,7 @@ static void apply(TrForm *form, TrSession *session, tr_revision *draft)
     tr_messages_dismiss(session->messages);
     g_autoptr(GTask) task = g_task_new(session, NULL, finish, job);
     g_task_set_task_data(task, job, NULL);
-    g_task_run_in_thread(task, work);
+    tr_device_choice_run(session->devices, task, work);
 }
 
 void tr_calibrate_dialog_show(TrWindow *window)

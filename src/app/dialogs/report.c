@@ -11,7 +11,6 @@
 #define WAITING "tr-waiting-reports"
 
 typedef struct {
-    char *device;
     TrDeviceChoice *devices;
     tr_analysis analysis;
     tr_result *results[TR_MAX_MEASUREMENTS];
@@ -31,7 +30,6 @@ static void free_job(gpointer data)
     tr_image_unref(job->image);
     tr_sequence_unref(job->sequence);
     g_object_unref(job->devices);
-    g_free(job->device);
     g_free(job);
 }
 
@@ -53,6 +51,7 @@ static void add_results(const reporting *job, const tr_drawing *drawing, tr_repo
     }
 }
 
+/* The picture is worked out on the host, so that a stalled device cannot hold up the file. */
 static bool write_report(gpointer data, const char *path, tr_error *error)
 {
     const tr_drawing *drawing = &tr_linked_drawing;
@@ -60,7 +59,7 @@ static bool write_report(gpointer data, const char *path, tr_error *error)
     *error = job->error;
     tr_false_colour *picture =
         error->kind == TR_ERROR_NONE
-            ? tr_false_colour_new(tr_device_choice_get_evaluator(job->devices), job->device,
+            ? tr_false_colour_new(tr_device_choice_get_evaluator(job->devices), "host",
                                   job->image, &job->analysis, &job->style, error)
             : NULL;
     if (!picture)
@@ -144,8 +143,7 @@ static reporting *new_job(const TrSession *session, const GPtrArray *reported)
     const tr_decoded *frame = tr_frame_get(session->frame);
     reporting *job = g_new(reporting, 1);
     *job =
-        (reporting){.device = g_strdup(tr_device_choice_get_id(session->devices)),
-                    .devices = g_object_ref(session->devices),
+        (reporting){.devices = g_object_ref(session->devices),
                     .image = tr_image_ref(frame->image),
                     .sequence = tr_sequence_ref(frame->sequence),
                     .frame = {frame->stamp.inode ? frame->sequence->files[frame->file].path : NULL,

@@ -101,7 +101,7 @@ tr_answer tr_accumulation_answer(TrMeasurement *measurement, const tr_measuremen
     g_object_set_data_full(G_OBJECT(measurement), KEY, job, cancel_and_release);
     g_autoptr(GTask) task = g_task_new(owner, NULL, finish, g_rc_box_acquire(job));
     g_task_set_task_data(task, job, NULL);
-    g_task_run_in_thread(task, run_in_thread);
+    tr_device_choice_run(devices, task, run_in_thread);
     return answer;
 }
 

@@ -9,11 +9,30 @@ struct _TrDeviceChoice {
     const char *id;
     char *wanted;
     bool recalled;
+    uint32_t tasks; /* that have yet to end */
 };
 
 tr_evaluator *tr_device_choice_get_evaluator(TrDeviceChoice *self)
 {
     return self->evaluator;
+}
+
+static void note_end(TrDeviceChoice *self)
+{
+    self->tasks--;
+}
+
+void tr_device_choice_run(TrDeviceChoice *self, GTask *task, GTaskThreadFunc work)
+{
+    self->tasks++;
+    tr_model_follow(self, task, "notify::completed", note_end);
+    g_task_run_in_thread(task, work);
+}
+
+void tr_device_choice_wait(TrDeviceChoice *self)
+{
+    while (self->tasks > 0)
+        g_main_context_iteration(NULL, TRUE);
 }
 
 const tr_device_list *tr_device_choice_get_list(TrDeviceChoice *self)

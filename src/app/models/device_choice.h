@@ -8,12 +8,21 @@
 #include "analysis/evaluator.h"
 #include "app/models/messages.h"
 
+#include <gio/gio.h>
+
 G_DECLARE_FINAL_TYPE(TrDeviceChoice, tr_device_choice, TR, DEVICE_CHOICE, TrModel)
 
 /* `wanted` may be NULL. It is `recalled` if it comes from the last run, not the command line. */
 TrDeviceChoice *tr_device_choice_new(TrMessages *messages, const char *wanted, bool recalled);
 
 tr_evaluator *tr_device_choice_get_evaluator(TrDeviceChoice *self);
+
+/* Runs a task that may call into a driver. It must not hold the application unless it writes a file,
+ * since that call may never return. */
+void tr_device_choice_run(TrDeviceChoice *self, GTask *task, GTaskThreadFunc work);
+
+/* Runs the main loop until all such tasks have ended. */
+void tr_device_choice_wait(TrDeviceChoice *self);
 
 /* It is empty until they have been found. */
 const tr_device_list *tr_device_choice_get_list(TrDeviceChoice *self);

@@ -5,8 +5,12 @@
 #include "base/atomic_file.h"
 #include "operations/axis.h"
 
+/* How long a device may take over one frame, once the window has gone. */
+#define SILENCE_MS 2000
+
 typedef struct {
     tr_every_frame frames;
+    uint64_t checked; /* frames that were done when the device was last checked */
     bool as_plotted;
     tr_plot_options plotting;
     struct {
@@ -29,6 +33,7 @@ struct _TrExportAll {
     TrMessages *messages;
     exporting *job; /* NULL unless one is running */
     char *name;
+    guint timer;
 };
 
 static bool flush(exporting *job)
@@ -94,17 +99,29 @@ static void write_in_thread(GTask *task, G_GNUC_UNUSED gpointer self, gpointer j
     g_task_return_boolean(task, write_all(job));
 }
 
+static void end(TrExportAll *self)
+{
+    self->job = NULL;
+    g_clear_handle_id(&self->timer, g_source_remove);
+    tr_take_string(&self->name, NULL);
+    tr_model_changed(self, NULL);
+    g_application_release(g_application_get_default());
+}
+
 static void finish(GObject *object, GAsyncResult *result, gpointer data)
 {
     TrExportAll *self = TR_EXPORT_ALL(object);
-    exporting *job = data;
+    g_autofree exporting *job = data;
     const bool written = g_task_propagate_boolean(G_TASK(result), NULL);
     g_autofree char *warnings = tr_warning_digest_finish(&job->warnings);
-    if (written && warnings)
-        tr_messages_report(self->messages, TR_TOPIC_EXPORT,
-                           _("Exported %s, with a warning about %s"), self->name, warnings);
-    else
-        tr_messages_exported(self->messages, job->path, written ? NULL : &job->error);
+    if (job == self->job) {
+        if (written && warnings)
+            tr_messages_report(self->messages, TR_TOPIC_EXPORT,
+                               _("Exported %s, with a warning about %s"), self->name, warnings);
+        else
+            tr_messages_exported(self->messages, job->path, written ? NULL : &job->error);
+        end(self);
+    }
     tr_every_frame_clear(&job->frames);
     for (uint32_t i = 0; i < job->plotting.pin_count; i++) {
         tr_result_unref(job->pins[i].result);
@@ -112,10 +129,26 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
     }
     tr_text_clear(&job->pending);
     g_free(job->path);
-    g_clear_pointer(&self->job, g_free);
-    tr_take_string(&self->name, NULL);
+}
+
+static void add_pin(exporting *job, uint32_t index, tr_result *result, const char *label)
+{
+    job->pins[index].result = tr_result_ref(result);
+    job->plotting.pins[index].label = job->pins[index].label = g_strdup(label);
+}
+
+static void run(TrExportAll *self, exporting *job, const char *path, tr_export_style style)
+{
+    self->job = job;
+    self->name = g_filename_display_basename(path);
+    job->path = g_strdup(path);
+    job->exporter = (tr_exporter){.out = &job->pending, .style = style};
+    /* Closing the window must not cut the writing short. */
+    g_application_hold(g_application_get_default());
+    g_autoptr(GTask) task = g_task_new(self, NULL, finish, job);
+    g_task_set_task_data(task, job, NULL);
+    tr_device_choice_run(self->devices, task, write_in_thread);
     tr_model_changed(self, NULL);
-    g_application_release(g_application_get_default());
 }
 
 void tr_export_all_start(TrExportAll *self, const tr_measurement *measurement, tr_axis axis,
@@ -123,7 +156,7 @@ void tr_export_all_start(TrExportAll *self, const tr_measurement *measurement, t
 {
     g_return_if_fail(measurement && !self->job);
     const tr_plot_side *side = tr_plots_side(self->plots, axis);
-    exporting *job = self->job = g_new0(exporting, 1);
+    exporting *job = g_new0(exporting, 1);
     tr_every_frame_init(&job->frames, tr_frame_get(self->plots->frame)->sequence, measurement,
                         self->devices);
     if (axis == TR_AXIS_ROWS && !tr_arguments_parse(&job->frames.measurement.arguments,
@@ -132,19 +165,45 @@ void tr_export_all_start(TrExportAll *self, const tr_measurement *measurement, t
     job->as_plotted = axis != TR_AXIS_DEFAULT;
     if (job->as_plotted)
         job->plotting = side->plotting;
-    for (uint32_t i = 0; i < job->plotting.pin_count; i++) {
-        job->pins[i].result = tr_result_ref(side->pins[i]->results[tr_plots_side_index(axis)]);
-        job->plotting.pins[i].label = job->pins[i].label = g_strdup(side->pins[i]->label);
-    }
-    job->path = g_strdup(path);
-    job->exporter = (tr_exporter){.out = &job->pending, .style = style};
-    self->name = g_filename_display_basename(path);
-    /* Closing the window must not cut the writing short. */
-    g_application_hold(g_application_get_default());
-    g_autoptr(GTask) task = g_task_new(self, NULL, finish, job);
-    g_task_set_task_data(task, job, NULL);
-    g_task_run_in_thread(task, write_in_thread);
-    tr_model_changed(self, NULL);
+    for (uint32_t i = 0; i < job->plotting.pin_count; i++)
+        add_pin(job, i, side->pins[i]->results[tr_plots_side_index(axis)], side->pins[i]->label);
+    run(self, job, path, style);
+}
+
+static void start_on_host(TrExportAll *self, const exporting *old)
+{
+    exporting *job = g_new(exporting, 1);
+    *job = (exporting){.as_plotted = old->as_plotted, .plotting = old->plotting};
+    tr_every_frame_init(&job->frames, old->frames.sequence, &old->frames.measurement,
+                        self->devices);
+    g_strlcpy(job->frames.device, "host", sizeof job->frames.device);
+    for (uint32_t i = 0; i < job->plotting.pin_count; i++)
+        add_pin(job, i, old->pins[i].result, old->pins[i].label);
+    run(self, job, old->path, old->exporter.style);
+    g_printerr(_("transect: %s does not answer, so %s is measured on the host\n"),
+               old->frames.device, self->name);
+}
+
+/* No device is at work while the frames are being counted. */
+static gboolean check_device(gpointer data)
+{
+    TrExportAll *self = data;
+    exporting *job = self->job;
+    const uint64_t before = job->checked;
+    job->checked = job->frames.done;
+    if (job->frames.total == 0 || job->checked > before)
+        return G_SOURCE_CONTINUE;
+    const bool was_cancelled = atomic_exchange(&job->frames.progress.cancelled, true);
+    end(self);
+    if (!was_cancelled)
+        start_on_host(self, job);
+    return G_SOURCE_REMOVE;
+}
+
+void tr_export_all_see_through(TrExportAll *self)
+{
+    if (self->job && !self->timer && !g_str_equal(self->job->frames.device, "host"))
+        self->timer = g_timeout_add(SILENCE_MS, check_device, self);
 }
 
 const char *tr_export_all_busy_with(TrExportAll *self)

@@ -18,3 +18,7 @@ void tr_export_all_start(TrExportAll *self, const tr_measurement *measurement, t
 const char *tr_export_all_busy_with(TrExportAll *self);
 double tr_export_all_progress(TrExportAll *self);
 void tr_export_all_cancel(TrExportAll *self);
+
+/* For when the window has gone, and nobody can cancel. An export whose device then falls silent is
+ * started again on the host, so that the program can end. */
+void tr_export_all_see_through(TrExportAll *self);

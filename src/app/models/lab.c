@@ -119,7 +119,6 @@ static void finish(GObject *object, GAsyncResult *result, gpointer data)
     g_async_queue_unref(work->points);
     g_free(work);
     tr_model_changed(lab, "report");
-    g_application_release(g_application_get_default());
 }
 
 void tr_lab_start(TrLab *lab)
@@ -140,11 +139,9 @@ void tr_lab_start(TrLab *lab)
         lab->size = (tr_lab_size){image->info.width, image->info.height};
     lab->note = tr_lab_plan_note(&work->plan);
 
-    /* Some drivers abort if the program ends while they are at work. */
-    g_application_hold(g_application_get_default());
     g_autoptr(GTask) task = g_task_new(lab, NULL, finish, work);
     g_task_set_task_data(task, work, NULL);
-    g_task_run_in_thread(task, run_in_thread);
+    tr_device_choice_run(lab->session->devices, task, run_in_thread);
     tr_model_changed(lab, "report");
 }
 

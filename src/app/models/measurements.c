@@ -18,8 +18,10 @@ struct _TrMeasurements {
     TrFrame *frame;
     TrDeviceChoice *devices;
     TrMessages *messages;
-    tr_live *live; /* NULL once it has been stopped */
-    tr_live *host; /* answers the same question while the device is overdue */
+    /* The host has a scheduler of its own, so that it never waits behind a call into a driver. It
+     * also answers the same question while an OpenCL device is overdue. */
+    tr_live *opencl, *host;
+    tr_live *live; /* the chosen device's; NULL once they have been stopped */
     bool host_asked, standing_in;
     guint host_timer;
     tr_analysis question;
@@ -50,30 +52,35 @@ TrMeasurement *tr_measurements_find(TrMeasurements *self, const char *name)
     return found || name[0] == '(' ? named(self, found ? found->name : name) : NULL;
 }
 
-static tr_answer answer_for(TrMeasurements *self, TrMeasurement *measurement)
+static tr_answer answer_for(TrMeasurements *self, TrMeasurement *measurement,
+                            const tr_measurement *asked)
 {
     const tr_image *image = tr_frame_get(self->frame)->image;
     const tr_answer *answer =
         self->live ? tr_live_answer(self->live, tr_measurement_get_name(measurement)) : NULL;
+    tr_result *last = tr_measurement_get_result(measurement);
     /* The old numbers stay while the next frame is read or measured, or another device takes over.
      */
     if (self->next.image ||
         (self->misread && answer && answer->result && answer->result->image_id == image->id) ||
-        (answer && answer->stale && answer->error.kind == TR_ERROR_DEVICE))
-        return (tr_answer){.result = tr_measurement_get_result(measurement), .stale = true};
+        (answer && answer->stale && !answer->result && last && last->image_id == image->id &&
+         tr_measurement_get_operation(measurement) == asked->operation))
+        return (tr_answer){.result = last, .stale = true};
     if (!answer || (answer->result && answer->result->image_id != image->id))
         return (tr_answer){.stale = image != NULL};
     return *answer;
 }
 
-/* The host's result, if it is to be shown in place of the device's answer. */
+/* The host's answer, if it is to be shown in place of the device's answer. */
 static const tr_answer *stand_in_for(TrMeasurements *self, const char *name, const tr_answer *own)
 {
     const tr_answer *answer = self->host_asked ? tr_live_answer(self->host, name) : NULL;
-    return own->stale && answer && answer->result && !self->next.image && !self->misread &&
-                   answer->result->image_id == tr_frame_get(self->frame)->image->id
-               ? answer
-               : NULL;
+    if (!own->stale || !answer || self->next.image || self->misread)
+        return NULL;
+    const bool holds = answer->result
+                           ? answer->result->image_id == tr_frame_get(self->frame)->image->id
+                           : !answer->stale;
+    return holds ? answer : NULL;
 }
 
 static void publish(TrMeasurements *self);
@@ -88,7 +95,7 @@ static void take_accumulated(gpointer self)
 static bool publish_accumulated(TrMeasurements *self, TrMeasurement *measurement,
                                 const tr_measurement *asked)
 {
-    if (!asked || !tr_operation_accumulates(asked->operation, &asked->arguments)) {
+    if (!asked || !self->live || !tr_operation_accumulates(asked->operation, &asked->arguments)) {
         tr_accumulation_forget(measurement);
         return false;
     }
@@ -130,7 +137,7 @@ static void publish(TrMeasurements *self)
             tr_analysis_find(&self->question, tr_measurement_get_name(each->data));
         if (publish_accumulated(self, each->data, asked))
             continue;
-        const tr_answer answer = asked ? answer_for(self, each->data) : (tr_answer){0};
+        const tr_answer answer = asked ? answer_for(self, each->data, asked) : (tr_answer){0};
         const bool is_new = answer.result && answer.result != tr_measurement_get_result(each->data);
         const tr_answer *stand_in = asked ? stand_in_for(self, asked->name, &answer) : NULL;
         tr_measurement_set(each->data, asked ? asked->operation : NULL,
@@ -173,9 +180,7 @@ static void watch_device(TrMeasurements *self)
 {
     bool waiting = false;
     double usual_ms = 0;
-    for (uint32_t i = 0;
-         !g_str_equal(tr_device_choice_get_id(self->devices), "host") && i < self->question.count;
-         i++) {
+    for (uint32_t i = 0; self->live != self->host && i < self->question.count; i++) {
         const tr_answer *answer = tr_live_answer(self->live, self->question.measurements[i].name);
         if (answer && !answer->stale)
             continue;
@@ -192,8 +197,21 @@ static void watch_device(TrMeasurements *self)
             (guint)(STAND_IN_MS + tr_live_rest_ms(self->live) + 2 * usual_ms), call_host, self);
 }
 
+static void choose_scheduler(TrMeasurements *self)
+{
+    tr_live *chosen =
+        g_str_equal(tr_device_choice_get_id(self->devices), "host") ? self->host : self->opencl;
+    if (chosen == self->live)
+        return;
+    tr_error unused;
+    tr_live_ask(self->opencl, NULL, &self->question, NULL, &unused);
+    ask_host(self, false);
+    self->live = chosen;
+}
+
 static void ask(TrMeasurements *self)
 {
+    choose_scheduler(self);
     const tr_decoded *frame = self->next.image ? &self->next : tr_frame_get(self->frame);
     const bool ready = self->live && tr_device_choice_get_list(self->devices)->count > 0;
     tr_error error;
@@ -256,11 +274,11 @@ static gboolean collect(gpointer data)
     TrMeasurements *self = data;
     if (!self->live)
         return G_SOURCE_REMOVE;
-    if (tr_device_choice_get_list(self->devices)->count == 0 && tr_live_devices(self->live))
-        tr_device_choice_set_list(self->devices, tr_live_devices(self->live));
+    if (tr_device_choice_get_list(self->devices)->count == 0 && tr_live_devices(self->opencl))
+        tr_device_choice_set_list(self->devices, tr_live_devices(self->opencl));
     self->device_failure.kind = TR_ERROR_NONE;
     const uint32_t arrived = tr_live_collect(self->live, note_answer, self);
-    if (arrived + tr_live_collect(self->host, NULL, NULL) == 0)
+    if (arrived + (self->host_asked ? tr_live_collect(self->host, NULL, NULL) : 0) == 0)
         return G_SOURCE_REMOVE;
     if (arrived > 0) {
         g_clear_handle_id(&self->host_timer, g_source_remove);
@@ -365,7 +383,7 @@ TrMeasurements *tr_measurements_new(TrDocument *document, TrFrame *frame, TrDevi
     self->devices = devices;
     self->messages = messages;
     tr_error error;
-    self->live = tr_live_start(tr_device_choice_get_evaluator(devices),
+    self->live = self->opencl = tr_live_start(tr_device_choice_get_evaluator(devices),
                                tr_device_choice_get_id(devices), wake, self, &error);
     if (!self->live || !(self->host = tr_live_start(tr_device_choice_get_evaluator(devices), NULL,
                                                     wake, self, &error)))
@@ -381,8 +399,12 @@ void tr_measurements_stop(TrMeasurements *self)
     g_clear_handle_id(&self->next_timer, g_source_remove);
     g_clear_handle_id(&self->host_timer, g_source_remove);
     self->host_asked = false;
+    self->live = NULL;
+    g_autoptr(GList) all = g_hash_table_get_values(self->by_name);
+    for (const GList *each = all; each; each = each->next)
+        tr_accumulation_forget(each->data);
     g_clear_pointer(&self->host, tr_live_stop);
-    g_clear_pointer(&self->live, tr_live_stop);
+    g_clear_pointer(&self->opencl, tr_live_stop);
 }
 
 static void clear(GObject *object)

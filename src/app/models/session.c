@@ -139,6 +139,7 @@ void tr_session_close(TrSession *session)
     tr_monitor_show(session->monitor, false);
     tr_trend_hide(session->trend);
     tr_loader_cancel(session->loader);
+    tr_export_all_see_through(session->export_all);
 }
 
 #define MODEL(name, field, type)                                                                   \

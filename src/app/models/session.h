@@ -57,7 +57,8 @@ struct _TrSession {
 /* Starts looking for devices. The arguments are as tr_device_choice_new() takes them. */
 TrSession *tr_session_new(const char *device, bool recalled);
 
-/* Stops playing, watching, reading and plotting over frames, as the window goes. */
+/* Stops playing, watching, reading and plotting over frames, as the window goes. Files that are
+ * being written are still finished. */
 void tr_session_close(TrSession *session);
 
 /* A measurement as tr_measurements_find() gives it, and its result for the selected region. Either

@@ -122,7 +122,6 @@ static void finish(G_GNUC_UNUSED GObject *trend, GAsyncResult *result, gpointer 
     g_free(run);
     follow(self);
     tr_model_changed(self, NULL);
-    g_application_release(g_application_get_default());
 }
 
 /* When a watched folder gains a file, only that one is measured. */
@@ -139,11 +138,9 @@ static void start(TrTrend *self, tr_sequence *sequence)
     run->fresh = rows_new();
     g_mutex_init(&run->lock);
     self->timer = g_timeout_add(COLLECT_MS, collect, self);
-    /* A driver must not be left running while the process ends. */
-    g_application_hold(g_application_get_default());
     g_autoptr(GTask) task = g_task_new(self, NULL, finish, self);
     g_task_set_task_data(task, run, NULL);
-    g_task_run_in_thread(task, run_in_thread);
+    tr_device_choice_run(self->devices, task, run_in_thread);
 }
 
 static void outdate(TrTrend *self)
