@@ -29,6 +29,8 @@ typedef struct {
     tr_point pointer;
     const tr_tool *held; /* while the button is down */
     bool moved;
+    bool editing;   /* the held tool is changing the document */
+    tr_rect bounds; /* of the image, when the button went down */
     tr_drag drag;
 } dispatcher;
 
@@ -66,6 +68,24 @@ static void let_go(gpointer data)
     g_object_set(self->session->view, "dragged", FALSE, NULL);
 }
 
+/* A drag goes on through the frames of a camera, a watch or a stack that is playing. */
+static void follow_frame(gpointer data)
+{
+    const dispatcher *self = data;
+    const tr_decoded *frame = tr_frame_get(self->session->frame);
+    if (!frame->follows || !tr_rect_equal(self->bounds, tr_image_bounds(frame->image)))
+        let_go(data);
+}
+
+/* Each step of a drag starts from the document as it was at the press. It would take back any other
+ * edit since then, such as a dark frame that has finished loading, so that edit ends the drag. */
+static void follow_document(gpointer data)
+{
+    const dispatcher *self = data;
+    if (self->held && !self->editing)
+        let_go(data);
+}
+
 static void pressed(dispatcher *self, double x, double y, GtkEventController *gesture)
 {
     const tr_point at = {x, y};
@@ -74,6 +94,7 @@ static void pressed(dispatcher *self, double x, double y, GtkEventController *ge
     let_go(self);
     self->held = tr_current_tool(session);
     self->moved = false;
+    self->bounds = tr_image_bounds(tr_frame_get(session->frame)->image);
     self->drag = (tr_drag){at,
                            at,
                            at,
@@ -96,13 +117,15 @@ static void dragged(dispatcher *self, double dx, double dy, GtkEventController *
     self->drag.previous = self->drag.to;
     self->drag.to = (tr_point){self->drag.from.x + dx, self->drag.from.y + dy};
     self->drag.shift = is_down(gesture, GDK_SHIFT_MASK);
+    self->editing = true;
     self->held->drag(self->session, &self->drag);
+    self->editing = false;
 }
 
 static void released(dispatcher *self, double dx, double dy, GtkEventController *gesture)
 {
     dragged(self, dx, dy, gesture);
-    const tr_tool *tool = self->held;
+    const tr_tool *tool = g_steal_pointer(&self->held);
     if (tool && self->moved && tool->drop)
         tool->drop(self->session, &self->drag);
     else if (tool && !self->moved && tool->click)
@@ -148,5 +171,6 @@ void tr_tools_attach(GtkWidget *canvas, TrSession *session)
     tr_add_controller(canvas, gtk_event_controller_motion_new(), self, "motion",
                       G_CALLBACK(hovered), NULL);
     tr_watch(session->view, "changed::tool", drag, change_tool, self);
-    tr_watch(session->frame, "changed", drag, let_go, self);
+    tr_on(session->frame, "changed", drag, follow_frame, self);
+    tr_on(session->document, "changed", drag, follow_document, self);
 }
