@@ -128,6 +128,14 @@ static void chart(TrMonitor *self, tr_result *result, int64_t time_ns)
         tr_model_changed(self, "columns");
 }
 
+/* Nothing else would show that the rest of a run is not being kept. */
+static void say_log_ends(const TrMonitor *self, const char *why)
+{
+    if (self->log)
+        tr_messages_report(self->messages, TR_TOPIC_EXPORT, _("Logging to %s has stopped: %s"),
+                           self->log_name, why);
+}
+
 static void take_frame(TrMonitor *self)
 {
     const tr_decoded *frame = tr_frame_get(self->frame);
@@ -135,6 +143,7 @@ static void take_frame(TrMonitor *self)
         self->shown ? tr_measurements_find(self->measurements, self->measurement) : NULL;
     if (self->shown && !measurement) {
         const tr_analysis *analysis = &tr_document_get(self->document)->analysis;
+        say_log_ends(self, _("its measurement was removed"));
         self->shown = analysis->count > 0;
         tr_monitor_follow(self, self->shown ? analysis->measurements[0].name : NULL);
     }
@@ -158,8 +167,10 @@ static void take_frame(TrMonitor *self)
 /* The frames of something else that is opened are another run. */
 static void follow_frame(TrMonitor *self)
 {
-    if (!tr_frame_get(self->frame)->follows)
-        tr_monitor_show(self, false);
+    if (tr_frame_get(self->frame)->follows)
+        return;
+    say_log_ends(self, _("something else was opened"));
+    tr_monitor_show(self, false);
 }
 
 TrMonitor *tr_monitor_new(TrDocument *document, TrFrame *frame, TrMeasurements *measurements,
