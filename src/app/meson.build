@@ -109,6 +109,7 @@ app_sources += files(
   'models/trend.c',
   'models/trend_rows.c',
   'models/view.c',
+  'models/waiting.c',
   'models/watcher.c',
   'plots/captions.c',
   'plots/chart.c',

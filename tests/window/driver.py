@@ -52,19 +52,24 @@ class Window:
         self.root = self.until(lambda: self.desktop.application(self.process.pid), "AT-SPI")
         self.rest()
 
-    def quit(self):
-        """Leave by the keyboard, which must end the program cleanly and without a warning."""
+    def quit(self, meanwhile=None):
+        """Leave by the keyboard, which must end the program cleanly and without a warning.
+        `meanwhile` is called once the window has gone, and its result is returned."""
         if self.has_quit:
-            return
+            return None
         self.has_quit = True
         self.rest()
         unsaved = self.desktop.xdotool("getwindowname", self.id).startswith("•")
         self.key("ctrl+q")
         if unsaved:
             self.answer("Discard")
+        if meanwhile:
+            self.until(lambda: not self.desktop.window("– Transect$"), "the window to go")
+        result = meanwhile and meanwhile()
         status = self.process.wait(PATIENCE)
         log = self.log.read_text(errors="replace")
         assert status == 0 and not re.search("WARNING|CRITICAL|runtime error", log), log
+        return result
 
     # Reading
 
@@ -252,6 +257,13 @@ class Window:
                          if name.endswith(button) and node.role.endswith("button")), None)
         self.until(lambda: len(self.root.children) > 1, "a question")
         self.until(found, repr(button)).call("org.a11y.atspi.Action", "DoAction", "(i)", 0)
+
+    def dismiss(self, pattern):
+        """Close the message that comes once the window has gone, which must say this."""
+        self.find(pattern)
+        button = self.until(lambda: self.lookup(".*Close", "button", self.root.children[-1]),
+                            "its button")
+        button.call("org.a11y.atspi.Action", "DoAction", "(i)", 0)
 
     def open(self, path):
         self.key("ctrl+o")

@@ -80,8 +80,12 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
     window.gone("D4σ major")
     window.key("ctrl+z")
     window.find("Close Beam")
+    window.key("ctrl+alt+e")
+    window.answer_dialog("^Export ", "ctrl+a", table := tmp_path / "all.csv")
     window.click("Host", "button")
-    stall.unlink()
+    window.measured(device="Host")
+    window.quit(meanwhile=lambda: window.dismiss("Exported all.csv, with a warning .*saturated.*"))
+    assert table.read_bytes() == printed("profile", path.parent)
 
 
 def test_a_mark_is_dimmed_while_its_answer_is_overdue(launch, tmp_path):
@@ -100,8 +104,12 @@ def test_a_mark_is_dimmed_while_its_answer_is_overdue(launch, tmp_path):
     busy.touch()
     window.drag(at(120, 30), at(180, 90))
     window.until(lambda: rings(50, 0.4 * mark) and not rings(50, mark), "the mark to be dimmed")
+    window.key("ctrl+c")
     busy.unlink()
     window.until(lambda: rings(150, mark) and not rings(50, 0.4 * mark), "the new mark alone")
+    expected = printed("profile", "--region", "120,30,61,61", "--delimiter", "tab",
+                       tmp_path / "a.png")
+    window.until(lambda: window.desktop.clipboard() == expected, "the new profile to be copied")
 
 
 def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):

@@ -1,9 +1,13 @@
 """Aravis's simulated camera in the window, and the log of a watch."""
 import fcntl
+import io
+import os
+import zipfile
 
 import numpy as np
 import tifffile
 
+from actions import Actions
 from driver import HOST, printed
 from running import rows_in
 from support import column, parse, save
@@ -78,6 +82,22 @@ def test_a_dark_is_taken_and_dropped_with_the_exposure(launch, tmp_path):
     # The simulated camera is black at 1 ms.
     window.until(lambda: [rows_in(log)[-1][name] for name in ("min", "max")] == ["0", "0"], "black")
 
+    # A pipe in the log's place holds up its rows, as a slow disk would, until it is read.
+    os.link(log, start := tmp_path / "start.csv")
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "pipe").rename(log)
+    # A drag outlasts the frames that come meanwhile.
+    at = window.locator((16, 24))
+    window.drag(at(2, 2), at(5, 5), release=False)
+    window.find("4 × 4 at 2, 2")
+    window.gone(window.find(r"\d+ measured, .*").name)
+    window.desktop.xdotool("mousemove", *at(11, 9), "mouseup", 1)
+    window.measured((2, 2, 10, 8))
+    late = window.quit(meanwhile=log.read_bytes)
+    rows = parse(start.read_bytes() + late)
+    assert late and column(rows, "dropped")[1:] == list(np.diff(column(rows, "frame")) - 1)
+    assert column(rows, "count")[-1] in (16, 80)
+
 
 def test_a_webcam_that_is_unplugged_is_waited_for(launch, tmp_path):
     window = launch("camera:video0", *HOST, **plug_in(tmp_path, "GREY", [[10] * 4], 4))
@@ -107,3 +127,20 @@ def test_a_watched_folder_is_logged_as_the_command_line_does(launch, tmp_path):
     window.answer_dialog("^Export ", "ctrl+a", log, replace=True)
     window.find(".*it is a log of live frames.*")
     assert log.read_bytes() == before
+
+    # The log's next row meets a full disk, and the regions a pipe that is not yet being read.
+    log.unlink()
+    log.symlink_to("/dev/full")
+    save(folder, np.full((3, 4), 3, np.uint8), "3.npy")
+    window.find("3.npy")
+    window.measured()
+    os.mkfifo(pipe := tmp_path / "regions.zip")
+    actions = Actions(window)
+    actions.activate("add-region")
+    actions.activate("export-regions")
+    window.answer_dialog("^Export ", "ctrl+a", pipe, replace=True)
+
+    def read_both():
+        window.dismiss("Logging to log.csv has stopped: .*[Nn]o space left.*")
+        return zipfile.ZipFile(io.BytesIO(pipe.read_bytes()))
+    assert len(window.quit(meanwhile=read_both).namelist()) == 1

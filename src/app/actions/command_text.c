@@ -88,17 +88,21 @@ static bool append_command(const TrSession *session, const tr_decoded *frame,
 {
     g_autofree char *program = program_path();
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (uint32_t i = 0; i < (tr_is_accumulated(result) ? frame->sequence->count : 1); i++)
+    const uint32_t files = !tr_is_of_frames(result)    ? 0
+                           : tr_is_accumulated(result) ? frame->sequence->count
+                                                       : 1;
+    for (uint32_t i = 0; i < files; i++)
         g_ptr_array_add(paths, absolute(tr_is_accumulated(result) ? frame->sequence->files[i].path
                                                                   : frame->path));
     /* A running camera's command is a live run, which a pinned curve cannot wait for. */
     const bool is_live =
         frame == tr_frame_get(session->frame) && frame->live.is_live && tr_is_camera(frame->path);
     tr_measurement line = {.operation = tr_operation_find(result->command)};
-    const bool done = (is_live || can_be_read_again(frame->path, frame->stamp, error)) &&
-                      reads_cube_alike(frame, &result->arguments, error) &&
-                      add_arguments(session, frame, result, &line.arguments, error) &&
-                      tr_arguments_inherit(&line.arguments, extra, error);
+    const bool done =
+        (is_live || files == 0 || can_be_read_again(frame->path, frame->stamp, error)) &&
+        reads_cube_alike(frame, &result->arguments, error) &&
+        add_arguments(session, frame, result, &line.arguments, error) &&
+        tr_arguments_inherit(&line.arguments, extra, error);
     if (done)
         tr_command_line(program, &line, result->device.id, (const char *const *)paths->pdata,
                         paths->len, out);

@@ -6,6 +6,7 @@
 #include "app/dialogs/save.h"
 #include "app/models/accumulation.h"
 #include "app/models/findings.h"
+#include "app/models/waiting.h"
 #include "app/plots/figure.h"
 #include "app/widgets/widgets.h"
 #include "sources/suffixes.h"
@@ -111,6 +112,7 @@ bool tr_can_export_all(TrWindow *window, const char *name)
     const tr_measurement *asked = question_of(session, name);
     return tr_decoded_is_one_of_many(tr_frame_get(session->frame)) && asked &&
            !tr_operation_accumulates(asked->operation, &asked->arguments) &&
+           tr_is_read_as_asked(session->document, tr_frame_get(session->frame)) &&
            tr_device_choice_get_list(session->devices)->count > 0 &&
            !tr_export_all_busy_with(session->export_all) &&
            (axis_of(name) != TR_AXIS_ROWS || session->selection.shape.kind == TR_SHAPE_REGION);
@@ -166,6 +168,50 @@ static bool write_bytes(TrWindow *window, const request *asked, const char *path
                : tr_save_result(window, result_of(session, name), style, out, error);
 }
 
+/* An export that has its file, and waits for its numbers. */
+typedef struct {
+    TrWindow *window;
+    request asked;
+    char *path;
+    tr_export_style style;
+} pending;
+
+static bool is_stale(const TrSession *session, gconstpointer data)
+{
+    const char *name = ((const pending *)data)->asked.what.name;
+    if (g_str_equal(name, TR_EXPORT_REPORT))
+        return tr_report_is_stale(session);
+    if (axis_of(name) != TR_AXIS_DEFAULT)
+        return tr_plots_are_stale(session->plots);
+    bool stale = tr_measurement_is_stale(tr_session_find(session, name));
+    for (size_t i = 0; g_str_equal(name, TR_EXPORT_CLIPPING) && i < TR_COUNT(tr_clipping_tests);
+         i++)
+        stale |= tr_measurement_is_stale(tr_session_find(session, tr_clipping_tests[i]));
+    return stale;
+}
+
+static void write_pending(gpointer data, const tr_error *obstacle)
+{
+    g_autofree pending *self = data;
+    g_autoptr(GObject) held = G_OBJECT(self->window);
+    g_autofree char *path = self->path;
+    TrWindow *window = self->window;
+    const request *asked = &self->asked;
+    const tr_result *result = result_of(window->session, asked->what.name);
+    tr_text bytes = {0};
+    tr_error error;
+    if (obstacle)
+        tr_save_finish(window, path, &bytes, obstacle);
+    else if (result && result->image)
+        tr_save_image(window, path, result->image, asked->opens);
+    else if (g_str_equal(asked->what.name, TR_EXPORT_REPORT))
+        tr_report_export(window, path);
+    else
+        tr_save_finish(window, path, &bytes,
+                       write_bytes(window, asked, path, self->style, &bytes, &error) ? NULL
+                                                                                     : &error);
+}
+
 /* The suffix that is typed has the last word, and without one the format that was chosen holds. */
 static void export_to(TrWindow *window, const char *path, gconstpointer data)
 {
@@ -173,21 +219,16 @@ static void export_to(TrWindow *window, const char *path, gconstpointer data)
     const char *name = asked->what.name;
     const bool json = g_str_equal(asked->what.suffix, "json") && !tr_has_suffix(path, "csv");
     const tr_export_style style = tr_save_style(window, json ? "table.json" : path);
-    tr_text bytes = {0};
-    tr_error error;
     if (!tr_save_begin(window, path, asked->is_table ? TR_SAVING_TABLE : TR_SAVING_OTHER))
         return;
-    const tr_result *result = result_of(window->session, name);
-    if (result && result->image)
-        tr_save_image(window, path, result->image, asked->opens);
-    else if (g_str_equal(name, TR_EXPORT_REPORT))
-        tr_report_export(window, path);
-    else if (asked->every_frame)
+    if (asked->every_frame) {
         tr_export_all_start(window->session->export_all, question_of(window->session, name),
                             axis_of(name), path, style);
-    else
-        tr_save_finish(window, path, &bytes,
-                       write_bytes(window, asked, path, style, &bytes, &error) ? NULL : &error);
+        return;
+    }
+    pending *self = g_new(pending, 1);
+    *self = (pending){g_object_ref(window), *asked, g_strdup(path), style};
+    tr_when_current(window->session, is_stale, write_pending, self);
 }
 
 static void choose_file(TrWindow *window, const char *name, bool every_frame, const char *suffix,

@@ -106,16 +106,24 @@ void tr_window_save_as(TrWindow *window)
 }
 
 /* The dialogs are in ui/keeping.ui. */
-static void ask(keeping *self, const char *id, const char *body, GCallback answered)
+static GtkWindow *dialog_new(const char *id, const char *body)
 {
     g_autoptr(GtkBuilder) builder = gtk_builder_new();
     gtk_builder_add_objects_from_resource(builder, TR_RESOURCES "/keeping.ui",
                                           (const char *[]){id, NULL}, NULL);
     GObject *dialog = gtk_builder_get_object(builder, id);
-    g_object_set(dialog, "transient-for", self->window, "body", body, NULL);
+    g_autofree char *valid = g_utf8_make_valid(body, -1);
+    g_object_set(dialog, "body", valid, NULL);
+    return GTK_WINDOW(dialog);
+}
+
+static void ask(keeping *self, const char *id, const char *body, GCallback answered)
+{
+    GtkWindow *dialog = dialog_new(id, body);
+    gtk_window_set_transient_for(dialog, GTK_WINDOW(self->window));
     g_signal_connect_swapped(dialog, "response", answered, self);
     self->asking = true;
-    gtk_window_present(GTK_WINDOW(dialog));
+    gtk_window_present(dialog);
 }
 
 static void decided(keeping *self, const char *response)
@@ -160,10 +168,20 @@ static void close_anyway(TrWindow *window, G_GNUC_UNUSED const char *const *path
     g_idle_add_full(G_PRIORITY_DEFAULT, close_now, g_object_ref(window), g_object_unref);
 }
 
+/* A write outlasts the window, and must not then fail unseen. */
+static void show_late_problem(G_GNUC_UNUSED TrMessages *messages, const char *text)
+{
+    GtkWindow *dialog = dialog_new("late-problem", text);
+    gtk_window_set_application(dialog, GTK_APPLICATION(g_application_get_default()));
+    gtk_window_present(dialog);
+}
+
 static gboolean asked_to_close(keeping *self)
 {
     if (self->closing || !tr_model_get_flag(self->window->session->document, "unsaved")) {
         tr_recovery_stop(self->recovery);
+        g_signal_connect(self->window->session->messages, "export-problem",
+                         G_CALLBACK(show_late_problem), NULL);
         return GDK_EVENT_PROPAGATE;
     }
     tr_after_keeping(self->window, close_anyway, NULL);

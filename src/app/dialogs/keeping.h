@@ -11,5 +11,6 @@ void tr_window_save_as(TrWindow *window);
 typedef void tr_going_on(TrWindow *window, const char *const *paths);
 void tr_after_keeping(TrWindow *window, tr_going_on *then, const char *const *paths);
 
-/* Asks before the window closes, keeps a copy against a crash, and offers what a crash has left. */
+/* Asks before the window closes, keeps a copy against a crash, and offers what a crash has left.
+ * A file that cannot be written after the window has closed gets a dialog of its own. */
 void tr_window_guard_work(TrWindow *window);

@@ -7,9 +7,6 @@
 #include "base/atomic_file.h"
 #include "render/drawing.h"
 
-/* The window keeps under this key the paths of the reports that wait for their numbers. */
-#define WAITING "tr-waiting-reports"
-
 typedef struct {
     TrDeviceChoice *devices;
     tr_analysis analysis;
@@ -45,7 +42,8 @@ static void add_results(const reporting *job, const tr_drawing *drawing, tr_repo
         if (of_frame[i])
             continue;
         drawing->add_accumulated(reporter, i, job->results[i]);
-        for (uint32_t file = 0; file < job->sequence->count; file++)
+        for (uint32_t file = 0; tr_is_of_frames(job->results[i]) && file < job->sequence->count;
+             file++)
             drawing->add_file(reporter, job->sequence->files[file].path,
                               job->sequence->files[file].stamp);
     }
@@ -59,8 +57,8 @@ static bool write_report(gpointer data, const char *path, tr_error *error)
     *error = job->error;
     tr_false_colour *picture =
         error->kind == TR_ERROR_NONE
-            ? tr_false_colour_new(tr_device_choice_get_evaluator(job->devices), "host",
-                                  job->image, &job->analysis, &job->style, error)
+            ? tr_false_colour_new(tr_device_choice_get_evaluator(job->devices), "host", job->image,
+                                  &job->analysis, &job->style, error)
             : NULL;
     if (!picture)
         return false;
@@ -161,32 +159,17 @@ static reporting *new_job(const TrSession *session, const GPtrArray *reported)
     return job;
 }
 
-/* A number that is being measured again must not be printed under the new settings. */
-static void write_when_current(TrWindow *window)
+bool tr_report_is_stale(const TrSession *session)
 {
-    const TrSession *session = window->session;
     g_autoptr(GPtrArray) reported = list_reported(session);
+    bool stale = false;
     for (guint i = 0; i < reported->len; i++)
-        if (tr_measurement_is_stale(reported->pdata[i]))
-            return;
-    g_signal_handlers_disconnect_by_func(session->measurements, write_when_current, window);
-    g_autoptr(GPtrArray) paths = g_object_steal_data(G_OBJECT(window), WAITING);
-    for (guint i = 0; i < paths->len; i++)
-        tr_save_in_thread(window, paths->pdata[i], write_report, new_job(session, reported),
-                          free_job);
-    tr_measurements_want(session->measurements, TR_WANT_REPORT, false);
+        stale |= tr_measurement_is_stale(reported->pdata[i]);
+    return stale;
 }
 
 void tr_report_export(TrWindow *window, const char *path)
 {
-    TrMeasurements *measurements = window->session->measurements;
-    GPtrArray *paths = g_object_get_data(G_OBJECT(window), WAITING);
-    if (!paths) {
-        paths = g_ptr_array_new_with_free_func(g_free);
-        g_object_set_data_full(G_OBJECT(window), WAITING, paths, (GDestroyNotify)g_ptr_array_unref);
-        tr_measurements_want(measurements, TR_WANT_REPORT, true);
-        tr_model_follow(window, measurements, "changed", write_when_current);
-    }
-    g_ptr_array_add(paths, g_strdup(path));
-    write_when_current(window);
+    g_autoptr(GPtrArray) reported = list_reported(window->session);
+    tr_save_in_thread(window, path, write_report, new_job(window->session, reported), free_job);
 }

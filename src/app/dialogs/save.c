@@ -41,7 +41,8 @@ bool tr_save_result(const TrWindow *window, const tr_result *result, tr_export_s
     const tr_decoded *frame = tr_frame_get(window->session->frame);
     if (!result)
         return tr_fail(error, TR_ERROR_INPUT, "%s", _("nothing has been measured yet"));
-    const bool is_one_file = frame->sequence->count == 1 && !frame->sequence->folder;
+    const bool is_one_file =
+        tr_is_of_frames(result) && frame->sequence->count == 1 && !frame->sequence->folder;
     const tr_origin origin = tr_is_accumulated(result)
                                  ? (tr_origin){.file = is_one_file ? frame->path : NULL}
                                  : (tr_origin){frame->path, frame->frame, frame->position};

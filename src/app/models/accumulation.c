@@ -19,6 +19,16 @@ bool tr_is_accumulated(const tr_result *result)
     return tr_operation_accumulates(tr_operation_find(result->command), &result->arguments);
 }
 
+bool tr_is_of_frames(const tr_result *result)
+{
+    return !tr_operation_instead_of_frames(tr_operation_find(result->command), &result->arguments);
+}
+
+static bool needs_frames(const tr_measurement *asked)
+{
+    return !tr_operation_instead_of_frames(asked->operation, &asked->arguments);
+}
+
 static void clear(gpointer data)
 {
     accumulation *job = data;
@@ -62,7 +72,7 @@ static void finish(GObject *owner, G_GNUC_UNUSED GAsyncResult *result, gpointer 
 static bool answers(const tr_every_frame *run, const tr_measurement *asked, const tr_decoded *frame,
                     TrDeviceChoice *devices)
 {
-    return !run->progress.cancelled && run->sequence == frame->sequence &&
+    return !run->progress.cancelled && (run->sequence == frame->sequence || !needs_frames(asked)) &&
            run->measurement.operation == asked->operation &&
            tr_arguments_equal(&run->measurement.arguments, &asked->arguments) &&
            (asked->operation->on_host ||
@@ -75,7 +85,7 @@ tr_answer tr_accumulation_answer(TrMeasurement *measurement, const tr_measuremen
 {
     tr_answer answer = {0};
     accumulation *job = g_object_get_data(G_OBJECT(measurement), KEY);
-    if (!frame->image || frame->stamp.inode == 0) {
+    if (!frame->image || (frame->stamp.inode == 0 && needs_frames(asked))) {
         tr_accumulation_forget(measurement);
         if (frame->image)
             tr_error_set(&answer.error, TR_ERROR_INPUT, "%s",
@@ -107,7 +117,8 @@ tr_answer tr_accumulation_answer(TrMeasurement *measurement, const tr_measuremen
 
 bool tr_accumulation_is_running(TrMeasurement *measurement)
 {
-    return tr_measurement_is_stale(measurement) && g_object_get_data(G_OBJECT(measurement), KEY);
+    const accumulation *job = measurement ? g_object_get_data(G_OBJECT(measurement), KEY) : NULL;
+    return job && !job->done;
 }
 
 void tr_accumulation_forget(TrMeasurement *measurement)

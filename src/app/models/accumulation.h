@@ -8,6 +8,9 @@
 /* Whether a result is of such a measurement. */
 bool tr_is_accumulated(const tr_result *result);
 
+/* Whether a result comes from the open files. That of `m2 --table` does not. */
+bool tr_is_of_frames(const tr_result *result);
+
 /* The answer to a flattened measurement for these files, valid until the next call. If it is still
  * to be found, that is begun, and `arrived(owner)` says when to ask again. */
 tr_answer tr_accumulation_answer(TrMeasurement *measurement, const tr_measurement *asked,

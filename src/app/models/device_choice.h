@@ -17,8 +17,8 @@ TrDeviceChoice *tr_device_choice_new(TrMessages *messages, const char *wanted, b
 
 tr_evaluator *tr_device_choice_get_evaluator(TrDeviceChoice *self);
 
-/* Runs a task that may call into a driver. It must not hold the application unless it writes a file,
- * since that call may never return. */
+/* Runs a task that may call into a driver. It must not hold the application unless it writes a
+ * file, since that call may never return. */
 void tr_device_choice_run(TrDeviceChoice *self, GTask *task, GTaskThreadFunc work);
 
 /* Runs the main loop until all such tasks have ended. */

@@ -99,9 +99,10 @@ static bool publish_accumulated(TrMeasurements *self, TrMeasurement *measurement
         tr_accumulation_forget(measurement);
         return false;
     }
-    const tr_answer answer = tr_accumulation_answer(
+    tr_answer answer = tr_accumulation_answer(
         measurement, asked, self->next.image ? &self->next : tr_frame_get(self->frame),
         self->devices, take_accumulated, self);
+    answer.stale |= self->misread && answer.result;
     tr_measurement_set(measurement, asked->operation, &answer,
                        tr_document_get(self->document)->selected);
     return true;
@@ -384,7 +385,7 @@ TrMeasurements *tr_measurements_new(TrDocument *document, TrFrame *frame, TrDevi
     self->messages = messages;
     tr_error error;
     self->live = self->opencl = tr_live_start(tr_device_choice_get_evaluator(devices),
-                               tr_device_choice_get_id(devices), wake, self, &error);
+                                              tr_device_choice_get_id(devices), wake, self, &error);
     if (!self->live || !(self->host = tr_live_start(tr_device_choice_get_evaluator(devices), NULL,
                                                     wake, self, &error)))
         g_error("%s", error.message);

@@ -20,7 +20,8 @@ G_DECLARE_FINAL_TYPE(TrMeasurements, tr_measurements, TR, MEASUREMENTS, TrModel)
 TrMeasurements *tr_measurements_new(TrDocument *document, TrFrame *frame, TrDeviceChoice *devices,
                                     TrMessages *messages);
 
-/* Cancels all measuring, and waits for the schedulers' threads to end. Call it before the last reference goes. */
+/* Cancels all measuring, and waits for the schedulers' threads to end. Call it before the last
+ * reference goes. */
 void tr_measurements_stop(TrMeasurements *self);
 
 GListModel *tr_measurements_get_list(TrMeasurements *self);

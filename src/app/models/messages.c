@@ -35,6 +35,8 @@ void tr_messages_report(TrMessages *self, tr_topic topic, const char *format, ..
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (topic == TR_TOPIC_EXPORT)
+        g_signal_emit_by_name(self, "export-problem", message);
     for (guint i = 0; i < self->list->len; i++)
         if (g_str_equal(problem_at(self, i)->message, message))
             return;
@@ -97,8 +99,8 @@ static void tr_messages_class_init(TrMessagesClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = finalize;
     TR_PROPERTIES(klass, {"problems", G_TYPE_STRING, offsetof(TrMessages, problems), TR_READ_ONLY});
-    g_signal_new("toast", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_STRING);
+    TR_SIGNAL("toast", 1, G_TYPE_STRING);
+    TR_SIGNAL("export-problem", 1, G_TYPE_STRING);
 }
 
 static void tr_messages_init(TrMessages *self)

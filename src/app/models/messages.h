@@ -1,7 +1,8 @@
 /* What the user is told: problems, which stay until they are dismissed, and passing toasts. The
  * texts need not be valid UTF-8, and are never markup.
  *
- * Property: problems (the latest few, a line each). Signal: toast (const char *text) */
+ * Property: problems (the latest few, a line each).
+ * Signals: toast (const char *text); export-problem (const char *text), for each of that topic */
 #pragma once
 
 #include "app/base/model.h"

@@ -220,7 +220,7 @@ bool tr_question_make(TrDocument *document, const tr_decoded *frame, tr_wanted w
         add_region_profiles(&self);
     add_periods(&self);
     add_normal(&self, frame);
-    if (wanted & (TR_WANT_STATS | TR_WANT_REPORT)) {
+    if (wanted & (TR_WANT_STATS | TR_WANT_EXPORT)) {
         add_own(&self, TR_STATS, TR_STATS, NULL);
         add_own(&self, TR_HISTOGRAM, TR_HISTOGRAM, NULL);
     }

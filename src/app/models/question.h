@@ -27,7 +27,7 @@ typedef enum {
     TR_WANT_CHANNELS = 1 << 1, /* the profile has red, green and blue */
     TR_WANT_NORMAL_CURVES = 1 << 2,
     TR_WANT_REGION_PROFILES = 1 << 3,
-    TR_WANT_REPORT = 1 << 4, /* the statistics too, for a report that waits */
+    TR_WANT_EXPORT = 1 << 4, /* the statistics too, for an export that waits */
 } tr_wanted;
 
 /* Whether the frame, or the {0} that stands for none, was read as the document says. */

@@ -52,6 +52,7 @@ struct _TrSession {
     /* Private. */
     guint numbers_timer;
     gint64 numbers_at, numbers_due;
+    uint32_t waits; /* that tr_when_current() has under way */
 };
 
 /* Starts looking for devices. The arguments are as tr_device_choice_new() takes them. */

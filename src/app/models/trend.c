@@ -177,11 +177,12 @@ static void follow(TrTrend *self)
     tr_analysis_clear(&self->question);
     self->question = question;
     self->device = device;
-    if (!same) {
+    const bool misread = !tr_is_read_as_asked(self->document, frame);
+    if (!same || misread) {
         outdate(self);
         tr_model_changed(self, NULL);
     }
-    if (!self->run && (!self->complete || self->sequence != frame->sequence))
+    if (!self->run && !misread && (!self->complete || self->sequence != frame->sequence))
         start(self, frame->sequence);
 }
 

@@ -2,6 +2,7 @@
 #include "analysis/limits.h"
 #include "app/base/wording.h"
 #include "app/models/region_table.h"
+#include "app/models/waiting.h"
 #include "app/shell/region_columns.h"
 #include "app/shell/shell.h"
 #include "app/widgets/field.h"
@@ -178,25 +179,38 @@ static bool print_rows(const TrRegionPage *self, const tr_table *table, tr_text 
     return done;
 }
 
-static void copy(GtkWidget *widget, G_GNUC_UNUSED const char *action,
-                 G_GNUC_UNUSED GVariant *parameter)
+static bool is_stale(const TrSession *session, G_GNUC_UNUSED gconstpointer page)
 {
-    const TrRegionPage *self = TR_REGION_PAGE(widget);
+    return tr_measurement_is_stale(tr_region_table(session, false));
+}
+
+/* The page is no longer in a window if that was closed meanwhile. */
+static void copy_now(gpointer data, const tr_error *obstacle)
+{
+    g_autoptr(TrRegionPage) self = data;
     TrMessages *messages = self->session->messages;
     tr_text text = {0};
-    tr_error error;
-    update(widget);
+    tr_error error = obstacle ? *obstacle : (tr_error){0};
+    if (!gtk_widget_get_root(data))
+        return;
+    update(self);
     tr_messages_withdraw(messages, TR_TOPIC_COPY);
-    if (!result_of(self, false) || tr_measurement_is_stale(tr_region_table(self->session, false))) {
+    if (!result_of(self, false)) {
         tr_messages_report(messages, TR_TOPIC_COPY, "%s",
                            _("Could not copy: the regions have not been measured yet"));
-    } else if (print_rows(self, &result_of(self, false)->table, &text, &error)) {
-        gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text.data);
+    } else if (!obstacle && print_rows(self, &result_of(self, false)->table, &text, &error)) {
+        gdk_clipboard_set_text(gtk_widget_get_clipboard(data), text.data);
         tr_messages_toast(messages, "%s", _("Copied the regions' table"));
     } else {
         tr_messages_report(messages, TR_TOPIC_COPY, _("Could not copy: %s"), error.message);
     }
     tr_text_clear(&text);
+}
+
+static void copy(GtkWidget *widget, G_GNUC_UNUSED const char *action,
+                 G_GNUC_UNUSED GVariant *parameter)
+{
+    tr_when_current(TR_REGION_PAGE(widget)->session, is_stale, copy_now, g_object_ref(widget));
 }
 
 GtkWidget *tr_region_page_new(TrSession *session)
