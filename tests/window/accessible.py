@@ -39,7 +39,11 @@ class Node:
 
     @property
     def role(self):
-        return self.call(ACCESSIBLE, "GetRoleName")
+        """Empty if the widget has gone since it was listed."""
+        try:
+            return self.call(ACCESSIBLE, "GetRoleName")
+        except GLib.Error:
+            return ""
 
     @property
     def children(self):
