@@ -1,6 +1,7 @@
 """The Sharpness and Beam quality cards."""
 import hashlib
 import json
+import subprocess
 
 import numpy as np
 import pytest
@@ -63,8 +64,11 @@ def test_the_caustic_is_plotted_and_reported_beside_one_frames_beam(launch, tmp_
     (folder := tmp_path / "planes").mkdir()
     planes = [save(folder, spot(d / 20, d / 20), f"{number}.npy")
               for number, d in enumerate(diameter_um(Z, 1.5, 300, 100))]
+    (tmp_path / "widths.csv").write_text("z_mm,d_x_um,d_y_um\n" + "".join(
+        f"{z},{d},{d}\n" for z, d in zip(Z, diameter_um(Z, 2, 300, 100))))
     (tmp_path / "laser.transect").write_text(json.dumps({
         "version": 1, "scale": "20um", "measurements": [
+            {"command": "m2", "name": "given", "wavelength": "633nm", "table": "widths.csv"},
             {"command": "m2", "wavelength": "633nm", "z": list(Z)}, {"command": "beam"}]}))
     window = launch("laser.transect", folder, *HOST)
     window.find("Beam quality", "image")
@@ -76,3 +80,6 @@ def test_the_caustic_is_plotted_and_reported_beside_one_frames_beam(launch, tmp_
     for words in ("Diameter (µm) by z (mm)", ">1.500 ± ", "The frames are taken together.",
                   "Fit x", hashlib.sha256(planes[-1].read_bytes()).hexdigest()):
         assert words in report
+    line, = (line for line in window.copy("ctrl+alt+i", b"--table").splitlines()
+             if b"--table" in line)
+    assert column(parse(subprocess.check_output(line, shell=True)), "m2") == pytest.approx([2, 2])

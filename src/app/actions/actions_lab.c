@@ -1,5 +1,6 @@
 /* The timing lab. Its page and state are made when it is first shown. */
 #include "app/actions/actions.h"
+#include "app/dialogs/chooser.h"
 #include "app/dialogs/save.h"
 #include "app/lab/lab_page.h"
 #include "app/widgets/widgets.h"
@@ -115,10 +116,19 @@ static bool write_points(TrWindow *window, const char *path, tr_text *out, tr_er
     return written && tr_text_ok(out, error);
 }
 
+static void save_points(TrWindow *window, const char *path, G_GNUC_UNUSED gconstpointer data)
+{
+    tr_text bytes = {0};
+    tr_error error;
+    if (tr_save_begin(window, path, TR_SAVING_TABLE))
+        tr_save_finish(window, path, &bytes,
+                       write_points(window, path, &bytes, &error) ? NULL : &error);
+}
+
 static void export_points(TrWindow *window)
 {
-    static const tr_saveable what = {N_("Export Lab Timings"), "-lab.csv", write_points};
-    tr_save_as(window, &what);
+    tr_chooser_run(tr_save_chooser_new(window, _("Export Lab Timings"), NULL, "-lab.csv"),
+                   save_points, NULL);
 }
 
 static const tr_action actions[] = {

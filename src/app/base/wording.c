@@ -59,7 +59,7 @@ tr_words tr_say_cell(const tr_result *result, const char *column)
                                     : tr_table_cell(&result->table, 0, (uint32_t)index));
 }
 
-tr_words tr_say_briefly(tr_cell cell, int digits)
+static tr_words say_briefly(tr_cell cell, int digits)
 {
     if (cell.kind == TR_CELL_TEXT)
         return tr_say("%s", cell.text);
@@ -84,7 +84,7 @@ tr_words tr_say_with_error(tr_cell cell, double error, int digits)
     const int most_decimals = 4;
     const double value = tr_cell_number(cell);
     if (isnan(value) || !(error > 0))
-        return tr_say_briefly(cell, digits);
+        return say_briefly(cell, digits);
     const double decimals = fmax(1 - floor(log10(error)), 0);
     if (decimals > most_decimals || fabs(value) >= 1e10)
         return tr_say("%.*g ± %.1g", digits, value, error);

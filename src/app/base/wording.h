@@ -22,10 +22,8 @@ tr_words tr_say_fixed(double value, int decimals, const char *unit);
 tr_words tr_say_exactly(tr_cell cell);
 tr_words tr_say_cell(const tr_result *result, const char *column);
 
-/* Any cell, with a real number rounded to so many digits but never into its whole part. */
-tr_words tr_say_briefly(tr_cell cell, int digits);
-
-/* The same, unless there is a standard error. The value is then rounded to two digits of that. */
+/* Any cell, with a real number rounded to so many digits but never into its whole part. If there is
+ * a standard error, the value is rounded to two digits of that instead. */
 tr_words tr_say_with_error(tr_cell cell, double error, int digits);
 
 /* Three significant digits. */

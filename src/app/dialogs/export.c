@@ -193,7 +193,6 @@ static bool is_stale(const TrSession *session, gconstpointer data)
 static void write_pending(gpointer data, const tr_error *obstacle)
 {
     g_autofree pending *self = data;
-    g_autoptr(GObject) held = G_OBJECT(self->window);
     g_autofree char *path = self->path;
     TrWindow *window = self->window;
     const request *asked = &self->asked;
@@ -210,6 +209,7 @@ static void write_pending(gpointer data, const tr_error *obstacle)
         tr_save_finish(window, path, &bytes,
                        write_bytes(window, asked, path, self->style, &bytes, &error) ? NULL
                                                                                      : &error);
+    g_object_unref(window);
 }
 
 /* The suffix that is typed has the last word, and without one the format that was chosen holds. */

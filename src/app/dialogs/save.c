@@ -227,17 +227,6 @@ void tr_save_image(TrWindow *window, const char *path, tr_image *image, bool ope
                            .release = release_image, .opens = opens});
 }
 
-static void save(TrWindow *window, const char *path, gconstpointer data)
-{
-    const tr_saveable *what = data;
-    tr_text bytes = {0};
-    tr_error error;
-    if (tr_save_begin(window, path,
-                      g_str_has_suffix(what->ending, ".csv") ? TR_SAVING_TABLE : TR_SAVING_OTHER))
-        tr_save_finish(window, path, &bytes,
-                       what->write(window, path, &bytes, &error) ? NULL : &error);
-}
-
 GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,
                                     const char *ending)
 {
@@ -251,9 +240,4 @@ GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const c
     if (g_str_has_suffix(ending, ".csv"))
         offer_style(window, chooser);
     return chooser;
-}
-
-void tr_save_as(TrWindow *window, const tr_saveable *what)
-{
-    tr_chooser_run(tr_save_chooser_new(window, _(what->title), NULL, what->ending), save, what);
 }

@@ -4,18 +4,7 @@
 #include "app/shell/window.h"
 #include "export/export.h"
 
-/* Something that can be exported. */
-typedef struct {
-    const char *title;  /* of the dialog, marked with N_() */
-    const char *ending; /* follows the image's name in the name offered, as "-rows.csv" */
-    /* Appends the file's bytes, from what is on screen once the name has been chosen. */
-    bool (*write)(TrWindow *window, const char *path, tr_text *out, tr_error *error);
-} tr_saveable;
-
-/* The file is written whole or not at all, and never over an input. `what` must be static. */
-void tr_save_as(TrWindow *window, const tr_saveable *what);
-
-/* Its dialog, which offers `stem`, or for NULL the image's name, with the ending. For CSV it has
+/* A dialog that offers `stem`, or for NULL the image's name, with the ending. For CSV it has
  * the choice of semicolons and decimal commas: once accepted, that is in the document, which every
  * export and copy shares. */
 GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,
@@ -52,10 +41,10 @@ void tr_save_for_spreadsheets(TrWindow *window, bool wanted);
 /* The style for a table: JSON if the name says so, and otherwise CSV in the document's style. */
 tr_export_style tr_save_style(const TrWindow *window, const char *path);
 
-/* For `write`: a result, which may be NULL, exactly as transect-cli prints it. */
+/* Appends a result, which may be NULL, exactly as transect-cli prints it. */
 bool tr_save_result(const TrWindow *window, const tr_result *result, tr_export_style style,
                     tr_text *out, tr_error *error);
 
-/* For `write`: the table of what is plotted along an axis, with its pinned curves. */
+/* Appends the table of what is plotted along an axis, with its pinned curves. */
 bool tr_save_plotted(const TrWindow *window, tr_axis axis, tr_export_style style, tr_text *out,
                      tr_error *error);
