@@ -74,7 +74,8 @@ if gtk.found() and adwaita.found()
   subdir('ui')
   subdir('src/app')
   programs += executable('transect', app_sources, dependencies: app_dependencies,
-    c_args: app_arguments, link_depends: module_files, install: true)
+    c_args: app_arguments, c_pch: 'src/app/precompiled.h', link_depends: module_files,
+    install: true)
 endif
 
 subdir('packaging')

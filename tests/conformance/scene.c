@@ -215,11 +215,13 @@ summary summarise(const scene *made, tr_rect part)
         if (!(value <= all.max))
             all.max = value, all.max_x = x, all.max_y = y;
     }
+    const long double mean = all.sum / all.count;
     long double squares = 0;
     FOR_PIXELS(x, y, part)
     {
-        const long double deviation = value_at(made, x, y) - all.sum / all.count;
-        squares += isnan(value_at(made, x, y)) ? 0 : deviation * deviation;
+        const double value = value_at(made, x, y);
+        if (!isnan(value))
+            squares += (value - mean) * (value - mean);
     }
     if (all.count > 1)
         all.sd = all.min == all.max ? 0 : sqrtl(squares / (all.count - 1));

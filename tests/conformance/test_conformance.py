@@ -105,14 +105,16 @@ def test_without_fp64_and_with_small_groups():
 # Oclgrind takes a buffer for unwritten beyond the host's last write to it, or to a freed one whose
 # place it took. So each operation runs alone, and rings, whose buffer grows, go without that check.
 # So does the spread of bytes, where it also doubts a pixel that shares a word with a row's padding.
-@pytest.mark.parametrize("formats", ["u8", "f32,rgb8"])
+# Its time goes by the work-item, and colours share a group's work out as bytes do.
+@pytest.mark.parametrize("formats, group", [("u8", 32), ("f32", 32), ("rgb8", 8)])
 @pytest.mark.parametrize("op", OPERATIONS)
-def test_gpu_shape_under_oclgrind(op, formats):
+def test_gpu_shape_under_oclgrind(op, formats, group):
     checked = op != "radial" and (op, formats) != ("stats", "u8")
-    # Its time goes by the row, and only the sums of bytes change their course after the 37th.
+    # Only the sums of bytes change their course after the 37th.
     rows = 257 if (op, formats) == ("profile", "u8") else 37
     conform("device=gpu", f"op={op}", f"formats={formats}", "pixels=800", "random=1",
-            f"rows={rows}", limits="max-group=32", under=oclgrind(*["--uninitialized"] * checked))
+            f"rows={rows}", limits=f"max-group={group}",
+            under=oclgrind(*["--uninitialized"] * checked))
 
 
 @pytest.mark.parametrize("shape", ["cpu-shape", "max-group=8"])

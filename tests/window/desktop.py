@@ -15,11 +15,13 @@ BUS_CONFIGURATION = "/usr/share/defaults/at-spi2/accessibility.conf"
 
 
 def wait_for(condition, describe):
-    """Poll until `condition()` is true, and return what it gave."""
-    deadline = time.monotonic() + PATIENCE
+    """Poll until `condition()` is true, and return what it gave. Each look takes time from the
+    program that is being waited for, so the pauses grow."""
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {describe()}"
-        time.sleep(0.03)
+        waited = time.monotonic() - began
+        assert waited < PATIENCE, f"gave up waiting for {describe()}"
+        time.sleep(min(0.03 + waited / 2, 0.25))
     return value
 
 
