@@ -256,8 +256,8 @@ static void decode_part(void *context, uint32_t part, uint32_t thread)
 static bool decode_parts(decoding *job, tr_error *error)
 {
     const tr_image_info *info = &job->reader->frame.info;
-    /* Passing over a row takes about half the time, so both parts then end together. */
-    job->lower_top = info->height * 2 / 3 / BLOCK_ROWS * BLOCK_ROWS;
+    /* Passing over a row takes about 2/5 of the time, so both parts then end together. */
+    job->lower_top = info->height * 5 / 8 / BLOCK_ROWS * BLOCK_ROWS;
     const bool shared =
         job->lower_top > 0 && (uint64_t)info->width * info->height >= LEAST_SHARED_PIXELS;
     tr_parallel_for(shared ? PART_COUNT : 1, decode_part, job);
