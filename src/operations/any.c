@@ -36,5 +36,5 @@ const tr_operation tr_operation_any = {
     .columns = columns,
     .run = run_any,
     .scales_values = true,
-    .host_ns_per_pixel = 0.3,
+    .host_ns_per_pixel = 0.2,
 };

@@ -132,5 +132,5 @@ const tr_operation tr_operation_histogram = {
     .columns = columns,
     .run = run_histogram,
     .scales_values = true,
-    .host_ns_per_pixel = 2,
+    .host_ns_per_pixel = 1,
 };

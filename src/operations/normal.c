@@ -356,5 +356,5 @@ const tr_operation tr_operation_normal = {
     .count_saturated = count_saturated,
     .reads_alpha = reads_alpha,
     .scales_values = true,
-    .host_ns_per_pixel = 3,
+    .host_ns_per_pixel = 1.3,
 };

@@ -275,5 +275,5 @@ const tr_operation tr_operation_stats = {
     .pools = &summary,
     .check = check,
     .scales_values = true,
-    .host_ns_per_pixel = 0.7,
+    .host_ns_per_pixel = 0.3,
 };

@@ -132,5 +132,5 @@ const tr_operation tr_operation_uniformity = {
     .columns = columns,
     .run = run_uniformity,
     .scales_values = true,
-    .host_ns_per_pixel = 1.6,
+    .host_ns_per_pixel = 0.3,
 };
