@@ -207,16 +207,57 @@ static void make_steps(const tr_edge_lines *lines, const tr_edge_bin *bins, size
         edge->outcome = TR_EDGE_TOO_FAINT;
 }
 
-/* The lines must meet the edge at every phase, so it must move by a whole pixel at least, both from
- * the pixels' axis and from their diagonal. */
-static tr_edge_outcome judge_angle(const tr_edge_lines *lines, double slope)
+/* A line that lacks pixels on the rise finds the edge in the middle of their gap, wherever it is.
+ * Many such lines turn the fitted line, and that blurs the profile. */
+static double missing_share(const tr_edge_lines *lines, straight line, const double *places,
+                            double rise)
+{
+    const double width = lines->pitch * ceil(rise / lines->pitch);
+    double wanted = 0, seen = 0;
+    for (uint32_t i = 0; i < lines->count; i++) {
+        const double first = ceil(place_on(line, lines, i) - width / 2);
+        if (!isfinite(places[i]) || first < 0 || first + width > lines->length)
+            continue;
+        wanted += width / lines->pitch;
+        for (uint32_t place = (uint32_t)first; place < first + width; place++)
+            seen += isfinite(lines->read(lines->context, i, place)) != 0;
+    }
+    return 1 - seen / wanted;
+}
+
+/* From the first line that crosses the edge to the last. The fit has found some that do. */
+static double crossed_length(const tr_edge_lines *lines, const double *places)
+{
+    uint32_t first = 0, end = lines->count;
+    while (!isfinite(places[first]))
+        first++;
+    while (!isfinite(places[end - 1]))
+        end--;
+    return end - first;
+}
+
+/* The lines must meet the edge at every phase, so it must move by a whole period at least, both
+ * from the pixels' axis and from their diagonal. */
+static tr_edge_outcome judge_angle(const tr_edge_lines *lines, double slope, double length)
 {
     const double degrees = atan(fabs(slope)) * 180 / M_PI;
-    if (degrees < 1 || lines->count * fabs(slope) < 1)
+    if (degrees < 1 || length * fabs(slope) < lines->period)
         return TR_EDGE_NEAR_0;
-    if (fabs(degrees - 45) < 1 || lines->count * fabs(fabs(slope) - 1) < 1)
+    if (fabs(degrees - 45) < 1 || length * fabs(fabs(slope) - 1) < lines->pitch)
         return TR_EDGE_NEAR_45;
     return TR_EDGE_FOUND;
+}
+
+/* Whether half of the rise passes without a pixel, as for a mosaic's red at a slope of 1 in 2. Or
+ * the rise fits between two pixels of a line: each crossing is then off by an amount that depends
+ * on its phase, and the fit needs several periods to average that out. */
+static bool is_undersampled(const tr_edge_lines *lines, const tr_edge *edge, double length)
+{
+    const double rise = edge->rise_10_90;
+    for (const tr_edge_step *step = edge->steps; step < edge->steps + edge->step_count; step++)
+        if (fabs(step->at) <= (rise + step->width) / 2 && step->width > fmax(rise, 1) / 2)
+            return true;
+    return rise < 0.9 * lines->period && length * fabs(edge->slope) < 3 * lines->period;
 }
 
 /* The first round sees whole lines, and each later one looks only near the last one's result. */
@@ -251,19 +292,20 @@ static bool measure(const tr_edge_lines *lines, double *places, tr_edge_bin *bin
     if (!(edge->steps = tr_alloc(count, sizeof *edge->steps, error)))
         return false;
     edge->outcome = TR_EDGE_FOUND;
-    /* The first round only finds how wide the blur is, and so how much of the window to keep flat.
-     */
     const double noise = pixel_noise(bins, count, scratch);
+    /* The first round finds the blur's width, and so how much of the window to keep flat. */
     make_steps(lines, bins, count, noise, INFINITY, edge);
     make_steps(lines, bins, count, noise, TR_EDGE_FLAT_RISES * edge->rise_10_90, edge);
     if (edge->outcome != TR_EDGE_FOUND)
         return true;
-    const double rise = edge->rise_10_90;
+    const double rise = edge->rise_10_90, length = crossed_length(lines, places);
     edge->flaws = tr_find_edge_flaws(bins, count, noise, rise);
     edge->wander = wander(lines, line, places) / hypot(1, line.slope);
+    edge->is_undersampled = is_undersampled(lines, edge, length);
+    edge->missing = missing_share(lines, line, places, rise);
     /* An edge that wanders this much owes most of its seeming width to that. */
     edge->outcome =
-        edge->wander > 0.3 * rise ? TR_EDGE_NOT_STRAIGHT : judge_angle(lines, line.slope);
+        edge->wander > 0.3 * rise ? TR_EDGE_NOT_STRAIGHT : judge_angle(lines, line.slope, length);
     return true;
 }
 

@@ -11,6 +11,8 @@
 /* Lines of pixels that each cross the edge. `read` gives NaN for a pixel that does not count. */
 typedef struct {
     uint32_t count, length;
+    uint32_t pitch;  /* along a line, from one pixel that can count to the next: 2 in a mosaic */
+    uint32_t period; /* how far an edge along an axis moves until the lines see it as before */
     double (*read)(const void *context, uint32_t line, uint32_t place);
     const void *context;
     double quantum; /* the step between the values that pixels can take, or 0 */
@@ -37,10 +39,12 @@ typedef struct {
     tr_edge_outcome outcome;
     double place, slope; /* where it crosses the middle line, and how that moves with each line */
     double rise_10_90;
-    double room;   /* from the edge to the nearer side of the pixels */
-    double wander; /* the sd of its distance from a straight line, beyond what noise explains */
-    double noise;  /* the sd that noise gives the MTF, for each cycle a pixel */
-    double levels; /* how many quanta high it is, or infinity */
+    double room;    /* from the edge to the nearer side of the pixels */
+    double wander;  /* the sd of its distance from a straight line, beyond what noise explains */
+    double noise;   /* the sd that noise gives the MTF, for each cycle a pixel */
+    double levels;  /* how many quanta high it is, or infinity */
+    double missing; /* the share of the pixels on its rise that do not count */
+    bool is_undersampled; /* the lines meet it at too few phases for how sharp it is */
     tr_edge_flaws flaws;
     size_t step_count;
     tr_edge_step *steps; /* the caller's to free, whatever the outcome */

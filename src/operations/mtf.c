@@ -45,8 +45,8 @@ static const char *const why_not[] = {
     [TR_EDGE_TOO_FAINT] = "there is no edge, or it is too faint: one step from dark to light must "
                           "cross the region, at 5 times the noise or more",
     [TR_EDGE_NOT_STRAIGHT] = "the edge is not straight, or the region holds more than one",
-    [TR_EDGE_NEAR_0] = "the edge is too near 0°: turn the chart by about 5°",
-    [TR_EDGE_NEAR_45] = "the edge is too near 45°: turn the chart by about 5°",
+    [TR_EDGE_NEAR_0] = "the edge is too near 0° for its length: turn the chart by about 5°",
+    [TR_EDGE_NEAR_45] = "the edge is too near 45° for its length: turn the chart by about 5°",
 };
 
 typedef struct {
@@ -154,7 +154,16 @@ static void warn_of_doubts(const edge_pixels *pixels, const tr_edge *edge, doubl
     if (edge->noise * fmin(mtf50, NYQUIST) > 0.025 || edge->levels < 20)
         tr_result_warn(result, "%s is too faint for a steady MTF: use more light or a longer edge",
                        which);
-    if (edge->wander > 0.1 * edge->rise_10_90)
+    if (edge->missing > 0.15)
+        tr_result_warn(
+            result, "%s has pixels with no value on it, so its MTF may be wrong: use another part",
+            which);
+    else if (edge->is_undersampled)
+        tr_result_warn(result,
+                       "%s meets too few pixels for its sharpness, so its MTF may be wrong: use a "
+                       "longer edge, turned by about 5°",
+                       which);
+    else if (edge->wander > 0.1 * edge->rise_10_90)
         tr_result_warn(result, "%s is curved, so its MTF is too low: use a shorter part", which);
     if (edge->flaws.outlier * fmin(mtf50, NYQUIST) > 0.02)
         tr_result_warn(result, "%s has a hot or dead pixel by it, so its MTF is wrong: mask that",
@@ -224,12 +233,15 @@ static bool measure(const edge_pixels *pixels, tr_edge_outcome *outcome, tr_resu
                     tr_error *error)
 {
     const tr_job *job = &pixels->run->job;
-    const tr_edge_lines lines = {line_count(&pixels->area),
-                                 line_length(&pixels->area),
-                                 read_line,
-                                 pixels,
-                                 tr_job_quantum(job) / tr_job_divisor(job),
-                                 job->progress};
+    const tr_edge_lines lines = {.count = line_count(&pixels->area),
+                                 .length = line_length(&pixels->area),
+                                 .pitch = job->mix.sites ? 2 : 1,
+                                 /* The two greens fill each other's gaps. */
+                                 .period = __builtin_popcount(job->mix.sites) == 1 ? 2 : 1,
+                                 .read = read_line,
+                                 .context = pixels,
+                                 .quantum = tr_job_quantum(job) / tr_job_divisor(job),
+                                 .progress = job->progress};
     tr_edge edge;
     const bool done = tr_measure_edge(&lines, &edge, error);
     *outcome = edge.outcome;

@@ -95,10 +95,25 @@ Y, X = np.indices((120, 100))
     (ndtr(X - 35 - 0.1 * Y) - 0.3 * ndtr(X - 60 - 0.1 * Y), "another step", True),
     (edge(5, 1) + 60000 * (X == 45) * (Y == 5), "hot or dead pixel", True),
     (edge(5, 6, (60, 30)), "too little room", True),
+    (np.where(abs(Y - 60) < 7, edge(2, 0.5), np.nan), "too near 0°", False),
+    (np.where(X[:60] == 50, np.nan, edge(2, 0.7, (60, 100))), "pixels with no value", True),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_an_edge_that_will_not_do_says_why(tmp_path, pixels, message, has_number):
     rows, messages = measure(tmp_path, pixels)
     assert message in messages and bool(rows[0]["mtf50"]) == has_number
+
+
+@pytest.mark.parametrize("degrees, rows, channel, message", [
+    (1.5, 60, "red", "too near 0°"), (26.565, 60, "red", "too few pixels"),
+    (4, 40, "blue", "too few pixels"), (1.5, 60, "green", ""), (26.565, 60, "green", ""),
+    (5, 120, "red", "")])
+def test_a_sharp_edge_in_a_mosaic_is_right_or_says_why(tmp_path, degrees, rows, channel, message):
+    found, messages = measure(tmp_path, edge(degrees, 0.5, (rows, 80)), "--bayer", "rggb",
+                              "--channel", channel)
+    assert message in messages
+    if not message:
+        assert messages == ""
+        assert column(found, "mtf50") == pytest.approx([frequency_at(0.5, 0.5)], rel=0.02)
 
 
 def test_sharpening_and_flare_are_part_of_the_blur(tmp_path):
