@@ -136,8 +136,9 @@ static bool add(void *planes, const tr_run *run, const tr_added_frame *frame, tr
         tr_ellipse_scaled(&in_pixels, run->scale.x * in_um, run->scale.y * in_um);
     const double d_x = 4 * sqrt(beam.xx), d_y = 4 * sqrt(beam.yy);
     TR_ADD_NUMBERS(planes, z->numbers[frame->index], d_x, d_y);
-    /* Across a beam that is turned, each of the image's axes sees some of both of its own. */
-    if (tr_axes_of(&beam).major > 1.05 * fmax(d_x, d_y))
+    /* Across a beam that is turned, each of the image's axes sees some of both of its own. That
+     * changes the narrower width by the greater share. */
+    if (fmin(d_x, d_y) > 1.05 * tr_axes_of(&beam).minor)
         tr_result_warn(warnings, "the beam's axes are not the image's, so M² may be too high; "
                                  "turn the camera");
     return tr_table_ok(planes, error);

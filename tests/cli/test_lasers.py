@@ -46,6 +46,20 @@ def test_an_astigmatic_beam_from_its_images(tmp_path):
     assert "more frames" in failure(*options, "--scale", "20um", stack, stack)
 
 
+def test_a_thin_beam_that_is_turned_a_little_draws_a_warning(tmp_path):
+    # At 10° the wide axis loses 1 %, but the narrow one gains 11 %, and so its M² gains 24 %.
+    y, x = np.indices((256, 256)) - 127.5
+    for degrees, warns in (1, False), (10, True):
+        cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        square = ((x * cosine - y * sine) / 3) ** 2 + (x * sine + y * cosine) ** 2
+        frames = [100 + 5000 * np.exp(-8 * square / (d / 40) ** 2)
+                  for d in diameter_um(Z, 1, 300, 100)]
+        done = run("m2", "--wavelength", "633nm", "--scale", "40um", "--z", ",".join(map(str, Z)),
+                   save(tmp_path, np.stack(frames)))
+        assert column(parse(done.stdout), "m2")[1] == pytest.approx(1 + 8 * sine ** 2, rel=0.002)
+        assert (b"axes are not the image's" in done.stderr) == warns
+
+
 def test_the_error_is_that_of_scipys_fit(tmp_path):
     widths = diameter_um(Z, 1.5, 300, 100) * np.random.default_rng(1).normal(1, 0.01, Z.size)
     fit, covariance = curve_fit(lambda z, *beam: diameter_um(z, *beam) ** 2, Z, widths ** 2,
