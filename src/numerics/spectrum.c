@@ -63,11 +63,9 @@ static double take_out(double (*shape)(size_t i, size_t count), double *values,
 static double prepare(const tr_trace *curve, size_t count, double *values, float *samples)
 {
     double *window = values + count;
-    const double range = curve->high - curve->low, end = curve->x[curve->count - 1];
+    const double range = curve->high - curve->low;
     for (size_t i = 0; i < count; i++) {
-        const double x = fmin(curve->x[0] + (double)i * curve->step, end);
-        const double value = curve->gaps ? tr_trace_value(curve, x) : curve->y[i];
-        values[i] = range > 0 ? (value - curve->low) / range : 0;
+        values[i] = range > 0 ? (tr_trace_bridged(curve, i).y - curve->low) / range : 0;
         window[i] = hann(i, count);
     }
     take_out(level_shape, values, window, count);

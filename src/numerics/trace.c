@@ -92,6 +92,14 @@ double tr_trace_area(const tr_trace *curve, double from, double to, double level
     return area + (to - last.x) * (tr_trace_value(curve, to) - level + last.y) / 2;
 }
 
+tr_point tr_trace_bridged(const tr_trace *curve, size_t index)
+{
+    if (curve->gaps == 0)
+        return (tr_point){curve->x[index], curve->y[index]};
+    const double x = fmin(curve->x[0] + (double)index * curve->step, curve->x[curve->count - 1]);
+    return (tr_point){x, tr_trace_value(curve, x)};
+}
+
 /* From fourth differences, which are blind to any cubic. */
 static double roughness(const double *y, size_t count, size_t lag, double *scratch)
 {

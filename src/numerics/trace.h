@@ -33,6 +33,10 @@ size_t tr_trace_count_before(const tr_trace *curve, double x);
 double tr_trace_value(const tr_trace *curve, double x);
 double tr_trace_area(const tr_trace *curve, double from, double to, double level);
 
+/* One of the `count` + `gaps` evenly spaced samples that the curve has once its gaps are bridged.
+ */
+tr_point tr_trace_bridged(const tr_trace *curve, size_t index);
+
 /* The sd of the noise on samples `first` up to `end`, which peaks and slopes hardly move. `scratch`
  * has room for that many numbers. */
 double tr_trace_noise(const tr_trace *curve, size_t first, size_t end, double *scratch);

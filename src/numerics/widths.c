@@ -81,11 +81,13 @@ static double centroid(const tr_trace *curve, const tr_main_peak *peak, double n
             to = fmax(to, curve->x[i]);
         }
     const double width = peak->right - peak->left;
-    for (size_t i = 0; i < curve->count; i++)
-        if (curve->x[i] >= from - width && curve->x[i] <= to + width) {
-            weight += curve->y[i] - peak->baseline;
-            moment += (curve->y[i] - peak->baseline) * (curve->x[i] - from);
+    for (size_t i = 0; i < curve->count + curve->gaps; i++) {
+        const tr_point sample = tr_trace_bridged(curve, i);
+        if (sample.x >= from - width && sample.x <= to + width) {
+            weight += sample.y - peak->baseline;
+            moment += (sample.y - peak->baseline) * (sample.x - from);
         }
+    }
     const double at = from + moment / weight;
     return weight > 0 && at >= from && at <= to ? at : NAN;
 }

@@ -193,6 +193,12 @@ def test_gaps_are_bridged_with_a_warning(tmp_path):
     assert b"no value at 8" in done.stderr
 
 
+def test_a_gap_on_one_flank_does_not_push_the_centroid_away(tmp_path):
+    curve = np.where(abs(X - 220) < 5, np.nan, bell(X, 200, 20))
+    row, = table("measure", save(tmp_path, curve[None]))
+    assert float(row["centroid"]) == pytest.approx(200, abs=0.02)
+
+
 def warnings_of(tmp_path, command, pixels, *options):
     done = run(command, *options, save(tmp_path, pixels))
     assert done.returncode == 0
