@@ -31,6 +31,38 @@ static bool check_size(const tr_argument *argument, tr_text *tidy, tr_error *err
     return parse_size(argument->text, &unused);
 }
 
+/* False if the plan has no room for a name. With "auto" it names none, and so runs on all. */
+static bool parse_devices(const char *names, tr_lab_plan *plan)
+{
+    if (tr_device_is_auto(names))
+        return true;
+    while (*names) {
+        const size_t length = strcspn(names, ",");
+        if (length >= TR_DEVICE_ID_SIZE || plan->device_count == TR_MAX_DEVICES)
+            return false;
+        snprintf(plan->devices[plan->device_count++], TR_DEVICE_ID_SIZE, "%.*s", (int)length,
+                 names);
+        names += length + (names[length] == ',');
+    }
+    return true;
+}
+
+static bool check_devices(const tr_argument *argument, tr_text *tidy, tr_error *error)
+{
+    (void)tidy;
+    (void)error;
+    return parse_devices(argument->text, &(tr_lab_plan){0});
+}
+
+static const tr_parameter devices = {
+    .name = "device",
+    .kind = TR_PARAMETER_TEXT,
+    .value = "ID[,ID]",
+    .help = "only these devices: gpu, cpu, host, or ids that `transect-cli devices` lists",
+    .expected = "devices with commas between them, such as host,gpu0",
+    .check = check_devices,
+};
+
 static const tr_parameter variants = {
     .name = "variant",
     .kind = TR_PARAMETER_TEXT,
@@ -134,18 +166,6 @@ static void cancel(int signal_number)
     atomic_store(&progress.cancelled, true);
 }
 
-static void choose_devices(const char *names, tr_lab_plan *plan)
-{
-    if (tr_device_is_auto(names))
-        return;
-    while (*names) {
-        const size_t length = strcspn(names, ",");
-        snprintf(plan->devices[plan->device_count++], TR_DEVICE_ID_SIZE, "%.*s", (int)length,
-                 names);
-        names += length + (names[length] == ',');
-    }
-}
-
 static bool make_plan(const tr_options *options, tr_lab_plan *plan, tr_error *error)
 {
     const tr_lab_experiment *experiment = tr_lab_experiment_find(options->operands[0]);
@@ -162,7 +182,7 @@ static bool make_plan(const tr_options *options, tr_lab_plan *plan, tr_error *er
                           .iterations = (uint32_t)tr_number(given, &iterations, 0)};
     if (tr_given(given, &size))
         parse_size(tr_string(given, &size), &plan->size);
-    choose_devices(tr_string(given, &tr_parameter_device), plan);
+    parse_devices(tr_string(given, &devices), plan);
     return tr_lab_plan_check(plan, error);
 }
 
@@ -240,7 +260,7 @@ static tr_exit run(const tr_command *command, const tr_options *options)
 tr_command tr_command_bench(void)
 {
     static const tr_parameter *const own[] = {
-        &tr_parameter_scale, &tr_parameter_device, &variants, &size, &sample, &iterations, NULL};
+        &tr_parameter_scale, &devices, &variants, &size, &sample, &iterations, NULL};
     return (tr_command){
         .name = "bench",
         .operands = "EXPERIMENT [FILE]",

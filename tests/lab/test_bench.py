@@ -199,6 +199,8 @@ def test_interrupting_keeps_the_rows_so_far():
     (["sums", "--size", "4", "a.png"], 2, "do not go with a file"),
     (["sums", "missing.png"], 1, "missing.png: "),
     (["sums", "--device", "host,gpu7"], 1, "there is no device 'gpu7'"),
+    (["sums", "--device", "host,host,host,gpu7"], 1, "there is no device 'gpu7'"),
+    (["sums", "--device", "host," * 33], 2, "--device needs"),
 ])
 def test_mistakes(arguments, status, message):
     assert message in failure("bench", *arguments, status=status)
