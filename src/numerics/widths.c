@@ -141,12 +141,12 @@ tr_main_peak tr_find_main_peak(const tr_trace *curve, double noise, double *scra
     return peak;
 }
 
-static tr_edge no_edge(const char *why)
+static tr_main_edge no_edge(const char *why)
 {
-    return (tr_edge){why, NAN, NAN, NAN, NAN, NAN};
+    return (tr_main_edge){why, NAN, NAN, NAN, NAN, NAN};
 }
 
-static const char *cross_step(const tr_trace *curve, bool rising, double noise, tr_edge *edge)
+static const char *cross_step(const tr_trace *curve, bool rising, double noise, tr_main_edge *edge)
 {
     const double rise = edge->high - edge->low, half = edge->low + rise / 2;
     if (!(rise > tr_trace_noise_reach(curve, noise)) || rise < (curve->high - curve->low) / 2)
@@ -168,13 +168,13 @@ static const char *cross_step(const tr_trace *curve, bool rising, double noise, 
     return NULL;
 }
 
-tr_edge tr_find_edge(const tr_trace *curve, double noise, double *scratch)
+tr_main_edge tr_find_main_edge(const tr_trace *curve, double noise, double *scratch)
 {
     if (tr_trace_why_blank(curve))
         return no_edge(tr_trace_why_blank(curve));
     double left = end_level(curve, true, 0, scratch), right = end_level(curve, false, 0, scratch);
     const bool rising = left < right;
-    tr_edge edge = {0};
+    tr_main_edge edge = {0};
     for (uint32_t round = 0; round < ROUNDS; round++) {
         edge.low = rising ? left : right;
         edge.high = rising ? right : left;

@@ -20,6 +20,6 @@ typedef struct {
     const char *why_not;
     double low, high;           /* the levels on either side */
     double at_10, at_50, at_90; /* where it has risen that many percent from low to high */
-} tr_edge;
+} tr_main_edge;
 
-tr_edge tr_find_edge(const tr_trace *curve, double noise, double *scratch);
+tr_main_edge tr_find_main_edge(const tr_trace *curve, double noise, double *scratch);

@@ -54,7 +54,7 @@ static const tr_column columns[] = {
 typedef struct {
     double noise;
     tr_main_peak peak;
-    tr_edge edge;
+    tr_main_edge edge;
     tr_gaussian_fit fit;
 } findings;
 
@@ -89,7 +89,7 @@ static bool fill(const tr_profile_curve *source, const findings *found, tr_resul
 {
     const tr_trace *curve = &source->trace;
     const tr_main_peak *peak = &found->peak;
-    const tr_edge *edge = &found->edge;
+    const tr_main_edge *edge = &found->edge;
     const tr_gaussian *best = &found->fit.best, *off = &found->fit.error;
     const bool dips = source->flipped;
     const double sign = dips ? -1 : 1, unit = curve->unit;
@@ -148,7 +148,7 @@ static bool measure(const tr_profile_curve *source, tr_result *result, tr_error 
     found.peak = tr_find_main_peak(curve, roughness, scratch);
     if (found.peak.why_not && found.noise < roughness)
         found.peak = tr_find_main_peak(curve, found.noise, scratch);
-    found.edge = tr_find_edge(curve, larger ? roughness : found.noise, scratch);
+    found.edge = tr_find_main_edge(curve, larger ? roughness : found.noise, scratch);
     free(scratch);
     if (!tr_fit_gaussian(curve, &found.peak, &found.fit, error))
         return false;

@@ -16,7 +16,7 @@ typedef struct {
     double error; /* roughly, the sd of its place */
 } feature;
 
-static feature edge_feature(const tr_edge *edge)
+static feature edge_feature(const tr_main_edge *edge)
 {
     return (feature){edge->at_50, fabs(edge->at_90 - edge->at_10), edge->high - edge->low, 0};
 }
@@ -72,7 +72,7 @@ static bool find_in_strip(const tr_profile_curve *source, uint32_t first, uint32
     if (done) {
         const double noise = tr_trace_noise(&curve, 0, curve.count, scratch);
         if (is_edge) {
-            const tr_edge edge = tr_find_edge(&curve, noise, scratch);
+            const tr_main_edge edge = tr_find_main_edge(&curve, noise, scratch);
             *found = edge_feature(&edge);
         } else {
             const tr_main_peak peak = tr_find_main_peak(&curve, noise, scratch);
@@ -86,8 +86,8 @@ static bool find_in_strip(const tr_profile_curve *source, uint32_t first, uint32
     return done;
 }
 
-bool tr_warn_of_slant(const tr_profile_curve *source, const tr_main_peak *peak, const tr_edge *edge,
-                      tr_result *answer, tr_error *error)
+bool tr_warn_of_slant(const tr_profile_curve *source, const tr_main_peak *peak,
+                      const tr_main_edge *edge, tr_result *answer, tr_error *error)
 {
     const bool is_edge = !edge->why_not;
     const feature whole = is_edge ? edge_feature(edge) : peak_feature(peak);
