@@ -26,6 +26,8 @@ static void warn_of_inputs(const tr_run *run, const tr_region_set *set, tr_resul
         tr_result_warn(result, "%s", set->note.data);
     if (tr_given(run->arguments, &tr_parameter_background) && isnan(run->background))
         tr_result_warn(result, "the background has no pixel with a value");
+    if (run->background_index != TR_ALL_REGIONS)
+        tr_warn_if_saturated(run, &tr_parameter_background, run->background_index, result);
     for (const uint32_t *index = run->chosen; index < run->chosen + run->chosen_count; index++) {
         const tr_region *region = &set->regions->items[*index];
         const tr_rect box = region->box;

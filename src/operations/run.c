@@ -3,6 +3,7 @@
 #include "model/luminance.h"
 #include "operations/accumulated.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* A smaller region's mask is made in less time than a device takes to start on it. */
@@ -93,14 +94,24 @@ bool tr_run_find_region(const tr_run *run, const tr_parameter *parameter, uint32
                    wanted);
 }
 
+void tr_warn_if_saturated(const tr_run *run, const tr_parameter *parameter, uint32_t index,
+                          tr_result *result)
+{
+    const uint64_t count =
+        run->saturated ? tr_region_count_in(&run->regions->items[index], run->saturated) : 0;
+    if (count > 0)
+        tr_result_warn(result, "the %s has %" PRIu64 " saturated pixel%s", parameter->name, count,
+                       count == 1 ? "" : "s");
+}
+
 bool tr_run_measure_background(tr_run *all, tr_error *error)
 {
     all->background = NAN;
+    all->background_index = TR_ALL_REGIONS;
     if (!tr_given(all->arguments, &tr_parameter_background))
         return true;
-    uint32_t index;
-    if (!tr_run_find_region(all, &tr_parameter_background, &index, error) ||
-        !tr_run_region_stats(all, index, &all->background_stats, error))
+    if (!tr_run_find_region(all, &tr_parameter_background, &all->background_index, error) ||
+        !tr_run_region_stats(all, all->background_index, &all->background_stats, error))
         return false;
     all->background = tr_stats_mean(&all->job, &all->background_stats);
     return true;

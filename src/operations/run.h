@@ -21,9 +21,10 @@ typedef struct {
     uint32_t chosen_count;
     const tr_region *region; /* it has pixels; a name only if the user's regions have names */
 
-    tr_mask *usable;          /* the mix's sites that are not skipped; NULL for all pixels */
-    const tr_mask *saturated; /* those of them that are saturated; NULL for none */
-    double background;        /* the mean of the region that --background names, or NaN */
+    tr_mask *usable;           /* the mix's sites that are not skipped; NULL for all pixels */
+    const tr_mask *saturated;  /* those of them that are saturated; NULL for none */
+    double background;         /* the mean of the region that --background names, or NaN */
+    uint32_t background_index; /* that region's, or TR_ALL_REGIONS */
     tr_stats_accumulator background_stats;
     bool for_display; /* a picture of what was found is wanted too */
     tr_cache *masks;
@@ -43,6 +44,10 @@ bool tr_run_region_stats(const tr_run *all, uint32_t index, tr_stats_accumulator
  * TR_ERROR_USAGE. */
 bool tr_run_find_region(const tr_run *run, const tr_parameter *parameter, uint32_t *index,
                         tr_error *error);
+
+/* Every row rests on the region that such a parameter names, which may have no row of its own. */
+void tr_warn_if_saturated(const tr_run *run, const tr_parameter *parameter, uint32_t index,
+                          tr_result *result);
 
 /* Sets `background`, if the run's arguments name one. */
 extern const tr_parameter tr_parameter_background;

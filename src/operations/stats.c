@@ -114,10 +114,13 @@ static bool check(const tr_arguments *arguments, tr_error *error)
                    "--summary has no place for --percentiles or --reference");
 }
 
-static double net_mean(const tr_run *run, const tr_stats_accumulator *stats)
+/* The run's own `background` was added up in another order, and would not quite cancel itself. */
+static double net_mean(const tr_run *run, const tr_region_accumulator *all, uint32_t index)
 {
-    const double mean = tr_stats_mean(&run->job, stats);
-    return tr_given(run->arguments, &tr_parameter_background) ? mean - run->background : mean;
+    const double mean = tr_stats_mean(&run->job, &all[index].stats);
+    return run->background_index == TR_ALL_REGIONS
+               ? mean
+               : mean - tr_stats_mean(&run->job, &all[run->background_index].stats);
 }
 
 static void add_extreme(tr_table *table, double value, uint32_t at, uint32_t width)
@@ -174,14 +177,16 @@ static bool add_rows(const tr_run *run, const tr_region_accumulator *all,
     uint32_t other = 0;
     if (compared && !tr_run_find_region(run, &reference, &other, error))
         return false;
-    const double divisor = compared ? net_mean(run, &all[other].stats) : NAN;
+    const double divisor = compared ? net_mean(run, all, other) : NAN;
+    if (compared)
+        tr_warn_if_saturated(run, &reference, other, result);
     if (compared && !isnormal(divisor))
         tr_result_warn(result, "the reference %s, so there are no ratios",
                        divisor == 0 ? "has a mean of 0" : "has no mean");
     tr_table_reserve(&result->table, run->chosen_count);
     for (const uint32_t *index = run->chosen; index < run->chosen + run->chosen_count; index++) {
         const tr_stats_accumulator *stats = &all[*index].stats;
-        const double net = net_mean(run, stats);
+        const double net = net_mean(run, all, *index);
         add_basics(run, *index, stats, result);
         if (!add_percentiles(run, *index, stats, &result->table, error))
             return false;
@@ -205,15 +210,13 @@ static bool add_rows(const tr_run *run, const tr_region_accumulator *all,
 static bool add_summary(const tr_run *run, const tr_region_accumulator *all,
                         const tr_chromaticity *colours, tr_result *result, tr_error *error)
 {
-    uint32_t background = TR_ALL_REGIONS, count = 0;
-    if (tr_given(run->arguments, &tr_parameter_background) &&
-        !tr_run_find_region(run, &tr_parameter_background, &background, error))
-        return false;
+    const uint32_t background = run->background_index;
+    uint32_t count = 0;
     long double sum = 0;
     double low = NAN, high = NAN;
     const char *darkest = NULL, *brightest = NULL;
     for (const uint32_t *index = run->chosen; index < run->chosen + run->chosen_count; index++) {
-        const double mean = net_mean(run, &all[*index].stats);
+        const double mean = net_mean(run, all, *index);
         if (*index != background && isnan(mean))
             tr_result_warn_of(result, *index, "it has no mean, and is left out of the summary");
         if (*index == background || isnan(mean))

@@ -288,3 +288,14 @@ def test_a_slice_of_frames_is_python_s(tmp_path):
     assert "none of its 7 frames" in failure("stats", "--frame", "4:2", stack)
     for text in "1:2:0", "1:2:3:4", "a:b":
         assert "slice" in failure("stats", "--frame", text, stack, status=2)
+
+
+def test_the_background_cancels_itself_exactly(tmp_path):
+    path = save(tmp_path, np.random.default_rng(2).random(X.shape))
+    rois = [f"--roi={name}={shape}" for name, (shape, _) in SHAPES.items()]
+    for name in SHAPES:
+        done = run("stats", *rois, "--background", name, "--reference", name, path)
+        rows = {row["roi"]: row for row in parse(done.stdout)}
+        assert (rows[name]["net_mean"], rows[name]["net_sum"]) == ("0", "0")
+        assert {row["ratio"] for row in rows.values()} == {""}
+        assert b"the reference has a mean of 0" in done.stderr

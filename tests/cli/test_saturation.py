@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from support import run, save
+from support import run, save, table
 
 Y, X = np.mgrid[:60, :80]
 STAR = np.exp(-((X - 40) ** 2 + (Y - 30) ** 2) / 32)
@@ -85,3 +85,13 @@ def test_a_file_that_is_summed_as_it_is_read_warns_alike(tmp_path, level, region
     assert counts("profile", *region, save(tmp_path, pixels)) == wanted
     pixels[:, -1] = 5000
     assert counts("profile", *region, save(tmp_path, pixels)) == wanted * (level == 65535)
+
+
+@pytest.mark.parametrize("command, role", [("stats", "background"), ("stats", "reference"),
+                                           ("spot", "background")])
+def test_a_row_that_rests_on_a_saturated_region_says_so(tmp_path, command, role):
+    pixels = np.full((4, 8), 100, np.uint8)
+    pixels[1, 1], pixels[0, 5:] = 200, 255
+    (row,) = table(command, "--roi", "a=rect:0,0,4,4", "--roi", "b=rect:4,0,4,4", f"--{role}", "b",
+                   "--only-roi", "a", "--warnings", save(tmp_path, pixels))
+    assert f"the {role} has 3 saturated pixels" in row["warnings"]
