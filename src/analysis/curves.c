@@ -22,14 +22,18 @@ tr_plot_options tr_plot_options_of(const tr_operation *operation, const tr_argum
     return options;
 }
 
-/* Each colour of a mosaic has its own sites, and so its own mask. */
-static tr_result *apply_to_sites(tr_pixel_caches *caches, const tr_operation *operation, tr_run run,
-                                 tr_error *error)
+/* Each colour has its own sites in a mosaic, and its own pixels without data, and so its own mask.
+ */
+static tr_result *apply_to_colour(tr_pixel_caches *caches, const tr_operation *operation,
+                                  tr_run run, tr_error *error)
 {
+    const tr_mask *data = tr_mix_data(&run.job.mix, run.job.image);
+    if (!run.job.mix.sites && !data)
+        return tr_operation_apply(operation, &run, error);
     tr_mask *usable = run.usable;
     tr_run one = {0};
     run.usable = NULL;
-    const bool ready = tr_prepare_measured(caches, &run.job, usable, &run.usable, error) &&
+    const bool ready = tr_prepare_measured(caches, &run.job, usable, data, &run.usable, error) &&
                        tr_run_open_region(&run, run.chosen[0], &one, error);
     tr_result *result = ready ? tr_operation_apply(operation, &one, error) : NULL;
     tr_run_close_region(&one);
@@ -52,8 +56,7 @@ static tr_result *with_channels(tr_pixel_caches *caches, const tr_operation *ope
         tr_run one = *run;
         values.channel = TR_CHANNEL_RED + i;
         done = tr_prepare_values(caches, run->arguments, values, &one.job, error) &&
-               (channels[i] = one.job.mix.sites ? apply_to_sites(caches, operation, one, error)
-                                                : tr_operation_apply(operation, &one, error));
+               (channels[i] = apply_to_colour(caches, operation, one, error));
         tr_image_unref(one.job.correction);
     }
     tr_result *result = done ? tr_result_with_channels(profile, channels, error) : NULL;

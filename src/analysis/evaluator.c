@@ -77,7 +77,7 @@ static bool prepare(tr_evaluator *evaluator, const tr_arguments *arguments, tr_d
     snprintf(values->unit, sizeof values->unit, "%s", tr_unit_for(arguments, &job.image->info));
     values->is_estimate = tr_is_estimate(arguments, &job.image->info);
     return done && tr_prepare_usable(caches, arguments, device, &job, &values->usable, error) &&
-           tr_prepare_measured(caches, &job, values->usable, &values->measured, error) &&
+           tr_prepare_measured(caches, &job, values->usable, NULL, &values->measured, error) &&
            (!job.image->pixels || tr_prepare_saturated(caches, arguments, &job, values->measured,
                                                        &values->saturated, error)) &&
            tr_add_saturated_in_second(caches, arguments, &job, values->measured, &values->saturated,
@@ -145,8 +145,10 @@ static bool run_with_colours(const evaluating *work, tr_run run, const tr_region
         (!run.colours || tr_prepare_colours(caches, run.arguments, &run.job, colours, error)) &&
         tr_run_regions(caches, work->measurement->operation, &run, set, work->streamed_saturated,
                        result, error);
-    for (size_t i = 0; i < TR_COUNT(colours); i++)
+    for (size_t i = 0; i < TR_COUNT(colours); i++) {
         tr_image_unref(colours[i].correction);
+        tr_mask_unref(colours[i].mask);
+    }
     return done;
 }
 

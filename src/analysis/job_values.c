@@ -96,8 +96,11 @@ bool tr_prepare_colours(tr_pixel_caches *caches, const tr_arguments *arguments, 
     for (uint32_t i = 0; i < 3; i++) {
         colours[i] = *model;
         colours[i].correction = NULL;
+        colours[i].mask = NULL;
         values.channel = TR_CHANNEL_RED + i;
-        if (!prepare_signed(caches, arguments, values, &colours[i], error))
+        if (!prepare_signed(caches, arguments, values, &colours[i], error) ||
+            !tr_prepare_measured(caches, &colours[i], model->mask, model->image->data[0],
+                                 &colours[i].mask, error))
             return false;
         colours[i].scaling = (tr_scaling){0};
     }

@@ -10,7 +10,7 @@ bool tr_prepare_values(tr_pixel_caches *caches, const tr_arguments *arguments, t
                        tr_job *job, tr_error *error);
 
 /* Makes jobs like `model` for linear red, green and blue, in proportion to the light. The caller
- * starts them as {0}, and releases their corrections, after a failure too. */
+ * starts them as {0}, and releases their corrections and masks, after a failure too. */
 bool tr_prepare_colours(tr_pixel_caches *caches, const tr_arguments *arguments, const tr_job *model,
                         tr_job colours[3], tr_error *error);
 

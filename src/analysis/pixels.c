@@ -6,6 +6,8 @@
 #include "model/correction.h"
 #include "model/saturation.h"
 #include "model/transparency.h"
+#include "operations/colour.h"
+#include "operations/plot_parameters.h"
 #include "operations/saturation_level.h"
 
 static void ref_correction(void *correction)
@@ -72,7 +74,7 @@ typedef struct {
     tr_rect bounds;
     tr_device *device;
     const tr_job *job;
-    const tr_mask *usable;
+    const tr_mask *usable, *data;
 } inputs;
 
 static bool make_regions(void *context, void **made, tr_error *error)
@@ -177,15 +179,17 @@ static bool make_measured(void *context, void **made, tr_error *error)
     if (!mask)
         return false;
     tr_mask_fill(mask, mask->box, true);
-    tr_mask_keep_sites(mask, given->job->mix.sites);
+    if (given->job->mix.sites)
+        tr_mask_keep_sites(mask, given->job->mix.sites);
     tr_mask_intersect(mask, given->usable);
+    tr_mask_intersect(mask, given->data);
     return true;
 }
 
 bool tr_prepare_measured(tr_pixel_caches *caches, const tr_job *job, tr_mask *usable,
-                         tr_mask **measured, tr_error *error)
+                         const tr_mask *data, tr_mask **measured, tr_error *error)
 {
-    if (!job->mix.sites) {
+    if (!job->mix.sites && !data) {
         *measured = tr_mask_ref(usable);
         return true;
     }
@@ -193,10 +197,12 @@ bool tr_prepare_measured(tr_pixel_caches *caches, const tr_job *job, tr_mask *us
     tr_key_add(&key, job->image->info.width);
     tr_key_add(&key, job->image->info.height);
     tr_key_add(&key, job->mix.sites);
+    tr_key_add(&key, data ? data->id : 0);
     tr_key_add(&key, usable ? usable->id : 0);
     void *mask;
-    const bool done = tr_cache_get(&caches->measured, &key, make_measured,
-                                   &(inputs){.job = job, .usable = usable}, &mask, error);
+    const bool done =
+        tr_cache_get(&caches->measured, &key, make_measured,
+                     &(inputs){.job = job, .usable = usable, .data = data}, &mask, error);
     *measured = mask;
     return done;
 }
@@ -213,17 +219,25 @@ static bool keep_for_counting(tr_mask *mask, const tr_mask *usable, void **made,
     return done;
 }
 
+/* --colour and --plot rgb read all three colours, whichever channel is chosen. */
+static uint32_t channels_read(const tr_arguments *arguments, const tr_job *job)
+{
+    const tr_image_info *info = &job->image->info;
+    const bool all = tr_given(arguments, &tr_parameter_colour) ||
+                     tr_number(arguments, &tr_parameter_plot, 0) == TR_QUANTITY_RGB;
+    return all && info->channels >= 3 ? 7 : tr_saturating_channels(info, &job->mix);
+}
+
 static bool make_saturated(void *context, void **made, tr_error *error)
 {
     const inputs *given = context;
     const tr_job *job = given->job;
     const double began = tr_clock_ms();
     tr_mask *mask;
-    const bool done =
-        tr_find_saturated(job->image, tr_saturating_channels(&job->image->info, &job->mix),
-                          tr_saturation_level(given->arguments, &job->image->info),
-                          tr_mix_data(&job->mix, job->image), &mask, error) &&
-        keep_for_counting(mask, given->usable, made, error);
+    const bool done = tr_find_saturated(job->image, channels_read(given->arguments, job),
+                                        tr_saturation_level(given->arguments, &job->image->info),
+                                        tr_mix_data(&job->mix, job->image), &mask, error) &&
+                      keep_for_counting(mask, given->usable, made, error);
     job->timing->start_ms += tr_clock_ms() - began;
     return done;
 }
@@ -237,7 +251,7 @@ bool tr_prepare_saturated(tr_pixel_caches *caches, const tr_arguments *arguments
     tr_arguments_identify(arguments, tr_parameter_bits.name, &key);
     tr_arguments_identify(arguments, tr_parameter_saturation.name, &key);
     tr_key_add(&key, job->image->id);
-    tr_key_add(&key, tr_saturating_channels(&job->image->info, &job->mix));
+    tr_key_add(&key, channels_read(arguments, job));
     tr_key_add(&key, usable ? usable->id : 0);
     void *mask;
     const bool done =

@@ -34,6 +34,7 @@ bool tr_prepare_saturated(tr_pixel_caches *caches, const tr_arguments *arguments
 bool tr_prepare_transparent(tr_pixel_caches *caches, const tr_job *job, const tr_mask *usable,
                             tr_mask **transparent, tr_error *error);
 
-/* Those of the usable pixels that are the sites of the job's mix, in the same way. */
+/* Those of the usable pixels that are the sites of the job's mix, in the same way. `data`, unless
+ * it is NULL, narrows them further. */
 bool tr_prepare_measured(tr_pixel_caches *caches, const tr_job *job, tr_mask *usable,
-                         tr_mask **measured, tr_error *error);
+                         const tr_mask *data, tr_mask **measured, tr_error *error);

@@ -235,3 +235,15 @@ def test_imagejs_degrees(tmp_path):
     tifffile.imwrite(tmp_path / "a.tif", A.astype("u2"), imagej=True, resolution=(4, 4),
                      metadata={"unit": r"\u00B0"})
     assert table("profile", tmp_path / "a.tif")[2]["position_deg"] == "0.5"
+
+
+@both_devices
+def test_the_other_colours_skip_their_own_holes_when_one_channel_is_chosen(tmp_path, device):
+    pixels = np.full((4, 2, 3), 100, np.uint8)
+    pixels[0, 0, 1] = 0
+    options = ["--channel", "red", "--no-data", 0, "--device", device, save(tmp_path, pixels)]
+    rows = table("profile", "--plot", "rgb", *options)
+    assert (column(rows, "green"), column(rows, "count")) == ([100, 100], [4, 4])
+    (row,) = table("stats", "--colour", *options)
+    assert row["count"] == "8"
+    assert (float(row["cie_x"]), float(row["cie_y"])) == pytest.approx((0.3127, 0.3290), abs=1e-4)

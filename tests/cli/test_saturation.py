@@ -73,6 +73,8 @@ def test_it_is_sought_in_the_measured_channels_before_any_correction(tmp_path):
     path, dark = save(tmp_path, pixels), save(tmp_path, np.full((4, 4), 9, np.uint8), "dark.npy")
     assert counts("stats", "--linear", "--dark", dark, path) == [4]
     assert counts("stats", "--channel", "red", path) == [2]
+    assert counts("stats", "--channel", "green", "--colour", path) == [4]
+    assert counts("profile", "--channel", "green", "--plot", "rgb", path) == [4]
     for options in "stats --channel green", "stats --channel alpha", "normal":
         assert counts(*options.split(), path) == []
 
