@@ -5,6 +5,7 @@
 #include "analysis/units.h"
 #include "model/luminance.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool prepare_alone(tr_pixel_caches *caches, const tr_arguments *arguments, tr_values values,
@@ -16,6 +17,34 @@ static bool prepare_alone(tr_pixel_caches *caches, const tr_arguments *arguments
     return tr_scaling_for(arguments, info, &job->scaling, error) &&
            tr_prepare_correction(caches, arguments, values, job, error) &&
            tr_job_remove_vignetting(&caches->planes, arguments, job, error);
+}
+
+/* Whether the image's mean is above 1. A lattice of its pixels is enough to tell. */
+static bool exceeds_white(const tr_job *job)
+{
+    const tr_image_info *info = &job->image->info;
+    const tr_job bare = {
+        .image = job->image, .mask = tr_mix_data(&job->mix, job->image), .mix = job->mix};
+    double excess = 0;
+    for (uint32_t y = 0; y < info->height; y += info->height / 32 + 1)
+        for (uint32_t x = 0; x < info->width; x += info->width / 32 + 1) {
+            const double value = tr_job_value(&bare, x, y);
+            excess += isfinite(value) ? value - 1 : 0;
+        }
+    return excess > 0;
+}
+
+/* Floats are never decoded. If they hold counts, as a mean of frames does, they cannot be compared
+ * with a picture that is decoded to 0…1, unless each has its own way to a luminance. */
+static bool check_decoding(const tr_job *job, const tr_job *second, tr_values values,
+                           tr_error *error)
+{
+    return job->mix.linear == second->mix.linear ||
+           (values.luminance && tr_luminance_basis_of(&job->image->info) != TR_LUMINANCE_UNKNOWN) ||
+           !exceeds_white(job->mix.linear ? second : job) ||
+           tr_fail(error, TR_ERROR_INPUT,
+                   "one of the two is decoded to 0…1, but the other holds linear values above 1; "
+                   "save them alike, or do not make the values linear");
 }
 
 static bool check_second(const tr_job *job, const tr_job *second, tr_values values, tr_error *error)
@@ -49,6 +78,7 @@ static bool combine(tr_pixel_caches *caches, const tr_arguments *arguments, tr_v
                        own->height, given->text, other->width, other->height);
     const bool done = prepare_alone(caches, arguments, values, &second, error) &&
                       check_second(job, &second, values, error) &&
+                      check_decoding(job, &second, values, error) &&
                       (given->parameter == &tr_parameter_minus ? tr_job_subtract : tr_job_divide)(
                           &caches->planes, &second, job, error);
     tr_image_unref(second.correction);

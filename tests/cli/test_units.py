@@ -197,3 +197,14 @@ def test_a_profile_in_a_unit_can_be_pinned(tmp_path):
     done = run("profile", "--unit", "lx", "--pin", pin, "--compare", "ratio", image)
     assert (column(parse(done.stdout), "mean_over_pin1"), done.stderr) == ([0.5] * 90, b"")
     assert b"pin 1 is in lx, and the profile is not" in run("profile", "--pin", pin, image).stderr
+
+
+@pytest.mark.parametrize("option, same", [("--minus", 0), ("--over", 1)])
+def test_a_decoded_picture_is_compared_with_light_and_not_with_counts(tmp_path, option, same):
+    picture = save(tmp_path, np.full((4, 4), 100, np.uint8))
+    counts = save(tmp_path, np.full((4, 4), 100.0), "counts.npy")
+    light = save(tmp_path, np.full((4, 4), ((100 / 255 + 0.055) / 1.055) ** 2.4), "light.npy")
+    for order in 1, -1:
+        assert "decoded to 0…1" in failure("stats", "--linear", option, *[picture, counts][::order])
+        rows = table("stats", "--linear", option, *[picture, light][::order])
+        assert column(rows, "mean") == pytest.approx([same], abs=1e-12)
