@@ -32,7 +32,8 @@ static tr_image *read_first_frame(const char *path, const tr_arguments *shared, 
 static void drop_patch(tr_analysis *analysis, const char *patch)
 {
     const tr_measurement *only = analysis->count == 1 ? analysis->measurements : NULL;
-    if (!only || !(only->operation->reference || tr_operation_makes_image(only->operation)))
+    if (!only || tr_given(&only->arguments, &tr_parameter_only_roi) ||
+        !(only->operation->reference || tr_operation_makes_image(only->operation)))
         return;
     const tr_parameter *naming = only->operation->reference;
     const char *reference = naming ? tr_string(&only->arguments, naming) : NULL;

@@ -337,3 +337,11 @@ def test_the_median_of_many_frames_whatever_their_order(tmp_path, count):
 def test_frames_without_a_value_do_not_pass_for_clean_ones(tmp_path, command):
     frame = save(tmp_path, np.full((6, 6), np.nan))
     assert b"no pixel has a value" in run(command, frame, frame).stderr
+
+
+def test_the_patch_of_a_calibration_can_be_the_region_that_is_combined(tmp_path):
+    path, made = save(tmp_path, STACK[0]), tmp_path / "made.npy"
+    table("combine", "--roi", "a=rect:1,2,3,4", "--roi", "b=rect:0,0,2,2", "--calibrate", "a=5",
+          "--only-roi", "a", "-o", made, path)
+    patch = STACK[0, 2:6, 1:4]
+    assert np.load(made) == pytest.approx(5 * (patch / patch.mean()))
