@@ -31,6 +31,12 @@ static double hundredths(double value)
     return round(value * 100) / 100 + 0;
 }
 
+/* Keeps a typed 0.1 from becoming 1.1000000000000001 when 1 is added. */
+static double as_typed(double value)
+{
+    return round(value * 1e8) / 1e8 + 0;
+}
+
 static bool set_numbers(tr_outline *outline, const double *numbers, size_t count, tr_error *error)
 {
     double *own = tr_alloc(count, sizeof *own, error);
@@ -81,10 +87,24 @@ static tr_point centre_of(const tr_outline *outline)
     return (tr_point){2 * sum.x / (double)outline->count, 2 * sum.y / (double)outline->count};
 }
 
+/* Of a circle whose pixels run from `first`. Where the image cuts one side off, the other tells. */
+static double middle_of(int32_t first, uint32_t length, double radius, uint32_t size)
+{
+    const double start = first - 0.5, end = start + length;
+    const bool cut_at_start = first == 0, cut_at_end = first + length == size;
+    return cut_at_start == cut_at_end ? (start + end) / 2
+           : cut_at_start             ? end - radius
+                                      : start + radius;
+}
+
 static tr_point shown_centre(const tr_shown_outline *shown)
 {
-    return shown->outline->kind == TR_OUTLINE_POINTS ? centre_of_rect(shown->box)
-                                                     : centre_of(shown->outline);
+    if (shown->outline->kind != TR_OUTLINE_POINTS)
+        return centre_of(shown->outline);
+    const tr_rect box = shown->box;
+    const double radius = shown->outline->numbers[1];
+    return (tr_point){middle_of(box.x, box.width, radius, shown->viewport->image_width),
+                      middle_of(box.y, box.height, radius, shown->viewport->image_height)};
 }
 
 static double angle_of(const tr_outline *outline)
@@ -224,9 +244,8 @@ void tr_outline_move(tr_outline *outline, tr_point by, tr_rect bounds)
         const tr_point to =
             tr_selection_moved((tr_selection){.shape = centre}, by, bounds).shape.from;
         const double shift[] = {round(to.x - centre.from.x), round(to.y - centre.from.y)};
-        /* Rounding keeps a typed 0.1 from becoming 1.1000000000000001. */
         for (size_t i = 0; i < (outline->kind == TR_OUTLINE_POLYGON ? outline->count : 2); i++)
-            outline->numbers[i] = round((outline->numbers[i] + shift[i % 2]) * 1e8) / 1e8 + 0;
+            outline->numbers[i] = as_typed(outline->numbers[i] + shift[i % 2]);
     }
 }
 
@@ -235,9 +254,9 @@ static void set_radius(tr_outline *outline, size_t index, double radius)
 {
     double *n = outline->numbers;
     if (outline->kind == TR_OUTLINE_ANNULUS)
-        n[index] = index == 2 ? fmax(fmin(radius, n[3] - 1), 0) : fmax(radius, n[2] + 1);
+        n[index] = as_typed(index == 2 ? fmax(fmin(radius, n[3] - 1), 0) : fmax(radius, n[2] + 1));
     else
-        n[index] = fmax(radius, 0.5);
+        n[index] = as_typed(fmax(radius, 0.5));
 }
 
 static void stretch_polygon(tr_outline *outline, size_t axis, double by)
@@ -305,7 +324,7 @@ static bool spread_points(const tr_shown_outline *shown, tr_point by, tr_error *
     const double height = p ? (p[5] - p[3] + p[7] - p[1]) / 2 : shown->viewport->image_height;
     const tr_point centre = p ? centre_of(&(tr_outline){TR_OUTLINE_POLYGON, 8, (double *)p})
                               : (tr_point){(width - 1) / 2, (height - 1) / 2};
-    const tr_point at = centre_of_rect(shown->box);
+    const tr_point at = shown_centre(shown);
     const tr_point out = {(at.x - centre.x) / width, (at.y - centre.y) / height};
     const double square = out.x * out.x + out.y * out.y;
     const double half = 0.5 - (shown->outline->count > 2 ? n[2] : TR_USUAL_MARGIN);
@@ -314,6 +333,19 @@ static bool spread_points(const tr_shown_outline *shown, tr_point by, tr_error *
     const double spread = 1 + (by.x / width * out.x + by.y / height * out.y) / square;
     const double margin = round(tr_clamp(0.5 - half * spread, 0, 0.45) * 1000) / 1000;
     return set_numbers(shown->outline, (double[]){n[0], n[1], margin}, 3, error);
+}
+
+/* A grid that would be too small for its cells stops short, and its opposite edge stays put. */
+static void drag_edges(const tr_shown_outline *shown, uint32_t edges, tr_point from, tr_point to)
+{
+    double *n = shown->outline->numbers;
+    const tr_rect old = tr_outline_frame(shown->outline);
+    const tr_rect frame = tr_region_drag(shown->viewport, old, edges, from, to);
+    set_frame(shown->outline, frame);
+    if (n[2] > frame.width)
+        n[0] = old.x + (edges & TR_EDGE_LEFT ? old.width - n[2] : 0);
+    if (n[3] > frame.height)
+        n[1] = old.y + (edges & TR_EDGE_TOP ? old.height - n[3] : 0);
 }
 
 static void drag_handle(const tr_shown_outline *shown, uint32_t handle, tr_point to)
@@ -350,8 +382,7 @@ bool tr_outline_drag(const tr_shown_outline *shown, tr_grip grip, tr_point from,
     if (grip.part == TR_PART_TURN)
         return tr_outline_turn(outline, degrees_turned(shown, from, to, snap), error);
     if (grip.part == TR_PART_EDGES)
-        set_frame(outline,
-                  tr_region_drag(viewport, tr_outline_frame(outline), grip.index, from, to));
+        drag_edges(shown, grip.index, from, to);
     else if (grip.part == TR_PART_HANDLE)
         drag_handle(shown, grip.index, to);
     else if (outline->kind == TR_OUTLINE_POINTS)

@@ -43,12 +43,14 @@ static interval spanning(double first_pixel, double second_pixel, double size)
                       tr_clamp(fmax(first_pixel, second_pixel), 0, size - 1) + 1};
 }
 
+/* What is already outside may stay there, or come back. */
 static interval dragged(interval old, bool start, bool end, double shift, double size)
 {
+    const double low = fmin(old.start, 0), high = fmax(old.end, size);
     if (start && end)
-        shift = tr_clamp(shift, -old.start, size - old.end);
-    const double first = tr_clamp(old.start + (start ? shift : 0), 0, size);
-    const double second = tr_clamp(old.end + (end ? shift : 0), 0, size);
+        shift = tr_clamp(shift, low - old.start, high - old.end);
+    const double first = tr_clamp(old.start + (start ? shift : 0), low, high);
+    const double second = tr_clamp(old.end + (end ? shift : 0), low, high);
     if (first == second)
         return start ? (interval){old.end - 1, old.end} : (interval){old.start, old.start + 1};
     return (interval){fmin(first, second), fmax(first, second)};

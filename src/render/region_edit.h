@@ -20,6 +20,7 @@ void tr_region_corners(const tr_viewport *viewport, tr_rect region, tr_point *to
 /* The edges that a press at `point` takes hold of. */
 uint32_t tr_region_grip(const tr_viewport *viewport, tr_rect region, tr_point point);
 
-/* What `region` becomes when those edges are dragged: never empty, and inside the image. */
+/* What `region` becomes when those edges are dragged: never empty, and no further outside the
+ * image than it was. */
 tr_rect tr_region_drag(const tr_viewport *viewport, tr_rect region, uint32_t edges, tr_point from,
                        tr_point to);

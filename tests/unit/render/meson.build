@@ -3,6 +3,7 @@ foreach name : [
   'display',
   'history',
   'labels',
+  'outline_edit',
   'plotted',
   'region_edit',
   'selection',
