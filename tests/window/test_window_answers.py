@@ -1,5 +1,6 @@
 """The Measure menu: each answer shown, drawn in its place, and exported as its command prints."""
 import io
+import json
 import re
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from PIL import Image
 
 import pictures
+from actions import Actions
 from driver import printed
 from support import BUILD
 
@@ -91,7 +93,8 @@ def test_the_beam_is_drawn_and_follows_a_watched_folder(launch, tmp_path):
 def test_a_mark_is_dimmed_while_its_answer_is_overdue(launch, tmp_path):
     pixels = np.zeros(SHAPE)
     pixels[60, 50], pixels[60, 150] = 2000, 1000
-    window = launch(save(tmp_path / "a.png", pixels), "--device", "host",
+    window = launch(save(tmp_path / "a.png", pixels), save(tmp_path / "b.png", X),
+                    "--device", "host",
                     FAULT_BUSY=str(busy := tmp_path / "busy"),
                     LD_PRELOAD=str(BUILD / "tests/faults/libmock-busy.so"))
     window.measured()
@@ -110,6 +113,32 @@ def test_a_mark_is_dimmed_while_its_answer_is_overdue(launch, tmp_path):
     expected = printed("profile", "--region", "120,30,61,61", "--delimiter", "tab",
                        tmp_path / "a.png")
     window.until(lambda: window.desktop.clipboard() == expected, "the new profile to be copied")
+
+    # A copy that waits must not take the numbers of what is asked for next.
+    busy.touch()
+    window.key("Left", "ctrl+c", "Left")
+    window.find("Could not copy: what is measured was changed.*")
+    window.key("ctrl+c", "period")
+    window.find("Could not copy: another image.*")
+    busy.unlink()
+    assert window.desktop.clipboard() == expected
+
+
+def test_an_export_that_waits_for_a_stalled_device_outlasts_the_window(launch, tmp_path):
+    paths = [save(tmp_path / f"{x}.png", 100 + spot(x, 60, 10, 5, 30000)) for x in (90, 92)]
+    (tmp_path / "a.transect").write_text(json.dumps({
+        "version": 1, "measurements": [{"command": "beam", "stability": True}]}))
+    (stall := tmp_path / "stall").touch()
+    window = launch("a.transect", *paths, "--device", "host", FAULT_STALL=str(stall),
+                    LD_PRELOAD=str(BUILD / "tests/faults/libfault-layer.so"))
+    shows(window, "Frames", 2, 0)
+    actions = Actions(window)
+    actions.activate("export-measurement", "beam")
+    actions.activate("device", "cpu")
+    window.answer_dialog("^Export ", "ctrl+a", table := tmp_path / "beam.csv")
+    window.find("Reading all the frames…")
+    window.quit()
+    assert table.read_bytes() == printed("beam", "--stability", *paths)
 
 
 def test_peaks_and_the_fit_follow_the_profile_and_say_why_not(launch, tmp_path):

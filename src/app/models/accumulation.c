@@ -100,8 +100,10 @@ tr_answer tr_accumulation_answer(TrMeasurement *measurement, const tr_measuremen
     if (job && job->frames.sequence == frame->sequence &&
         tr_measurement_get_operation(measurement) == asked->operation)
         answer.result = tr_measurement_get_result(measurement);
-    /* One run ends before the next begins, so that a drag cannot pile them up. */
-    if (job && !job->done) {
+    /* One run ends before the next begins, so that a drag cannot pile them up. Another device does
+     * not wait, since it may have been chosen because this one has stalled. */
+    if (job && !job->done &&
+        (is_current || g_str_equal(job->frames.device, tr_device_choice_get_id(devices)))) {
         job->frames.progress.cancelled = !is_current;
         return answer;
     }

@@ -100,6 +100,12 @@ bool tr_device_choice_fall_back(TrDeviceChoice *self, const tr_error *cause)
     return true;
 }
 
+void tr_device_choice_finish_on_host(TrDeviceChoice *self)
+{
+    if (self->index + 1 < self->list.count)
+        use(self, &self->list.devices[self->list.count - 1], "closing");
+}
+
 TrDeviceChoice *tr_device_choice_new(TrMessages *messages, const char *wanted, bool recalled)
 {
     TrDeviceChoice *self = g_object_new(tr_device_choice_get_type(), NULL);

@@ -2,7 +2,7 @@
  * sent to a device once, whoever asks. A thread that uses the evaluator must hold a reference.
  *
  * Property: id (of the device in use; NULL until they have been found).
- * Signals: changed::found, once; changed::chosen, by the user; changed::failed */
+ * Signals: changed::found, once; changed::chosen, by the user; changed::failed; changed::closing */
 #pragma once
 
 #include "analysis/evaluator.h"
@@ -47,3 +47,6 @@ static inline bool tr_blames_device(const tr_error *error)
 {
     return error->kind == TR_ERROR_DEVICE || error->kind == TR_ERROR_MEMORY;
 }
+
+/* Moves to the host once the window has gone. It is not remembered as the user's choice. */
+void tr_device_choice_finish_on_host(TrDeviceChoice *self);

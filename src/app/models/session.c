@@ -138,7 +138,11 @@ void tr_session_close(TrSession *session)
     tr_capture_stop(session->capture);
     tr_monitor_show(session->monitor, false);
     tr_trend_hide(session->trend);
-    tr_loader_cancel(session->loader);
+    /* An export that waits may need the frame to be read again, and must outlast a stall. */
+    if (!session->waits || tr_is_read_as_asked(session->document, tr_frame_get(session->frame)))
+        tr_loader_cancel(session->loader);
+    if (session->waits)
+        tr_device_choice_finish_on_host(session->devices);
     tr_export_all_see_through(session->export_all);
 }
 
