@@ -58,6 +58,7 @@ app_sources += files(
   'dialogs/opening.c',
   'dialogs/form.c',
   'dialogs/limits_dialog.c',
+  'dialogs/m2_dialog.c',
   'dialogs/range_dialog.c',
   'dialogs/raw_dialog.c',
   'dialogs/region_dialog.c',

@@ -67,10 +67,14 @@ def test_the_caustic_is_plotted_and_reported_beside_one_frames_beam(launch, tmp_
     (tmp_path / "widths.csv").write_text("z_mm,d_x_um,d_y_um\n" + "".join(
         f"{z},{d},{d}\n" for z, d in zip(Z, diameter_um(Z, 2, 300, 100))))
     (tmp_path / "laser.transect").write_text(json.dumps({
-        "version": 1, "scale": "20um", "measurements": [
+        "version": 1, "measurements": [
             {"command": "m2", "name": "given", "wavelength": "633nm", "table": "widths.csv"},
-            {"command": "m2", "wavelength": "633nm", "z": list(Z)}, {"command": "beam"}]}))
+            {"command": "beam"}]}))
     window = launch("laser.transect", folder, *HOST)
+    window.measured()
+    window.choose("Measure", "Beam quality")
+    positions = [key for z in Z for key in (*f"{z:.0f}", "space")]
+    window.fill_form("Beam Quality", *"633nm", "Tab", *positions, "Tab", *"20um")
     window.find("Beam quality", "image")
     window.find(r"1\.5\d* ± .*")
     chart = window.picture("Beam quality").astype(int)

@@ -1,12 +1,15 @@
 /* The Measure menu. */
 #include "app/actions/actions.h"
+#include "app/dialogs/dialogs.h"
 #include "app/models/curves.h"
 #include "operations/operations.h"
 
 static void add_card(TrWindow *window, const char *name)
 {
     const tr_operation *operation = tr_operation_find(name);
-    if (operation)
+    if (operation == &tr_operation_m2)
+        tr_m2_dialog_show(window);
+    else if (operation)
         tr_curves_add(window->session->plots, operation);
 }
 

@@ -14,8 +14,7 @@ void tr_overlay_edges(cairo_t *cr, const TrSession *session)
         return;
     g_autoptr(PangoLayout) layout = tr_lettering_new(cr);
     for (size_t row = 0; row < MIN(tr_table_row_count(table), MOST_LABELS); row++) {
-        const tr_point middle = {tr_table_get(table, row, "x") + 0.5,
-                                 tr_table_get(table, row, "y") + 0.5};
+        const tr_point middle = {tr_table_get(table, row, "x"), tr_table_get(table, row, "y")};
         const tr_point at = tr_viewport_to_screen(tr_view_get_viewport(session->view), middle);
         const tr_point size =
             tr_lettering_set(layout, tr_say_fixed(tr_table_get(table, row, "mtf50"), 3, "").text);

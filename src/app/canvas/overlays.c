@@ -9,16 +9,16 @@ static const struct {
     tr_overlay *draw;
     const char *shows; /* a measurement, or NULL */
 } overlays[] = {
-    {tr_overlay_values, NULL},      {tr_overlay_glare, "glare"},
-    {tr_overlay_panel, NULL},       {tr_overlay_other_regions, NULL},
-    {tr_overlay_cursor, NULL},      {tr_overlay_spot, "spot"},
-    {tr_overlay_peaks, "peaks"},    {tr_overlay_cursors, NULL},
-    {tr_overlay_beam, "beam"},      {tr_overlay_selected_region, NULL},
-    {tr_overlay_region, NULL},      {tr_overlay_sketch, NULL},
-    {tr_overlay_brush, NULL},       {tr_overlay_selected_name, NULL},
-    {tr_overlay_shape, NULL},       {tr_overlay_edges, "mtf"},
-    {tr_overlay_darkest, TR_STATS}, {tr_overlay_brightest, TR_STATS},
-    {tr_overlay_colour_bar, NULL},  {tr_overlay_beam_warnings, "beam"},
+    {tr_overlay_values, NULL},        {tr_overlay_glare, "glare"},
+    {tr_overlay_panel, NULL},         {tr_overlay_other_regions, NULL},
+    {tr_overlay_cursor, NULL},        {tr_overlay_spot, "spot"},
+    {tr_overlay_peaks, "peaks"},      {tr_overlay_cursors, NULL},
+    {tr_overlay_beam, "beam"},        {tr_overlay_selected_region, NULL},
+    {tr_overlay_region, NULL},        {tr_overlay_sketch, NULL},
+    {tr_overlay_brush, NULL},         {tr_overlay_selected_name, NULL},
+    {tr_overlay_shape, NULL},         {tr_overlay_darkest, TR_STATS},
+    {tr_overlay_brightest, TR_STATS}, {tr_overlay_edges, "mtf"},
+    {tr_overlay_colour_bar, NULL},    {tr_overlay_beam_warnings, "beam"},
 };
 
 G_STATIC_ASSERT(TR_COUNT(overlays) <= TR_MOST_OVERLAYS);

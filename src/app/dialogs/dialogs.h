@@ -19,3 +19,6 @@ void tr_limits_dialog_show(TrWindow *window);
 
 /* Asks for a meter's reading of the selected region. */
 void tr_calibrate_dialog_show(TrWindow *window);
+
+/* Asks for what a Beam quality card cannot do without, and adds it. */
+void tr_m2_dialog_show(TrWindow *window);

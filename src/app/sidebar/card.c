@@ -43,7 +43,7 @@ static void show_result(const TrCard *self, tr_result *result)
 {
     tr_shown_column columns[TR_MAX_COLUMNS];
     const size_t rows = result ? tr_table_row_count(&result->table) : 0;
-    const bool is_list = rows > 1 || (rows == 1 && self->extras.is_list);
+    const bool is_list = rows > 1 ? !self->extras.is_stacked : rows == 1 && self->extras.is_list;
     const char *leading = self->extras.leading ? self->extras.leading : "";
     size_t first = 0;
     const size_t all =
@@ -167,7 +167,8 @@ static GtkWidget *card_new(TrSession *session, TrMeasurement *measurement)
     self->operation = tr_revision_find(tr_document_get(session->document), name)->operation;
     self->extras = *tr_card_extras_of(self->operation);
     if (tr_session_find(session, self->operation->name) != measurement)
-        self->extras = (tr_card_extras){.leading = self->extras.leading};
+        self->extras = (tr_card_extras){.leading = self->extras.leading,
+                                        .is_stacked = self->extras.is_stacked};
     g_autofree char *title = g_str_equal(name, self->operation->name)
                                  ? g_strdup(self->operation->title)
                                  : g_strdup_printf("%s · %s", self->operation->title, name);

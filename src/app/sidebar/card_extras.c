@@ -1,3 +1,4 @@
+#include "analysis/regions.h"
 #include "app/models/curves.h"
 #include "app/sidebar/card.h"
 #include "app/widgets/field.h"
@@ -35,6 +36,25 @@ static GtkWidget *cursors_hint_new(TrSession *session)
     return hint;
 }
 
+static void show_edge_hint(gpointer hint)
+{
+    const TrSession *session = g_object_get_data(hint, "tr-session");
+    const tr_result *result = tr_session_result(session, "mtf");
+    gtk_widget_set_visible(hint, result && result->curve_count == 0 &&
+                                     !tr_given(&result->arguments, &tr_parameter_region) &&
+                                     !tr_has_named_regions(&result->arguments) &&
+                                     tr_table_find(&result->table, "x") < 0);
+}
+
+static GtkWidget *edge_hint_new(TrSession *session)
+{
+    GtkWidget *hint = tr_paragraph_new(
+        _("Drag a region across one slanted edge, or turn on Find the edges."), "caption");
+    g_object_set_data(G_OBJECT(hint), "tr-session", session);
+    tr_watch(session, "numbers", hint, show_edge_hint, hint);
+    return hint;
+}
+
 static bool toggle_peak(gpointer data, const char *text)
 {
     const TrSession *session = data;
@@ -60,10 +80,13 @@ static const tr_card_extras extras[] = {
     {"cursors", "dx dy area", .make = cursors_hint_new},
     {"defects", "x y kind", .is_list = true},
     {"glare", .leading = "dgp ugr illuminance sources"},
+    {"m2", .is_stacked = true, .leading = "axis m2 waist_um z0_mm"},
     {"measure",
      .leading = "fwhm centroid edge_10_90 contrast uniformity fit_centre fit_sigma fit_fwhm"},
+    {"mtf", .make = edge_hint_new},
     {"peaks", "position fwhm net_area share", true, .make = peak_edits_new},
-    {"spectrum", "period amplitude floor", true, TR_PERIODS, "periods", tr_spectrum_chart_new},
+    {"spectrum", "period amplitude floor", true, .listed = TR_PERIODS, "periods",
+     tr_spectrum_chart_new},
     {"spot", "count sum centroid_x centroid_y net_sum", .steered = "above",
      .make = tr_spot_threshold_new},
     {"spots", "centroid_x centroid_y count sum", .is_list = true},

@@ -12,14 +12,15 @@ static bool is_warning(const tr_result *result, const char *reason)
     return false;
 }
 
-static void show_line(GtkWidget *row, const tr_result *result, const tr_shown_column *column)
+static void show_line(GtkWidget *row, const tr_result *result, size_t index,
+                      const tr_shown_column *column)
 {
-    const bool is_empty = tr_table_cell(&result->table, 0, column->index).kind == TR_CELL_EMPTY;
+    const bool is_empty = tr_table_cell(&result->table, index, column->index).kind == TR_CELL_EMPTY;
     const char *unit = is_empty ? "" : column->unit;
     tr_label_printf(gtk_widget_get_first_child(row), "%s", column->title);
     tr_label_printf(gtk_widget_get_last_child(row), "%s%s%s",
-                    tr_say_with_error(tr_table_cell(&result->table, 0, column->index),
-                                      tr_table_number(&result->table, 0, column->error_index),
+                    tr_say_with_error(tr_table_cell(&result->table, index, column->index),
+                                      tr_table_number(&result->table, index, column->error_index),
                                       DIGITS)
                         .text,
                     unit[0] && !g_str_equal(unit, "°") ? " " : "", unit);
@@ -27,24 +28,26 @@ static void show_line(GtkWidget *row, const tr_result *result, const tr_shown_co
         gtk_widget_set_tooltip_text(row, column->help);
 }
 
-/* The box holds a row and then a label for the reason why it is empty, for each column. A row that
+/* The box holds a row and then a label for the reason why it is empty, for each cell. A row that
  * is empty for the same reason as the one above it is left out. */
 void tr_card_show_numbers(GtkWidget *box, const tr_result *result, const tr_shown_column *columns,
                           size_t count)
 {
     GtkWidget *row = gtk_widget_get_first_child(box);
     const char *above = NULL;
-    for (size_t i = 0; row || i < count; i++) {
+    const size_t cells = count ? count * tr_table_row_count(&result->table) : 0;
+    for (size_t i = 0; row || i < cells; i++) {
         if (!row) {
             row = gtk_widget_get_parent(tr_panel_add_number(box, ""));
             tr_append(box, tr_paragraph_new("", "caption dim-label reason"));
         }
         GtkWidget *label = gtk_widget_get_next_sibling(row);
-        const char *reason = i < count ? columns[i].why_empty : NULL;
-        const bool shown = i < count && !(reason && g_strcmp0(reason, above) == 0);
+        const char *reason = i < cells ? columns[i % count].why_empty : NULL;
+        const bool shown = i < cells && !(reason && g_strcmp0(reason, above) == 0);
         g_autofree char *sentence = tr_sentence(reason ? reason : "");
         if (shown)
-            show_line(row, result, &columns[i]);
+            show_line(row, result, i / count, &columns[i % count]);
+        tr_widget_set_class(row, "heading", shown && cells > count && i % count == 0);
         tr_label_printf(label, "%s", sentence);
         gtk_widget_set_visible(row, shown);
         gtk_widget_set_visible(label, shown && reason && !is_warning(result, reason));

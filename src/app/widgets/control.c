@@ -5,6 +5,9 @@
 
 #include <locale.h>
 
+/* The field for a longer list gets all the room in its row. */
+#define FEW_NUMBERS 4
+
 /* Any other is called by its own word, with a capital. */
 static const struct {
     const char *word, *title;
@@ -38,6 +41,7 @@ static const struct {
     {"valid", N_("Valid range")},
     {"weights", N_("Luma weights")},
     {"widths", N_("Other widths")},
+    {"z", N_("Positions, mm")},
 };
 
 typedef struct {
@@ -138,18 +142,12 @@ static void show_field(gpointer data)
     tr_field_show(self->control, text->str);
 }
 
-static char *join_with_commas(const char *numbers)
-{
-    g_autoptr(GRegex) gap = g_regex_new(" *[,;] *| +", 0, 0, NULL);
-    return g_regex_replace_literal(gap, numbers, -1, 0, ",", 0, NULL);
-}
-
 static bool store_field(gpointer data, const char *with_points)
 {
     const binding *self = data;
     const bool numbers = self->parameter->kind == TR_PARAMETER_NUMBERS;
     g_autofree char *text =
-        numbers ? join_with_commas(with_points)
+        numbers ? tr_field_list(with_points)
                 : g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->control))));
     tr_error error;
     /* In other text, a comma is the decimal sign only if it cannot be taken as it is. */
@@ -258,6 +256,8 @@ GtkWidget *tr_control_add(GtkWidget *box, TrDocument *document, const char *meas
     g_autofree char *help = tr_sentence(self->parameter->help);
     gtk_widget_set_tooltip_text(row, help);
     gtk_widget_add_css_class(row, "compact");
+    if (self->parameter->kind == TR_PARAMETER_NUMBERS && self->parameter->most > FEW_NUMBERS)
+        gtk_widget_set_halign(self->control, GTK_ALIGN_FILL);
     if (GTK_IS_ENTRY(self->control)) {
         self->refusal = tr_append(box, tr_paragraph_new("", "caption error"));
         gtk_widget_hide(self->refusal);

@@ -122,3 +122,11 @@ tr_words tr_field_number(double value)
     g_string_replace(text, ".", localeconv()->decimal_point, 1);
     return tr_say("%s", text->str);
 }
+
+char *tr_field_list(const char *numbers)
+{
+    g_autoptr(GString) text = g_string_new(numbers);
+    g_string_replace(text, localeconv()->decimal_point, ".", 0);
+    g_autoptr(GRegex) gap = g_regex_new("\\s*[,;]\\s*|\\s+", 0, 0, NULL);
+    return g_regex_replace_literal(gap, text->str, -1, 0, ",", 0, NULL);
+}

@@ -21,3 +21,7 @@ void tr_field_ask(GtkWidget *field);
 
 /* Every digit of a number, with the locale's decimal sign. */
 tr_words tr_field_number(double value);
+
+/* Numbers that were typed, or pasted from a spreadsheet, as an option takes them: with decimal
+ * points, and commas between them. The caller frees it. */
+char *tr_field_list(const char *numbers);

@@ -108,9 +108,14 @@ static void add_column(GtkColumnView *view, TrRows *rows, uint32_t index)
 static void align_titles(GtkWidget *header)
 {
     for (GtkWidget *title = gtk_widget_get_first_child(header); title;
-         title = gtk_widget_get_next_sibling(title))
-        if (gtk_widget_get_first_child(title))
-            gtk_widget_set_halign(gtk_widget_get_first_child(title), GTK_ALIGN_END);
+         title = gtk_widget_get_next_sibling(title)) {
+        GtkWidget *box = gtk_widget_get_first_child(title);
+        GtkWidget *label = box ? gtk_widget_get_first_child(box) : NULL;
+        if (box)
+            gtk_widget_set_halign(box, GTK_ALIGN_END);
+        if (GTK_IS_LABEL(label))
+            gtk_label_set_justify(GTK_LABEL(label), GTK_JUSTIFY_RIGHT);
+    }
 }
 
 static void name_columns(GtkColumnView *view, TrRows *rows, const tr_shown_column *shown,
