@@ -257,6 +257,8 @@ const tr_operation tr_operation_m2 = {
                                                 &tr_parameter_background, NULL},
     .columns = columns,
     .chart = "Diameter (µm) by z (mm)",
+    .needed = (const tr_parameter *const[]){&wavelength, &places, NULL},
+    .needs_pixel_size = true,
     .accumulation = &accumulation,
     .check = check,
     .scales_values = true,

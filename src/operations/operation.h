@@ -76,6 +76,11 @@ typedef struct {
     const tr_column *columns;              /* ends in {0} */
     const char *chart; /* optional: the title over the curves that it adds to its results */
 
+    /* Optional: what the window asks for before it adds a card. These are the parameters that
+     * `check` wants, each with an `expected`, and the size of a pixel if the image has none. */
+    const tr_parameter *const *needed; /* ends in NULL */
+    bool needs_pixel_size;
+
     /* One of these. `run` is called for each region. `run_all` is called once, and gives one row
      * for each chosen region, or with `pools` given, rows that are of no one region. */
     tr_operation_run *run, *run_all;

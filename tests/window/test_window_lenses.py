@@ -74,7 +74,7 @@ def test_the_caustic_is_plotted_and_reported_beside_one_frames_beam(launch, tmp_
     window.measured()
     window.choose("Measure", "Beam quality")
     positions = [key for z in Z for key in (*f"{z:.0f}", "space")]
-    window.fill_form("Beam Quality", *"633nm", "Tab", *positions, "Tab", *"20um")
+    window.fill_form("Beam quality", *"633nm", "Tab", *positions, "Tab", *"20um")
     window.find("Beam quality", "image")
     window.find(r"1\.5\d* ± .*")
     chart = window.picture("Beam quality").astype(int)

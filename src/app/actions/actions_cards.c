@@ -7,8 +7,8 @@
 static void add_card(TrWindow *window, const char *name)
 {
     const tr_operation *operation = tr_operation_find(name);
-    if (operation == &tr_operation_m2)
-        tr_m2_dialog_show(window);
+    if (operation && operation->needed)
+        tr_card_dialog_show(window, operation);
     else if (operation)
         tr_curves_add(window->session->plots, operation);
 }

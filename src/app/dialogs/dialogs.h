@@ -20,5 +20,5 @@ void tr_limits_dialog_show(TrWindow *window);
 /* Asks for a meter's reading of the selected region. */
 void tr_calibrate_dialog_show(TrWindow *window);
 
-/* Asks for what a Beam quality card cannot do without, and adds it. */
-void tr_m2_dialog_show(TrWindow *window);
+/* Asks for the operation's `needed` parameters, and adds its card. */
+void tr_card_dialog_show(TrWindow *window, const tr_operation *operation);
