@@ -39,6 +39,12 @@ static inline uint32_t tr_mosaic_red_y(tr_mosaic mosaic)
     return (uint32_t)(mosaic - TR_MOSAIC_RGGB) / 2;
 }
 
+/* The colour at a site: 0 for red, 1 for green and 2 for blue, as TIFF numbers them too. */
+static inline uint8_t tr_mosaic_colour(tr_mosaic mosaic, uint32_t x, uint32_t y)
+{
+    return (uint8_t)((x + tr_mosaic_red_x(mosaic)) % 2 + (y + tr_mosaic_red_y(mosaic)) % 2);
+}
+
 /* Some of the four sites that repeat, as a bit for each. 0 stands for every pixel of any image. */
 typedef uint32_t tr_sites;
 

@@ -102,8 +102,8 @@ static directory directory_of(const tr_image_info *info, uint64_t start, uint64_
     add_entry(&made, TIFFTAG_STRIPBYTECOUNTS, TIFF_LONG8, 1, &bytes, 8);
     if (info->mosaic) {
         uint8_t filters[4];
-        for (size_t i = 0; i < sizeof filters; i++)
-            filters[i] = (uint8_t)strcspn("RGB", (char[]){tr_mosaic_name(info->mosaic)[i], '\0'});
+        for (uint32_t i = 0; i < sizeof filters; i++)
+            filters[i] = tr_mosaic_colour(info->mosaic, i % 2, i / 2);
         add_shorts(&made, TIFFTAG_CFAREPEATPATTERNDIM, 2, 2);
         add_entry(&made, TIFFTAG_CFAPATTERN, TIFF_BYTE, 4, filters, sizeof filters);
     }

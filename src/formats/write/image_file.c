@@ -78,10 +78,10 @@ bool tr_image_save(const tr_image *image, const char *path, tr_error *error)
 const char *tr_image_file_loses(const char *path, const tr_image_info *info)
 {
     const tr_scale *scale = &info->scale;
-    const bool has_any = info->value_unit[0] || tr_scale_is_set(scale) ||
+    const bool has_any = info->value_unit[0] || info->mosaic || tr_scale_is_set(scale) ||
                          scale->axes[0].step != 0 || scale->axes[1].step != 0;
     return writer_for(path) == &tr_npy_writer && has_any
-               ? "npy has no place for the pixel size or the unit; TIFF and FITS keep them"
+               ? "npy has no place for a pixel size, a unit or a mosaic; TIFF and FITS keep them"
                : NULL;
 }
 

@@ -117,6 +117,15 @@ static void add_description(tags *all, const tr_image_info *info, const tr_linea
     pad_to(out, tr_round_up(out->length, 2));
 }
 
+static void add_mosaic(tags *all, tr_mosaic mosaic)
+{
+    uint32_t filters = 0;
+    for (uint32_t i = 0; i < 4; i++)
+        filters |= (uint32_t)tr_mosaic_colour(mosaic, i % 2, i / 2) << 8 * i;
+    add_tag(all, TIFFTAG_CFAREPEATPATTERNDIM, TIFF_SHORT, 2, 2 << 16 | 2);
+    add_tag(all, TIFFTAG_CFAPATTERN, TIFF_BYTE, 4, filters);
+}
+
 static void add_tags(tags *all, const tr_image_info *info, uint64_t bytes)
 {
     const TIFFDataType offset_type = all->word == 8 ? TIFF_LONG8 : TIFF_LONG;
@@ -126,7 +135,8 @@ static void add_tags(tags *all, const tr_image_info *info, uint64_t bytes)
     add_tag(all, TIFFTAG_IMAGELENGTH, TIFF_LONG, 1, info->height);
     add_tag(all, TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, 1, 8 * tr_sample_size(info->sample));
     add_tag(all, TIFFTAG_COMPRESSION, TIFF_SHORT, 1, COMPRESSION_NONE);
-    add_tag(all, TIFFTAG_PHOTOMETRIC, TIFF_SHORT, 1, PHOTOMETRIC_MINISBLACK);
+    add_tag(all, TIFFTAG_PHOTOMETRIC, TIFF_SHORT, 1,
+            info->mosaic ? PHOTOMETRIC_CFA : PHOTOMETRIC_MINISBLACK);
     add_description(all, info, axes);
     add_tag(all, TIFFTAG_STRIPOFFSETS, offset_type, 1, SAMPLES_AT);
     add_tag(all, TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, 1, 1);
@@ -138,6 +148,8 @@ static void add_tags(tags *all, const tr_image_info *info, uint64_t bytes)
     add_tag(all, TIFFTAG_SOFTWARE, TIFF_ASCII, sizeof TR_WRITTEN_BY, NAME_AT);
     add_tag(all, TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, 1,
             tr_sample_is_float(info->sample) ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+    if (info->mosaic)
+        add_mosaic(all, info->mosaic);
 }
 
 static void header(const tr_image_info *info, tr_text *out, tr_sample_layout *layout)
