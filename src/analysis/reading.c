@@ -107,10 +107,8 @@ tr_load_options tr_dark_load_options_of(const tr_arguments *arguments)
     return options;
 }
 
-static tr_image *load_as(const char *role, const char *path, tr_load_options options,
-                         tr_error *error)
+static tr_image *in_role(const char *role, tr_image *image, tr_error *error)
 {
-    tr_image *image = tr_read_mean_frame(path, &options, error);
     if (!image)
         tr_error_set(error, error->kind, "as the %s: %s", role, error->message);
     return image;
@@ -118,12 +116,14 @@ static tr_image *load_as(const char *role, const char *path, tr_load_options opt
 
 static void *load_dark(const char *path, const tr_arguments *others, tr_error *error)
 {
-    return load_as("dark frame", path, tr_dark_load_options_of(others), error);
+    const tr_load_options options = tr_dark_load_options_of(others);
+    return in_role("dark frame", tr_read_dark(path, &options, error), error);
 }
 
 static void *load_flat(const char *path, const tr_arguments *others, tr_error *error)
 {
-    return load_as("flat field", path, tr_load_options_of(others), error);
+    const tr_load_options options = tr_load_options_of(others);
+    return in_role("flat field", tr_read_flat(path, &options, error), error);
 }
 
 static void release_image(void *image)

@@ -1,10 +1,14 @@
 #include "analysis/reference_frames.h"
 
 #include "model/mean_image.h"
+#include "model/saturation.h"
 #include "sources/folder.h"
 #include "sources/source.h"
 
 #include <string.h>
+
+/* Up to this share of a sensor may be saturated in any frame, because those pixels are hot. */
+#define HOT_SHARE 0.001
 
 static tr_source *open_one_channel(const char *path, const tr_load_options *options,
                                    tr_error *error)
@@ -84,12 +88,37 @@ static bool add_to_mean(void *mean, tr_image *frame, tr_error *error)
     return tr_mean_image_add(mean, frame, error);
 }
 
-tr_image *tr_read_mean_frame(const char *path, const tr_load_options *options, tr_error *error)
+/* Where a flat field clips, it hides the very differences that it is there to correct. */
+static bool add_to_flat(void *mean, tr_image *frame, tr_error *error)
+{
+    const tr_rect whole = tr_image_bounds(frame);
+    const uint32_t colours = frame->info.channels >= 3 ? 7 : 1;
+    tr_mask *saturated;
+    if (!tr_find_saturated(frame, colours, 0, frame->data[0], &saturated, error))
+        return false;
+    if (saturated && tr_mask_count(saturated, whole) > HOT_SHARE * (double)tr_rect_area(whole))
+        tr_image_info_warn(&frame->info, "part of it is saturated, so the correction is wrong; "
+                                         "take it with less light");
+    tr_mask_unref(saturated);
+    return add_to_mean(mean, frame, error);
+}
+
+static tr_image *read_mean(const char *path, const tr_load_options *options, tr_take_frame *add,
+                           tr_error *error)
 {
     tr_mean_image mean = {0};
-    tr_image *image = tr_read_each_frame(path, options, add_to_mean, &mean, error)
-                          ? tr_mean_image_finish(&mean)
-                          : NULL;
+    tr_image *image =
+        tr_read_each_frame(path, options, add, &mean, error) ? tr_mean_image_finish(&mean) : NULL;
     tr_mean_image_clear(&mean);
     return image;
+}
+
+tr_image *tr_read_dark(const char *path, const tr_load_options *options, tr_error *error)
+{
+    return read_mean(path, options, add_to_mean, error);
+}
+
+tr_image *tr_read_flat(const char *path, const tr_load_options *options, tr_error *error)
+{
+    return read_mean(path, options, add_to_flat, error);
 }

@@ -16,14 +16,6 @@ bool tr_frame_set_size(tr_frame *frame, uint64_t width, uint64_t height, uint32_
     return true;
 }
 
-void tr_frame_warn(tr_frame *frame, const char *warning)
-{
-    char *all = frame->info.warnings;
-    const size_t used = strlen(all);
-    snprintf(all + used, sizeof frame->info.warnings - used, "%s%s", used ? "\n" : "", warning);
-    tr_image_info_add_note(&frame->info, "%s", warning);
-}
-
 bool tr_frame_check_expansion(const tr_frame *frame, uint64_t decoded, uint64_t stored,
                               uint32_t expansion, tr_error *error)
 {

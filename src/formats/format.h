@@ -66,9 +66,6 @@ typedef struct {
 bool tr_frame_set_size(tr_frame *frame, uint64_t width, uint64_t height, uint32_t channels,
                        tr_error *error);
 
-/* Adds to the warnings, and to the notes. */
-void tr_frame_warn(tr_frame *frame, const char *warning);
-
 #define TR_ROUNDED_WARNING "integers beyond 2^53 rounded to the nearest double"
 
 /* The most that one byte can expand to. Some codecs have no bound; theirs is one that only a header

@@ -76,7 +76,7 @@ static bool select_raw(tr_reader *reader, uint32_t index, tr_error *error)
     tr_raster_describe(&raw->raster, &reader->frame);
     raw->raster.offset = layout->offset + index * tr_raster_bytes(&raw->raster);
     if (raw->warning[0])
-        tr_frame_warn(&reader->frame, raw->warning);
+        tr_image_info_warn(&reader->frame.info, raw->warning);
     return true;
 }
 

@@ -28,6 +28,14 @@ void tr_image_info_add_note(tr_image_info *info, const char *format, ...)
     snprintf(info->notes + used, sizeof info->notes - used, "%s%s", used ? "; " : "", note);
 }
 
+void tr_image_info_warn(tr_image_info *info, const char *warning)
+{
+    const size_t used = strlen(info->warnings);
+    snprintf(info->warnings + used, sizeof info->warnings - used, "%s%s", used ? "\n" : "",
+             warning);
+    tr_image_info_add_note(info, "%s", warning);
+}
+
 bool tr_image_check_size(uint64_t width, uint64_t height, tr_error *error)
 {
     if (width == 0 || height == 0)

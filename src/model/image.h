@@ -103,6 +103,9 @@ static inline bool tr_image_info_is_linear(const tr_image_info *info)
 /* Appends to `notes`. */
 void tr_image_info_add_note(tr_image_info *info, const char *format, ...) TR_PRINTF(2);
 
+/* Appends to `warnings`, and to `notes` too. */
+void tr_image_info_warn(tr_image_info *info, const char *warning);
+
 /* Refuses an empty image and one beyond the limits above. */
 bool tr_image_check_size(uint64_t width, uint64_t height, tr_error *error);
 

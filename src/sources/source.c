@@ -159,7 +159,7 @@ static bool check_wide_integers(tr_source *source, tr_progress *progress, tr_err
     free(samples);
     if (rounded) {
         frame->info.whole_numbers = false;
-        tr_frame_warn(frame, TR_ROUNDED_WARNING);
+        tr_image_info_warn(&frame->info, TR_ROUNDED_WARNING);
     }
     return ok;
 }

@@ -120,7 +120,10 @@ def test_an_image_keeps_its_pixel_size_unit_mosaic_and_row_order(tmp_path):
         image = made(tmp_path, *common, name=name)
         assert image.dtype == np.uint8 and (image == expected).all()
         assert table("info", tmp_path / name)[0]["pixel_width"] == "3.45"
+        red, = table("stats", "--channel", "red", tmp_path / name)
+        assert int(red["sum"]) == expected[::2, 1::2].sum()
     with tifffile.TiffFile(tmp_path / "a.tif") as file:
+        assert file.pages[0].tags["CFAPattern"].value == bytes([1, 0, 2, 1])
         assert file.pages[0].tags["YResolution"].value == (20, 69)
         assert file.imagej_metadata["unit"] == "um"
         assert file.imagej_metadata["vunit"] == r"\u00B5W/cm\u00B2'"
@@ -220,6 +223,17 @@ def test_defects_are_found_on_a_slope_in_a_mosaic_and_among_equal_pixels(tmp_pat
     quiet = np.uint8(RANDOM.random((8, 30, 40)) < 0.01)
     quiet[:, 4, 6] = 5
     assert column(table("defects", stack(tmp_path, quiet)), "x") == [6]
+
+
+@pytest.mark.parametrize("clipped, warns", [(9, False), (11, True)])
+def test_a_flat_that_is_saturated_beyond_hot_pixels_draws_a_warning(tmp_path, clipped, warns):
+    flats = np.full((3, 100, 100), 3000, np.uint16)
+    image = save(tmp_path, flats[0])
+    flats[1, 0, :clipped] = 4095
+    for flat in flats, flats[1]:
+        done = run("stats", "--flat", save(tmp_path, flat, "flat.npy"), image)
+        assert done.returncode == 0
+        assert (b"the flat field: part of it is saturated" in done.stderr) == warns
 
 
 def test_a_stack_or_a_folder_as_dark_and_flat_gives_its_mean(tmp_path):

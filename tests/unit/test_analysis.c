@@ -274,12 +274,24 @@ UNIT_TEST(analyses_that_differ_in_one_digit_or_name_are_not_equal)
         }
 }
 
+static void the_window_asks_first_for_what_an_operation_cannot_do_without(void **state)
+{
+    (void)state;
+    for (const tr_operation *const *each = tr_operations; *each; each++) {
+        tr_error error;
+        const bool refuses = (*each)->check && !(*each)->check(&(tr_arguments){0}, &error);
+        if (refuses != ((*each)->needed != NULL))
+            fail_msg("%s's `check` and `needed` disagree", (*each)->name);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_analysis_survives_being_printed_as_options),
         cmocka_unit_test(any_analysis_survives_being_saved),
         cmocka_unit_test(analyses_that_differ_in_one_digit_or_name_are_not_equal),
+        cmocka_unit_test(the_window_asks_first_for_what_an_operation_cannot_do_without),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -177,6 +177,7 @@ void tr_camera_declare(const tr_libraw_photo *photo, const tr_dng_layout *dng, t
     if (dng->has_opcodes)
         tr_image_info_add_note(info, "the DNG's corrections (opcodes) not applied");
     if (!data->idata.dng_version && data->idata.colors > 1 && !photo->has_colour_matrix)
-        tr_frame_warn(frame, "LibRaw does not know this camera, so its margins and levels may be "
-                             "wrong; convert the photo to DNG");
+        tr_image_info_warn(&frame->info,
+                           "LibRaw does not know this camera, so its margins and levels may be "
+                           "wrong; convert the photo to DNG");
 }

@@ -82,11 +82,13 @@ bool tr_fits_checksum_verify(tr_fits_checksum *checksum, const tr_input *input, 
             return tr_fail_damaged(error, "FITS",
                                    "its pixels do not match their DATASUM; if they were changed on "
                                    "purpose, renew it with `fitscheck --write --force`");
-        tr_frame_warn(frame, "the DATASUM is out of date, but the CHECKSUM of the whole holds");
+        tr_image_info_warn(&frame->info,
+                           "the DATASUM is out of date, but the CHECKSUM of the whole holds");
     } else if (checksum->has_checksum && !unit_is_intact && checksum->datasum != 0) {
-        tr_frame_warn(frame, "the CHECKSUM fails because the header was changed");
+        tr_image_info_warn(&frame->info, "the CHECKSUM fails because the header was changed");
     } else if (checksum->has_checksum && !unit_is_intact && checksum->data_summed) {
-        tr_frame_warn(frame, "the CHECKSUM fails: the header or the pixels were changed");
+        tr_image_info_warn(&frame->info,
+                           "the CHECKSUM fails: the header or the pixels were changed");
     }
     return true;
 }

@@ -131,7 +131,7 @@ static bool select_locked(tr_reader *reader, uint32_t index, tr_error *error)
         (!written || keep_written(reader, index, written, error));
     tr_module_free(written);
     if (hdf5->written && is_unfinished)
-        tr_frame_warn(frame, "pixels that were never written are skipped as no data");
+        tr_image_info_warn(&frame->info, "pixels that were never written are skipped as no data");
     else if (hdf5->written)
         tr_image_info_add_note(&frame->info, "gaps between its sources skipped as no data");
     if (hdf5->detector.good)

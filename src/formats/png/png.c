@@ -107,7 +107,7 @@ static bool finish_description(tr_reader *reader, tr_error *error)
     if (!tr_png_describe_light(&png->light, reader, error))
         return false;
     if (png->animated)
-        tr_frame_warn(frame, "only the still image of this animated PNG is read");
+        tr_image_info_warn(&frame->info, "only the still image of this animated PNG is read");
     return tr_frame_check_expansion(frame, tr_png_inflated_bytes(png, &frame->info),
                                     png->packed_bytes, TR_EXPANSION_DEFLATE, error);
 }

@@ -62,7 +62,8 @@ static void declare_value(tr_tiff_layout *layout, double value, tr_frame *frame)
     else if (layout->colour == TR_TIFF_PALETTE)
         declare_index(layout, (uint32_t)value, frame);
     else if (layout->colour != TR_TIFF_PLAIN)
-        tr_frame_warn(frame, "the no-data value is not applied, since the colours are converted");
+        tr_image_info_warn(&frame->info,
+                           "the no-data value is not applied, since the colours are converted");
     else if (isfinite(value))
         frame->no_data = (tr_no_data){.count = 1, .values = {delivered(layout, value)}};
 }
@@ -89,7 +90,7 @@ static bool fill_unwritten(tr_tiff_layout *layout, bool has_value, double value,
     if (has_value)
         tr_image_info_add_note(&frame->info, "%s", text);
     else
-        tr_frame_warn(frame, text);
+        tr_image_info_warn(&frame->info, text);
     return true;
 }
 
@@ -201,9 +202,10 @@ static bool declare_mapping(const char *text, const tr_tiff_layout *layout, tr_f
         alike &= job.bands[i].scale == first->scale && job.bands[i].offset == first->offset;
     const bool scaled = first->scale != 1 || first->offset != 0;
     if (!alike || (scaled && (layout->colour != TR_TIFF_PLAIN || layout->inverted))) {
-        tr_frame_warn(frame, alike ? "GDAL's scale and offset are not applied to converted colours"
-                                   : "GDAL's scale and offset differ between the channels, and are "
-                                     "not applied");
+        tr_image_info_warn(&frame->info,
+                           alike ? "GDAL's scale and offset are not applied to converted colours"
+                                 : "GDAL's scale and offset differ between the channels, and are "
+                                   "not applied");
         return true;
     }
     if (scaled)

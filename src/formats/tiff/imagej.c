@@ -235,8 +235,9 @@ void tr_imagej_declare_mapping(const tr_imagej *imagej, bool shown_inverted, tr_
     const bool calibrated = imagej->function != NO_FUNCTION && info->whole_numbers &&
                             info->bits <= 16 && (info->channels == 1 || info->bits == 16);
     if (calibrated && !choose_function(imagej, shown_inverted, info, &frame->mapping))
-        tr_frame_warn(frame, "ImageJ's calibration of the values is unknown or incomplete, and not "
-                             "applied");
+        tr_image_info_warn(&frame->info,
+                           "ImageJ's calibration of the values is unknown or incomplete, and not "
+                           "applied");
     else
         memcpy(frame->mapping.unit, imagej->value_unit, sizeof frame->mapping.unit);
 }

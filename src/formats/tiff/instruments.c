@@ -63,9 +63,9 @@ static bool declare_fei(const char *text, bool skips_bar, tr_frame *frame, tr_er
     const double declared = number_after(text, "DatabarHeight=");
     const double bar = rows >= 1 ? fmax(info->height - rows, 0) : declared;
     if (resized && declared > 0)
-        tr_frame_warn(frame,
-                      "the image was resized or cropped, so the microscope's data bar may be "
-                      "measured; leave it out with --exclude");
+        tr_image_info_warn(&frame->info,
+                           "the image was resized or cropped, so the microscope's data bar may be "
+                           "measured; leave it out with --exclude");
     if (resized || bar == 0)
         return true;
     if (!(bar > 0 && bar < info->height))

@@ -46,7 +46,8 @@ static bool check_predictor(TIFF *tiff, const tr_tiff_page *page, tr_frame *fram
 {
     const uint16_t compression = compression_of(tiff);
     if (page->has_predictor && compression == COMPRESSION_NONE)
-        tr_frame_warn(frame, "predictor not applied, since the pixels are not compressed");
+        tr_image_info_warn(&frame->info,
+                           "predictor not applied, since the pixels are not compressed");
     return !page->has_predictor || compression != COMPRESSION_PACKBITS ||
            tr_fail(error, TR_ERROR_INPUT,
                    "libtiff cannot undo a predictor with PackBits; save it with Deflate or LZW");

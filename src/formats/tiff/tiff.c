@@ -81,8 +81,8 @@ static bool select_tiff(tr_reader *reader, uint32_t index, tr_error *error)
                     declare_private_tags(reader, page, error);
     state->layout.shift = index * state->plane_bytes;
     if (handle->sizes_guessed)
-        tr_frame_warn(&reader->frame,
-                      "the strips' byte counts do not fit the image, and are ignored");
+        tr_image_info_warn(&reader->frame.info,
+                           "the strips' byte counts do not fit the image, and are ignored");
     tr_tiff_give_back(&state->pool, handle);
     return ok;
 }

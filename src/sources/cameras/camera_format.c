@@ -58,21 +58,25 @@ static bool open_camera(tr_reader *reader, tr_progress *progress, tr_error *erro
 static void warn_of_state(const tr_camera_state *state, tr_frame *frame)
 {
     if (state->auto_exposure)
-        tr_frame_warn(frame, "the camera's automatic exposure is on, so values do not follow the "
-                             "light; set an exposure");
+        tr_image_info_warn(&frame->info,
+                           "the camera's automatic exposure is on, so values do not follow the "
+                           "light; set an exposure");
     if (state->exposure_is_cut)
-        tr_frame_warn(frame,
-                      "the exposure is longer than the time between frames, so the camera may "
-                      "cut it short; lower the frame rate");
+        tr_image_info_warn(&frame->info,
+                           "the exposure is longer than the time between frames, so the camera may "
+                           "cut it short; lower the frame rate");
     if (state->auto_gain)
-        tr_frame_warn(frame, "the camera's automatic gain is on, so values do not follow the "
-                             "light; set a gain");
+        tr_image_info_warn(&frame->info,
+                           "the camera's automatic gain is on, so values do not follow the "
+                           "light; set a gain");
     if (state->auto_white_balance)
-        tr_frame_warn(frame, "the camera's automatic white balance is on, so values change with "
-                             "the scene; set an exposure, which turns it off");
+        tr_image_info_warn(&frame->info,
+                           "the camera's automatic white balance is on, so values change with "
+                           "the scene; set an exposure, which turns it off");
     if (state->has_gamma)
-        tr_frame_warn(frame, "the camera applies a gamma curve, so values are not proportional to "
-                             "the light, and widths and ratios are wrong");
+        tr_image_info_warn(&frame->info,
+                           "the camera applies a gamma curve, so values are not proportional to "
+                           "the light, and widths and ratios are wrong");
 }
 
 static void note_state(const tr_camera_frame *from, tr_image_info *info)
