@@ -193,6 +193,22 @@ def test_a_background_a_reference_sorting_and_overlaid_profiles(launch, tmp_path
     assert parse(piped) == parse(copied, "\t")
 
 
+def test_an_export_of_every_frame_leaves_out_the_regions_overlaid_from_one(launch, tmp_path):
+    np.save(tmp_path / "a.npy", stack := np.uint16([X + 100 * frame for frame in range(2)]))
+    window = launch("a.npy", *HOST)
+    window.measured()
+    window.context_menu(window.locator(SHAPE)(50, 30), "Add a Grid…")
+    window.fill_form("Grid", "g", *["Tab"] * 6, "1")
+    click(window, with_table(window)(50, 30))
+    window.find("Region g_1_2")
+    window.click("Overlay", "button")
+    window.rest()
+    window.until(lambda: b"pin2" in window.copy(), "the other lanes")
+    rows = parse(window.export("all.csv", "ctrl+alt+e"))
+    assert not [title for title in rows[0] if title.startswith("pin")]
+    assert column(rows, "mean") == list(stack[:, 0, 33:67].ravel())
+
+
 def test_regions_go_to_imagej_and_back_and_a_mask_is_painted_and_loaded(launch, tmp_path):
     pixels = pictures.noise(tmp_path / "a.png", SHAPE).astype(int)
     run("stats", "--roi", "left=rect:5,5,30,40", "--roi", "disc=circle:70,30,20", "--save-rois",

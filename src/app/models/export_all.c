@@ -165,8 +165,15 @@ void tr_export_all_start(TrExportAll *self, const tr_measurement *measurement, t
     job->as_plotted = axis != TR_AXIS_DEFAULT;
     if (job->as_plotted)
         job->plotting = side->plotting;
-    for (uint32_t i = 0; i < job->plotting.pin_count; i++)
-        add_pin(job, i, side->pins[i]->results[tr_plots_side_index(axis)], side->pins[i]->label);
+    /* The overlaid regions follow the pins. They are of the open frame, and would be wrong beside
+     * any other. */
+    uint32_t pins = 0;
+    for (; pins < job->plotting.pin_count && !side->pins[pins]->is_region; pins++)
+        add_pin(job, pins, side->pins[pins]->results[tr_plots_side_index(axis)],
+                side->pins[pins]->label);
+    job->plotting.pin_count = pins;
+    if (pins == 0)
+        job->plotting.compare = TR_COMPARE_OVERLAY;
     run(self, job, path, style);
 }
 
