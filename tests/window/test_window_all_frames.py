@@ -37,6 +37,7 @@ def test_a_video_gives_its_noise_defects_and_combined_images(launch, tmp_path):
     window.measured((10, 5, 20, 10))
     window.until(lambda: window.figure("Width") == "20 px", "the region's kymograph")
     window.export("k.npy", button="Export Kymograph")
+    window.find("Exported, but npy has no place .*")
     assert (np.load(tmp_path / "k.npy") == (frames[:, 5:15, 10:30] - 100).mean(1)).all()
     command, = (line for line in window.copy("ctrl+alt+i", b"kymograph").splitlines()
                 if b" kymograph " in line)

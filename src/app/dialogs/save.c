@@ -26,6 +26,7 @@ typedef struct {
     gpointer data;
     GDestroyNotify release;
     bool opens;
+    const char *lost; /* what the file cannot hold, or NULL */
 } saving;
 
 tr_export_style tr_save_style(const TrWindow *window, const char *path)
@@ -149,7 +150,11 @@ bool tr_save_begin(TrWindow *window, const char *path, tr_saving what)
 
 static void conclude(TrWindow *window, saving *job, bool written)
 {
-    tr_messages_exported(window->session->messages, job->path, written ? NULL : &job->error);
+    if (written && job->lost)
+        tr_messages_report(window->session->messages, TR_TOPIC_EXPORT, _("Exported, but %s"),
+                           job->lost);
+    else
+        tr_messages_exported(window->session->messages, job->path, written ? NULL : &job->error);
     /* The values are corrected already, so this window's analysis must not see them. */
     g_autofree char *program = written && job->opens ? tr_beside_program("transect") : NULL;
     g_autoptr(GError) error = NULL;
@@ -224,7 +229,8 @@ static void release_image(gpointer image)
 void tr_save_image(TrWindow *window, const char *path, tr_image *image, bool opens)
 {
     start(window, (saving){g_strdup(path), .write = write_image, .data = tr_image_ref(image),
-                           .release = release_image, .opens = opens});
+                           .release = release_image, .opens = opens,
+                           .lost = tr_image_file_loses(path, &image->info)});
 }
 
 GtkFileChooser *tr_save_chooser_new(TrWindow *window, const char *title, const char *stem,

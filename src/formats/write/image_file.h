@@ -13,7 +13,7 @@ bool tr_image_write(const tr_image *image, const char *path, tr_atomic_file *fil
 /* The same as a file of its own, whole or not at all. */
 bool tr_image_save(const tr_image *image, const char *path, tr_error *error);
 
-/* A sentence on what of the scale and the unit such a file cannot hold, or NULL. */
+/* A sentence on what of the scale, the unit and the mosaic such a file cannot hold, or NULL. */
 const char *tr_image_file_loses(const char *path, const tr_image_info *info);
 
 /* Whether an image may take the place of what `path` leads to: nothing, an empty file, a pipe, a
