@@ -21,6 +21,10 @@
 #define HOT_SHARE 0.123
 #define LIT_SDS 2.5
 
+/* A beam that has lost its top as hot pixels is at most this wide along a row, in pixels. */
+#define WIDEST_CUT_BEAM 6.0
+#define MOST_CUT_ROWS 0.1
+
 /* The fit reads a grid of at most FIT_GRID² pixels, out to a little over 3σ. */
 #define FIT_GRID 40
 #define FIT_SDS 3.21
@@ -220,6 +224,31 @@ static double light_at(const search *work, const tr_moments_settings *area, int6
     return level - area->offset;
 }
 
+/* The top of a beam under 3 pixels wide can pass for hot pixels. What is left of it would give too
+ * large a width and a fraction of the power. */
+static bool has_lost_its_top(const search *work)
+{
+    const tr_ellipse *beam = &work->found->beam;
+    const double shear = beam->xy / beam->yy;
+    if (4 * sqrt(beam->xx - shear * beam->xy) > WIDEST_CUT_BEAM)
+        return false;
+    const tr_rect region = work->found->job->region;
+    const tr_moments_settings cooled = light_in(work, tr_moments_around(beam, AREA_DIAMETERS));
+    tr_moments_settings whole = cooled;
+    whole.hot_share = 0;
+    const grid_line rows = grid_over(beam->y, fmax(sqrt(beam->yy), 1), region.y, region.height);
+    uint32_t seen = 0, cut = 0;
+    for (int64_t y = rows.first; y < rows.end; y += rows.step, seen++) {
+        const grid_line ridge =
+            grid_over(beam->x + shear * ((double)y - beam->y), 1, region.x, region.width);
+        bool is_cut = false;
+        for (int64_t x = ridge.first; x < ridge.end; x++)
+            is_cut = is_cut || light_at(work, &cooled, x, y) < light_at(work, &whole, x, y);
+        cut += is_cut;
+    }
+    return cut > MOST_CUT_ROWS * seen;
+}
+
 /* The grid is sheared along the beam, so that a thin and tilted one gets as many pixels as any. */
 static size_t sample_light(const search *work, const tr_ellipse *beam, tr_placed_value *pixels)
 {
@@ -328,8 +357,11 @@ static bool run(search *work, tr_error *error)
         if (!find_core(work, error))
             return false;
     }
-    return (found->why_not || iterate(work, error)) &&
-           (found->why_not || (count_lost(work, error) && fit_gaussian(work, error)));
+    if (!found->why_not && !iterate(work, error))
+        return false;
+    if (!found->why_not && has_lost_its_top(work))
+        found->why_not = "the beam is too narrow to tell from hot pixels";
+    return found->why_not || (count_lost(work, error) && fit_gaussian(work, error));
 }
 
 bool tr_find_beam(tr_device *device, const tr_job *job, const tr_flat_background *given,

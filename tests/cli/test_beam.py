@@ -208,6 +208,16 @@ def test_a_narrow_beam_is_no_hot_pixel_or_line(tmp_path, major, minor, angle, x)
         [major, minor] * 2, rel=0.03)
 
 
+@pytest.mark.parametrize("major, minor, angle, x", [
+    (1.9, 1.9, 0, 50), (2.5, 2.5, 0, 50.5), (30, 2.6, 90, 50.5), (30, 2.3, 60, 50)])
+def test_a_beam_whose_top_passes_for_hot_pixels_gets_no_numbers(tmp_path, major, minor, angle, x):
+    light = 100 + 30000 * gaussian(major, minor, angle, x, 50, shape=(100, 100))
+    light += np.random.default_rng(0).normal(0, 1, light.shape)
+    row, warnings = measured("beam", save(tmp_path, light))
+    assert row["d_x"] == row["power"] == ""
+    assert "too narrow to tell from hot pixels" in warnings
+
+
 @pytest.mark.parametrize("m, n, waist", [(1, 0, 30), (3, 2, 20), (6, 0, 5)])
 def test_a_higher_order_mode_keeps_its_moments_and_has_a_warning(tmp_path, m, n, waist):
     u, v = (COLUMNS - 255.2) * 2**0.5 / waist, (ROWS - 255.2) * 2**0.5 / waist
