@@ -90,6 +90,7 @@ def test_an_experiment_on_the_open_image_is_plotted_judged_and_exported(launch, 
     assert not window.lookup("Run")
     window.key("ctrl+l")
     window.click("argmin")
+    window.gone("Measure")
     window.find("Ways to find the smallest pixel.*")
     assert colourful(window.picture("Lab plot")) == 0
     window.click("The open image")

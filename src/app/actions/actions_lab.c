@@ -47,7 +47,7 @@ static void refresh_actions(gpointer window)
 /* The header's controls for the image would seem to act on the lab. */
 static void follow_page(TrWindow *window)
 {
-    static const char *const slots[] = {"tools", "devices", "export"};
+    static const char *const slots[] = {"tools", "measure", "devices", "export"};
     for (size_t i = 0; i < TR_COUNT(slots); i++)
         g_object_set(tr_window_slot(window, slots[i]), "visible", !is_shown(window), NULL);
     /* A run that nobody sees would only spoil the image's timings. */
