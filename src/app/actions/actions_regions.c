@@ -104,6 +104,12 @@ static bool has_corners(TrWindow *window)
     return tr_document_get_argument(window->session->document, NULL, "corners") != NULL;
 }
 
+static bool can_have_corners(TrWindow *window)
+{
+    return tr_window_has_image(window) &&
+           (has_corners(window) || MIN(bounds_of(window).width, bounds_of(window).height) > 1);
+}
+
 static void toggle_corners(TrWindow *window)
 {
     const tr_rect bounds = bounds_of(window);
@@ -245,7 +251,7 @@ static const tr_action actions[] = {
     {"add-13-points", N_("Add 13 Points"), .step = add_points, .amount = 13,
      .is_enabled = tr_window_has_image},
     {"corners", N_("Panel Corners"), .activate = toggle_corners, .is_on = has_corners,
-     .is_enabled = tr_window_has_image},
+     .is_enabled = can_have_corners},
     {"finish-outline", N_("Finish the Polygon or Path"), "Return KP_Enter",
      .activate = finish_sketch, .is_enabled = is_sketching},
     {"cancel-outline", N_("Give Up the Polygon or Path"), "Escape", .activate = cancel_sketch,
