@@ -1,13 +1,15 @@
-"""Cards that take all the frames together, on a video."""
+"""Cards that take all the frames together."""
 import json
 import os
 import signal
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import tifffile
 
 from driver import HOST, printed
+from fields import enter
 from support import save
 from videos import encode
 
@@ -53,9 +55,30 @@ def test_a_video_gives_its_noise_defects_and_combined_images(launch, tmp_path):
     assert "frame" not in json.loads(saved.read_text())
     image = window.export("mean.tif", button="Save and Open…")
     other = window.until(lambda: window.desktop.window(r"^mean\.tif"), "the new window")
-    os.kill(int(window.desktop.xdotool("getwindowpid", other)), signal.SIGKILL)
+    pid = int(window.desktop.xdotool("getwindowpid", other))
+    arguments = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+    os.kill(pid, signal.SIGKILL)
+    assert tuple(arguments[1:3]) == HOST
     window.until(lambda: not window.desktop.window(r"^mean\.tif"), "it to go")
     window.desktop.xdotool("windowfocus", "--sync", window.id)
     printed("run", saved, video, "--only", "combine", "-o", tmp_path / "same.tif")
     assert image == (tmp_path / "same.tif").read_bytes()
     assert (tifffile.imread(tmp_path / "mean.tif") == (frames[:, 5:15, 10:30] - 100).mean(0)).all()
+
+
+def test_one_channel_of_a_hyperstack_is_chosen_in_the_window(launch, tmp_path):
+    stack = np.random.default_rng(0).integers(0, 999, (5, 2, 6, 8), dtype=np.uint16)
+    tifffile.imwrite(tmp_path / "a.tif", stack, imagej=True, metadata={"axes": "TCYX"})
+    window = launch("a.tif", *HOST)
+    window.measured()
+    window.choose("Measure", "Noise")
+    window.find("The frames are of several channels.*")
+    window.page("Image")
+    low = window.box("Reading the File").y
+    for title in "Reading the File", "Values":
+        window.click(title)
+    window.until(lambda: window.box("Plane", "text box").y < low, "the panel to move up")
+    window.click("Plane", "text box")
+    enter(window, "c=1")
+    window.find(f"{stack[:, 1].var(0, ddof=1).mean() ** .5:.6g}")
+    window.gone("The frames are of several channels.*")

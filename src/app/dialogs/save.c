@@ -159,7 +159,9 @@ static void conclude(TrWindow *window, saving *job, bool written)
     g_autofree char *program = written && job->opens ? tr_beside_program("transect") : NULL;
     g_autoptr(GError) error = NULL;
     g_autoptr(GSubprocess) child =
-        program ? g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, &error, program, "--", job->path, NULL)
+        program ? g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, &error, program, "--device",
+                                   tr_device_choice_get_id(window->session->devices), "--",
+                                   job->path, NULL)
                 : NULL;
     if (program && !child)
         tr_messages_report(window->session->messages, TR_TOPIC_EXPORT, "%s", error->message);

@@ -65,10 +65,10 @@ typedef struct {
     bool in_use;
 } group_panel;
 
-/* The scale has a panel, the frame and the plane have sliders, and a dump's layout has a dialog. */
+/* The scale has a panel, the frame has sliders, and a dump's layout has a dialog. */
 static bool needs_control(const tr_parameter *parameter)
 {
-    static const char *const elsewhere[] = {"scale", "frame", "plane", "raw", NULL};
+    static const char *const elsewhere[] = {"scale", "frame", "raw", NULL};
     return parameter->repeats == 0 && !g_strv_contains(elsewhere, parameter->name);
 }
 
