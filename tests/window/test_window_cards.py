@@ -136,3 +136,25 @@ def test_a_spectrum_is_plotted_by_wavelength_and_read_again_as_asked(launch, tmp
     texts = ["".join(text.itertext()) for text in figure.findall(".//{*}text")]
     assert {"x (Å)", "Column mean (Jy)"} <= set(texts)
     assert [text for text in texts if text in ("6520", "6580")] == ["6580", "6520"]
+
+
+def test_a_region_without_spots_says_so_and_no_two_exports_share_a_title(launch, tmp_path):
+    pixels = np.zeros((20, 30), np.uint8)
+    pixels[5:7, 20:22] = 111
+    np.save(tmp_path / "a.npy", pixels)
+    (tmp_path / "a.transect").write_text(json.dumps({
+        "version": 1, "measurements": [{"command": "histogram"}, {"command": "spots"}],
+        "regions": [{"name": "lit", "roi": "rect:15,0,15,20"},
+                    {"name": "dark", "roi": "rect:0,0,15,20"}]}))
+    window = launch("a.transect", "a.npy", *HOST)
+    window.find(r"20\.5")
+    assert not window.lookup(r"None found\.")
+    window.key("ctrl+Page_Down")
+    window.find(r"None found\.")
+
+    window.click("Export", "button")
+    dialog = window.until(lambda: window.desktop.window("^Export$"), "the dialog")
+    window.find("Histogram · histogram")
+    window.click_in(dialog, "Cancel", "button")
+    window.until(lambda: not window.desktop.window("^Export$"), "the dialog to close")
+    window.desktop.xdotool("windowfocus", "--sync", window.id)

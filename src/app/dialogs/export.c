@@ -47,7 +47,10 @@ static tr_exportable describe(TrWindow *window, const char *name)
     const char *own = tr_measurement_get_name(measurement);
     const char *title = tr_measurement_get_operation(measurement)->title;
     g_autofree char *both = g_strdup_printf("%s · %s", title, own);
-    const bool plain = g_str_equal(own, tr_measurement_get_operation(measurement)->name);
+    bool plain = g_str_equal(own, tr_measurement_get_operation(measurement)->name);
+    /* The sidebar's own statistics, for one, are listed too, and are another table. */
+    for (const tr_exportable *each = fixed; each < fixed + TR_COUNT(fixed); each++)
+        plain &= !g_str_equal(title, each->title);
     return (tr_exportable){
         own, plain ? title : g_intern_string(both), own,
         tr_operation_makes_image(tr_measurement_get_operation(measurement)) ? "tif" : "csv"};

@@ -88,6 +88,18 @@ static void draw_chart(GtkDrawingArea *area, cairo_t *cr, int width, int height,
                              tr_document_get(self->session->document)->selected);
 }
 
+/* A region in which nothing was found has no rows, but neither has one that is yet to be measured.
+ */
+static bool found_none(const TrCard *self, const tr_result *all)
+{
+    const tr_card_extras *extras = tr_card_extras_of(self->operation);
+    if (!extras->is_list || extras->listed)
+        return false;
+    return all->table.cell_count == 0 || (tr_document_get(self->session->document)->selected &&
+                                          !tr_measurement_get_selected(self->measurement) &&
+                                          !tr_measurement_is_stale(self->measurement));
+}
+
 static void update(gpointer data)
 {
     const TrCard *self = data;
@@ -102,7 +114,7 @@ static void update(gpointer data)
     gtk_widget_set_visible(self->chart, all && all->curve_count > 0);
     gtk_widget_queue_draw(self->chart);
     const bool reading = tr_accumulation_is_running(self->measurement);
-    const bool none = all && tr_is_accumulated(all) && all->table.cell_count == 0;
+    const bool none = all && found_none(self, all);
     gtk_widget_set_sensitive(self->export, all && !reading);
     gtk_widget_set_sensitive(self->open, all && !reading);
     gtk_widget_set_visible(self->open, tr_operation_makes_image(self->operation));
