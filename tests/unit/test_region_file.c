@@ -246,12 +246,12 @@ UNIT_TEST(zips_are_read_as_users_have_them)
     const content file =
         zip_of((const char *[]){"set/a.roi", "set/", "__MACOSX/set/._a.roi", "set\\B.ROI",
                                 "notes.txt", "line.roi", "more/a.roi", "a-1.roi", "last/a.roi",
-                                "x/y.roi", "caf\xe9.roi", "c-7.roi", "2/c-7.roi", NULL});
+                                "x/y.roi", "caf\xe9.roi", "c-7.roi", "2/c-7.roi", ".roi", NULL});
     static const struct {
         const char *name;
         uint64_t area;
-    } expected[] = {{"a-2", 1},  {"B", 4},     {"a-3", 7},  {"a-1", 8}, {"a", 9},
-                    {"x/y", 10}, {"caf?", 11}, {"c-1", 12}, {"c-7", 13}};
+    } expected[] = {{"a-2", 1},  {"B", 4},     {"a-3", 7},  {"a-1", 8},  {"a", 9},
+                    {"x/y", 10}, {"caf?", 11}, {"c-1", 12}, {"c-7", 13}, {".roi", 14}};
     tr_error error;
     tr_region_file *read;
     assert_true(decode(&file, &read, &error));

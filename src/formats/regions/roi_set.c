@@ -23,13 +23,13 @@ static const char *without_folders(const char *path)
     return name;
 }
 
-/* `name` may be the ROI's own. */
+/* `name` may be the ROI's own. It loses its suffix, unless nothing would be left. */
 static bool set_name(tr_roi *roi, const char *name, tr_error *error)
 {
     char *copy = tr_copy_string(name, error);
     if (!copy)
         return false;
-    if (tr_has_suffix(copy, "roi"))
+    if (tr_has_suffix(copy, "roi") && strlen(copy) > SUFFIX_LENGTH)
         copy[strlen(copy) - SUFFIX_LENGTH] = '\0';
     for (char *next = copy; *next; next += tr_utf8_length(next))
         if (tr_utf8_length(next) == 0)
