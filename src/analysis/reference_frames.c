@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-/* Up to this share of a sensor may be saturated in any frame, because those pixels are hot. */
-#define HOT_SHARE 0.001
+/* One pixel in so many may be saturated in any frame, just because it is hot. */
+#define PIXELS_PER_HOT 1000
 
 static tr_source *open_one_channel(const char *path, const tr_load_options *options,
                                    tr_error *error)
@@ -96,7 +96,7 @@ static bool add_to_flat(void *mean, tr_image *frame, tr_error *error)
     tr_mask *saturated;
     if (!tr_find_saturated(frame, colours, 0, frame->data[0], &saturated, error))
         return false;
-    if (saturated && tr_mask_count(saturated, whole) > HOT_SHARE * (double)tr_rect_area(whole))
+    if (saturated && tr_mask_count(saturated, whole) > tr_rect_area(whole) / PIXELS_PER_HOT)
         tr_image_info_warn(&frame->info, "part of it is saturated, so the correction is wrong; "
                                          "take it with less light");
     tr_mask_unref(saturated);

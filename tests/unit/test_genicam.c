@@ -11,14 +11,14 @@ extern const tr_module tr_this_module;
 static ArvDevice *device;
 
 /* The linker sends the driver's call here, so that the tests can reach its device. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier) */
 ArvDevice *__real_arv_fake_device_new(const char *serial, GError **failure);
 ArvDevice *__wrap_arv_fake_device_new(const char *serial, GError **failure);
 ArvDevice *__wrap_arv_fake_device_new(const char *serial, GError **failure)
 {
     return device = __real_arv_fake_device_new(serial, failure);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */
 
 /* The simulated camera is silent between its frames, but on a busy machine one can come first. */
 static bool grab_until_silent(const tr_camera_driver *driver, void *camera, tr_error *error)
