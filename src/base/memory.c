@@ -8,6 +8,14 @@
 #include <malloc.h>
 #endif
 
+/* AddressSanitizer must still see a step beyond the pixels. */
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes)
+#endif
+
 #define PAGE_BYTES ((size_t)4096)
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
@@ -31,17 +39,33 @@ void *tr_alloc(uint64_t count, size_t item_size, tr_error *error)
     return checked(memory, count, item_size, error);
 }
 
+/* glibc's posix_memalign() lends the padding to small blocks. The hole that a frame leaves is then
+ * too small for the next one, and a long run can grow by hundreds of frames. So the padding is kept
+ * here, with the start of the block just before the pages. */
 void *tr_alloc_pages(uint64_t bytes, tr_error *error)
 {
     const bool huge = bytes >= 2 * HUGE_PAGE_BYTES;
-    void *memory = NULL;
-    size_t size;
-    if (!total_bytes(bytes, 1, &size) ||
-        posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : PAGE_BYTES, size) != 0)
+    const size_t alignment = huge ? HUGE_PAGE_BYTES : PAGE_BYTES;
+    char *block = bytes <= SIZE_MAX - alignment ? malloc(bytes + alignment) : NULL;
+    if (!block)
         return checked(NULL, bytes, 1, error);
+    const size_t before = alignment - (uintptr_t)block % alignment;
+    char *pages = block + before;
+    memcpy(pages - sizeof block, &block, sizeof block);
+    ASAN_POISON_MEMORY_REGION(block, before);
+    ASAN_POISON_MEMORY_REGION(pages + bytes, alignment - before);
     if (huge)
-        madvise(memory, size, MADV_HUGEPAGE);
-    return memory;
+        madvise(pages, bytes, MADV_HUGEPAGE);
+    return pages;
+}
+
+void tr_free_pages(void *pages)
+{
+    if (!pages)
+        return;
+    void **block = (void **)pages - 1;
+    ASAN_UNPOISON_MEMORY_REGION(block, sizeof *block);
+    free(*block);
 }
 
 void tr_keep_freed_memory(void)

@@ -9,8 +9,10 @@
 /* Zeroed room for `count` items, or NULL with an error. A count of 0 is not a failure. */
 void *tr_alloc(uint64_t count, size_t item_size, tr_error *error);
 
-/* Room for pixels: not zeroed, page-aligned, and on huge pages where the system offers them. */
+/* Room for pixels: not zeroed, page-aligned, and on huge pages where the system offers them. Only
+ * tr_free_pages() may free it, and that accepts NULL. */
 void *tr_alloc_pages(uint64_t bytes, tr_error *error);
+void tr_free_pages(void *pages);
 
 /* Like realloc: on failure `items` is untouched and still the caller's. */
 void *tr_resize(void *items, uint64_t count, size_t item_size, tr_error *error);

@@ -75,7 +75,7 @@ char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, 
     (void)initial_size;
     (void)parse_header;
     const size_t expected = current->request->inflated_bytes;
-    char *bytes = current->failed ? NULL : tr_alloc_pages(expected, current->error);
+    char *bytes = current->failed ? NULL : tr_resize(NULL, expected, 1, current->error);
     const tr_inflation job = {.packed = buffer,
                               .packed_bytes = (size_t)len,
                               .bytes = bytes,

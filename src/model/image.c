@@ -88,7 +88,7 @@ void tr_image_unref(tr_image *image)
         tr_image *owned = image->decoded ? image->decoded : image->frames.flat;
         for (size_t i = 0; i < TR_COUNT(image->data); i++)
             tr_mask_unref(image->data[i]);
-        free(image->pixels);
+        tr_free_pages(image->pixels);
         free(image);
         image = owned;
     }

@@ -148,7 +148,7 @@ static bool grow(const tr_lattice *lattice, const seed *from, tr_spot *spot, tr_
             done =
                 !mask || !run->for_display || crop_mask(lattice, mask, box, own.box, result, error);
         }
-        free(mask);
+        tr_free_pages(mask);
     }
     return done;
 }

@@ -22,7 +22,7 @@ static bool decode_in_bands(const tr_source *source, const tr_image_info *info, 
     bool done = band != NULL;
     for (uint32_t top = 0; done && top < info->height; top += rows)
         done = tr_source_read_rows(source, top, TR_MIN(rows, info->height - top), band, error);
-    free(band);
+    tr_free_pages(band);
     return done;
 }
 

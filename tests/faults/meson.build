@@ -7,7 +7,7 @@ fault_layer = shared_library('fault-layer', 'fault.c', 'opencl_layer.c',
 
 # transect-cli, with its calls to the system passing through system_layer.c.
 wrapped = []
-foreach name : ['main', 'malloc', 'calloc', 'realloc', 'posix_memalign', 'free', 'open64',
+foreach name : ['main', 'malloc', 'calloc', 'realloc', 'free', 'open64',
                 'pread64', 'write', 'fsync', 'linkat', 'rename']
   wrapped += '-Wl,--wrap=' + name
 endforeach

@@ -80,14 +80,6 @@ WRAP(void *, realloc, void *block, size_t size)
     return remember(real_realloc(block, size));
 }
 
-WRAP(int, posix_memalign, void **block, size_t alignment, size_t size)
-{
-    const int status = fault_due("memory") ? ENOMEM : real_posix_memalign(block, alignment, size);
-    if (status == 0)
-        remember(*block);
-    return status;
-}
-
 WRAP(void, free, void *block)
 {
     forget(block);

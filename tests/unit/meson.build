@@ -8,6 +8,7 @@ foreach name : [
   'live',
   'mapping',
   'mask',
+  'memory',
   'number',
   'outline',
   'percentiles',

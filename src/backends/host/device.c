@@ -29,7 +29,7 @@ void tr_host_describe(tr_device_info *info)
 void *tr_host_scratch(tr_host *host, size_t bytes, tr_error *error)
 {
     if (!host->scratch || bytes > host->scratch_bytes) {
-        free(host->scratch);
+        tr_free_pages(host->scratch);
         host->scratch = tr_alloc_pages(bytes, error);
         host->scratch_bytes = bytes;
     }
@@ -40,7 +40,7 @@ static void close_host(tr_device *device)
 {
     tr_host *host = (tr_host *)device;
     free(device->counted.counts);
-    free(host->scratch);
+    tr_free_pages(host->scratch);
     free(host->decoded);
     free(host);
 }

@@ -122,6 +122,6 @@ bool tr_host_spot(tr_device *device, const tr_job *job, const tr_spot_settings *
         .kind = &tr_spot_accumulator_kind, .add = add_run, .settings = &work};
     done = done && tr_host_run_fold(device, job, &fold, TR_AXIS_DEFAULT, accumulator, error);
     free(work.seeds);
-    free(own);
+    tr_free_pages(own);
     return done;
 }

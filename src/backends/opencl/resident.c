@@ -82,7 +82,7 @@ static void drop(tr_cl_device *device, tr_cl_resident **link)
     for (uint32_t band = 0; band < resident->band_count; band++)
         evict(device, &resident->bands[band]);
     give_up_share(resident);
-    free(resident->made);
+    tr_free_pages(resident->made);
     free(resident->bands);
     free(resident);
 }

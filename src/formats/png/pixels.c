@@ -78,7 +78,7 @@ static bool next_chunk_data(void *context, uint8_t **bytes, uint32_t *length, tr
         if (!next_pixel_chunk(chunks, &chunk, error))
             return false;
         if (!chunks->data || chunk.length > chunks->room) {
-            free(chunks->data);
+            tr_free_pages(chunks->data);
             chunks->room = chunk.length;
             chunks->data = tr_alloc_pages(chunk.length, error);
         }
@@ -102,7 +102,7 @@ static bool read_in_bands(const tr_reader *reader, const tr_rows *rows, tr_error
                                   .next_chunk_data = next_chunk_data,
                                   .context = &chunks};
     const bool ok = tr_png_read_bands(&stream, &reader->frame.info, rows, error);
-    free(chunks.data);
+    tr_free_pages(chunks.data);
     return ok;
 }
 
