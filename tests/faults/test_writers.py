@@ -43,10 +43,13 @@ def lasting_part(path):
     data = path.read_bytes()
     if data.startswith(b"%PDF"):
         # The date is compressed, and moves all that follows it. So the words are compared, and the
-        # top of the first page, which does not show the date.
+        # first page below the date.
         assert data.endswith(b"%%EOF\n")
+        first = subprocess.check_output(["pdftotext", "-bbox", "-l", "1", path, "-"])
+        date = re.search(rb'yMax="(\d+)[^>]*>Made<', first)
+        top = str(int(date[1]) * 20 // 72 + 2 if date else 0)
         return [re.sub(rb"Made on .*", b"", subprocess.check_output(["pdftotext", path, "-"])),
-                subprocess.check_output(["pdftoppm", "-r", "20", "-l", "1", "-H", "200", path])]
+                subprocess.check_output(["pdftoppm", "-r", "20", "-l", "1", "-y", top, path])]
     data = re.sub(rb'svg\+xml;base64,([^"]*)', lambda found: base64.b64decode(found[1]), data)
     return re.sub(rb"Made on [^<]*|(image|surface|source|clip|mask)-?\d+", b"", data)
 
