@@ -110,7 +110,7 @@ def test_without_fp64_and_with_small_groups():
 @pytest.mark.parametrize("op", OPERATIONS)
 def test_gpu_shape_under_oclgrind(op, formats, group):
     checked = op != "radial" and (op, formats) != ("stats", "u8")
-    # Only the sums of bytes change their course after the 37th.
+    # Only the sums of bytes change their course after the 37th row.
     rows = 257 if (op, formats) == ("profile", "u8") else 37
     conform("device=gpu", f"op={op}", f"formats={formats}", "pixels=800", "random=1",
             f"rows={rows}", limits=f"max-group={group}",

@@ -274,9 +274,8 @@ UNIT_TEST(analyses_that_differ_in_one_digit_or_name_are_not_equal)
         }
 }
 
-static void the_window_asks_first_for_what_an_operation_cannot_do_without(void **state)
+UNIT_TEST(the_window_asks_first_for_what_an_operation_cannot_do_without)
 {
-    (void)state;
     for (const tr_operation *const *each = tr_operations; *each; each++) {
         tr_error error;
         const bool refuses = (*each)->check && !(*each)->check(&(tr_arguments){0}, &error);

@@ -39,8 +39,7 @@ struct tr_cl_resident {
     tr_cl_resident *next, *next_on_any_device;
     const tr_cl_resident_kind *kind;
     void *owner;
-    void *
-        made; /* what `cut` got from tr_alloc_pages(), if anything; it is freed with the resident */
+    void *made; /* what `cut` got from tr_alloc_pages(), or NULL; freed with the resident */
     tr_cl_band *bands;
     uint32_t band_count;
     uint32_t top,
